@@ -1,0 +1,1 @@
+"""An executable specification of two NLP lessons on metrics."""
