@@ -1,0 +1,1 @@
+"""What the lessons print and conclude: fiction -> study -> tables -> claims."""

@@ -1,0 +1,38 @@
+"""Ordering procedures or systems by a metric, without hiding ties."""
+
+from itertools import groupby
+
+from .study import Scores
+
+
+def level(score: float) -> float:
+    """Scores that differ only by the noise of floating point are equal."""
+    return round(score, 10)
+
+
+def ranks(scores: Scores, metric: str) -> list[list[str]]:
+    """Groups of equals, best first. Within a group, names keep the table's order."""
+
+    def worse(name: str) -> float:
+        return -level(scores[name][metric])
+
+    return [list(group) for _, group in groupby(sorted(scores, key=worse), key=worse)]
+
+
+def order(scores: Scores, metric: str) -> tuple[str, ...]:
+    """The ranking as the lessons print it, where a tie looks like a lead."""
+    return tuple(name for group in ranks(scores, metric) for name in group)
+
+
+def ranking(scores: Scores, metric: str) -> str:
+    return " > ".join(" = ".join(group) for group in ranks(scores, metric))
+
+
+def place(scores: Scores, metric: str, name: str) -> int:
+    """1, plus the number of names that score strictly more."""
+    return 1 + sum(level(row[metric]) > level(scores[name][metric]) for row in scores.values())
+
+
+def sole_winner(scores: Scores, metric: str) -> str | None:
+    best = ranks(scores, metric)[0]
+    return best[0] if len(best) == 1 else None
