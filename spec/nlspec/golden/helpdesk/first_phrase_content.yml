@@ -1,0 +1,2 @@
+as_written: 1.0
+shuffled: 0.6729166667

@@ -1,0 +1,4 @@
+document: C > B > A > D
+entity: A > B > C > D
+overlap: D > B > A > C
+token: A > B > C > D

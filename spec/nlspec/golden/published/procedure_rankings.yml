@@ -1,0 +1,3 @@
+balanced: selector > first > copy > generator
+content: first > generator > copy = selector
+recall: copy = selector > first > generator

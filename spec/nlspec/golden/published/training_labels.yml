@@ -1,0 +1,5 @@
+illicit use: 0.0836152077
+meter fault: 0.1105398458
+none: 0.4132052496
+ordinary: 0.2672168854
+unreachable: 0.1254228115

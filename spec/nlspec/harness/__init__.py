@@ -1,0 +1,1 @@
+"""Running the checks on a target, and saying what came of it."""

@@ -1,0 +1,3 @@
+from .mistake import Mistake
+
+MISTAKES: list[Mistake] = []

@@ -1,0 +1,1 @@
+"""What `pytest` proves of the reference alone: published figures, snapshots, claims and errata."""

@@ -1,0 +1,52 @@
+"""Every table of every fiction against its snapshot in golden/."""
+
+from pathlib import Path
+
+import pytest
+from pytest_regressions.data_regression import DataRegressionFixture
+
+from nlspec.fictions import shipped
+from nlspec.lessons.cells import moves
+from nlspec.lessons.golden import FOLDER, SNAPSHOTS, read_snapshot, rounded, snapshot_path
+
+from .studies import moves_text, study_of, under
+
+ACCEPT = "Accept with `pytest --force-regen`, then review `git diff`."
+
+
+def regenerating(config: pytest.Config) -> bool:
+    return bool(config.option.force_regen or config.option.regen_all)
+
+
+@pytest.mark.parametrize(
+    ("fiction", "name"),
+    [
+        under(table.rule, fiction, name, name=f"{fiction.stem}-{name}")
+        for fiction in shipped()
+        for name, table in SNAPSHOTS.items()
+    ],
+)
+def test_snapshot(
+    fiction: Path, name: str, data_regression: DataRegressionFixture, pytestconfig: pytest.Config
+) -> None:
+    data, path = rounded(SNAPSHOTS[name].build(study_of(fiction))), snapshot_path(fiction, name)
+    shown = path.relative_to(FOLDER.parent).as_posix()
+    if not path.exists() and not regenerating(pytestconfig):  # data_regression would create it
+        pytest.fail(f"There is no snapshot {shown}. {ACCEPT}", pytrace=False)
+    moved = moves(read_snapshot(path), data) if path.exists() else []
+    try:
+        data_regression.check(data, fullpath=path)
+        return
+    except (AssertionError, pytest.fail.Exception):
+        if regenerating(pytestconfig):
+            return  # it has written the file, as it was asked to
+    changes = moves_text(moved) if moved else "No value moved, but the file is laid out otherwise."
+    pytest.fail(f"{shown} is out of date:\n\n{changes}\n\n{ACCEPT}", pytrace=False)
+
+
+@pytest.mark.rule("NL56.reproducible")
+def test_no_snapshot_is_orphaned() -> None:
+    wanted = {snapshot_path(fiction, name) for fiction in shipped() for name in SNAPSHOTS}
+    if orphans := sorted(set(FOLDER.rglob("*.yml")) - wanted):
+        listed = "".join(f"\n  {path.relative_to(FOLDER.parent)}" for path in orphans)
+        pytest.fail(f"These belong to no fiction and table. Delete them:{listed}", pytrace=False)
