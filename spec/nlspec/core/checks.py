@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from random import randrange
 from typing import Any, Literal
 
 from .compare import Described, Difference, difference, misfit
@@ -28,6 +29,15 @@ class Effort:
     seed: int = 0
     deep: bool = False
     shrink_seconds: float = 3
+
+    @classmethod
+    def chosen(cls, seed: int | None, deep: bool) -> "Effort":
+        """A quick run is the same every time. A deep one draws a seed, unless it is given one."""
+        return cls(randrange(2**32) * deep if seed is None else seed, deep)
+
+    @property
+    def flags(self) -> list[str]:
+        return ["--deep"] * self.deep + [f"--seed={self.seed}"] * (self.deep or self.seed != 0)
 
 
 @dataclass(frozen=True)

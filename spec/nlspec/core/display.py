@@ -65,9 +65,15 @@ class Section:
     headers: Sequence[str] = ()
     rows: Sequence[Sequence[object]] = ()
     remark: str = ""
+    widths: Sequence[int | None] | None = None  # at which to fold each column, on a terminal
 
 
-def grid(headers: Sequence[str], rows: Iterable[Sequence[object]], style: str = "text") -> str:
+def grid(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    style: str = "text",
+    widths: Sequence[int | None] | None = None,
+) -> str:
     """Cells are printed as given, never re-read as numbers. Columns of numbers align right."""
     escape = markdown if style == "markdown" else plain
     cells = [[escape(str(cell)) for cell in row] for row in rows]
@@ -80,6 +86,7 @@ def grid(headers: Sequence[str], rows: Iterable[Sequence[object]], style: str = 
         [escape(header) for header in headers],
         tablefmt="pipe" if style == "markdown" else "simple",
         disable_numparse=True,
+        maxcolwidths=None if style == "markdown" else widths,
         colalign=["right" if right else "left" for right in numeric],
     )
 
@@ -90,7 +97,7 @@ def render(sections: Iterable[Section], style: str = "text") -> str:
     for section in sections:
         blocks.append(mark + escape(section.title))
         if section.rows:
-            blocks.append(grid(section.headers, section.rows, style))
+            blocks.append(grid(section.headers, section.rows, style, section.widths))
         if section.remark:
             blocks.append(escape(section.remark))
     return "\n\n".join(blocks)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from .errors import UserError
@@ -50,7 +51,7 @@ def read_text(path: Path) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-def require_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+def require_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Before any long work: each output can be written, and replaces no input or other output."""
     taken = {path.resolve() for path in inputs if path}
     for path in filter(None, outputs):

@@ -62,7 +62,13 @@ def find(results: list[Result], target: Target) -> list[Finding]:
 
 
 def merge(singles: list[Finding]) -> Finding:
-    best = min(singles, key=lambda f: (not f.cause, KINDS.index(f.check.kind), f.failure.size))
+    """The smallest request, but one in the unchanged pets fiction before one in an odd fiction."""
+
+    def weight(single: Finding) -> tuple[int, ...]:
+        odd = getattr(single.failure.call.request.arguments.get("fiction"), "changes", None)
+        return not single.cause, KINDS.index(single.check.kind), bool(odd), single.failure.size
+
+    best = min(singles, key=weight)
     best.count = len(singles)
     return best
 

@@ -58,6 +58,10 @@ class Known:
                     )
         return cls(lines)
 
+    @classmethod
+    def read_or_start(cls, path: Path) -> "Known":
+        return cls.read(path) if path.is_file() else cls([])
+
     def expects(self, check: Check) -> str | None:
         return self.entries.get(check.id) or self.entries.get(check.operation)
 

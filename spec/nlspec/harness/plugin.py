@@ -1,6 +1,5 @@
 """The pytest front: pages are collected, checks are items, and a run ends with a table by note."""
 
-import random
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import pytest
 
 import nlref
+from nlspec import DEFAULT_TIMEOUT
 from nlspec.core.checks import Check, Effort
 from nlspec.core.display import grid, plain_lines
 from nlspec.core.errors import UserError
@@ -18,7 +18,7 @@ from nlspec.notes.pages import NOTES, note_of, rules
 from . import causes, diagnosis, suite, terminal
 from .report import Report
 from .running import Run, exit_status, verdict
-from .targets import DEFAULT_TIMEOUT, Module, Program
+from .targets import Module, Program
 
 PROOF = FOLDER.parent / "proof"
 
@@ -66,8 +66,7 @@ class Spec:
     def __init__(self, config: pytest.Config) -> None:
         option = self.option = config.option
         target, self.flags = chosen_target(option)
-        seed = option.seed if option.seed is not None else random.randrange(2**32) * option.deep
-        self.run = Run(target, Effort(seed, option.deep))
+        self.run = Run(target, Effort.chosen(option.seed, option.deep))
         checks = suite.all_checks() if self.flags else suite.own_checks()
         self.only = suite.resolve(option.only, checks)
         self.checks = suite.select(checks, option.only, option.impl_strict or not self.flags)
@@ -121,14 +120,8 @@ class Spec:
         if not self.statuses or self.option.collectonly:
             return
         effort, outcomes = self.run.effort, self.statuses.values()
-        flags = [
-            *self.flags,
-            *["--deep"] * effort.deep,
-            *[f"--seed={effort.seed}"] * bool(effort.seed),
-        ]
-        report = Report(
-            "", ["pytest", *flags], effort, self.run.results, self.findings, sorted(self.only)
-        )
+        command = ["pytest", *self.flags, *effort.flags]
+        report = Report("", command, effort, self.run.results, self.findings, sorted(self.only))
         by_note = {n: [status for rule, status in outcomes if note_of(rule) == n] for n in NOTES}
         blocks = [grid(["claim", "outcome", "evidence"], self.claims)] * bool(self.claims)
         blocks += [*terminal.causes_text(report), *terminal.advice_text(report)]

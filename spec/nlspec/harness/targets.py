@@ -16,8 +16,6 @@ from . import host
 from .process import Process
 from .protocol import read_reply, reply_of, request_line
 
-DEFAULT_TIMEOUT = 10.0
-
 
 class Module:
     """Arguments and answers pass through JSON, just as they do for a program."""

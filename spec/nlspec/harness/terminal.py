@@ -74,8 +74,19 @@ def field(label: str, text: str) -> str:
     """Prose is folded. Data and commands are left on one line, to be copied."""
     lines = plain_lines(text).split("\n")
     if label in ("rule", "hint", "matches", "belief", "cure", "problem"):
-        lines = [part for line in lines for part in textwrap.wrap(line, WIDTH - 12)]
+        lines = [
+            part
+            for line in lines
+            for part in textwrap.wrap(line, WIDTH - 12, break_on_hyphens=False)
+        ]
     return f"  {label:<10}" + "\n".join(lines).replace("\n", "\n" + " " * 12)
+
+
+def example_text(case: Check) -> str:
+    lines = [f"  # {case.name}" + (f": {case.remark}" if case.remark else "")]
+    for call in case.calls:
+        lines.append(f"  {call_text(call.request)}\n    gives {show(abridge(call.expected))}")
+    return "\n".join(lines)
 
 
 def failure_fields(check: Check, failure: Failure) -> list[str]:

@@ -2,8 +2,10 @@
 
 import platform
 from functools import cache
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
+
+from nlspec import __version__
 
 LEDGER = Path(__file__).parent.parent / "ledger.txt"
 
@@ -30,12 +32,8 @@ def added_in(check_id: str) -> int:
 
 def versions() -> dict[str, str | int]:
     """All that decides which requests a run makes."""
-    try:
-        own = version("nlspec")
-    except PackageNotFoundError:
-        own = "not installed"
     return {
-        "nlspec": own,
+        "nlspec": __version__,
         "spec": spec_version(),
         "hypothesis": version("hypothesis"),
         "python": platform.python_version(),

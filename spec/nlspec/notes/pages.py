@@ -108,3 +108,9 @@ def rules() -> dict[str, Rule]:
 
 def cases() -> list[Check]:
     return [case for page in pages().values() for case in page.cases]
+
+
+def rules_of(operation: str) -> list[Rule]:
+    """The rules that have a case for an operation, in page order."""
+    wanted = dict.fromkeys(case.rule for case in cases() if case.operation == operation)
+    return [rules()[name] for name in wanted]
