@@ -16,7 +16,7 @@ from nlspec.core.checks import Call, Check, Effort, Failure, Missing, judge
 from nlspec.core.compare import misfit
 from nlspec.core.operations import OPERATIONS, Reply, Request, Target
 
-QUICK_EXAMPLES, DEEP_EXAMPLES = 50, 500
+QUICK_EXAMPLES, DEEP_EXAMPLES = 40, 500
 
 Op = Callable[..., Any]  # an operation of the target, called as the reference's would be
 Predicate = Callable[..., bool]

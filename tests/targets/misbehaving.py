@@ -1,0 +1,85 @@
+"""A program that answers as the reference does, but for one bad habit, named by its argument."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import nlref
+
+habit, out = sys.argv[1], sys.stdout.buffer
+
+
+def started(pid):
+    with Path("pids").open("a") as file:
+        print(pid, file=file)
+
+
+def send(data):
+    out.write(data)
+    out.flush()
+
+
+def flood(stream):
+    for _ in range(400):
+        stream.write(b"x" * 2**20)
+
+
+started(os.getpid())
+if habit == "exits-at-start":
+    sys.exit("no licence file")
+if habit == "has-children":
+    for detached in (False, True):
+        sleeper = [sys.executable, "-c", "import time; time.sleep(120)"]
+        started(subprocess.Popen(sleeper, start_new_session=detached).pid)
+if habit == "never-reads":
+    time.sleep(120)
+if habit == "floods-stderr":
+    flood(sys.stderr.buffer)
+
+for count, line in enumerate(sys.stdin.buffer):
+    request = json.loads(line)
+    reply = {"jsonrpc": "2.0", "id": request["id"]}
+    reply["result"] = getattr(nlref, request["method"])(**request["params"])
+    escapes = {"code": 1, "message": "\x1b[2J\x1b]0;owned\x07\x00<![CDATA[\ud800"}
+    reply |= {
+        "wrong-id": {"id": 0},
+        "no-version": {"jsonrpc": None},
+        "nan": {"result": float("nan")},
+        "wrong-shape": {"result": {"value": "1"}},
+        "huge-answers": {"result": [[]] * 10**6},
+        "escapes": {"result": None, "error": escapes},
+        "refuses": {"result": None, "error": {"code": -32602, "message": "no"}},
+    }.get(habit, {})
+    text = json.dumps(reply).encode() + b"\n"
+    match habit:
+        case "exits-mid-run" if count == 3:
+            os._exit(0)
+        case "always-crashes":
+            os.abort()
+        case "crashes-once" if request["params"] == {"labels": []} and request["method"] == "spans":
+            sys.exit("index out of range")
+        case "hangs" | "has-children":
+            time.sleep(120)
+        case "no-flush":
+            out.write(text)
+        case "debug-prints":
+            send(b"got a request\n" + text)
+        case "replies-twice":
+            send(text + text)
+        case "floods-stdout":
+            flood(out)
+        case "deep":
+            send(b"[" * 10**6 + b"\n")
+        case "invalid-utf8":
+            send(text.replace(b"result", b"r\xfcsult"))
+        case "in-pieces":
+            for piece in (b"\xef\xbb", b"\xbf" + text[:9], text[9:-1], b"\r\n"):
+                send(piece)
+                time.sleep(0.001)
+        case _:
+            send(text)
+if habit == "never-ends":
+    time.sleep(120)

@@ -1,0 +1,20 @@
+"""Diagnosis of programs that were written apart from the catalogue, by their behaviour alone."""
+
+import pytest
+
+from .helpers import needs_node
+from .slips import KNOWN, PAIRS, SLIPS, examined_slips
+
+pytestmark = needs_node
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_known_slip_is_named_and_an_unknown_one_is_not(name):
+    found = examined_slips(name)
+    assert found.look_first[0] == SLIPS[name][0]
+    assert found.diagnoses == ([name] if name in KNOWN else [])
+
+
+@pytest.mark.parametrize("names", PAIRS, ids="+".join)
+def test_two_slips_at_once(names):
+    assert set(examined_slips(*names).diagnoses) == set(names) & set(KNOWN)

@@ -1,0 +1,117 @@
+"""Comparing answers, and what a check makes of a reply."""
+
+from types import SimpleNamespace
+
+import pytest
+
+import nlref
+from nlspec.core.checks import Effort
+from nlspec.core.compare import difference, misfit
+from nlspec.core.display import abridge, grid, plain, show
+from nlspec.harness.running import Run, verdict
+from nlspec.harness.suite import all_checks
+from nlspec.harness.targets import Module
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "path"),
+    [
+        (1, 1.0, None),
+        (0.5, 0.5 + 9e-10, None),
+        (0.5, 0.5 + 2e-9, "result"),
+        (1, True, "result"),
+        (False, 0, "result"),
+        (1, "1", "result"),
+        (0, float("nan"), "result"),
+        (0.5, 10**400, "result"),
+        ([], None, "result"),
+        ({"a": 1}, {"a": 1, "extra": 2}, None),
+        ({"a": [1, 2]}, {"a": [1]}, "result.a[1]"),
+        ({"a": [1]}, {"a": [1, 2]}, "result.a[1]"),
+        ({"a": 1, "b": 2}, {"a": 1}, "result.b"),
+    ],
+)
+def test_the_first_difference(expected, actual, path):
+    assert getattr(difference(expected, actual), "path", None) == path
+
+
+@pytest.mark.parametrize(
+    ("value", "path"),
+    [
+        ([[0, 1.0, "x"]], None),
+        ([[0, 1]], "result[0]"),
+        ([[0, True, "x"]], "result[0][1]"),
+        ({}, "result"),
+    ],
+)
+def test_the_first_misfit(value, path):
+    assert getattr(misfit([(int, int, str)], value), "path", None) == path
+
+
+def test_foreign_text_stays_text():
+    assert plain("a\x1b[2J\x9b\u202e\ud800ş") == r"a\x1b[2J\x9b\u202e\ud800ş"
+    assert r"a\|\<b\>\*\[x\](y)" in grid(["h"], [["a|<b>*[x](y)"]], "markdown")
+    assert "1e3" in grid(["h"], [["1e3"], ["007"]]) and "007" in grid(["h"], [["007"]])
+
+
+def test_an_abridged_value_is_small_however_wide_or_deep():
+    deep = []
+    for _ in range(5000):
+        deep = [deep]
+    assert len(show(abridge([deep, ["x" * 10**6] * 10**4]))) < 4000
+
+
+def perform(name, **operations):
+    [check] = [check for check in all_checks() if check.id == name]
+    return Run(Module(SimpleNamespace(**operations)), Effort()).perform(check)
+
+
+def test_a_gap_does_not_hide_a_wrong_answer_in_a_law():
+    def overlap(candidate, reference, n):
+        if n == 1:
+            raise NotImplementedError
+        return {"precision": 0.25, "recall": 0.25}
+
+    assert perform("NL60.smaller-count/agrees-with-the-reference", overlap=overlap).status == "fail"
+
+
+def test_a_law_with_a_gap_is_not_a_pass():
+    def overlap(candidate, reference, n):
+        if n > 2:
+            raise NotImplementedError
+        return nlref.overlap(candidate, reference, n)
+
+    result = perform("NL60.smaller-count/agrees-with-the-reference", overlap=overlap)
+    assert result.status == "not-implemented"
+
+
+def test_a_law_shrinks_its_failure():
+    def spans(labels):
+        return nlref.spans(labels) if labels.count("x") < 2 else []
+
+    result = perform("NL67.maximal-run/spans-rebuild-their-row", spans=spans)
+    assert result.failure.call.request.arguments == {"labels": ["x", "x"]}
+
+
+def test_a_target_that_answers_differently_each_time_fails_a_law_cleanly():
+    calls = iter(range(10**6))
+
+    def spans(labels):
+        return [[0, 0, "ghost"]] if next(calls) == 5 else nlref.spans(labels)
+
+    assert perform("NL67.maximal-run/agrees-with-the-reference", spans=spans).status == "fail"
+
+
+@pytest.mark.parametrize(
+    ("statuses", "expected"),
+    [
+        (["pass"], "conforms"),
+        (["pass", "not-implemented"], "partial"),
+        (["pass", "not-run"], "partial"),
+        (["pass", "not-implemented", "fail"], "fails"),
+        (["not-implemented"], None),
+        ([], None),
+    ],
+)
+def test_the_verdict(statuses, expected):
+    assert verdict(statuses) == expected
