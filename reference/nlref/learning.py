@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from .counting import commonest
 from .fiction import NONE, Fiction, Settings, checked
 from .notes import Blind, Note
+from .refusals import paired
 from .text import tokenize
 
 Row = list[str]  # a label for each token of one note
@@ -15,7 +16,7 @@ Votes = dict[str, Counter[str]]
 
 def spread(phrases: Blind, labels: list[str]) -> Row:
     """Give each token the label of its phrase."""
-    return [label for phrase, label in zip(phrases, labels, strict=True) for _ in tokenize(phrase)]
+    return [label for phrase, label in paired(phrases, labels) for _ in tokenize(phrase)]
 
 
 def gold_labels(fiction: Settings, note: Note) -> Row:
@@ -45,7 +46,7 @@ def word_rates(fiction: Fiction, train: list[Note]) -> Rates:
     return rates(
         (word, label != NONE)
         for note in train
-        for word, label in zip(tokenize(note["text"]), gold_labels(fiction, note), strict=True)
+        for word, label in paired(tokenize(note["text"]), gold_labels(fiction, note))
     )
 
 

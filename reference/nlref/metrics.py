@@ -7,21 +7,15 @@ from .counting import commonest, matches, mean, ratio
 from .fiction import NONE, Settings, checked
 from .learning import Row, gold_labels, majority_kind
 from .notes import Note
-from .refusals import require, require_notes, require_paired
+from .refusals import by_note, paired, require
 from .text import balanced, tokenize
-
-
-def require_rows(*tables: list[Row]) -> None:
-    require_notes(*tables)
-    for rows in zip(*tables, strict=True):
-        require_paired(*rows)
 
 
 def token_accuracy(gold: list[Row], predicted: list[Row]) -> float:
     """The share of all tokens that have the right label. A right `none` counts too."""
-    require_rows(gold, predicted)
-    pairs = zip(gold, predicted, strict=True)
-    right = [wanted == found for rows in pairs for wanted, found in zip(*rows, strict=True)]
+    right = [
+        wanted == found for rows in by_note(gold, predicted) for wanted, found in paired(*rows)
+    ]
     require(right, "there are no tokens: give at least one")
     return mean(right)
 
@@ -45,7 +39,8 @@ def entities(rows: list[Row]) -> set[tuple[int | str, ...]]:
 
 def entity_scores(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
     """All or nothing: a span that is one token off is both a false alarm and a miss."""
-    require_rows(gold, predicted)
+    for rows in by_note(gold, predicted):
+        paired(*rows)  # spans alone would not show that two rows differ in length
     wanted, found = entities(gold), entities(predicted)
     hits = len(wanted & found)
     precision, recall = ratio(hits, len(found)), ratio(hits, len(wanted))
@@ -60,20 +55,17 @@ def document_kind(labels: Row, fallback: str) -> str:
 
 def document_accuracy(kinds: list[str], predicted: list[Row], fallback: str) -> float:
     """One decision for each note, so a single right mark can earn all of it."""
-    require_notes(kinds, predicted)
-    pairs = zip(kinds, predicted, strict=True)
-    return mean([document_kind(row, fallback) == kind for kind, row in pairs])
+    return mean([document_kind(row, fallback) == kind for kind, row in by_note(kinds, predicted)])
 
 
 def marked(words: list[str], labels: Row) -> list[str]:
-    return [word for word, label in zip(words, labels, strict=True) if label != NONE]
+    return [word for word, label in paired(words, labels) if label != NONE]
 
 
 def marked_recall(tokens: list[list[str]], gold: list[Row], predicted: list[Row]) -> float:
     """Lesson 1's recall, with the marked words as the summary. Marking too much is free."""
-    require_rows(tokens, gold, predicted)
     recalls = []
-    for words, gold_row, predicted_row in zip(tokens, gold, predicted, strict=True):
+    for words, gold_row, predicted_row in by_note(tokens, gold, predicted):
         wanted = marked(words, gold_row)
         recalls.append(ratio(matches(marked(words, predicted_row), wanted), len(wanted)))
     return mean(recalls)

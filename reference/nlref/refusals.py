@@ -1,6 +1,7 @@
 """Some input has no answer. Saying so is better than a number that looks like one."""
 
-from collections.abc import Sized
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 
 def require(condition: object, message: str) -> None:
@@ -8,14 +9,15 @@ def require(condition: object, message: str) -> None:
         raise ValueError(message)
 
 
-def require_paired(first: Sized, *others: Sized) -> None:
-    """Lists that are read side by side must be equally long."""
+def paired(first: Sequence[Any], *others: Sequence[Any]) -> Iterator[Any]:
+    """Read lists side by side. A bare zip would stop at the shortest and hide the misalignment."""
     for other in others:
         if len(other) != len(first):
             raise ValueError(f"lists must pair up, but have {len(first)} and {len(other)} items")
+    return zip(first, *others, strict=False)
 
 
-def require_notes(first: Sized, *others: Sized) -> None:
-    """A score needs at least one note, and an entry for each note in every list."""
-    require_paired(first, *others)
+def by_note(first: Sequence[Any], *others: Sequence[Any]) -> Iterator[Any]:
+    """Pair lists that have an entry for each note. A score needs at least one."""
     require(first, "there are no notes: give at least one")
+    return paired(first, *others)

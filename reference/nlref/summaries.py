@@ -4,7 +4,7 @@ from .counting import mean
 from .fiction import Fiction, Settings, checked
 from .learning import count_votes, phrase_rates, trusted, voted_kind
 from .notes import Blind, Note, require_task
-from .refusals import require_notes
+from .refusals import by_note
 from .text import balanced, overlap, tokenize
 
 
@@ -65,7 +65,7 @@ def content_ok(fiction: Settings, candidate: str, kind: str) -> bool:
 
 def mean_overlap(candidates: list[str], notes: list[Note], n: int) -> dict[str, float]:
     """Every note weighs the same, however long it is."""
-    each = [overlap(text, note["summary"], n) for text, note in zip(candidates, notes, strict=True)]
+    each = [overlap(text, note["summary"], n) for text, note in by_note(candidates, notes)]
     return {side: mean([scores[side] for scores in each]) for side in ("recall", "precision")}
 
 
@@ -74,13 +74,12 @@ def score_summaries(
 ) -> dict[str, float]:
     """One row of lesson 1's table. Means come first, and the balanced form is taken of them."""
     fiction = checked(fiction)
-    require_notes(candidates, notes)
     words, bigrams = mean_overlap(candidates, notes, 1), mean_overlap(candidates, notes, 2)
-    pairs = zip(candidates, notes, strict=True)
+    passes = [content_ok(fiction, text, note["kind"]) for text, note in by_note(candidates, notes)]
     return {
         "length": mean([len(tokenize(text)) for text in candidates]),
         **words,
         "balanced": balanced(**words),
         "bigram_balanced": balanced(**bigrams),
-        "content": mean([content_ok(fiction, text, note["kind"]) for text, note in pairs]),
+        "content": mean(passes),
     }

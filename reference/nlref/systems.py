@@ -12,6 +12,7 @@ from .learning import (
     word_rates,
 )
 from .notes import Blind, Note, require_task
+from .refusals import paired
 from .text import tokenize
 
 
@@ -26,7 +27,7 @@ def by_phrase(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[R
     learned, threshold = phrase_rates(fiction, train), fiction["thresholds"]["phrase"]
     return [
         spread(phrases, [kind if trusted(learned, p, threshold) else NONE for p in phrases])
-        for phrases, kind in zip(notes, predicted_kinds(fiction, train, notes), strict=True)
+        for phrases, kind in paired(notes, predicted_kinds(fiction, train, notes))
     ]
 
 
@@ -35,7 +36,7 @@ def by_word(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[Row
     learned, threshold = word_rates(fiction, train), fiction["thresholds"]["token"]
     return [
         [kind if trusted(learned, w, threshold) else NONE for w in tokenize(", ".join(phrases))]
-        for phrases, kind in zip(notes, predicted_kinds(fiction, train, notes), strict=True)
+        for phrases, kind in paired(notes, predicted_kinds(fiction, train, notes))
     ]
 
 
