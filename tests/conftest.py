@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.helpers")
+pytest.register_assert_rewrite("tests.helpers", "tests.generated")
 
 
 @pytest.fixture

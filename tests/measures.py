@@ -1,6 +1,7 @@
 """How the spec fares against the catalogue. The tests assert on it, and the docs print it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from nlspec.core.checks import Effort
 from nlspec.core.operations import Request
@@ -9,7 +10,7 @@ from nlspec.fictions import PUBLISHED
 from nlspec.fictions.reading import read_fiction
 from nlspec.harness.causes import find, look_first
 from nlspec.harness.diagnosis import diagnose
-from nlspec.harness.mistaken import Mistaken
+from nlspec.harness.mistaken import CATALOGUE, Mistaken
 from nlspec.harness.running import Run
 from nlspec.lessons.published import PRINTED, figures, stale
 from nlspec.lessons.study import Study
@@ -41,6 +42,7 @@ def examined(target, strict=False):
     return Examined(broken, before, look_first(findings), named)
 
 
+@cache
 def examined_mistake(mistake):
     return examined(Mistaken(mistake), strict=mistake.rule.endswith(".refusals"))
 
@@ -48,7 +50,7 @@ def examined_mistake(mistake):
 def tables_notice(mistake):
     """Would the lessons' printed figures alone have shown this mistake?"""
     fiction, target = read_fiction(PUBLISHED), Mistaken(mistake)
-    with overriding(target.pieces):
+    with overriding(target.pieces, CATALOGUE):
         try:
             study = Study(fiction, ByKeyword())
             return any(

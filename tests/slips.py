@@ -4,6 +4,7 @@ Each is an edit of examples/impl.js, with the note that a report should send its
 """
 
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from nlspec.harness.targets import Program
@@ -86,13 +87,16 @@ KNOWN = {
     "span-runs-on": ("NL67", RUNS, "if (i > 0 && labels[i - 1] !== NONE)"),
     "spans-of-all-notes-in-one-set": (
         "NL67",
-        "rows.flatMap((labels, note) => spans({ labels }).map((span) => JSON.stringify([note, span]))),",
-        "[...new Set(rows.flatMap((labels) => spans({ labels }).map((span) => JSON.stringify(span))))],",
+        "rows.flatMap((labels, note) => spans({ labels }).map((span) => "
+        "JSON.stringify([note, span]))),",
+        "[...new Set(rows.flatMap((labels) => spans({ labels }).map((span) => "
+        "JSON.stringify(span))))],",
     ),
     "kind-tie-in-object-order": (
         "NL68",
         KIND,
-        "largest(Object.entries(Object.fromEntries(countsOf(labels.filter((x) => x !== NONE)))), fallback)",
+        "largest(Object.entries(Object.fromEntries(countsOf(labels.filter((x) => x !== "
+        "NONE)))), fallback)",
     ),
     "unmarked-gold-scores-one": (
         "NL69",
@@ -110,7 +114,8 @@ UNKNOWN = {
     "clips-at-two": (
         "NL60",
         MATCHED,
-        "const matched = sum([...countsOf(found)].map(([g, c]) => Math.min(2, c, countsOf(wanted).get(g) ?? 0)));",
+        "const matched = sum([...countsOf(found)].map(([g, c]) => Math.min(2, c, "
+        "countsOf(wanted).get(g) ?? 0)));",
     ),
     "joins-with-underscores": ("NL59", 'i + n).join(" ")', 'i + n).join("_")'),
     "caps-n-at-four": (
@@ -153,7 +158,8 @@ UNKNOWN = {
     "kind-needs-a-majority": (
         "NL68",
         KIND,
-        "largest([...countsOf(labels.filter((x) => x !== NONE))].filter(([, c], _, all) => 2 * c >= sum(all.map((e) => e[1]))), fallback)",
+        "largest([...countsOf(labels.filter((x) => x !== NONE))].filter(([, c], _, all) "
+        "=> 2 * c >= sum(all.map((e) => e[1]))), fallback)",
     ),
     "accuracy-trims-labels": (
         "NL66",
@@ -178,6 +184,7 @@ PAIRS = [
 SLIPS = KNOWN | UNKNOWN
 
 
+@cache
 def examined_slips(*names):
     with tempfile.TemporaryDirectory() as folder:
         text = edited(JS_PORT.read_text("utf-8"), *(SLIPS[name][1:] for name in names))

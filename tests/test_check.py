@@ -99,7 +99,8 @@ def test_partial_and_selection(tmp_path):
 def test_refusals_are_judged_only_under_strict(tmp_path):
     save(
         tmp_path / "impl.py",
-        "def balanced(precision, recall):\n    return 2 * precision * recall / (precision + recall or 1)",
+        "def balanced(precision, recall):\n    return 2 * precision * recall / "
+        "(precision + recall or 1)",
     )
     assert check(tmp_path, "impl.py", "--only=balanced").returncode == 0
     assert (

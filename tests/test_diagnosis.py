@@ -2,10 +2,11 @@
 
 import pytest
 
+from .generated import require_current
 from .helpers import needs_node
 from .slips import KNOWN, PAIRS, SLIPS, examined_slips
 
-pytestmark = needs_node
+pytestmark = [needs_node, pytest.mark.xdist_group("slips")]
 
 
 @pytest.mark.parametrize("name", SLIPS)
@@ -18,3 +19,7 @@ def test_a_known_slip_is_named_and_an_unknown_one_is_not(name):
 @pytest.mark.parametrize("names", PAIRS, ids="+".join)
 def test_two_slips_at_once(names):
     assert set(examined_slips(*names).diagnoses) == set(names) & set(KNOWN)
+
+
+def test_the_docs_figures_are_current():
+    require_current("slips")

@@ -88,7 +88,9 @@ def test_a_harmless_habit_passes(tmp_path, name):
 @pytest.mark.parametrize("name", ["hangs", "always-crashes", "debug-prints"])
 def test_a_hopeless_target_is_given_up_on(tmp_path, name):
     done = check(tmp_path, *habit(name), "--timeout=0.5" if name == "hangs" else "--timeout=20")
-    assert done.report["verdict"] == "fails" and len(started(tmp_path)) <= 8
+    assert (
+        done.report["verdict"] == "fails" and len(started(tmp_path)) <= 8 + 1
+    )  # one start is sent nothing
     assert done.report["operations"]["baselines"] == "not-run"
     assert "broke down too often" in done.stdout
 
@@ -167,7 +169,10 @@ def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("name", ["floods-stdout", "floods-stderr", "huge-answers"])
 def test_a_flood_does_not_fill_our_memory(tmp_path, name):
-    script = "import sys; from nlspec.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+    script = (
+        "import sys; from nlspec.cli import main; main(sys.argv[1:]); "
+        "print(open('/proc/self/status').read())"
+    )
     done = run(
         sys.executable,
         "-c",

@@ -8,7 +8,10 @@ from nlspec.harness.running import Run
 from nlspec.mistakes import MISTAKES
 from nlspec.notes.pages import cases, note_of, rules
 
+from .generated import require_current
 from .measures import examined_mistake
+
+pytestmark = pytest.mark.xdist_group("mistakes")  # they share the runs of `examined_mistake`
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
 UNNAMED = {"b-reuses-the-vote-of-a"}
@@ -32,3 +35,7 @@ def test_a_rules_own_cases_reject_some_mistake(rule):
 
 def test_names_are_distinct():
     assert len({mistake.name for mistake in MISTAKES}) == len(MISTAKES)
+
+
+def test_the_docs_figures_are_current():
+    require_current("catalogue")

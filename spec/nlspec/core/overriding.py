@@ -1,26 +1,36 @@
 """The reference with some of its pieces swapped: how mistakes are made and causes are traced."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from inspect import isfunction
 from typing import Any
 
 import nlref.fiction
 
-Pieces = Mapping[str, Callable[..., Any]]
+Piece = Callable[..., Any]
+Pieces = Mapping[str, Piece]
+Namespace = dict[str, Any]
 
-NAMESPACES = [vars(m) for name, m in sys.modules.items() if name.split(".")[0] == nlref.__name__]
-VALIDATION = vars(nlref.fiction)
+
+def namespaces(prefix: str) -> list[Namespace]:
+    return [vars(module) for name, module in sys.modules.items() if name.startswith(prefix)]
+
+
+REFERENCE = [vars(nlref), *namespaces("nlref.")]
+ORIGINALS = {name: f for space in REFERENCE for name, f in space.items() if isfunction(f)}
 
 
 @contextmanager
-def overriding(pieces: Pieces) -> Iterator[None]:
+def overriding(pieces: Pieces, also: Sequence[Namespace] = ()) -> Iterator[None]:
     """Replace functions of nlref by name, in every module of it that holds them."""
-    saved = [(space, name, space[name]) for name in pieces for space in NAMESPACES if name in space]
-    # A fiction stays valid whatever a wrong tokenizer would make of its phrases.
-    saved = [each for each in saved if not (each[0] is VALIDATION and each[1] == "tokenize")]
-    if unknown := set(pieces) - {name for _, name, _ in saved}:
-        raise LookupError(f"the reference has no piece named {sorted(unknown)}")
+    saved = [
+        (space, name, space[name])
+        for name in pieces
+        for space in (*REFERENCE, *also)
+        # A fiction stays valid whatever a wrong tokenizer would make of its phrases.
+        if name in space and not (name == "tokenize" and space is vars(nlref.fiction))
+    ]
     try:
         for space, name, _ in saved:
             space[name] = pieces[name]

@@ -10,7 +10,7 @@ import nlref
 from nlspec.core.checks import Check, Failure, judge
 from nlspec.core.compare import misfit
 from nlspec.core.operations import OPERATIONS, Request, Target
-from nlspec.core.overriding import Pieces, overriding
+from nlspec.core.overriding import ORIGINALS, Pieces, overriding
 from nlspec.mistakes.mistake import Mistake
 from nlspec.notes.pages import note_of, rules
 
@@ -98,12 +98,10 @@ def follows_from_upstream(finding: Finding, results: list[Result], borrowed: Pie
 
 def borrow(target: Target, operations: set[str]) -> Pieces:
     """The target's operations, as pieces that can be put into the reference."""
-    # An in-process target may itself be the reference, or use it, and must find it whole.
-    originals = {name: getattr(nlref, name) for name in operations}
 
     @lru_cache(maxsize=256)
     def answer(operation: str, arguments: str) -> str:
-        with overriding(originals):
+        with overriding(ORIGINALS):  # an in-process target may use the reference
             reply = target.ask(Request(operation, json.loads(arguments)))
         fits = reply.kind == "answer" and not misfit(OPERATIONS[operation].shape, reply.value)
         text = json.dumps(reply.value) if fits else ""

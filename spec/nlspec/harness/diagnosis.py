@@ -5,8 +5,9 @@ every fixed and to many generated requests of one part, and if no other known mi
 """
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations
 
 from nlspec.core.checks import Missing, judge
@@ -28,101 +29,108 @@ Answers = list[tuple[Request, Reply]]
 Mistakes = tuple[Mistake, ...]
 
 
+class Flood(Exception):
+    """An answer is too large to keep, and far larger than any known mistake's."""
+
+
 def diagnose(findings: list[Finding], target: Target) -> None:
-    """Fill in the mistakes of each cause. A named mistake knows best which rule is the cause."""
+    """Name what can be named, part by part. A named mistake knows best which rule is the cause."""
     named: Mistakes = ()
-    for finding in [f for f in findings if f.cause and not f.failure.timed_out]:
-        with suppress(GivenUp, Missing):
-            target.reset()
-            call = finding.failure.call
-            finding.right_when_alone = not judge(call, target.ask(call.request))
-            target.reset()
-            found = explain(finding, findings, named, target)
+    for part in dict.fromkeys(finding.part for finding in findings):
+        own = [finding for finding in findings if finding.part == part]
+        lead = next((finding for finding in own if finding.cause), own[0])
+        if any(f.failure.timed_out for f in own) or not (lead.cause or lead.check.kind == "case"):
+            continue
+        with suppress(GivenUp, Missing, Flood):
+            if lead.cause:
+                lead.right_when_alone = right_when_alone(lead, target)
+            found = explain(Evidence(target, lead), findings, named)
             if found is not None:
-                finding.cause = False
+                lead.cause = False
             if found:
-                own = [
-                    f for f in findings if f.check.rule == found[0].rule and f.part == finding.part
-                ]
-                home = (own or [finding])[0]
+                home = next((f for f in own if f.check.rule == found[0].rule), lead)
                 home.cause, home.mistakes, named = True, found, named + found
 
 
-def explain(
-    finding: Finding, findings: list[Finding], named: Mistakes, target: Target
-) -> Mistakes | None:
+def right_when_alone(finding: Finding, target: Target) -> bool:
+    target.reset()
+    failure = judge(finding.failure.call, target.ask(finding.failure.call.request))
+    target.reset()
+    return failure is None
+
+
+class Evidence:
+    """A target's answers in one part. Requests are generated only to confirm a match."""
+
+    def __init__(self, target: Target, finding: Finding) -> None:
+        self.target, self.finding = target, finding
+        requests = [
+            call.request
+            for case in cases()
+            if finding.check.strict or not case.strict
+            for call in case.calls
+            if finding.part in (call.request.part, case.operation)
+        ]
+        self.fixed = self.answers([*requests, finding.failure.call.request])
+
+    @cached_property
+    def generated(self) -> Answers:
+        return self.answers(generated_requests(self.finding.part))
+
+    def answers(self, requests: Iterable[Request]) -> Answers:
+        found = []
+        for request in requests:
+            reply = self.target.ask(request)
+            if size(reply) > 40_000 and size(reply) > 4 * size(Mistaken().ask(request)):
+                raise Flood
+            found.append((request, reply))
+        return [(request, reply) for request, reply in found if reply.kind != "missing"]
+
+    def fits(self, mistakes: Mistakes, borrowed: Pieces, confirm: bool = True) -> bool:
+        model = Mistaken(*mistakes, borrowed=borrowed)
+        return all(alike(*each, model) for each in self.fixed) and (
+            not confirm or all(alike(*each, model) for each in self.generated)
+        )
+
+
+def explain(evidence: Evidence, findings: list[Finding], named: Mistakes) -> Mistakes | None:
     """The one mistake, or else the one pair, that fits. Empty if earlier faults suffice."""
-    answers = answers_of(target, finding)
-    wrong = [each for each in answers if not alike(*each, Mistaken())]
+    finding = evidence.finding
+    wrong = [each for each in evidence.fixed if not alike(*each, Mistaken())]
     if not wrong:
         return None
-    failing = {each.check.operation for each in findings}
-    upstream = borrow(target, failing & OPERATIONS[finding.check.operation].upstream)
+    failing = {each.check.operation for each in findings if not each.failure.timed_out}
+    upstream = borrow(evidence.target, failing & OPERATIONS[finding.check.operation].upstream)
     # The part may stand alone, share the mistakes named so far, or call operations that fail.
     settings: list[tuple[Mistakes, Pieces]] = [((), {})]
     settings += [(named, {})] * bool(named) + [(named, upstream)] * bool(upstream)
-
-    def fits(mistakes: Mistakes, pieces: Pieces) -> bool:
-        model = Mistaken(*mistakes, borrowed=pieces)
-        return all(alike(request, reply, model) for request, reply in answers)
-
-    if any(fits(*setting) for setting in [*settings[1:], *(((m,), {}) for m in named)]):
+    if any(evidence.fits(*each, confirm=False) for each in settings + [((m,), {}) for m in named]):
         return ()
-    candidates = [m for m in MISTAKES if finding.part in parts(m.rule) and m not in named]
+    candidates = suspects(finding, findings, named)
     broken = {each.check.rule for each in findings}
-    for size in (1, 2):
+    for count in (1, 2):
         for known, pieces in settings:
             fitting = [
-                some for some in combinations(candidates, size) if fits(known + some, pieces)
+                m for m in combinations(candidates, count) if evidence.fits(known + m, pieces)
             ]
             if len(fitting) > 1:  # alike in this part, so see whose own rule is broken
-                fitting = [
-                    some for some in fitting if all(m.rule in broken for m in some)
-                ] or fitting
+                fitting = [m for m in fitting if all(one.rule in broken for one in m)] or fitting
             if fitting:
                 return fitting[0] if len(fitting) == 1 else None
         # Each half of a pair must give some wrong answer of the target by itself.
-        candidates = [
-            m for m in candidates if any(alike(*each, Mistaken(m)) for each in wrong[:40])
-        ]
+        candidates = [m for m in candidates if any(alike(*each, Mistaken(m)) for each in wrong)]
     return None
 
 
-def answers_of(target: Target, finding: Finding) -> Answers:
-    fixed = [
-        call.request
-        for case in cases()
-        for call in case.calls
-        if finding.part in (call.request.part, case.operation)
-        and case.strict <= finding.check.strict
+def suspects(finding: Finding, findings: list[Finding], named: Mistakes) -> list[Mistake]:
+    """A part that seemed a mere consequence may hide a mistake, but only one of its very own."""
+    elsewhere = {each.check.rule for each in findings if each.part != finding.part}
+    return [
+        mistake
+        for mistake in MISTAKES
+        if finding.part in parts(mistake.rule) and mistake not in named
+        if finding.cause or mistake.rule not in elsewhere
     ]
-    requests = [*fixed, *generated(finding.part), finding.failure.call.request]
-    answers = ((request, bounded(request, target.ask(request))) for request in requests)
-    return [(request, reply) for request, reply in answers if reply.kind != "missing"]
-
-
-@cache
-def generated(part: str) -> list[Request]:
-    return sample_requests(part, GENERATED) if part in ARGUMENTS else []
-
-
-def bounded(request: Request, reply: Reply) -> Reply:
-    """A flood of answers would exhaust memory. One that is too large to keep matches nothing."""
-    with suppress(RecursionError):
-        size = len(json.dumps(reply.value))
-        if size < 40_000 or size < 4 * len(json.dumps(Mistaken().ask(request).value)):
-            return reply
-    return Reply("answer", NotImplemented)
-
-
-def alike(request: Request, reply: Reply, model: Target) -> bool:
-    """The same answer, or no answer from either."""
-    modelled = model.ask(request)
-    if "answer" not in (reply.kind, modelled.kind):
-        return True
-    if misfit(OPERATIONS[request.operation].shape, modelled.value):
-        return reply == modelled
-    return reply.kind == modelled.kind and not difference(modelled.value, reply.value)
 
 
 @cache
@@ -135,3 +143,25 @@ def parts(rule: str) -> set[str]:
         if case.rule in near
         for call in case.calls
     }
+
+
+@cache
+def generated_requests(part: str) -> list[Request]:
+    return sample_requests(part, GENERATED) if part in ARGUMENTS else []
+
+
+def size(reply: Reply) -> int:
+    try:
+        return len(json.dumps(reply.value))
+    except RecursionError:
+        raise Flood from None
+
+
+def alike(request: Request, reply: Reply, model: Target) -> bool:
+    """The same answer, or no answer from either."""
+    modelled = model.ask(request)
+    if "answer" not in (reply.kind, modelled.kind):
+        return True
+    if misfit(OPERATIONS[request.operation].shape, modelled.value):
+        return reply == modelled
+    return reply.kind == modelled.kind and not difference(modelled.value, reply.value)

@@ -1,6 +1,7 @@
 """Putting checks to a target, and the verdict that follows from the results."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -26,15 +27,18 @@ class Run:
     def __init__(self, target: Target, effort: Effort) -> None:
         self.target, self.effort = target, effort
         self.results: list[Result] = []
-        self.failing: set[str] = set()  # operations
+        self.statuses: dict[str, set[Status]] = defaultdict(set)  # by operation
         self.shrinking_left = SHRINKING_IN_ALL * (10 if effort.deep else 1)
 
     def perform(self, check: Check) -> Result:
         """A law is shrunk only if it is the first sign of trouble in its operation or upstream."""
         suspects = {check.operation, *OPERATIONS[check.operation].upstream}
-        seconds = 0 if suspects & self.failing else self.shrinking_left / 2
+        troubled = any("fail" in self.statuses[name] for name in suspects)
+        seconds = 0 if troubled else self.shrinking_left / 2
         began = time.monotonic()
         try:
+            if check.kind != "case" and self.statuses[check.operation] == {"not-implemented"}:
+                raise Missing  # no need to generate input for what answered no case
             check.run(self.target, replace(self.effort, shrink_seconds=seconds))
             result = Result(check, "pass")
         except Missing:
@@ -43,10 +47,10 @@ class Run:
             result = Result(check, "not-run", reason="the target broke down too often")
         except Failure as failure:
             result = Result(check, "fail", failure.with_traceback(None))  # frames hold the answer
-            self.failing.add(check.operation)
             if check.kind == "law":
                 self.shrinking_left -= min(seconds, time.monotonic() - began)
         self.results.append(result)
+        self.statuses[check.operation].add(result.status)
         return result
 
 

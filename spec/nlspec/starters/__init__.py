@@ -2,6 +2,7 @@
 
 import inspect
 import textwrap
+from itertools import takewhile
 from pathlib import Path
 
 from nlspec.core.compare import describe_shape
@@ -21,8 +22,14 @@ VALUES = """
 
 
 def described(operation: Operation, width: int) -> str:
+    """A rule is spelt out at the first operation that it concerns, and named at the others."""
+    earlier = takewhile(lambda name: name != operation.name, OPERATIONS)
+    told = {rule for name in earlier for rule in rules_of(name)}
+    own = rules_of(operation.name)
     about = [f"{operation.purpose} Answers {describe_shape(operation.shape)}."]
-    about += [f"{rule.id}: {rule.sentence}" for rule in rules_of(operation.name)]
+    about += [f"{rule.id}: {rule.sentence}" for rule in own if rule not in told]
+    if above := [rule.id for rule in own if rule in told]:
+        about.append(f"As above: {', '.join(above)}.")
     return "\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in about)
 
 

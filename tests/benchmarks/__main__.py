@@ -1,0 +1,24 @@
+"""The benchmark: `python -m tests.benchmarks [operations|scale|commands]`.
+
+It prints its tables and writes them into docs/performance.md. Results are checked equal before
+anything is timed, and every ratio comes from this one run.
+"""
+
+import os
+import platform
+import sys
+
+from tests.generated import rewrite
+
+from . import commands, operations
+
+PARTS = {"operations": operations.table, "scale": commands.scale, "commands": commands.table}
+
+for name in sys.argv[1:] or PARTS:
+    machine = (
+        f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}, Python "
+        f"{platform.python_version()}"
+    )
+    text = f"{PARTS[name]()}\n\nMeasured on {machine}."
+    print(text, end="\n\n", flush=True)
+    rewrite(f"benchmark-{name}", text)

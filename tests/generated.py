@@ -1,0 +1,148 @@
+"""The generated blocks of the docs. `python -m tests.generated [BLOCK ...]` writes them again."""
+
+import re
+import sys
+from collections import Counter
+from decimal import Decimal
+
+from nlspec.core.compare import describe_shape
+from nlspec.core.display import grid
+from nlspec.core.operations import OPERATIONS
+from nlspec.harness.suite import all_checks
+from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.errata import ERRATA
+from nlspec.lessons.published import figures
+from nlspec.mistakes import MISTAKES
+from nlspec.notes.pages import note_of, pages, rules, rules_of
+
+from .helpers import ROOT
+from .libraries import tables
+from .measures import examined_mistake, tables_notice
+from .slips import KNOWN, PAIRS, SLIPS, UNKNOWN, examined_slips
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def link(note):
+    return f"[{note}](../spec/nlspec/notes/{note}.md)"
+
+
+def notes():
+    return "\n".join(f"- {link(note)}: {page.title}" for note, page in pages().items())
+
+
+def operations():
+    rows = [
+        f"| `{o.signature}` | `{describe_shape(o.shape)}` | "
+        + " ".join(map(link, sorted({note_of(rule.id) for rule in rules_of(o.name)})))
+        + " |"
+        for o in OPERATIONS.values()
+    ]
+    return "\n".join(["| operation | answer | rules |", "|---|---|---|", *rows])
+
+
+def size():
+    checks = all_checks()
+    kinds = Counter("agreement" if c.name.startswith("agrees") else c.kind for c in checks)
+    return (
+        f"The spec has {len(rules())} rules and {kinds['case']} worked cases, of which "
+        f"{sum(check.strict for check in checks)} are refusals. It has {kinds['law']} laws, "
+        f"{kinds['agreement']} checks of agreement with the reference and {kinds['table']} replays "
+        "of the golden tables."
+    )
+
+
+def claims():
+    other = figures()["other_seeds"]
+    rows = [
+        [c.id, c.sentence + " A law." * c.law, other["held"].get(c.id, "")] for c in CLAIMS.values()
+    ]
+    return grid(["claim", "it says", f"holds on, of {other['of']} other seeds"], rows, "markdown")
+
+
+def errata():
+    def shown(values):
+        return {
+            key: f"{value:f}" if isinstance(value, Decimal) else value
+            for key, value in values.items()
+        }
+
+    rows = [
+        [e.says, e.truth.format(**shown(figures()["errata"][name]))] for name, e in ERRATA.items()
+    ]
+    other = figures()["other_seeds"]
+    return (
+        grid(["The lessons say", "What is so"], rows, "markdown")
+        + f"\n\nThe copy is alone first on recall on {other['copy_alone_first_on_recall']} "
+        f"of the {other['of']} other seeds."
+    )
+
+
+def catalogue():
+    found = [(mistake, examined_mistake(mistake)) for mistake in MISTAKES]
+    counts = {
+        "rejected by the fixed cases of their own rule": sum(m.rule in f.broken for m, f in found),
+        "noticed by the lessons' printed figures alone": sum(map(tables_notice, MISTAKES)),
+        "right first note": sum(f.look_first[:1] == [note_of(m.rule)] for m, f in found),
+        "right first note, without the diagnosis": sum(
+            f.undiagnosed_look_first[:1] == [note_of(m.rule)] for m, f in found
+        ),
+        "right diagnosis": sum(f.diagnoses == [m.name] for m, f in found),
+        "wrong diagnosis": sum(bool(set(f.diagnoses) - {m.name}) for m, f in found),
+    }
+    return grid([f"Of the {len(MISTAKES)} mistakes", "count"], counts.items(), "markdown")
+
+
+def slips():
+    rows = []
+    for title, group in {
+        "one mistake that the catalogue has": [(name,) for name in KNOWN],
+        "one mistake that it lacks": [(name,) for name in UNKNOWN],
+        "two mistakes at once": PAIRS,
+    }.items():
+        found = [(names, set(names) & set(KNOWN), examined_slips(*names)) for names in group]
+        first = sum(f.look_first[0] in {SLIPS[n][0] for n in names} for names, _, f in found)
+        right = sum(set(f.diagnoses) == known for _, known, f in found)
+        wrong = sum(bool(set(f.diagnoses) - known) for _, known, f in found)
+        rows.append([title, len(found), first, right, wrong])
+    return grid(
+        ["JavaScript with", "programs", "right first note", "right diagnosis", "wrong diagnosis"],
+        rows,
+        "markdown",
+    )
+
+
+BLOCKS = {
+    **{make.__name__: make for make in (notes, operations, size, claims, errata, catalogue, slips)},
+    "libraries": tables.by_note,
+    "differences": tables.differences,
+    "confirmations": tables.confirmations,
+}
+
+
+def place_of(block):
+    pattern = re.compile(rf"(?<=<!-- generated: {block} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    [found] = [
+        (page, match) for page in PAGES for match in pattern.finditer(page.read_text("utf-8"))
+    ]
+    return found
+
+
+def tidy(text):
+    """Without the padding of table cells, so that a change touches only its own line."""
+    return "\n" + re.sub(r"-{4,}", "---", re.sub(" {2,}", " ", text)) + "\n\n"
+
+
+def rewrite(block, text):
+    page, match = place_of(block)
+    whole = match.string
+    page.write_text(whole[: match.start()] + tidy(text) + whole[match.end() :], encoding="utf-8")
+
+
+def require_current(block):
+    assert place_of(block)[1][0] == tidy(BLOCKS[block]()), f"run: python -m tests.generated {block}"
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or BLOCKS:
+        rewrite(name, BLOCKS[name]())

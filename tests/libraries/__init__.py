@@ -1,0 +1,146 @@
+"""Real libraries under the spec: the adapters, and what we make of each difference."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from nlspec.harness.targets import Program
+from tests.helpers import check
+
+FOLDER = Path(__file__).parent
+ADAPTERS = FOLDER / "adapters"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One way in which a library departs from the lessons, and the rules that it breaks."""
+
+    sort: str
+    what: str
+    rules: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    title: str
+    package: str
+    differences: list[Difference] = field(default_factory=list, compare=False)
+
+    @property
+    def in_javascript(self):
+        return self.package == "js-rouge"
+
+    @property
+    def version(self):
+        if self.in_javascript:
+            return json.loads((ADAPTERS / "package.json").read_text())["dependencies"][self.package]
+        return version(self.package)
+
+    @property
+    def adapter(self):
+        if self.in_javascript and not (ADAPTERS / "node_modules" / self.package).exists():
+            install = [shutil.which("npm") or "npm", "install", "--no-package-lock", "--silent"]
+            subprocess.run(install, cwd=ADAPTERS, check=True)
+        return str(ADAPTERS / f"with_{self.name}.{'js' if self.in_javascript else 'py'}")
+
+    def program(self):
+        if self.in_javascript:
+            return Program(["node", self.adapter], self.name, 60)
+        return Program.from_python(self.adapter, sys.executable, 60)
+
+
+@cache
+def checked(library, flag="--known"):
+    """`nlspec check` against the library's file of known failures."""
+    target = ["--cmd", f"node '{library.adapter}'"] if library.in_javascript else [library.adapter]
+    with tempfile.TemporaryDirectory() as folder:
+        return check(
+            Path(folder), *target, "--timeout=60", flag, FOLDER / f"known/{library.name}.txt"
+        )
+
+
+def convention(what, *rules):
+    return Difference("convention", what, rules)
+
+
+def defect(what, *rules):
+    return Difference("defect", what, rules)
+
+
+CASE = convention("Keeps case.", "NL59.lower-case")
+EMPTY = convention("Raises an error on an empty text.", "NL59.no-n-gram", "NL61.recall-is-free")
+
+LIBRARIES = [
+    Library(
+        "rouge_score",
+        "rouge-score",
+        "rouge-score",
+        [
+            convention(
+                "Splits at punctuation and drops it, as the first ROUGE did.",
+                "NL59.punctuation-stays",
+                "NL59.commas",
+                "NL59.whole-tokens",
+            ),
+            defect(
+                "Drops letters beyond a-z without a word, so that different words match "
+                "and other scripts score 0. By design, for English.",
+                "NL59.any-script",
+                "NL59.lower-case",
+            ),
+        ],
+    ),
+    Library("rouge_score_on_our_tokens", "rouge-score, our tokens", "rouge-score"),
+    Library(
+        "rouge",
+        "rouge (pltrdy)",
+        "rouge",
+        [
+            defect(
+                "Keeps n-grams in a set by default, which is not ROUGE's clipped count.",
+                "NL60.smaller-count",
+                "NL60.every-n",
+            ),
+            convention("Keeps commas on their words.", "NL59.commas", "NL59.n-grams"),
+            convention(
+                "Splits at every full stop and drops it.",
+                "NL59.punctuation-stays",
+                "NL59.whole-tokens",
+            ),
+            CASE,
+            EMPTY,
+        ],
+    ),
+    Library("nltk", "nltk, our tokens", "nltk"),
+    Library(
+        "seqeval",
+        "seqeval, BIO tags",
+        "seqeval",
+        [
+            convention("Reports an empty label as an underscore.", "NL67.whole-labels"),
+        ],
+    ),
+    Library("scikit_learn", "scikit-learn", "scikit-learn"),
+    Library(
+        "js_rouge",
+        "js-rouge",
+        "js-rouge",
+        [
+            convention(
+                "Makes a token of each comma and full stop, as the Penn Treebank does.",
+                "NL59.punctuation-stays",
+                "NL59.commas",
+                "NL59.n-grams",
+            ),
+            CASE,
+            EMPTY,
+        ],
+    ),
+]

@@ -1,0 +1,106 @@
+"""The tables of docs/libraries.md."""
+
+from nlspec.core.checks import Call, judge
+from nlspec.core.compare import same
+from nlspec.core.display import grid, shorten, show
+from nlspec.core.operations import OPERATIONS, Request
+from nlspec.fictions import PUBLISHED
+from nlspec.fictions.reading import read_fiction
+from nlspec.harness.running import summary
+from nlspec.harness.suite import all_checks
+from nlspec.harness.terminal import call_text
+from nlspec.lessons.study import Study
+from nlspec.notes.pages import NOTES, note_of
+
+from . import LIBRARIES, checked
+
+
+def differing_pairs(library):
+    """Of the lessons' 4,000 pairs: four procedures, 500 notes, and n = 1 and 2."""
+    study, program = Study(read_fiction(PUBLISHED)), library.program()
+    requests = [
+        Request.of("overlap", candidate, note["summary"], n)
+        for candidates in study.summaries.values()
+        for candidate, note in zip(candidates, study.held_out, strict=True)
+        for n in (1, 2)
+    ]
+    try:
+        return sum(bool(judge(Call(r, r.reference_answer()), program.ask(r))) for r in requests)
+    finally:
+        program.reset()
+
+
+def answered(library, belongs):
+    """The statuses of the fixed checks that a library has an answer to."""
+    statuses = checked(library).report["checks"]
+    found = [statuses.get(c.id) for c in all_checks() if c.kind != "law" and belongs(c)]
+    return [status for status in found if status in ("pass", "fail")]
+
+
+def by_note():
+    def cell(library, note):
+        statuses = answered(library, lambda check: note_of(check.rule) == note)
+        return f"{statuses.count('pass')}/{len(statuses)}" if statuses else ""
+
+    notes = [note for note in NOTES if any(cell(library, note) for library in LIBRARIES)]
+    rows = [
+        [
+            library.title,
+            library.version,
+            *(cell(library, note) for note in notes),
+            differing_pairs(library)
+            if answered(library, lambda c: c.operation == "overlap")
+            else "",
+        ]
+        for library in LIBRARIES
+    ]
+    return grid(
+        ["library", "version", *notes, "differs on, of the lessons' 4,000 pairs"], rows, "markdown"
+    )
+
+
+def differences():
+    rows = []
+    for library in LIBRARIES:
+        for difference in library.differences:
+            findings = [
+                f for f in checked(library).report["findings"] if f["rule"] == difference.rules[0]
+            ]
+            shown = findings[-1]  # of overlap, where the library has a tokenizer too
+            expected, actual = shown["expected"], shown["actual"]
+            if isinstance(actual, dict):
+                expected, actual = (
+                    [round(x[side], 2) for side in shown["expected"]] for x in (expected, actual)
+                )
+            elif isinstance(actual, list):
+                expected, actual = next(
+                    p for p in zip(expected, actual, strict=True) if not same(*p)
+                )
+            call = call_text(Request(shown["method"], shown["params"]))
+            answer = "an error" if isinstance(actual, str) else show(actual)
+            rows.append(
+                [
+                    library.title,
+                    difference.sort,
+                    difference.what,
+                    shorten(call, 90),
+                    show(expected),
+                    answer,
+                ]
+            )
+    return grid(
+        ["library", "sort", "difference", "smallest case", "spec", "library"], rows, "markdown"
+    )
+
+
+def confirmations():
+    agreeing = {
+        name: [
+            x.title
+            for x in LIBRARIES
+            if summary(answered(x, lambda c, name=name: c.operation == name)) == "pass"
+        ]
+        for name in OPERATIONS
+    }
+    rows = [[name, "; ".join(titles)] for name, titles in agreeing.items() if titles]
+    return grid(["operation", "confirmed by"], rows, "markdown")

@@ -1,0 +1,49 @@
+import importlib.util
+
+import pytest
+
+from nlspec.fictions import PUBLISHED
+from nlspec.fictions.reading import read_fiction
+from nlspec.lessons.published import figures, stale
+from nlspec.lessons.study import Study
+from tests.generated import require_current
+from tests.helpers import needs_node
+
+from . import ADAPTERS, LIBRARIES, checked
+from .tables import differing_pairs
+
+pytestmark = pytest.mark.xdist_group("libraries")  # they share the runs of `checked`
+
+
+@pytest.mark.parametrize(
+    "library", [pytest.param(x, id=x.name, marks=[needs_node] * x.in_javascript) for x in LIBRARIES]
+)
+def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(library):
+    done = checked(library)
+    assert done.returncode == 0, done.text
+    explained = {rule for difference in library.differences for rule in difference.rules}
+    broken = {f["rule"] for f in done.report["findings"] if "/tables-" not in f["check"]}
+    assert broken == explained
+
+
+def test_rouge_score_reproduces_the_lessons_overlap():
+    assert differing_pairs(LIBRARIES[0]) == 0
+
+
+def test_seqeval_reproduces_the_entity_column():
+    spec = importlib.util.spec_from_file_location("adapter", ADAPTERS / "with_seqeval.py")
+    adapter = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(adapter)
+    study = Study(read_fiction(PUBLISHED))
+    column = {
+        s: adapter.entity_scores(study.gold, rows)["balanced"] for s, rows in study.rows.items()
+    }
+    assert (
+        stale({s: row["entity"] for s, row in figures()["tables"]["systems"].items()}, column) == []
+    )
+
+
+@needs_node
+@pytest.mark.parametrize("block", ["libraries", "differences", "confirmations"])
+def test_the_docs_table_is_current(block):
+    require_current(block)

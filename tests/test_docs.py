@@ -1,0 +1,77 @@
+"""The docs cannot drift: their commands are run, and their generated tables are made again.
+
+A `console` block is run, and each line of its output but `...` must appear, in order. A block whose
+first line is a comment with a file's name is saved under it first. `sh` blocks are the long ones.
+"""
+
+import doctest
+import re
+
+import pytest
+
+from nlspec.cli.arguments import parser
+
+from .generated import PAGES, place_of, require_current
+from .helpers import ROOT, needs_node, run
+
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+@needs_node
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_a_pages_commands_print_what_it_shows(page, clone):
+    for language, text in BLOCK.findall(page.read_text("utf-8")):
+        if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
+            (clone / name[1]).write_text(text, encoding="utf-8")
+        if language == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
+                done = run("sh", "-c", command, cwd=clone, PYTHONPATH="spec:reference")
+                assert done.returncode < 2 or "nlspec: " in shown, done.text
+                printed = iter(line.rstrip() for line in (done.stderr + done.stdout).splitlines())
+                for line in shown.splitlines():
+                    assert line in ("...", "") or line in printed, f"{command}\n{line}\n{done.text}"
+
+
+def test_the_readmes_python_example():
+    text = (ROOT / "README.md").read_text("utf-8").replace("```", "")
+    result = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(text, {}, "README", None, 0)
+    )
+    assert (result.failed, result.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("block", ["notes", "operations", "size", "claims", "errata"])
+def test_a_generated_block_is_current(block):
+    """The costly blocks are checked beside the tests whose runs they share."""
+    require_current(block)
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "spec/nlspec/notes/README.md"], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"(?<!\\)\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_flag_is_documented():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    commands = parser()._subparsers._group_actions[0].choices.values()
+    flags = {
+        flag for command in commands for flag in re.findall("--[a-z-]+", command.format_usage())
+    }
+    assert [flag for flag in flags if flag not in manual] == []
+
+
+def test_the_readmes_headline_figures_are_those_of_the_docs():
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    mistakes, caught, by_tables = map(int, re.findall(r"\d+", place_of("catalogue")[1][0])[:3])
+    assert (
+        f"all {caught} of {mistakes} known mistakes" in readme and f"notice {by_tables}" in readme
+    )
+    assert re.search(r"kills \d+ of \d+ mutants", place_of("mutation")[1][0])[0] in readme
+    assert re.search(r"\d+ rules and \d+ worked cases", place_of("size")[1][0])[0] in readme
+    held = re.search(r"four-winners .* (\d+) \|", place_of("claims")[1][0])[1]
+    assert f"{held} of 300 other seeds" in readme

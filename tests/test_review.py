@@ -1,0 +1,137 @@
+"""`nlspec tables`, `trace`, `claims` and `diff`, and the pictures."""
+
+import json
+
+import pytest
+from hypothesis import strategies as st
+
+from nlspec.core.display import render
+from nlspec.fictions import PUBLISHED
+from nlspec.fictions.reading import read_fiction
+from nlspec.lessons.cells import cells
+from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.printing import lesson_sections
+from nlspec.lessons.published import figures
+from nlspec.lessons.study import Study
+from nlspec.lessons.tables import TABLES, all_tables
+from nlspec.properties.law import for_examples
+from nlspec.properties.strategies import fictions
+from nlspec.review.diff import diff, diff_sections
+from nlspec.review.sweep import sweep, sweep_sections
+from nlspec.review.trace import trace, trace_sections
+
+from .helpers import ROOT, fiction_with, nlspec
+
+SMALLEST = ROOT / "tests/targets/fiction-1.0.0.toml"
+
+
+def as_json(*arguments):
+    return json.loads(nlspec(*arguments, "--format=json").stdout)
+
+
+@pytest.mark.parametrize("style", ["text", "markdown"])
+def test_tables_prints_every_published_figure_with_its_digits(style):
+    printed = nlspec("tables", f"--format={style}").stdout
+    published = {name: table for name, table in figures()["tables"].items() if name in TABLES}
+    assert [value for _, value in cells(published) if str(value) not in printed] == []
+    assert "copy = selector" in printed and "+0.4408" in printed
+
+
+def test_tables_under_another_seed():
+    assert as_json("tables", "--seed=0")["seed"] == 0
+    assert as_json("tables", "--seed=0")["systems"] != as_json("tables")["systems"]
+    assert "with --seed -1" in nlspec("tables", "--seed=-1").stderr
+
+
+def test_a_trace_begins_with_the_published_stream_and_ends_with_the_published_note():
+    assert [step["output"] for step in as_json("trace", "0")["draws"][:3]] == [
+        1999970995,
+        3647998070,
+        3187959133,
+    ]
+    data = as_json("trace", "25")
+    assert data["note"]["text"] == figures()["tables"]["sample_notes"]["25"]["text"]
+    assert data["gold"]["spans"] == [[0, 5, "unreachable"]]
+    assert data["procedures"]["copy"]["scores"]["precision"] == 6 / 11
+    assert "from 0 to 1599" in nlspec("trace", "1600").stderr
+
+
+def test_the_traces_of_the_held_out_notes_average_to_the_table():
+    study = Study(read_fiction(PUBLISHED.with_name("helpdesk.toml")))
+    traces = [trace(study, len(study.train) + i) for i in range(len(study.held_out))]
+    overlap = sum(each["systems"]["B"]["scores"]["overlap"] for each in traces) / len(traces)
+    assert overlap == pytest.approx(study.systems["B"]["overlap"])
+
+
+def test_each_claim_that_is_no_law_can_break():
+    broken = set()
+
+    def note_broken(fiction):
+        broken.update(name for name, (holds, _) in judge_all(Study(fiction)).items() if not holds)
+
+    for_examples(fictions(), note_broken, seed=0, examples=300)
+    never = {"order-matters", "c-misses-long-spans"}  # true of any corpus that the rules can draw
+    assert broken == {name for name, claim in CLAIMS.items() if not claim.law} - never
+
+
+def test_diff(tmp_path):
+    new = fiction_with(tmp_path / "new.toml", ("phrase = 0.75", "phrase = 0.40"))
+    data = as_json("diff", new)
+    assert data["settings"] == [{"key": "thresholds.phrase", "old": 0.75, "new": 0.4}]
+    assert data["notes"]["changed"] == 0
+    [cell] = [cell for cell in data["cells"] if cell["place"] == ["systems", "A", "token"]]
+    assert (round(cell["old"], 4), round(cell["new"], 4)) == (0.8136, 0.8714)
+    assert data["rankings"]["token"] == {"old": "B > A > C > D", "new": "A > B > C > D"}
+    assert data["claims"]["b-leads-tokens"]["change"] == "broke"
+    assert as_json("diff", new, PUBLISHED)["claims"]["b-leads-tokens"]["change"] == "came true"
+
+
+def test_diff_exits_as_diff_does_and_writes_nothing(tmp_path):
+    same = fiction_with(tmp_path / "same.toml", ("0.40", "0.4  # a comment"))
+    other = fiction_with(tmp_path / "other.toml", ("20260218", "20260219"))
+    runs = [nlspec("diff", path, cwd=tmp_path) for path in (same, other, "absent.toml")]
+    assert [done.returncode for done in runs] == [0, 1, 2]
+    assert "share 1599 random streams" in runs[1].stdout
+    assert set(tmp_path.iterdir()) == {same, other}
+
+
+@pytest.mark.parametrize(
+    "command", [["tables", "--fiction"], ["trace", "25", "--fiction"], ["diff"]]
+)
+def test_a_fictions_text_stays_text(tmp_path, command):
+    path = fiction_with(tmp_path / "f.toml", ("unreachable", r"<b>a|b\u001b[2J\n# *c*"))
+    assert "\x1b" not in nlspec(*command, path).text
+    assert r"\<b\>a\|b\\x1b\[2J\\n\# \*c\*" in nlspec(*command, path, "--format=markdown").stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "start"),
+    [
+        (["tables"], "a.png", b"\x89PNG"),
+        (["tables"], "a.SVG", b"<?xml"),
+        (["sweep", "--seeds=2"], "a.pdf", b"%PDF"),
+    ],
+)
+def test_a_picture_is_drawn_even_when_everything_ties(tmp_path, command, file, start):
+    assert nlspec(*command, "--fiction", SMALLEST, "--plot", tmp_path / file).returncode == 0
+    assert (tmp_path / file).read_bytes().startswith(start)
+
+
+def test_a_picture_needs_a_known_format(tmp_path):
+    assert (
+        "end its name with .png"
+        in nlspec("sweep", "--seeds=99999", "--plot=a.doc", cwd=tmp_path).stderr
+    )
+
+
+def test_no_valid_fiction_crashes_a_command():
+    def run_all(pair):
+        old, new = map(Study, pair)
+        roomy = new.fiction | {"seed": new.fiction["seed"] // 2}
+        results = [all_tables(new), trace(new, 1), diff(old, new), sweep(roomy, 2, workers=1)]
+        sections = lesson_sections(new, results[0]) + trace_sections(results[1])
+        sections += diff_sections(results[2]) + sweep_sections(results[3])
+        assert json.dumps([results, judge_all(new)], allow_nan=False)
+        assert render(sections) and render(sections, "markdown")
+
+    for_examples(st.tuples(fictions(), fictions()), run_all, seed=0, examples=60)
