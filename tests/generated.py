@@ -121,7 +121,7 @@ BLOCKS = {
 
 
 def place_of(block):
-    pattern = re.compile(rf"(?<=<!-- generated: {block} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    pattern = re.compile(rf"<!-- generated: {block} -->\n(.*?)<!-- end -->", re.DOTALL)
     [found] = [
         (page, match) for page in PAGES for match in pattern.finditer(page.read_text("utf-8"))
     ]
@@ -136,11 +136,11 @@ def tidy(text):
 def rewrite(block, text):
     page, match = place_of(block)
     whole = match.string
-    page.write_text(whole[: match.start()] + tidy(text) + whole[match.end() :], encoding="utf-8")
+    page.write_text(whole[: match.start(1)] + tidy(text) + whole[match.end(1) :], encoding="utf-8")
 
 
 def require_current(block):
-    assert place_of(block)[1][0] == tidy(BLOCKS[block]()), f"run: python -m tests.generated {block}"
+    assert place_of(block)[1][1] == tidy(BLOCKS[block]()), f"run: python -m tests.generated {block}"
 
 
 if __name__ == "__main__":

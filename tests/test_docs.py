@@ -67,11 +67,11 @@ def test_every_flag_is_documented():
 
 def test_the_readmes_headline_figures_are_those_of_the_docs():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
-    mistakes, caught, by_tables = map(int, re.findall(r"\d+", place_of("catalogue")[1][0])[:3])
+    mistakes, caught, by_tables = map(int, re.findall(r"\d+", place_of("catalogue")[1][1])[:3])
     assert (
         f"all {caught} of {mistakes} known mistakes" in readme and f"notice {by_tables}" in readme
     )
-    assert re.search(r"kills \d+ of \d+ mutants", place_of("mutation")[1][0])[0] in readme
-    assert re.search(r"\d+ rules and \d+ worked cases", place_of("size")[1][0])[0] in readme
-    held = re.search(r"four-winners .* (\d+) \|", place_of("claims")[1][0])[1]
+    assert re.search(r"kills \d+ of \d+ mutants", place_of("mutation")[1][1])[0] in readme
+    assert re.search(r"\d+ rules and \d+ worked cases", place_of("size")[1][1])[0] in readme
+    held = re.search(r"four-winners .* (\d+) \|", place_of("claims")[1][1])[1]
     assert f"{held} of 300 other seeds" in readme

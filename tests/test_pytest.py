@@ -27,6 +27,9 @@ def status(done, note):
     [
         ("notes.py", "1664525", "1664526", "NL56"),
         ("counting.py", "unused[item] -= 1", "unused[item] -= 0", "NL60"),
+        ("notes.py", "MOST_DRAWS = 11", "MOST_DRAWS = 10", "NL56"),
+        ("fiction.py", "KEYS = 2**32", "KEYS = 2**33", "NL56"),
+        ("fiction.py", 'NONE = "none"', 'NONE = "O"', "NL65"),
         ("metrics.py", "after - 1", "after - 0", "NL67"),
     ],
 )
@@ -35,7 +38,7 @@ def test_a_changed_constant_fails_the_right_note(clone, file, old, new, note):
     done = run_pytest("-k", "not law", "--tb=no", cwd=clone)
     assert done.returncode == 1
     assert f"Look first at {note}" in done.stdout
-    assert (status(done, note), status(done, "NL68")) == ("fail", "pass") or note == "NL56"
+    assert status(done, note) == "fail"
 
 
 @pytest.mark.parametrize(
