@@ -69,7 +69,7 @@ def tally(votes: Votes, phrases: Blind) -> dict[str, int]:
     """The votes of a note's phrases added up, with the kinds in the order in which they are met."""
     sums: dict[str, int] = {}
     for phrase in phrases:
-        for kind, count in votes.get(phrase, Counter()).items():
+        for kind, count in votes.get(phrase, {}).items():
             sums[kind] = sums.get(kind, 0) + count
     return sums
 

@@ -5,15 +5,17 @@ import signal
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from math import inf, sqrt
 from statistics import NormalDist
 
 from tqdm import tqdm
 
+from nlref import tokenize
 from nlref.fiction import KEYS, Fiction
 from nlspec.core.display import Section
 from nlspec.core.errors import UserError
+from nlspec.core.overriding import overriding
 from nlspec.lessons.cells import cells
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
@@ -37,12 +39,12 @@ def following_seeds(fiction: Fiction, count: int) -> range:
 
 
 def outcome(fiction: Fiction, seed: int) -> Outcome:
-    study = Study(Fiction(fiction | {"seed": seed}))
-    tables = {name: TABLES[name].build(study) for name in SWEPT}
-    return (
-        {name: holds for name, (holds, _) in judge_all(study).items()},
-        {" / ".join(place): value for place, value in cells(tables)},
-    )
+    # A corpus repeats its texts, and the cache that uses this does not belong in the reference.
+    with overriding({"tokenize": cache(tokenize)}):
+        study = Study(Fiction(fiction | {"seed": seed}))
+        tables = {name: TABLES[name].build(study) for name in SWEPT}
+        claims = {name: holds for name, (holds, _) in judge_all(study).items()}
+    return claims, {" / ".join(place): value for place, value in cells(tables)}
 
 
 def outcomes(fiction: Fiction, seeds: range, workers: int) -> Iterator[Outcome]:
