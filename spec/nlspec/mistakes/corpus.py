@@ -53,6 +53,10 @@ def from_another_kind(fiction: Fiction, kind: dict[str, Any], stream: Iterator[f
     return pick(pick(others, next(stream))["phrases"], next(stream))
 
 
+def subtracting(kinds: list[dict[str, Any]], draw: float) -> dict[str, Any]:
+    return next((kind for kind in kinds if (draw := draw - kind["share"]) < 0), kinds[-1])
+
+
 def last_500(fiction: dict[str, Any]) -> dict[str, list[Note]]:
     every = [note for part in corpus(fiction).values() for note in part]
     return {"train": every[:-500], "held_out": every[-500:]}
@@ -197,6 +201,13 @@ MISTAKES = [
         "a running sum equal to the draw chooses its kind",
         "<= and < seldom differ. The sum must be strictly greater than the draw.",
         choose_kind=lambda kinds, draw: choose_kind(kinds, draw - 1e-15),
+    ),
+    Mistake(
+        "shares-subtracted",
+        "NL56.kind-draw",
+        "shares are subtracted from the draw",
+        "That is the same on paper, but rounds otherwise. Add the shares, and compare the sum.",
+        choose_kind=subtracting,
     ),
     Mistake(
         "shares-ignored",

@@ -3,6 +3,7 @@
 import re
 from copy import deepcopy
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ FOLDER = Path(__file__).parent
 
 
 class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """YAML, with fractions and four tags."""
+    """YAML, with fractions and a few tags."""
 
 
 def runs(loader: Loader, node: yaml.Node) -> list[Any]:
@@ -37,6 +38,7 @@ Loader.add_implicit_resolver("!fraction", re.compile(r"^\d+/\d+$"), list("012345
 Loader.add_constructor("!fraction", fraction)
 Loader.add_constructor("!runs", runs)
 Loader.add_constructor("!words", lambda loader, node: " ".join(runs(loader, node)))
+Loader.add_constructor("!cycle", lambda loader, node: [*chain(*runs(loader, node))])
 Loader.add_constructor("!count", count)
 Loader.add_constructor("!refusal", lambda loader, node: REFUSAL)
 

@@ -36,7 +36,7 @@ ARGUMENTS: dict[str, st.SearchStrategy[tuple[Any, ...]]] = {
     "tokenize": st.tuples(raw_texts | texts),
     "overlap": st.tuples(texts, texts, orders),
     "balanced": st.tuples(sides, sides),
-    "random_stream": st.tuples(keys, st.integers(0, 20) | st.integers(1000, 2000)),
+    "random_stream": st.tuples(keys, st.integers(0, 20) | st.integers(1000, 5000)),
     "corpus": st.tuples(fictions()),
     "content_ok": worlds().map(lambda w: (w.fiction, w.candidates[0], w.held_out[0]["kind"])),
     **{f"summarize {name}": worlds().map(partial(predicting, name)) for name in PROCEDURES},
