@@ -1,5 +1,7 @@
 """Fictions as people type and save them."""
 
+import unicodedata
+
 import pytest
 
 from nlspec.core.errors import UserError
@@ -27,6 +29,11 @@ def test_however_it_was_saved_it_reads_the_same(tmp_path, encoding, newline):
     assert read_fiction(tmp_path / "saved.toml") == read_fiction(
         save(tmp_path / "clean.toml", TURKISH)
     )
+
+
+def test_accents_saved_apart_from_their_letters_are_joined(tmp_path):
+    path = save(tmp_path / "f.toml", unicodedata.normalize("NFD", TURKISH))
+    assert "olağan İş" in read_fiction(path).kinds
 
 
 def test_a_legacy_encoding_is_named(tmp_path):
@@ -66,6 +73,9 @@ def test_a_legacy_encoding_is_named(tmp_path):
             "noise[1]: repeats 'kapak temiz' from kinds[0].phrases[8]",
         ),
         ('"kapak kirli"', '"kapak, kirli"', "noise[1]: must have a word and no comma"),
+        pytest.param(
+            "kapak kirli", "a" * 70_000, "noise[1]: is too long for 1,600 notes", id="long"
+        ),
         ('"kapak kirli"', "7", "noise[1]: must be text in quotes"),
         ('"unreachable"', '"none"', "kinds[1].name: must not be empty or 'none'"),
         ('"unreachable"', "“unreachable”", "curly quotes"),
@@ -120,8 +130,10 @@ def test_a_file_that_is_no_fiction(tmp_path, text, message):
         ('"kapak temiz"', '"adres eksik degil"', "canonical of 'unreachable'"),
         (', "saat", "girildi"', "", "stops short with 6"),
         ('"kapak kirli"', '"kapak kirli "', "stray space"),
+        pytest.param(
+            '"kapak kirli"', ", ".join(f'"n{i}"' for i in range(2000)), "not searched", id="many"
+        ),
         ('"kapak kirli"', '"Kapak Temiz"', "but for case or spacing"),
-        ('"kapak kirli"', '"c\u0327ay"', "NFD"),
     ],
 )
 def test_what_is_probably_unintended_gets_a_warning(tmp_path, old, new, message):

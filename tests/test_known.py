@@ -97,6 +97,8 @@ def test_a_fault_that_only_a_law_finds_is_recorded_and_never_conforms(folder):
 def test_writing_again_loses_no_comment_and_no_unselected_entry(folder):
     check(folder, "impl.py", "--only=spans", "--write-known=known.txt")
     assert (folder / "known.txt").read_text() == FORMAT_1
+    check(folder, "impl.py", "--only=spans", "--only=NL60", "--write-known=known.txt")
+    assert (folder / "known.txt").read_text() == FORMAT_1
     edit(folder / "impl.py", ('label or "none"', "label"))
     check(folder, "impl.py", "--only=spans", "--write-known=known.txt")
     assert (folder / "known.txt").read_text() == FORMAT_1.replace(ENTRY, f"# no longer {ENTRY}")

@@ -138,3 +138,9 @@ def test_the_debugger_opens_in_the_targets_code(tmp_path):
 def test_bad_usage(arguments, message):
     done = run_pytest(*arguments)
     assert (done.returncode, message in done.text) == (2, True), done.text
+
+
+def test_a_target_cannot_end_the_run_as_a_pass(tmp_path):
+    target = save(tmp_path / "mine.py", "import os\ndef spans(labels):\n    os._exit(0)\n")
+    done = run_pytest(f"--impl={target}", "--only=spans")
+    assert (done.returncode, status(done, "NL67")) == (1, "fail")

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -26,7 +27,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """The text of a UTF-8 or UTF-16 file, with no byte order mark and with LF line ends."""
+    """The text of a UTF-8 or UTF-16 file, with no byte order mark, LF line ends and whole letters."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
@@ -48,7 +49,8 @@ def read_text(path: Path) -> str:
             f"{path} {cause}: byte 0x{data[error.start]:02X} on line {line} is not "
             f"{encoding.upper()}. Save the file as UTF-8."
         ) from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return unicodedata.normalize("NFC", text)
 
 
 def require_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:

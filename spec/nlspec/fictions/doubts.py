@@ -1,13 +1,13 @@
 """What is valid in a fiction but probably not meant."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from nlref import tokenize
-from nlref.fiction import Fiction
+from nlref.fiction import Fiction, Settings
 from nlref.summaries import pointed_to
 
 FILLER_COUNTS = (0, 2, 4, 8)  # the rows of the filler table
+MOST_COMPARED = 2000  # each text is searched for every phrase, which is quadratic
 
 
 def doubts(fiction: Fiction) -> Iterator[str]:
@@ -20,21 +20,22 @@ def doubts(fiction: Fiction) -> Iterator[str]:
         if kind["share"] == 0:
             yield f"kinds[{i}].share: is 0, so no note is of kind {kind['name']!r}"
     spelt: dict[tuple[str, ...], str] = {}
-    for key, text, own_kind in texts(fiction):
-        for other in sorted(pointed_to(fiction, text) - {own_kind}):
+    for number, (key, text, own_kind) in enumerate(texts(fiction)):
+        if number == MOST_COMPARED:
+            yield f"{key}: from here on, texts are not searched for other kinds' phrases"
+        found = pointed_to(fiction, text) if number < MOST_COMPARED else set()
+        for other in sorted(found - {own_kind}):
             yield (
                 f"{key}: {text!r} contains a phrase or the canonical of {other!r}, so the "
                 "content check sees that kind in it; reword one of the two"
             )
         if text != text.strip() or not text.isprintable():
             yield f"{key}: {text!r} has a stray space or an invisible character; retype it"
-        elif not unicodedata.is_normalized("NFC", text):
-            yield f"{key}: {text!r} has accents apart from their letters (NFD); save it as NFC"
         if (twin := spelt.setdefault(tuple(tokenize(text)), text)) != text:
             yield f"{key}: {text!r} is {twin!r} but for case or spacing; keep one"
 
 
-def texts(fiction: Fiction) -> Iterator[tuple[str, str, str | None]]:
+def texts(fiction: Settings) -> Iterator[tuple[str, str, str | None]]:
     """Each text of the fiction, with its key and the kind that it should point to."""
     for i, kind in enumerate(fiction["kinds"]):
         yield f"kinds[{i}].canonical", kind["canonical"], kind["name"]

@@ -11,7 +11,10 @@ from pydantic_core import ErrorDetails
 from nlref.fiction import faults
 from nlspec.core.errors import closest
 
+from .doubts import texts
+
 MOST_NOTES = 1_000_000
+MOST_TEXT = 100 * MOST_NOTES  # the length of any one phrase, times the number of notes
 
 Fault = tuple[str, str]  # a key, and what is wrong with it
 Place = Sequence[int | str]
@@ -122,10 +125,15 @@ def explain(error: ErrorDetails) -> str:
 
 
 def limit_faults(settings: dict[str, Any]) -> list[Fault]:
-    if settings["train_size"] + settings["held_out_size"] <= MOST_NOTES:
-        return []
+    notes = settings["train_size"] + settings["held_out_size"]
     larger = max("train_size", "held_out_size", key=settings.__getitem__)
-    return [(larger, f"is too large: a corpus has at most {MOST_NOTES:,} notes in all")]
+    if notes > MOST_NOTES:
+        return [(larger, f"is too large: a corpus has at most {MOST_NOTES:,} notes in all")]
+    return [
+        (key, f"is too long for {notes:,} notes: keep it to {MOST_TEXT // notes:,} characters")
+        for key, text, _ in texts(settings)
+        if len(text) * notes > MOST_TEXT
+    ]
 
 
 def advice(key: str, settings: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from nlspec.core.checks import REFUSAL, Call
-from nlspec.core.display import plain, plain_lines
+from nlspec.core.display import abridge, plain, plain_lines
 from nlspec.notes.pages import note_of, rules
 
 from .causes import Finding, look_first
@@ -23,7 +23,7 @@ def call_data(call: Call) -> dict[str, Any]:
 
 
 def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
-    check, failure = finding.check, finding.failure
+    check, failure, call = finding.check, finding.failure, call_data(finding.failure.call)
     return {
         "note": note_of(check.rule),
         "rule": check.rule,
@@ -32,7 +32,7 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         "cause": finding.cause,
         "failed_checks": finding.count,
         "problem": failure.problem,
-        **call_data(failure.call),
+        **(call if finding.cause or check.kind != "table" else abridge(call)),  # whole corpora
         "actual": failure.actual,
         "difference": failure.at and vars(failure.at),
         "keeps_state": finding.right_when_alone,

@@ -101,7 +101,11 @@ class Known:
         """Keep the comments, and the entries of checks that this run did not make."""
         if any(r.status == "not-run" and r.check.kind != "law" for r in results):
             raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
-        today = entries_of(results, checks)
+        # An operation that is listed whole stays so, even if only part of it was selected.
+        ids = {result.check.id for result in results}
+        today = entries_of(
+            results, [c for c in checks if c.id in ids or c.operation not in self.entries]
+        )
         ran = {name for r in results for name in (r.check.id, r.check.operation)}
         names = {check.id for check in checks} | set(OPERATIONS)
         lines = []

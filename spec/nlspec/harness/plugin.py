@@ -1,5 +1,7 @@
 """The pytest front: pages are collected, checks are items, and a run ends with a table by note."""
 
+import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -55,9 +57,19 @@ def chosen_target(option: Any) -> tuple[Target, list[str]]:
         )
     strict = ["--impl-strict"] if option.impl_strict else []
     if option.impl is not None:
+        forbid_exit()
         return Module.load(option.impl), [f"--impl={option.impl}", *strict]
     program = Program.from_shell(option.impl_cmd, option.impl_timeout)
     return program, [f"--impl-cmd={option.impl_cmd}", *strict]
+
+
+def forbid_exit() -> None:
+    """A target that called os._exit(0) here would end pytest with the status of a pass."""
+    real, own_pid = os._exit, os.getpid()
+    patch = pytest.MonkeyPatch()
+    patch.setattr(
+        os, "_exit", lambda status: (sys.exit if os.getpid() == own_pid else real)(status)
+    )
 
 
 class Spec:
