@@ -161,6 +161,8 @@ UNKNOWN = {
         "largest([...countsOf(labels.filter((x) => x !== NONE))].filter(([, c], _, all) "
         "=> 2 * c >= sum(all.map((e) => e[1]))), fallback)",
     ),
+    "misspelt-variable": ("NL58", "for (const note of train)", "for (const note of trian)"),
+    "picks-past-the-end": ("NL56", "Math.floor(draw()", "Math.round(draw()"),
     "accuracy-trims-labels": (
         "NL66",
         "label === predicted[i][j]",

@@ -11,6 +11,7 @@ from .display import abridge
 from .operations import OPERATIONS, Reply, Request, Target
 
 REFUSAL = Described("a refusal")
+WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"refusal": "refused valid input", "error": "failed", "broken": "broke down"}
 
 
@@ -94,7 +95,7 @@ def judge(call: Call, reply: Reply) -> Failure | None:
     if at := misfit(OPERATIONS[call.request.operation].shape, reply.value):
         return Failure(call, reply, "answered in the wrong shape", at)
     if at := difference(call.expected, reply.value):
-        return Failure(call, reply, "gave a wrong answer", at)
+        return Failure(call, reply, WRONG_ANSWER, at)
     return None
 
 

@@ -27,7 +27,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """The text of a UTF-8 or UTF-16 file, with no byte order mark, LF line ends and whole letters."""
+    """The text of a UTF-8 or UTF-16 file, in NFC, with LF line ends and no byte order mark."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_FILE + 1)

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 import nlref
-from nlspec.core.checks import Check, Failure, judge
+from nlspec.core.checks import WRONG_ANSWER, Check, Failure, judge
 from nlspec.core.compare import misfit
 from nlspec.core.operations import OPERATIONS, Request, Target
 from nlspec.core.overriding import ORIGINALS, Pieces, overriding
@@ -49,13 +49,15 @@ def find(results: list[Result], target: Target) -> list[Finding]:
             single.cause = not follows_from_upstream(single, results, borrowed)
             groups[result.check.rule, single.part].append(single)
     findings = sorted(map(merge, groups.values()), key=precedence)
-    failed_rules = {f.check.rule for f in findings if f.check.kind == "case"}
     seen = set()
     for finding in findings:
         first = finding.cause and finding.part not in seen
         if first:
             seen.add(finding.part)
-        finding.cause = first and failed_rules.isdisjoint(rules()[finding.check.rule].builds_on)
+        elsewhere = {
+            f.check.rule for f in findings if f.check.kind == "case" and f.part != finding.part
+        }
+        finding.cause = first and elsewhere.isdisjoint(rules()[finding.check.rule].builds_on)
     if findings and not any(finding.cause for finding in findings):
         findings[0].cause = True
     return findings
@@ -73,10 +75,13 @@ def merge(singles: list[Finding]) -> Finding:
     return best
 
 
-def precedence(finding: Finding) -> tuple[int, ...]:
-    check = finding.check
+def precedence(finding: Finding) -> tuple[int | str, ...]:
+    """A wrong answer goes before the notes that build on its rule. An error says less."""
+    check, notes = finding.check, [note_of(finding.check.rule)]
+    if finding.failure.problem == WRONG_ANSWER:
+        notes += [note_of(rule.id) for rule in rules().values() if check.rule in rule.builds_on]
     operation, rule = list(OPERATIONS).index(check.operation), list(rules()).index(check.rule)
-    return check.strict, KINDS.index(check.kind), operation, rule
+    return check.strict, KINDS.index(check.kind), operation, min(notes), rule
 
 
 def follows_from_upstream(finding: Finding, results: list[Result], borrowed: Pieces) -> bool:

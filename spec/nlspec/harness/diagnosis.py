@@ -106,6 +106,8 @@ def explain(evidence: Evidence, findings: list[Finding], named: Mistakes) -> Mis
     settings += [(named, {})] * bool(named) + [(named, upstream)] * bool(upstream)
     if any(evidence.fits(*each, confirm=False) for each in settings + [((m,), {}) for m in named]):
         return ()
+    if all(reply.kind != "answer" for _, reply in evidence.fixed):
+        return None  # any two errors look alike
     candidates = suspects(finding, findings, named)
     broken = {each.check.rule for each in findings}
     for count in (1, 2):
