@@ -18,7 +18,9 @@ def test_a_known_slip_is_named_and_an_unknown_one_is_not(name):
 
 @pytest.mark.parametrize("names", PAIRS, ids="+".join)
 def test_two_slips_at_once(names):
-    assert set(examined_slips(*names).diagnoses) == set(names) & set(KNOWN)
+    found = examined_slips(*names)
+    assert set(found.diagnoses) == set(names) & set(KNOWN)
+    assert set(found.look_first) == {SLIPS[name][0] for name in names}
 
 
 def test_the_docs_figures_are_current():

@@ -12,7 +12,7 @@ from .operations import OPERATIONS, Reply, Request, Target
 
 REFUSAL = Described("a refusal")
 WRONG_ANSWER = "gave a wrong answer"
-PROBLEMS = {"refusal": "refused valid input", "error": "failed", "broken": "broke down"}
+PROBLEMS = {"refusal": "refused valid input", "error": "raised an error", "broken": "broke down"}
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,10 @@ def diagnose(findings: list[Finding], target: Target) -> None:
             found = explain(Evidence(target, lead), findings, named)
             if found is not None:
                 lead.cause = False
-            if found:
-                home = next((f for f in own if f.check.rule == found[0].rule), lead)
-                home.cause, home.mistakes, named = True, found, named + found
+            for mistake in found or ():
+                home = next((f for f in own if f.check.rule == mistake.rule), lead)
+                home.cause, home.mistakes = True, (*home.mistakes, mistake)
+                named += (mistake,)
 
 
 def right_when_alone(finding: Finding, target: Target) -> bool:

@@ -154,7 +154,7 @@ def verdict_text(report: Report) -> str:
 def advice_text(report: Report) -> list[str]:
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
-    if name := report.write_next:
+    if (name := report.write_next) and report.departures is None:
         gaps = (r.check for r in report.results if r.status == "not-implemented")
         first = next(check for check in gaps if check.operation == name)
         begun = "pass" in report.by_operation[name]
