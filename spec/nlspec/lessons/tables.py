@@ -9,8 +9,9 @@ from nlref.counting import mean
 from nlref.fiction import NONE
 from nlref.learning import Row, phrase_rates, word_rates
 from nlref.metrics import entities
+from nlref.refusals import paired
 
-from .ranking import level, ranking
+from .ranking import ranking
 from .study import METRICS, PROCEDURES, Study
 
 SUMMARY_METRICS = ("recall", "balanced", "content")  # the three that lesson 1 ranks by
@@ -128,20 +129,18 @@ def procedure_counts(study: Study) -> Data:
     """The integers behind lesson 1's scores, summed over the held-out notes."""
     wanted = [len(study.ops.tokenize(note["summary"])) for note in study.held_out]
 
-    def matched(procedure: str, n: int) -> int:
-        pairs = zip(study.overlaps(procedure, n), wanted, strict=True)
-        return sum(round(scores["recall"] * (tokens - n + 1)) for scores, tokens in pairs)
-
-    return {
-        name: {
-            "tokens": sum(len(study.ops.tokenize(text)) for text in study.summaries[name]),
-            "matched_tokens": matched(name, 1),
-            "matched_bigrams": matched(name, 2),
-            "recall_below_one": sum(level(s["recall"]) < 1 for s in study.overlaps(name)),
-            "content_passes": sum(study.content_checks(study.summaries[name])),
+    def counts(procedure: str) -> Data:
+        candidates = study.summaries[procedure]
+        words, bigrams = ([s["recall"] for s in study.overlaps(procedure, n)] for n in (1, 2))
+        return {
+            "tokens": sum(len(study.ops.tokenize(text)) for text in candidates),
+            "matched_tokens": sum(round(r * size) for r, size in paired(words, wanted)),
+            "matched_bigrams": sum(round(r * (size - 1)) for r, size in paired(bigrams, wanted)),
+            "recall_below_one": sum(recall < 1 for recall in words),
+            "content_passes": sum(study.content_checks(candidates)),
         }
-        for name in PROCEDURES
-    }
+
+    return {procedure: counts(procedure) for procedure in PROCEDURES}
 
 
 @table("NL67.pooled")
