@@ -48,6 +48,7 @@ def left_running(folder):
         ("debug-prints", 'wrote "got a request" on standard output'),
         ("replies-twice", "Echo the id, once"),
         ("floods-stdout", "more than 4 MiB"),
+        ("huge-extras", "more than 300,000 values"),
         ("deep", "nested too deeply"),
         ("wrong-id", "replied with id 0 to request"),
         ("no-version", '"jsonrpc": "2.0"'),

@@ -49,7 +49,8 @@ for count, line in enumerate(sys.stdin.buffer):
         "no-version": {"jsonrpc": None},
         "nan": {"result": float("nan")},
         "wrong-shape": {"result": {"value": "1"}},
-        "huge-answers": {"result": [[]] * 10**6},
+        "huge-answers": {"result": [[]] * 140_000},
+        "huge-extras": {"extra": [[]] * 10**6 * (habit == "huge-extras")},
         "escapes": {"result": None, "error": escapes},
         "refuses": {"result": None, "error": {"code": -32602, "message": "no"}},
     }.get(habit, {})
@@ -72,7 +73,7 @@ for count, line in enumerate(sys.stdin.buffer):
         case "floods-stdout":
             flood(out)
         case "deep":
-            send(b"[" * 10**6 + b"\n")
+            send(b"[" * 250_000 + b"\n")
         case "invalid-utf8":
             send(text.replace(b"result", b"r\xfcsult"))
         case "in-pieces":

@@ -8,7 +8,9 @@ from nlspec.core.operations import Reply, Request
 
 from .host import NOT_IMPLEMENTED, REFUSED
 
-LONGEST_REPLY = 4 * 2**20  # ten times the longest right one, and safe to parse whatever it holds
+# Each is over ten times what the longest right reply needs.
+LONGEST_REPLY = 4 * 2**20
+MOST_VALUES = 300_000  # a parsed value can take forty times the memory of its text
 
 
 def request_line(number: int, request: Request) -> bytes:
@@ -24,6 +26,8 @@ def request_line(number: int, request: Request) -> bytes:
 def read_reply(number: int, line: bytes) -> Reply:
     if len(line) > LONGEST_REPLY:
         return Reply("broken", "wrote a line of more than 4 MiB. End each reply with a newline.")
+    if sum(map(line.count, b",[{")) > MOST_VALUES:
+        return Reply("broken", f"wrote a line with more than {MOST_VALUES:,} values. Send less.")
     try:
         message = json.loads(line.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
