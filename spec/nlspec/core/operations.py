@@ -36,6 +36,12 @@ def numbers(*keys: str) -> dict[str, type]:
     return dict.fromkeys(keys, float)
 
 
+CHANCES = (
+    "second_phrase",
+    "borrowed_phrase",
+    "noise",
+    "line_marker",
+)  # in the order of their draws
 NOTE = {"kind": str, "phrases": [str], "text": str, "summary": str}
 
 # In the order in which to write them: none uses a later one.

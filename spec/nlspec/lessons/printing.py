@@ -27,7 +27,7 @@ def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str
 
 
 def lesson_sections(study: Study, tables: Data) -> list[Section]:
-    label = commonest_label([study.ops.gold_labels(study.fiction, note) for note in study.train])
+    label = commonest_label(study.train_gold)
     dumbest = {
         "token": f"token accuracy: '{label}' on every token",
         "entity": "entity balanced form: no span",

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from nlref.metrics import commonest_label
 from nlspec.core.files import read_text
 
 from .cells import Move, cells
@@ -39,8 +40,7 @@ def prose(study: Study) -> Data:
 
 
 def dumbest(study: Study) -> Data:
-    shares: Data = TABLES["training_labels"].build(study)
-    return {"token": max(shares, key=shares.__getitem__), "document": study.majority}
+    return {"token": commonest_label(study.train_gold), "document": study.majority}
 
 
 # What can stand under [tables] in figures.toml.

@@ -87,20 +87,27 @@ class Study:
         return [self.ops.gold_labels(self.fiction, note) for note in self.held_out]
 
     @cached_property
+    def train_gold(self) -> list[Row]:
+        return [self.ops.gold_labels(self.fiction, note) for note in self.train]
+
+    @cached_property
     def rows(self) -> dict[str, list[Row]]:
         return {s: self.ops.label_tokens(self.fiction, s, self.train, self.blind) for s in SYSTEMS}
 
-    def score_rows(self, rows: list[Row]) -> dict[str, float]:
+    def score_rows(
+        self, tokens: list[list[str]], gold: list[Row], kinds: list[str], rows: list[Row]
+    ) -> dict[str, float]:
         return {
-            "token": self.ops.token_accuracy(self.gold, rows),
-            "entity": self.ops.entity_scores(self.gold, rows)["balanced"],
-            "document": self.ops.document_accuracy(self.kinds, rows, self.majority),
-            "overlap": self.ops.marked_recall(self.tokens, self.gold, rows),
+            "token": self.ops.token_accuracy(gold, rows),
+            "entity": self.ops.entity_scores(gold, rows)["balanced"],
+            "document": self.ops.document_accuracy(kinds, rows, self.majority),
+            "overlap": self.ops.marked_recall(tokens, gold, rows),
         }
 
     @cached_property
     def systems(self) -> Scores:
-        return {system: self.score_rows(rows) for system, rows in self.rows.items()}
+        score = partial(self.score_rows, self.tokens, self.gold, self.kinds)
+        return {system: score(rows) for system, rows in self.rows.items()}
 
     @cached_property
     def baselines(self) -> dict[str, float]:

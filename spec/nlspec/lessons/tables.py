@@ -66,8 +66,7 @@ def held_out(study: Study) -> Data:
 
 @table("NL65.own-kind")
 def training_labels(study: Study) -> Data:
-    rows = [study.ops.gold_labels(study.fiction, note) for note in study.train]
-    counts = Counter(label for row in rows for label in row)
+    counts = Counter(label for row in study.train_gold for label in row)
     return {label: counts[label] / counts.total() for label in [NONE, *study.fiction.kinds]}
 
 

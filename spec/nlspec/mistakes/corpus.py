@@ -7,10 +7,9 @@ from typing import Any
 from nlref import corpus, random_stream
 from nlref.fiction import KEYS, Fiction
 from nlref.notes import Note, choose_kind, draw_note, draws, make_note, pick, scramble
+from nlspec.core.operations import CHANCES
 
 from .mistake import Mistake, Piece, Stateful, cached_by
-
-ORDER = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
 
 
 def signed(number: int) -> int:
@@ -26,7 +25,7 @@ def scrambling(shift: Piece, multiply: Piece) -> Piece:
     return piece
 
 
-def drawing(order: tuple[str, ...] = ORDER, always_pick: bool = False, **picks: Piece) -> Piece:
+def drawing(order: tuple[str, ...] = CHANCES, always_pick: bool = False, **picks: Piece) -> Piece:
     """A `draw_note` with another order of chances, or another way to make some pick."""
     usual: dict[str, Piece] = {
         "second_phrase": lambda f, kind, s: pick(kind["phrases"], next(s)),

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from nlref.fiction import KEYS, NONE, Fiction
 from nlref.learning import Row
 from nlref.notes import Blind, Note, make_note
+from nlspec.core.operations import CHANCES
 
 WORDS = ["su", "yok", "a", "ab", "Su", "su.", "b,c", "вода", "Çay", "水", "e-posta", "__proto__"]
 LETTERS = "abABI zZ,,, \t\r\n.-_'!;\"\\09çÇğĞıŞßéÉвВωΩ水💧\u0301"
@@ -85,7 +86,6 @@ def fictions(draw: st.DrawFn) -> Fiction:
     ]
     for kind in kinds:
         kind["canonical"] = kind["phrases"][-1] if start % 3 == 2 else next(unused)
-    chances = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
     return Fiction(
         {
             "seed": draw(st.integers(0, KEYS - 200)),
@@ -96,7 +96,7 @@ def fictions(draw: st.DrawFn) -> Fiction:
             "filler": dealt(WORDS, start, step)[: 1 + start % 9],
             "noise": take(draw(list_lengths)),
             "line_markers": take(1 + start % 2),
-            "chances": {key: draw(fractions) for key in chances},
+            "chances": {key: draw(fractions) for key in CHANCES},
             "thresholds": {key: draw(fractions) for key in ("selector", "phrase", "token")},
             "kinds": kinds,
         }

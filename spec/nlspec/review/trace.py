@@ -9,12 +9,11 @@ from nlref.fiction import Fiction
 from nlref.notes import Note
 from nlspec.core.display import Section, show
 from nlspec.core.errors import UserError
+from nlspec.core.operations import CHANCES
 from nlspec.core.overriding import overriding
 from nlspec.lessons.printing import wide
 from nlspec.lessons.study import PROCEDURES, SYSTEMS, Study
 from nlspec.lessons.tables import Data
-
-CHANCES = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
 
 
 def drawn(fiction: Fiction, number: int) -> tuple[Note, list[Data]]:
@@ -66,12 +65,7 @@ def trace(study: Study, number: int) -> Data:
 
     def system(name: str) -> Data:
         [row] = nlref.label_tokens(fiction, name, train, [phrases])
-        scores = {
-            "token": nlref.token_accuracy([gold], [row]),
-            "entity": nlref.entity_scores([gold], [row])["balanced"],
-            "document": nlref.document_accuracy([note["kind"]], [row], study.majority),
-            "overlap": nlref.marked_recall([tokens], [gold], [row]),
-        }
+        scores = study.score_rows([tokens], [gold], [note["kind"]], [row])
         kind = nlref.document_kind(row, study.majority)
         return {"labels": row, "spans": nlref.spans(row), "kind": kind, "scores": scores}
 
