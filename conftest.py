@@ -1,2 +1,2 @@
 # Here and not as an entry point, so that installing nlspec changes nobody else's pytest.
-pytest_plugins = ["nlspec.harness.plugin"]
+pytest_plugins = ["nlspec.tool.plugin"]

@@ -5,20 +5,20 @@ import sys
 from collections import Counter
 from decimal import Decimal
 
-from nlspec.core.compare import describe_shape
-from nlspec.core.display import grid
-from nlspec.core.operations import OPERATIONS
-from nlspec.harness.suite import all_checks
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
-from nlspec.lessons.published import figures
 from nlspec.mistakes import MISTAKES
-from nlspec.notes.pages import note_of, pages, rules, rules_of
+from nlspec.tool.basics.display import grid
+from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.model.compare import describe_shape
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.readers.figures import figures
+from nlspec.tool.readers.pages import note_of, pages, rules, rules_of
 
 from .helpers import ROOT
 from .libraries import tables
 from .measures import examined_mistake, tables_notice
-from .slips import KNOWN, PAIRS, SLIPS, UNKNOWN, examined_slips
+from .port_edits import KNOWN, PAIRS, SLIPS, UNKNOWN, examined_slips
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from nlspec.fictions import PUBLISHED
+from nlspec.tool.basics.folders import PUBLISHED
 
 ROOT = Path(__file__).parent.parent
 JS_PORT = ROOT / "examples" / "impl.js"

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from functools import cache
 
-from nlspec.core.checks import Effort
-from nlspec.core.operations import Request
-from nlspec.core.overriding import overriding
-from nlspec.fictions import PUBLISHED
-from nlspec.fictions.reading import read_fiction
-from nlspec.harness.causes import find, look_first
-from nlspec.harness.diagnosis import diagnose
-from nlspec.harness.mistaken import CATALOGUE, Mistaken
-from nlspec.harness.running import Run
-from nlspec.lessons.published import PRINTED, figures, stale
 from nlspec.lessons.study import Study
-from nlspec.notes.pages import cases
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.checking.running import Run
+from nlspec.tool.diagnosis.causes import find, look_first
+from nlspec.tool.diagnosis.naming import diagnose
+from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.operations import Request
+from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.figures import PRINTED, figures, stale
+from nlspec.tool.readers.pages import cases
+from nlspec.tool.targets.altered import CATALOGUE, Mistaken
+from nlspec.tool.targets.replacing import overriding
 
 
 @dataclass

@@ -4,7 +4,7 @@ import pytest
 
 from .generated import require_current
 from .helpers import needs_node
-from .slips import KNOWN, PAIRS, SLIPS, examined_slips
+from .port_edits import KNOWN, PAIRS, SLIPS, examined_slips
 
 pytestmark = [needs_node, pytest.mark.xdist_group("slips")]
 

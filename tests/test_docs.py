@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from nlspec.cli.arguments import parser
+from nlspec.tool.commands.arguments import parser
 
 from .generated import PAGES, place_of, require_current
 from .helpers import ROOT, needs_node, run

@@ -4,10 +4,10 @@ import unicodedata
 
 import pytest
 
-from nlspec.core.errors import UserError
-from nlspec.fictions import PUBLISHED, shipped
-from nlspec.fictions.doubts import doubts
-from nlspec.fictions.reading import read_fiction
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.folders import PUBLISHED, shipped
+from nlspec.tool.readers.fiction_warnings import doubts
+from nlspec.tool.readers.fictions import read_fiction
 
 from .helpers import ROOT, edited, fiction_with, nlspec, save
 

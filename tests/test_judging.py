@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
-from nlspec.core.checks import Effort
-from nlspec.core.compare import difference, misfit
-from nlspec.core.display import abridge, grid, plain, show
-from nlspec.harness.running import Run, verdict
-from nlspec.harness.suite import all_checks
-from nlspec.harness.targets import Module
+from nlspec.tool.basics.display import abridge, grid, plain, show
+from nlspec.tool.checking.running import Run, verdict
+from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.compare import difference, misfit
+from nlspec.tool.targets.program import Module
 
 
 @pytest.mark.parametrize(

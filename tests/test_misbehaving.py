@@ -171,7 +171,7 @@ def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
 @pytest.mark.parametrize("name", ["floods-stdout", "floods-stderr", "huge-answers"])
 def test_a_flood_does_not_fill_our_memory(tmp_path, name):
     script = (
-        "import sys; from nlspec.cli import main; main(sys.argv[1:]); "
+        "import sys; from nlspec.tool.commands import main; main(sys.argv[1:]); "
         "print(open('/proc/self/status').read())"
     )
     done = run(

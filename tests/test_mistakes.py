@@ -2,11 +2,11 @@
 
 import pytest
 
-from nlspec.core.checks import Effort
-from nlspec.harness.mistaken import Mistaken
-from nlspec.harness.running import Run
 from nlspec.mistakes import MISTAKES
-from nlspec.notes.pages import cases, note_of, rules
+from nlspec.tool.checking.running import Run
+from nlspec.tool.model.checks import Effort
+from nlspec.tool.readers.pages import cases, note_of, rules
+from nlspec.tool.targets.altered import Mistaken
 
 from .generated import require_current
 from .measures import examined_mistake

@@ -2,9 +2,9 @@
 
 import json
 
-from nlspec.harness.protocol import request_line
-from nlspec.notes.pages import cases
-from nlspec.properties.agreement import ARGUMENTS, sample_requests
+from nlspec.tool.checking.agreement import ARGUMENTS, sample_requests
+from nlspec.tool.readers.pages import cases
+from nlspec.tool.targets.protocol import request_line
 
 from .helpers import ROOT, check
 

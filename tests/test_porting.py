@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from nlspec.core.compare import same
-from nlspec.core.operations import OPERATIONS
+from nlspec.tool.model.compare import same
+from nlspec.tool.model.operations import OPERATIONS
 
 from .helpers import check, needs_node, nlspec, save
 

@@ -5,20 +5,20 @@ import json
 import pytest
 from hypothesis import strategies as st
 
-from nlspec.core.display import render
-from nlspec.fictions import PUBLISHED
-from nlspec.fictions.reading import read_fiction
-from nlspec.lessons.cells import cells
+from nlspec.laws.strategies import fictions
 from nlspec.lessons.claims import CLAIMS, judge_all
-from nlspec.lessons.printing import lesson_sections
-from nlspec.lessons.published import figures
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, all_tables
-from nlspec.properties.law import for_examples
-from nlspec.properties.strategies import fictions
-from nlspec.review.diff import diff, diff_sections
-from nlspec.review.sweep import sweep, sweep_sections
-from nlspec.review.trace import trace, trace_sections
+from nlspec.tool.basics.display import render
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.model.cells import cells
+from nlspec.tool.model.laws import for_examples
+from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.figures import figures
+from nlspec.tool.reports.lesson_tables import lesson_sections
+from nlspec.tool.review.diff import diff, diff_sections
+from nlspec.tool.review.sweep import sweep, sweep_sections
+from nlspec.tool.review.trace import trace, trace_sections
 
 from .helpers import ROOT, fiction_with, nlspec
 

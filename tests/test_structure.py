@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import nlref
-from nlspec.core.operations import OPERATIONS
-from nlspec.harness.suite import all_checks
-from nlspec.harness.versions import ledger
-from nlspec.notes.pages import RULE_ID, rules
+from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.checking.versions import ledger
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.readers.pages import RULE_ID, rules
 
 from .helpers import ROOT, nlspec
 

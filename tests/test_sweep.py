@@ -6,12 +6,12 @@ import statistics
 import pytest
 
 from nlref.fiction import Fiction
-from nlspec.fictions import PUBLISHED
-from nlspec.fictions.reading import read_fiction
 from nlspec.lessons.claims import judge_all
-from nlspec.lessons.published import figures
 from nlspec.lessons.study import Study
-from nlspec.review.sweep import following_seeds, interval, sweep
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.figures import figures
+from nlspec.tool.review.sweep import following_seeds, interval, sweep
 
 from .helpers import fiction_with, nlspec
 

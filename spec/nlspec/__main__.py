@@ -1,5 +1,5 @@
 import sys
 
-from .cli import main
+from .tool.commands import main
 
 sys.exit(main())

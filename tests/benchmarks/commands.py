@@ -7,9 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from nlspec.core.display import grid
+from nlspec.tool.basics.display import grid
 from tests.helpers import JS_PORT, ROOT, command_for, edited, environment, fiction_with, save
-from tests.slips import KNOWN
+from tests.port_edits import KNOWN
 
 # A child's peak starts at its parent's size, so a small process must stand between.
 MEASURE = """

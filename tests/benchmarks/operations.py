@@ -9,11 +9,11 @@ from seqeval.metrics import f1_score
 
 import nlref
 from nlref.counting import ratio
-from nlspec.core.compare import same
-from nlspec.core.display import grid
-from nlspec.fictions import PUBLISHED
-from nlspec.fictions.reading import read_fiction
 from nlspec.lessons.study import Study
+from nlspec.tool.basics.display import grid
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.model.compare import same
+from nlspec.tool.readers.fictions import read_fiction
 from tests.libraries.adapters import with_nltk, with_seqeval
 
 SCORER = RougeScorer(["rouge1", "rouge2"])

@@ -10,7 +10,7 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from nlspec.harness.targets import Program
+from nlspec.tool.targets.program import Program
 from tests.helpers import check
 
 FOLDER = Path(__file__).parent

@@ -1,16 +1,16 @@
 """The tables of docs/libraries.md."""
 
-from nlspec.core.checks import Call, judge
-from nlspec.core.compare import same
-from nlspec.core.display import grid, shorten, show
-from nlspec.core.operations import OPERATIONS, Request
-from nlspec.fictions import PUBLISHED
-from nlspec.fictions.reading import read_fiction
-from nlspec.harness.running import summary
-from nlspec.harness.suite import all_checks
-from nlspec.harness.terminal import call_text
 from nlspec.lessons.study import Study
-from nlspec.notes.pages import NOTES, note_of
+from nlspec.tool.basics.display import grid, shorten, show
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.checking.running import summary
+from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.model.checks import Call, judge
+from nlspec.tool.model.compare import same
+from nlspec.tool.model.operations import OPERATIONS, Request
+from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.pages import NOTES, note_of
+from nlspec.tool.reports.terminal import call_text
 
 from . import LIBRARIES, checked
 

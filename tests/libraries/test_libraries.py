@@ -2,10 +2,10 @@ import importlib.util
 
 import pytest
 
-from nlspec.fictions import PUBLISHED
-from nlspec.fictions.reading import read_fiction
-from nlspec.lessons.published import figures, stale
 from nlspec.lessons.study import Study
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.figures import figures, stale
 from tests.generated import require_current
 from tests.helpers import needs_node
 

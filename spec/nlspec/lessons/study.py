@@ -8,7 +8,7 @@ from nlref.counting import mean
 from nlref.fiction import Fiction
 from nlref.learning import Row, majority_kind
 from nlref.notes import Blind, Note
-from nlspec.fictions.doubts import FILLER_COUNTS
+from nlspec.tool.readers.fiction_warnings import FILLER_COUNTS
 
 PROCEDURES = {
     "copy": "copy the input",

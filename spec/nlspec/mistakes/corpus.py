@@ -7,7 +7,7 @@ from typing import Any
 from nlref import corpus, random_stream
 from nlref.fiction import KEYS, Fiction
 from nlref.notes import Note, choose_kind, draw_note, draws, make_note, pick, scramble
-from nlspec.core.operations import CHANCES
+from nlspec.tool.model.operations import CHANCES
 
 from .mistake import Mistake, Piece, Stateful, cached_by
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from nlspec.core.overriding import Piece as Piece
+from nlspec.tool.targets.replacing import Piece as Piece
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from nlref import (
     token_accuracy,
 )
 from nlref.fiction import checked, faults
-from nlspec.core.operations import Request
+from nlspec.tool.model.operations import Request
 
 from .mistake import Mistake, Piece
 

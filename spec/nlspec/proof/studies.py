@@ -6,11 +6,11 @@ from typing import Any
 
 import pytest
 
-from nlspec.core.display import grid, plain_lines
-from nlspec.core.errors import UserError
-from nlspec.fictions.reading import read_fiction
-from nlspec.lessons.cells import MOVE_HEADERS, Move
 from nlspec.lessons.study import Study
+from nlspec.tool.basics.display import grid, plain_lines
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.model.cells import MOVE_HEADERS, Move
+from nlspec.tool.readers.fictions import read_fiction
 
 SHOWN_MOVES = 40
 

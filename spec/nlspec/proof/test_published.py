@@ -2,11 +2,11 @@
 
 import pytest
 
-from nlspec.fictions import PUBLISHED
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
-from nlspec.lessons.published import FIGURES, PRINTED, figures, stale
 from nlspec.lessons.tables import Data
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.readers.figures import FIGURES, PRINTED, figures, stale
 
 from .studies import moves_text, study_of, under
 

@@ -6,12 +6,12 @@ import pytest
 
 import nlref
 from nlref.fiction import Fiction
-from nlspec.fictions import shipped
+from nlspec.laws.strategies import fictions
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
-from nlspec.notes.notation import pets
-from nlspec.properties.law import QUICK_EXAMPLES, for_examples
-from nlspec.properties.strategies import fictions
+from nlspec.tool.basics.folders import shipped
+from nlspec.tool.model.laws import QUICK_EXAMPLES, for_examples
+from nlspec.tool.readers.notation import pets
 
 from .studies import study_of, under
 

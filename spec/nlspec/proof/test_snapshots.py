@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from pytest_regressions.data_regression import DataRegressionFixture
 
-from nlspec.fictions import shipped
-from nlspec.lessons.cells import moves
-from nlspec.lessons.golden import FOLDER, SNAPSHOTS, read_snapshot, rounded, snapshot_path
+from nlspec.tool.basics.folders import shipped
+from nlspec.tool.checking.replays import FOLDER, SNAPSHOTS, read_snapshot, rounded, snapshot_path
+from nlspec.tool.model.cells import moves
 
 from .studies import moves_text, study_of, under
 

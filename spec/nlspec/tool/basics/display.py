@@ -1,0 +1,103 @@
+"""Showing things. Text from a user or a target passes through here, and stays text."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from tabulate import tabulate
+
+from nlspec.tool.model.compare import Described, is_number
+
+
+def plain(text: str) -> str:
+    """Spell out control characters, so that none reaches a terminal or an XML file."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def plain_lines(text: str) -> str:
+    return "\n".join(plain(line.removesuffix("\r")) for line in text.split("\n"))
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#$@]|:(?=//)", r"\\\g<0>", plain(text))
+
+
+def abridge(value: Any, room: int = 24) -> Any:
+    """A JSON value of bounded size that begins as this one does."""
+    if isinstance(value, str):
+        return value if len(value) <= 200 else value[:200] + "..."
+    if isinstance(value, list | dict) and value and not room:
+        return Described("...")
+    if isinstance(value, dict):
+        inner = min(room * 2 // 3, 12)
+        return {abridge(k): abridge(v, inner) for k, v in islice(value.items(), max(room, 6))}
+    if isinstance(value, list):
+        more = [Described(f"... {len(value) - room} more")] if len(value) > room else []
+        return [abridge(item, room // 2) for item in value[:room]] + more
+    if type(value) in (int, float) and not is_number(value):
+        return Described(json.dumps(value)[:24])
+    return value
+
+
+def show(value: Any) -> str:
+    """A value as JSON on one line, with words that stand for values left unquoted."""
+    if isinstance(value, Described):
+        return plain(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(show, value))}]"
+    return plain(json.dumps(value, ensure_ascii=False))
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+@dataclass(frozen=True)
+class Section:
+    """A titled table, a remark, or both."""
+
+    title: str
+    headers: Sequence[str] = ()
+    rows: Sequence[Sequence[object]] = ()
+    remark: str = ""
+    widths: Sequence[int | None] | None = None  # at which to fold each column, on a terminal
+
+
+def grid(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    style: str = "text",
+    widths: Sequence[int | None] | None = None,
+) -> str:
+    """Cells are printed as given, never re-read as numbers. Columns of numbers align right."""
+    escape = markdown if style == "markdown" else plain
+    cells = [[escape(str(cell)) for cell in row] for row in rows]
+    numeric = [
+        any(column) and all(re.fullmatch(r"[-+]?[\d.]*%?", cell) for cell in column)
+        for column in zip(*cells, strict=True)
+    ]
+    return tabulate(
+        cells,
+        [escape(header) for header in headers],
+        tablefmt="pipe" if style == "markdown" else "simple",
+        disable_numparse=True,
+        maxcolwidths=None if style == "markdown" else widths,
+        colalign=["right" if right else "left" for right in numeric],
+    )
+
+
+def render(sections: Iterable[Section], style: str = "text") -> str:
+    escape, mark = (markdown, "### ") if style == "markdown" else (plain, "")
+    blocks = []
+    for section in sections:
+        blocks.append(mark + escape(section.title))
+        if section.rows:
+            blocks.append(grid(section.headers, section.rows, style, section.widths))
+        if section.remark:
+            blocks.append(escape(section.remark))
+    return "\n\n".join(blocks)

@@ -1,0 +1,148 @@
+"""Known failures: a file of today's failures and gaps, and how a run departs from it.
+
+Only fixed checks are judged by it. A law could fail on one day and pass on the next.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nlspec.tool.basics.errors import UserError, suggestion
+from nlspec.tool.basics.files import read_text, write
+from nlspec.tool.model.checks import Check
+from nlspec.tool.model.operations import OPERATIONS
+
+from .running import Result
+from .versions import added_in, spec_version
+
+FORMAT = 1
+WORDS = {"fail": "fails", "not-implemented": "missing"}
+HEADER = "# Known failures for `nlspec check --known`. Comments are kept when it is written again."
+
+
+@dataclass(frozen=True)
+class Line:
+    """`word name  # comment`, where either half may be empty."""
+
+    word: str = ""
+    name: str = ""
+    comment: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.name}  {self.comment}".strip()
+
+
+class Known:
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = lines
+        self.entries = {line.name: line.word for line in lines if line.word in WORDS.values()}
+        self.spec = next((int(line.name) for line in lines if line.word == "spec"), spec_version())
+
+    @classmethod
+    def read(cls, path: Path) -> "Known":
+        lines = []
+        for number, text in enumerate(read_text(path).rstrip().split("\n"), 1):
+            entry, mark, comment = text.partition("#")
+            match entry.split():
+                case []:
+                    lines.append(Line(comment=mark + comment.rstrip()))
+                case ["format", name] if name != str(FORMAT):
+                    raise UserError(f"{path} has format {name}, not {FORMAT}: upgrade nlspec.")
+                case [word, name] if word in WORDS.values() or (
+                    word in ("format", "spec") and name.isdecimal()
+                ):
+                    lines.append(Line(word, name, mark + comment.rstrip()))
+                case _:
+                    raise UserError(
+                        f"{path}, line {number}: {text[:80]!r} is not `fails ID`, `missing ID` "
+                        "or a # comment. Mend the line; --write-known makes such a file."
+                    )
+        return cls(lines)
+
+    @classmethod
+    def read_or_start(cls, path: Path) -> "Known":
+        return cls.read(path) if path.is_file() else cls([])
+
+    def expects(self, check: Check) -> str | None:
+        return self.entries.get(check.id) or self.entries.get(check.operation)
+
+    def excuses(self, law: Check, results: list[Result]) -> bool:
+        """Is this law listed, or does a known failure still stand in its rule or upstream of it?"""
+        near = {law.operation, *OPERATIONS[law.operation].upstream}
+        return self.expects(law) == "fails" or any(
+            result.failure
+            and not result.check.strict
+            and self.expects(result.check) == "fails"
+            and (result.check.operation in near or result.check.rule == law.rule)
+            for result in results
+        )
+
+    def departures(self, results: list[Result], checks: list[Check]) -> list[str]:
+        """Each way in which the run is not as the file says. `checks` is the whole spec."""
+        names = {check.id for check in checks} | set(OPERATIONS)
+        found = [
+            f"{name} names nothing: remove it.{suggestion(name, names)}"
+            for name in self.entries
+            if name not in names
+        ]
+        for result in results:
+            check, now, was = result.check, WORDS.get(result.status), self.expects(result.check)
+            if now == was or (check.kind == "law" and now != "fails"):
+                continue
+            if result.status == "pass":
+                entry = check.id if check.id in self.entries else check.operation
+                found.append(f"{entry} now passes: remove it.")
+            elif not was and added_in(check.id) > self.spec:
+                found.append(f"{check.id} is new since spec {self.spec}, and {state(result)}.")
+            else:
+                found.append(f"{check.id} {state(result)}, and is {listed_as(was)}.")
+        return list(dict.fromkeys(found))
+
+    def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
+        """Keep the comments, and the entries of checks that this run did not make."""
+        if any(r.status == "not-run" and r.check.kind != "law" for r in results):
+            raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
+        # An operation that is listed whole stays so, even if only part of it was selected.
+        ids = {result.check.id for result in results}
+        today = entries_of(
+            results, [c for c in checks if c.id in ids or c.operation not in self.entries]
+        )
+        ran = {name for r in results for name in (r.check.id, r.check.operation)}
+        names = {check.id for check in checks} | set(OPERATIONS)
+        lines = []
+        for line in self.lines or [Line(comment=HEADER)]:
+            if line.word in WORDS.values() and line.name in today:
+                lines.append(Line(today.pop(line.name), line.name, line.comment))
+            elif line.word not in WORDS.values() or line.name in names - ran:
+                lines.append(line)
+            elif line.comment:
+                lines.append(Line(comment=f"# no longer {line}"))
+        for word, value in {"format": FORMAT, "spec": spec_version()}.items():
+            if all(line.word != word for line in lines):
+                lines.append(Line(word))
+            lines = [Line(word, str(value), x.comment) if x.word == word else x for x in lines]
+        lines += [Line(word, name) for name, word in sorted(today.items())]
+        write(path, "".join(f"{line}\n" for line in lines))
+
+
+def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
+    """A wholly missing operation is one entry. A law is listed if it alone shows a fault."""
+    gaps = {result.check.id for result in results if result.status == "not-implemented"}
+    present = {c.operation for c in checks if c.id not in gaps and not c.strict}
+    entries: dict[str, str] = {}
+    for result in results:  # fixed checks come first
+        check, word = result.check, WORDS.get(result.status)
+        if word == "missing" and check.operation not in present:
+            entries[check.operation] = word
+        elif word and check.kind != "law":
+            entries[check.id] = word
+    fixed = Known([Line(word, name) for name, word in entries.items()])
+    laws = [r.check for r in results if r.failure and r.check.kind == "law"]
+    return entries | {law.id: "fails" for law in laws if not fixed.excuses(law, results)}
+
+
+def state(result: Result) -> str:
+    return {"fail": "fails", "not-implemented": "is missing"}.get(result.status, "was not reached")
+
+
+def listed_as(word: str | None) -> str:
+    return f"listed as `{word}`" if word else "not listed"

@@ -1,0 +1,100 @@
+"""The shorthand of a case, which README.md explains, turned into calls."""
+
+import re
+from copy import deepcopy
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from nlspec.tool.model.checks import REFUSAL, Call
+from nlspec.tool.model.operations import PARAMETERS, Request
+
+FOLDER = Path(__file__).parents[2] / "notes"
+
+
+class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """YAML, with fractions and a few tags."""
+
+
+def runs(loader: Loader, node: yaml.Node) -> list[Any]:
+    items = loader.construct_sequence(node, deep=True)
+    return [item for item, count in zip(items[::2], items[1::2], strict=True) for _ in range(count)]
+
+
+def count(loader: Loader, node: yaml.Node) -> str:
+    first, last = loader.construct_sequence(node)
+    return " ".join(map(str, range(first, last + 1)))
+
+
+def fraction(loader: Loader, node: yaml.Node) -> float:
+    above, below = node.value.split("/")
+    return int(above) / int(below)
+
+
+Loader.add_implicit_resolver("!fraction", re.compile(r"^\d+/\d+$"), list("0123456789"))
+Loader.add_constructor("!fraction", fraction)
+Loader.add_constructor("!runs", runs)
+Loader.add_constructor("!words", lambda loader, node: " ".join(runs(loader, node)))
+Loader.add_constructor("!cycle", lambda loader, node: [*chain(*runs(loader, node))])
+Loader.add_constructor("!count", count)
+Loader.add_constructor("!refusal", lambda loader, node: REFUSAL)
+
+
+@cache
+def pets() -> dict[str, Any]:
+    block = (
+        (FOLDER.parent / "notation.md").read_text("utf-8").split("```fiction\n")[1].split("```")[0]
+    )
+    return dict(yaml.load(block, Loader))
+
+
+class Pets(dict[str, Any]):
+    """The pets fiction with some changes, which a report shows in place of the whole."""
+
+    def __init__(self, changes: dict[str, Any]) -> None:
+        super().__init__(deepcopy(pets()))
+        self.changes = changes
+        for path, value in changes.items():
+            *steps, last = [int(step) if step.isdigit() else step for step in path.split(".")]
+            holder: Any = self
+            for step in steps:
+                holder = holder[step]
+            holder[last]  # a misspelt key must not pass for a change
+            holder[last] = value
+
+
+def note(fiction: Pets, shorthand: dict[str, list[str]]) -> dict[str, Any]:
+    """Built here and not by the reference, which is under test too."""
+    [(name, phrases)] = shorthand.items()
+    [own] = [kind["phrases"] for kind in fiction["kinds"] if kind["name"] == name]
+    if phrases[0] not in own:
+        raise ValueError(f"a note of kind {name} must open with one of its phrases")
+    summary = ", ".join(phrase for phrase in phrases if phrase in own)
+    return {"kind": name, "phrases": phrases, "text": ", ".join(phrases), "summary": summary}
+
+
+def call(document: dict[str, Any]) -> Call:
+    expected = document.pop("gives")
+    [(operation, written)] = document.items()
+    if "fiction" in PARAMETERS[operation]:
+        fiction = written["fiction"] = Pets(written.get("fiction", {}))
+        for name, value in written.items():
+            if name == "note":
+                written[name] = note(fiction, value)
+            elif name in ("train", "held_out") or (name, operation) == ("notes", "score_summaries"):
+                written[name] = [note(fiction, each) for each in value]
+    if set(written) != set(PARAMETERS[operation]):
+        raise ValueError(f"{operation} takes {', '.join(PARAMETERS[operation])}")
+    return Call(
+        Request(operation, {name: written[name] for name in PARAMETERS[operation]}), expected
+    )
+
+
+def calls(source: str) -> tuple[Call, ...]:
+    found = tuple(call(document) for document in yaml.load_all(source, Loader))
+    if len({each.request.operation for each in found}) != 1:
+        raise ValueError("a case calls exactly one operation")
+    return found

@@ -1,0 +1,101 @@
+"""A report for programs: JSON with everything, and JUnit XML for a CI server."""
+
+import json
+from typing import Any
+from xml.etree import ElementTree
+
+from nlspec.tool.basics.display import abridge, plain, plain_lines
+from nlspec.tool.checking.running import summary
+from nlspec.tool.checking.versions import versions
+from nlspec.tool.diagnosis.causes import Finding, look_first
+from nlspec.tool.model.checks import REFUSAL, Call
+from nlspec.tool.readers.pages import note_of, rules
+
+from .report import Report
+from .terminal import failure_text
+
+FORMAT = 1
+
+
+def call_data(call: Call) -> dict[str, Any]:
+    outcome = {"refused": True} if call.expected is REFUSAL else {"expected": call.expected}
+    return {"method": call.request.operation, "params": call.request.arguments, **outcome}
+
+
+def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
+    check, failure, call = finding.check, finding.failure, call_data(finding.failure.call)
+    return {
+        "note": note_of(check.rule),
+        "rule": check.rule,
+        "sentence": rules()[check.rule].sentence,
+        "check": check.id,
+        "cause": finding.cause,
+        "failed_checks": finding.count,
+        "problem": failure.problem,
+        **(call if finding.cause or check.kind != "table" else abridge(call)),  # whole corpora
+        "actual": failure.actual,
+        "difference": failure.at and vars(failure.at),
+        "keeps_state": finding.right_when_alone,
+        "mistakes": [
+            {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
+        ],
+        "repeat": report.repeat(finding),
+    }
+
+
+def json_text(report: Report, error: str | None = None) -> str:
+    data = {
+        "format": FORMAT,
+        "verdict": report.verdict,
+        "error": error,
+        "target": report.target,
+        "notes": {note: summary(statuses) for note, statuses in report.by_note.items()},
+        "operations": {name: summary(statuses) for name, statuses in report.by_operation.items()},
+        "look_first": look_first(report.findings),
+        "diagnoses": report.diagnoses,
+        "write_next": report.write_next,
+        "known": None if report.departures is None else {"departures": report.departures},
+        "versions": versions(),
+        "seed": report.effort.seed,
+        "deep": report.effort.deep,
+        "command": report.command,
+        "only": report.only,
+        "findings": [finding_data(report, finding) for finding in report.findings],
+        "checks": {result.check.id: result.status for result in report.results},
+    }
+    return json.dumps(data, indent=1) + "\n"
+
+
+def junit_text(report: Report, expected: set[str], error: str | None = None) -> str:
+    """`expected` holds the ids of known failures, which a CI server should not show in red."""
+    suite = ElementTree.Element("testsuite", name=plain(f"nlspec {report.target}"))
+
+    def add(group: str, name: str, outcome: str = "", message: str = "", text: str = "") -> None:
+        case = ElementTree.SubElement(suite, "testcase", classname=group, name=plain(name))
+        if outcome:
+            ElementTree.SubElement(case, outcome, message=plain(message)).text = plain_lines(text)
+
+    for result in report.results:
+        check, failure = result.check, result.failure
+        if failure and check.id not in expected:
+            add(
+                note_of(check.rule),
+                check.id,
+                "failure",
+                failure.problem,
+                failure_text(check, failure),
+            )
+        else:
+            why = "known failure" if failure else result.reason or result.status
+            add(note_of(check.rule), check.id, "" if result.status == "pass" else "skipped", why)
+    if report.departures:
+        add("nlspec", "known failures", "failure", "out of date", "\n".join(report.departures))
+    if error:
+        add("nlspec", "start", "error", error)
+    counted = {"tests": ".", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for attribute, tag in counted.items():
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    root = ElementTree.Element("testsuites")
+    root.append(suite)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -1,0 +1,110 @@
+"""Pictures of the rankings, the baselines and a sweep. They need the extra `plot`."""
+
+from importlib.util import find_spec
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nlspec.lessons.ranking import ranks
+from nlspec.lessons.study import METRICS, PROCEDURES, SYSTEMS, Scores
+from nlspec.lessons.tables import SUMMARY_METRICS, Data
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.files import write
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+FORMATS = (".png", ".svg", ".pdf")
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7")  # Okabe and Ito's, for colour-blind readers
+MARKERS = "osD^"
+
+
+def require_plottable(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise UserError(f"cannot draw {path}: end its name with {', '.join(FORMATS)}.")
+    if not find_spec("matplotlib"):
+        raise UserError(
+            '--plot needs matplotlib: `pip install matplotlib`, or ".[plot]" in a clone.'
+        )
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def save(figure: "Figure", path: Path) -> None:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    picture = BytesIO()
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
+    write(path, picture.getvalue())
+
+
+def draw_rankings(axes: "Axes", scores: Scores, metrics: tuple[str, ...]) -> None:
+    """Tied names stand close together, midway between the places that they share."""
+    heights: dict[str, list[float]] = {name: [] for name in scores}
+    for x, metric in enumerate(metrics):
+        above = 0
+        for group in ranks(scores, metric):
+            middle = above + (len(group) + 1) / 2
+            for i, name in enumerate(group):
+                heights[name].append(middle + 0.14 * (i - (len(group) - 1) / 2))
+            if len(group) > 1:
+                axes.annotate("tie", (x, middle), (0, 14), textcoords="offset points", ha="center")
+            above += len(group)
+    for line, colour, marker in zip(heights.values(), COLOURS, MARKERS, strict=True):
+        axes.plot(metrics, line, color=colour, marker=marker, markersize=8, linewidth=2)
+    axes.set(yticks=[1, 2, 3, 4], ylim=(4.4, 0.6), ylabel="place")
+
+
+def draw_scores(
+    axes: "Axes", scores: Scores, baselines: dict[str, float], names: dict[str, str]
+) -> None:
+    for i, (name, colour) in enumerate(zip(scores, COLOURS, strict=True)):
+        places = [x + 0.2 * (i - 1.5) for x in range(len(baselines))]
+        axes.bar(
+            places, [scores[name][m] for m in baselines], 0.18, color=colour, label=names[name]
+        )
+    xs = range(len(baselines))
+    starts, ends = [x - 0.45 for x in xs], [x + 0.45 for x in xs]
+    axes.hlines(
+        [*baselines.values()], starts, ends, "black", "dashed", label="baseline", clip_on=False
+    )
+    axes.set(xticks=xs, xticklabels=[*baselines], ylim=(0, 1.05), ylabel="score")
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def plot_tables(tables: Data, path: Path) -> None:
+    figure = new_figure(11, 6.4)
+    copy = {metric: tables["procedures"]["copy"][metric] for metric in SUMMARY_METRICS}
+    dumbest = {metric: tables["baselines"][metric]["baseline"] for metric in METRICS}
+    lessons = [
+        (1, tables["procedures"], copy, PROCEDURES),
+        (2, tables["systems"], dumbest, SYSTEMS),
+    ]
+    for (left, right), (number, scores, baselines, names) in zip(
+        figure.subplots(2, 2), lessons, strict=True
+    ):
+        draw_rankings(left, scores, tuple(baselines))
+        draw_scores(right, scores, baselines, names)
+        left.set_title(f"Lesson {number}: the ranking under each metric", loc="left")
+        right.set_title(f"Lesson {number}: each score beside its baseline", loc="left")
+    save(figure, path)
+
+
+def plot_sweep(data: Data, path: Path) -> None:
+    figure = new_figure(8, 6.5)
+    axes = figure.subplots()
+    for name, claim in sorted(data["claims"].items(), key=lambda item: -item[1]["held"]):
+        colour = COLOURS[claim["held"] < claim["of"]]
+        axes.plot([100 * end for end in claim["interval"]], [name, name], color=colour, linewidth=2)
+        axes.plot(100 * claim["held"] / claim["of"], name, "o", color=colour)
+    axes.grid(color="0.92")
+    axes.set(xlim=(-2, 102), xlabel="share of the seeds, in per cent, with its 95% interval")
+    axes.set_title(
+        f"How often each claim holds on {data['seeds']['count']} other seeds", loc="left"
+    )
+    save(figure, path)

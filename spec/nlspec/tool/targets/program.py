@@ -1,0 +1,179 @@
+"""The two sorts of target: a module in this process, and a program in another."""
+
+import json
+import shlex
+import sys
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.model.operations import Reply, Request
+
+from . import host
+from .process import Process
+from .protocol import read_reply, reply_of, request_line
+
+
+class Module:
+    """Arguments and answers pass through JSON, just as they do for a program."""
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    @classmethod
+    def load(cls, target: str) -> "Module":
+        require_exists(target)
+        try:
+            return cls(host.load(target))
+        except (Exception, SystemExit) as error:
+            raise UserError(f"cannot load {target}: {host.describe(error)}") from None
+
+    def ask(self, request: Request) -> Reply:
+        arguments = json.loads(json.dumps(request.arguments))
+        member, exception = host.respond(self.find, request.operation, arguments)
+        return reply_of(json.loads(f"{{{member}}}"), exception)
+
+    def find(self, operation: str) -> Any:
+        return getattr(self.module, operation, None)
+
+    def reset(self) -> None:
+        pass
+
+
+class GivenUp(Exception):
+    """The target broke down too often to be asked this."""
+
+
+class Patience:
+    """When to stop asking a target that crashes, hangs or garbles its replies.
+
+    A breakdown is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
+    """
+
+    def __init__(self) -> None:
+        self.strikes: Counter[str] = Counter()
+        self.timeouts: Counter[str] = Counter()
+        self.answered: set[str] = set()
+        self.in_a_row = self.in_all = 0
+
+    def note(self, operation: str, reply: Reply) -> None:
+        broken = reply.kind == "broken"
+        strikes = broken + reply.timed_out
+        self.strikes[operation] = self.strikes[operation] + strikes if broken else 0
+        self.in_a_row = self.in_a_row + strikes if broken else 0
+        self.in_all += strikes
+        self.timeouts[operation] += reply.timed_out
+        if not broken:
+            self.answered.add(operation)
+
+    def exhausted(self, operation: str) -> bool:
+        allowed = 6 if operation in self.answered else 2
+        return (
+            self.strikes[operation] >= allowed
+            or self.timeouts[operation] >= 2
+            or self.in_a_row >= 8
+            or self.in_all >= 40
+        )
+
+
+class Program:
+    """One long-lived process, started again after each breakdown."""
+
+    def __init__(self, command: list[str], name: str, timeout: float) -> None:
+        self.command, self.name, self.timeout = command, name, timeout
+        self.process: Process | None = None
+        self.patience = Patience()
+        self.number = 0
+
+    @classmethod
+    def from_shell(cls, command: str, timeout: float) -> "Program":
+        try:
+            words = shlex.split(command)
+        except ValueError as error:
+            raise UserError(f"cannot split the command {command!r}: {error}.") from None
+        if not words:
+            raise UserError('the command is empty. Give one such as "node impl.js".')
+        return cls(words, command, timeout)
+
+    @classmethod
+    def from_python(cls, target: str, python: str | None, timeout: float) -> "Program":
+        require_exists(target)
+        return cls([python or sys.executable, "-B", host.__file__, target], target, timeout)
+
+    def start(self) -> Process:
+        try:
+            return Process(self.command)
+        except OSError as error:
+            raise UserError(
+                f"cannot start {self.command[0]}: {error.strerror}. It must be an executable on "
+                'PATH or a path to one; no shell is used. Run a script as in "node impl.js".'
+            ) from None
+
+    def ask(self, request: Request) -> Reply:
+        if self.patience.exhausted(request.operation):
+            raise GivenUp
+        # Starting up takes time. But a target that was silent for all of it gets no second helping.
+        slow = self.process is None and (self.patience.answered or not self.number)
+        timeout, began = self.timeout * (3 if slow else 1), time.monotonic()
+        process = self.process = self.process or self.start()
+        self.number += 1
+        line = process.exchange(request_line(self.number, request), timeout)
+        reply = read_reply(self.number, line) if line else silence(process, line is None, timeout)
+        if reply.kind == "broken":
+            ended_at_once = self.number == 1 and process.ends_within(0.2)
+            process.stop()
+            self.process = None
+            if ended_at_once:
+                self.require_it_starts(2 * (time.monotonic() - began) + 0.3)
+            said = process.last_words()
+            reply = replace(reply, value=f"It {reply.value}" + (said and f" Standard error:{said}"))
+        self.patience.note(request.operation, reply)
+        return reply
+
+    def require_it_starts(self, seconds: float) -> None:
+        """A program that ends before it is asked anything has not crashed: it never started."""
+        idle = self.start()
+        try:
+            ended = idle.ends_within(min(seconds, 3 * self.timeout))
+        finally:
+            idle.stop()
+        if ended:
+            raise UserError(
+                f"{self.name} {ending(idle)} before it was asked anything. It must load, and then "
+                f"read requests until its input ends.{idle.last_words()}"
+            )
+
+    def reset(self) -> None:
+        if self.process:
+            self.process.stop(grace=0.5)
+        self.process = None
+
+
+def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
+    if not timed_out:
+        return Reply("broken", f"{ending(process)} without a reply.")
+    cure = "Does it read its input a line at a time?"
+    if process.sent:
+        cure = "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
+    return Reply("broken", f"gave no reply in {timeout:g} s. {cure}", timed_out=True)
+
+
+def ending(process: Process) -> str:
+    if not process.ends_within(1):
+        return "closed its standard output"
+    status = process.child.returncode
+    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+
+def require_exists(target: str) -> None:
+    if host.is_file(target) and not Path(target).exists():
+        raise UserError(f"there is no file {target}. Check the path.")
+    looks_like_a_name = all(step.isidentifier() for step in target.split("."))
+    if not host.is_file(target) and (Path(target).is_file() or not looks_like_a_name):
+        raise UserError(
+            f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
+            "(--impl-cmd= under pytest)."
+        )

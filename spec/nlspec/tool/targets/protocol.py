@@ -1,0 +1,67 @@
+"""JSON-RPC lines, from the harness's side."""
+
+import json
+from typing import Any
+
+from nlspec.tool.basics.display import abridge, shorten, show
+from nlspec.tool.model.operations import Reply, Request
+
+from .host import NOT_IMPLEMENTED, REFUSED
+
+# Each is over ten times what the longest right reply needs.
+LONGEST_REPLY = 4 * 2**20
+MOST_VALUES = 300_000  # a parsed value can take forty times the memory of its text
+
+
+def request_line(number: int, request: Request) -> bytes:
+    message = {
+        "jsonrpc": "2.0",
+        "id": number,
+        "method": request.operation,
+        "params": request.arguments,
+    }
+    return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+def read_reply(number: int, line: bytes) -> Reply:
+    if len(line) > LONGEST_REPLY:
+        return Reply("broken", "wrote a line of more than 4 MiB. End each reply with a newline.")
+    if sum(map(line.count, b",[{")) > MOST_VALUES:
+        return Reply("broken", f"wrote a line with more than {MOST_VALUES:,} values. Send less.")
+    try:
+        message = json.loads(line.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        byte = line[error.start]
+        return Reply(
+            "broken", f"wrote byte 0x{byte:02X}, which is not UTF-8. Write replies in UTF-8."
+        )
+    except RecursionError:
+        return Reply("broken", "wrote a reply that is nested too deeply to read.")
+    except ValueError:
+        message = None
+    if not isinstance(message, dict) or not message.keys() & {"result", "error", "id"}:
+        start = shorten(line[:400].decode(errors="replace").strip(), 80)
+        return Reply(
+            "broken",
+            f"wrote {show(start)} on standard output, which is not a reply. Write each reply as "
+            "one line of JSON, and send debug prints to standard error.",
+        )
+    if isinstance(message.get("id"), bool) or message.get("id") != number:
+        found = show(abridge(message.get("id")))
+        return Reply("broken", f"replied with id {found} to request {number}. Echo the id, once.")
+    if message.get("jsonrpc") != "2.0":
+        return Reply("broken", 'left "jsonrpc": "2.0" out of its reply. Add it.')
+    return reply_of(message)
+
+
+def reply_of(message: dict[str, Any], exception: BaseException | None = None) -> Reply:
+    error = message.get("error")
+    if "result" in message and error is None:
+        return Reply("answer", message["result"])
+    if message.get("result") is not None or not isinstance(error, dict) or "code" not in error:
+        return Reply("broken", 'must reply with a "result", or else an "error" with a "code".')
+    text = error.get("message")
+    text = text[:2000] if isinstance(text, str) else show(abridge(text))
+    if error["code"] == NOT_IMPLEMENTED:
+        return Reply("missing", text)
+    return Reply("refusal" if error["code"] == REFUSED else "error", text, exception)
