@@ -2,14 +2,15 @@
 
 Read the modules in the order in which data flows:
 
-    counting, refusals   the little arithmetic and the checks that the others share
-    text                 tokens, n-gram overlap and the balanced form
+    values, counting     the names of things, and the little arithmetic that scores share
+    text                 tokens, n-gram overlap (ROUGE-N) and the balanced form (F1)
     fiction, notes       the invented world, and the corpus that is drawn from it
     learning             gold labels, and what is learned from the training notes
     summaries            lesson 1: four procedures and their scores
     systems, metrics     lesson 2: four systems, four metrics and their baselines
 
-Input that has no answer raises ValueError.
+Input that has no answer raises ValueError. The checks for that are in refusals and validity, which
+a first reading can skip.
 """
 
 from .learning import gold_labels

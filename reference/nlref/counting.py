@@ -15,7 +15,7 @@ def mean(values: Sequence[float]) -> float:
 
 def commonest(counts: Mapping[str, int]) -> str:
     """The key with the largest count. A tie goes to the key that was entered first."""
-    return max(counts, key=counts.__getitem__)
+    return max(counts, key=lambda key: counts[key])
 
 
 def matches(found: Iterable[Hashable], wanted: Iterable[Hashable]) -> int:

@@ -1,53 +1,75 @@
 """The right labels of a note, and the tables that are learned from the training notes alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from .counting import commonest
-from .fiction import NONE, Fiction, Settings, checked
-from .notes import Blind, Note
-from .refusals import paired
+from .fiction import Fiction, Settings
+from .refusals import require_known
 from .text import tokenize
+from .validity import checked
+from .values import NONE, BlindNote, KindName, Label, Note, Phrase, Row
 
-Row = list[str]  # a label for each token of one note
-Rates = dict[str, float]
-Votes = dict[str, Counter[str]]
+Rates = dict[str, float]  # by phrase, or by word
+Votes = dict[Phrase, Counter[KindName]]
+Answer = TypeVar("Answer")
 
 
-def spread(phrases: Blind, labels: list[str]) -> Row:
+@dataclass
+class Predictor(Generic[Answer]):
+    """A procedure or a system. It may learn from the training notes, and answers blind ones."""
+
+    title: str
+    predict: Callable[[Fiction, list[Note], list[BlindNote]], list[Answer]]
+
+
+def spread(phrases: list[Phrase], labels: list[Label]) -> Row:
     """Give each token the label of its phrase."""
-    return [label for phrase, label in paired(phrases, labels) for _ in tokenize(phrase)]
+    row = []
+    for phrase, label in zip(phrases, labels, strict=True):
+        row += [label] * len(tokenize(phrase))
+    return row
 
 
-def gold_labels(fiction: Settings, note: Note) -> Row:
+def gold_labels(fiction: Fiction | Settings, note: Note) -> Row:
     """Gold marks what the summary keeps, so both lessons ask the same question."""
-    fiction, kind, phrases = checked(fiction), note["kind"], note["phrases"]
-    fiction.require_kind(kind)
-    return spread(phrases, [kind if fiction.kind_of.get(p) == kind else NONE for p in phrases])
+    fiction = checked(fiction)
+    kind = note["kind"]
+    require_known("kind", kind, fiction.kind_named)
+    labels = [kind if fiction.kind_of.get(phrase) == kind else NONE for phrase in note["phrases"]]
+    return spread(note["phrases"], labels)
 
 
 def rates(occurrences: Iterable[tuple[str, bool]]) -> Rates:
     """For each item, the share of its occurrences in which it mattered."""
     counts = Counter(occurrences)
-    return {x: counts[x, True] / (counts[x, True] + counts[x, False]) for x, _ in counts}
+    learned = {}
+    for item, _ in counts:
+        mattered = counts[item, True]
+        did_not = counts[item, False]
+        learned[item] = mattered / (mattered + did_not)
+    return learned
 
 
 def phrase_rates(fiction: Fiction, train: list[Note]) -> Rates:
     """How often a phrase stands in a note of its own kind."""
-    return rates(
-        (phrase, fiction.kind_of.get(phrase) == note["kind"])
-        for note in train
-        for phrase in note["phrases"]
-    )
+    occurrences = []
+    for note in train:
+        for phrase in note["phrases"]:
+            occurrences.append((phrase, fiction.kind_of.get(phrase) == note["kind"]))
+    return rates(occurrences)
 
 
 def word_rates(fiction: Fiction, train: list[Note]) -> Rates:
     """How often gold marks a word."""
-    return rates(
-        (word, label != NONE)
-        for note in train
-        for word, label in paired(tokenize(note["text"]), gold_labels(fiction, note))
-    )
+    occurrences = []
+    for note in train:
+        words = tokenize(note["text"])
+        for word, label in zip(words, gold_labels(fiction, note), strict=True):
+            occurrences.append((word, label != NONE))
+    return rates(occurrences)
 
 
 def trusted(learned: Rates, item: str, threshold: float) -> bool:
@@ -65,21 +87,21 @@ def count_votes(fiction: Fiction, train: list[Note]) -> Votes:
     return votes
 
 
-def tally(votes: Votes, phrases: Blind) -> dict[str, int]:
+def tally(votes: Votes, phrases: BlindNote) -> dict[KindName, int]:
     """The votes of a note's phrases added up, with the kinds in the order in which they are met."""
-    sums: dict[str, int] = {}
+    sums: dict[KindName, int] = {}
     for phrase in phrases:
         for kind, count in votes.get(phrase, {}).items():
             sums[kind] = sums.get(kind, 0) + count
     return sums
 
 
-def voted_kind(votes: Votes, phrases: Blind, fallback: str) -> str:
+def voted_kind(votes: Votes, phrases: BlindNote, fallback: KindName) -> KindName:
     sums = tally(votes, phrases)
     return commonest(sums) if sums else fallback
 
 
-def majority_kind(fiction: Fiction, train: list[Note]) -> str:
+def majority_kind(fiction: Fiction, train: list[Note]) -> KindName:
     """The most frequent kind. A tie goes to the earlier kind in the fiction."""
     counts = Counter(note["kind"] for note in train)
-    return commonest({kind: counts[kind] for kind in fiction.kinds})
+    return commonest({kind.name: counts[kind.name] for kind in fiction.kinds})

@@ -4,25 +4,28 @@ from collections import Counter
 from itertools import groupby
 
 from .counting import commonest, matches, mean, ratio
-from .fiction import NONE, Settings, checked
-from .learning import Row, gold_labels, majority_kind
-from .notes import Note
-from .refusals import by_note, paired, require
+from .fiction import Fiction, Settings
+from .learning import gold_labels, majority_kind
+from .refusals import require, require_notes, require_rows
 from .text import balanced, tokenize
+from .validity import checked
+from .values import NONE, Baselines, EntityScores, Label, Note, Row, Share, Span, Word
 
 
-def token_accuracy(gold: list[Row], predicted: list[Row]) -> float:
+def token_accuracy(gold: list[Row], predicted: list[Row]) -> Share:
     """The share of all tokens that have the right label. A right `none` counts too."""
-    right = [
-        wanted == found for rows in by_note(gold, predicted) for wanted, found in paired(*rows)
-    ]
+    require_rows(gold, predicted)
+    right = []
+    for gold_row, predicted_row in zip(gold, predicted, strict=True):
+        for wanted, found in zip(gold_row, predicted_row, strict=True):
+            right.append(wanted == found)
     require(right, "there are no tokens: give at least one")
     return mean(right)
 
 
-def spans(labels: Row) -> list[list[int | str]]:
+def spans(labels: Row) -> list[Span]:
     """Each maximal run of one marking label, as [start, end, label] with the end included."""
-    found: list[list[int | str]] = []
+    found: list[Span] = []
     start = 0
     for label, run in groupby(labels):
         after = start + len(list(run))
@@ -34,62 +37,75 @@ def spans(labels: Row) -> list[list[int | str]]:
 
 def entities(rows: list[Row]) -> set[tuple[int | str, ...]]:
     """The spans of all rows, each with the number of its note."""
-    return {(number, *span) for number, row in enumerate(rows) for span in spans(row)}
+    found: set[tuple[int | str, ...]] = set()
+    for number, row in enumerate(rows):
+        for start, end, label in spans(row):
+            found.add((number, start, end, label))
+    return found
 
 
-def entity_scores(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
+def entity_scores(gold: list[Row], predicted: list[Row]) -> EntityScores:
     """All or nothing: a span that is one token off is both a false alarm and a miss."""
-    for rows in by_note(gold, predicted):
-        paired(*rows)  # spans alone would not show that two rows differ in length
-    wanted, found = entities(gold), entities(predicted)
+    require_rows(gold, predicted)
+    wanted = entities(gold)
+    found = entities(predicted)
     hits = len(wanted & found)
-    precision, recall = ratio(hits, len(found)), ratio(hits, len(wanted))
+    precision = ratio(hits, len(found))
+    recall = ratio(hits, len(wanted))
     return {"precision": precision, "recall": recall, "balanced": balanced(precision, recall)}
 
 
-def document_kind(labels: Row, fallback: str) -> str:
+def document_kind(labels: Row, fallback: Label) -> Label:
     """The label that marks the most tokens."""
     marks = Counter(label for label in labels if label != NONE)
     return commonest(marks) if marks else fallback
 
 
-def document_accuracy(kinds: list[str], predicted: list[Row], fallback: str) -> float:
+def document_accuracy(kinds: list[Label], predicted: list[Row], fallback: Label) -> Share:
     """One decision for each note, so a single right mark can earn all of it."""
-    return mean([document_kind(row, fallback) == kind for kind, row in by_note(kinds, predicted)])
+    require_notes(kinds, predicted)
+    right = []
+    for kind, row in zip(kinds, predicted, strict=True):
+        right.append(document_kind(row, fallback) == kind)
+    return mean(right)
 
 
-def marked(words: list[str], labels: Row) -> list[str]:
-    return [word for word, label in paired(words, labels) if label != NONE]
+def marked(words: list[Word], labels: Row) -> list[Word]:
+    return [word for word, label in zip(words, labels, strict=True) if label != NONE]
 
 
-def marked_recall(tokens: list[list[str]], gold: list[Row], predicted: list[Row]) -> float:
+def marked_recall(tokens: list[list[Word]], gold: list[Row], predicted: list[Row]) -> Share:
     """Lesson 1's recall, with the marked words as the summary. Marking too much is free."""
+    require_rows(tokens, gold)
+    require_rows(tokens, predicted)
     recalls = []
-    for words, gold_row, predicted_row in by_note(tokens, gold, predicted):
+    for words, gold_row, predicted_row in zip(tokens, gold, predicted, strict=True):
         wanted = marked(words, gold_row)
-        recalls.append(ratio(matches(marked(words, predicted_row), wanted), len(wanted)))
+        found = marked(words, predicted_row)
+        recalls.append(ratio(matches(found, wanted), len(wanted)))
     return mean(recalls)
 
 
-def commonest_label(rows: list[Row]) -> str:
+def commonest_label(rows: list[Row]) -> Label:
     return commonest(Counter(label for row in rows for label in row))
 
 
-def baselines(fiction: Settings, train: list[Note], held_out: list[Note]) -> dict[str, float]:
+def baselines(fiction: Fiction | Settings, train: list[Note], held_out: list[Note]) -> Baselines:
     """Run each metric's dumbest procedure. A score means nothing until it is read beside this."""
     fiction = checked(fiction)
     require(train and held_out, "train and held_out must each have at least one note")
     label = commonest_label([gold_labels(fiction, note) for note in train])
     majority = majority_kind(fiction, train)
+    kinds = [note["kind"] for note in held_out]
     tokens = [tokenize(note["text"]) for note in held_out]
     gold = [gold_labels(fiction, note) for note in held_out]
 
-    def always(answer: str) -> list[Row]:
+    def always(answer: Label) -> list[Row]:
         return [[answer] * len(row) for row in gold]
 
     return {
         "token": token_accuracy(gold, always(label)),
         "entity": entity_scores(gold, always(NONE))["balanced"],
-        "document": document_accuracy([note["kind"] for note in held_out], always(NONE), majority),
+        "document": document_accuracy(kinds, always(NONE), majority),
         "overlap": marked_recall(tokens, gold, always(majority)),
     }

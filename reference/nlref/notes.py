@@ -1,97 +1,94 @@
 """The corpus: invented notes, each drawn from a random stream of its own."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, TypedDict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
-from .fiction import KEYS, Fiction, Settings, checked
+from .fiction import KEYS, Fiction, Kind, Settings
 from .refusals import require
+from .validity import checked
+from .values import Corpus, KindName, Note, Phrase
 
 MOST_DRAWS = 11  # what a note takes when every chance happens
 
-Blind = list[str]  # a note's phrases alone: all that a predictor may see
-
-
-class Note(TypedDict):
-    kind: str
-    phrases: list[str]
-    text: str
-    summary: str
+Item = TypeVar("Item")
 
 
 def scramble(key: int) -> int:
     """Send neighbouring keys far apart, so that neighbouring notes are unrelated."""
-    key ^= key >> 16
-    key = key * 2246822507 % KEYS
-    key ^= key >> 13
-    key = key * 3266489909 % KEYS
-    return key ^ key >> 16
+    key = key ^ (key >> 16)
+    key = (key * 2246822507) % KEYS
+    key = key ^ (key >> 13)
+    key = (key * 3266489909) % KEYS
+    return key ^ (key >> 16)
 
 
 def random_stream(key: int, count: int) -> list[int]:
     """A linear congruential generator: simple enough to be the same in every language."""
     require(0 <= key < KEYS and count >= 0, "key must be in [0, 2^32) and count 0 or more")
     state = scramble(key)
-    return [state := (state * 1664525 + 1013904223) % KEYS for _ in range(count)]
+    outputs = []
+    for _ in range(count):
+        state = (state * 1664525 + 1013904223) % KEYS
+        outputs.append(state)
+    return outputs
 
 
-def draws(fiction: Fiction, number: int) -> Iterator[float]:
+def draws(fiction: Fiction, number: int) -> list[float]:
     """The numbers in [0, 1) that decide one note."""
-    key = fiction["seed"] + fiction["stream_offset"] + number
-    return (output / KEYS for output in random_stream(key, MOST_DRAWS))
+    key = fiction.seed + fiction.stream_offset + number
+    return [output / KEYS for output in random_stream(key, MOST_DRAWS)]
 
 
-def pick(items: Sequence[Any], draw: float) -> Any:
-    return items[int(draw * len(items))]
+class Dice:
+    """Makes decisions, and uses up one draw for each."""
+
+    def __init__(self, draws: Iterable[float]) -> None:
+        self.draws = iter(draws)
+
+    def happens(self, chance: float) -> bool:
+        return next(self.draws) < chance
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[int(next(self.draws) * len(items))]
+
+    def choose_kind(self, kinds: Sequence[Kind]) -> Kind:
+        """Lay the shares end to end and see in which the draw falls."""
+        draw = next(self.draws)
+        running = 0.0
+        for kind in kinds:
+            running += kind.share
+            if running > draw:
+                return kind
+        return kinds[-1]
 
 
-def happens(chance: float, draw: float) -> bool:
-    return draw < chance
-
-
-def choose_kind(kinds: Sequence[Settings], draw: float) -> Settings:
-    """Lay the shares end to end and see in which the draw falls."""
-    running = 0.0
-    for kind in kinds:
-        running += kind["share"]
-        if running > draw:
-            return kind
-    return kinds[-1]
-
-
-def draw_note(fiction: Fiction, number: int) -> Note:
+def draw_note(fiction: Fiction, dice: Dice) -> Note:
     """The deciding phrase always comes first. What follows it is chance."""
-    stream, chances = draws(fiction, number), fiction["chances"]
-    kind = choose_kind(fiction["kinds"], next(stream))
-    phrases = [pick(kind["phrases"], next(stream))]
-    if happens(chances["second_phrase"], next(stream)):
-        phrases.append(pick(kind["phrases"], next(stream)))
-    if happens(chances["borrowed_phrase"], next(stream)):
-        lender = pick(fiction["kinds"], next(stream))
-        phrases.append(pick(lender["phrases"], next(stream)))
-    if happens(chances["noise"], next(stream)):
-        phrases.append(pick(fiction["noise"], next(stream)))
-    if happens(chances["line_marker"], next(stream)):
-        phrases.append(pick(fiction["line_markers"], next(stream)))
-    return make_note(fiction, kind["name"], phrases)
+    kind = dice.choose_kind(fiction.kinds)
+    phrases = [dice.pick(kind.phrases)]
+    if dice.happens(fiction.chances.second_phrase):
+        phrases.append(dice.pick(kind.phrases))
+    if dice.happens(fiction.chances.borrowed_phrase):
+        lender = dice.pick(fiction.kinds)
+        phrases.append(dice.pick(lender.phrases))
+    if dice.happens(fiction.chances.noise):
+        phrases.append(dice.pick(fiction.noise))
+    if dice.happens(fiction.chances.line_marker):
+        phrases.append(dice.pick(fiction.line_markers))
+    return make_note(fiction, kind.name, phrases)
 
 
-def make_note(fiction: Fiction, kind: str, phrases: list[str]) -> Note:
+def make_note(fiction: Fiction, kind: KindName, phrases: list[Phrase]) -> Note:
     """A rule writes the summary, not a person: it keeps the phrases of the note's own kind."""
     own = [phrase for phrase in phrases if fiction.kind_of.get(phrase) == kind]
-    return Note(kind=kind, phrases=phrases, text=", ".join(phrases), summary=", ".join(own))
+    return {"kind": kind, "phrases": phrases, "text": ", ".join(phrases), "summary": ", ".join(own)}
 
 
-def corpus(fiction: Settings) -> dict[str, list[Note]]:
+def corpus(fiction: Fiction | Settings) -> Corpus:
     """The first notes are for learning, and the last are held out for scoring."""
     fiction = checked(fiction)
-    split = fiction["train_size"]
-    notes = [draw_note(fiction, number) for number in range(split + fiction["held_out_size"])]
-    return {"train": notes[:split], "held_out": notes[split:]}
-
-
-def require_task(fiction: Fiction, train: list[Note], notes: list[Blind]) -> None:
-    """Whatever predicts needs something to learn from, and a phrase in each note."""
-    require(train, "train is empty: give at least one note")
-    require(all(notes), "a blind note is empty: give it at least one phrase")
-    for note in train:
-        fiction.require_kind(note["kind"])
+    notes = []
+    for number in range(fiction.train_size + fiction.held_out_size):
+        dice = Dice(draws(fiction, number))
+        notes.append(draw_note(fiction, dice))
+    return {"train": notes[: fiction.train_size], "held_out": notes[fiction.train_size :]}

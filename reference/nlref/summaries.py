@@ -1,85 +1,107 @@
 """Lesson 1: four ways to summarize a note, and scores that disagree on which is best."""
 
+from typing import Annotated
+
 from .counting import mean
-from .fiction import Fiction, Settings, checked
-from .learning import count_votes, phrase_rates, trusted, voted_kind
-from .notes import Blind, Note, require_task
-from .refusals import by_note
+from .fiction import Fiction, Settings
+from .learning import Predictor, count_votes, phrase_rates, trusted, voted_kind
+from .refusals import require_known, require_notes, require_task
 from .text import balanced, overlap, tokenize
+from .validity import checked
+from .values import BlindNote, KindName, Note, Overlap, SummaryScores, Text
 
 
-def copy(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
+def copy(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
     """The baseline: hand back the input. Its recall is perfect."""
     return [", ".join(phrases) for phrases in notes]
 
 
-def first(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
+def first(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
     """Always right about the kind, but only because the corpus puts the deciding phrase first."""
     return [phrases[0] for phrases in notes]
 
 
-def selector(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
+def selector(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
     """Keep the phrases that summaries usually keep, or else the first."""
-    learned, threshold = phrase_rates(fiction, train), fiction["thresholds"]["selector"]
-    return [
-        ", ".join(
-            [phrase for phrase in phrases if trusted(learned, phrase, threshold)] or phrases[:1]
-        )
-        for phrases in notes
-    ]
+    learned = phrase_rates(fiction, train)
+    threshold = fiction.thresholds.selector
+    summaries = []
+    for phrases in notes:
+        kept = [phrase for phrase in phrases if trusted(learned, phrase, threshold)]
+        summaries.append(", ".join(kept) if kept else phrases[0])
+    return summaries
 
 
-def generator(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
+def generator(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
     """Name the kind in words of its own: usually right, and nearly invisible to overlap."""
-    votes, first_kind = count_votes(fiction, train), fiction["kinds"][0]["name"]
-    kinds = [voted_kind(votes, phrases, first_kind) for phrases in notes]
-    return [f"{fiction.kinds[kind]['canonical']} {fiction['report_word']}" for kind in kinds]
+    votes = count_votes(fiction, train)
+    summaries = []
+    for phrases in notes:
+        kind = voted_kind(votes, phrases, fiction.kinds[0].name)
+        summaries.append(f"{fiction.kind_named[kind].canonical} {fiction.report_word}")
+    return summaries
+
+
+PROCEDURES = {
+    "copy": Predictor("copy the input", copy),
+    "first": Predictor("first phrase", first),
+    "selector": Predictor("learned selector", selector),
+    "generator": Predictor("generator procedure", generator),
+}
+ProcedureName = Annotated[str, PROCEDURES]
 
 
 def summarize(
-    fiction: Settings, procedure: str, train: list[Note], notes: list[Blind]
-) -> list[str]:
+    fiction: Fiction | Settings, procedure: ProcedureName, train: list[Note], notes: list[BlindNote]
+) -> list[Text]:
     """One summary for each blind note."""
     fiction = checked(fiction)
     require_task(fiction, train, notes)
-    procedures = {"copy": copy, "first": first, "selector": selector, "generator": generator}
-    if procedure not in procedures:
-        raise ValueError(f"unknown procedure {procedure!r}: use one of {list(procedures)}")
-    return procedures[procedure](fiction, train, notes)
+    require_known("procedure", procedure, PROCEDURES)
+    return PROCEDURES[procedure].predict(fiction, train, notes)
 
 
-def pointed_to(fiction: Fiction, candidate: str) -> set[str]:
+def pointed_to(fiction: Fiction, candidate: Text) -> set[KindName]:
     """The kinds whose phrase or canonical stands anywhere in the raw text."""
     by_phrase = {kind for phrase, kind in fiction.kind_of.items() if phrase in candidate}
-    return by_phrase | {
-        name for name, kind in fiction.kinds.items() if kind["canonical"] in candidate
-    }
+    by_canonical = {kind.name for kind in fiction.kinds if kind.canonical in candidate}
+    return by_phrase | by_canonical
 
 
-def content_ok(fiction: Settings, candidate: str, kind: str) -> bool:
+def content_ok(fiction: Fiction | Settings, candidate: Text, kind: KindName) -> bool:
     """Does the candidate report this kind and no other? Overlap cannot tell."""
     fiction = checked(fiction)
-    fiction.require_kind(kind)
+    require_known("kind", kind, fiction.kind_named)
     return pointed_to(fiction, candidate) == {kind}
 
 
-def mean_overlap(candidates: list[str], notes: list[Note], n: int) -> dict[str, float]:
+def mean_overlap(candidates: list[Text], notes: list[Note], n: int) -> Overlap:
     """Every note weighs the same, however long it is."""
-    each = [overlap(text, note["summary"], n) for text, note in by_note(candidates, notes)]
-    return {side: mean([scores[side] for scores in each]) for side in ("recall", "precision")}
+    scores = []
+    for candidate, note in zip(candidates, notes, strict=True):
+        scores.append(overlap(candidate, note["summary"], n))
+    return {
+        "precision": mean([score["precision"] for score in scores]),
+        "recall": mean([score["recall"] for score in scores]),
+    }
 
 
 def score_summaries(
-    fiction: Settings, candidates: list[str], notes: list[Note]
-) -> dict[str, float]:
+    fiction: Fiction | Settings, candidates: list[Text], notes: list[Note]
+) -> SummaryScores:
     """One row of lesson 1's table. Means come first, and the balanced form is taken of them."""
     fiction = checked(fiction)
-    words, bigrams = mean_overlap(candidates, notes, 1), mean_overlap(candidates, notes, 2)
-    passes = [content_ok(fiction, text, note["kind"]) for text, note in by_note(candidates, notes)]
+    require_notes(candidates, notes)
+    words = mean_overlap(candidates, notes, 1)
+    bigrams = mean_overlap(candidates, notes, 2)
+    passes = []
+    for candidate, note in zip(candidates, notes, strict=True):
+        passes.append(content_ok(fiction, candidate, note["kind"]))
     return {
-        "length": mean([len(tokenize(text)) for text in candidates]),
-        **words,
-        "balanced": balanced(**words),
-        "bigram_balanced": balanced(**bigrams),
+        "length": mean([len(tokenize(candidate)) for candidate in candidates]),
+        "recall": words["recall"],
+        "precision": words["precision"],
+        "balanced": balanced(words["precision"], words["recall"]),
+        "bigram_balanced": balanced(bigrams["precision"], bigrams["recall"]),
         "content": mean(passes),
     }

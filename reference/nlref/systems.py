@@ -1,8 +1,10 @@
 """Lesson 2: four systems with one output format, a label for each token."""
 
-from .fiction import NONE, Fiction, Settings, checked
+from typing import Annotated
+
+from .fiction import Fiction, Settings
 from .learning import (
-    Row,
+    Predictor,
     count_votes,
     majority_kind,
     phrase_rates,
@@ -11,56 +13,71 @@ from .learning import (
     voted_kind,
     word_rates,
 )
-from .notes import Blind, Note, require_task
-from .refusals import paired
+from .refusals import require_known, require_task
 from .text import tokenize
+from .validity import checked
+from .values import NONE, BlindNote, KindName, Note, Row
 
 
-def predicted_kinds(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
+def predicted_kinds(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[KindName]:
     """A and B differ in which tokens they mark. What they mark them with is the same vote."""
-    votes, majority = count_votes(fiction, train), majority_kind(fiction, train)
+    votes = count_votes(fiction, train)
+    majority = majority_kind(fiction, train)
     return [voted_kind(votes, phrases, majority) for phrases in notes]
 
 
-def by_phrase(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[Row]:
+def by_phrase(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Row]:
     """System A marks whole phrases."""
-    learned, threshold = phrase_rates(fiction, train), fiction["thresholds"]["phrase"]
-    return [
-        spread(phrases, [kind if trusted(learned, p, threshold) else NONE for p in phrases])
-        for phrases, kind in paired(notes, predicted_kinds(fiction, train, notes))
-    ]
+    learned = phrase_rates(fiction, train)
+    threshold = fiction.thresholds.phrase
+    rows = []
+    for phrases, kind in zip(notes, predicted_kinds(fiction, train, notes), strict=True):
+        labels = [kind if trusted(learned, phrase, threshold) else NONE for phrase in phrases]
+        rows.append(spread(phrases, labels))
+    return rows
 
 
-def by_word(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[Row]:
+def by_word(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Row]:
     """System B decides word by word."""
-    learned, threshold = word_rates(fiction, train), fiction["thresholds"]["token"]
-    return [
-        [kind if trusted(learned, w, threshold) else NONE for w in tokenize(", ".join(phrases))]
-        for phrases, kind in paired(notes, predicted_kinds(fiction, train, notes))
-    ]
+    learned = word_rates(fiction, train)
+    threshold = fiction.thresholds.token
+    rows = []
+    for phrases, kind in zip(notes, predicted_kinds(fiction, train, notes), strict=True):
+        words = tokenize(", ".join(phrases))
+        rows.append([kind if trusted(learned, word, threshold) else NONE for word in words])
+    return rows
 
 
-def narrow(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[Row]:
+def narrow(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Row]:
     """System C marks the opening phrase alone, and looks its kind up in the fiction."""
-    return [
-        spread(phrases, [fiction.kind_of.get(phrases[0], NONE)] + [NONE] * len(phrases[1:]))
-        for phrases in notes
-    ]
+    rows = []
+    for phrases in notes:
+        labels = [NONE] * len(phrases)
+        labels[0] = fiction.kind_of.get(phrases[0], NONE)
+        rows.append(spread(phrases, labels))
+    return rows
 
 
-def everything(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[Row]:
+def everything(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Row]:
     """System D marks every token: lesson 1's copy in lesson 2's format."""
     majority = majority_kind(fiction, train)
     return [spread(phrases, [majority] * len(phrases)) for phrases in notes]
 
 
+SYSTEMS = {
+    "A": Predictor("phrase-level selector", by_phrase),
+    "B": Predictor("token-level selector", by_word),
+    "C": Predictor("narrow marker", narrow),
+    "D": Predictor("mark everything", everything),
+}
+SystemName = Annotated[str, SYSTEMS]
+
+
 def label_tokens(
-    fiction: Settings, system: str, train: list[Note], notes: list[Blind]
+    fiction: Fiction | Settings, system: SystemName, train: list[Note], notes: list[BlindNote]
 ) -> list[Row]:
     """One row for each blind note."""
     fiction = checked(fiction)
     require_task(fiction, train, notes)
-    systems = {"A": by_phrase, "B": by_word, "C": narrow, "D": everything}
-    if system not in systems:
-        raise ValueError(f"unknown system {system!r}: use one of {list(systems)}")
-    return systems[system](fiction, train, notes)
+    require_known("system", system, SYSTEMS)
+    return SYSTEMS[system].predict(fiction, train, notes)
