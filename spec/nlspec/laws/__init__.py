@@ -1,7 +1,7 @@
-"""Laws: what holds for all input, checked by hypothesis on generated input."""
+"""Laws: what holds for all input, written as hypothesis tests of one operation each.
 
-from nlspec.tool.model.laws import LAWS
-
-from . import labels, summaries, texts
-
-__all__ = ["LAWS", "labels", "summaries", "texts"]
+`impl` is the implementation under test: the reference in the proof, and otherwise the target. A law
+never calls the reference, so it can be true or false of the reference too. `same` is equality that
+allows numbers to differ by 1e-9. Where a law has a precondition, its docstring names the case that
+pins a counterexample outside it.
+"""

@@ -1,159 +1,214 @@
 """Laws of lesson 2."""
 
-from dataclasses import replace
+from hypothesis import given
+from hypothesis import strategies as st
 
-import nlref
-from nlref.fiction import NONE
-from nlref.learning import Row
-from nlref.metrics import marked
+from nlref.values import NONE, Row
 from nlspec.tool.model.compare import same
-from nlspec.tool.model.laws import Op, law
+from nlspec.tool.model.laws import Implementation, law
 
-from .strategies import Labelled, World, labelled, labels, rows, systems, worlds
+from .strategies import (
+    LabelledNotes,
+    World,
+    labelled_notes,
+    labels,
+    phrases_by_kind,
+    rows,
+    systems,
+    words_of,
+    worlds,
+)
+
+OWN_THRESHOLD = {"A": "phrase", "B": "token", "C": None, "D": None}
 
 
-def rename(row: Row) -> Row:
-    """Other names for the marks, which also sort in another order."""
-    return [label if label == NONE else f"{1000 - sum(map(ord, label))} {label}" for label in row]
+def renamed(label: str) -> str:
+    """Another name for a mark, which also sorts in another order."""
+    if label == NONE:
+        return NONE
+    return f"{1000 - sum(map(ord, label))} {label}"
 
 
-def disguised(notes: Labelled) -> Labelled:
+def disguised(notes: LabelledNotes) -> LabelledNotes:
     """The same notes in reverse order, with every mark renamed."""
-    return replace(
-        notes,
+    return LabelledNotes(
         tokens=notes.tokens[::-1],
-        gold=[rename(row) for row in reversed(notes.gold)],
-        predicted=[rename(row) for row in reversed(notes.predicted)],
-        kinds=rename(notes.kinds[::-1]),
+        gold=[[renamed(label) for label in row] for row in reversed(notes.gold)],
+        predicted=[[renamed(label) for label in row] for row in reversed(notes.predicted)],
+        kinds=[renamed(kind) for kind in reversed(notes.kinds)],
     )
 
 
-def same_share(one: float, other: float) -> bool:
-    return same(one, other) and 0 <= one <= 1
-
-
-@law("NL64.marks-are-the-summary", worlds())
-def marked_tokens_are_the_summary(gold_labels: Op, world: World) -> bool:
+@law("NL64.marks-are-the-summary", operation="gold_labels")
+@given(world=worlds())
+def marked_tokens_are_the_summary(impl: Implementation, world: World) -> None:
     """Gold has a label for each token, and the marked tokens are the summary's."""
     note = world.train[0]
-    kept = marked(nlref.tokenize(note["text"]), gold_labels(world.fiction, note))
-    return kept == nlref.tokenize(note["summary"])
+    words = words_of(note["phrases"])
+    row = impl.gold_labels(world.fiction, note)
+    assert len(row) == len(words)
+    marked = [word for word, label in zip(words, row, strict=True) if label != NONE]
+    assert marked == words_of(note["summary"].split(", "))
 
 
-@law("NL64.same-recall", worlds())
-def overlap_of_c_is_recall_of_first_phrase(marked_recall: Op, world: World) -> bool:
-    """In any fiction, the two lessons print the same number here."""
-    fiction, notes = world.fiction, world.held_out
-    blind = [note["phrases"] for note in notes]
-    firsts = nlref.summarize(fiction, "first", world.train, blind)
-    overlap = marked_recall(
-        [nlref.tokenize(note["text"]) for note in notes],
-        [nlref.gold_labels(fiction, note) for note in notes],
-        nlref.label_tokens(fiction, "C", world.train, blind),
-    )
-    return same(nlref.score_summaries(fiction, firsts, notes)["recall"], overlap)
+@law("NL64.same-recall", operation="marked_recall")
+@given(world=worlds())
+def overlap_of_c_is_recall_of_first_phrase(impl: Implementation, world: World) -> None:
+    """Marking each note's first phrase scores what "first phrase" gets for recall in lesson 1: the
+    mean share of the summary's words that this phrase has.
+    """
+    tokens, gold, predicted, recalls = [], [], [], []
+    for note in world.held_out:
+        summary = note["summary"].split(", ")
+        words = words_of(note["phrases"])
+        first_length = len(words_of(note["phrases"][:1]))
+        gold_row = []
+        for phrase in note["phrases"]:
+            label = note["kind"] if phrase in summary else NONE
+            gold_row += [label] * len(words_of([phrase]))
+        tokens.append(words)
+        gold.append(gold_row)
+        predicted.append([note["kind"]] * first_length + [NONE] * (len(words) - first_length))
+        recalls.append(first_length / len(words_of(summary)))
+    assert same(impl.marked_recall(tokens, gold, predicted), sum(recalls) / len(recalls))
 
 
-@law("NL66.rows", worlds(), systems)
-def one_label_per_token(label_tokens: Op, world: World, system: str) -> bool:
+@law("NL66.rows", operation="label_tokens")
+@given(world=worlds(), system=systems)
+def one_label_per_token(impl: Implementation, world: World, system: str) -> None:
     """Every system gives each token one label, which is a kind or `none`."""
-    found = label_tokens(world.fiction, system, world.train, world.blind)
-    lengths = [len(nlref.tokenize(", ".join(phrases))) for phrases in world.blind]
-    allowed = {NONE, *world.fiction.kinds}
-    return [len(row) for row in found] == lengths and all(set(row) <= allowed for row in found)
+    found = impl.label_tokens(world.fiction, system, world.train, world.blind)
+    assert [len(row) for row in found] == [len(words_of(phrases)) for phrases in world.blind]
+    for row in found:
+        assert set(row) <= {NONE, *phrases_by_kind(world.fiction)}
 
 
-@law("NL71.train-alone", worlds(), systems)
-def each_row_stands_alone(label_tokens: Op, world: World, system: str) -> bool:
+@law("NL71.train-alone", operation="label_tokens")
+@given(world=worlds(), system=systems)
+def each_row_stands_alone(impl: Implementation, world: World, system: str) -> None:
     """A note is labelled alone as it is among others."""
-    together = label_tokens(world.fiction, system, world.train, world.blind)
-    alone = [label_tokens(world.fiction, system, world.train, [note])[0] for note in world.blind]
-    return same(together, alone)
+    together = impl.label_tokens(world.fiction, system, world.train, world.blind)
+    alone = []
+    for note in world.blind:
+        alone += impl.label_tokens(world.fiction, system, world.train, [note])
+    assert together == alone
 
 
-@law("NL72.own-threshold", worlds(), systems)
-def other_thresholds_change_nothing(label_tokens: Op, world: World, system: str) -> bool:
+@law("NL72.own-threshold", operation="label_tokens")
+@given(world=worlds(), system=st.sampled_from(list(OWN_THRESHOLD)))
+def other_thresholds_change_nothing(impl: Implementation, world: World, system: str) -> None:
     """Move every threshold but the system's own, and its rows stay as they were."""
-    own = {"A": "phrase", "B": "token"}.get(system)
-    moved = {k: v if k == own else float(v < 0.5) for k, v in world.fiction["thresholds"].items()}
-    return same(
-        label_tokens(world.fiction, system, world.train, world.blind),
-        label_tokens(world.fiction | {"thresholds": moved}, system, world.train, world.blind),
-    )
+    moved = dict(world.fiction["thresholds"])
+    for name, value in moved.items():
+        if name != OWN_THRESHOLD[system]:
+            moved[name] = 1 if value < 0.5 else 0
+    other_fiction = world.fiction | {"thresholds": moved}
+    before = impl.label_tokens(world.fiction, system, world.train, world.blind)
+    after = impl.label_tokens(other_fiction, system, world.train, world.blind)
+    assert after == before
 
 
-@law("NL66.pooled", labelled())
-def names_and_order_change_no_accuracy(token_accuracy: Op, notes: Labelled) -> bool:
-    """Renaming the marks and reordering the notes leaves the same share."""
-    return same_share(*(token_accuracy(n.gold, n.predicted) for n in (notes, disguised(notes))))
-
-
-@law("NL67.maximal-run", rows)
-def spans_rebuild_their_row(spans: Op, row: Row) -> bool:
-    """Painting the spans on a blank row gives the row again, and no span could be longer."""
-    rebuilt, padded = [NONE] * len(row), [NONE, *row, NONE]
-    for start, end, label in spans(row):
-        if label in (padded[int(start)], padded[int(end) + 2]):
-            return False
-        for position in range(int(start), int(end) + 1):
-            rebuilt[position] = label
-    return rebuilt == row
-
-
-@law("NL67.pooled", labelled())
-def names_and_order_change_no_entity_score(entity_scores: Op, notes: Labelled) -> bool:
-    """Renaming the marks and reordering the notes leaves the same three shares."""
-    one, other = (entity_scores(n.gold, n.predicted) for n in (notes, disguised(notes)))
-    return all(same_share(one[key], other[key]) for key in ("precision", "recall", "balanced"))
-
-
-@law("NL67.pooled", labelled())
-def swapping_the_rows_swaps_the_sides(entity_scores: Op, notes: Labelled) -> bool:
-    """Precision one way round is recall the other way round."""
-    there, back = (
-        entity_scores(notes.gold, notes.predicted),
-        entity_scores(notes.predicted, notes.gold),
-    )
-    return same([there["precision"], there["recall"]], [back["recall"], back["precision"]])
-
-
-@law("NL67.hit", rows)
-def gold_scores_one_against_itself(entity_scores: Op, row: Row) -> bool:
-    """If it has a span. Outside that: NL67.no-spans/no-span-on-either-side."""
-    return same(1, entity_scores([row, ["x"]], [row, ["x"]])["balanced"])
-
-
-@law("NL68.most-tokens", rows, labels)
-def unmarked_tokens_change_no_kind(document_kind: Op, row: Row, fallback: str) -> bool:
-    """The kind of a row is the kind of its marks alone."""
-    return same(document_kind(row, fallback), document_kind(marked(row, row), fallback))
-
-
-@law("NL68.accuracy", labelled())
-def names_and_order_change_no_document_score(document_accuracy: Op, notes: Labelled) -> bool:
-    """Renaming the marks and reordering the notes leaves the same share."""
+@law("NL66.pooled", operation="token_accuracy")
+@given(notes=labelled_notes())
+def names_and_order_change_no_accuracy(impl: Implementation, notes: LabelledNotes) -> None:
+    """Token accuracy lies from 0 to 1. Renaming the marks and reordering the notes keeps it."""
     other = disguised(notes)
-    return same_share(
-        document_accuracy(notes.kinds, notes.predicted, "y"),
-        document_accuracy(other.kinds, other.predicted, rename(["y"])[0]),
-    )
+    score = impl.token_accuracy(notes.gold, notes.predicted)
+    assert 0 <= score <= 1
+    assert same(score, impl.token_accuracy(other.gold, other.predicted))
 
 
-@law("NL69.words-alone", labelled())
-def names_and_order_change_no_marked_recall(marked_recall: Op, notes: Labelled) -> bool:
-    """Renaming the marks and reordering the notes leaves the same share."""
-    both = (notes, disguised(notes))
-    return same_share(*(marked_recall(n.tokens, n.gold, n.predicted) for n in both))
+@law("NL67.maximal-run", operation="spans")
+@given(row=rows)
+def spans_rebuild_their_row(impl: Implementation, row: Row) -> None:
+    """Painting the spans on a blank row gives the row again, and no span could be longer."""
+    rebuilt = [NONE] * len(row)
+    for start, end, label in impl.spans(row):
+        start, end = int(start), int(end)
+        assert 0 <= start <= end < len(row)
+        assert start == 0 or row[start - 1] != label
+        assert end == len(row) - 1 or row[end + 1] != label
+        for position in range(start, end + 1):
+            rebuilt[position] = label
+    assert rebuilt == row
 
 
-@law("NL69.bags", labelled())
-def marking_everything_gives_one(marked_recall: Op, notes: Labelled) -> bool:
-    """If every gold row has a mark. Outside that: NL69.mean-of-notes/gold-marks-nothing."""
-    tokens, gold = [[*row, "su"] for row in notes.tokens], [[*row, "x"] for row in notes.gold]
-    return same(1, marked_recall(tokens, gold, [["y"] * len(row) for row in gold]))
+@law("NL67.pooled", operation="entity_scores")
+@given(notes=labelled_notes())
+def names_and_order_change_no_entity_score(impl: Implementation, notes: LabelledNotes) -> None:
+    """The three scores lie from 0 to 1. Renaming the marks and reordering the notes keeps them."""
+    other = disguised(notes)
+    before = impl.entity_scores(notes.gold, notes.predicted)
+    after = impl.entity_scores(other.gold, other.predicted)
+    for key in ("precision", "recall", "balanced"):
+        assert 0 <= before[key] <= 1
+        assert same(before[key], after[key])
 
 
-@law("NL70.overlap", worlds())
-def no_headroom(baselines: Op, world: World) -> bool:
+@law("NL67.pooled", operation="entity_scores")
+@given(notes=labelled_notes())
+def swapping_the_rows_swaps_the_sides(impl: Implementation, notes: LabelledNotes) -> None:
+    """Precision one way round is recall the other way round."""
+    there = impl.entity_scores(notes.gold, notes.predicted)
+    back = impl.entity_scores(notes.predicted, notes.gold)
+    assert same(there["precision"], back["recall"])
+    assert same(there["recall"], back["precision"])
+
+
+@law("NL67.hit", operation="entity_scores")
+@given(row=rows)
+def gold_scores_one_against_itself(impl: Implementation, row: Row) -> None:
+    """Rows that have a span score 1 against themselves. For rows without one, see
+    NL67.no-spans/no-span-on-either-side.
+    """
+    gold = [row, ["x"]]
+    assert same(impl.entity_scores(gold, gold)["balanced"], 1)
+
+
+@law("NL68.most-tokens", operation="document_kind")
+@given(row=rows, fallback=labels)
+def unmarked_tokens_change_no_kind(impl: Implementation, row: Row, fallback: str) -> None:
+    """The kind of a row is the kind of its marks alone."""
+    marks = [label for label in row if label != NONE]
+    assert impl.document_kind(row, fallback) == impl.document_kind(marks, fallback)
+
+
+@law("NL68.accuracy", operation="document_accuracy")
+@given(notes=labelled_notes())
+def names_and_order_change_no_document_score(impl: Implementation, notes: LabelledNotes) -> None:
+    """Document accuracy lies from 0 to 1. Renaming the marks and reordering the notes keeps it."""
+    other = disguised(notes)
+    score = impl.document_accuracy(notes.kinds, notes.predicted, "y")
+    assert 0 <= score <= 1
+    assert same(score, impl.document_accuracy(other.kinds, other.predicted, renamed("y")))
+
+
+@law("NL69.words-alone", operation="marked_recall")
+@given(notes=labelled_notes())
+def names_and_order_change_no_marked_recall(impl: Implementation, notes: LabelledNotes) -> None:
+    """Marked recall lies from 0 to 1. Renaming the marks and reordering the notes keeps it."""
+    other = disguised(notes)
+    score = impl.marked_recall(notes.tokens, notes.gold, notes.predicted)
+    assert 0 <= score <= 1
+    assert same(score, impl.marked_recall(other.tokens, other.gold, other.predicted))
+
+
+@law("NL69.bags", operation="marked_recall")
+@given(notes=labelled_notes())
+def marking_everything_gives_one(impl: Implementation, notes: LabelledNotes) -> None:
+    """Marking every token scores 1, if every gold row has a mark. For a row without one, see
+    NL69.mean-of-notes/gold-marks-nothing.
+    """
+    tokens = [[*row, "su"] for row in notes.tokens]
+    gold = [[*row, "x"] for row in notes.gold]
+    everything = [["y"] * len(row) for row in gold]
+    assert same(impl.marked_recall(tokens, gold, everything), 1)
+
+
+@law("NL70.overlap", operation="baselines")
+@given(world=worlds())
+def no_headroom(impl: Implementation, world: World) -> None:
     """In any fiction the overlap baseline is 1, and the entity baseline 0."""
-    return same({"overlap": 1, "entity": 0}, baselines(world.fiction, world.train, world.held_out))
+    baselines = impl.baselines(world.fiction, world.train, world.held_out)
+    assert same(baselines["overlap"], 1)
+    assert same(baselines["entity"], 0)

@@ -1,6 +1,7 @@
-"""Generated input, always within what the contract says may be sent.
+"""The input of the laws, always within what the contract says may be sent.
 
-Pools are small, so that repeats, ties and rates exactly on a threshold are common.
+Pools are small, so that repeats, ties and rates exactly on a threshold are common. Notes are built
+here, and not by the reference, which is under test too.
 """
 
 from dataclasses import dataclass
@@ -9,10 +10,10 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from nlref.fiction import KEYS, NONE, Fiction
-from nlref.learning import Row
-from nlref.notes import Blind, Note, make_note
-from nlspec.tool.model.operations import CHANCES
+from nlref.values import NONE, BlindNote, Note, Row
+from nlspec.tool.model.operations import OPERATIONS
+
+Settings = dict[str, Any]  # a fiction, as JSON
 
 WORDS = ["su", "yok", "a", "ab", "Su", "su.", "b,c", "вода", "Çay", "水", "e-posta", "__proto__"]
 LETTERS = "abABI zZ,,, \t\r\n.-_'!;\"\\09çÇğĞıŞßéÉвВωΩ水💧\u0301"
@@ -23,21 +24,24 @@ PLAIN_PHRASES = [
 ]
 PHRASES = [*PLAIN_PHRASES[:80], "constructor", "su  yok", "Su", "e-posta 水"]
 NAMES = ["x", "y", "2", "1", "Meter fault", "a-x", "__proto__", "O"]
+CHANCES = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
+THRESHOLDS = ("selector", "phrase", "token")
 
-texts = st.lists(st.sampled_from([*WORDS[:3] * 3, *WORDS, "su,", ",", "\n"]), max_size=12).map(
-    " ".join
-)
+pieces = st.sampled_from([*WORDS[:3] * 3, *WORDS, "su,", ",", "\n"])
+texts = st.lists(pieces, max_size=12).map(" ".join)
 raw_texts = st.text(LETTERS, max_size=30)
 word_lists = st.lists(st.sampled_from(WORDS[:4]), min_size=1, max_size=10)
 orders = st.integers(1, 4)
 sides = st.floats(0, 1, allow_subnormal=False) | st.sampled_from([0, 1, 0.5])
-keys = st.integers(0, KEYS - 1) | st.integers(KEYS // 2, KEYS - 1)
+keys = st.integers(0, 2**32 - 1) | st.integers(2**31, 2**32 - 1)
 labels = st.sampled_from([NONE, "x", "y"] * 4 + NAMES + ["", "None"])
 rows = st.lists(labels, max_size=10)
+procedures = st.sampled_from(OPERATIONS["summarize"].choices["procedure"])
+systems = st.sampled_from(OPERATIONS["label_tokens"].choices["system"])
 
 
 @dataclass
-class Labelled:
+class LabelledNotes:
     """Some notes as lesson 2's metrics see them. There is at least one token."""
 
     tokens: list[list[str]]
@@ -46,71 +50,84 @@ class Labelled:
     kinds: list[str]
 
 
+# A word, its gold label, and its predicted label or None for the same as gold.
+labelled_tokens = st.tuples(st.sampled_from(WORDS[:5]), labels, st.none() | labels)
+first_notes = st.lists(labelled_tokens, min_size=1, max_size=7)
+later_notes = st.lists(st.lists(labelled_tokens, max_size=7), max_size=3)
+kind_names = st.sampled_from(NAMES[:3])
+
+
 @st.composite
-def labelled(draw: st.DrawFn) -> Labelled:
-    token = st.tuples(st.sampled_from(WORDS[:5]), labels, st.none() | labels)  # None: as gold
-    notes = [draw(st.lists(token, min_size=1, max_size=7))]
-    notes += draw(st.lists(st.lists(token, max_size=7), max_size=3))
-    return Labelled(
-        [[word for word, _, _ in note] for note in notes],
-        [[gold for _, gold, _ in note] for note in notes],
-        [[gold if other is None else other for _, gold, other in note] for note in notes],
-        [draw(st.sampled_from(NAMES[:3])) for _ in notes],
+def labelled_notes(draw: st.DrawFn) -> LabelledNotes:
+    notes = [draw(first_notes), *draw(later_notes)]
+    return LabelledNotes(
+        tokens=[[word for word, _, _ in note] for note in notes],
+        gold=[[gold for _, gold, _ in note] for note in notes],
+        predicted=[[gold if other is None else other for _, gold, other in note] for note in notes],
+        kinds=[draw(kind_names) for _ in notes],
     )
 
 
-def dealt(pool: list[str], start: int, step: int) -> list[str]:
+def reordered(pool: list[str], start: int, step: int) -> list[str]:
     """The pool in another order, from two draws. `step` is a prime that divides no pool's size."""
     return [pool[(start + i * step) % len(pool)] for i in range(len(pool))]
 
 
-starts, steps = st.integers(0, len(PHRASES) - 1), st.sampled_from([1, 5, 11, 13, 17, 19])
+starts = st.integers(0, len(PHRASES) - 1)
+steps = st.sampled_from([1, 5, 11, 13, 17, 19])
 fractions = st.sampled_from([0.5, 0, 1, 0.25, 1 / 3, 0.4, 0.6, 2 / 3, 0.75])
-list_lengths, sizes = st.integers(1, 3), st.integers(1, 8)
-kind_shapes = st.lists(st.tuples(st.integers(0, 3), list_lengths), min_size=1, max_size=4)
+seeds = st.integers(0, 2**32 - 200)
+list_lengths = st.integers(1, 3)
+sizes = st.integers(1, 8)
+weights_and_lengths = st.lists(st.tuples(st.integers(0, 3), list_lengths), min_size=1, max_size=4)
 
 
 @st.composite
-def fictions(draw: st.DrawFn) -> Fiction:
-    start, step, shapes = draw(starts), draw(steps), draw(kind_shapes)
-    unused, names = iter(dealt(PHRASES, start, step)), dealt(NAMES, start, step)
-    weights = [weight for weight, _ in shapes]
-    weights[0] += not any(weights)
+def fictions(draw: st.DrawFn) -> Settings:
+    start, step = draw(starts), draw(steps)
+    unused = reordered(PHRASES, start, step)
+    names = reordered(NAMES, start, step)
 
     def take(count: int) -> list[str]:
-        return [next(unused) for _ in range(count)]
+        return [unused.pop(0) for _ in range(count)]
 
-    kinds: list[dict[str, Any]] = [
-        {"name": name, "share": weight / sum(weights), "phrases": take(length)}
-        for name, weight, (_, length) in zip(names, weights, shapes, strict=False)
-    ]
-    for kind in kinds:
-        kind["canonical"] = kind["phrases"][-1] if start % 3 == 2 else next(unused)
-    return Fiction(
-        {
-            "seed": draw(st.integers(0, KEYS - 200)),
-            "stream_offset": start,
-            "train_size": draw(sizes),
-            "held_out_size": draw(sizes),
-            "report_word": WORDS[start % len(WORDS)],
-            "filler": dealt(WORDS, start, step)[: 1 + start % 9],
-            "noise": take(draw(list_lengths)),
-            "line_markers": take(1 + start % 2),
-            "chances": {key: draw(fractions) for key in CHANCES},
-            "thresholds": {key: draw(fractions) for key in ("selector", "phrase", "token")},
-            "kinds": kinds,
-        }
-    )
+    drawn = draw(weights_and_lengths)
+    weights = [weight for weight, _ in drawn]
+    if not any(weights):
+        weights[0] = 1
+    kinds = []
+    for i, (_, length) in enumerate(drawn):
+        phrases = take(length)
+        canonical = phrases[-1] if start % 3 == 2 else unused.pop(0)
+        share = weights[i] / sum(weights)
+        kinds.append({"name": names[i], "share": share, "canonical": canonical, "phrases": phrases})
+    return {
+        "seed": draw(seeds),
+        "stream_offset": start,
+        "train_size": draw(sizes),
+        "held_out_size": draw(sizes),
+        "report_word": WORDS[start % len(WORDS)],
+        "filler": reordered(WORDS, start, step)[: 1 + start % 9],
+        "noise": take(draw(list_lengths)),
+        "line_markers": take(1 + start % 2),
+        "chances": {key: draw(fractions) for key in CHANCES},
+        "thresholds": {key: draw(fractions) for key in THRESHOLDS},
+        "kinds": kinds,
+    }
+
+
+def phrases_by_kind(fiction: Settings) -> dict[str, list[str]]:
+    return {kind["name"]: kind["phrases"] for kind in fiction["kinds"]}
 
 
 @dataclass
 class World:
     """A fiction with notes of any consistent form, not only those that its corpus would draw."""
 
-    fiction: Fiction
+    fiction: Settings
     train: list[Note]
     held_out: list[Note]
-    blind: list[Blind]
+    blind: list[BlindNote]
 
     @property
     def candidates(self) -> list[str]:
@@ -118,29 +135,36 @@ class World:
         return [", ".join(self.blind[i % len(self.blind)]) for i in range(len(self.held_out))]
 
 
-picks = st.lists(st.integers(0, 59), min_size=1, max_size=5)
+picks = st.lists(st.integers(0, 59), min_size=1, max_size=5)  # a note, as places in a pool
+some_notes = st.lists(picks, min_size=1, max_size=6)
+few_notes = st.lists(picks, min_size=1, max_size=3)
+
+
+def picked(numbers: list[int], pool: list[str]) -> list[str]:
+    return [pool[number % len(pool)] for number in numbers]
 
 
 @st.composite
 def worlds(draw: st.DrawFn) -> World:
     fiction = draw(fictions())
-    events = list(fiction.kind_of)
+    kind_of = {phrase: kind["name"] for kind in fiction["kinds"] for phrase in kind["phrases"]}
+    events = list(kind_of)
     known = [*events, *events, *fiction["noise"], *fiction["line_markers"]]
 
-    def phrases(numbers: list[int], pool: list[str]) -> list[str]:
-        return [pool[number % len(pool)] for number in numbers]
+    def note(numbers: list[int]) -> Note:
+        phrases = picked(numbers[:1], events) + picked(numbers[1:], known)
+        kind = kind_of[phrases[0]]
+        own = [phrase for phrase in phrases if kind_of.get(phrase) == kind]
+        return Note(kind=kind, phrases=phrases, text=", ".join(phrases), summary=", ".join(own))
 
-    def notes(most: int) -> list[Note]:
-        drawn = draw(st.lists(picks, min_size=1, max_size=most))
-        lists = [phrases(each[:1], events) + phrases(each[1:], known) for each in drawn]
-        return [make_note(fiction, fiction.kind_of[each[0]], each) for each in lists]
-
-    train, held_out = notes(6), notes(3)
-    blind = draw(st.lists(picks, min_size=1, max_size=3))
     return World(
-        fiction, train, held_out, [phrases(b, [*known, "never seen", "SU"]) for b in blind]
+        fiction,
+        train=[note(numbers) for numbers in draw(some_notes)],
+        held_out=[note(numbers) for numbers in draw(few_notes)],
+        blind=[picked(numbers, [*known, "never seen", "SU"]) for numbers in draw(few_notes)],
     )
 
 
-procedures = st.sampled_from(["selector", "generator", "copy", "first"])
-systems = st.sampled_from("ABCD")
+def words_of(phrases: list[str]) -> list[str]:
+    """Phrases hold no comma, so their words need no tokenizer."""
+    return " ".join(phrases).lower().split()

@@ -1,85 +1,115 @@
 """Laws of the corpus and of lesson 1."""
 
+from hypothesis import given
 from hypothesis import strategies as st
 
-import nlref
-from nlref.fiction import Fiction
-from nlref.notes import make_note
 from nlspec.tool.model.compare import same
-from nlspec.tool.model.laws import Op, law
+from nlspec.tool.model.laws import Implementation, law
 
-from .strategies import World, fictions, keys, procedures, texts, word_lists, worlds
+from .strategies import (
+    Settings,
+    World,
+    fictions,
+    keys,
+    phrases_by_kind,
+    procedures,
+    texts,
+    word_lists,
+    worlds,
+)
 
 
-@law("NL56.stream-step", keys, st.integers(0, 1500))
-def a_longer_stream_begins_as_a_shorter(random_stream: Op, key: int, count: int) -> bool:
+@law("NL56.stream-step", operation="random_stream")
+@given(key=keys, count=st.integers(0, 1500))
+def a_longer_stream_begins_as_a_shorter(impl: Implementation, key: int, count: int) -> None:
     """Asking for one more output adds one, and changes none of the others."""
-    shorter, longer = random_stream(key, count), random_stream(key, count + 1)
-    return len(shorter) == count and same(shorter, longer[:-1])
+    shorter = impl.random_stream(key, count)
+    longer = impl.random_stream(key, count + 1)
+    assert len(shorter) == count
+    assert longer[:-1] == shorter
 
 
-@law("NL57.own-phrases", fictions())
-def the_rule_makes_every_summary(corpus: Op, fiction: Fiction) -> bool:
-    """Text and summary follow from kind and phrases. A summary has no word that its note lacks."""
-    drawn = corpus(fiction)
-    return all(
-        same(make_note(fiction, note["kind"], note["phrases"]), note)
-        and set(nlref.tokenize(note["summary"])) <= set(nlref.tokenize(note["text"]))
-        for note in drawn["train"] + drawn["held_out"]
-    )
+@law("NL57.own-phrases", operation="corpus")
+@given(fiction=fictions())
+def the_rule_makes_every_summary(impl: Implementation, fiction: Settings) -> None:
+    """Every summary is its note's text without the phrases that its kind does not list. So it has
+    no word that the note lacks.
+    """
+    listed = phrases_by_kind(fiction)
+    drawn = impl.corpus(fiction)
+    for note in drawn["train"] + drawn["held_out"]:
+        own = [phrase for phrase in note["phrases"] if phrase in listed[note["kind"]]]
+        assert note["text"].split(", ") == note["phrases"]
+        assert note["summary"].split(", ") == own
 
 
-@law("NL58.opens-the-note", fictions())
-def every_note_opens_with_its_kind(corpus: Op, fiction: Fiction) -> bool:
+@law("NL58.opens-the-note", operation="corpus")
+@given(fiction=fictions())
+def every_note_opens_with_its_kind(impl: Implementation, fiction: Settings) -> None:
     """In any fiction, the first phrase alone tells a note's kind."""
-    drawn = corpus(fiction)
-    notes = drawn["train"] + drawn["held_out"]
-    return all(fiction.kind_of[note["phrases"][0]] == note["kind"] for note in notes)
+    listed = phrases_by_kind(fiction)
+    drawn = impl.corpus(fiction)
+    for note in drawn["train"] + drawn["held_out"]:
+        assert note["phrases"][0] in listed[note["kind"]]
 
 
-@law("NL71.last-are-held-out", fictions())
-def moving_the_split_changes_no_note(corpus: Op, fiction: Fiction) -> bool:
-    """With one more training note, the first held-out note is the last to train."""
-    before, after = corpus(fiction), corpus(fiction | {"train_size": fiction["train_size"] + 1})
-    return same(before["train"] + before["held_out"], after["train"] + after["held_out"][:-1])
+@law("NL71.last-are-held-out", operation="corpus")
+@given(fiction=fictions())
+def moving_the_split_changes_no_note(impl: Implementation, fiction: Settings) -> None:
+    """With one more training note, the first held-out note becomes the last to train."""
+    before = impl.corpus(fiction)
+    after = impl.corpus(fiction | {"train_size": fiction["train_size"] + 1})
+    assert same(before["train"] + before["held_out"], after["train"] + after["held_out"][:-1])
 
 
-@law("NL61.recall-is-free", worlds())
-def copy_recall_is_one(score_summaries: Op, world: World) -> bool:
-    """A note's own text has recall 1, in any fiction."""
+@law("NL61.recall-is-free", operation="score_summaries")
+@given(world=worlds())
+def copy_recall_is_one(impl: Implementation, world: World) -> None:
+    """The copy's recall is always 1, in any fiction."""
     copies = [note["text"] for note in world.held_out]
-    return same(1, score_summaries(world.fiction, copies, world.held_out)["recall"])
+    scores = impl.score_summaries(world.fiction, copies, world.held_out)
+    assert same(scores["recall"], 1)
 
 
-@law("NL61.recall-is-free", worlds(), word_lists)
-def filler_is_free(score_summaries: Op, world: World, filler: list[str]) -> bool:
+@law("NL61.recall-is-free", operation="score_summaries")
+@given(world=worlds(), filler=word_lists)
+def filler_is_free(impl: Implementation, world: World, filler: list[str]) -> None:
     """Any filler, even words of the summary, leaves the copy's recall at 1 and lowers precision."""
-    plain, padded = (
-        score_summaries(world.fiction, [n["text"] + tail for n in world.held_out], world.held_out)
-        for tail in ("", " " + " ".join(filler))
-    )
-    return same(1, padded["recall"]) and padded["precision"] < plain["precision"]
+    copies = [note["text"] for note in world.held_out]
+    padded = [" ".join([copy, *filler]) for copy in copies]
+    before = impl.score_summaries(world.fiction, copies, world.held_out)
+    after = impl.score_summaries(world.fiction, padded, world.held_out)
+    assert same(after["recall"], 1)
+    assert after["precision"] < before["precision"]
 
 
-@law("NL59.means", worlds())
-def order_of_notes_changes_no_summary_score(score_summaries: Op, world: World) -> bool:
-    """The scores of reversed notes are the same, and all but the length lie in [0, 1]."""
-    scores = score_summaries(world.fiction, world.candidates, world.held_out)
-    back = score_summaries(world.fiction, world.candidates[::-1], world.held_out[::-1])
-    shares = ("recall", "precision", "balanced", "bigram_balanced", "content")
-    return all(same(scores[key], back[key]) and 0 <= scores[key] <= 1 for key in shares)
+@law("NL59.means", operation="score_summaries")
+@given(world=worlds())
+def order_of_notes_changes_no_summary_score(impl: Implementation, world: World) -> None:
+    """The scores of reversed notes are the same, and all but the length lie from 0 to 1."""
+    forwards = impl.score_summaries(world.fiction, world.candidates, world.held_out)
+    backwards = impl.score_summaries(world.fiction, world.candidates[::-1], world.held_out[::-1])
+    for key in ("recall", "precision", "balanced", "bigram_balanced", "content"):
+        assert same(forwards[key], backwards[key])
+        assert 0 <= forwards[key] <= 1
 
 
-@law("NL62.that-kind-alone", worlds(), texts)
-def no_candidate_passes_for_two_kinds(content_ok: Op, world: World, more: str) -> bool:
+@law("NL62.that-kind-alone", operation="content_ok")
+@given(world=worlds(), more=texts)
+def no_candidate_passes_for_two_kinds(impl: Implementation, world: World, more: str) -> None:
     """Whatever a candidate says, the check passes for one kind at most."""
     candidate = f"{world.candidates[0]} {more}"
-    return sum(content_ok(world.fiction, candidate, kind) for kind in world.fiction.kinds) <= 1
+    kinds = phrases_by_kind(world.fiction)
+    passed = [kind for kind in kinds if impl.content_ok(world.fiction, candidate, kind)]
+    assert len(passed) <= 1
 
 
-@law("NL63.train-alone", worlds(), procedures)
-def each_summary_stands_alone(summarize: Op, world: World, procedure: str) -> bool:
+@law("NL63.train-alone", operation="summarize")
+@given(world=worlds(), procedure=procedures)
+def each_summary_stands_alone(impl: Implementation, world: World, procedure: str) -> None:
     """A note is summarized alone as it is among others."""
-    together = summarize(world.fiction, procedure, world.train, world.blind)
-    alone = [summarize(world.fiction, procedure, world.train, [note])[0] for note in world.blind]
-    return same(together, alone)
+    together = impl.summarize(world.fiction, procedure, world.train, world.blind)
+    alone = []
+    for note in world.blind:
+        alone += impl.summarize(world.fiction, procedure, world.train, [note])
+    assert together == alone

@@ -1,18 +1,23 @@
-"""What the lessons conclude, as predicates that give their evidence."""
+"""What the lessons conclude. Each claim is judged on a study, and gives its evidence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
+from typing import NamedTuple
 
 from nlref import overlap, spans
-from nlref.counting import ratio
 
-from .ranking import level, order, place, ranking, sole_winner
-from .study import METRICS, Scores, Study
-from .tables import SUMMARY_METRICS, held_out, marks
+from .ranking import level, order, place, ranks, sole_winner
+from .study import METRICS, SUMMARY_METRICS, Scores, Study
+from .tables import TABLES, Data, Table, held_out, marks
 
-Judgement = tuple[bool, str]  # whether the claim holds, and the evidence
-Predicate = Callable[[Study], Judgement]
+
+class Judgement(NamedTuple):
+    holds: bool
+    evidence: str  # a sentence that is true whether or not the claim holds
+
+
+Judge = Callable[[Study], Judgement]
 
 
 @dataclass(frozen=True)
@@ -23,14 +28,14 @@ class Claim:
     rule: str
     sentence: str
     law: bool
-    judge: Predicate
+    judge: Judge
 
 
 CLAIMS: dict[str, Claim] = {}
 
 
-def claim(rule: str, sentence: str, law: bool = False) -> Callable[[Predicate], Predicate]:
-    def register(judge: Predicate) -> Predicate:
+def claim(rule: str, sentence: str, law: bool = False) -> Callable[[Judge], Judge]:
+    def register(judge: Judge) -> Judge:
         name = judge.__name__.replace("_", "-")
         CLAIMS[name] = Claim(name, rule, sentence, law, judge)
         return judge
@@ -42,25 +47,34 @@ def column(scores: Scores, metric: str) -> list[float]:
     return [level(row[metric]) for row in scores.values()]
 
 
-def figures(values: list[float]) -> str:
-    return ", ".join(f"{value:.4f}" for value in values)
-
-
 def leads(study: Study, system: str, metric: str) -> Judgement:
     scores = study.systems
-    evidence = ", ".join(f"{name} {scores[name][metric]:.4f}" for name in order(scores, metric))
-    return sole_winner(scores, metric) == system, evidence
+    rival = next(name for name in order(scores, metric) if name != system)
+    own, rivals = scores[system][metric], scores[rival][metric]
+    holds = sole_winner(scores, metric) == system
+    return Judgement(holds, f"It gets {own:.4f}, and its best rival, {rival}, {rivals:.4f}.")
 
 
 def all_differ(scores: Scores, metrics: tuple[str, ...]) -> Judgement:
-    different = len({order(scores, metric) for metric in metrics})
-    return different == len(metrics), f"{different} different among {len(metrics)} rankings"
+    orders = {metric: order(scores, metric) for metric in metrics}
+    for one, other in combinations(metrics, 2):
+        if orders[one] == orders[other]:
+            return Judgement(False, f"The order on {one} is the order on {other}.")
+    return Judgement(True, "No two orders are alike.")
+
+
+def ordinal(place: int) -> str:
+    words = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth"}
+    return words.get(place, f"number {place}")
+
+
+# Lesson 1
 
 
 @claim("NL61.recall-is-free", "The copy's 1-gram recall is 1 on every note.", law=True)
 def copy_recall_is_one(study: Study) -> Judgement:
     below = sum(scores["recall"] < 1 for scores in study.overlaps("copy"))
-    return below == 0, f"below 1 on {below} of {len(study.held_out)} notes"
+    return Judgement(below == 0, f"It is below 1 on {below} of the {len(study.held_out)} notes.")
 
 
 @claim(
@@ -69,21 +83,35 @@ def copy_recall_is_one(study: Study) -> Judgement:
     law=True,
 )
 def filler_is_free(study: Study) -> Judgement:
-    recalls, precisions = column(study.filler, "recall"), column(study.filler, "precision")
-    holds = min(recalls) == 1 and all(more < less for less, more in pairwise(precisions))
-    return holds, f"least recall {min(recalls):.4f}; precision {figures(precisions)}"
+    least_recall = min(column(study.filler, "recall"))
+    precisions = column(study.filler, "precision")
+    always_falls = all(after < before for before, after in pairwise(precisions))
+    return Judgement(
+        least_recall == 1 and always_falls,
+        f"Recall is never below {least_recall:.4f}, while precision goes from "
+        f"{precisions[0]:.4f} to {precisions[-1]:.4f}.",
+    )
 
 
 @claim("NL62.content-score", "Filler leaves the content score alone.")
 def filler_keeps_content(study: Study) -> Judgement:
     contents = column(study.filler, "content")
-    return len(set(contents)) == 1, f"content {figures(contents)}"
+    return Judgement(
+        len(set(contents)) == 1,
+        f"It is {contents[0]:.4f} with no filler, and {contents[-1]:.4f} with the most.",
+    )
 
 
 @claim("NL61.copy", "The copy is third on precision and on the balanced form.")
 def copy_third(study: Study) -> Judgement:
-    places = [place(study.procedures, metric, "copy") for metric in ("precision", "balanced")]
-    return places == [3, 3], "place {} on precision, {} on balanced".format(*places)
+    on_precision = place(study.procedures, "precision", "copy")
+    on_balanced = place(study.procedures, "balanced", "copy")
+    copy = study.procedures["copy"]
+    return Judgement(
+        on_precision == 3 and on_balanced == 3,
+        f"It comes {ordinal(on_precision)} with a precision of {copy['precision']:.4f}, and "
+        f"{ordinal(on_balanced)} with a balanced form of {copy['balanced']:.4f}.",
+    )
 
 
 @claim("NL59.balanced-of-means", "Recall, balanced and content rank the procedures three ways.")
@@ -94,43 +122,59 @@ def three_rankings(study: Study) -> Judgement:
 @claim("NL58.position-not-merit", "First phrase always passes the content check.")
 def first_content_is_one(study: Study) -> Judgement:
     content = study.procedures["first"]["content"]
-    return content == 1, f"{content:.4f}, and {study.shuffled_content:.4f} with phrases shuffled"
+    return Judgement(
+        content == 1,
+        f"It scores {content:.4f}, and would score {study.shuffled_content:.4f} if each note's "
+        "phrases were shuffled.",
+    )
 
 
 @claim("NL62.content-score", "The generator is second on content and last on the balanced form.")
 def generator_unseen(study: Study) -> Judgement:
-    places = [place(study.procedures, metric, "generator") for metric in ("content", "balanced")]
-    return places == [2, 4], "place {} on content, {} on balanced".format(*places)
+    on_content = place(study.procedures, "content", "generator")
+    on_balanced = place(study.procedures, "balanced", "generator")
+    last = len(study.procedures)
+    generator = study.procedures["generator"]
+    return Judgement(
+        on_content == 2 and on_balanced == last,
+        f"It comes {ordinal(on_content)} with a content score of {generator['content']:.4f}, and "
+        f"{ordinal(on_balanced)} with a balanced form of {generator['balanced']:.4f}.",
+    )
 
 
 @claim("NL59.n-grams", "Every procedure scores lower on 2-grams.")
 def bigrams_lower(study: Study) -> Judgement:
     falls = [level(row["balanced"] - row["bigram_balanced"]) for row in study.procedures.values()]
-    return min(falls) > 0, f"lower by {figures(falls)}"
+    return Judgement(min(falls) > 0, f"The smallest fall in the balanced form is {min(falls):.4f}.")
 
 
 @claim("NL59.n-grams", "The generator's 1-gram score is 5.5 to 6.5 times its 2-gram score.")
 def sixfold(study: Study) -> Judgement:
-    words, bigrams = (study.procedures["generator"][m] for m in ("balanced", "bigram_balanced"))
-    times = level(ratio(words, bigrams))
-    return 5.5 <= times <= 6.5, f"{words:.4f} to {bigrams:.4f}" + f": {times:.2f} times" * (
-        times > 0
-    )
+    on_words = study.procedures["generator"]["balanced"]
+    on_bigrams = study.procedures["generator"]["bigram_balanced"]
+    if on_bigrams == 0:
+        return Judgement(False, "Its 2-gram score is 0.")
+    times = level(on_words / on_bigrams)
+    return Judgement(5.5 <= times <= 6.5, f"{on_words:.4f} / {on_bigrams:.4f} is {times:.2f}.")
 
 
 @claim("NL63.selector", "The selector fails content on 20% to 30% of the notes.")
 def one_in_four(study: Study) -> Judgement:
     notes = len(study.held_out)
-    failed = notes - round(study.procedures["selector"]["content"] * notes)
-    return 2 * notes <= 10 * failed <= 3 * notes, f"{failed} of {notes}"
+    passed = round(study.procedures["selector"]["content"] * notes)
+    failed = notes - passed
+    return Judgement(0.2 <= failed / notes <= 0.3, f"It fails on {failed} of {notes}.")
 
 
 @claim("NL57.own-phrases", "Mean summary length over mean note length is 0.55 to 0.65.")
 def three_fifths(study: Study) -> Judgement:
-    summary, note = map(held_out(study).__getitem__, ("summary_length", "note_length"))
-    return 0.55 <= level(
-        summary / note
-    ) <= 0.65, f"{summary:.2f} / {note:.2f} = {summary / note:.3f}"
+    lengths = held_out(study)
+    summary, note = lengths["summary_length"], lengths["note_length"]
+    share = level(summary / note)
+    return Judgement(0.55 <= share <= 0.65, f"{summary:.2f} / {note:.2f} tokens is {share:.3f}.")
+
+
+# Lesson 2
 
 
 @claim("NL66.token-accuracy", "B alone is first on tokens.")
@@ -145,10 +189,13 @@ def a_leads_entities(study: Study) -> Judgement:
 
 @claim("NL68.accuracy", "C marks the fewest tokens and gets 1 on documents.")
 def c_leads_documents(study: Study) -> Judgement:
-    marked = {system: marks(rows) for system, rows in study.rows.items()}
-    own, score = marked.pop("C"), study.systems["C"]["document"]
-    others = min(marked.values())
-    return own < others and score == 1, f"{own} tokens, others {others} or more; {score:.4f}"
+    own = marks(study.rows["C"])
+    others = min(marks(rows) for system, rows in study.rows.items() if system != "C")
+    score = study.systems["C"]["document"]
+    return Judgement(
+        own < others and score == 1,
+        f"It marks {own} tokens, where the others mark {others} or more, and gets {score:.4f}.",
+    )
 
 
 @claim("NL69.bags", "D alone is first on overlap.")
@@ -158,8 +205,9 @@ def d_leads_overlap(study: Study) -> Judgement:
 
 @claim("NL70.token", "D is below the token baseline.")
 def d_below_baseline(study: Study) -> Judgement:
-    score, baseline = study.systems["D"]["token"], study.baselines["token"]
-    return level(score) < level(baseline), f"D {score:.4f}, baseline {baseline:.4f}"
+    score = level(study.systems["D"]["token"])
+    baseline = level(study.baselines["token"])
+    return Judgement(score < baseline, f"It gets {score:.4f}, and the baseline {baseline:.4f}.")
 
 
 @claim("NL66.rows", "The four metrics rank the systems four ways (ties in table order).")
@@ -170,45 +218,64 @@ def four_rankings(study: Study) -> Judgement:
 @claim("NL66.rows", "Each metric has a sole winner, and they are four different systems.")
 def four_winners(study: Study) -> Judgement:
     winners = {sole_winner(study.systems, metric) for metric in METRICS} - {None}
-    tops = (f"{metric} {ranking(study.systems, metric).split(' > ')[0]}" for metric in METRICS)
-    return len(winners) == len(METRICS), ", ".join(tops)
+    tops = [f"{' = '.join(ranks(study.systems, metric)[0])} on {metric}" for metric in METRICS]
+    return Judgement(len(winners) == len(METRICS), f"The best are {', '.join(tops)}.")
 
 
 @claim("NL70.overlap", "The overlap baseline is 1, so no system can pass it.", law=True)
 def no_headroom(study: Study) -> Judgement:
-    baseline, best = study.baselines["overlap"], max(column(study.systems, "overlap"))
-    return baseline == 1 and best <= baseline, f"baseline {baseline:.4f}, best {best:.4f}"
+    baseline = study.baselines["overlap"]
+    best = max(column(study.systems, "overlap"))
+    return Judgement(
+        baseline == 1 and best <= baseline, f"It is {baseline:.4f}, and the best gets {best:.4f}."
+    )
 
 
 @claim("NL70.document", "The four baselines are four different numbers.")
 def four_baselines(study: Study) -> Judgement:
     values = [level(value) for value in study.baselines.values()]
-    return len(set(values)) == len(values), figures(values)
+    listed = ", ".join(f"{value:.4f}" for value in values)
+    return Judgement(len(set(values)) == len(values), f"They are {listed}.")
 
 
 @claim("NL70.entity", "Even D beats the entity baseline of 0, so D is the more honest one.")
 def entity_baseline_is_free(study: Study) -> Judgement:
-    score, baseline = study.systems["D"]["entity"], study.baselines["entity"]
-    return score > baseline, f"D {score:.4f}, baseline {baseline:.4f}"
-
-
-def misses_of_c(study: Study) -> tuple[list[bool], list[bool]]:
-    """For each note, which has one gold span: does C miss it, and has it several phrases?"""
-    missed = [spans(a) != spans(b) for a, b in zip(study.gold, study.rows["C"], strict=True)]
-    return missed, ["," in note["summary"] for note in study.held_out]
+    score = study.systems["D"]["entity"]
+    return Judgement(score > study.baselines["entity"], f"D gets {score:.4f} on entities.")
 
 
 @claim("NL72.c-marks-the-first", "C misses a gold span exactly when it has more than one phrase.")
 def c_misses_long_spans(study: Study) -> Judgement:
-    missed, long = misses_of_c(study)
-    return missed == long, f"{sum(missed)} missed, {sum(long)} of more than one phrase"
+    """Each note has one gold span, which is its summary."""
+    pairs = zip(study.gold, study.rows["C"], strict=True)
+    missed = [spans(gold) != spans(row) for gold, row in pairs]
+    long = ["," in note["summary"] for note in study.held_out]
+    return Judgement(
+        missed == long,
+        f"It misses {sum(missed)} of the {len(long)} spans, and {sum(long)} have more than one.",
+    )
 
 
 @claim("NL59.n-grams", "'muhur izi var' and 'var izi muhur' share every 1-gram and no 2-gram.")
 def order_matters(study: Study) -> Judgement:
-    words, bigrams = ([*overlap("muhur izi var", "var izi muhur", n).values()] for n in (1, 2))
-    return words == [1, 1] and bigrams == [0, 0], f"{figures(words)} and {figures(bigrams)}"
+    words = overlap("muhur izi var", "var izi muhur", 1)
+    bigrams = overlap("muhur izi var", "var izi muhur", 2)
+    return Judgement(
+        min(words["precision"], words["recall"]) == 1
+        and max(bigrams["precision"], bigrams["recall"]) == 0,
+        f"Scored against each other, their recall is {words['recall']:.0%} on single words and "
+        f"{bigrams['recall']:.0%} on word pairs.",
+    )
 
 
 def judge_all(study: Study) -> dict[str, Judgement]:
     return {name: claim.judge(study) for name, claim in CLAIMS.items()}
+
+
+def claim_outcomes(study: Study) -> Data:
+    """Laws are left out: no regeneration may accept a broken one."""
+    return {name: claim.judge(study).holds for name, claim in CLAIMS.items() if not claim.law}
+
+
+# What golden/ holds for each fiction.
+SNAPSHOTS = TABLES | {"claims": Table("NL64.same-recall", claim_outcomes)}

@@ -1,17 +1,17 @@
 """Where the lessons' wording is loose. Each erratum computes what is really so."""
 
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import Any
 
-from nlref import label_tokens, overlap, spans, token_accuracy, tokenize
+from nlref import balanced, label_tokens, overlap, spans, summarize, token_accuracy, tokenize
 from nlref.counting import matches, mean, ratio
-from nlref.fiction import NONE, Fiction
 from nlref.metrics import marked
-from nlref.notes import draws, happens
+from nlref.notes import draws
+from nlref.values import NONE
 
-from .study import PROCEDURES, Study
+from .study import Study
 from .tables import Data, system_counts
 
 Measure = Callable[[Study], Data]
@@ -39,7 +39,13 @@ def erratum(rule: str, says: str, truth: str) -> Callable[[Measure], Measure]:
 
 
 def failing_content(study: Study, procedure: str) -> set[int]:
-    return {i for i, ok in enumerate(study.content_checks(study.summaries[procedure])) if not ok}
+    """The numbers of the held-out notes on which a procedure fails the content check."""
+    checks = study.content_checks(study.summaries[procedure])
+    return {number for number, passed in enumerate(checks) if not passed}
+
+
+def differing(one: list[Any], other: list[Any]) -> int:
+    return sum(a != b for a, b in zip(one, other, strict=True))
 
 
 @erratum(
@@ -67,12 +73,13 @@ def content_tie(study: Study) -> Data:
     "Some are, in {notes} notes. The canonical '{also_phrases}' is itself an event phrase.",
 )
 def generator_words(study: Study) -> Data:
-    pairs = zip(study.summaries["generator"], study.tokens, strict=True)
-    canonicals = [kind["canonical"] for kind in study.fiction["kinds"]]
-    return {
-        "notes": sum(not set(tokenize(text)).isdisjoint(tokens) for text, tokens in pairs),
-        "also_phrases": ", ".join(c for c in canonicals if c in study.fiction.kind_of),
-    }
+    sharing = 0
+    for candidate, tokens in zip(study.summaries["generator"], study.tokens, strict=True):
+        if set(tokenize(candidate)) & set(tokens):
+            sharing += 1
+    canonicals = [kind.canonical for kind in study.fiction.kinds]
+    also_phrases = [canonical for canonical in canonicals if canonical in study.fiction.kind_of]
+    return {"notes": sharing, "also_phrases": ", ".join(also_phrases)}
 
 
 @erratum(
@@ -97,12 +104,17 @@ def borrowing_costs(study: Study) -> Data:
     "{stay} of {borrowed} are of the note's own kind, and stay.",
 )
 def own_borrowings(study: Study) -> Data:
-    fiction, stays = study.fiction, []
-    for number, note in enumerate(study.held_out, len(study.train)):
-        own = 1 + happens(fiction["chances"]["second_phrase"], [*draws(fiction, number)][2])
-        if sum(phrase in fiction.kind_of for phrase in note["phrases"]) > own:
-            stays.append(len(note["summary"].split(", ")) > own)
-    return {"borrowed": len(stays), "stay": sum(stays)}
+    fiction = study.fiction
+    borrowed = stay = 0
+    for number, note in enumerate(study.held_out, start=len(study.train)):
+        third_draw = draws(fiction, number)[2]
+        not_borrowed = 2 if third_draw < fiction.chances.second_phrase else 1
+        events = [phrase for phrase in note["phrases"] if phrase in fiction.kind_of]
+        if len(events) > not_borrowed:
+            borrowed += 1
+            if fiction.kind_of[events[-1]] == note["kind"]:
+                stay += 1
+    return {"borrowed": borrowed, "stay": stay}
 
 
 @erratum(
@@ -137,16 +149,19 @@ def copy_covers(study: Study) -> Data:
     "2-grams are just one fewer than the matched words.",
 )
 def bigram_fall(study: Study) -> Data:
-    counts: Counter[str] = Counter()
+    summaries = reordered = one_fewer = 0
     for procedure in ("copy", "first", "selector"):
-        for text, note in zip(study.summaries[procedure], study.held_out, strict=True):
-            found, wanted = tokenize(text), tokenize(note["summary"])
-            rest = iter(tokenize(note["text"]))
-            bigrams = round(overlap(text, note["summary"], 2)["recall"] * (len(wanted) - 1))
-            counts["summaries"] += 1
-            counts["reordered"] += not all(word in rest for word in found)
-            counts["one_fewer"] += bigrams == matches(found, wanted) - 1
-    return dict(counts)
+        for candidate, note in zip(study.summaries[procedure], study.held_out, strict=True):
+            found, wanted = tokenize(candidate), tokenize(note["summary"])
+            summaries += 1
+            rest_of_note = iter(tokenize(note["text"]))  # each search goes on from the last
+            if not all(word in rest_of_note for word in found):
+                reordered += 1
+            bigram_recall = overlap(candidate, note["summary"], 2)["recall"]
+            matched_bigrams = round(bigram_recall * (len(wanted) - 1))
+            if matched_bigrams == matches(found, wanted) - 1:
+                one_fewer += 1
+    return {"summaries": summaries, "reordered": reordered, "one_fewer": one_fewer}
 
 
 @erratum(
@@ -161,15 +176,23 @@ def why_b_loses(study: Study) -> Data:
     for phrases, gold, row in zip(study.blind, study.gold, study.rows["B"], strict=True):
         ends = list(accumulate(len(tokenize(phrase)) for phrase in phrases))
         starts = [0, *ends[:-1]]
-        inside += any(len(spans(row[a:b])) > 1 for a, b in zip(starts, ends, strict=True))
-        pieces = spans(row[: len(gold) - gold.count(NONE)])  # the gold span opens the note
-        split += len(pieces) > 1
-        at_first_word += len(pieces) > 1 and all(int(p[1]) + 1 in starts for p in pieces[:-1])
+        if any(len(spans(row[start:end])) > 1 for start, end in zip(starts, ends, strict=True)):
+            inside += 1
+        gold_length = len(gold) - gold.count(NONE)  # the gold span opens the note
+        pieces = spans(row[:gold_length])
+        if len(pieces) > 1:
+            split += 1
+            if all(int(end) + 1 in starts for _, end, _ in pieces[:-1]):
+                at_first_word += 1
     counts = system_counts(study)
-    return {"inside": inside, "split": split, "at_first_word": at_first_word} | {
-        f"{system.lower()}_{key}": counts[system][key]
-        for system in "AB"
-        for key in ("hits", "spans")
+    return {
+        "inside": inside,
+        "split": split,
+        "at_first_word": at_first_word,
+        "a_hits": counts["A"]["hits"],
+        "b_hits": counts["B"]["hits"],
+        "a_spans": counts["A"]["spans"],
+        "b_spans": counts["B"]["spans"],
     }
 
 
@@ -179,10 +202,10 @@ def why_b_loses(study: Study) -> Data:
     "The thresholds do it. At B's threshold of {threshold}, A gets {a} to B's {b}.",
 )
 def why_b_leads(study: Study) -> Data:
-    thresholds = study.fiction["thresholds"]
-    lowered = study.fiction | {"thresholds": thresholds | {"phrase": thresholds["token"]}}
+    thresholds = study.fiction.thresholds
+    lowered = replace(study.fiction, thresholds=replace(thresholds, phrase=thresholds.token))
     a = token_accuracy(study.gold, label_tokens(lowered, "A", study.train, study.blind))
-    return {"threshold": thresholds["token"], "a": a, "b": study.systems["B"]["token"]}
+    return {"threshold": thresholds.token, "a": a, "b": study.systems["B"]["token"]}
 
 
 @erratum(
@@ -193,13 +216,14 @@ def why_b_leads(study: Study) -> Data:
     "noise event phrases, the vote would change the generator's answer on {votes} notes.",
 )
 def fiction_is_read(study: Study) -> Data:
-    rows = label_tokens(study.fiction, "C", study.train[:1], study.blind)
-    noisy = Fiction(study.fiction)
-    noisy.kind_of |= dict.fromkeys(noisy["noise"], study.majority)
-    summaries = study.ops.summarize(noisy, "generator", study.train, study.blind)
+    fiction = study.fiction
+    rows = label_tokens(fiction, "C", study.train[:1], study.blind)
+    first_kind = replace(fiction.kinds[0], phrases=fiction.kinds[0].phrases + fiction.noise)
+    noise_as_events = replace(fiction, kinds=[first_kind, *fiction.kinds[1:]])
+    summaries = summarize(noise_as_events, "generator", study.train, study.blind)
     return {
-        "c_rows": sum(a != b for a, b in zip(rows, study.rows["C"], strict=True)),
-        "votes": sum(a != b for a, b in zip(summaries, study.summaries["generator"], strict=True)),
+        "c_rows": differing(rows, study.rows["C"]),
+        "votes": differing(summaries, study.summaries["generator"]),
     }
 
 
@@ -210,21 +234,28 @@ def fiction_is_read(study: Study) -> Data:
     "and with the same kind in {same}.",
 )
 def shared_vote(study: Study) -> Data:
-    pairs = zip(study.rows["A"], study.rows["B"], strict=True)
-    kinds = [(set(a) - {NONE}, set(b) - {NONE}) for a, b in pairs]
-    both = [a == b for a, b in kinds if a and b]
-    return {"both": len(both), "same": sum(both)}
+    both = same = 0
+    for row_of_a, row_of_b in zip(study.rows["A"], study.rows["B"], strict=True):
+        marks_of_a, marks_of_b = set(row_of_a) - {NONE}, set(row_of_b) - {NONE}
+        if marks_of_a and marks_of_b:
+            both += 1
+            if marks_of_a == marks_of_b:
+                same += 1
+    return {"both": both, "same": same}
 
 
 @erratum(
     "NL59.balanced-of-means",
     "The balanced form is taken of the mean precision and the mean recall.",
-    "A convention, not an error. ROUGE tools report the mean of each note's F, which is {copy} "
+    "A convention, not an error. ROUGE tools report the mean of each note's F1, which is {copy} "
     "for the copy, {first} for first phrase, {selector} for the selector and {generator} for the "
     "generator.",
 )
 def mean_of_f(study: Study) -> Data:
-    return {p: mean([study.ops.balanced(**s) for s in study.overlaps(p)]) for p in PROCEDURES}
+    return {
+        procedure: mean([balanced(**sides) for sides in study.overlaps(procedure)])
+        for procedure in ("copy", "first", "selector", "generator")
+    }
 
 
 @erratum(
@@ -233,11 +264,13 @@ def mean_of_f(study: Study) -> Data:
     "A convention, not an error. If the label had to be right, D would get {d} and place {place}.",
 )
 def labelled_overlap(study: Study) -> Data:
-    def recall(words: list[str], gold: list[str], row: list[str]) -> float:
-        right = [label if label in gold else NONE for label in row]
-        return ratio(matches(marked(words, right), marked(words, gold)), len(marked(words, gold)))
-
-    scores = {
-        s: mean([*map(recall, study.tokens, study.gold, rows)]) for s, rows in study.rows.items()
-    }
-    return {"d": scores["D"], "place": 1 + sum(score > scores["D"] for score in scores.values())}
+    scores = {}
+    for system, rows in study.rows.items():
+        recalls = []
+        for words, gold, row in zip(study.tokens, study.gold, rows, strict=True):
+            rightly_labelled = [label if label in gold else NONE for label in row]
+            found, wanted = marked(words, rightly_labelled), marked(words, gold)
+            recalls.append(ratio(matches(found, wanted), len(wanted)))
+        scores[system] = mean(recalls)
+    ahead_of_d = sum(score > scores["D"] for score in scores.values())
+    return {"d": scores["D"], "place": ahead_of_d + 1}

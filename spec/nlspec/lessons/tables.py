@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from nlref.counting import mean
-from nlref.fiction import NONE
-from nlref.learning import Row, phrase_rates, word_rates
-from nlref.metrics import entities
-from nlref.refusals import paired
+from nlref.learning import phrase_rates, word_rates
+from nlref.metrics import commonest_label, entities
+from nlref.values import NONE, Row
 
-from .ranking import ranking
-from .study import METRICS, PROCEDURES, Study
+from .ranking import order, ranking
+from .study import METRICS, SUMMARY_METRICS, Study
 
-SUMMARY_METRICS = ("recall", "balanced", "content")  # the three that lesson 1 ranks by
 SAMPLE_NOTES = (25, 40)
 
 Data = dict[str, Any]
@@ -41,6 +39,10 @@ def marks(rows: list[Row]) -> int:
     return sum(len(row) - row.count(NONE) for row in rows)
 
 
+def summary_lengths(study: Study) -> list[int]:
+    return [len(study.impl.tokenize(note["summary"])) for note in study.held_out]
+
+
 @table("NL56.own-stream")
 def sample_notes(study: Study) -> Data:
     notes = study.train + study.held_out
@@ -53,21 +55,23 @@ def sample_notes(study: Study) -> Data:
 
 @table("NL57.own-phrases")
 def held_out(study: Study) -> Data:
-    notes, tokens, marked = len(study.held_out), sum(map(len, study.tokens)), marks(study.gold)
+    notes = len(study.held_out)
+    tokens = sum(len(row) for row in study.tokens)
+    marked = marks(study.gold)
     return {
         "notes": notes,
         "tokens": tokens,
         "marked": marked,
         "unmarked": tokens - marked,
         "note_length": tokens / notes,
-        "summary_length": mean([len(study.ops.tokenize(n["summary"])) for n in study.held_out]),
+        "summary_length": mean(summary_lengths(study)),
     }
 
 
 @table("NL65.own-kind")
 def training_labels(study: Study) -> Data:
     counts = Counter(label for row in study.train_gold for label in row)
-    return {label: counts[label] / counts.total() for label in [NONE, *study.fiction.kinds]}
+    return {label: counts[label] / counts.total() for label in [NONE, *study.fiction.kind_named]}
 
 
 @table("NL59.means")
@@ -126,20 +130,23 @@ def learned_word_rates(study: Study) -> Data:
 @table("NL60.smaller-count")
 def procedure_counts(study: Study) -> Data:
     """The integers behind lesson 1's scores, summed over the held-out notes."""
-    wanted = [len(study.ops.tokenize(note["summary"])) for note in study.held_out]
+    lengths = summary_lengths(study)
 
-    def counts(procedure: str) -> Data:
-        candidates = study.summaries[procedure]
-        words, bigrams = ([s["recall"] for s in study.overlaps(procedure, n)] for n in (1, 2))
-        return {
-            "tokens": sum(len(study.ops.tokenize(text)) for text in candidates),
-            "matched_tokens": sum(round(r * size) for r, size in paired(words, wanted)),
-            "matched_bigrams": sum(round(r * (size - 1)) for r, size in paired(bigrams, wanted)),
-            "recall_below_one": sum(recall < 1 for recall in words),
+    def matched(procedure: str, n: int) -> int:
+        """A note's recall, times the number of n-grams in its summary."""
+        pairs = zip(study.overlaps(procedure, n), lengths, strict=True)
+        return sum(round(scores["recall"] * (length - n + 1)) for scores, length in pairs)
+
+    return {
+        procedure: {
+            "tokens": sum(len(study.impl.tokenize(text)) for text in candidates),
+            "matched_tokens": matched(procedure, 1),
+            "matched_bigrams": matched(procedure, 2),
+            "recall_below_one": sum(scores["recall"] < 1 for scores in study.overlaps(procedure)),
             "content_passes": sum(study.content_checks(candidates)),
         }
-
-    return {procedure: counts(procedure) for procedure in PROCEDURES}
+        for procedure, candidates in study.summaries.items()
+    }
 
 
 @table("NL67.pooled")
@@ -150,11 +157,11 @@ def system_counts(study: Study) -> Data:
         name: {
             "marked_tokens": marks(rows),
             "right_tokens": round(study.systems[name]["token"] * sum(map(len, rows))),
-            "spans": sum(len(study.ops.spans(row)) for row in rows),
+            "spans": sum(len(study.impl.spans(row)) for row in rows),
             "gold_spans": len(gold),
             "hits": len(gold & entities(rows)),
             "right_documents": sum(
-                study.ops.document_kind(row, study.majority) == kind
+                study.impl.document_kind(row, study.majority) == kind
                 for row, kind in zip(rows, study.kinds, strict=True)
             ),
         }
@@ -164,3 +171,36 @@ def system_counts(study: Study) -> Data:
 
 def all_tables(study: Study) -> Data:
     return {name: table.build(study) for name, table in TABLES.items()}
+
+
+def printed_rankings(study: Study) -> Data:
+    """As the lessons print them, where a tie looks like a lead."""
+    first = {metric: ", ".join(order(study.procedures, metric)) for metric in SUMMARY_METRICS}
+    second = {metric: ", ".join(order(study.systems, metric)) for metric in METRICS}
+    return first | second
+
+
+def dumbest(study: Study) -> Data:
+    """What the token and the document baseline always answer."""
+    return {"token": commonest_label(study.train_gold), "document": study.majority}
+
+
+def prose(study: Study) -> Data:
+    """Figures of the lessons' sentences that stand in none of their tables."""
+    entity = {system: scores["entity"] for system, scores in study.systems.items()}
+    return {
+        "b_behind_a": entity["A"] - entity["B"],
+        "best_ahead_of_d": max(entity.values()) - entity["D"],
+        "spans_that_c_misses": len(entities(study.gold) - entities(study.rows["C"])),
+    }
+
+
+# What can stand under [tables] in figures.toml.
+PRINTED = TABLES | {
+    "printed_rankings": Table("NL66.rows", printed_rankings),
+    "prose": Table("NL67.pooled", prose),
+    "dumbest": Table("NL70.document", dumbest),
+}
+
+# The lessons print these whole, so figures.toml must have every cell of them.
+PRINTED_WHOLE = ("procedures", "filler", "systems", "baselines", "printed_rankings")

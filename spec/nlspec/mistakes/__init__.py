@@ -1,23 +1,10 @@
 """The catalogue of known mistakes: each is the reference with one idea changed.
 
 It serves twice. Tests show that the spec rejects every entry, and a report names the entry whose
-answers match a target's.
+answers match a target's. Each file here has a list called MISTAKES.
 """
 
-from . import corpus, documents, entities, learning, overlap, refusals, summaries, systems, tokens
+from nlspec.tool.basics.discovery import modules_of
+from nlspec.tool.model.mistakes import Mistake
 
-MISTAKES = [
-    mistake
-    for topic in (
-        tokens,
-        overlap,
-        corpus,
-        summaries,
-        learning,
-        systems,
-        entities,
-        documents,
-        refusals,
-    )
-    for mistake in topic.MISTAKES
-]
+MISTAKES: list[Mistake] = [mistake for topic in modules_of(__name__) for mistake in topic.MISTAKES]

@@ -1,67 +1,89 @@
 """Mistakes in the random stream and in drawing the corpus."""
 
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 from nlref import corpus, random_stream
-from nlref.fiction import KEYS, Fiction
-from nlref.notes import Note, choose_kind, draw_note, draws, make_note, pick, scramble
-from nlspec.tool.model.operations import CHANCES
+from nlref.fiction import KEYS, Chances, Fiction, Kind
+from nlref.notes import Dice, draw_note, draws, make_note, scramble
+from nlref.validity import BadSetting, bad_shares
+from nlref.values import Corpus, Note
+from nlspec.tool.model.mistakes import Function, Mistake, Stateful, cached_by
 
-from .mistake import Mistake, Piece, Stateful, cached_by
+CHANCES = tuple(field.name for field in fields(Chances))
 
 
 def signed(number: int) -> int:
     return (number + KEYS // 2) % KEYS - KEYS // 2
 
 
-def scrambling(shift: Piece, multiply: Piece) -> Piece:
-    def piece(key: int) -> int:
+def scrambling(shift: Function, multiply: Function) -> Function:
+    def stand_in(key: int) -> int:
         for bits, factor in ((16, 2246822507), (13, 3266489909)):
             key = multiply((key ^ shift(key, bits)) % KEYS, factor) % KEYS
         return int((key ^ shift(key, 16)) % KEYS)
 
-    return piece
+    return stand_in
 
 
-def drawing(order: tuple[str, ...] = CHANCES, always_pick: bool = False, **picks: Piece) -> Piece:
+def drawing(
+    order: Sequence[str] = CHANCES, always_pick: bool = False, **picks: Function
+) -> Function:
     """A `draw_note` with another order of chances, or another way to make some pick."""
-    usual: dict[str, Piece] = {
-        "second_phrase": lambda f, kind, s: pick(kind["phrases"], next(s)),
-        "borrowed_phrase": lambda f, kind, s: pick(pick(f["kinds"], next(s))["phrases"], next(s)),
-        "noise": lambda f, kind, s: pick(f["noise"], next(s)),
-        "line_marker": lambda f, kind, s: pick(f["line_markers"], next(s)),
+    usual: dict[str, Function] = {
+        "second_phrase": lambda fiction, kind, dice: dice.pick(kind.phrases),
+        "borrowed_phrase": lambda fiction, kind, dice: dice.pick(dice.pick(fiction.kinds).phrases),
+        "noise": lambda fiction, kind, dice: dice.pick(fiction.noise),
+        "line_marker": lambda fiction, kind, dice: dice.pick(fiction.line_markers),
     }
 
-    def piece(fiction: Fiction, number: int) -> Note:
-        stream = draws(fiction, number)
-        kind = choose_kind(fiction["kinds"], next(stream))
-        phrases = [pick(kind["phrases"], next(stream))]
+    def stand_in(fiction: Fiction, dice: Dice) -> Note:
+        kind = dice.choose_kind(fiction.kinds)
+        phrases = [dice.pick(kind.phrases)]
         for chance in order:
-            happened = next(stream) < fiction["chances"][chance]
-            if happened or always_pick:
-                phrases += [(usual | picks)[chance](fiction, kind, stream)] * happened
-        return make_note(fiction, kind["name"], phrases)
+            pick = (usual | picks)[chance]
+            if dice.happens(getattr(fiction.chances, chance)):
+                phrases.append(pick(fiction, kind, dice))
+            elif always_pick:
+                pick(fiction, kind, dice)
+        return make_note(fiction, kind.name, phrases)
 
-    return piece
-
-
-def from_another_kind(fiction: Fiction, kind: dict[str, Any], stream: Iterator[float]) -> Any:
-    others = [other for other in fiction["kinds"] if other is not kind] or [kind]
-    return pick(pick(others, next(stream))["phrases"], next(stream))
+    return stand_in
 
 
-def subtracting(kinds: list[dict[str, Any]], draw: float) -> dict[str, Any]:
-    return next((kind for kind in kinds if (draw := draw - kind["share"]) < 0), kinds[-1])
+def from_another_kind(fiction: Fiction, kind: Kind, dice: Dice) -> str:
+    others = [other for other in fiction.kinds if other is not kind]
+    return dice.pick(dice.pick(others or [kind]).phrases)
 
 
-def last_500(fiction: dict[str, Any]) -> dict[str, list[Note]]:
-    every = [note for part in corpus(fiction).values() for note in part]
+def subtracting(dice: Dice, kinds: list[Kind]) -> Kind:
+    left = next(dice.draws)
+    for kind in kinds:
+        left -= kind.share
+        if left < 0:
+            return kind
+    return kinds[-1]
+
+
+def first_as_remainder(dice: Dice, kinds: list[Kind]) -> Kind:
+    nobody = Kind(kinds[0].name, 0, kinds[0].canonical, kinds[0].phrases)
+    return dice.choose_kind([*kinds, nobody])
+
+
+def exact_sum(fiction: Fiction) -> list[BadSetting]:
+    if sum(kind.share for kind in fiction.kinds) == 1:
+        return list(bad_shares(fiction))
+    return [BadSetting("kinds", "must sum to 1")]
+
+
+def last_500(fiction: dict[str, Any]) -> Corpus:
+    drawn = corpus(fiction)
+    every = drawn["train"] + drawn["held_out"]
     return {"train": every[:-500], "held_out": every[-500:]}
 
 
-def summarizing(keep: Piece, separator: str = ", ") -> Piece:
+def summarizing(keep: Function, separator: str = ", ") -> Function:
     """A `make_note` whose summary is `keep(fiction, kind, phrases)`."""
     return lambda fiction, kind, phrases: (
         make_note(fiction, kind, phrases)
@@ -73,26 +95,27 @@ def own(fiction: Fiction, kind: str, phrases: list[str]) -> list[str]:
     return [phrase for phrase in phrases if fiction.kind_of.get(phrase) == kind]
 
 
-def without_borrowing(fiction: Fiction, number: int) -> Note:
-    note = draw_note(fiction, number)
-    drawn_own = 1 + ([*draws(fiction, number)][2] < fiction["chances"]["second_phrase"])
-    return note | {"summary": ", ".join(note["phrases"][:drawn_own])}
+def without_borrowing(fiction: Fiction, dice: Dice) -> Note:
+    numbers = list(dice.draws)
+    note = draw_note(fiction, Dice(numbers))
+    not_borrowed = 2 if numbers[2] < fiction.chances.second_phrase else 1
+    return note | {"summary": ", ".join(note["phrases"][:not_borrowed])}
 
 
-def held_out_first(fiction: dict[str, Any]) -> dict[str, list[Note]]:
+def held_out_first(fiction: dict[str, Any]) -> Corpus:
     swapped = {"train_size": fiction["held_out_size"], "held_out_size": fiction["train_size"]}
     drawn = corpus(fiction | swapped)
     return {"train": drawn["held_out"], "held_out": drawn["train"]}
 
 
-def running_on() -> Piece:
+def running_on() -> Function:
     taken: dict[int, int] = {}
 
-    def piece(key: int, count: int) -> list[int]:
+    def stand_in(key: int, count: int) -> list[int]:
         taken[key] = taken.get(key, 0) + count
         return random_stream(key, taken[key])[taken[key] - count :]
 
-    return piece
+    return stand_in
 
 
 MISTAKES = [
@@ -101,63 +124,72 @@ MISTAKES = [
         "NL56.stream-step",
         "the starting state is the first output",
         "The state was read before it was stepped. Step first.",
-        random_stream=lambda key, count: [scramble(key), *random_stream(key, count)][:count],
+        replaces=random_stream,
+        by=lambda key, count: [scramble(key), *random_stream(key, count)][:count],
     ),
     Mistake(
         "signed-outputs",
         "NL56.stream-step",
         "outputs are signed 32-bit numbers",
         "Bitwise operators and int types are often signed. Convert to unsigned, as with >>> 0.",
-        random_stream=lambda key, count: [signed(x) for x in random_stream(key, count)],
+        replaces=random_stream,
+        by=lambda key, count: [signed(x) for x in random_stream(key, count)],
     ),
     Mistake(
         "key-not-scrambled",
         "NL56.stream-start",
         "the key is used as the starting state",
         "A plain generator is seeded that way. Put the key through the five steps first.",
-        scramble=lambda key: key,
+        replaces=scramble,
+        by=lambda key: key,
     ),
     Mistake(
         "product-in-doubles",
         "NL56.stream-start",
         "32-bit products are computed in doubles",
         "A double keeps 53 bits and these products need 64. Use Math.imul or a 64-bit integer.",
-        scramble=scrambling(lambda x, bits: x >> bits, lambda x, y: int(float(x) * y)),
+        replaces=scramble,
+        by=scrambling(lambda x, bits: x >> bits, lambda x, y: int(float(x) * y)),
     ),
     Mistake(
         "signed-product-in-doubles",
         "NL56.stream-start",
         "32-bit products of a signed state are computed in doubles",
         "JavaScript's ^ gives a signed number and its * keeps 53 bits. Use Math.imul and >>> 0.",
-        scramble=scrambling(lambda x, bits: x >> bits, lambda x, y: int(float(signed(x)) * y)),
+        replaces=scramble,
+        by=scrambling(lambda x, bits: x >> bits, lambda x, y: int(float(signed(x)) * y)),
     ),
     Mistake(
         "signed-shifts",
         "NL56.stream-start",
         "right shifts copy the sign bit",
         ">> is a signed shift in many languages. Use >>> or an unsigned type.",
-        scramble=scrambling(lambda x, bits: signed(x) >> bits, lambda x, y: x * y),
+        replaces=scramble,
+        by=scrambling(lambda x, bits: signed(x) >> bits, lambda x, y: x * y),
     ),
     Mistake(
         "signed-key",
         "NL56.unsigned",
         "keys from 2^31 up are shifted as negative numbers",
         "The key was held in a signed 32-bit type. Make it unsigned before the first shift.",
-        scramble=lambda key: scramble(key ^ 0xFFFFFFFF if key >= KEYS // 2 else key),
+        replaces=scramble,
+        by=lambda key: scramble(key ^ 0xFFFFFFFF if key >= KEYS // 2 else key),
     ),
     Mistake(
         "stream-runs-on",
         "NL56.reproducible",
         "a key's stream carries on from the last call",
         "The generator was kept between calls. Start it afresh from the key.",
-        random_stream=Stateful(running_on),
+        replaces=random_stream,
+        by=Stateful(running_on),
     ),
     Mistake(
         "corpus-cached-by-seed",
         "NL56.reproducible",
         "the corpus is cached by its seed and sizes",
         "Those seem to decide the corpus, but so does the rest of the fiction. Drop the cache.",
-        corpus=cached_by(
+        replaces=corpus,
+        by=cached_by(
             lambda fiction: [
                 fiction[k] for k in ("seed", "stream_offset", "train_size", "held_out_size")
             ],
@@ -169,113 +201,124 @@ MISTAKES = [
         "NL56.own-stream",
         "stream_offset is left out of the key",
         "The seed was taken for the whole key. Use seed + stream_offset + i.",
-        draws=lambda fiction, number: draws(fiction, number - fiction["stream_offset"]),
+        replaces=draws,
+        by=lambda fiction, number: draws(fiction, number - fiction.stream_offset),
     ),
     Mistake(
         "published-offset",
         "NL56.own-stream",
         "the lessons' stream_offset is built in",
         "41000 looks like a constant, but it is a setting. Read it from the fiction.",
-        draws=lambda fiction, number: (
-            x / KEYS for x in random_stream((fiction["seed"] + 41000 + number) % KEYS, 11)
-        ),
+        replaces=draws,
+        by=lambda fiction, number: [
+            output / KEYS for output in random_stream((fiction.seed + 41000 + number) % KEYS, 11)
+        ],
     ),
     Mistake(
         "notes-numbered-from-one",
         "NL56.own-stream",
         "notes are numbered from 1",
         "The first note has number 0, and so the key seed + stream_offset.",
-        draws=lambda fiction, number: draws(fiction, number + 1),
+        replaces=draws,
+        by=lambda fiction, number: draws(fiction, number + 1),
     ),
     Mistake(
         "draw-can-reach-one",
         "NL56.pick",
         "a draw is an output divided by 2^32 - 1",
         "That is the largest output, but a draw must stay below 1. Divide by 2^32.",
-        draws=lambda fiction, number: (u * KEYS / (KEYS - 1) for u in draws(fiction, number)),
+        replaces=draws,
+        by=lambda fiction, number: [u * KEYS / (KEYS - 1) for u in draws(fiction, number)],
     ),
     Mistake(
         "kind-at-or-above",
         "NL56.kind-draw",
         "a running sum equal to the draw chooses its kind",
         "<= and < seldom differ. The sum must be strictly greater than the draw.",
-        choose_kind=lambda kinds, draw: choose_kind(kinds, draw - 1e-15),
+        replaces=Dice.choose_kind,
+        by=lambda dice, kinds: Dice([next(dice.draws) - 1e-15]).choose_kind(kinds),
     ),
     Mistake(
         "shares-subtracted",
         "NL56.kind-draw",
         "shares are subtracted from the draw",
         "That is the same on paper, but rounds otherwise. Add the shares, and compare the sum.",
-        choose_kind=subtracting,
+        replaces=Dice.choose_kind,
+        by=subtracting,
     ),
     Mistake(
         "shares-ignored",
         "NL56.kind-draw",
         "the kind is picked without its share",
         "Only a lender is picked that way. Compare the first draw with the running sum of shares.",
-        choose_kind=lambda kinds, draw: pick(kinds, draw),
+        replaces=Dice.choose_kind,
+        by=lambda dice, kinds: dice.pick(kinds),
     ),
     Mistake(
         "first-kind-as-remainder",
         "NL56.kind-draw",
         "a draw beyond all shares gives the first kind",
         "That case seems impossible, but shares may sum to just under 1. Give the last kind.",
-        choose_kind=lambda kinds, draw: (
-            choose_kind(kinds, draw)
-            if max(accumulate(k["share"] for k in kinds)) > draw
-            else kinds[0]
-        ),
+        replaces=Dice.choose_kind,
+        by=first_as_remainder,
     ),
     Mistake(
         "pick-rounds",
         "NL56.pick",
         "a pick rounds to the nearest index",
         "That halves the odds of the first and last items. Take floor(u × length).",
-        pick=lambda items, draw: items[round(draw * (len(items) - 1))],
+        replaces=Dice.pick,
+        by=lambda dice, items: items[round(next(dice.draws) * (len(items) - 1))],
     ),
     Mistake(
         "pick-by-remainder",
         "NL56.pick",
         "a pick takes the output modulo the length",
         "That is the habit from rand() % n. Take floor(u × length).",
-        pick=lambda items, draw: items[int(draw * KEYS) % len(items)],
+        replaces=Dice.pick,
+        by=lambda dice, items: items[int(next(dice.draws) * KEYS) % len(items)],
     ),
     Mistake(
         "chance-at-or-below",
         "NL56.chance",
         "a draw equal to a chance makes it happen",
         "<= and < seldom differ. The draw must be strictly below the chance.",
-        happens=lambda chance, draw: draw <= chance,
+        replaces=Dice.happens,
+        by=lambda dice, chance: next(dice.draws) <= chance,
     ),
     Mistake(
         "noise-before-borrowing",
         "NL56.draw-order",
         "noise is drawn before the borrowed phrase",
         "The chances seem independent, but share one stream. Keep the rule's order.",
-        draw_note=drawing(("second_phrase", "noise", "borrowed_phrase", "line_marker")),
+        replaces=draw_note,
+        by=drawing(("second_phrase", "noise", "borrowed_phrase", "line_marker")),
     ),
     Mistake(
         "line-marker-before-noise",
         "NL56.draw-order",
         "the line marker is drawn before the noise",
         "The chances seem independent, but share one stream. Keep the rule's order.",
-        draw_note=drawing(("second_phrase", "borrowed_phrase", "line_marker", "noise")),
+        replaces=draw_note,
+        by=drawing(("second_phrase", "borrowed_phrase", "line_marker", "noise")),
     ),
     Mistake(
         "picks-always-drawn",
         "NL56.draw-order",
         "a pick takes its draw even when the chance fails",
         "The pick was computed before the test. Draw it only if the chance happens.",
-        draw_note=drawing(always_pick=True),
+        replaces=draw_note,
+        by=drawing(always_pick=True),
     ),
     Mistake(
         "lender-by-shares",
         "NL56.draw-order",
         "the lending kind is chosen by the shares",
         "The first draw works that way, but this is a plain pick from all kinds.",
-        draw_note=drawing(
-            borrowed_phrase=lambda f, kind, s: pick(
-                choose_kind(f["kinds"], next(s))["phrases"], next(s)
+        replaces=draw_note,
+        by=drawing(
+            borrowed_phrase=lambda fiction, kind, dice: dice.pick(
+                dice.choose_kind(fiction.kinds).phrases
             )
         ),
     ),
@@ -284,14 +327,16 @@ MISTAKES = [
         "NL56.draw-order",
         "a note never borrows from its own kind",
         "To borrow suggests another kind. Pick from all kinds.",
-        draw_note=drawing(borrowed_phrase=from_another_kind),
+        replaces=draw_note,
+        by=drawing(borrowed_phrase=from_another_kind),
     ),
     Mistake(
         "text-without-commas",
         "NL56.text",
         "a note's phrases are joined with a space",
         "The tokens come out the same, but the text does not. Join with a comma and a space.",
-        make_note=lambda fiction, kind, phrases: (
+        replaces=make_note,
+        by=lambda fiction, kind, phrases: (
             make_note(fiction, kind, phrases) | {"text": " ".join(phrases)}
         ),
     ),
@@ -300,46 +345,48 @@ MISTAKES = [
         "NL56.valid-fiction",
         "shares must sum to exactly 1",
         "Sums of doubles are seldom exact. Allow 1e-9 either way.",
-        number_faults=lambda settings: (
-            [("kinds", "must sum to 1")] * (sum(k["share"] for k in settings["kinds"]) != 1)
-        ),
+        replaces=bad_shares,
+        by=exact_sum,
     ),
     Mistake(
         "summary-keeps-all-events",
         "NL57.own-phrases",
         "the summary keeps event phrases of every kind",
         "Only noise seemed to need dropping. Drop the phrases of other kinds too.",
-        make_note=summarizing(
-            lambda fiction, kind, phrases: [p for p in phrases if p in fiction.kind_of]
-        ),
+        replaces=make_note,
+        by=summarizing(lambda fiction, kind, phrases: [p for p in phrases if p in fiction.kind_of]),
     ),
     Mistake(
         "summary-is-first-phrase",
         "NL57.own-phrases",
         "the summary is the first phrase alone",
         "That phrase decides the kind, but every phrase of the kind stays.",
-        make_note=summarizing(lambda fiction, kind, phrases: phrases[:1]),
+        replaces=make_note,
+        by=summarizing(lambda fiction, kind, phrases: phrases[:1]),
     ),
     Mistake(
         "summary-without-commas",
         "NL57.own-phrases",
         "a summary's phrases are joined with a space",
         "The tokens come out the same, but the text does not. Join with a comma and a space.",
-        make_note=summarizing(own, " "),
+        replaces=make_note,
+        by=summarizing(own, " "),
     ),
     Mistake(
         "summary-deduplicated",
         "NL57.repeats-stay",
         "a repeated phrase stands once in the summary",
         "A summary seems no place for repeats, but the rule keeps them.",
-        make_note=summarizing(lambda *note: dict.fromkeys(own(*note))),
+        replaces=make_note,
+        by=summarizing(lambda *note: dict.fromkeys(own(*note))),
     ),
     Mistake(
         "own-borrowing-dropped",
         "NL57.own-borrowing-stays",
         "a phrase borrowed from the note's own kind is dropped",
         "The lesson says that borrowed records go. Filter by the phrase's kind, not by its origin.",
-        draw_note=without_borrowing,
+        replaces=draw_note,
+        by=without_borrowing,
     ),
     Mistake(
         "phrases-sorted",
@@ -347,29 +394,33 @@ MISTAKES = [
         "a note's phrases are sorted",
         "Their order seems not to matter, but the deciding phrase must stay first. Keep "
         "draw order.",
-        make_note=lambda fiction, kind, phrases: make_note(fiction, kind, sorted(phrases)),
+        replaces=make_note,
+        by=lambda fiction, kind, phrases: make_note(fiction, kind, sorted(phrases)),
     ),
     Mistake(
         "published-split",
         "NL63.split-sizes",
         "the last 500 notes are held out",
         "500 is the lessons' setting. Split after train_size notes.",
-        corpus=last_500,
+        replaces=corpus,
+        by=last_500,
     ),
     Mistake(
         "held-out-first",
         "NL71.last-are-held-out",
         "the first notes are held out, and the last train",
         "Either split seems as good. The first train_size notes train.",
-        corpus=held_out_first,
+        replaces=corpus,
+        by=held_out_first,
     ),
     Mistake(
         "held-out-numbered-afresh",
         "NL71.last-are-held-out",
         "the held-out notes are numbered from 0 again",
         "Then they repeat the training notes. Number them on from train_size.",
-        draws=lambda fiction, i: draws(
-            fiction, i if i < fiction["train_size"] else i - fiction["train_size"]
+        replaces=draws,
+        by=lambda fiction, number: draws(
+            fiction, number if number < fiction.train_size else number - fiction.train_size
         ),
     ),
 ]

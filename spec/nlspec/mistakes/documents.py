@@ -5,6 +5,7 @@ from itertools import chain
 from typing import Any
 
 from nlref import (
+    balanced,
     baselines,
     document_accuracy,
     document_kind,
@@ -16,23 +17,27 @@ from nlref import (
     tokenize,
 )
 from nlref.counting import commonest, matches, mean, ratio
-from nlref.fiction import NONE
-from nlref.learning import Row
-from nlref.metrics import marked
-from nlref.notes import Note
+from nlref.metrics import commonest_label, marked
+from nlref.values import NONE, Note, Row
+from nlspec.tool.model.mistakes import Function, Mistake
 
 from .learning import in_object_order
-from .mistake import Mistake, Piece
 
 
-def from_marks(choose: Piece) -> Piece:
+def from_marks(choose: Function) -> Function:
     """A `document_kind` from a function of the marks of a row that has some."""
-    return lambda labels, fallback: choose(marks) if (marks := marked(labels, labels)) else fallback
+
+    def stand_in(labels: Row, fallback: str) -> Any:
+        marks = [label for label in labels if label != NONE]
+        return choose(marks) if marks else fallback
+
+    return stand_in
 
 
 def tied(marks: Row) -> list[str]:
     counts = Counter(marks)
-    return [label for label in counts if counts[label] == max(counts.values())]
+    most = max(counts.values())
+    return [label for label in counts if counts[label] == most]
 
 
 def first_to_the_total(marks: Row) -> str:
@@ -40,20 +45,23 @@ def first_to_the_total(marks: Row) -> str:
     return min(tied(marks), key=last.__getitem__)
 
 
-def recalling(matched: Piece, empty: float | None = 0) -> Piece:
+def recalling(matched: Function, empty: float | None = 0) -> Function:
     """A `marked_recall` from `matched(words, gold row, predicted row)`.
 
     A note without gold marks scores `empty`, or is left out if that is None.
     """
 
-    def piece(tokens: list[Row], gold: list[Row], predicted: list[Row]) -> float:
-        notes = [
-            (note, len(marked(*note[:2]))) for note in zip(tokens, gold, predicted, strict=True)
-        ]
-        scores = [matched(*note) / size if size else empty for note, size in notes]
-        return mean([score for score in scores if score is not None] or [0])
+    def stand_in(tokens: list[Row], gold: list[Row], predicted: list[Row]) -> float:
+        scores = []
+        for words, gold_row, predicted_row in zip(tokens, gold, predicted, strict=True):
+            wanted = marked(words, gold_row)
+            if wanted:
+                scores.append(matched(words, gold_row, predicted_row) / len(wanted))
+            elif empty is not None:
+                scores.append(empty)
+        return mean(scores) if scores else 0
 
-    return piece
+    return stand_in
 
 
 def clipped(words: Row, gold: Row, predicted: Row) -> int:
@@ -69,13 +77,13 @@ def with_labels(words: Row, row: Row) -> list[Any]:
     return [pair for pair in zip(words, row, strict=True) if pair[1] != NONE]
 
 
-def one_baseline(key: str, value: Piece) -> Piece:
+def one_baseline(key: str, value: Function) -> Function:
     return lambda **task: baselines(**task) | {key: value(**task)}
 
 
-def from_held_out(key: str) -> Piece:
+def from_held_out(key: str) -> Function:
     return one_baseline(
-        key, lambda fiction, train, held_out: baselines(fiction, held_out, held_out)[key]
+        key, lambda fiction, train, held_out: dict(baselines(fiction, held_out, held_out))[key]
     )
 
 
@@ -90,21 +98,24 @@ MISTAKES = [
         "NL68.most-tokens",
         "the document's kind is its first mark",
         "The lessons' systems use one kind in a note. Count the tokens of each label.",
-        document_kind=from_marks(lambda marks: marks[0]),
+        replaces=document_kind,
+        by=from_marks(lambda marks: marks[0]),
     ),
     Mistake(
         "last-mark-decides",
         "NL68.most-tokens",
         "the document's kind is its last mark",
         "The lessons' systems use one kind in a note. Count the tokens of each label.",
-        document_kind=from_marks(lambda marks: marks[-1]),
+        replaces=document_kind,
+        by=from_marks(lambda marks: marks[-1]),
     ),
     Mistake(
         "none-competes",
         "NL68.most-tokens",
         "none can be the document's kind",
         "All labels were counted. Leave none out before counting.",
-        document_kind=lambda labels, fallback: (
+        replaces=document_kind,
+        by=lambda labels, fallback: (
             commonest(Counter(labels)) if set(labels) - {NONE} else fallback
         ),
     ),
@@ -113,7 +124,8 @@ MISTAKES = [
         "NL68.most-tokens",
         "the document's kind is the label with most spans",
         "Count tokens, not spans.",
-        document_kind=lambda labels, fallback: document_kind(
+        replaces=document_kind,
+        by=lambda labels, fallback: document_kind(
             [str(span[2]) for span in spans(labels)], fallback
         ),
     ),
@@ -122,21 +134,24 @@ MISTAKES = [
         "NL68.tie",
         "a tied kind goes to the label that sorts first",
         "Any fixed choice seems as good. It goes to the tied label that occurs first.",
-        document_kind=from_marks(lambda marks: min(tied(marks))),
+        replaces=document_kind,
+        by=from_marks(lambda marks: min(tied(marks))),
     ),
     Mistake(
         "kind-tie-reverse-alphabetical",
         "NL68.tie",
         "a tied kind goes to the label that sorts last",
         "The maximum of (count, label) does that. It goes to the tied label that occurs first.",
-        document_kind=from_marks(lambda marks: max(tied(marks))),
+        replaces=document_kind,
+        by=from_marks(lambda marks: max(tied(marks))),
     ),
     Mistake(
         "kind-tie-to-the-last",
         "NL68.tie",
         "a tied kind goes to the label that is met last",
         "The search for the largest count uses >=. Use >, so that the first stays.",
-        document_kind=from_marks(lambda marks: tied(marks)[-1]),
+        replaces=document_kind,
+        by=from_marks(lambda marks: tied(marks)[-1]),
     ),
     Mistake(
         "kind-tie-to-the-leader",
@@ -144,44 +159,48 @@ MISTAKES = [
         "a tied kind goes to the label that reaches its total first",
         "The best was tracked while counting. Count first, then choose in order of first "
         "occurrence.",
-        document_kind=from_marks(first_to_the_total),
+        replaces=document_kind,
+        by=from_marks(first_to_the_total),
     ),
     Mistake(
         "kind-tie-in-object-order",
         "NL68.tie",
         "a tied kind follows the key order of a JavaScript object",
         "An object lists keys such as '1' and '2' in numeric order. Count in a Map.",
-        document_kind=from_marks(lambda marks: in_object_order(tied(marks))[0]),
+        replaces=document_kind,
+        by=from_marks(lambda marks: in_object_order(tied(marks))[0]),
     ),
     Mistake(
         "fallback-ignored",
         "NL68.fallback",
         "an unmarked row has the kind none",
         "A document always gets a kind. Give fallback.",
-        document_kind=lambda labels, fallback: document_kind(labels, NONE),
+        replaces=document_kind,
+        by=lambda labels, fallback: document_kind(labels, NONE),
     ),
     Mistake(
         "published-fallback",
         "NL68.fallback",
         "an unmarked row has the kind ordinary",
         "That is the lessons' majority kind. Give fallback.",
-        document_kind=lambda labels, fallback: document_kind(labels, "ordinary"),
+        replaces=document_kind,
+        by=lambda labels, fallback: document_kind(labels, "ordinary"),
     ),
     Mistake(
         "unmarked-notes-are-wrong",
         "NL68.accuracy",
         "an unmarked note never counts as right",
         "It gets the fallback, which may be its kind.",
-        document_accuracy=lambda kinds, predicted, fallback: document_accuracy(
-            kinds, predicted, NONE
-        ),
+        replaces=document_accuracy,
+        by=lambda kinds, predicted, fallback: document_accuracy(kinds, predicted, NONE),
     ),
     Mistake(
         "any-right-mark-counts",
         "NL68.accuracy",
         "a note is right if any token has its kind",
         "Only the commonest mark counts. Use document_kind.",
-        document_accuracy=lambda kinds, predicted, fallback: mean(
+        replaces=document_accuracy,
+        by=lambda kinds, predicted, fallback: mean(
             [k in (marked(r, r) or [fallback]) for k, r in zip(kinds, predicted, strict=True)]
         ),
     ),
@@ -190,35 +209,40 @@ MISTAKES = [
         "NL69.bags",
         "marked recall divides by the predicted words",
         "That is precision. Divide by the words that gold marks.",
-        marked_recall=lambda tokens, gold, predicted: marked_recall(tokens, predicted, gold),
+        replaces=marked_recall,
+        by=lambda tokens, gold, predicted: marked_recall(tokens, predicted, gold),
     ),
     Mistake(
         "marked-recall-unclipped",
         "NL69.clipped",
         "each predicted word that gold has counts, without clipping",
         "Membership was taken for matching. Use the smaller of the two counts.",
-        marked_recall=recalling(lambda w, gold, row: among(marked(w, row), marked(w, gold))),
+        replaces=marked_recall,
+        by=recalling(lambda w, gold, row: among(marked(w, row), marked(w, gold))),
     ),
     Mistake(
         "marked-recall-by-membership",
         "NL69.clipped",
         "each gold word that is predicted at all counts, without clipping",
         "Membership was taken for matching. Use the smaller of the two counts.",
-        marked_recall=recalling(lambda w, gold, row: among(marked(w, gold), marked(w, row))),
+        replaces=marked_recall,
+        by=recalling(lambda w, gold, row: among(marked(w, gold), marked(w, row))),
     ),
     Mistake(
         "marked-words-in-a-set",
         "NL69.clipped",
         "marked words are kept in a set",
         "Sets lose repeats. Keep a count for each word.",
-        marked=lambda words, labels: list(dict.fromkeys(marked(words, labels))),
+        replaces=marked,
+        by=lambda words, labels: list(dict.fromkeys(marked(words, labels))),
     ),
     Mistake(
         "marked-recall-by-position",
         "NL69.words-alone",
         "marked recall compares positions",
         "That seems the same on one note, until a word repeats. Compare bags of words.",
-        marked_recall=recalling(
+        replaces=marked_recall,
+        by=recalling(
             lambda w, gold, row: sum(NONE not in pair for pair in zip(gold, row, strict=True))
         ),
     ),
@@ -227,28 +251,32 @@ MISTAKES = [
         "NL69.words-alone",
         "a word matches only under the same label",
         "The other metrics compare labels. This one asks only whether a word is marked.",
-        marked=with_labels,
+        replaces=marked,
+        by=with_labels,
     ),
     Mistake(
         "marked-words-tokenized",
         "NL69.as-given",
         "marked words are joined and tokenized again",
         "Calling overlap is tempting, but it changes case and commas. Compare words as given.",
-        marked=lambda words, labels: tokenize(" ".join(marked(words, labels))),
+        replaces=marked,
+        by=lambda words, labels: tokenize(" ".join(marked(words, labels))),
     ),
     Mistake(
         "marked-words-lower-cased",
         "NL69.as-given",
         "marked words are lower-cased",
         "They are tokens already. Compare them as given.",
-        marked=lambda words, labels: [word.lower() for word in marked(words, labels)],
+        replaces=marked,
+        by=lambda words, labels: [word.lower() for word in marked(words, labels)],
     ),
     Mistake(
         "marked-recall-pooled",
         "NL69.mean-of-notes",
         "marked recall is pooled over the notes",
         "The token and entity scores pool. This one is a mean over the notes.",
-        marked_recall=lambda tokens, gold, predicted: ratio(
+        replaces=marked_recall,
+        by=lambda tokens, gold, predicted: ratio(
             sum(map(clipped, tokens, gold, predicted)), sum(x != NONE for x in chain(*gold))
         ),
     ),
@@ -257,76 +285,97 @@ MISTAKES = [
         "NL69.mean-of-notes",
         "notes without gold marks are left out of the mean",
         "They seem to have no score. They score 0, and count.",
-        marked_recall=recalling(clipped, empty=None),
+        replaces=marked_recall,
+        by=recalling(clipped, empty=None),
     ),
     Mistake(
         "unmarked-gold-scores-one",
         "NL69.mean-of-notes",
         "a note without gold marks scores 1",
         "Nothing asked seems like nothing missed. The rule gives 0.",
-        marked_recall=recalling(clipped, empty=1),
+        replaces=marked_recall,
+        by=recalling(clipped, empty=1),
     ),
     Mistake(
         "token-baseline-always-none",
         "NL70.token",
         "the token baseline always predicts none",
         "That is the commonest label in the lessons. Count the gold labels of train.",
-        commonest_label=lambda rows: NONE,
+        replaces=commonest_label,
+        by=lambda rows: NONE,
     ),
     Mistake(
         "token-baseline-never-none",
         "NL70.token",
         "the token baseline leaves none out of the count",
         "The document's kind does. Here none is a label like any other.",
-        commonest_label=lambda rows: document_kind([*chain(*rows)], NONE),
+        replaces=commonest_label,
+        by=lambda rows: document_kind([*chain(*rows)], NONE),
     ),
     Mistake(
         "token-baseline-from-held-out",
         "NL70.token",
         "the token baseline takes its label from the held-out notes",
         "Even the dumbest procedure must not see the answers. Count the labels of train.",
-        baselines=from_held_out("token"),
+        replaces=baselines,
+        by=from_held_out("token"),
     ),
     Mistake(
         "token-baseline-tie-alphabetical",
         "NL70.token-tie",
         "a tied gold label goes to the one that sorts first",
         "Any fixed choice seems as good. It goes to the label that occurs first in train.",
-        commonest_label=lambda rows: min(tied([*chain(*rows)])),
+        replaces=commonest_label,
+        by=lambda rows: min(tied([*chain(*rows)])),
     ),
     Mistake(
         "token-baseline-tie-to-the-last",
         "NL70.token-tie",
         "a tied gold label goes to the one that is met last",
         "The search for the largest count uses >=. Use >, so that the first stays.",
-        commonest_label=lambda rows: tied([*chain(*rows)])[-1],
+        replaces=commonest_label,
+        by=lambda rows: tied([*chain(*rows)])[-1],
     ),
     Mistake(
         "entity-baseline-is-d",
         "NL70.entity",
         "the entity baseline marks everything",
         "That is system D, and arguably more honest. The lesson's baseline predicts no span.",
-        baselines=one_baseline("entity", entity_score_of_d),
+        replaces=baselines,
+        by=one_baseline("entity", entity_score_of_d),
     ),
     Mistake(
         "document-baseline-from-held-out",
         "NL70.document",
         "the document baseline takes its kind from the held-out notes",
         "Even the dumbest procedure must not see the answers. Use the majority kind of train.",
-        baselines=from_held_out("document"),
+        replaces=baselines,
+        by=from_held_out("document"),
     ),
     Mistake(
         "baselines-scored-on-train",
         "NL70.token",
         "the baselines are scored on the training notes",
         "They learn from train, but are scored on held_out.",
-        baselines=lambda fiction, train, held_out: baselines(fiction, train, train),
+        replaces=baselines,
+        by=lambda fiction, train, held_out: baselines(fiction, train, train),
     ),
     Mistake(
         "overlap-baseline-is-zero",
         "NL70.overlap",
         "the overlap baseline marks nothing",
         "That is the dumbest procedure for spans. For recall it is to mark every token.",
-        baselines=one_baseline("overlap", lambda **task: 0),
+        replaces=baselines,
+        by=one_baseline("overlap", lambda **task: 0),
+    ),
+    Mistake(
+        "marked-overlap-balanced",
+        "NL64.same-recall",
+        "the overlap metric is the balanced form of marked precision and recall",
+        "That would be the fairer score. Lesson 2 takes lesson 1's recall side alone.",
+        replaces=marked_recall,
+        by=lambda tokens, gold, predicted: balanced(
+            marked_recall(tokens, predicted, gold), marked_recall(tokens, gold, predicted)
+        ),
     ),
 ]

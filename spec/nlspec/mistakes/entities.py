@@ -1,30 +1,32 @@
 """Mistakes in token accuracy, spans and entity scores."""
 
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 from nlref import balanced, entity_scores, spans, token_accuracy
 from nlref.counting import mean, ratio
-from nlref.fiction import NONE
-from nlref.learning import Row
 from nlref.metrics import entities
+from nlref.values import NONE, EntityScores, Row
+from nlspec.tool.model.mistakes import Function, Mistake
 
-from .mistake import Mistake, Piece
 
-
-def accuracy_over(counted: Piece, equal: Piece = lambda a, b: a == b) -> Piece:
-    def piece(gold: list[Row], predicted: list[Row]) -> float:
+def accuracy_over(counted: Function, equal: Function = lambda a, b: a == b) -> Function:
+    def stand_in(gold: list[Row], predicted: list[Row]) -> float:
         pairs = [p for p in zip(chain(*gold), chain(*predicted), strict=True) if counted(*p)]
         return ratio(sum(equal(*pair) for pair in pairs), len(pairs))
 
-    return piece
+    return stand_in
 
 
 def bio(row: Row) -> Row:
-    return [x if x == NONE else f"{x} {row[i - 1 : i] == [x]}" for i, x in enumerate(row)]
+    tags = []
+    for before, label in pairwise([NONE, *row]):
+        prefix = "I" if label == before else "B"
+        tags.append(NONE if label == NONE else f"{prefix}-{label}")
+    return tags
 
 
-def relabelled(change: Piece) -> Piece:
+def relabelled(change: Function) -> Function:
     return lambda labels: spans([change(label) for label in labels])
 
 
@@ -42,14 +44,14 @@ def from_counts(hits: int, found: int, wanted: int, empty: float = 0) -> dict[st
     }
 
 
-def counting(hits: Piece, empty: float = 0) -> Piece:
+def counting(hits: Function, empty: float = 0) -> Function:
     """An `entity_scores` that counts `hits(predicted spans, gold spans)`."""
 
-    def piece(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
+    def stand_in(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
         found, wanted = entities(predicted), entities(gold)
         return from_counts(hits(found, wanted), len(found), len(wanted), empty)
 
-    return piece
+    return stand_in
 
 
 def touching(found: set[Any], wanted: set[Any]) -> int:
@@ -61,8 +63,9 @@ def touching(found: set[Any], wanted: set[Any]) -> int:
 
 def per_note(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
     each = [entity_scores([a], [b]) for a, b in zip(gold, predicted, strict=True)]
-    sides = {side: mean([scores[side] for scores in each]) for side in ("precision", "recall")}
-    return sides | {"balanced": balanced(**sides)}
+    precision = mean([scores["precision"] for scores in each])
+    recall = mean([scores["recall"] for scores in each])
+    return {"precision": precision, "recall": recall, "balanced": balanced(precision, recall)}
 
 
 def twice_missed(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
@@ -74,7 +77,14 @@ def twice_missed(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
     )
 
 
-def dividing(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
+def skipping_empty_gold(gold: list[Row], predicted: list[Row]) -> EntityScores:
+    kept = []
+    for gold_row, row in zip(gold, predicted, strict=True):
+        kept.append(row if spans(gold_row) else gold_row)
+    return entity_scores(gold, kept)
+
+
+def dividing(gold: list[Row], predicted: list[Row]) -> EntityScores:
     found, wanted = entities(predicted), entities(gold)
     return entity_scores(gold, predicted) | {
         "precision": len(found & wanted) / len(found),
@@ -88,37 +98,40 @@ MISTAKES = [
         "NL66.token-accuracy",
         "tokens that gold leaves unmarked are not counted",
         "Taggers often leave the outside label out. Here every token counts.",
-        token_accuracy=accuracy_over(lambda gold, predicted: gold != NONE),
+        replaces=token_accuracy,
+        by=accuracy_over(lambda gold, predicted: gold != NONE),
     ),
     Mistake(
         "right-none-not-counted",
         "NL66.token-accuracy",
         "tokens that both sides leave unmarked are not counted",
         "They seem too easy, and that is the lesson's point. Count every token.",
-        token_accuracy=accuracy_over(lambda *labels: set(labels) != {NONE}),
+        replaces=token_accuracy,
+        by=accuracy_over(lambda *labels: set(labels) != {NONE}),
     ),
     Mistake(
         "accuracy-ignores-labels",
         "NL66.token-accuracy",
         "any mark equals any other mark",
         "The overlap metric ignores the label, but accuracy compares it.",
-        token_accuracy=accuracy_over(lambda *labels: True, lambda a, b: (a == NONE) == (b == NONE)),
+        replaces=token_accuracy,
+        by=accuracy_over(lambda *labels: True, lambda a, b: (a == NONE) == (b == NONE)),
     ),
     Mistake(
         "accuracy-on-bio-tags",
         "NL66.token-accuracy",
         "accuracy is taken on BIO tags",
         "Then a right label is wrong when its span starts elsewhere. Compare the bare labels.",
-        token_accuracy=lambda gold, predicted: token_accuracy(
-            [*map(bio, gold)], [*map(bio, predicted)]
-        ),
+        replaces=token_accuracy,
+        by=lambda gold, predicted: token_accuracy([*map(bio, gold)], [*map(bio, predicted)]),
     ),
     Mistake(
         "accuracy-averaged-per-note",
         "NL66.pooled",
         "token accuracy is averaged per note",
         "Lesson 1 takes means over notes. Here pool the tokens of all notes.",
-        token_accuracy=lambda gold, predicted: mean(
+        replaces=token_accuracy,
+        by=lambda gold, predicted: mean(
             [token_accuracy([a], [b]) for a, b in zip(gold, predicted, strict=True) if a]
         ),
     ),
@@ -127,7 +140,8 @@ MISTAKES = [
         "NL66.pooled",
         "token accuracy is averaged per note, with 0 for an empty one",
         "Lesson 1 takes means over notes. Here pool the tokens of all notes.",
-        token_accuracy=lambda gold, predicted: mean(
+        replaces=token_accuracy,
+        by=lambda gold, predicted: mean(
             [token_accuracy([a], [b]) if a else 0 for a, b in zip(gold, predicted, strict=True)]
         ),
     ),
@@ -136,21 +150,24 @@ MISTAKES = [
         "NL67.span-form",
         "a span's end is exclusive",
         "Slices work that way. Here the end is the position of the last token.",
-        spans=lambda labels: [[a, int(b) + 1, x] for a, b, x in spans(labels)],
+        replaces=spans,
+        by=lambda labels: [[a, int(b) + 1, x] for a, b, x in spans(labels)],
     ),
     Mistake(
         "positions-from-one",
         "NL67.span-form",
         "positions count from 1",
         "They count from 0.",
-        spans=lambda labels: spans([NONE, *labels]),
+        replaces=spans,
+        by=lambda labels: spans([NONE, *labels]),
     ),
     Mistake(
         "null-for-no-spans",
         "NL67.span-form",
         "a row with no span gives null",
         "An empty list that was never allocated is often written as null. Answer [].",
-        spans=lambda labels: spans(labels) or None,
+        replaces=spans,
+        by=lambda labels: spans(labels) or None,
     ),
     Mistake(
         "last-span-lost",
@@ -158,111 +175,143 @@ MISTAKES = [
         "a span at the row's end is lost",
         "A span is closed when the label changes, and at the end it never does. Close it "
         "there too.",
-        spans=lambda labels: [span for span in spans(labels) if span[1] != len(labels) - 1],
+        replaces=spans,
+        by=lambda labels: [span for span in spans(labels) if span[1] != len(labels) - 1],
     ),
     Mistake(
         "span-runs-on",
         "NL67.maximal-run",
         "a span runs on when the label changes",
         "In gold only none ends a span. Any other label ends it too.",
-        spans=running_on,
+        replaces=spans,
+        by=running_on,
     ),
     Mistake(
         "a-span-for-each-token",
         "NL67.maximal-run",
         "each marked token is a span",
         "Neighbours with one label form one span.",
-        spans=lambda labels: [[i, i, label] for i, label in enumerate(labels) if label != NONE],
+        replaces=spans,
+        by=lambda labels: [[i, i, label] for i, label in enumerate(labels) if label != NONE],
     ),
     Mistake(
         "label-cut-at-a-hyphen",
         "NL67.whole-labels",
         "labels are cut at a hyphen",
         "They were read as BIO tags. Compare each label whole.",
-        spans=relabelled(lambda label: label.rpartition("-")[2]),
+        replaces=spans,
+        by=relabelled(lambda label: label.rpartition("-")[2]),
     ),
     Mistake(
         "o-is-unmarked",
         "NL67.whole-labels",
         "the label O is taken as unmarked",
         "That is the BIO convention. Only none is unmarked.",
-        spans=relabelled(lambda label: NONE if label == "O" else label),
+        replaces=spans,
+        by=relabelled(lambda label: NONE if label == "O" else label),
     ),
     Mistake(
         "empty-label-is-unmarked",
         "NL67.whole-labels",
         "the empty label is taken as unmarked",
         "A test of truth was used. Compare with none.",
-        spans=relabelled(lambda label: label or NONE),
+        replaces=spans,
+        by=relabelled(lambda label: label or NONE),
     ),
     Mistake(
         "hit-ignores-the-label",
         "NL67.hit",
         "a span with the wrong label is a hit",
         "Only the positions were compared. Compare the label too.",
-        entities=lambda rows: {span[:3] for span in entities(rows)},
+        replaces=entities,
+        by=lambda rows: {span[:3] for span in entities(rows)},
     ),
     Mistake(
         "hit-ignores-the-end",
         "NL67.hit",
         "a span with the wrong end is a hit",
         "Only start and label were compared. Compare the end too.",
-        entities=lambda rows: {(note, start, label) for note, start, _, label in entities(rows)},
+        replaces=entities,
+        by=lambda rows: {(note, start, label) for note, start, _, label in entities(rows)},
     ),
     Mistake(
         "hit-by-touching",
         "NL67.hit",
         "a span that only touches a gold span is a hit",
         "That is partial matching. Start, end and label must all agree.",
-        entity_scores=counting(touching),
+        replaces=entity_scores,
+        by=counting(touching),
     ),
     Mistake(
         "spans-of-all-notes-in-one-set",
         "NL67.hit",
         "spans are compared without their note",
         "Then equal spans of two notes merge. Match within each note.",
-        entities=lambda rows: {span[1:] for span in entities(rows)},
+        replaces=entities,
+        by=lambda rows: {span[1:] for span in entities(rows)},
     ),
     Mistake(
         "rows-run-together",
         "NL67.hit",
         "the rows are joined before spans are read",
         "Then a span crosses from one note into the next. Read each row by itself.",
-        entities=lambda rows: entities([[*chain(*rows)]]),
+        replaces=entities,
+        by=lambda rows: entities([[*chain(*rows)]]),
     ),
     Mistake(
         "entity-sides-swapped",
         "NL67.pooled",
         "entity precision and recall are swapped",
         "Gold is the first argument. Precision divides by the predicted spans.",
-        entity_scores=lambda gold, predicted: entity_scores(predicted, gold),
+        replaces=entity_scores,
+        by=lambda gold, predicted: entity_scores(predicted, gold),
     ),
     Mistake(
         "entities-averaged-per-note",
         "NL67.pooled",
         "entity precision and recall are averaged per note",
         "Lesson 1 takes means over notes. Here pool the hits and spans of all notes.",
-        entity_scores=per_note,
+        replaces=entity_scores,
+        by=per_note,
     ),
     Mistake(
         "split-span-counted-twice",
         "NL67.pooled",
         "a gold span that is split is missed once for each piece",
         "The total was added up from outcomes. Divide by the number of gold spans.",
-        entity_scores=twice_missed,
+        replaces=entity_scores,
+        by=twice_missed,
     ),
     Mistake(
         "no-spans-crashes",
         "NL67.no-spans",
         "having no span causes a division by 0",
         "The lessons' systems always find some. Answer 0 when a denominator is 0.",
-        entity_scores=dividing,
+        replaces=entity_scores,
+        by=dividing,
     ),
     Mistake(
         "no-spans-scores-one",
         "NL67.no-spans",
         "a side with no span scores 1",
         "No prediction seems to make no error. The rule gives 0.",
-        entity_scores=counting(lambda found, wanted: len(found & wanted), empty=1),
+        replaces=entity_scores,
+        by=counting(lambda found, wanted: len(found & wanted), empty=1),
+    ),
+    Mistake(
+        "accuracy-of-the-last-note",
+        "NL66.pooled",
+        "token accuracy is that of the last note alone",
+        "The counts are set to 0 inside the loop over the notes. Keep adding to them.",
+        replaces=token_accuracy,
+        by=lambda gold, predicted: accuracy_over(lambda *labels: True)(gold[-1:], predicted[-1:]),
+    ),
+    Mistake(
+        "notes-without-gold-skipped",
+        "NL67.pooled",
+        "notes without a gold span are skipped",
+        "They have nothing to find, but a span predicted in one is a false alarm. Count it.",
+        replaces=entity_scores,
+        by=skipping_empty_gold,
     ),
 ]

@@ -1,12 +1,13 @@
 """Mistakes in rates, votes and the majority, and in the procedures that learn them."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from nlref import gold_labels, label_tokens, summarize, tokenize
 from nlref.counting import commonest
-from nlref.fiction import NONE, Fiction
+from nlref.fiction import Fiction
 from nlref.learning import (
     Votes,
     count_votes,
@@ -18,35 +19,54 @@ from nlref.learning import (
     voted_kind,
     word_rates,
 )
-from nlref.notes import Blind, Note, make_note
-from nlref.summaries import generator, selector
+from nlref.notes import make_note
+from nlref.summaries import PROCEDURES
+from nlref.systems import predicted_kinds
+from nlref.validity import checked
+from nlref.values import NONE, BlindNote, Note
+from nlspec.tool.model.mistakes import Function, Mistake, Stateful, cached_by
 
-from .mistake import Mistake, Piece, Stateful, cached_by
+
+def with_threshold(predictor: Any, own: str, value: Function) -> Function:
+    """A procedure or system whose `own` threshold is `value(the fiction's thresholds)`."""
+
+    def stand_in(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> Any:
+        thresholds = replace(fiction.thresholds, **{own: value(fiction.thresholds)})
+        return predictor.predict(replace(fiction, thresholds=thresholds), train, notes)
+
+    return stand_in
+
+
+def largest_share(fiction: Fiction, train: list[Note]) -> str:
+    return max(fiction.kinds, key=lambda kind: kind.share).name
 
 
 def once_a_note(train: list[Note]) -> list[Any]:
     return [note | {"phrases": list(dict.fromkeys(note["phrases"]))} for note in train]
 
 
-def selecting(choose: Piece) -> Piece:
+def selecting(choose: Function) -> Function:
     """A selector from `choose(kept phrases, all phrases, rates)`."""
 
-    def piece(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
-        learned, threshold = phrase_rates(fiction, train), fiction["thresholds"]["selector"]
+    def stand_in(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[str]:
+        learned, threshold = phrase_rates(fiction, train), fiction.thresholds.selector
         kept = [[p for p in phrases if trusted(learned, p, threshold)] for phrases in notes]
         return [", ".join(choose(*pair, learned)) for pair in zip(kept, notes, strict=True)]
 
-    return piece
+    return stand_in
 
 
-def breaking_ties(choose: Piece) -> Piece:
+def breaking_ties(choose: Function) -> Function:
     """A `voted_kind` that gives a tie to `choose(tied kinds)`."""
 
-    def piece(votes: Votes, phrases: Blind, fallback: str) -> Any:
+    def stand_in(votes: Votes, phrases: BlindNote, fallback: str) -> Any:
         sums = tally(votes, phrases)
-        return choose([k for k in sums if sums[k] == max(sums.values())]) if sums else fallback
+        if not sums:
+            return fallback
+        most = max(sums.values())
+        return choose([kind for kind in sums if sums[kind] == most])
 
-    return piece
+    return stand_in
 
 
 def in_object_order(keys: list[str]) -> list[str]:
@@ -54,7 +74,7 @@ def in_object_order(keys: list[str]) -> list[str]:
     return sorted(keys, key=lambda key: int(key) if key.isdecimal() else float("inf"))
 
 
-def tallying(weigh: Piece) -> Piece:
+def tallying(weigh: Function) -> Function:
     """A `tally` in which a phrase adds `weigh(its votes)`."""
     return lambda votes, phrases: tally({p: weigh(counts) for p, counts in votes.items()}, phrases)
 
@@ -62,48 +82,53 @@ def tallying(weigh: Piece) -> Piece:
 def in_fiction_order(fiction: Fiction, train: list[Note]) -> Votes:
     """Every phrase meets every kind, in the fiction's order, so that ties follow it."""
     counted = count_votes(fiction, train).items()
-    return {p: Counter({kind: counts[kind] for kind in fiction.kinds}) for p, counts in counted}
+    return {
+        p: Counter({kind: counts[kind] for kind in fiction.kind_named}) for p, counts in counted
+    }
 
 
 def all_vote(fiction: Fiction, train: list[Note]) -> Votes:
-    everything = Fiction(fiction)
-    everything.kind_of = {phrase: "" for note in train for phrase in note["phrases"]}
-    return count_votes(everything, train)
+    every_phrase = [phrase for note in train for phrase in note["phrases"]]
+    all_are_events = replace(fiction, kinds=[replace(fiction.kinds[0], phrases=every_phrase)])
+    return count_votes(all_are_events, train)
 
 
-def generating(fallback: Piece) -> Piece:
+def generating(fallback: Function) -> Function:
     """A generator that uses `fallback(fiction, train)` when there are no votes."""
 
-    def piece(fiction: Fiction, train: list[Note], notes: list[Blind]) -> list[str]:
-        kinds = sorted(fiction["kinds"], key=lambda kind: kind["name"] != fallback(fiction, train))
-        return generator(Fiction(fiction | {"kinds": kinds}), train, notes)
+    def stand_in(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[str]:
+        first = fiction.kind_named[fallback(fiction, train)]
+        kinds = [first, *(kind for kind in fiction.kinds if kind is not first)]
+        return PROCEDURES["generator"].predict(replace(fiction, kinds=kinds), train, notes)
 
-    return piece
+    return stand_in
 
 
-def peeking(operation: Piece) -> Piece:
+def peeking(operation: Function) -> Function:
     """Learns from the blind notes too, taking the kind of each from its first phrase."""
 
-    def piece(fiction: dict[str, Any], train: list[Note], notes: list[Blind], **which: str) -> Any:
-        known = Fiction(fiction)
+    def stand_in(
+        fiction: dict[str, Any], train: list[Note], notes: list[BlindNote], **which: str
+    ) -> Any:
+        known = checked(fiction)
         seen = [
             make_note(known, known.kind_of[p[0]], p) for p in notes if p and p[0] in known.kind_of
         ]
-        return operation(fiction, train=train and train + seen, notes=notes, **which)
+        return operation(fiction, train=train + seen if train else [], notes=notes, **which)
 
-    return piece
+    return stand_in
 
 
-def accumulating(operation: Piece) -> Stateful:
-    def make() -> Piece:
+def accumulating(operation: Function) -> Stateful:
+    def make() -> Function:
         seen: dict[str, list[Note]] = {}
 
-        def piece(fiction: dict[str, Any], train: list[Note], **others: Any) -> Any:
+        def stand_in(fiction: dict[str, Any], train: list[Note], **others: Any) -> Any:
             earlier = seen.setdefault(repr(fiction["kinds"]), [])
             earlier += train
-            return operation(fiction, train=train and earlier, **others)
+            return operation(fiction, train=earlier if train else [], **others)
 
-        return piece
+        return stand_in
 
     return Stateful(make)
 
@@ -119,14 +144,16 @@ MISTAKES = [
         "NL63.selector",
         "the selector keeps a repeated phrase once",
         "A summary seems no place for repeats. Keep each occurrence.",
-        selector=selecting(lambda kept, phrases, learned: dict.fromkeys(kept or phrases[:1])),
+        replaces=PROCEDURES["selector"].predict,
+        by=selecting(lambda kept, phrases, learned: dict.fromkeys(kept or phrases[:1])),
     ),
     Mistake(
         "selector-always-keeps-the-first",
         "NL63.selector",
         "the selector always keeps the first phrase",
         "In the corpus that phrase always belongs. Here it is only the fallback.",
-        selector=selecting(
+        replaces=PROCEDURES["selector"].predict,
+        by=selecting(
             lambda kept, phrases, learned: kept if kept[:1] == phrases[:1] else phrases[:1] + kept
         ),
     ),
@@ -135,28 +162,32 @@ MISTAKES = [
         "NL63.phrase-rate",
         "what training never showed has rate 1",
         "It was given the benefit of the doubt. Its rate is 0.",
-        trusted=lambda learned, item, threshold: learned.get(item, 1) > threshold,
+        replaces=trusted,
+        by=lambda learned, item, threshold: learned.get(item, 1) > threshold,
     ),
     Mistake(
         "unseen-crashes",
         "NL63.phrase-rate",
         "a phrase or word that training never showed causes an error",
         "The lessons' training notes show everything. Give the unseen a rate of 0.",
-        trusted=lambda learned, item, threshold: learned[item] > threshold,
+        replaces=trusted,
+        by=lambda learned, item, threshold: learned[item] > threshold,
     ),
     Mistake(
         "phrase-rate-by-notes",
         "NL63.phrase-rate",
         "a phrase counts once in each training note",
         "That is a document frequency. Count each repeat.",
-        phrase_rates=lambda fiction, train: phrase_rates(fiction, once_a_note(train)),
+        replaces=phrase_rates,
+        by=lambda fiction, train: phrase_rates(fiction, once_a_note(train)),
     ),
     Mistake(
         "phrase-rate-by-substring",
         "NL63.phrase-rate",
         "a phrase counts as kept when the summary contains its text",
         "Part of another phrase then counts too. Compare the phrase's kind with the note's.",
-        phrase_rates=lambda fiction, train: rates(
+        replaces=phrase_rates,
+        by=lambda fiction, train: rates(
             (p, p in n["summary"]) for n in train for p in n["phrases"]
         ),
     ),
@@ -165,28 +196,32 @@ MISTAKES = [
         "NL63.phrase-rate",
         "phrase rates are learned from the first 1,000 notes",
         "A limit on the size was built in. Read all of train.",
-        phrase_rates=lambda fiction, train: phrase_rates(fiction, train[:1000]),
+        replaces=phrase_rates,
+        by=lambda fiction, train: phrase_rates(fiction, train[:1000]),
     ),
     Mistake(
         "at-or-above-threshold",
         "NL63.above",
         "a rate equal to its threshold counts as above it",
         "No rate of the lessons sits on a threshold, so >= prints the same tables. Use >.",
-        trusted=lambda learned, item, threshold: learned.get(item, 0) >= threshold,
+        replaces=trusted,
+        by=lambda learned, item, threshold: learned.get(item, 0) >= threshold,
     ),
     Mistake(
         "seen-at-or-above-threshold",
         "NL63.above",
         "a learned rate equal to its threshold counts as above it",
         "No rate of the lessons sits on a threshold, so >= prints the same tables. Use >.",
-        trusted=lambda learned, item, threshold: learned.get(item, -1) >= threshold,
+        replaces=trusted,
+        by=lambda learned, item, threshold: learned.get(item, -1) >= threshold,
     ),
     Mistake(
         "rates-as-exact-fractions",
         "NL63.above",
         "an exact rate is compared with a threshold that is a double",
         "The double 0.6 is less than 3/5. Divide in doubles, and compare those.",
-        trusted=lambda learned, item, threshold: (
+        replaces=trusted,
+        by=lambda learned, item, threshold: (
             Fraction(learned.get(item, 0)).limit_denominator() > threshold
         ),
     ),
@@ -195,37 +230,40 @@ MISTAKES = [
         "NL63.above",
         "rates are rounded to four digits",
         "Round only to print. Compare the full quotient.",
-        trusted=lambda learned, item, threshold: round(learned.get(item, 0), 4) > threshold,
+        replaces=trusted,
+        by=lambda learned, item, threshold: round(learned.get(item, 0), 4) > threshold,
     ),
     Mistake(
         "published-selector-threshold",
         "NL63.above",
         "the selector's threshold is always 0.5",
         "That is the lessons' setting. Read thresholds.selector.",
-        selector=lambda f, *task: selector(
-            Fiction(f | {"thresholds": f["thresholds"] | {"selector": 0.5}}), *task
-        ),
+        replaces=PROCEDURES["selector"].predict,
+        by=with_threshold(PROCEDURES["selector"], "selector", lambda given: 0.5),
     ),
     Mistake(
         "selector-may-say-nothing",
         "NL63.selector-fallback",
         "the selector gives an empty text when it keeps nothing",
         "That never happens on the lessons' notes. Fall back on the first phrase.",
-        selector=selecting(lambda kept, phrases, learned: kept),
+        replaces=PROCEDURES["selector"].predict,
+        by=selecting(lambda kept, phrases, learned: kept),
     ),
     Mistake(
         "selector-falls-back-on-the-copy",
         "NL63.selector-fallback",
         "the selector gives the whole note when it keeps nothing",
         "The baseline seems the safe fallback. The rule's is the first phrase.",
-        selector=selecting(lambda kept, phrases, learned: kept or phrases),
+        replaces=PROCEDURES["selector"].predict,
+        by=selecting(lambda kept, phrases, learned: kept or phrases),
     ),
     Mistake(
         "selector-falls-back-on-the-best",
         "NL63.selector-fallback",
         "the selector gives its best phrase when it keeps nothing",
         "That may be wiser. The rule's fallback is the first phrase.",
-        selector=selecting(
+        replaces=PROCEDURES["selector"].predict,
+        by=selecting(
             lambda kept, phrases, learned: kept or [max(phrases, key=lambda p: learned.get(p, 0))]
         ),
     ),
@@ -234,35 +272,42 @@ MISTAKES = [
         "NL63.generator",
         "the generator always says bildirildi",
         "That is the lessons' setting. Read report_word.",
-        generator=lambda f, *task: generator(Fiction(f | {"report_word": "bildirildi"}), *task),
+        replaces=PROCEDURES["generator"].predict,
+        by=lambda fiction, train, notes: PROCEDURES["generator"].predict(
+            replace(fiction, report_word="bildirildi"), train, notes
+        ),
     ),
     Mistake(
         "votes-normalised",
         "NL63.votes",
         "each phrase's votes are scaled to sum to 1",
         "They were read as probabilities. Add up the raw counts.",
-        tally=tallying(lambda counts: {kind: n / counts.total() for kind, n in counts.items()}),
+        replaces=tally,
+        by=tallying(lambda counts: {kind: n / counts.total() for kind, n in counts.items()}),
     ),
     Mistake(
         "winner-takes-the-phrase",
         "NL63.votes",
         "each phrase casts one vote, for its commonest kind",
         "A phrase brings all its votes, for every kind. Add them up.",
-        tally=tallying(lambda counts: {commonest(counts): 1}),
+        replaces=tally,
+        by=tallying(lambda counts: {commonest(counts): 1}),
     ),
     Mistake(
         "noise-votes",
         "NL63.votes",
         "noise and line markers vote",
         "Every phrase of a training note was counted. Only event phrases get votes.",
-        count_votes=all_vote,
+        replaces=count_votes,
+        by=all_vote,
     ),
     Mistake(
         "votes-for-the-own-kind",
         "NL63.votes",
         "a phrase's votes go to its kind in the fiction",
         "A vote goes to the kind of the note in which the phrase stood.",
-        count_votes=lambda f, train: {
+        replaces=count_votes,
+        by=lambda f, train: {
             p: Counter({f.kind_of[p]: c.total()}) for p, c in count_votes(f, train).items()
         },
     ),
@@ -271,153 +316,168 @@ MISTAKES = [
         "NL63.votes",
         "a phrase gets one vote for each training note",
         "A note's phrases were put in a set. Each repeat gives a vote.",
-        count_votes=lambda fiction, train: count_votes(fiction, once_a_note(train)),
+        replaces=count_votes,
+        by=lambda fiction, train: count_votes(fiction, once_a_note(train)),
     ),
     Mistake(
         "votes-once-a-blind-note",
         "NL63.votes",
         "a phrase repeated in a blind note votes once",
         "A note's phrases were put in a set. Each repeat adds its votes.",
-        tally=lambda votes, phrases: tally(votes, list(dict.fromkeys(phrases))),
+        replaces=tally,
+        by=lambda votes, phrases: tally(votes, list(dict.fromkeys(phrases))),
     ),
     Mistake(
         "vote-tie-alphabetical",
         "NL63.vote-tie",
         "a tied vote goes to the name that sorts first",
         "Any fixed choice seems as good. It goes to the tied kind that is met first.",
-        voted_kind=breaking_ties(min),
+        replaces=voted_kind,
+        by=breaking_ties(min),
     ),
     Mistake(
         "vote-tie-reverse-alphabetical",
         "NL63.vote-tie",
         "a tied vote goes to the name that sorts last",
         "The maximum of (count, name) does that. It goes to the tied kind that is met first.",
-        voted_kind=breaking_ties(max),
+        replaces=voted_kind,
+        by=breaking_ties(max),
     ),
     Mistake(
         "vote-tie-to-the-last",
         "NL63.vote-tie",
         "a tied vote goes to the kind that is met last",
         "The search for the largest sum uses >=. Use >, so that the first stays.",
-        voted_kind=breaking_ties(lambda tied: tied[-1]),
+        replaces=voted_kind,
+        by=breaking_ties(lambda tied: tied[-1]),
     ),
     Mistake(
         "vote-tie-in-fiction-order",
         "NL63.vote-tie",
         "a tied vote goes to the earlier kind of the fiction",
         "That is the rule for the majority kind. A vote goes to the tied kind that is met first.",
-        count_votes=in_fiction_order,
+        replaces=count_votes,
+        by=in_fiction_order,
     ),
     Mistake(
         "vote-tie-in-object-order",
         "NL63.vote-tie",
         "a tied vote follows the key order of a JavaScript object",
         "An object lists keys such as '1' and '2' in numeric order. Count in a Map.",
-        voted_kind=breaking_ties(lambda tied: in_object_order(tied)[0]),
+        replaces=voted_kind,
+        by=breaking_ties(lambda tied: in_object_order(tied)[0]),
     ),
     Mistake(
         "generator-falls-back-on-the-majority",
         "NL63.no-votes",
         "with no votes the generator names the majority kind",
         "Lesson 2's systems do. The generator uses the fiction's first kind.",
-        generator=generating(majority_kind),
+        replaces=PROCEDURES["generator"].predict,
+        by=generating(majority_kind),
     ),
     Mistake(
         "generator-falls-back-on-the-largest-share",
         "NL63.no-votes",
         "with no votes the generator names the kind with the largest share",
         "In the lessons that is also the first kind. Use the first.",
-        generator=generating(
-            lambda f, train: max(f["kinds"], key=lambda kind: kind["share"])["name"]
-        ),
+        replaces=PROCEDURES["generator"].predict,
+        by=generating(largest_share),
     ),
     Mistake(
         "summarizer-learns-from-blind-notes",
         "NL63.train-alone",
         "summarizers learn from the notes that they summarize",
         "More data seems harmless, and prints the same table. Learn from train alone.",
-        summarize=peeking(summarize),
+        replaces=summarize,
+        by=peeking(summarize),
     ),
     Mistake(
         "summarizer-accumulates",
         "NL63.train-alone",
         "summarizers keep what they learned in earlier calls",
         "The tables are global, or a default argument. Build them anew in each call.",
-        summarize=accumulating(summarize),
+        replaces=summarize,
+        by=accumulating(summarize),
     ),
     Mistake(
         "phrase-rates-cached",
         "NL63.train-alone",
         "phrase rates are learned once for each fiction",
         "The fiction seems to decide train, but train is an argument. Drop the cache.",
-        phrase_rates=cached_by(lambda fiction, train: fiction, phrase_rates),
+        replaces=phrase_rates,
+        by=cached_by(lambda fiction, train: fiction, phrase_rates),
     ),
     Mistake(
         "systems-learn-from-blind-notes",
         "NL71.train-alone",
         "systems learn from the notes that they label",
         "More data seems harmless, but it is a leak. Learn from train alone.",
-        label_tokens=peeking(label_tokens),
+        replaces=label_tokens,
+        by=peeking(label_tokens),
     ),
     Mistake(
         "word-rates-cached",
         "NL71.train-alone",
         "word rates are learned once for each fiction",
         "The fiction seems to decide train, but train is an argument. Drop the cache.",
-        word_rates=cached_by(lambda fiction, train: fiction, word_rates),
+        replaces=word_rates,
+        by=cached_by(lambda fiction, train: fiction, word_rates),
     ),
     Mistake(
         "majority-by-share",
         "NL71.majority",
         "the majority kind is the one with the largest share",
         "In the lessons the two agree. Count the notes of train.",
-        majority_kind=lambda fiction, train: max(fiction["kinds"], key=lambda k: k["share"])[
-            "name"
-        ],
+        replaces=majority_kind,
+        by=largest_share,
     ),
     Mistake(
         "majority-is-the-first-kind",
         "NL71.majority",
         "the majority kind is the fiction's first",
         "In the lessons the two agree. Count the notes of train.",
-        majority_kind=lambda fiction, train: fiction["kinds"][0]["name"],
+        replaces=majority_kind,
+        by=lambda fiction, train: fiction.kinds[0].name,
     ),
     Mistake(
         "majority-tie-by-train",
         "NL71.majority",
         "a tied majority goes to the kind that train shows first",
         "A counter's own order does that. It goes to the earlier kind in the fiction.",
-        majority_kind=lambda fiction, train: commonest(Counter(note["kind"] for note in train)),
+        replaces=majority_kind,
+        by=lambda fiction, train: commonest(Counter(note["kind"] for note in train)),
     ),
     Mistake(
         "majority-tie-alphabetical",
         "NL71.majority",
         "a tied majority goes to the name that sorts first",
         "Any fixed choice seems as good. It goes to the earlier kind in the fiction.",
-        majority_kind=lambda fiction, train: commonest(Counter(sorted(n["kind"] for n in train))),
+        replaces=majority_kind,
+        by=lambda fiction, train: commonest(Counter(sorted(n["kind"] for n in train))),
     ),
     Mistake(
         "majority-tie-to-the-last",
         "NL71.majority",
         "a tied majority goes to the later kind",
         "The search for the largest count uses >=. Use >, so that the earlier kind stays.",
-        majority_kind=lambda f, train: majority_kind(
-            Fiction(f | {"kinds": f["kinds"][::-1]}), train
-        ),
+        replaces=majority_kind,
+        by=lambda fiction, train: majority_kind(replace(fiction, kinds=fiction.kinds[::-1]), train),
     ),
     Mistake(
         "word-rate-by-notes",
         "NL71.word-rate",
         "a word counts once in each training note",
         "That is a document frequency. Count each occurrence.",
-        word_rates=words_once_a_note,
+        replaces=word_rates,
+        by=words_once_a_note,
     ),
     Mistake(
         "word-rate-by-summary",
         "NL71.word-rate",
         "a word counts as marked whenever the summary has it",
         "The same word may also stand in an unmarked phrase. Read the gold label of each token.",
-        word_rates=lambda f, train: rates(
+        replaces=word_rates,
+        by=lambda f, train: rates(
             (w, w in tokenize(n["summary"])) for n in train for w in tokenize(n["text"])
         ),
     ),
@@ -426,8 +486,9 @@ MISTAKES = [
         "NL71.predicted-kind",
         "with no votes the predicted kind is the fiction's first",
         "The generator does that. Systems use the majority kind.",
-        predicted_kinds=lambda f, train, notes: [
-            voted_kind(count_votes(f, train), p, f["kinds"][0]["name"]) for p in notes
+        replaces=predicted_kinds,
+        by=lambda f, train, notes: [
+            voted_kind(count_votes(f, train), p, f.kinds[0].name) for p in notes
         ],
     ),
 ]

@@ -1,8 +1,10 @@
 """Answers to input that has none. Only a strict check sees these."""
 
+from collections.abc import Collection
 from typing import Any
 
 from nlref import (
+    baselines,
     content_ok,
     document_accuracy,
     entity_scores,
@@ -13,24 +15,27 @@ from nlref import (
     summarize,
     token_accuracy,
 )
-from nlref.fiction import checked, faults
-from nlspec.tool.model.operations import Request
+from nlref.refusals import require_task
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
+from nlref.validity import bad_shares, checked
+from nlref.values import Baselines
+from nlspec.tool.model.mistakes import Function, Mistake
+from nlspec.tool.model.requests import Request
 
-from .mistake import Mistake, Piece
 
-
-def cut_short(operation: Piece) -> Piece:
+def cut_short(operation: Function) -> Function:
     """What `zip` does: lists, and the rows within them, end with the shortest."""
 
-    def piece(*args: Any, **kwargs: Any) -> Any:
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
         arguments = Request.of(operation.__name__, *args, **kwargs).arguments
         lists = {name: value for name, value in arguments.items() if isinstance(value, list)}
         notes = [shortest(note) for note in zip(*lists.values(), strict=False)]
-        return operation(
-            **arguments | {name: [n[i] for n in notes] for i, name in enumerate(lists)}
-        )
+        for i, name in enumerate(lists):
+            arguments[name] = [note[i] for note in notes]
+        return operation(**arguments)
 
-    return piece
+    return stand_in
 
 
 def shortest(entries: tuple[Any, ...]) -> list[Any]:
@@ -38,12 +43,25 @@ def shortest(entries: tuple[Any, ...]) -> list[Any]:
     return [entry[: min(map(len, entries))] if rows else entry for entry in entries]
 
 
-def or_else(operation: Piece, key: str, known: set[str], default: str) -> Piece:
-    return lambda **task: operation(**task | {key: task[key] if task[key] in known else default})
+def or_else(operation: Function, key: str, known: Collection[str], default: str) -> Function:
+    def stand_in(**task: Any) -> Any:
+        if task[key] not in known:
+            task[key] = default
+        return operation(**task)
+
+    return stand_in
 
 
-def unchecked(fiction: dict[str, Any]) -> dict[str, Any]:
-    return fiction | {"noise": fiction["noise"] or ["never read"]}
+def with_some_noise(fiction: Any) -> Any:
+    if isinstance(fiction, dict) and not fiction["noise"]:
+        return fiction | {"noise": ["never read"]}
+    return fiction
+
+
+def c_without_train(fiction: dict[str, Any], system: str, train: Any, notes: Any) -> Any:
+    if system == "C" and not train:
+        return SYSTEMS["C"].predict(checked(fiction), train, notes)
+    return label_tokens(fiction, system, train, notes)
 
 
 CUT = "zip stops at the shorter list and hides a misalignment. Compare the lengths, and refuse."
@@ -54,29 +72,33 @@ MISTAKES = [
         "NL56.refusals",
         "shares that do not sum to 1 are accepted",
         "The last kind silently takes the rest. Check the sum, and refuse.",
-        faults=lambda settings: [fault for fault in faults(settings) if "sum to 1" not in fault[1]],
+        replaces=bad_shares,
+        by=lambda fiction: [bad for bad in bad_shares(fiction) if bad.key != "kinds"],
     ),
     Mistake(
         "n-below-one-taken-as-one",
         "NL59.refusals",
         "n below 1 is taken as 1",
         "There is no such n-gram. Refuse.",
-        overlap=lambda candidate, reference, n: overlap(candidate, reference, max(n, 1)),
+        replaces=overlap,
+        by=lambda candidate, reference, n: overlap(candidate, reference, max(n, 1)),
     ),
     Mistake(
         "empty-train-accepted",
         "NL61.refusals",
         "an empty train or blind note is accepted",
         "The copy has no use for train, but the operation has one contract. Refuse.",
-        require_task=lambda fiction, train, notes: None,
+        replaces=require_task,
+        by=lambda fiction, train, notes: None,
     ),
     Mistake(
         "unknown-kind-fails-quietly",
         "NL62.refusals",
         "an unknown kind gives false",
         "Then a misspelt kind looks like a bad summary. Refuse.",
-        content_ok=lambda fiction, candidate, kind: (
-            kind in checked(fiction).kinds and content_ok(fiction, candidate, kind)
+        replaces=content_ok,
+        by=lambda fiction, candidate, kind: (
+            kind in checked(fiction).kind_named and content_ok(fiction, candidate, kind)
         ),
     ),
     Mistake(
@@ -84,48 +106,75 @@ MISTAKES = [
         "NL63.refusals",
         "an unknown procedure runs the generator",
         "The last branch catches everything. Refuse unknown names.",
-        summarize=or_else(summarize, "procedure", {"copy", "first", "selector"}, "generator"),
+        replaces=summarize,
+        by=or_else(summarize, "procedure", PROCEDURES, "generator"),
     ),
     Mistake(
         "gold-skips-validation",
         "NL65.refusals",
         "gold labels are given in a fiction with no noise",
         "This operation does not read the list, but the fiction is invalid. Refuse.",
-        gold_labels=lambda fiction, note: gold_labels(unchecked(fiction), note),
+        replaces=gold_labels,
+        by=lambda fiction, note: gold_labels(with_some_noise(fiction), note),
     ),
     Mistake(
         "token-rows-cut-short",
         "NL66.refusals",
         "token accuracy cuts unequal lists short",
         CUT,
-        token_accuracy=cut_short(token_accuracy),
+        replaces=token_accuracy,
+        by=cut_short(token_accuracy),
     ),
     Mistake(
         "entity-rows-cut-short",
         "NL67.refusals",
         "entity scores cut unequal lists short",
         CUT,
-        entity_scores=cut_short(entity_scores),
+        replaces=entity_scores,
+        by=cut_short(entity_scores),
     ),
     Mistake(
         "kinds-cut-short",
         "NL68.refusals",
         "document accuracy cuts unequal lists short",
         CUT,
-        document_accuracy=cut_short(document_accuracy),
+        replaces=document_accuracy,
+        by=cut_short(document_accuracy),
     ),
     Mistake(
         "marked-rows-cut-short",
         "NL69.refusals",
         "marked recall cuts unequal lists short",
         CUT,
-        marked_recall=cut_short(marked_recall),
+        replaces=marked_recall,
+        by=cut_short(marked_recall),
     ),
     Mistake(
         "unknown-system-is-d",
         "NL72.refusals",
         "an unknown system runs D",
         "The last branch catches everything. Refuse unknown names.",
-        label_tokens=or_else(label_tokens, "system", {"A", "B", "C"}, "D"),
+        replaces=label_tokens,
+        by=or_else(label_tokens, "system", SYSTEMS, "D"),
+    ),
+    Mistake(
+        "no-held-out-notes-score-zero",
+        "NL70.refusals",
+        "the baselines of no held-out notes are 0",
+        "A share of nothing is 0 inside a score, but a score of no notes means nothing. Refuse.",
+        replaces=baselines,
+        by=lambda fiction, train, held_out: (
+            baselines(fiction, train, held_out)
+            if held_out
+            else dict.fromkeys(Baselines.__annotations__, 0)
+        ),
+    ),
+    Mistake(
+        "c-accepts-an-empty-train",
+        "NL71.refusals",
+        "system C answers with no training notes",
+        "C has no use for train, but the operation has one contract. Refuse.",
+        replaces=label_tokens,
+        by=c_without_train,
     ),
 ]

@@ -5,36 +5,38 @@ from typing import Any
 
 from nlref import balanced, content_ok, overlap, score_summaries, summarize, tokenize
 from nlref.counting import matches, mean, ratio
-from nlref.fiction import Fiction, checked
-from nlref.notes import Note
-from nlref.summaries import mean_overlap, pointed_to
+from nlref.fiction import Fiction
+from nlref.summaries import PROCEDURES, mean_overlap, pointed_to
 from nlref.text import ngrams
+from nlref.validity import checked
+from nlref.values import Note, Overlap
+from nlspec.tool.model.mistakes import Function, Mistake
 
-from .mistake import Mistake, Piece
+from .overlap import present, rounded
 
 
 def pointing(
-    found: Piece, cues: Piece = lambda kind: [kind["canonical"], *kind["phrases"]]
-) -> Piece:
+    found: Function, cues: Function = lambda kind: [kind.canonical, *kind.phrases]
+) -> Function:
     """A `pointed_to` that looks for each kind's `cues` with `found(cue, candidate)`."""
     return lambda fiction, candidate: {
-        kind["name"] for kind in fiction["kinds"] if any(found(c, candidate) for c in cues(kind))
+        kind.name for kind in fiction.kinds if any(found(c, candidate) for c in cues(kind))
     }
 
 
-def deciding(passes: Piece) -> Piece:
+def deciding(passes: Function) -> Function:
     """A `content_ok` from a function of the wanted kind and the kinds that are pointed to."""
     return lambda fiction, candidate, kind: passes(kind, pointed_to(checked(fiction), candidate))
 
 
-def scoring(change: Piece) -> Piece:
+def scoring(change: Function) -> Function:
     """A `score_summaries` with the keys that `change(candidates, notes)` gives replaced."""
     return lambda fiction, candidates, notes: (
         score_summaries(fiction, candidates, notes) | change(candidates, notes)
     )
 
 
-def each_note(summary: Piece) -> Piece:
+def each_note(summary: Function) -> Function:
     return lambda fiction, train, notes: [summary(fiction, phrases) for phrases in notes]
 
 
@@ -54,13 +56,22 @@ def mean_of_f(candidates: list[str], notes: list[Note]) -> dict[str, float]:
     }
 
 
-def leaving_out(unfit: Piece) -> Piece:
-    def piece(candidates: list[str], notes: list[Note], n: int) -> dict[str, float]:
+def leaving_out(unfit: Function) -> Function:
+    def stand_in(candidates: list[str], notes: list[Note], n: int) -> Overlap:
         kept = [pair for pair in zip(candidates, notes, strict=True) if not unfit(*pair, n)]
         texts, their_notes = [text for text, _ in kept], [note for _, note in kept]
         return mean_overlap(texts, their_notes, n) if kept else {"precision": 0, "recall": 0}
 
-    return piece
+    return stand_in
+
+
+def unclipped(candidates: list[str], notes: list[Note], n: int) -> Overlap:
+    precisions, recalls = [], []
+    for candidate, note in zip(candidates, notes, strict=True):
+        found, wanted = ngrams(tokenize(candidate), n), ngrams(tokenize(note["summary"]), n)
+        precisions.append(ratio(present(found, wanted), len(found)))
+        recalls.append(ratio(present(wanted, found), len(wanted)))
+    return {"precision": mean(precisions), "recall": mean(recalls)}
 
 
 def first_event(fiction: Fiction, phrases: list[str]) -> Any:
@@ -73,52 +84,57 @@ MISTAKES = [
         "NL58.first",
         "first phrase gives the first word",
         "The text was split at spaces. Take the first item of the blind note.",
-        first=each_note(lambda fiction, phrases: phrases[0].split()[0]),
+        replaces=PROCEDURES["first"].predict,
+        by=each_note(lambda fiction, phrases: phrases[0].split()[0]),
     ),
     Mistake(
         "first-event-phrase",
         "NL58.position-not-merit",
         "first phrase skips to the first event phrase",
         "That is a better summarizer, but this one goes by position alone.",
-        first=each_note(first_event),
+        replaces=PROCEDURES["first"].predict,
+        by=each_note(first_event),
     ),
     Mistake(
         "copy-without-commas",
         "NL61.copy",
         "the copy joins its phrases with a space",
         "The tokens come out the same, but the text does not. Join with a comma and a space.",
-        copy=each_note(lambda fiction, phrases: " ".join(phrases)),
+        replaces=PROCEDURES["copy"].predict,
+        by=each_note(lambda fiction, phrases: " ".join(phrases)),
     ),
     Mistake(
         "copy-lower-cased",
         "NL61.copy",
         "the copy is lower-cased",
         "Scoring lower-cases, but a summary keeps its spelling.",
-        copy=each_note(lambda fiction, phrases: ", ".join(phrases).lower()),
+        replaces=PROCEDURES["copy"].predict,
+        by=each_note(lambda fiction, phrases: ", ".join(phrases).lower()),
     ),
     Mistake(
         "null-for-no-summaries",
         "NL58.first",
         "no blind notes give null",
         "An empty list that was never allocated is often written as null. Answer [].",
-        summarize=lambda **arguments: summarize(**arguments) or None,
+        replaces=summarize,
+        by=lambda **arguments: summarize(**arguments) or None,
     ),
     Mistake(
         "copy-deduplicated",
         "NL61.no-choice",
         "the copy drops repeated phrases",
         "A repeat adds nothing, but the baseline makes no choice. Keep every phrase.",
-        copy=each_note(lambda fiction, phrases: ", ".join(dict.fromkeys(phrases))),
+        replaces=PROCEDURES["copy"].predict,
+        by=each_note(lambda fiction, phrases: ", ".join(dict.fromkeys(phrases))),
     ),
     Mistake(
         "copy-drops-noise",
         "NL61.no-choice",
         "the copy drops noise and line markers",
         "That is already a summarizer. The baseline keeps every phrase.",
-        copy=each_note(
-            lambda f, phrases: ", ".join(
-                p for p in phrases if p not in f["noise"] + f["line_markers"]
-            )
+        replaces=PROCEDURES["copy"].predict,
+        by=each_note(
+            lambda f, phrases: ", ".join(p for p in phrases if p not in f.noise + f.line_markers)
         ),
     ),
     Mistake(
@@ -126,38 +142,41 @@ MISTAKES = [
         "NL62.points-to",
         "a canonical does not point to its kind",
         "Only the phrase lists were searched. Search each kind's canonical too.",
-        pointed_to=pointing(lambda cue, text: cue in text, lambda kind: kind["phrases"]),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: cue in text, lambda kind: kind.phrases),
     ),
     Mistake(
         "names-point",
         "NL62.points-to",
         "a kind's name points to it",
         "A name is only a label. Search the event phrases and the canonical.",
-        pointed_to=pointing(
-            lambda cue, text: cue in text, lambda k: [k["name"], k["canonical"], *k["phrases"]]
-        ),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: cue in text, lambda k: [k.name, k.canonical, *k.phrases]),
     ),
     Mistake(
         "content-by-membership",
         "NL62.that-kind-alone",
         "content passes whenever the kind is among those pointed to",
         "Naming the right kind seems enough. The candidate must point to no other.",
-        content_ok=deciding(lambda kind, kinds: kind in kinds),
+        replaces=content_ok,
+        by=deciding(lambda kind, kinds: kind in kinds),
     ),
     Mistake(
         "content-passes-on-nothing",
         "NL62.that-kind-alone",
         "a candidate that points nowhere passes",
         "Only wrong kinds were looked for. The right kind must be there too.",
-        content_ok=deciding(lambda kind, kinds: kinds <= {kind}),
+        replaces=content_ok,
+        by=deciding(lambda kind, kinds: kinds <= {kind}),
     ),
     Mistake(
         "content-stops-at-first-kind",
         "NL62.that-kind-alone",
         "the search stops at the first kind that is found",
         "A candidate seems to have one kind. Collect all that it points to.",
-        pointed_to=lambda fiction, candidate: {
-            *[k for k in fiction.kinds if k in pointed_to(fiction, candidate)][:1]
+        replaces=pointed_to,
+        by=lambda fiction, candidate: {
+            *[k for k in fiction.kind_named if k in pointed_to(fiction, candidate)][:1]
         },
     ),
     Mistake(
@@ -165,42 +184,48 @@ MISTAKES = [
         "NL62.raw-substring",
         "phrases are matched at word boundaries",
         "That is sounder, but not the lesson's check. Use a plain substring test.",
-        pointed_to=pointing(lambda cue, text: re.search(rf"(?<!\w){re.escape(cue)}(?!\w)", text)),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: re.search(rf"(?<!\w){re.escape(cue)}(?!\w)", text)),
     ),
     Mistake(
         "content-by-whole-phrases",
         "NL62.raw-substring",
         "the candidate is split at commas and its pieces are looked up",
         "A candidate need not be made of phrases. Use a plain substring test.",
-        pointed_to=pointing(lambda cue, text: cue in text.split(", ")),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: cue in text.split(", ")),
     ),
     Mistake(
         "content-ignores-case",
         "NL62.raw-substring",
         "the content check ignores case",
         "Tokens are lower-cased, but this check reads the raw text.",
-        pointed_to=pointing(lambda cue, text: cue.lower() in text.lower()),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: cue.lower() in text.lower()),
     ),
     Mistake(
         "content-lower-cases-the-candidate",
         "NL62.raw-substring",
         "the candidate is lower-cased before the content check",
         "Tokens are lower-cased, but this check reads the raw text.",
-        pointed_to=pointing(lambda cue, text: cue in text.lower()),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: cue in text.lower()),
     ),
     Mistake(
         "content-on-tokens",
         "NL62.raw-substring",
         "the content check reads the candidate's tokens",
         "Overlap does, but this check reads the raw text, commas and case included.",
-        pointed_to=pointing(lambda cue, text: cue in " ".join(tokenize(text))),
+        replaces=pointed_to,
+        by=pointing(lambda cue, text: cue in " ".join(tokenize(text))),
     ),
     Mistake(
         "content-as-a-count",
         "NL62.content-score",
         "content is the number of notes that pass",
         "Divide by the number of notes.",
-        score_summaries=lambda fiction, candidates, notes: (
+        replaces=score_summaries,
+        by=lambda fiction, candidates, notes: (
             score_summaries(fiction, candidates, notes)
             | {
                 "content": sum(
@@ -215,14 +240,16 @@ MISTAKES = [
         "NL59.means",
         "precision and recall are pooled over the notes",
         "Corpus BLEU pools its counts. Here score each note, then take the means.",
-        mean_overlap=pooled,
+        replaces=mean_overlap,
+        by=pooled,
     ),
     Mistake(
         "scored-against-the-text",
         "NL59.means",
         "candidates are scored against the note's text",
         "The reference is the note's summary.",
-        mean_overlap=lambda candidates, notes, n: mean_overlap(
+        replaces=mean_overlap,
+        by=lambda candidates, notes, n: mean_overlap(
             candidates, [x | {"summary": x["text"]} for x in notes], n
         ),
     ),
@@ -231,42 +258,61 @@ MISTAKES = [
         "NL59.means",
         "empty candidates are left out of the means",
         "They seem to have no score. They score 0, and count.",
-        mean_overlap=leaving_out(lambda text, note, n: not tokenize(text)),
+        replaces=mean_overlap,
+        by=leaving_out(lambda text, note, n: not tokenize(text)),
     ),
     Mistake(
         "length-in-pieces",
         "NL59.means",
         "length counts the pieces between white space",
         "A lone comma is no token. Count with tokenize.",
-        score_summaries=scoring(
-            lambda texts, notes: {"length": mean([len(t.split()) for t in texts])}
-        ),
+        replaces=score_summaries,
+        by=scoring(lambda texts, notes: {"length": mean([len(t.split()) for t in texts])}),
     ),
     Mistake(
         "scores-rounded",
         "NL59.means",
         "summary scores are rounded to four digits",
         "The lessons round when they print. Answer with the full numbers.",
-        score_summaries=lambda **arguments: {
-            k: round(v, 4) for k, v in score_summaries(**arguments).items()
-        },
+        replaces=score_summaries,
+        by=lambda **task: rounded(score_summaries(**task)),
     ),
     Mistake(
         "mean-of-per-note-f",
         "NL59.balanced-of-means",
         "the balanced form is the mean of each note's",
         "ROUGE tools report that. Here take the mean precision and mean recall, then balance them.",
-        score_summaries=scoring(mean_of_f),
+        replaces=score_summaries,
+        by=scoring(mean_of_f),
     ),
     Mistake(
         "short-notes-left-out",
         "NL59.balanced-of-means",
         "notes with no 2-gram are left out of the 2-gram means",
         "They seem to have no score. They score 0, and count.",
-        mean_overlap=leaving_out(
+        replaces=mean_overlap,
+        by=leaving_out(
             lambda text, note, n: (
                 n > 1 and min(len(tokenize(text)), len(tokenize(note["summary"]))) < n
             )
+        ),
+    ),
+    Mistake(
+        "summary-scores-unclipped",
+        "NL59.scores-are-clipped",
+        "score_summaries counts n-grams without clipping, though overlap clips",
+        "It has a loop of its own, which tests membership. Call overlap for each note.",
+        replaces=mean_overlap,
+        by=unclipped,
+    ),
+    Mistake(
+        "last-note-left-out",
+        "NL59.means",
+        "the last of several notes is left out of the means",
+        "The loop stops one short. Score every note.",
+        replaces=mean_overlap,
+        by=lambda candidates, notes, n: mean_overlap(
+            candidates[:-1] or candidates, notes[:-1] or notes, n
         ),
     ),
 ]

@@ -6,12 +6,15 @@ import unicodedata
 from collections.abc import Iterable
 
 from nlref import tokenize
+from nlspec.tool.model.mistakes import Mistake
 
-from .mistake import Mistake
+
+def without_empty(pieces: Iterable[str]) -> list[str]:
+    return [piece for piece in pieces if piece]
 
 
 def stripped(pieces: Iterable[str], characters: str = ",") -> list[str]:
-    return [token for piece in pieces if (token := piece.strip(characters))]
+    return without_empty(piece.strip(characters) for piece in pieces)
 
 
 def without_accents(text: str) -> str:
@@ -24,70 +27,80 @@ MISTAKES = [
         "NL59.white-space",
         "text is split at spaces alone",
         "The lessons' notes hold no other white space. Split at tab, CR and LF too.",
-        tokenize=lambda text: stripped(text.lower().split(" ")),
+        replaces=tokenize,
+        by=lambda text: stripped(text.lower().split(" ")),
     ),
     Mistake(
         "empty-tokens-kept",
         "NL59.commas",
         "a lone comma leaves an empty token",
         "Stripping seems unable to empty a piece. Drop empty pieces after stripping, not before.",
-        tokenize=lambda text: [piece.strip(",") for piece in text.lower().split()],
+        replaces=tokenize,
+        by=lambda text: [piece.strip(",") for piece in text.lower().split()],
     ),
     Mistake(
         "empty-pieces-from-split",
         "NL59.white-space",
         "white space at an end gives an empty token",
         "Splitting by a pattern gives an empty piece at each blank end. Drop every empty piece.",
-        tokenize=lambda text: [piece.strip(",") for piece in re.split(r"\s+", text.lower())],
+        replaces=tokenize,
+        by=lambda text: [piece.strip(",") for piece in re.split(r"\s+", text.lower())],
     ),
     Mistake(
         "text-truncated",
         "NL59.white-space",
         "only the first 512 tokens are read",
         "Models have such a limit, but this metric has none. Read the whole text.",
-        tokenize=lambda text: tokenize(text)[:512],
+        replaces=tokenize,
+        by=lambda text: tokenize(text)[:512],
     ),
     Mistake(
         "commas-kept",
         "NL59.commas",
         "commas stay on their words",
         "Splitting at white space looks like enough. Strip commas from both ends of each piece.",
-        tokenize=lambda text: text.lower().split(),
+        replaces=tokenize,
+        by=lambda text: text.lower().split(),
     ),
     Mistake(
         "commas-split",
         "NL59.commas",
         "a comma inside a word splits it",
         "Commas were taken for white space. Split at white space only, then strip the ends.",
-        tokenize=lambda text: text.lower().replace(",", " ").split(),
+        replaces=tokenize,
+        by=lambda text: text.lower().replace(",", " ").split(),
     ),
     Mistake(
         "commas-deleted",
         "NL59.commas",
         "a comma inside a word is deleted",
         "Removing every comma gives the same on the lessons' notes. Strip only the ends.",
-        tokenize=lambda text: text.lower().replace(",", "").split(),
+        replaces=tokenize,
+        by=lambda text: text.lower().replace(",", "").split(),
     ),
     Mistake(
         "trailing-commas-only",
         "NL59.commas",
         "commas are stripped from the right end alone",
         "In the notes a comma always follows a word. Strip the left end too.",
-        tokenize=lambda text: [t for piece in text.lower().split() if (t := piece.rstrip(","))],
+        replaces=tokenize,
+        by=lambda text: without_empty(piece.rstrip(",") for piece in text.lower().split()),
     ),
     Mistake(
         "one-comma-stripped",
         "NL59.commas",
         "at most one comma is stripped from each end",
         "A piece seems to have one comma at most. Strip whole runs of them.",
-        tokenize=lambda text: [t for p in text.lower().split() if (t := re.sub("^,|,$", "", p))],
+        replaces=tokenize,
+        by=lambda text: without_empty(re.sub("^,|,$", "", p) for p in text.lower().split()),
     ),
     Mistake(
         "word-character-tokens",
         "NL59.punctuation-stays",
         "tokens are runs of \\w",
         "That is the usual quick tokenizer, but here punctuation stays. Split at white space.",
-        tokenize=lambda text: re.findall(r"\w+", text.lower()),
+        replaces=tokenize,
+        by=lambda text: re.findall(r"\w+", text.lower()),
     ),
     Mistake(
         "ascii-word-character-tokens",
@@ -95,83 +108,95 @@ MISTAKES = [
         "tokens are runs of ASCII \\w",
         "In many languages \\w knows no other letters, and it drops punctuation. Split at "
         "white space.",
-        tokenize=lambda text: re.findall(r"\w+", text.lower(), re.ASCII),
+        replaces=tokenize,
+        by=lambda text: re.findall(r"\w+", text.lower(), re.ASCII),
     ),
     Mistake(
         "ascii-letters-and-digits-only",
         "NL59.punctuation-stays",
         "all but a-z and 0-9 is taken for a space",
         "ROUGE's own tokenizer does so, and loses whole scripts. Split at white space only.",
-        tokenize=lambda text: re.findall(r"[a-z0-9]+", text.lower()),
+        replaces=tokenize,
+        by=lambda text: re.findall(r"[a-z0-9]+", text.lower()),
     ),
     Mistake(
         "punctuation-stripped",
         "NL59.punctuation-stays",
         "all punctuation is stripped from a word's ends",
         "The comma was taken as an example. It is the only character that is stripped.",
-        tokenize=lambda text: stripped(text.lower().split(), string.punctuation),
+        replaces=tokenize,
+        by=lambda text: stripped(text.lower().split(), string.punctuation),
     ),
     Mistake(
         "full-stops-stripped",
         "NL59.punctuation-stays",
         "full stops are stripped like commas",
         "A full stop seems no part of a word, but here it is. Strip commas alone.",
-        tokenize=lambda text: stripped(text.lower().split(), ",."),
+        replaces=tokenize,
+        by=lambda text: stripped(text.lower().split(), ",."),
     ),
     Mistake(
         "non-ascii-dropped",
         "NL59.any-script",
         "letters beyond ASCII are cut out",
         "The lessons' notes are ASCII, but texts need not be. Keep every character.",
-        tokenize=lambda text: tokenize(text.encode("ascii", "ignore").decode()),
+        replaces=tokenize,
+        by=lambda text: tokenize(text.encode("ascii", "ignore").decode()),
     ),
     Mistake(
         "accents-folded",
         "NL59.any-script",
         "accents are removed",
         "The notes spell Turkish without accents, but no rule does that. Keep letters as they are.",
-        tokenize=lambda text: tokenize(without_accents(text)),
+        replaces=tokenize,
+        by=lambda text: tokenize(without_accents(text)),
     ),
     Mistake(
         "unicode-composed",
         "NL59.any-script",
         "text is normalised to NFC",
         "That is good practice elsewhere. Here compare code points as they come.",
-        tokenize=lambda text: tokenize(unicodedata.normalize("NFC", text)),
+        replaces=tokenize,
+        by=lambda text: tokenize(unicodedata.normalize("NFC", text)),
     ),
     Mistake(
         "unicode-compatibility-folded",
         "NL59.punctuation-stays",
         "text is normalised to NFKC",
         "That merges characters which the rule keeps apart. Compare code points as they come.",
-        tokenize=lambda text: tokenize(unicodedata.normalize("NFKC", text)),
+        replaces=tokenize,
+        by=lambda text: tokenize(unicodedata.normalize("NFKC", text)),
     ),
     Mistake(
         "case-kept",
         "NL59.lower-case",
         "case is kept",
         "The lessons' notes are all lower case, so nothing showed it. Lower-case each token.",
-        tokenize=lambda text: stripped(text.split()),
+        replaces=tokenize,
+        by=lambda text: stripped(text.split()),
     ),
     Mistake(
         "ascii-lower-case",
         "NL59.lower-case",
         "only A to Z are lower-cased",
         "A byte-wise or ASCII function was used. Use the language's Unicode lower-casing.",
-        tokenize=lambda text: stripped(text.encode().lower().decode().split()),
+        replaces=tokenize,
+        by=lambda text: stripped(text.encode().lower().decode().split()),
     ),
     Mistake(
         "turkish-lower-case",
         "NL59.lower-case",
         "I is lower-cased as in Turkish",
         "The notes are Turkish, but the rule has no locale. Lower-case I to i.",
-        tokenize=lambda text: tokenize(text.replace("I", "ı")),
+        replaces=tokenize,
+        by=lambda text: tokenize(text.replace("I", "ı")),
     ),
     Mistake(
         "case-folded",
         "NL59.lower-case",
         "case is folded, so that ß becomes ss",
         "Folding is for caseless search. Use plain lower-casing.",
-        tokenize=lambda text: tokenize(text.casefold()),
+        replaces=tokenize,
+        by=lambda text: tokenize(text.casefold()),
     ),
 ]

@@ -13,6 +13,7 @@ from nlspec.tool.model.cells import MOVE_HEADERS, Move
 from nlspec.tool.readers.fictions import read_fiction
 
 SHOWN_MOVES = 40
+ACCEPT = "Accept with `pytest --force-regen`, then review `git diff`."
 
 
 @cache
@@ -30,7 +31,7 @@ def study_of(path: Path) -> Study:
     return study
 
 
-def under(rule: str, *values: Any, name: str) -> Any:
+def param_for_rule(rule: str, *values: Any, name: str) -> Any:
     """One set of a test's parameters, traced to its rule."""
     return pytest.param(*values, id=name, marks=pytest.mark.rule(rule))
 

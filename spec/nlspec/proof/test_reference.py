@@ -3,43 +3,49 @@
 from typing import Any
 
 import pytest
+from hypothesis import given, seed
 
 import nlref
-from nlref.fiction import Fiction
-from nlspec.laws.strategies import fictions
+from nlref.validity import checked
+from nlspec.laws.strategies import Settings, fictions
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.folders import shipped
-from nlspec.tool.model.laws import QUICK_EXAMPLES, for_examples
+from nlspec.tool.basics.folders import shipped_fictions
+from nlspec.tool.model.laws import SETTINGS
 from nlspec.tool.readers.notation import pets
 
-from .studies import study_of, under
+from .studies import param_for_rule, study_of
 
 STRAY = {"kind": "fish", "phrases": ["purrs"], "text": "purrs", "summary": "purrs"}
+LAWS = [param_for_rule(claim.rule, name, name=name) for name, claim in CLAIMS.items() if claim.law]
 
 
-@pytest.mark.parametrize("name", [under(c.rule, n, name=n) for n, c in CLAIMS.items() if c.law])
-def test_a_claim_that_is_a_law_holds_in_every_fiction(name: str) -> None:
-    def holds(study: Study) -> None:
-        outcome, evidence = CLAIMS[name].judge(study)
-        assert outcome, evidence
+@pytest.mark.parametrize("name", LAWS)
+def test_a_claim_that_is_a_law_holds_in_the_shipped_fictions(name: str) -> None:
+    for path in shipped_fictions():
+        holds, evidence = CLAIMS[name].judge(study_of(path))
+        assert holds, evidence
 
-    def holds_in(fiction: Fiction) -> None:
-        holds(Study(fiction))
 
-    for path in shipped():
-        holds(study_of(path))
-    for_examples(fictions(), holds_in, seed=0, examples=QUICK_EXAMPLES)
+@pytest.mark.parametrize("name", LAWS)
+@seed(0)
+@SETTINGS
+@given(fiction=fictions())
+def test_a_claim_that_is_a_law_holds_in_every_fiction(name: str, fiction: Settings) -> None:
+    holds, evidence = CLAIMS[name].judge(Study(checked(fiction)))
+    assert holds, evidence
 
 
 @pytest.mark.parametrize(
     ("operation", "arguments"),
     [
-        under("NL63.refusals", "summarize", ("copy", [STRAY], []), name="summarize"),
-        under("NL59.refusals", "score_summaries", (["x"], [STRAY]), name="score_summaries"),
-        under("NL65.refusals", "gold_labels", (STRAY,), name="gold_labels"),
-        under("NL71.refusals", "label_tokens", ("D", [STRAY], []), name="label_tokens"),
-        under("NL70.refusals", "baselines", ([STRAY], [STRAY]), name="baselines"),
+        param_for_rule("NL63.refusals", "summarize", ("copy", [STRAY], []), name="summarize"),
+        param_for_rule(
+            "NL59.refusals", "score_summaries", (["x"], [STRAY]), name="score_summaries"
+        ),
+        param_for_rule("NL65.refusals", "gold_labels", (STRAY,), name="gold_labels"),
+        param_for_rule("NL71.refusals", "label_tokens", ("D", [STRAY], []), name="label_tokens"),
+        param_for_rule("NL70.refusals", "baselines", ([STRAY], [STRAY]), name="baselines"),
     ],
 )
 def test_a_note_of_an_unknown_kind_is_refused(operation: str, arguments: tuple[Any, ...]) -> None:

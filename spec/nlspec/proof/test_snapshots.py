@@ -5,32 +5,29 @@ from pathlib import Path
 import pytest
 from pytest_regressions.data_regression import DataRegressionFixture
 
-from nlspec.tool.basics.folders import shipped
-from nlspec.tool.checking.replays import FOLDER, SNAPSHOTS, read_snapshot, rounded, snapshot_path
+from nlspec.lessons.claims import SNAPSHOTS
+from nlspec.tool.basics.folders import GOLDEN, SPEC, shipped_fictions
 from nlspec.tool.model.cells import moves
+from nlspec.tool.plugin.options import regenerating
+from nlspec.tool.readers.snapshots import read_snapshot, rounded, snapshot_path
 
-from .studies import moves_text, study_of, under
-
-ACCEPT = "Accept with `pytest --force-regen`, then review `git diff`."
-
-
-def regenerating(config: pytest.Config) -> bool:
-    return bool(config.option.force_regen or config.option.regen_all)
+from .studies import ACCEPT, moves_text, param_for_rule, study_of
 
 
 @pytest.mark.parametrize(
     ("fiction", "name"),
     [
-        under(table.rule, fiction, name, name=f"{fiction.stem}-{name}")
-        for fiction in shipped()
+        param_for_rule(table.rule, fiction, name, name=f"{fiction.stem}-{name}")
+        for fiction in shipped_fictions()
         for name, table in SNAPSHOTS.items()
     ],
 )
 def test_snapshot(
     fiction: Path, name: str, data_regression: DataRegressionFixture, pytestconfig: pytest.Config
 ) -> None:
-    data, path = rounded(SNAPSHOTS[name].build(study_of(fiction))), snapshot_path(fiction, name)
-    shown = path.relative_to(FOLDER.parent).as_posix()
+    data = rounded(SNAPSHOTS[name].build(study_of(fiction)))
+    path = snapshot_path(fiction, name)
+    shown = path.relative_to(SPEC).as_posix()
     if not path.exists() and not regenerating(pytestconfig):  # data_regression would create it
         pytest.fail(f"There is no snapshot {shown}. {ACCEPT}", pytrace=False)
     moved = moves(read_snapshot(path), data) if path.exists() else []
@@ -46,7 +43,7 @@ def test_snapshot(
 
 @pytest.mark.rule("NL56.reproducible")
 def test_no_snapshot_is_orphaned() -> None:
-    wanted = {snapshot_path(fiction, name) for fiction in shipped() for name in SNAPSHOTS}
-    if orphans := sorted(set(FOLDER.rglob("*.yml")) - wanted):
-        listed = "".join(f"\n  {path.relative_to(FOLDER.parent)}" for path in orphans)
+    wanted = {snapshot_path(fiction, name) for fiction in shipped_fictions() for name in SNAPSHOTS}
+    if orphans := sorted(set(GOLDEN.rglob("*.yml")) - wanted):
+        listed = "".join(f"\n  {path.relative_to(SPEC)}" for path in orphans)
         pytest.fail(f"These belong to no fiction and table. Delete them:{listed}", pytrace=False)

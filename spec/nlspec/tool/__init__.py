@@ -1,1 +1,1 @@
-"""What every other part shares: the operations, checks, comparison, and safe input and output."""
+"""The machinery that runs the specification, with a folder for each job."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from nlspec.tool.model.compare import Described, is_number
+from .json_values import Described, is_number
 
 
 def plain(text: str) -> str:

@@ -1,10 +1,16 @@
-"""The fictions that the spec runs on (every .toml file here), and how such a file is read."""
+"""Where the specification's files are."""
 
 from pathlib import Path
 
-FOLDER = Path(__file__).parents[2] / "fictions"
-PUBLISHED = FOLDER / "published.toml"
+SPEC = Path(__file__).parents[2]
+NOTES = SPEC / "notes"
+NOTATION = SPEC / "notation.md"
+FICTIONS = SPEC / "fictions"
+PUBLISHED = FICTIONS / "published.toml"
+FIGURES = SPEC / "lessons" / "figures.toml"
+GOLDEN = SPEC / "golden"
+PROOF = SPEC / "proof"
 
 
-def shipped() -> list[Path]:
-    return sorted(FOLDER.glob("[!.]*.toml"))
+def shipped_fictions() -> list[Path]:
+    return sorted(FICTIONS.glob("[!.]*.toml"))

@@ -1,1 +1,1 @@
-"""Running the checks on a target, and saying what came of it."""
+"""The list of all checks, and putting them to a target."""

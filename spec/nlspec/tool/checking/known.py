@@ -27,6 +27,10 @@ class Line:
     name: str = ""
     comment: str = ""
 
+    @property
+    def is_entry(self) -> bool:
+        return self.word in WORDS.values()
+
     def __str__(self) -> str:
         return f"{self.word} {self.name}  {self.comment}".strip()
 
@@ -34,7 +38,7 @@ class Line:
 class Known:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
-        self.entries = {line.name: line.word for line in lines if line.word in WORDS.values()}
+        self.entries = {line.name: line.word for line in lines if line.is_entry}
         self.spec = next((int(line.name) for line in lines if line.word == "spec"), spec_version())
 
     @classmethod
@@ -69,7 +73,7 @@ class Known:
         """Is this law listed, or does a known failure still stand in its rule or upstream of it?"""
         near = {law.operation, *OPERATIONS[law.operation].upstream}
         return self.expects(law) == "fails" or any(
-            result.failure
+            result.wrong
             and not result.check.strict
             and self.expects(result.check) == "fails"
             and (result.check.operation in near or result.check.rule == law.rule)
@@ -78,7 +82,7 @@ class Known:
 
     def departures(self, results: list[Result], checks: list[Check]) -> list[str]:
         """Each way in which the run is not as the file says. `checks` is the whole spec."""
-        names = {check.id for check in checks} | set(OPERATIONS)
+        names = names_in(checks)
         found = [
             f"{name} names nothing: remove it.{suggestion(name, names)}"
             for name in self.entries
@@ -97,31 +101,42 @@ class Known:
                 found.append(f"{check.id} {state(result)}, and is {listed_as(was)}.")
         return list(dict.fromkeys(found))
 
-    def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
-        """Keep the comments, and the entries of checks that this run did not make."""
-        if any(r.status == "not-run" and r.check.kind != "law" for r in results):
-            raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
+    def updated(self, results: list[Result], checks: list[Check]) -> str:
+        """The file's new text. It keeps comments, and the entries of checks that did not run."""
         # An operation that is listed whole stays so, even if only part of it was selected.
         ids = {result.check.id for result in results}
-        today = entries_of(
-            results, [c for c in checks if c.id in ids or c.operation not in self.entries]
-        )
-        ran = {name for r in results for name in (r.check.id, r.check.operation)}
-        names = {check.id for check in checks} | set(OPERATIONS)
+        considered = [c for c in checks if c.id in ids or c.operation not in self.entries]
+        today = entries_of(results, considered)
+        not_run = names_in(checks) - names_in([result.check for result in results])
+
         lines = []
         for line in self.lines or [Line(comment=HEADER)]:
-            if line.word in WORDS.values() and line.name in today:
-                lines.append(Line(today.pop(line.name), line.name, line.comment))
-            elif line.word not in WORDS.values() or line.name in names - ran:
+            if not line.is_entry or (line.name in not_run and line.name not in today):
                 lines.append(line)
+            elif line.name in today:
+                lines.append(Line(today.pop(line.name), line.name, line.comment))
             elif line.comment:
                 lines.append(Line(comment=f"# no longer {line}"))
-        for word, value in {"format": FORMAT, "spec": spec_version()}.items():
-            if all(line.word != word for line in lines):
-                lines.append(Line(word))
-            lines = [Line(word, str(value), x.comment) if x.word == word else x for x in lines]
+        lines = with_setting(lines, "format", FORMAT)
+        lines = with_setting(lines, "spec", spec_version())
         lines += [Line(word, name) for name, word in sorted(today.items())]
-        write(path, "".join(f"{line}\n" for line in lines))
+        return "".join(f"{line}\n" for line in lines)
+
+    def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
+        if any(r.status == "not-run" and r.check.kind != "law" for r in results):
+            raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
+        write(path, self.updated(results, checks))
+
+
+def names_in(checks: list[Check]) -> set[str]:
+    """What an entry can name: a check, or its whole operation."""
+    return {check.id for check in checks} | {check.operation for check in checks}
+
+
+def with_setting(lines: list[Line], word: str, value: int) -> list[Line]:
+    if all(line.word != word for line in lines):
+        return [*lines, Line(word, str(value))]
+    return [Line(word, str(value), line.comment) if line.word == word else line for line in lines]
 
 
 def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
@@ -136,7 +151,7 @@ def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
         elif word and check.kind != "law":
             entries[check.id] = word
     fixed = Known([Line(word, name) for name, word in entries.items()])
-    laws = [r.check for r in results if r.failure and r.check.kind == "law"]
+    laws = [r.check for r in results if r.wrong and r.check.kind == "law"]
     return entries | {law.id: "fails" for law in laws if not fixed.excuses(law, results)}
 
 

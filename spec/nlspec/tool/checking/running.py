@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from nlspec.tool.model.checks import Check, Effort, Failure, Missing
-from nlspec.tool.model.operations import OPERATIONS, Target
-from nlspec.tool.targets.program import GivenUp
+from nlspec.tool.model.checks import Check, Effort, Missing, WrongReply
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.requests import GivenUp, Target
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
 SHRINKING_IN_ALL = 6.0  # seconds in a quick run, so that a failing run is never twice as slow
@@ -18,7 +18,7 @@ SHRINKING_IN_ALL = 6.0  # seconds in a quick run, so that a failing run is never
 class Result:
     check: Check
     status: Status
-    failure: Failure | None = None
+    wrong: WrongReply | None = None
     reason: str = ""  # why it was not run
 
 
@@ -44,8 +44,8 @@ class Run:
             result = Result(check, "not-implemented")
         except GivenUp:
             result = Result(check, "not-run", reason="the target broke down too often")
-        except Failure as failure:
-            result = Result(check, "fail", failure.with_traceback(None))  # frames hold the answer
+        except WrongReply as wrong:
+            result = Result(check, "fail", wrong.with_traceback(None))  # frames hold the answer
             if check.kind == "law":
                 self.shrinking_left -= min(seconds, time.monotonic() - began)
         self.results.append(result)
@@ -68,4 +68,8 @@ def verdict(statuses: Iterable[str]) -> str | None:
 
 
 def exit_status(verdict: str | None, allow_partial: bool) -> int:
-    return {"conforms": 0, "partial": int(not allow_partial), "fails": 1, None: 2}[verdict]
+    if verdict is None:
+        return 2
+    if verdict == "conforms" or (verdict == "partial" and allow_partial):
+        return 0
+    return 1

@@ -3,32 +3,35 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from nlspec.laws import LAWS
 from nlspec.tool.basics.errors import UserError, suggestion
-from nlspec.tool.checking.agreement import agreement_checks
-from nlspec.tool.checking.replays import table_checks
 from nlspec.tool.model.checks import Check
-from nlspec.tool.readers.pages import cases, note_of, pages, rules
+from nlspec.tool.model.operations import PARTS
+from nlspec.tool.readers.pages import cases, home_rule, note_of, pages, rules
+
+from .agreement import agreement_checks
+from .laws import law_checks
+from .replays import table_checks
 
 
 def own_checks() -> list[Check]:
     """Those that say something about the reference too, since it is not their yardstick."""
-    return traced([*cases(), *LAWS])
+    return traced([*cases(), *law_checks()])
 
 
 def all_checks() -> list[Check]:
     """Fixed checks first, so that a known fault is not searched for again."""
-    return traced([*cases(), *table_checks(), *LAWS, *agreement_checks()])
+    return traced([*cases(), *table_checks(), *law_checks(), *agreement_checks()])
 
 
 def traced(checks: list[Check]) -> list[Check]:
     ids = [rule.id for page in pages().values() for rule in page.rules] + [c.id for c in checks]
     checked = {check.rule for check in checks}
-    faults = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
-    faults += [f"{rule} has no check" for rule in rules() if rule not in checked]
-    faults += [f"{name} stands twice" for name, count in Counter(ids).items() if count > 1]
-    if faults:
-        raise UserError("rules and checks do not match up: " + "; ".join(faults))
+    problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
+    problems += [f"{rule} has no check" for rule in rules() if rule not in checked]
+    problems += [f"{name} stands twice" for name, count in Counter(ids).items() if count > 1]
+    problems += [f"{part} names no rule" for part in PARTS if home_rule(part) not in rules()]
+    if problems:
+        raise UserError("rules and checks do not match up: " + "; ".join(problems))
     return checks
 
 
@@ -43,7 +46,7 @@ def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
     for name in wanted:
         if name.lower() not in known:
             raise UserError(
-                f"{name!r} is no note (NL56 to NL72), operation, rule or check."
+                f"{name!r} is no note (such as NL60), operation, rule or check."
                 f"{suggestion(name, known.values())} `nlspec show` lists them."
             )
     return {known[name.lower()] for name in wanted}

@@ -15,7 +15,7 @@ from nlspec.tool.checking import suite
 from nlspec.tool.checking.known import Known
 from nlspec.tool.checking.running import exit_status
 from nlspec.tool.diagnosis.examination import examine
-from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.checks import Check, Effort
 from nlspec.tool.reports.export import json_text, junit_text
 from nlspec.tool.reports.report import Report
 from nlspec.tool.reports.terminal import report_text
@@ -37,48 +37,67 @@ def chosen_target(options: Namespace) -> tuple[Program, list[str]]:
     return Program.from_shell(options.cmd, options.timeout), ["--cmd", options.cmd]
 
 
-def check(options: Namespace) -> int:
-    target, arguments = chosen_target(options)
-    effort = Effort.chosen(options.seed, options.deep)
-    arguments += ["--strict"] * options.strict + effort.flags
-    arguments += [f"--timeout={options.timeout:g}"] * (options.timeout != DEFAULT_TIMEOUT)
+def repeating_flags(options: Namespace, effort: Effort) -> list[str]:
+    """The flags, besides the target and the selection, that make the same run again."""
+    flags = ["--strict"] if options.strict else []
+    flags += effort.flags
+    if options.timeout != DEFAULT_TIMEOUT:
+        flags.append(f"--timeout={options.timeout:g}")
+    return flags
+
+
+def require_writable(options: Namespace, target: Program) -> None:
     source = [Path(word) for word in target.command]
-    require_outputs(
-        [options.json, options.junit_xml], [*source, options.known, options.write_known]
-    )
+    reports = [options.json, options.junit_xml]
+    require_outputs(reports, [*source, options.known, options.write_known])
     require_outputs([options.write_known], source)
+
+
+def check(options: Namespace) -> int:
+    target, naming_flags = chosen_target(options)
+    require_writable(options, target)
     known = Known.read(options.known) if options.known else None
-    recorded = Known.read_or_start(options.write_known) if options.write_known else None
+    record = Known.read_or_start(options.write_known) if options.write_known else None
     every = suite.all_checks()
     checks = suite.select(every, options.only, options.strict)
-    report = Report(target.name, ["nlspec", "check", *arguments], effort, [], [], options.only)
+    effort = Effort.chosen(options.seed, options.deep)
+    command = ["nlspec", "check", *naming_flags, *repeating_flags(options, effort)]
+    report = Report(target.name, command, effort, [], [], options.only)
+
     try:
-        with TemporaryDirectory() as folder:
-            set_hypothesis_home_dir(folder)  # not the caller's folder
-            # A record is made of everything, so then no law is excused.
-            results, findings = examine(target, checks, effort, None if recorded else known)
-        report = replace(report, results=results, findings=findings)
-        if report.verdict is None:
-            what = "none of the selected checks" if options.only else "nothing"
-            raise UserError(
-                f"{target.name} implements {what}. Operations go by the names that `nlspec show` "
-                "lists, and `nlspec init` writes a starter."
-            )
+        excusing = None if record else known  # a record is made of everything
+        report = filled(report, target, checks, excusing)
+        require_verdict(report)
     except UserError as error:
         export(options, report, None, str(error))
         raise
     if known:
-        report = replace(report, departures=known.departures(results, every))
+        report = replace(report, departures=known.departures(report.results, every))
+
     export(options, report, known)
     print(report_text(report))
-    if recorded:
-        recorded.rewrite(options.write_known, results, every)
+    if record:
+        record.rewrite(options.write_known, report.results, every)
         print(f"\nWrote today's failures and gaps to {plain(str(options.write_known))}.")
-    return (
-        int(bool(report.departures))
-        if known
-        else exit_status(report.verdict, options.allow_partial)
-    )
+    if known:
+        return 1 if report.departures else 0
+    return exit_status(report.verdict, options.allow_partial)
+
+
+def filled(report: Report, target: Program, checks: list[Check], known: Known | None) -> Report:
+    with TemporaryDirectory() as folder:
+        set_hypothesis_home_dir(folder)  # not the caller's folder
+        results, findings = examine(target, checks, report.effort, known)
+    return replace(report, results=results, findings=findings)
+
+
+def require_verdict(report: Report) -> None:
+    if report.verdict is None:
+        what = "none of the selected checks" if report.only else "nothing"
+        raise UserError(
+            f"{report.target} implements {what}. Operations go by the names that `nlspec show` "
+            "lists, and `nlspec init` writes a starter."
+        )
 
 
 def export(

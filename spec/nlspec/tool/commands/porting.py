@@ -11,8 +11,9 @@ import nlref
 from nlspec.tool.basics.display import grid, plain
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.checking import suite
-from nlspec.tool.model.compare import describe_shape
+from nlspec.tool.model.checks import Check
 from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.shapes import describe
 from nlspec.tool.readers import pages
 from nlspec.tool.reports.export import call_data
 from nlspec.tool.reports.terminal import WIDTH, example_text
@@ -41,31 +42,50 @@ def init(options: Namespace) -> None:
 
 
 def show(options: Namespace) -> None:
-    """Each rule with its first case. Of a single rule or case, every case."""
+    """Each rule with its example and its laws. Of a single rule or case, every case."""
     if options.name is None:
-        print(grid(["note", "title"], [[note, page.title] for note, page in pages.pages().items()]))
-        print(
-            "\n"
-            + grid(
-                ["operation", "purpose"], [[o.signature, o.purpose] for o in OPERATIONS.values()]
-            )
-        )
+        print(index_text())
         return
-    chosen = suite.select(pages.cases(), [options.name], strict=True)
+    chosen = suite.select(suite.own_checks(), [options.name], strict=True)
     for name in suite.resolve([options.name], chosen):
-        if operation := OPERATIONS.get(name):
-            print(
-                f"{operation.signature} -> {describe_shape(operation.shape)}\n{operation.purpose}\n"
-            )
-        elif name in pages.NOTES:
+        if name in OPERATIONS:
+            operation = OPERATIONS[name]
+            print(f"{operation.signature} -> {describe(operation.answer)}\n{operation.purpose}\n")
+        elif name in pages.pages():
             print(f"{name}: {pages.pages()[name].title}\n")
-    ids = dict.fromkeys(case.rule for case in chosen)
-    for rule in ids:
-        print(f"{rule}\n{textwrap.fill(pages.rules()[rule].sentence, WIDTH)}")
-        own = [case for case in chosen if case.rule == rule]
-        print("\n".join(map(example_text, own if len(ids) == 1 else own[:1])) + "\n")
+    rules = dict.fromkeys(check.rule for check in chosen)
+    for rule in rules:
+        checks = [check for check in chosen if check.rule == rule]
+        print(rule_text(pages.rules()[rule], checks, every_case=len(rules) == 1) + "\n")
     print(
         "`nlspec show RULE` gives all of a rule's cases, and `nlspec cases --only RULE` their JSON."
+    )
+
+
+def index_text() -> str:
+    notes = [[note, page.title] for note, page in pages.pages().items()]
+    operations = [[each.signature, each.purpose] for each in OPERATIONS.values()]
+    return grid(["note", "title"], notes) + "\n\n" + grid(["operation", "purpose"], operations)
+
+
+def rule_text(rule: pages.Rule, checks: list[Check], every_case: bool) -> str:
+    cases = [check for check in checks if check.kind == "case"]
+    example = next((case for case in pages.cases() if case.rule == rule.id), None)
+    lines = [rule.id, textwrap.fill(rule.sentence, WIDTH)]
+    for case in cases if every_case else cases[:1]:
+        if case == example:
+            lines += [indented(rule.lead_in), example_text(case), indented(rule.lesson)]
+        else:
+            lines.append(example_text(case))
+    for law in checks:
+        if law.kind == "law":
+            lines.append(indented(f"Law ({law.name}): {law.remark}"))
+    return "\n".join(line for line in lines if line)
+
+
+def indented(text: str) -> str:
+    return textwrap.fill(
+        text, WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )
 
 

@@ -12,7 +12,7 @@ from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.basics.display import Section, plain, render, shorten
 from nlspec.tool.basics.files import require_outputs, write
 from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.fiction_warnings import doubts
+from nlspec.tool.readers.fiction_warnings import warnings_about
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.reports.lesson_tables import lesson_sections
 from nlspec.tool.review import diff as diffing
@@ -23,8 +23,8 @@ from nlspec.tool.review import trace as tracing
 
 def load(path: Path | None, seed: int | None = None) -> Fiction:
     fiction = read_fiction(path or PUBLISHED, seed)
-    for doubt in doubts(fiction):
-        print(plain(f"nlspec: warning: {path}: {shorten(doubt, 300)}"), file=sys.stderr)
+    for warning in warnings_about(fiction):
+        print(plain(f"nlspec: warning: {path}: {shorten(warning, 300)}"), file=sys.stderr)
     return fiction
 
 
@@ -40,7 +40,8 @@ def tables(options: Namespace) -> None:
     data = all_tables(study)
     if options.plot:
         plots.plot_tables(data, options.plot)
-    emit(options.format, {"seed": study.fiction["seed"], **data}, lesson_sections(study, data))
+    sections = list(lesson_sections(study, data).values())
+    emit(options.format, {"seed": study.fiction.seed, **data}, sections)
 
 
 def trace(options: Namespace) -> None:
@@ -50,26 +51,20 @@ def trace(options: Namespace) -> None:
 
 def claims(options: Namespace) -> None:
     study = Study(load(options.fiction, options.seed))
-    data = {
-        name: {
+    data, rows = {}, []
+    for name, (holds, evidence) in judge_all(study).items():
+        claim = CLAIMS[name]
+        data[name] = {
             "holds": holds,
-            "law": CLAIMS[name].law,
-            "says": CLAIMS[name].sentence,
+            "law": claim.law,
+            "says": claim.sentence,
             "evidence": evidence,
         }
-        for name, (holds, evidence) in judge_all(study).items()
-    }
-    rows = [
-        [
-            name,
-            ("holds" if c["holds"] else "BROKEN") + " (law)" * bool(c["law"]),
-            c["says"],
-            c["evidence"],
-        ]
-        for name, c in data.items()
-    ]
-    seed, held = study.fiction["seed"], sum(bool(each["holds"]) for each in data.values())
-    title = f"Under seed {seed}, {held} of the {len(data)} claims hold"
+        outcome = "holds" if holds else "BROKEN"
+        rows.append([name, f"{outcome} (law)" if claim.law else outcome, claim.sentence, evidence])
+    seed = study.fiction.seed
+    held = [name for name in data if data[name]["holds"]]
+    title = f"Under seed {seed}, {len(held)} of the {len(data)} claims hold"
     section = Section(
         title, ["claim", "outcome", "it says", "evidence"], rows, widths=[None, None, 42, 36]
     )

@@ -1,0 +1,1 @@
+"""What an operation, a check and a law are, and when two answers are the same."""

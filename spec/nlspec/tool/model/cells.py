@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from nlspec.tool.model.compare import is_number, same
+from nlspec.tool.basics.json_values import is_number
+
+from .compare import same
 
 Place = tuple[str, ...]
 
@@ -34,7 +36,9 @@ class Move:
     def row(self) -> list[str]:
         """Four digits, as the lessons print them, or as many as it takes to see the move."""
         step = self.difference
-        digits = next((d for d in (4, 7) if step is None or abs(step) >= 10**-d), 10)
+        digits = 4
+        while step is not None and abs(step) < 10**-digits and digits < 10:
+            digits += 3
 
         def spell(value: Any, sign: str = "") -> str:
             if isinstance(value, float):

@@ -7,13 +7,17 @@ from random import randrange
 from typing import Any, Literal
 
 from nlspec.tool.basics.display import abridge
+from nlspec.tool.basics.json_values import Described
 
-from .compare import Described, Difference, difference, misfit
-from .operations import OPERATIONS, Reply, Request, Target
+from .compare import Difference, difference
+from .operations import OPERATIONS
+from .requests import Reply, Request, Target
+from .shapes import shape_difference
 
 REFUSAL = Described("a refusal")
 WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"refusal": "refused valid input", "error": "raised an error", "broken": "broke down"}
+MOST_GAPS = 10  # after this many, a check that has had no answer at all stops asking
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,18 @@ class Effort:
 
     @classmethod
     def chosen(cls, seed: int | None, deep: bool) -> "Effort":
-        """A quick run is the same every time. A deep one draws a seed, unless it is given one."""
-        return cls(randrange(2**32) * deep if seed is None else seed, deep)
+        """An ordinary run is the same every time. A deep one draws a seed, unless given one."""
+        if seed is None:
+            seed = randrange(2**32) if deep else 0
+        return cls(seed, deep)
 
     @property
     def flags(self) -> list[str]:
-        return ["--deep"] * self.deep + [f"--seed={self.seed}"] * (self.deep or self.seed != 0)
+        """The flags that ask for this effort again."""
+        flags = ["--deep"] if self.deep else []
+        if self.deep or self.seed != 0:
+            flags.append(f"--seed={self.seed}")
+        return flags
 
 
 @dataclass(frozen=True)
@@ -66,51 +76,56 @@ class Missing(Exception):
     """The target does not implement an operation, or not for this input."""
 
 
-class Failure(Exception):
-    """A wrong reply. It keeps only an abridged answer, since a target can send megabytes."""
+class WrongReply(Exception):
+    """It keeps only an abridged answer, since a target can send megabytes."""
 
     def __init__(
         self, call: Call, reply: Reply, problem: str, at: Difference | None = None
     ) -> None:
         super().__init__(problem)
-        self.call, self.problem, self.reply_kind = call, problem, reply.kind
+        self.call = call
+        self.problem = problem
+        self.reply_kind = reply.kind
         self.actual = abridge(reply.value) if reply.kind == "answer" else str(reply.value)[:2000]
-        self.at = at and Difference(at.path, abridge(at.expected), abridge(at.actual))
-        self.exception, self.timed_out = reply.exception, reply.timed_out
+        self.at = Difference(at.path, abridge(at.expected), abridge(at.actual)) if at else None
+        self.exception = reply.exception
+        self.timed_out = reply.timed_out
 
     @property
     def size(self) -> int:
         return len(json.dumps(self.call.request.arguments))
 
 
-def judge(call: Call, reply: Reply) -> Failure | None:
+def judge(call: Call, reply: Reply) -> WrongReply | None:
     """What is wrong with a reply, if anything. Raises Missing, which is neither right nor wrong."""
     if reply.kind == "missing":
         raise Missing(call.request.part)
     if call.expected is REFUSAL and reply.kind == "refusal":
         return None
     if reply.kind != "answer":
-        return Failure(call, reply, PROBLEMS[reply.kind])
+        return WrongReply(call, reply, PROBLEMS[reply.kind])
     if call.expected is REFUSAL:
-        return Failure(call, reply, "answered input that has no answer")
-    if at := misfit(OPERATIONS[call.request.operation].shape, reply.value):
-        return Failure(call, reply, "answered in the wrong shape", at)
+        return WrongReply(call, reply, "answered input that has no answer")
+    if at := shape_difference(OPERATIONS[call.request.operation].answer, reply.value):
+        return WrongReply(call, reply, "answered in the wrong shape", at)
     if at := difference(call.expected, reply.value):
-        return Failure(call, reply, WRONG_ANSWER, at)
+        return WrongReply(call, reply, WRONG_ANSWER, at)
     return None
 
 
-def put(calls: Iterable[Call], target: Target) -> None:
-    """Make the calls in order. A gap in the target does not hide a wrong answer after it."""
+def make_calls(calls: Iterable[Call], target: Target) -> None:
+    """Raise the first wrong reply. A gap in the target does not hide a wrong answer after it."""
     gap, answered = None, False
     for number, call in enumerate(calls):
         try:
-            if failure := judge(call, target.ask(call.request)):
-                raise failure
-            answered = True
+            wrong = judge(call, target.ask(call.request))
         except Missing as missing:
             gap = missing
-            if number >= 10 and not answered:
+            if number >= MOST_GAPS and not answered:
                 break
+        else:
+            if wrong:
+                raise wrong
+            answered = True
     if gap:
         raise gap

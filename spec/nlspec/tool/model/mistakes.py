@@ -2,45 +2,52 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from nlspec.tool.targets.replacing import Piece as Piece
+Function = Callable[..., Any]
 
 
 @dataclass(frozen=True)
 class Stateful:
-    """A piece that remembers things between calls, and so is made anew for each target."""
+    """A function that remembers things between calls, and so is made anew for each target."""
 
-    make: Callable[[], Piece]
+    make: Callable[[], Function]
 
 
+@dataclass(frozen=True, repr=False)
 class Mistake:
-    """`advice` says what its author probably believed, and how to mend it.
+    """The reference with one function replaced."""
 
-    Each keyword names a function of nlref, and gives the function that stands in for it.
-    """
+    name: str
+    rule: str  # the rule that it breaks
+    summary: str  # what it does
+    advice: str  # what its author probably believed, and how to mend it
+    _: KW_ONLY
+    replaces: Function
+    by: Function | Stateful  # it may call the function that it replaces
 
-    def __init__(
-        self, name: str, rule: str, summary: str, advice: str, /, **pieces: Piece | Stateful
-    ) -> None:
-        self.name, self.rule, self.summary, self.advice = name, rule, summary, advice
-        self.pieces = pieces
+    def __post_init__(self) -> None:
+        if not getattr(self.replaces, "__module__", "").startswith("nlref."):
+            raise TypeError(f"{self.name} replaces {self.replaces!r}, which is not nlref's")
 
-    def fresh_pieces(self) -> dict[str, Piece]:
-        return {k: v.make() if isinstance(v, Stateful) else v for k, v in self.pieces.items()}
+    def fresh_stand_in(self) -> Function:
+        return self.by.make() if isinstance(self.by, Stateful) else self.by
 
     def __repr__(self) -> str:
         return self.name
 
 
-def cached_by(key: Piece, piece: Piece) -> Stateful:
+def cached_by(key: Function, function: Function) -> Stateful:
     """A cache whose key leaves out something that matters."""
 
-    def make() -> Piece:
+    def make() -> Function:
         kept: dict[str, Any] = {}
-        return lambda *args, **kwargs: kept.setdefault(
-            json.dumps(key(*args, **kwargs)), piece(*args, **kwargs)
-        )
+
+        def cached(*args: Any, **kwargs: Any) -> Any:
+            answer = function(*args, **kwargs)
+            return kept.setdefault(json.dumps(key(*args, **kwargs), default=repr), answer)
+
+        return cached
 
     return Stateful(make)

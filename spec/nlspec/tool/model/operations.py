@@ -1,149 +1,145 @@
-"""The 17 operations, and what asking for one looks like."""
+"""The operations. Their names, arguments and answers are read from the reference's functions."""
 
-import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import nlref
+
+from .shapes import Scalar, Shape, shapes_in
+
+
+class Part(NamedTuple):
+    """What a porter writes as one piece: an operation, or one procedure or system of it."""
+
+    operation: str
+    variant: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.operation} {self.variant}".strip()
 
 
 @dataclass(frozen=True)
 class Operation:
-    """`shape` is an example of an answer with types for values. A tuple is a list of fixed length.
-
-    `uses` names the operations whose mistakes can show in this one's answers.
-    """
-
-    name: str
+    function: Callable[..., Any]
     purpose: str
-    shape: Any
-    uses: tuple[str, ...] = ()
+    rule: str = ""  # for checks of the whole of it. A procedure or a system has a rule of its own.
+    uses: tuple[Callable[..., Any], ...] = ()  # the operations whose mistakes can show in it
+    in_tables: bool = True  # whether the lessons' tables call it themselves
 
-    @property
-    def parameters(self) -> list[str]:
-        return PARAMETERS[self.name]
+    @cached_property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @cached_property
+    def parameters(self) -> dict[str, Shape]:
+        return {name: shape for name, shape in shapes_in(self.function).items() if name != "return"}
+
+    @cached_property
+    def answer(self) -> Shape:
+        return shapes_in(self.function)["return"]
 
     @property
     def signature(self) -> str:
         return f"{self.name}({', '.join(self.parameters)})"
 
+    @cached_property
+    def choices(self) -> dict[str, tuple[str, ...]]:
+        """The parameter that names a procedure or a system, if there is one, with the names."""
+        return {
+            name: shape.choices
+            for name, shape in self.parameters.items()
+            if isinstance(shape, Scalar) and shape.choices
+        }
+
     @property
+    def parts(self) -> list[Part]:
+        variants = [name for names in self.choices.values() for name in names]
+        return [Part(self.name, variant) for variant in variants] or [Part(self.name)]
+
+    @cached_property
     def upstream(self) -> set[str]:
-        return set(self.uses).union(*(OPERATIONS[name].upstream for name in self.uses))
+        """The operations that it uses, those that they use, and so on."""
+        names = set()
+        for function in self.uses:
+            names.add(function.__name__)
+            names |= OPERATIONS[function.__name__].upstream
+        return names
 
-
-def numbers(*keys: str) -> dict[str, type]:
-    return dict.fromkeys(keys, float)
-
-
-CHANCES = (
-    "second_phrase",
-    "borrowed_phrase",
-    "noise",
-    "line_marker",
-)  # in the order of their draws
-NOTE = {"kind": str, "phrases": [str], "text": str, "summary": str}
 
 # In the order in which to write them: none uses a later one.
-OPERATIONS = {
-    operation.name: operation
-    for operation in [
-        Operation("tokenize", "Split a text into lower-cased words.", [str]),
-        Operation(
-            "overlap",
-            "Clipped n-gram overlap of two texts.",
-            numbers("precision", "recall"),
-            ("tokenize",),
+DECLARED = [
+    Operation(nlref.tokenize, "Split a text into lower-cased words.", "NL59.white-space"),
+    Operation(
+        nlref.overlap,
+        "Clipped n-gram overlap of two texts.",
+        "NL60.smaller-count",
+        uses=(nlref.tokenize,),
+    ),
+    Operation(
+        nlref.balanced,
+        "The harmonic mean of precision and recall.",
+        "NL59.balanced",
+        in_tables=False,
+    ),
+    Operation(
+        nlref.random_stream,
+        "The first outputs of a key's random stream.",
+        "NL56.stream-start",
+        in_tables=False,
+    ),
+    Operation(
+        nlref.corpus, "Draw a fiction's notes.", "NL56.own-stream", uses=(nlref.random_stream,)
+    ),
+    Operation(
+        nlref.content_ok, "Does a candidate point to one kind alone?", "NL62.that-kind-alone"
+    ),
+    Operation(nlref.summarize, "Summarize blind notes by one of the procedures."),
+    Operation(
+        nlref.score_summaries,
+        "Score one candidate summary for each note.",
+        "NL59.means",
+        uses=(nlref.overlap, nlref.balanced, nlref.content_ok),
+    ),
+    Operation(
+        nlref.gold_labels, "The right row of a note.", "NL65.own-kind", uses=(nlref.tokenize,)
+    ),
+    Operation(
+        nlref.label_tokens,
+        "Label blind notes by one of the systems.",
+        uses=(nlref.gold_labels, nlref.summarize),
+    ),
+    Operation(nlref.spans, "The maximal runs of one label in a row.", "NL67.maximal-run"),
+    Operation(
+        nlref.token_accuracy, "The share of tokens with the right label.", "NL66.token-accuracy"
+    ),
+    Operation(
+        nlref.entity_scores,
+        "Score predicted spans against gold's.",
+        "NL67.pooled",
+        uses=(nlref.spans, nlref.balanced),
+    ),
+    Operation(nlref.document_kind, "The commonest mark of a row.", "NL68.most-tokens"),
+    Operation(
+        nlref.document_accuracy,
+        "The share of notes given the right kind.",
+        "NL68.accuracy",
+        uses=(nlref.document_kind,),
+    ),
+    Operation(nlref.marked_recall, "Mean recall of the words that gold marks.", "NL69.bags"),
+    Operation(
+        nlref.baselines,
+        "What the dumbest procedure gets on each metric.",
+        "NL70.token",
+        uses=(
+            nlref.label_tokens,
+            nlref.token_accuracy,
+            nlref.entity_scores,
+            nlref.document_accuracy,
+            nlref.marked_recall,
         ),
-        Operation("balanced", "The harmonic mean of precision and recall.", float),
-        Operation("random_stream", "The first outputs of a key's random stream.", [int]),
-        Operation(
-            "corpus",
-            "Draw a fiction's notes.",
-            {"train": [NOTE], "held_out": [NOTE]},
-            ("random_stream",),
-        ),
-        Operation("content_ok", "Does a candidate point to one kind alone?", bool),
-        Operation("summarize", "Summarize blind notes by one of four procedures.", [str]),
-        Operation(
-            "score_summaries",
-            "Score one candidate summary for each note.",
-            numbers("length", "recall", "precision", "balanced", "bigram_balanced", "content"),
-            ("overlap", "balanced", "content_ok"),
-        ),
-        Operation("gold_labels", "The right row of a note.", [str], ("tokenize",)),
-        Operation(
-            "label_tokens",
-            "Label blind notes by one of four systems.",
-            [[str]],
-            ("gold_labels", "summarize"),
-        ),
-        Operation("spans", "The maximal runs of one label in a row.", [(int, int, str)]),
-        Operation("token_accuracy", "The share of tokens with the right label.", float),
-        Operation(
-            "entity_scores",
-            "Score predicted spans against gold's.",
-            numbers("precision", "recall", "balanced"),
-            ("spans", "balanced"),
-        ),
-        Operation("document_kind", "The commonest mark of a row.", str),
-        Operation(
-            "document_accuracy",
-            "The share of notes given the right kind.",
-            float,
-            ("document_kind",),
-        ),
-        Operation("marked_recall", "Mean recall of the words that gold marks.", float),
-        Operation(
-            "baselines",
-            "What the dumbest procedure gets on each metric.",
-            numbers("token", "entity", "document", "overlap"),
-            (
-                "label_tokens",
-                "token_accuracy",
-                "entity_scores",
-                "document_accuracy",
-                "marked_recall",
-            ),
-        ),
-    ]
-}
-PARAMETERS = {name: list(inspect.signature(getattr(nlref, name)).parameters) for name in OPERATIONS}
-
-
-@dataclass(frozen=True)
-class Request:
-    operation: str
-    arguments: dict[str, Any]
-
-    @classmethod
-    def of(cls, operation: str, *args: Any, **kwargs: Any) -> "Request":
-        return cls(operation, dict(zip(PARAMETERS[operation], args, strict=False)) | kwargs)
-
-    @property
-    def part(self) -> str:
-        """The operation, or one procedure or system of it: what a porter writes as one piece."""
-        variant = self.arguments.get("procedure") or self.arguments.get("system")
-        return f"{self.operation} {variant}" if variant else self.operation
-
-    def reference_answer(self) -> Any:
-        return getattr(nlref, self.operation)(**self.arguments)
-
-
-@dataclass(frozen=True)
-class Reply:
-    """`value` is the answer, or else a message. `broken` is a crash, a time-out or bad protocol."""
-
-    kind: Literal["answer", "refusal", "missing", "error", "broken"]
-    value: Any
-    exception: BaseException | None = None
-    timed_out: bool = False
-
-
-class Target(Protocol):
-    """An implementation under test. No check knows whether it is a module or a program."""
-
-    def ask(self, request: Request) -> Reply: ...
-
-    def reset(self) -> None:
-        """Let go of any process. The next request, if there is one, starts afresh."""
+    ),
+]
+OPERATIONS = {operation.name: operation for operation in DECLARED}
+PARTS = [part for operation in DECLARED for part in operation.parts]

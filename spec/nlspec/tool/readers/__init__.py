@@ -1,1 +1,1 @@
-"""The pages NL56.md to NL72.md, and how they are read into rules and cases."""
+"""From files to records: fictions, pages, printed figures and snapshots."""

@@ -1,64 +1,32 @@
-"""All faults of a fiction's settings: keys and types by pydantic, values by the reference."""
+"""Everything that is wrong with the settings in a file.
+
+The reference's record gives the keys and types, which pydantic checks, and the reference says which
+values are valid. This module adds the wording, and the limits of what the commands will compute.
+"""
 
 import re
 from collections.abc import Sequence
 from copy import deepcopy
+from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
-from nlref.fiction import faults
+from nlref.fiction import Fiction, from_settings
+from nlref.validity import BadSetting, bad_settings
 from nlspec.tool.basics.errors import closest
+from nlspec.tool.model.shapes import ListOf, Record, Scalar, Shape, shapes_in
 
-from .fiction_warnings import texts
+from .fiction_warnings import wordings
 
 MOST_NOTES = 1_000_000
 MOST_TEXT = 100 * MOST_NOTES  # the length of any one phrase, times the number of notes
 
-Fault = tuple[str, str]  # a key, and what is wrong with it
+FICTION = Record("Fiction", shapes_in(Fiction))
+STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
 Place = Sequence[int | str]
-
-
-class Table(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
-
-
-class Chances(Table):
-    second_phrase: float
-    borrowed_phrase: float
-    noise: float
-    line_marker: float
-
-
-class Thresholds(Table):
-    selector: float
-    phrase: float
-    token: float
-
-
-class Kind(Table):
-    name: str
-    share: float
-    canonical: str
-    phrases: list[str]
-
-
-class Settings(Table):
-    seed: int
-    stream_offset: int
-    train_size: int
-    held_out_size: int
-    report_word: str
-    filler: list[str]
-    noise: list[str]
-    line_markers: list[str]
-    chances: Chances
-    thresholds: Thresholds
-    kinds: list[Kind]
-
-
-TABLES: dict[object, type[Table]] = {"chances": Chances, "thresholds": Thresholds, "kinds": Kind}
 
 # By pydantic's type of error: what is wanted, and a stand-in that lets the other checks go on.
 WANTED: dict[str, tuple[str, Any]] = {
@@ -71,84 +39,128 @@ WANTED: dict[str, tuple[str, Any]] = {
 }
 
 
-def all_faults(settings: dict[str, Any]) -> list[Fault]:
-    """Faults of form are patched over in a copy, so that they hide no fault of value."""
+def all_bad_settings(settings: dict[str, Any]) -> list[BadSetting]:
+    """Bad keys and types are patched over in a copy, so that they hide no bad value."""
     patched = deepcopy(settings)
     found = mend_keys(patched)
-    while errors := form_errors(patched):
-        known = {key for key, _ in found}
-        for error in errors:
-            if not within(key := key_of(error["loc"]), known):
-                found.append((key, explain(error)))
-            stand_in = WANTED[error["type"]][1] if error["type"] in WANTED else None
-            holder(patched, error["loc"])[error["loc"][-1]] = deepcopy(stand_in)
+    found += mend_types(patched, {key for key, _ in found})
     unread = {key for key, _ in found}
-    shares_unread = any(re.fullmatch(r"kinds(\[\d+\](\.share)?)?", key) for key in unread)
-    return found + [
-        (key, fault + advice(key, patched))
-        for key, fault in [*faults(patched), *limit_faults(patched)]
-        if not (shares_unread if key == "kinds" else within(key, unread))
-    ]
+    fiction = from_settings(patched)
+    for key, problem in [*bad_settings(fiction), *beyond_limits(fiction)]:
+        if not is_about_a_stand_in(key, unread):
+            found.append(BadSetting(key, problem + advice(key, fiction)))
+    return found
+
+
+def is_about_a_stand_in(key: str, unread: set[str]) -> bool:
+    if key == "kinds":  # the sum of the shares
+        return any(re.fullmatch(r"kinds(\[\d+\](\.share)?)?", other) for other in unread)
+    return within(key, unread)
+
+
+def strict_type(shape: Shape) -> Any:
+    """The type with which pydantic checks a shape."""
+    match shape:
+        case Record(name, fields):
+            required: dict[str, Any] = {key: (strict_type(fields[key]), ...) for key in fields}
+            return create_model(name, __config__=STRICT, **required)
+        case ListOf(item):
+            return list[strict_type(item)]  # type: ignore[misc]
+        case Scalar():
+            return shape.type
+
+
+@cache
+def fiction_model() -> type[BaseModel]:
+    model: type[BaseModel] = strict_type(FICTION)
+    return model
 
 
 def form_errors(settings: dict[str, Any]) -> list[ErrorDetails]:
     try:
-        Settings.model_validate(settings)
+        fiction_model().model_validate(settings)
     except ValidationError as error:
         return error.errors()
     return []
 
 
-def mend_keys(settings: dict[str, Any]) -> list[Fault]:
+def mend_keys(settings: dict[str, Any]) -> list[BadSetting]:
     """Report each unknown key, and move its value to the key that was probably meant."""
     found = []
     while unknown := [e["loc"] for e in form_errors(settings) if e["type"] == "extra_forbidden"]:
         for place in unknown:
             table, key = holder(settings, place), str(place[-1])
-            fields = (TABLES[place[0]] if len(place) > 1 else Settings).model_fields
             value = table.pop(key)
-            if key in Settings.model_fields and key not in settings:
-                settings[key], cure = value, "move it above the first [table] heading"
-            elif meant := closest(key, fields):
+            if key in FICTION.fields and key not in settings:
+                settings[key] = value
+                cure = "move it above the first [table] heading"
+            elif meant := closest(key, keys_beside(place)):
                 table.setdefault(meant, value)
                 cure = f"did you mean {meant}?"
             else:
-                cure = f"the keys here are {', '.join(fields)}"
-            found.append((key_of(place), f"is not a known key; {cure}"))
+                cure = f"the keys here are {', '.join(keys_beside(place))}"
+            found.append(BadSetting(key_of(place), f"is not a known key; {cure}"))
     return found
 
 
-def explain(error: ErrorDetails) -> str:
-    if error["type"] == "missing":
-        return "is missing; add it"
-    return f"must be {WANTED[error['type']][0]}, not {error['input']!r}"
+def mend_types(settings: dict[str, Any], reported: set[str]) -> list[BadSetting]:
+    """Report each value that is missing or of the wrong type, and put a stand-in for it."""
+    found: list[BadSetting] = []
+    while errors := form_errors(settings):
+        reported = reported | {key for key, _ in found}
+        for error in errors:
+            place = error["loc"]
+            if error["type"] == "missing":
+                problem, stand_in = "is missing; add it", None
+            else:
+                wanted, stand_in = WANTED[error["type"]]
+                problem = f"must be {wanted}, not {error['input']!r}"
+            if not within(key_of(place), reported):
+                found.append(BadSetting(key_of(place), problem))
+            holder(settings, place)[place[-1]] = deepcopy(stand_in)
+    return found
 
 
-def limit_faults(settings: dict[str, Any]) -> list[Fault]:
-    notes = settings["train_size"] + settings["held_out_size"]
-    larger = max("train_size", "held_out_size", key=settings.__getitem__)
+def beyond_limits(fiction: Fiction) -> list[BadSetting]:
+    notes = fiction.train_size + fiction.held_out_size
     if notes > MOST_NOTES:
-        return [(larger, f"is too large: a corpus has at most {MOST_NOTES:,} notes in all")]
+        larger = "train_size" if fiction.train_size >= fiction.held_out_size else "held_out_size"
+        return [
+            BadSetting(larger, f"is too large: a corpus has at most {MOST_NOTES:,} notes in all")
+        ]
     return [
-        (key, f"is too long for {notes:,} notes: keep it to {MOST_TEXT // notes:,} characters")
-        for key, text, _ in texts(settings)
+        BadSetting(
+            key, f"is too long for {notes:,} notes: keep it to {MOST_TEXT // notes:,} characters"
+        )
+        for key, text, _ in wordings(fiction)
         if len(text) * notes > MOST_TEXT
     ]
 
 
-def advice(key: str, settings: dict[str, Any]) -> str:
+def advice(key: str, fiction: Fiction) -> str:
     """A value between 1 and 100 where a fraction belongs is probably a percentage."""
     table, _, name = key.partition(".")
+    percent = False
     if key == "kinds":
-        percent = abs(sum(kind["share"] for kind in settings["kinds"]) - 100) < 10
-    else:
-        percent = table in ("chances", "thresholds") and 2 <= settings[table][name] <= 100
+        percent = abs(sum(kind.share for kind in fiction.kinds) - 100) < 10
+    elif table in ("chances", "thresholds"):
+        percent = 2 <= getattr(getattr(fiction, table), name) <= 100
     return "; divide percentages by 100 (46% is 0.46)" if percent else ""
 
 
 def holder(settings: Any, place: Place) -> Any:
     """The table or list in which the value at a place stands."""
-    return settings if len(place) == 1 else holder(settings[place[0]], place[1:])
+    for step in place[:-1]:
+        settings = settings[step]
+    return settings
+
+
+def keys_beside(place: Place) -> list[str]:
+    """The keys of the table in which a place is."""
+    shape: Any = FICTION
+    for step in place[:-1]:
+        shape = shape.item if isinstance(step, int) else shape.fields[step]
+    return list(shape.fields)
 
 
 def key_of(place: Place) -> str:

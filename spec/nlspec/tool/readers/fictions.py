@@ -5,12 +5,12 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from nlref.fiction import Fiction
+from nlref.fiction import Fiction, from_settings
 from nlspec.tool.basics.display import shorten
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import read_text
 
-from .fiction_form import all_faults
+from .fiction_form import all_bad_settings
 
 # Habits that TOML rejects, as (what the line looks like, what to do).
 SYNTAX_HINTS = [
@@ -35,11 +35,11 @@ def read_fiction(path: Path, seed: int | None = None) -> Fiction:
     settings = parse(read_text(path), path)
     if seed is not None:
         settings["seed"] = seed
-    if faults := all_faults(settings):
-        lines = "".join(f"\n  {key}: {shorten(fault, 300)}" for key, fault in faults)
+    if bad := all_bad_settings(settings):
+        lines = "".join(f"\n  {key}: {shorten(problem, 300)}" for key, problem in bad)
         with_seed = "" if seed is None else f" with --seed {seed}"
         raise UserError(f"{path}{with_seed} is not a valid fiction:{lines}")
-    return Fiction(settings)
+    return from_settings(settings)
 
 
 def parse(text: str, path: Path) -> dict[str, Any]:

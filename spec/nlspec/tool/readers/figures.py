@@ -1,63 +1,59 @@
-"""The lessons' printed figures (figures.toml), and which of them a study does not bear out."""
+"""The lessons' printed figures (figures.toml), each beside what is computed for it."""
 
 import tomllib
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from nlref.metrics import commonest_label
-from nlspec.lessons.claims import misses_of_c
-from nlspec.lessons.ranking import order
-from nlspec.lessons.study import METRICS, Study
-from nlspec.lessons.tables import SUMMARY_METRICS, TABLES, Data, Table
+from nlspec.lessons.tables import Data
+from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import read_text
-from nlspec.tool.model.cells import Move, cells
-
-FIGURES = Path(__file__).parents[2] / "lessons" / "figures.toml"
+from nlspec.tool.basics.folders import FIGURES
+from nlspec.tool.model.cells import Move, Place, cells
 
 
 @cache
 def figures() -> Data:
     """Decimals, because a figure's digits say how it was rounded."""
-    return tomllib.loads(read_text(FIGURES), parse_float=Decimal)
+    try:
+        return tomllib.loads(read_text(FIGURES), parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{FIGURES} is not valid TOML: {error}. Mend that line.") from None
 
 
-def printed_rankings(study: Study) -> Data:
-    return {metric: ", ".join(order(study.procedures, metric)) for metric in SUMMARY_METRICS} | {
-        metric: ", ".join(order(study.systems, metric)) for metric in METRICS
-    }
+@dataclass(frozen=True)
+class Figure:
+    place: Place
+    printed: Any
+    computed: Any  # None if nothing is computed for this place
+
+    @property
+    def as_printed(self) -> Any:
+        """The computed value, with the digits of the printed one."""
+        if isinstance(self.printed, Decimal) and isinstance(self.computed, int | float):
+            return Decimal(self.computed).quantize(self.printed)
+        return self.computed
+
+    @property
+    def agrees(self) -> bool:
+        return bool(self.printed == self.as_printed)
+
+    @property
+    def in_full(self) -> str:
+        """The computed value, with enough digits to see how it rounds."""
+        return f"{self.computed:.8f}" if isinstance(self.computed, float) else str(self.computed)
 
 
-def prose(study: Study) -> Data:
-    entity = {system: scores["entity"] for system, scores in study.systems.items()}
-    return {
-        "b_behind_a": entity["A"] - entity["B"],
-        "best_ahead_of_d": max(entity.values()) - entity["D"],
-        "spans_that_c_misses": sum(misses_of_c(study)[0]),
-    }
-
-
-def dumbest(study: Study) -> Data:
-    return {"token": commonest_label(study.train_gold), "document": study.majority}
-
-
-# What can stand under [tables] in figures.toml.
-PRINTED = TABLES | {
-    "printed_rankings": Table("NL66.rows", printed_rankings),
-    "prose": Table("NL67.pooled", prose),
-    "dumbest": Table("NL70.document", dumbest),
-}
+def side_by_side(printed: Data, computed: Data) -> list[Figure]:
+    now = dict(cells(computed))
+    return [Figure(place, value, now.get(place)) for place, value in cells(printed)]
 
 
 def stale(printed: Data, computed: Data) -> list[Move]:
     """The printed cells that are not what the computed ones round to."""
-    now = dict(cells(computed))
-    found = (Move(place, old, as_printed(now.get(place), old)) for place, old in cells(printed))
-    return [move for move in found if move.old != move.new]
-
-
-def as_printed(value: Any, like: Any) -> Any:
-    if isinstance(like, Decimal) and isinstance(value, int | float):
-        return Decimal(value).quantize(like)
-    return value
+    return [
+        Move(figure.place, figure.printed, figure.as_printed)
+        for figure in side_by_side(printed, computed)
+        if not figure.agrees
+    ]

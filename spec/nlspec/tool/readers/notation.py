@@ -1,27 +1,32 @@
-"""The shorthand of a case, which README.md explains, turned into calls."""
+"""The shorthand of a case, which notation.md explains, turned into calls."""
 
 import re
 from copy import deepcopy
 from functools import cache
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import yaml
 
+from nlspec.tool.basics.folders import NOTATION
 from nlspec.tool.model.checks import REFUSAL, Call
-from nlspec.tool.model.operations import PARAMETERS, Request
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.requests import Request
+from nlspec.tool.model.shapes import ListOf, Record, Shape
 
-FOLDER = Path(__file__).parents[2] / "notes"
+from .snapshots import SafeLoader
 
 
-class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+class Loader(SafeLoader):  # type: ignore[misc]
     """YAML, with fractions and a few tags."""
 
 
 def runs(loader: Loader, node: yaml.Node) -> list[Any]:
-    items = loader.construct_sequence(node, deep=True)
-    return [item for item, count in zip(items[::2], items[1::2], strict=True) for _ in range(count)]
+    written = loader.construct_sequence(node, deep=True)
+    items = []
+    for item, times in zip(written[::2], written[1::2], strict=True):
+        items += [item] * times
+    return items
 
 
 def count(loader: Loader, node: yaml.Node) -> str:
@@ -45,9 +50,7 @@ Loader.add_constructor("!refusal", lambda loader, node: REFUSAL)
 
 @cache
 def pets() -> dict[str, Any]:
-    block = (
-        (FOLDER.parent / "notation.md").read_text("utf-8").split("```fiction\n")[1].split("```")[0]
-    )
+    [block] = re.findall(r"```fiction\n(.*?)```", NOTATION.read_text("utf-8"), re.DOTALL)
     return dict(yaml.load(block, Loader))
 
 
@@ -76,21 +79,29 @@ def note(fiction: Pets, shorthand: dict[str, list[str]]) -> dict[str, Any]:
     return {"kind": name, "phrases": phrases, "text": ", ".join(phrases), "summary": summary}
 
 
+def spelt_out(shape: Shape, value: Any, fiction: Pets) -> Any:
+    """An argument with each note in it written in full."""
+    match shape:
+        case Record("Note"):
+            return note(fiction, value)
+        case ListOf(Record("Note")):
+            return [note(fiction, each) for each in value]
+    return value
+
+
 def call(document: dict[str, Any]) -> Call:
     expected = document.pop("gives")
     [(operation, written)] = document.items()
-    if "fiction" in PARAMETERS[operation]:
-        fiction = written["fiction"] = Pets(written.get("fiction", {}))
-        for name, value in written.items():
-            if name == "note":
-                written[name] = note(fiction, value)
-            elif name in ("train", "held_out") or (name, operation) == ("notes", "score_summaries"):
-                written[name] = [note(fiction, each) for each in value]
-    if set(written) != set(PARAMETERS[operation]):
-        raise ValueError(f"{operation} takes {', '.join(PARAMETERS[operation])}")
-    return Call(
-        Request(operation, {name: written[name] for name in PARAMETERS[operation]}), expected
-    )
+    parameters = OPERATIONS[operation].parameters
+    if "fiction" in parameters:
+        written["fiction"] = Pets(written.get("fiction", {}))
+    if set(written) != set(parameters):
+        raise ValueError(f"{operation} takes {', '.join(parameters)}")
+    arguments = {
+        name: spelt_out(shape, written[name], written.get("fiction"))
+        for name, shape in parameters.items()
+    }
+    return Call(Request(operation, arguments), expected)
 
 
 def calls(source: str) -> tuple[Call, ...]:

@@ -8,14 +8,19 @@ from pathlib import Path
 import yaml
 
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.model.checks import Check, put
+from nlspec.tool.basics.files import read_text
+from nlspec.tool.basics.folders import NOTATION, NOTES
+from nlspec.tool.model.checks import Check, make_calls
+from nlspec.tool.model.operations import OPERATIONS, Part
 
-from .notation import FOLDER, calls
+from .notation import calls
 
-NOTES = [f"NL{number}" for number in range(56, 73)]
-RULE_ID = r"NL\d\d\.[a-z0-9-]+"
-HEADING_OR_BLOCK = re.compile(
-    r"^## (?P<rule>.*)\n(?P<prose>(?:(?!## |```).*\n)*)"
+NOTE_ID = r"NL\d+"
+RULE_ID = rf"{NOTE_ID}\.[a-z0-9-]+"
+PROSE = r"(?:(?!##+ |```|<!--).*\n)*"  # lines up to the next heading, block or comment
+EXAMPLE = rf"### Example\n(?P<lead_in>{PROSE})```(?:.*\n)+?```\n(?P<lesson>{PROSE})"
+RULE_OR_BLOCK = re.compile(
+    rf"^## (?P<rule>.*)\n(?P<statement>{PROSE})(?={EXAMPLE}|)"
     r"|^```(?P<info>.*)\n(?P<source>(?:.*\n)*?)```$",
     re.MULTILINE,
 )
@@ -25,11 +30,14 @@ HEADING_OR_BLOCK = re.compile(
 class Rule:
     id: str
     sentence: str
-    builds_on: tuple[str, ...]
+    builds_on: tuple[str, ...]  # the rules that it takes for granted
+    lead_in: str  # the words before its example, which is its first case
+    lesson: str  # the words after it, which say what it showed
 
 
 @dataclass(frozen=True)
 class Page:
+    path: Path
     title: str
     rules: list[Rule]
     cases: list[Check]
@@ -40,50 +48,62 @@ def note_of(rule_or_check: str) -> str:
 
 
 def read_page(path: Path) -> Page:
-    text = path.read_text("utf-8")
-    page = Page(text.partition("\n")[0].removeprefix(f"# {path.stem}: "), [], [])
-    for found in HEADING_OR_BLOCK.finditer(text):
+    text = read_text(path) + "\n"
+    heading = re.match(rf"# {path.stem}: (.+)", text)
+    if not heading:
+        raise UserError(f"{path}:1: a page opens with its title, as in `# {path.stem}: A title`.")
+    page = Page(path, heading[1], [], [])
+    for found in RULE_OR_BLOCK.finditer(text):
         line = text.count("\n", 0, found.start()) + 1
         try:
             if found["rule"] is not None:
-                page.rules.append(rule(path.stem, found["rule"], found["prose"]))
+                page.rules.append(read_rule(path.stem, found))
             elif page.rules:
-                page.cases.append(case(page.rules[-1].id, found["info"], found["source"], line))
+                page.cases.append(read_case(page.rules[-1].id, found, line))
             else:
                 raise ValueError("a case must stand under a rule")
         except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise UserError(
-                f"{path}:{line}: {error!r}. README.md beside it has the notation."
-            ) from None
+            raise UserError(f"{path}:{line}: {error!r}. {NOTATION} has the notation.") from None
+    if not page.rules:
+        raise UserError(f"{path} has no rule. Add one under `## {path.stem}.short-name`.")
     return page
 
 
-def rule(note: str, heading: str, prose: str) -> Rule:
-    if not re.fullmatch(RULE_ID, heading) or note_of(heading) != note:
+def read_rule(note: str, found: re.Match[str]) -> Rule:
+    rule_id = found["rule"].strip()
+    if not re.fullmatch(RULE_ID, rule_id) or note_of(rule_id) != note:
         raise ValueError(f"a rule's heading is its id, such as {note}.short-name")
-    sentence, _, builds_on = " ".join(prose.split()).partition(" Builds on ")
-    return Rule(heading, sentence, tuple(re.findall(RULE_ID, builds_on)))
+    sentence, _, builds_on = " ".join(found["statement"].split()).partition(" Builds on ")
+    lead_in = " ".join((found["lead_in"] or "").split())
+    lesson = " ".join((found["lesson"] or "").split())
+    return Rule(rule_id, sentence, tuple(re.findall(RULE_ID, builds_on)), lead_in, lesson)
 
 
-def case(rule_id: str, info: str, source: str, line: int) -> Check:
-    if not re.fullmatch(r"case [a-z0-9-]+", info):
+def read_case(rule_id: str, found: re.Match[str], line: int) -> Check:
+    if not re.fullmatch(r"case [a-z0-9-]+", found["info"]):
         raise ValueError("a block under a rule opens with ```case short-name")
-    steps = calls(source)
+    steps = calls(found["source"])
     return Check(
         rule_id,
-        info.removeprefix("case "),
+        found["info"].removeprefix("case "),
         steps[0].request.operation,
         "case",
-        lambda target, effort: put(steps, target),
+        lambda target, effort: make_calls(steps, target),
         steps,
-        remark=" ".join(re.findall(r"^# (.*)", source, re.MULTILINE)),
+        remark=" ".join(re.findall(r"^# (.*)", found["source"], re.MULTILINE)),
         line=line,
     )
 
 
 @cache
 def pages() -> dict[str, Page]:
-    return {note: read_page(FOLDER / f"{note}.md") for note in NOTES}
+    """Every page in notes/, by its note's id, in the order of the numbers."""
+    paths = list(NOTES.glob("[!.]*.md"))
+    for path in paths:
+        if not re.fullmatch(NOTE_ID, path.stem):
+            raise UserError(f"{path} is not named as a note's page is, such as NL60.md. Rename it.")
+    paths.sort(key=lambda path: int(path.stem.removeprefix("NL")))
+    return {path.stem: read_page(path) for path in paths}
 
 
 @cache
@@ -114,3 +134,22 @@ def rules_of(operation: str) -> list[Rule]:
     """The rules that have a case for an operation, in page order."""
     wanted = dict.fromkeys(case.rule for case in cases() if case.operation == operation)
     return [rules()[name] for name in wanted]
+
+
+@cache
+def home_rule(part: Part) -> str:
+    """The rule under which the whole of a part is checked.
+
+    For a procedure or a system, that is the first rule whose sentence quotes its name.
+    """
+    operation = OPERATIONS[part.operation]
+    if not part.variant:
+        return operation.rule
+    quoted = f'`"{part.variant}"`'
+    for rule in rules().values():
+        if quoted in rule.sentence:
+            return rule.id
+    [what] = operation.choices
+    raise UserError(
+        f"the {what} {part.variant!r} has no rule. Add one to a page, with {quoted} in its sentence."
+    )

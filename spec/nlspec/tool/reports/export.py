@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from nlspec.tool.basics.display import abridge, plain, plain_lines
 from nlspec.tool.checking.running import summary
 from nlspec.tool.checking.versions import versions
-from nlspec.tool.diagnosis.causes import Finding, look_first
+from nlspec.tool.diagnosis.findings import Finding, look_first
 from nlspec.tool.model.checks import REFUSAL, Call
 from nlspec.tool.readers.pages import note_of, rules
 
@@ -23,18 +23,21 @@ def call_data(call: Call) -> dict[str, Any]:
 
 
 def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
-    check, failure, call = finding.check, finding.failure, call_data(finding.failure.call)
+    check, wrong = finding.broken.check, finding.broken.wrong
+    call = call_data(wrong.call)
+    if check.kind == "table" and not finding.cause:
+        call = abridge(call)  # it can hold a whole corpus
     return {
         "note": note_of(check.rule),
         "rule": check.rule,
         "sentence": rules()[check.rule].sentence,
         "check": check.id,
         "cause": finding.cause,
-        "failed_checks": finding.count,
-        "problem": failure.problem,
-        **(call if finding.cause or check.kind != "table" else abridge(call)),  # whole corpora
-        "actual": failure.actual,
-        "difference": failure.at and vars(failure.at),
+        "failed_checks": finding.broken.count,
+        "problem": wrong.problem,
+        **call,
+        "actual": wrong.actual,
+        "difference": vars(wrong.at) if wrong.at else None,
         "keeps_state": finding.right_when_alone,
         "mistakes": [
             {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
@@ -76,17 +79,17 @@ def junit_text(report: Report, expected: set[str], error: str | None = None) -> 
             ElementTree.SubElement(case, outcome, message=plain(message)).text = plain_lines(text)
 
     for result in report.results:
-        check, failure = result.check, result.failure
-        if failure and check.id not in expected:
+        check, wrong = result.check, result.wrong
+        if wrong and check.id not in expected:
             add(
                 note_of(check.rule),
                 check.id,
                 "failure",
-                failure.problem,
-                failure_text(check, failure),
+                wrong.problem,
+                failure_text(check, wrong),
             )
         else:
-            why = "known failure" if failure else result.reason or result.status
+            why = "known failure" if wrong else result.reason or result.status
             add(note_of(check.rule), check.id, "" if result.status == "pass" else "skipped", why)
     if report.departures:
         add("nlspec", "known failures", "failure", "out of date", "\n".join(report.departures))

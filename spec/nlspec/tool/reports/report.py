@@ -4,10 +4,10 @@ import shlex
 from dataclasses import dataclass, field
 
 from nlspec.tool.checking.running import Result, verdict
-from nlspec.tool.diagnosis.causes import Finding
+from nlspec.tool.diagnosis.findings import Finding
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.readers.pages import NOTES, note_of
+from nlspec.tool.readers.pages import note_of, pages
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Report:
 
     @property
     def by_note(self) -> dict[str, list[str]]:
-        return {n: [r.status for r in self.results if note_of(r.check.rule) == n] for n in NOTES}
+        return {n: [r.status for r in self.results if note_of(r.check.rule) == n] for n in pages()}
 
     @property
     def by_operation(self) -> dict[str, list[str]]:
@@ -48,5 +48,5 @@ class Report:
 
     def repeat(self, finding: Finding) -> str:
         """A failure that needs the calls before it is repeated by the whole selection."""
-        only = self.only if finding.right_when_alone else [finding.check.id]
+        only = self.only if finding.right_when_alone else [finding.broken.check.id]
         return shlex.join([*self.command, *(f"--only={name}" for name in only)])

@@ -6,15 +6,16 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from nlspec.tool.basics.display import abridge, grid, plain, plain_lines, shorten, show
+from nlspec.tool.basics.json_values import Described
 from nlspec.tool.checking.running import summary
-from nlspec.tool.diagnosis.causes import Finding, look_first
-from nlspec.tool.model.checks import Check, Failure
-from nlspec.tool.model.compare import Described
-from nlspec.tool.model.operations import OPERATIONS, Request
+from nlspec.tool.diagnosis.findings import Finding, look_first
+from nlspec.tool.model.checks import Check, WrongReply
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.notation import Pets
 from nlspec.tool.readers.pages import pages, rules
 
@@ -89,31 +90,32 @@ def example_text(case: Check) -> str:
     return "\n".join(lines)
 
 
-def failure_fields(check: Check, failure: Failure) -> list[str]:
-    request, at = failure.call.request, failure.at
+def failure_fields(check: Check, wrong: WrongReply) -> list[str]:
+    request, at = wrong.call.request, wrong.at
     fields = [field("rule", rules()[check.rule].sentence)]
-    fields += [field("hint", check.remark)] if check.remark else []
-    for earlier in check.calls[: check.calls.index(failure.call) if check.calls else 0]:
+    if check.remark:
+        fields.append(field("hint", check.remark))
+    for earlier in takewhile(lambda call: call != wrong.call, check.calls):
         fields.append(field("after", call_text(earlier.request)))
     fields.append(field("call", call_text(request)))
-    fields.append(field("expected", shorten(show(abridge(failure.call.expected)), 300)))
-    if failure.reply_kind == "answer":
-        fields.append(field("actual", shorten(show(failure.actual), 300)))
+    fields.append(field("expected", shorten(show(abridge(wrong.call.expected)), 300)))
+    if wrong.reply_kind == "answer":
+        fields.append(field("actual", shorten(show(wrong.actual), 300)))
     else:
-        fields.append(field("problem", failure.actual))
+        fields.append(field("problem", wrong.actual))
     if at and (at.path != "result" or isinstance(at.expected, Described)):
         expected, actual = (shorten(show(value), 200) for value in (at.expected, at.actual))
         fields.append(field("differs", f"at {at.path}: expected {expected}, got {actual}"))
     return fields
 
 
-def failure_text(check: Check, failure: Failure) -> str:
-    heading = f"{check.rule}: {check.operation} {failure.problem}"
-    return "\n".join([heading, *failure_fields(check, failure)])
+def failure_text(check: Check, wrong: WrongReply) -> str:
+    heading = f"{check.rule}: {check.operation} {wrong.problem}"
+    return "\n".join([heading, *failure_fields(check, wrong)])
 
 
 def finding_text(report: Report, finding: Finding) -> str:
-    lines = [failure_text(finding.check, finding.failure)]
+    lines = [failure_text(finding.broken.check, finding.broken.wrong)]
     if finding.right_when_alone:
         lines.append(
             field("hint", "Asked this first, it is right. So it keeps state between calls.")
@@ -122,8 +124,11 @@ def finding_text(report: Report, finding: Finding) -> str:
         lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
         lines.append(field("cure", mistake.advice))
     lines.append(field("repeat", report.repeat(finding)))
-    if finding.check.kind == "case" and "fiction" in finding.failure.call.request.arguments:
-        lines.append(field("as JSON", f"nlspec cases --only={finding.check.id}"))
+    if (
+        finding.broken.check.kind == "case"
+        and "fiction" in finding.broken.wrong.call.request.arguments
+    ):
+        lines.append(field("as JSON", f"nlspec cases --only={finding.broken.check.id}"))
     return "\n".join(lines)
 
 
@@ -131,13 +136,13 @@ def causes_text(report: Report) -> list[str]:
     causes = [finding for finding in report.findings if finding.cause]
     if not causes:
         return []
-    breakdowns = [finding for finding in causes if finding.failure.reply_kind == "broken"]
+    breakdowns = [finding for finding in causes if finding.broken.wrong.reply_kind == "broken"]
     shown = [finding for finding in causes if finding not in breakdowns[1:]][:SHOWN_CAUSES]
     blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
     blocks += [finding_text(report, finding) for finding in shown]
-    if others := [f"{f.check.rule} in {f.part}" for f in causes if f not in shown]:
+    if others := [f"{f.broken.rule} in {f.broken.part}" for f in causes if f not in shown]:
         blocks.append(textwrap.fill(f"Then: {'; '.join(others)}.", WIDTH, break_on_hyphens=False))
-    if rest := sum(finding.count for finding in report.findings if not finding.cause):
+    if rest := sum(finding.broken.count for finding in report.findings if not finding.cause):
         blocks.append(f"Failed checks of other rules, which may follow from these: {rest}.")
     return blocks
 

@@ -1,5 +1,6 @@
 """What a change of the fiction does to the notes, the tables and the claims."""
 
+from dataclasses import asdict
 from itertools import zip_longest
 from typing import Any
 
@@ -23,15 +24,15 @@ DETAILS = (
 
 def settings(fiction: Fiction) -> Data:
     """By key. Compared exactly, since the least change can tip a threshold."""
-    kinds = {f"kinds[{i}]": kind for i, kind in enumerate(fiction["kinds"])}
-    others = {key: value for key, value in fiction.items() if key != "kinds"}
+    others = asdict(fiction)
+    kinds = {f"kinds[{i}]": kind for i, kind in enumerate(others.pop("kinds"))}
     return {".".join(place): value for place, value in cells(others | kinds)}
 
 
 def changed_notes(old: Study, new: Study) -> Data:
     before, after = old.train + old.held_out, new.train + new.held_out
     changed = [(i, a, b) for i, (a, b) in enumerate(zip_longest(before, after)) if a != b]
-    starts = [study.fiction["seed"] + study.fiction["stream_offset"] for study in (old, new)]
+    starts = [study.fiction.seed + study.fiction.stream_offset for study in (old, new)]
     shared = min(starts[0] + len(before), starts[1] + len(after)) - max(starts)
     return {
         "changed": len(changed),
@@ -45,7 +46,7 @@ def diff(old: Study, new: Study) -> Data:
     before, after = all_tables(old), all_tables(new)
     was, now = settings(old.fiction), settings(new.fiction)
     changed = [key for key in now | was if was.get(key) != now.get(key)]
-    judged = zip(judge_all(old).items(), judge_all(new).values(), strict=True)
+    judged_before, judged_after = judge_all(old), judge_all(new)
     return {
         "different": bool(changed),
         "settings": [{"key": key, "old": was.get(key), "new": now.get(key)} for key in changed],
@@ -61,9 +62,13 @@ def diff(old: Study, new: Study) -> Data:
             for metric in after[table]
         },
         "claims": {
-            name: {"change": "came true" if b[0] else "broke", "old": a[1], "new": b[1]}
-            for (name, a), b in judged
-            if a[0] != b[0]
+            name: {
+                "change": "came true" if judgement.holds else "broke",
+                "old": judged_before[name].evidence,
+                "new": judgement.evidence,
+            }
+            for name, judgement in judged_after.items()
+            if judgement.holds != judged_before[name].holds
         },
     }
 
@@ -86,6 +91,11 @@ def diff_sections(data: Data) -> list[Section]:
     printed = [
         Move(c["place"], c["old"], c["new"]) for c in data["cells"] if c["place"][0] not in DETAILS
     ]
+    unprinted = len(data["cells"]) - len(printed)
+    details = (
+        f"So did {unprinted} learned rates, counts and cells of sample notes, which --format json "
+        "lists."
+    )
     shifted = (
         f"The two corpora share {notes['shifted_streams']} random streams under other numbers. "
         f"For an independent corpus, move the seed by {notes['of']} or more."
@@ -111,8 +121,7 @@ def diff_sections(data: Data) -> list[Section]:
             f"Cells that moved: {len(printed)}",
             MOVE_HEADERS,
             [move.row() for move in printed],
-            f"So did {len(data['cells']) - len(printed)} learned rates, counts and cells of sample "
-            "notes, which --format json lists." * (len(data["cells"]) > len(printed)),
+            details if unprinted else "",
         ),
         Section(
             "Rankings",

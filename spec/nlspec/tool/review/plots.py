@@ -2,22 +2,25 @@
 
 from importlib.util import find_spec
 from io import BytesIO
+from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nlspec.lessons.ranking import ranks
-from nlspec.lessons.study import METRICS, PROCEDURES, SYSTEMS, Scores
-from nlspec.lessons.tables import SUMMARY_METRICS, Data
+from nlspec.lessons.study import METRICS, SUMMARY_METRICS, Scores
+from nlspec.lessons.tables import Data
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import write
+from nlspec.tool.reports.lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FORMATS = (".png", ".svg", ".pdf")
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7")  # Okabe and Ito's, for colour-blind readers
-MARKERS = "osD^"
+# Okabe and Ito's colours, for colour-blind readers. Both lists start again when they run out.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#F0E442", "#000000")
+MARKERS = "osD^vP*"
 
 
 def require_plottable(path: Path) -> None:
@@ -55,19 +58,20 @@ def draw_rankings(axes: "Axes", scores: Scores, metrics: tuple[str, ...]) -> Non
             if len(group) > 1:
                 axes.annotate("tie", (x, middle), (0, 14), textcoords="offset points", ha="center")
             above += len(group)
-    for line, colour, marker in zip(heights.values(), COLOURS, MARKERS, strict=True):
+    for line, colour, marker in zip(heights.values(), cycle(COLOURS), cycle(MARKERS)):
         axes.plot(metrics, line, color=colour, marker=marker, markersize=8, linewidth=2)
-    axes.set(yticks=[1, 2, 3, 4], ylim=(4.4, 0.6), ylabel="place")
+    axes.set(yticks=range(1, len(scores) + 1), ylim=(len(scores) + 0.4, 0.6), ylabel="place")
 
 
 def draw_scores(
     axes: "Axes", scores: Scores, baselines: dict[str, float], names: dict[str, str]
 ) -> None:
-    for i, (name, colour) in enumerate(zip(scores, COLOURS, strict=True)):
-        places = [x + 0.2 * (i - 1.5) for x in range(len(baselines))]
-        axes.bar(
-            places, [scores[name][m] for m in baselines], 0.18, color=colour, label=names[name]
-        )
+    width = 0.8 / len(scores)
+    for i, (name, colour) in enumerate(zip(scores, cycle(COLOURS))):
+        offset = width * (i - (len(scores) - 1) / 2)
+        places = [x + offset for x in range(len(baselines))]
+        heights = [scores[name][metric] for metric in baselines]
+        axes.bar(places, heights, 0.9 * width, color=colour, label=names[name])
     xs = range(len(baselines))
     starts, ends = [x - 0.45 for x in xs], [x + 0.45 for x in xs]
     axes.hlines(
@@ -82,8 +86,8 @@ def plot_tables(tables: Data, path: Path) -> None:
     copy = {metric: tables["procedures"]["copy"][metric] for metric in SUMMARY_METRICS}
     dumbest = {metric: tables["baselines"][metric]["baseline"] for metric in METRICS}
     lessons = [
-        (1, tables["procedures"], copy, PROCEDURES),
-        (2, tables["systems"], dumbest, SYSTEMS),
+        (1, tables["procedures"], copy, PROCEDURE_TITLES),
+        (2, tables["systems"], dumbest, SYSTEM_TITLES),
     ]
     for (left, right), (number, scores, baselines, names) in zip(
         figure.subplots(2, 2), lessons, strict=True
@@ -99,7 +103,7 @@ def plot_sweep(data: Data, path: Path) -> None:
     figure = new_figure(8, 6.5)
     axes = figure.subplots()
     for name, claim in sorted(data["claims"].items(), key=lambda item: -item[1]["held"]):
-        colour = COLOURS[claim["held"] < claim["of"]]
+        colour = COLOURS[0] if claim["held"] == claim["of"] else COLOURS[1]
         axes.plot([100 * end for end in claim["interval"]], [name, name], color=colour, linewidth=2)
         axes.plot(100 * claim["held"] / claim["of"], name, "o", color=colour)
     axes.grid(color="0.92")

@@ -4,14 +4,13 @@ import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from math import inf, sqrt
 from statistics import NormalDist
 
 from tqdm import tqdm
 
-from nlref import tokenize
 from nlref.fiction import KEYS, Fiction
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
@@ -19,7 +18,6 @@ from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.basics.display import Section
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.model.cells import cells
-from nlspec.tool.targets.replacing import overriding
 
 SWEPT = ("held_out", "training_labels", "procedures", "filler", "systems", "baselines")
 
@@ -28,22 +26,20 @@ Outcome = tuple[dict[str, bool], dict[str, float]]  # the claims and the cells o
 
 def following_seeds(fiction: Fiction, count: int) -> range:
     """A step of one corpus, because seed + 1 would share all notes but one."""
-    step = fiction["train_size"] + fiction["held_out_size"]
-    room = (KEYS - fiction["seed"] - fiction["stream_offset"]) // step - 1
+    step = fiction.train_size + fiction.held_out_size
+    room = (KEYS - fiction.seed - fiction.stream_offset) // step - 1
     if count > room:
         raise UserError(
             f"the stream keys would run out: after this fiction's seed there is room for {room:,} "
             f"more corpora, not {count:,}. Ask for fewer, or lower the seed."
         )
-    return range(fiction["seed"] + step, fiction["seed"] + (count + 1) * step, step)
+    return range(fiction.seed + step, fiction.seed + (count + 1) * step, step)
 
 
 def outcome(fiction: Fiction, seed: int) -> Outcome:
-    # A corpus repeats its texts, and the cache that uses this does not belong in the reference.
-    with overriding({"tokenize": cache(tokenize)}):
-        study = Study(Fiction(fiction | {"seed": seed}))
-        tables = {name: TABLES[name].build(study) for name in SWEPT}
-        claims = {name: holds for name, (holds, _) in judge_all(study).items()}
+    study = Study(replace(fiction, seed=seed))
+    tables = {name: TABLES[name].build(study) for name in SWEPT}
+    claims = {name: judgement.holds for name, judgement in judge_all(study).items()}
     return claims, {" / ".join(place): value for place, value in cells(tables)}
 
 
@@ -96,7 +92,7 @@ def interval(held: int, of: int) -> list[float]:
 
 def sweep(fiction: Fiction, count: int, workers: int | None = None) -> Data:
     seeds = following_seeds(fiction, count)
-    own_claims, own_cells = outcome(fiction, fiction["seed"])
+    own_claims, own_cells = outcome(fiction, fiction.seed)
     held, spreads = dict.fromkeys(own_claims, 0), {name: Spread() for name in own_cells}
     first_break: dict[str, int] = {}
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -104,13 +100,14 @@ def sweep(fiction: Fiction, count: int, workers: int | None = None) -> Data:
     progress = tqdm(results, total=count, unit=" seeds", leave=False, disable=None)
     for seed, (claims, values) in zip(seeds, progress, strict=True):
         for name, holds in claims.items():
-            held[name] += holds
-            if not holds:
+            if holds:
+                held[name] += 1
+            else:
                 first_break.setdefault(name, seed)
         for name, value in values.items():
             spreads[name].add(value)
     return {
-        "seeds": {"own": fiction["seed"], "first": seeds[0], "step": seeds.step, "count": count},
+        "seeds": {"own": fiction.seed, "first": seeds[0], "step": seeds.step, "count": count},
         "claims": {
             name: {
                 "held": times,

@@ -1,49 +1,51 @@
 """One note, from its draws to its scores: a worked example, and a porter's intermediate values."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict, fields
 
 import nlref
-from nlref import learning, notes
-from nlref.fiction import Fiction
-from nlref.notes import Note
-from nlspec.lessons.study import PROCEDURES, SYSTEMS, Study
+from nlref import learning
+from nlref.fiction import KEYS, Chances, Kind
+from nlref.notes import Dice, Item, draw_note, draws
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
+from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data
 from nlspec.tool.basics.display import Section, show
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.model.operations import CHANCES
-from nlspec.tool.reports.lesson_tables import wide
-from nlspec.tool.targets.replacing import overriding
+from nlspec.tool.reports.lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES, wide
 
 
-def drawn(fiction: Fiction, number: int) -> tuple[Note, list[Data]]:
-    """Draw the note while listening to what each draw decides."""
-    steps: list[Data] = []
-    chances = iter(CHANCES)
+class RecordingDice(Dice):
+    """Dice that write down what each draw decided."""
 
-    def listening(piece: Callable[..., Any], decides: Callable[[Any], str]) -> Callable[..., Any]:
-        def listen(among: Any, draw: float) -> Any:
-            outcome = piece(among, draw)
-            shown = outcome["name"] if isinstance(outcome, dict) else outcome
-            steps.append(
-                {
-                    "output": round(draw * 2**32),
-                    "draw": draw,
-                    "decides": decides(among),
-                    "outcome": shown,
-                }
-            )
-            return outcome
+    def __init__(self, draws: Sequence[float]) -> None:
+        super().__init__(draws)
+        self.numbers = draws
+        self.chances = iter(fields(Chances))
+        self.steps: list[Data] = []
 
-        return listen
+    def happens(self, chance: float) -> bool:
+        outcome = super().happens(chance)
+        self.record(f"{next(self.chances).name}, below {chance}?", outcome)
+        return outcome
 
-    listeners = {
-        "choose_kind": listening(notes.choose_kind, lambda kinds: "the kind, by its share"),
-        "pick": listening(notes.pick, lambda items: f"a pick among {len(items)}"),
-        "happens": listening(notes.happens, lambda chance: f"{next(chances)}, below {chance}?"),
-    }
-    with overriding(listeners):
-        return notes.draw_note(fiction, number), steps
+    def pick(self, items: Sequence[Item]) -> Item:
+        outcome = super().pick(items)
+        self.record(f"a pick among {len(items)}", outcome)
+        return outcome
+
+    def choose_kind(self, kinds: Sequence[Kind]) -> Kind:
+        outcome = super().choose_kind(kinds)
+        self.record("the kind, by its share", outcome)
+        return outcome
+
+    def record(self, decides: str, outcome: object) -> None:
+        draw = self.numbers[len(self.steps)]
+        if isinstance(outcome, Kind):
+            outcome = outcome.name
+        step = {"output": round(draw * KEYS), "draw": draw, "decides": decides, "outcome": outcome}
+        self.steps.append(step)
 
 
 def trace(study: Study, number: int) -> Data:
@@ -51,20 +53,20 @@ def trace(study: Study, number: int) -> Data:
     size = len(train) + len(study.held_out)
     if not 0 <= number < size:
         raise UserError(f"there is no note {number}: choose from 0 to {size - 1}.")
-    note, steps = drawn(fiction, number)
+    dice = RecordingDice(draws(fiction, number))
+    note = draw_note(fiction, dice)
     phrases, tokens = note["phrases"], nlref.tokenize(note["text"])
-    phrase_rates, word_rates = (
-        learning.phrase_rates(fiction, train),
-        learning.word_rates(fiction, train),
-    )
-    votes, gold = learning.count_votes(fiction, train), nlref.gold_labels(fiction, note)
+    phrase_rates = learning.phrase_rates(fiction, train)
+    word_rates = learning.word_rates(fiction, train)
+    votes = learning.count_votes(fiction, train)
+    gold = nlref.gold_labels(fiction, note)
 
     def procedure(name: str) -> Data:
         [text] = study.summarize(name, [phrases])
         return {"candidate": text, "scores": nlref.score_summaries(fiction, [text], [note])}
 
     def system(name: str) -> Data:
-        [row] = nlref.label_tokens(fiction, name, train, [phrases])
+        [row] = study.label_tokens(name, [phrases])
         scores = study.score_rows([tokens], [gold], [note["kind"]], [row])
         kind = nlref.document_kind(row, study.majority)
         return {"labels": row, "spans": nlref.spans(row), "kind": kind, "scores": scores}
@@ -72,8 +74,8 @@ def trace(study: Study, number: int) -> Data:
     return {
         "number": number,
         "held_out": number >= len(train),
-        "key": fiction["seed"] + fiction["stream_offset"] + number,
-        "draws": steps,
+        "key": fiction.seed + fiction.stream_offset + number,
+        "draws": dice.steps,
         "note": note,
         "phrases": [
             {
@@ -86,7 +88,7 @@ def trace(study: Study, number: int) -> Data:
         ],
         "votes": learning.tally(votes, phrases),
         "predicted_kind": learning.voted_kind(votes, phrases, study.majority),
-        "thresholds": fiction["thresholds"],
+        "thresholds": asdict(fiction.thresholds),
         "procedures": {name: procedure(name) for name in PROCEDURES},
         "tokens": [{"token": token, "rate": word_rates.get(token, 0.0)} for token in tokens],
         "gold": {"labels": gold, "spans": nlref.spans(gold), "kind": note["kind"]},
@@ -99,77 +101,77 @@ def counts(votes: dict[str, int]) -> str:
 
 
 def trace_sections(data: Data) -> list[Section]:
-    note, limits, labelled = (
-        data["note"],
-        data["thresholds"],
-        {"gold": data["gold"]} | data["systems"],
-    )
-    answer = {True: "yes", False: "no"}
+    return [*note_sections(data), *summary_sections(data), *label_sections(data)]
+
+
+def note_sections(data: Data) -> list[Section]:
+    words = {True: "yes", False: "no"}
+    steps = [
+        [
+            step["output"],
+            f"{step['draw']:.6f}",
+            step["decides"],
+            words.get(step["outcome"], step["outcome"]),
+        ]
+        for step in data["draws"]
+    ]
+    phrases = [
+        [each["phrase"], each["kind"] or "", f"{each['rate']:.4f}", counts(each["votes"])]
+        for each in data["phrases"]
+    ]
+    if data["held_out"]:
+        split = "This note is held out."
+    else:
+        split = "This is a training note: the rates and votes below have seen it."
+    thresholds = data["thresholds"]
     return [
         Section(
             f"Note {data['number']}: its draws, from the stream with key {data['key']}",
             ["output", "draw", "decides", "outcome"],
-            [
-                [
-                    s["output"],
-                    f"{s['draw']:.6f}",
-                    s["decides"],
-                    answer.get(s["outcome"], s["outcome"]),
-                ]
-                for s in data["draws"]
-            ],
-            "This note is held out."
-            if data["held_out"]
-            else "This is a training note: the rates and votes below have seen it.",
+            steps,
+            split,
         ),
         Section(
-            "The note", ["part", "value"], [[key, note[key]] for key in ("kind", "text", "summary")]
+            "The note",
+            ["part", "value"],
+            [[key, data["note"][key]] for key in ("kind", "text", "summary")],
         ),
         Section(
             "Its phrases, and what training says of them",
             ["phrase", "kind", "rate", "votes"],
-            [
-                [p["phrase"], p["kind"] or "", f"{p['rate']:.4f}", counts(p["votes"])]
-                for p in data["phrases"]
-            ],
+            phrases,
             f"The votes add up to {counts(data['votes']) or 'nothing'}, so the predicted kind is "
-            f"{data['predicted_kind']}. The selector keeps rates above {limits['selector']}, and "
-            f"A marks those above {limits['phrase']}.",
+            f"{data['predicted_kind']}. The selector keeps rates above {thresholds['selector']}, "
+            f"and A marks those above {thresholds['phrase']}.",
         ),
-        Section(
-            "Lesson 1: candidates",
-            ["procedure", "candidate"],
-            [[PROCEDURES[k], v["candidate"]] for k, v in data["procedures"].items()],
-        ),
-        wide(
-            "Lesson 1: scores on this note",
-            "procedure",
-            {k: v["scores"] for k, v in data["procedures"].items()},
-            PROCEDURES,
-        ),
+    ]
+
+
+def summary_sections(data: Data) -> list[Section]:
+    procedures = data["procedures"]
+    candidates = [[PROCEDURE_TITLES[name], procedures[name]["candidate"]] for name in procedures]
+    scores = {name: procedures[name]["scores"] for name in procedures}
+    return [
+        Section("Lesson 1: candidates", ["procedure", "candidate"], candidates),
+        wide("Lesson 1: scores on this note", "procedure", scores, PROCEDURE_TITLES),
+    ]
+
+
+def label_sections(data: Data) -> list[Section]:
+    rows = {"gold": data["gold"]} | data["systems"]
+    tokens = []
+    for position, each in enumerate(data["tokens"]):
+        labels = [row["labels"][position] for row in rows.values()]
+        tokens.append([position, each["token"], f"{each['rate']:.4f}", *labels])
+    spans = [[name, show(row["spans"]), row["kind"]] for name, row in rows.items()]
+    scores = {name: system["scores"] for name, system in data["systems"].items()}
+    return [
         Section(
             "Lesson 2: labels",
-            ["position", "token", "word rate", *labelled],
-            [
-                [
-                    i,
-                    each["token"],
-                    f"{each['rate']:.4f}",
-                    *(row["labels"][i] for row in labelled.values()),
-                ]
-                for i, each in enumerate(data["tokens"])
-            ],
-            f"B marks the words whose rate is above {limits['token']}.",
+            ["position", "token", "word rate", *rows],
+            tokens,
+            f"B marks the words whose rate is above {data['thresholds']['token']}.",
         ),
-        Section(
-            "Lesson 2: spans",
-            ["row", "spans", "document kind"],
-            [[k, show(v["spans"]), v["kind"]] for k, v in labelled.items()],
-        ),
-        wide(
-            "Lesson 2: scores on this note",
-            "system",
-            {k: v["scores"] for k, v in data["systems"].items()},
-            SYSTEMS,
-        ),
+        Section("Lesson 2: spans", ["row", "spans", "document kind"], spans),
+        wide("Lesson 2: scores on this note", "system", scores, SYSTEM_TITLES),
     ]

@@ -5,9 +5,9 @@ import textwrap
 from itertools import takewhile
 from pathlib import Path
 
-from nlspec.tool.basics.folders import FOLDER as FICTIONS
-from nlspec.tool.model.compare import describe_shape
+from nlspec.tool.basics.folders import FICTIONS
 from nlspec.tool.model.operations import OPERATIONS, Operation
+from nlspec.tool.model.shapes import describe
 from nlspec.tool.readers.pages import rules_of
 
 FOLDER = Path(__file__).parent
@@ -21,12 +21,12 @@ VALUES = """
 """
 
 
-def described(operation: Operation, width: int) -> str:
+def rules_text(operation: Operation, width: int) -> str:
     """A rule is spelt out at the first operation that it concerns, and named at the others."""
     earlier = takewhile(lambda name: name != operation.name, OPERATIONS)
     told = {rule for name in earlier for rule in rules_of(name)}
     own = rules_of(operation.name)
-    about = [f"{operation.purpose} Answers {describe_shape(operation.shape)}."]
+    about = [f"{operation.purpose} Answers {describe(operation.answer)}."]
     about += [f"{rule.id}: {rule.sentence}" for rule in own if rule not in told]
     if above := [rule.id for rule in own if rule in told]:
         about.append(f"As above: {', '.join(above)}.")
@@ -37,7 +37,7 @@ def python_stub(operation: Operation) -> str:
     body = "raise NotImplementedError"
     if operation.name == WORKED:
         body = "return 2 * precision * recall / (precision + recall) if precision + recall else 0"
-    doc = textwrap.indent(described(operation, 92), "    ").lstrip()
+    doc = textwrap.indent(rules_text(operation, 92), "    ").lstrip()
     return f'def {operation.signature}:\n    """{doc}\n    """\n    {body}\n'
 
 
@@ -45,7 +45,7 @@ def javascript_stub(operation: Operation) -> str:
     body = "throw new NotImplemented();"
     if operation.name == WORKED:
         body = "return precision + recall ? (2 * precision * recall) / (precision + recall) : 0;"
-    doc = commented(described(operation, 94), "//")
+    doc = commented(rules_text(operation, 94), "//")
     parameters = ", ".join(operation.parameters)
     return f"{doc}\nfunction {operation.name}({{ {parameters} }}) {{\n  {body}\n}}\n"
 

@@ -1,0 +1,1 @@
+"""Implementations under test, and how a request reaches one."""

@@ -1,50 +1,54 @@
-"""A target that makes known mistakes."""
+"""The reference, altered to make known mistakes, as a target."""
 
 from collections import defaultdict
 from typing import Any
 
-import nlref
-from nlspec.mistakes.mistake import Mistake
-from nlspec.tool.model.operations import Reply, Request
-from nlspec.tool.targets.replacing import ORIGINALS, Piece, Pieces, namespaces, overriding
+from nlspec.tool.model.mistakes import Function, Mistake, Stateful
+from nlspec.tool.model.requests import Reply, Request
 
-from .program import Module
-
-CATALOGUE = namespaces("nlspec.mistakes.")
+from .replacing import Replacements, replacing
 
 
-class Mistaken(Module):
-    """The reference with the pieces of some mistakes, and perhaps pieces of another target.
+class AlteredReference:
+    """The reference with some mistakes, and perhaps with operations borrowed from another target.
 
-    The catalogue's own modules see the changed pieces too, so that mistakes combine.
+    The catalogue's own modules see the replaced functions too, so that mistakes combine.
     """
 
-    def __init__(self, *mistakes: Mistake, borrowed: Pieces | None = None) -> None:
-        super().__init__(nlref)
-        self.mistakes, self.borrowed = mistakes, borrowed or {}
+    def __init__(self, *mistakes: Mistake, borrowed: Replacements | None = None) -> None:
+        self.mistakes = mistakes
+        self.borrowed = borrowed or {}
         self.reset()
 
+    @property
+    def keeps_state(self) -> bool:
+        return any(isinstance(mistake.by, Stateful) for mistake in self.mistakes)
+
     def ask(self, request: Request) -> Reply:
-        with overriding(self.pieces, CATALOGUE):
-            return super().ask(request)
+        try:
+            with replacing(self.replacements):
+                return Reply("answer", request.reference_answer())
+        except ValueError as error:
+            return Reply("refusal", repr(error))
+        except Exception as error:
+            return Reply("error", repr(error))
 
     def reset(self) -> None:
         layers = defaultdict(list)
         for mistake in self.mistakes:
-            for name, piece in mistake.fresh_pieces().items():
-                layers[name].append(piece)
-        own = {name: stacked([ORIGINALS[name], *pieces]) for name, pieces in layers.items()}
-        self.pieces = own | dict(self.borrowed)
+            layers[mistake.replaces].append(mistake.fresh_stand_in())
+        own = {original: stacked([original, *above]) for original, above in layers.items()}
+        self.replacements = own | dict(self.borrowed)
 
 
-def stacked(layers: list[Piece]) -> Piece:
-    """The top layer. When it calls its own name it gets the layer below, as with super()."""
+def stacked(layers: list[Function]) -> Function:
+    """The top layer. When it calls what it replaces, it gets the layer below, as with super()."""
 
-    def piece(*args: Any, **kwargs: Any) -> Any:
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
         top = layers.pop()
         try:
             return top(*args, **kwargs)
         finally:
             layers.append(top)
 
-    return piece
+    return stand_in

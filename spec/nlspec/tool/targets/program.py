@@ -1,50 +1,18 @@
-"""The two sorts of target: a module in this process, and a program in another."""
+"""A target in a process of its own."""
 
-import json
 import shlex
 import sys
 import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.model.operations import Reply, Request
+from nlspec.tool.model.requests import GivenUp, Reply, Request
 
 from . import host
 from .process import Process
-from .protocol import read_reply, reply_of, request_line
-
-
-class Module:
-    """Arguments and answers pass through JSON, just as they do for a program."""
-
-    def __init__(self, module: Any) -> None:
-        self.module = module
-
-    @classmethod
-    def load(cls, target: str) -> "Module":
-        require_exists(target)
-        try:
-            return cls(host.load(target))
-        except (Exception, SystemExit) as error:
-            raise UserError(f"cannot load {target}: {host.describe(error)}") from None
-
-    def ask(self, request: Request) -> Reply:
-        arguments = json.loads(json.dumps(request.arguments))
-        member, exception = host.respond(self.find, request.operation, arguments)
-        return reply_of(json.loads(f"{{{member}}}"), exception)
-
-    def find(self, operation: str) -> Any:
-        return getattr(self.module, operation, None)
-
-    def reset(self) -> None:
-        pass
-
-
-class GivenUp(Exception):
-    """The target broke down too often to be asked this."""
+from .protocol import read_reply, request_line
 
 
 class Patience:
@@ -60,14 +28,16 @@ class Patience:
         self.in_a_row = self.in_all = 0
 
     def note(self, operation: str, reply: Reply) -> None:
-        broken = reply.kind == "broken"
-        strikes = broken + reply.timed_out
-        self.strikes[operation] = self.strikes[operation] + strikes if broken else 0
-        self.in_a_row = self.in_a_row + strikes if broken else 0
-        self.in_all += strikes
-        self.timeouts[operation] += reply.timed_out
-        if not broken:
+        if reply.kind != "broken":
             self.answered.add(operation)
+            self.strikes[operation] = self.in_a_row = 0
+            return
+        strikes = 2 if reply.timed_out else 1
+        self.strikes[operation] += strikes
+        self.in_a_row += strikes
+        self.in_all += strikes
+        if reply.timed_out:
+            self.timeouts[operation] += 1
 
     def exhausted(self, operation: str) -> bool:
         allowed = 6 if operation in self.answered else 2
@@ -128,8 +98,10 @@ class Program:
             self.process = None
             if ended_at_once:
                 self.require_it_starts(2 * (time.monotonic() - began) + 0.3)
-            said = process.last_words()
-            reply = replace(reply, value=f"It {reply.value}" + (said and f" Standard error:{said}"))
+            message = f"It {reply.value}"
+            if said := process.last_words():
+                message += f" Standard error:{said}"
+            reply = replace(reply, value=message)
         self.patience.note(request.operation, reply)
         return reply
 

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from nlspec.tool.basics.display import abridge, shorten, show
-from nlspec.tool.model.operations import Reply, Request
+from nlspec.tool.model.requests import Reply, Request
 
 from .host import NOT_IMPLEMENTED, REFUSED
 

@@ -1,0 +1,90 @@
+"""A target's answers in one part, and whether an altered reference gives the same."""
+
+import json
+from collections.abc import Iterable
+from functools import cache, cached_property
+
+from nlspec.tool.checking.agreement import sample_requests
+from nlspec.tool.model.compare import same
+from nlspec.tool.model.operations import OPERATIONS, PARTS, Part
+from nlspec.tool.model.requests import Reply, Request, Target
+from nlspec.tool.model.shapes import has_shape
+from nlspec.tool.readers.pages import cases
+from nlspec.tool.targets.altered import AlteredReference
+
+from .causes import BrokenRule
+
+GENERATED = 100
+
+Answers = list[tuple[Request, Reply]]
+
+
+class Flood(Exception):
+    """An answer is too large to keep, and far larger than any known mistake's."""
+
+
+class Evidence:
+    """Requests are generated only to confirm a match on the fixed ones."""
+
+    def __init__(self, target: Target, lead: BrokenRule) -> None:
+        self.target = target
+        self.lead = lead
+        self.fixed = self.answers([*fixed_requests(lead), lead.wrong.call.request])
+
+    @cached_property
+    def generated(self) -> Answers:
+        return self.answers(generated_requests(self.lead.part))
+
+    @cached_property
+    def wrong(self) -> Answers:
+        return [answer for answer in self.fixed if not alike(*answer, AlteredReference())]
+
+    def answers(self, requests: Iterable[Request]) -> Answers:
+        found = []
+        for request in requests:
+            reply = self.target.ask(request)
+            if size(reply) > 40_000 and size(reply) > 4 * size(AlteredReference().ask(request)):
+                raise Flood
+            if reply.kind != "missing":
+                found.append((request, reply))
+        return found
+
+    def suggests(self, model: AlteredReference) -> bool:
+        """A wrong answer rules a model out soonest. But one with state must hear all, in order."""
+        first = [] if model.keeps_state else self.wrong[:1]
+        return all(alike(*answer, model) for answer in first + self.fixed)
+
+    def confirms(self, model: AlteredReference) -> bool:
+        return self.suggests(model) and all(alike(*answer, model) for answer in self.generated)
+
+
+def fixed_requests(lead: BrokenRule) -> list[Request]:
+    return [
+        call.request
+        for case in cases()
+        if lead.check.strict or not case.strict
+        for call in case.calls
+        if lead.part in (call.request.part, Part(case.operation))
+    ]
+
+
+@cache
+def generated_requests(part: Part) -> list[Request]:
+    return sample_requests(part, GENERATED) if part in PARTS else []
+
+
+def size(reply: Reply) -> int:
+    try:
+        return len(json.dumps(reply.value))
+    except RecursionError:
+        raise Flood from None
+
+
+def alike(request: Request, reply: Reply, model: Target) -> bool:
+    """The same answer, or no answer from either."""
+    modelled = model.ask(request)
+    if "answer" not in (reply.kind, modelled.kind):
+        return True
+    if not has_shape(OPERATIONS[request.operation].answer, modelled.value):
+        return reply == modelled
+    return reply.kind == modelled.kind and same(modelled.value, reply.value)

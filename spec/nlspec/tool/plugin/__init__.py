@@ -1,0 +1,19 @@
+"""The pytest front: pages are collected, checks are items, and a run ends with a table by note."""
+
+import pytest
+
+from nlspec.tool.basics.display import plain_lines
+from nlspec.tool.basics.errors import UserError
+
+from .options import pytest_addoption
+from .session import SpecRun
+
+__all__ = ["pytest_addoption", "pytest_configure"]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "rule(id): the rule that a test in proof/ bears out")
+    try:
+        config.pluginmanager.register(SpecRun(config), "nlspec-run")
+    except UserError as error:
+        pytest.exit(plain_lines(str(error)), returncode=2)

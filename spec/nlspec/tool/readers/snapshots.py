@@ -1,0 +1,31 @@
+"""The files under golden/."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from nlspec.tool.basics.files import read_text
+from nlspec.tool.basics.folders import GOLDEN
+
+SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the compiled one, if there is one
+
+
+def snapshot_path(fiction: Path, table: str) -> Path:
+    return GOLDEN / fiction.stem / f"{table}.yml"
+
+
+def read_snapshot(path: Path) -> Any:
+    try:
+        return yaml.load(read_text(path), SafeLoader)
+    except yaml.YAMLError:
+        return {}  # every cell then shows as new
+
+
+def rounded(data: Any) -> Any:
+    """Ten digits: inside the tolerance, and clear of the noise that would clutter a diff."""
+    if isinstance(data, dict):
+        return {key: rounded(value) for key, value in data.items()}
+    if isinstance(data, float):
+        return round(data, 10) + 0.0  # the sum turns -0.0 into 0.0
+    return data
