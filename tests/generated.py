@@ -1,4 +1,8 @@
-"""The generated blocks of the docs. `python -m tests.generated [BLOCK ...]` writes them again."""
+"""The generated parts of the manual, and the ledger of check ids.
+
+`python -m tests.generated` writes the quick ones again, and the tests hold them current. The slow
+ones, which measure the spec, are written only when they are named.
+"""
 
 import re
 import sys
@@ -10,17 +14,18 @@ from nlspec.lessons.errata import ERRATA
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.basics.display import grid
 from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.model.compare import describe_shape
+from nlspec.tool.checking.versions import LEDGER, ledger, spec_version
 from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.shapes import describe
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.readers.pages import note_of, pages, rules, rules_of
 
 from .helpers import ROOT
 from .libraries import tables
 from .measures import examined_mistake, tables_notice
-from .port_edits import KNOWN, PAIRS, SLIPS, UNKNOWN, examined_slips
+from .port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "spec/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def link(note):
@@ -28,12 +33,14 @@ def link(note):
 
 
 def notes():
-    return "\n".join(f"- {link(note)}: {page.title}" for note, page in pages().items())
+    return "\n".join(
+        f"- [{note}](nlspec/notes/{note}.md): {page.title}" for note, page in pages().items()
+    )
 
 
 def operations():
     rows = [
-        f"| `{o.signature}` | `{describe_shape(o.shape)}` | "
+        f"| `{o.signature}` | `{describe(o.answer)}` | "
         + " ".join(map(link, sorted({note_of(rule.id) for rule in rules_of(o.name)})))
         + " |"
         for o in OPERATIONS.values()
@@ -54,9 +61,10 @@ def size():
 
 def claims():
     other = figures()["other_seeds"]
-    rows = [
-        [c.id, c.sentence + " A law." * c.law, other["held"].get(c.id, "")] for c in CLAIMS.values()
-    ]
+    rows = []
+    for name, claim in CLAIMS.items():
+        sentence = f"{claim.sentence} A law." if claim.law else claim.sentence
+        rows.append([name, sentence, other["held"].get(name, "")])
     return grid(["claim", "it says", f"holds on, of {other['of']} other seeds"], rows, "markdown")
 
 
@@ -85,7 +93,7 @@ def catalogue():
         "noticed by the lessons' printed figures alone": sum(map(tables_notice, MISTAKES)),
         "right first note": sum(f.look_first[:1] == [note_of(m.rule)] for m, f in found),
         "right first note, without the diagnosis": sum(
-            f.undiagnosed_look_first[:1] == [note_of(m.rule)] for m, f in found
+            examined_mistake(m, naming=False).look_first[:1] == [note_of(m.rule)] for m in MISTAKES
         ),
         "right diagnosis": sum(f.diagnoses == [m.name] for m, f in found),
         "wrong diagnosis": sum(bool(set(f.diagnoses) - {m.name}) for m, f in found),
@@ -93,15 +101,15 @@ def catalogue():
     return grid([f"Of the {len(MISTAKES)} mistakes", "count"], counts.items(), "markdown")
 
 
-def slips():
+def port_edits():
     rows = []
     for title, group in {
         "one mistake that the catalogue has": [(name,) for name in KNOWN],
         "one mistake that it lacks": [(name,) for name in UNKNOWN],
         "two mistakes at once": PAIRS,
     }.items():
-        found = [(names, set(names) & set(KNOWN), examined_slips(*names)) for names in group]
-        first = sum(f.look_first[0] in {SLIPS[n][0] for n in names} for names, _, f in found)
+        found = [(names, set(names) & set(KNOWN), examined_edits(*names)) for names in group]
+        first = sum(f.look_first[0] in {EDITS[n][0] for n in names} for names, _, f in found)
         right = sum(set(f.diagnoses) == known for _, known, f in found)
         wrong = sum(bool(set(f.diagnoses) - known) for _, known, f in found)
         rows.append([title, len(found), first, right, wrong])
@@ -112,12 +120,27 @@ def slips():
     )
 
 
-BLOCKS = {
-    **{make.__name__: make for make in (notes, operations, size, claims, errata, catalogue, slips)},
+QUICK = {make.__name__: make for make in (notes, operations, size, claims, errata)}
+SLOW = {
+    "catalogue": catalogue,
+    "port-edits": port_edits,
     "libraries": tables.by_note,
     "differences": tables.differences,
     "confirmations": tables.confirmations,
 }
+BLOCKS = QUICK | SLOW
+
+
+def unlisted_ids():
+    """The replays of an author's own fictions come and go, and are not listed."""
+    ids = [check.id for check in all_checks() if check.id not in ledger()]
+    return sorted(i for i in ids if "/tables-" not in i or i.endswith(("-published", "-helpdesk")))
+
+
+def extend_ledger():
+    if new := unlisted_ids():
+        with LEDGER.open("a", encoding="utf-8") as file:
+            print(f"spec {spec_version() + 1}", *new, sep="\n", file=file)
 
 
 def place_of(block):
@@ -144,5 +167,6 @@ def require_current(block):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or BLOCKS:
+    extend_ledger()
+    for name in sys.argv[1:] or QUICK:
         rewrite(name, BLOCKS[name]())

@@ -1,5 +1,6 @@
 """Running the product as its users do."""
 
+import io
 import json
 import os
 import shlex
@@ -7,11 +8,14 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.commands import main
 
 ROOT = Path(__file__).parent.parent
 JS_PORT = ROOT / "examples" / "impl.js"
@@ -23,7 +27,8 @@ needs_node = pytest.mark.skipif(
 
 
 def environment(**changes):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST_", "NO_COLOR"))}
+    ours = ("PYTEST_", "NO_COLOR", "PYTHONUNBUFFERED")
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     return inherited | {"PYTHONPATH": SOURCE, "PATH": path} | changes
 
@@ -43,8 +48,24 @@ def run(*command, cwd=None, stdin="", **env):
     return done
 
 
-def nlspec(*arguments, **options):
-    return run(sys.executable, "-P", "-m", "nlspec", *arguments, **options)
+def nlspec(*arguments, cwd=".", **options):
+    """The command. Without input or settings it runs in this process, which saves its start-up."""
+    if options:
+        return run(sys.executable, "-P", "-m", "nlspec", *arguments, cwd=cwd, **options)
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with (
+        chdir(cwd),
+        mock.patch.dict(os.environ, environment(), clear=True),
+        redirect_stdout(stdout),
+        redirect_stderr(stderr),
+    ):
+        try:
+            status = main([str(word) for word in arguments])
+        except SystemExit as ended:
+            status = ended.code
+    done = subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+    done.text = done.stdout + done.stderr
+    return done
 
 
 def check(folder, *arguments, **options):
@@ -88,9 +109,9 @@ def fiction_with(path, *edits):
 
 
 def copy_of_project(folder):
-    """A git repository with one commit, as a fresh clone would be."""
+    """A git repository with one commit, as a fresh clone would be, but for compiled files."""
     ignored = shutil.ignore_patterns(
-        ".*cache", ".git", ".hypothesis", ".venv", "__pycache__", "node_modules", "dist"
+        ".*_cache", ".git", ".hypothesis", ".venv", "node_modules", "dist"
     )
     clone = Path(shutil.copytree(ROOT, folder / "clone", ignore=ignored))
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]

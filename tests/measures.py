@@ -1,56 +1,74 @@
-"""How the spec fares against the catalogue. The tests assert on it, and the docs print it."""
+"""How the spec fares against wrong targets. The tests assert on it, and the docs print it."""
 
-from dataclasses import dataclass
+import sys
+from dataclasses import asdict, dataclass
 from functools import cache
 
+from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
+from nlspec.lessons.tables import PRINTED
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.checking.running import Run
-from nlspec.tool.diagnosis.causes import find, look_first
-from nlspec.tool.diagnosis.naming import diagnose
+from nlspec.tool.diagnosis.examination import diagnose
+from nlspec.tool.diagnosis.findings import look_first
 from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.operations import Request
+from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import PRINTED, figures, stale
+from nlspec.tool.readers.figures import figures, stale
 from nlspec.tool.readers.pages import cases
-from nlspec.tool.targets.altered import CATALOGUE, Mistaken
-from nlspec.tool.targets.replacing import overriding
+from nlspec.tool.targets.altered import AlteredReference
+from nlspec.tool.targets.replacing import replacing
 
 
 @dataclass
 class Examined:
     broken: set
-    undiagnosed_look_first: list
     look_first: list
     diagnoses: list
 
 
-def examined(target, strict=False):
-    """What a report would say of a target, from the fixed cases alone."""
+def examined(target, chosen, naming=True):
+    """What a report would say of a target, from some worked cases alone."""
     run = Run(target, Effort())
     try:
-        for case in cases():
-            if strict or not case.strict:
-                run.perform(case)
-        findings = find(run.results, target)
-        before = look_first(findings)
-        diagnose(findings, target)
+        for case in chosen:
+            run.perform(case)
+        findings = diagnose(run.results, target, naming)
     finally:
         target.reset()
-    broken = {result.check.rule for result in run.results if result.failure}
+    broken = {result.check.rule for result in run.results if result.wrong}
     named = [mistake.name for finding in findings for mistake in finding.mistakes]
-    return Examined(broken, before, look_first(findings), named)
+    return Examined(broken, look_first(findings), named)
+
+
+def required_cases():
+    return [case for case in cases() if not case.strict]
 
 
 @cache
-def examined_mistake(mistake):
-    return examined(Mistaken(mistake), strict=mistake.rule.endswith(".refusals"))
+def code_reached(case):
+    """The code of every function that the reference calls to answer a case."""
+    reached = set()
+    sys.setprofile(lambda frame, event, arg: reached.add(frame.f_code))
+    try:
+        for call in case.calls:
+            AlteredReference().ask(call.request)
+    finally:
+        sys.setprofile(None)
+    return reached
+
+
+def examined_mistake(mistake, naming=True):
+    """A case that never calls the replaced function is answered as the reference answers it."""
+    sent = cases() if mistake.rule.endswith(".refusals") else required_cases()
+    reaching = [case for case in sent if mistake.replaces.__code__ in code_reached(case)]
+    return examined(AlteredReference(mistake), reaching, naming)
 
 
 def tables_notice(mistake):
     """Would the lessons' printed figures alone have shown this mistake?"""
-    fiction, target = read_fiction(PUBLISHED), Mistaken(mistake)
-    with overriding(target.pieces, CATALOGUE):
+    fiction = read_fiction(PUBLISHED)
+    with replacing(AlteredReference(mistake).replacements):
         try:
             study = Study(fiction, ByKeyword())
             return any(
@@ -62,7 +80,20 @@ def tables_notice(mistake):
 
 
 class ByKeyword:
-    """The operations, called as the contract calls them."""
+    """The operations, called as the contract calls them: by keyword, with JSON values."""
+
+    def __init__(self):
+        self.settings = {}  # by the id of a fiction
+
+    def as_json(self, value):
+        if not isinstance(value, Fiction):
+            return value
+        if id(value) not in self.settings:
+            self.settings[id(value)] = asdict(value)
+        return self.settings[id(value)]
 
     def __getattr__(self, operation):
-        return lambda *arguments: Request.of(operation, *arguments).reference_answer()
+        def call(*arguments):
+            return Request.of(operation, *map(self.as_json, arguments)).reference_answer()
+
+        return call

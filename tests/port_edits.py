@@ -1,16 +1,15 @@
-"""Slips in the JavaScript implementation, which shares no code with the catalogue of mistakes.
+"""Wrong edits of the JavaScript port, which shares no code with the catalogue of mistakes.
 
-Each is an edit of examples/impl.js, with the note that a report should send its author to first.
+Each changes examples/impl.js, and has the note that a report should send its author to first.
 """
 
 import tempfile
-from functools import cache
 from pathlib import Path
 
 from nlspec.tool.targets.program import Program
 
 from .helpers import JS_PORT, edited, save
-from .measures import examined
+from .measures import examined, required_cases
 
 MATCHED = "const matched = clipped(found, wanted);"
 RUNS = "if (label === labels[i - 1])"
@@ -170,7 +169,7 @@ UNKNOWN = {
     ),
 }
 
-# Two unrelated slips at once.
+# Two unrelated edits at once.
 PAIRS = [
     ("case-kept", "unclipped-counts"),
     ("commas-split", "span-runs-on"),
@@ -183,11 +182,11 @@ PAIRS = [
     ("drops-long-spans", "token-baseline-from-held-out"),
 ]
 
-SLIPS = KNOWN | UNKNOWN
+EDITS = KNOWN | UNKNOWN
 
 
-@cache
-def examined_slips(*names):
+def examined_edits(*names):
     with tempfile.TemporaryDirectory() as folder:
-        text = edited(JS_PORT.read_text("utf-8"), *(SLIPS[name][1:] for name in names))
-        return examined(Program(["node", str(save(Path(folder) / "impl.js", text))], "impl.js", 10))
+        text = edited(JS_PORT.read_text("utf-8"), *(EDITS[name][1:] for name in names))
+        path = save(Path(folder) / "impl.js", text)
+        return examined(Program(["node", str(path)], "impl.js", 10), required_cases())

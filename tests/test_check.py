@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.readers.pages import NOTES
+from nlspec.tool.readers.pages import pages
 
 from .helpers import JS_PORT, check, command_for, environment, needs_node, nlspec, save
 from .test_pytest import UNCLIPPED
@@ -21,7 +21,7 @@ from .test_pytest import UNCLIPPED
 def test_the_javascript_implementation_conforms(tmp_path):
     done = check(tmp_path, "--cmd", command_for("node", JS_PORT), "--strict")
     assert (done.returncode, done.report["verdict"]) == (0, "conforms")
-    assert done.report["notes"] == dict.fromkeys(NOTES, "pass")
+    assert done.report["notes"] == dict.fromkeys(pages(), "pass")
     assert done.report["operations"] == dict.fromkeys(OPERATIONS, "pass")
     assert (done.report["look_first"], done.report["diagnoses"]) == ([], [])
 

@@ -2,26 +2,21 @@
 
 import pytest
 
-from .generated import require_current
 from .helpers import needs_node
-from .port_edits import KNOWN, PAIRS, SLIPS, examined_slips
+from .port_edits import EDITS, KNOWN, PAIRS, examined_edits
 
-pytestmark = [needs_node, pytest.mark.xdist_group("slips")]
+pytestmark = needs_node
 
 
-@pytest.mark.parametrize("name", SLIPS)
-def test_a_known_slip_is_named_and_an_unknown_one_is_not(name):
-    found = examined_slips(name)
-    assert found.look_first[0] == SLIPS[name][0]
+@pytest.mark.parametrize("name", EDITS)
+def test_a_known_mistake_is_named_and_an_unknown_one_is_not(name):
+    found = examined_edits(name)
+    assert found.look_first[0] == EDITS[name][0]
     assert found.diagnoses == ([name] if name in KNOWN else [])
 
 
 @pytest.mark.parametrize("names", PAIRS, ids="+".join)
-def test_two_slips_at_once(names):
-    found = examined_slips(*names)
+def test_two_mistakes_at_once(names):
+    found = examined_edits(*names)
     assert set(found.diagnoses) == set(names) & set(KNOWN)
-    assert set(found.look_first) == {SLIPS[name][0] for name in names}
-
-
-def test_the_docs_figures_are_current():
-    require_current("slips")
+    assert set(found.look_first) == {EDITS[name][0] for name in names}

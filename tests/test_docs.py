@@ -1,7 +1,8 @@
 """The docs cannot drift: their commands are run, and their generated tables are made again.
 
 A `console` block is run, and each line of its output but `...` must appear, in order. A block whose
-first line is a comment with a file's name is saved under it first. `sh` blocks are the long ones.
+first line is a comment with a file's name is saved under it first, and a `diff` block is applied to
+the file that it names. `sh` blocks are the long ones.
 """
 
 import doctest
@@ -9,12 +10,23 @@ import re
 
 import pytest
 
+from nlspec.mistakes import MISTAKES
 from nlspec.tool.commands.arguments import parser
 
-from .generated import PAGES, place_of, require_current
-from .helpers import ROOT, needs_node, run
+from .generated import PAGES, QUICK, place_of, require_current
+from .helpers import ROOT, edit, needs_node, run
 
-BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^(```+)(\w+)\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
+
+
+def apply_diff(text, clone):
+    """`--- FILE`, then lines that stay, go or come, with `@@` between the places."""
+    name, _, rest = text.removeprefix("--- ").partition("\n")
+    for hunk in rest.split("@@\n"):
+        lines = hunk.splitlines()
+        old = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("+"))
+        new = "".join(f"{line[1:]}\n" for line in lines if not line.startswith("-"))
+        edit(clone / name, (old, new))
 
 
 @needs_node
@@ -22,13 +34,17 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
     "page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda p: p.name
 )
 def test_a_pages_commands_print_what_it_shows(page, clone):
-    for language, text in BLOCK.findall(page.read_text("utf-8")):
+    for _, language, text in BLOCK.findall(page.read_text("utf-8")):
         if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
             (clone / name[1]).write_text(text, encoding="utf-8")
+        if name := re.match(r"<!-- (\S+\.md) -->\n", text):
+            (clone / name[1]).write_text(text[name.end() :], encoding="utf-8")
+        if language == "diff":
+            apply_diff(text, clone)
         if language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
                 done = run("sh", "-c", command, cwd=clone, PYTHONPATH="spec:reference")
-                assert done.returncode < 2 or "nlspec: " in shown, done.text
+                assert done.returncode < 2 or re.search("nlspec: |Exit: ", shown), done.text
                 printed = iter(line.rstrip() for line in (done.stderr + done.stdout).splitlines())
                 for line in shown.splitlines():
                     assert line in ("...", "") or line in printed, f"{command}\n{line}\n{done.text}"
@@ -42,17 +58,16 @@ def test_the_readmes_python_example():
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("block", ["notes", "operations", "size", "claims", "errata"])
+@pytest.mark.parametrize("block", QUICK)
 def test_a_generated_block_is_current(block):
-    """The costly blocks are checked beside the tests whose runs they share."""
     require_current(block)
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "spec/nlspec/notes/README.md"], ids=lambda p: p.name
+    "page", [*PAGES, *sorted((ROOT / "spec/nlspec").rglob("*.md"))], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    links = re.findall(r"(?<!\\)\]\(([^)#]+)", page.read_text("utf-8"))
+    links = re.findall(r"(?<!\\)\]\(([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
@@ -68,6 +83,7 @@ def test_every_flag_is_documented():
 def test_the_readmes_headline_figures_are_those_of_the_docs():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
     mistakes, caught, by_tables = map(int, re.findall(r"\d+", place_of("catalogue")[1][1])[:3])
+    assert mistakes == len(MISTAKES), "run: python -m tests.generated catalogue"
     assert (
         f"all {caught} of {mistakes} known mistakes" in readme and f"notice {by_tables}" in readme
     )

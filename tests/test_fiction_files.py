@@ -5,8 +5,8 @@ import unicodedata
 import pytest
 
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.folders import PUBLISHED, shipped
-from nlspec.tool.readers.fiction_warnings import doubts
+from nlspec.tool.basics.folders import PUBLISHED, shipped_fictions
+from nlspec.tool.readers.fiction_warnings import warnings_about
 from nlspec.tool.readers.fictions import read_fiction
 
 from .helpers import ROOT, edited, fiction_with, nlspec, save
@@ -33,7 +33,7 @@ def test_however_it_was_saved_it_reads_the_same(tmp_path, encoding, newline):
 
 def test_accents_saved_apart_from_their_letters_are_joined(tmp_path):
     path = save(tmp_path / "f.toml", unicodedata.normalize("NFD", TURKISH))
-    assert "olağan İş" in read_fiction(path).kinds
+    assert "olağan İş" in read_fiction(path).kind_named
 
 
 def test_a_legacy_encoding_is_named(tmp_path):
@@ -141,15 +141,17 @@ def test_what_is_probably_unintended_gets_a_warning(tmp_path, old, new, message)
     assert (done.returncode, message in done.stderr) == (0, True), done.stderr
 
 
-def test_the_starter_and_the_shipped_fictions_raise_no_doubt(tmp_path):
+def test_the_starter_and_the_shipped_fictions_get_no_warning(tmp_path):
     nlspec("init", "fiction", cwd=tmp_path)
     assert [
-        d for path in [tmp_path / "fiction.toml", *shipped()] for d in doubts(read_fiction(path))
+        d
+        for path in [tmp_path / "fiction.toml", *shipped_fictions()]
+        for d in warnings_about(read_fiction(path))
     ] == []
 
 
 def test_a_fiction_of_the_first_release_still_opens():
-    assert read_fiction(ROOT / "tests/targets/fiction-1.0.0.toml")["kinds"][0]["name"] == "only"
+    assert read_fiction(ROOT / "tests/targets/fiction-1.0.0.toml").kinds[0].name == "only"
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,10 @@ from nlspec.tool.basics.display import abridge, grid, plain, show
 from nlspec.tool.checking.running import Run, verdict
 from nlspec.tool.checking.suite import all_checks
 from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.compare import difference, misfit
-from nlspec.tool.targets.program import Module
+from nlspec.tool.model.compare import difference
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.shapes import shape_difference
+from nlspec.tool.targets.module import Module
 
 
 @pytest.mark.parametrize(
@@ -44,8 +46,8 @@ def test_the_first_difference(expected, actual, path):
         ({}, "result"),
     ],
 )
-def test_the_first_misfit(value, path):
-    assert getattr(misfit([(int, int, str)], value), "path", None) == path
+def test_the_first_place_with_the_wrong_shape(value, path):
+    assert getattr(shape_difference(OPERATIONS["spans"].answer, value), "path", None) == path
 
 
 def test_foreign_text_stays_text():
@@ -90,7 +92,7 @@ def test_a_law_shrinks_its_failure():
         return nlref.spans(labels) if labels.count("x") < 2 else []
 
     result = perform("NL67.maximal-run/spans-rebuild-their-row", spans=spans)
-    assert result.failure.call.request.arguments == {"labels": ["x", "x"]}
+    assert result.wrong.call.request.arguments == {"labels": ["x", "x"]}
 
 
 def test_a_target_that_answers_differently_each_time_fails_a_law_cleanly():

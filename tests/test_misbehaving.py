@@ -71,7 +71,6 @@ def test_a_bad_habit_fails(tmp_path, name, message):
         "--only=balanced",
         patience,
         "--junit-xml=junit.xml",
-        PYTHONUNBUFFERED="",
     )
     assert (done.returncode, done.report["verdict"]) == (1, "fails")
     assert message in " ".join(done.stdout.split())

@@ -1,17 +1,22 @@
-"""The spec rejects every known mistake by fixed cases, points at its note and names it."""
+"""The spec rejects every known mistake, and every rule and law rejects some mistake."""
 
 import pytest
+from hypothesis import seed
 
+from nlref.text import ngrams
+from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.checking.running import Run
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.readers.pages import cases, note_of, rules
-from nlspec.tool.targets.altered import Mistaken
+from nlspec.tool.basics.folders import FICTIONS
+from nlspec.tool.checking.laws import all_laws
+from nlspec.tool.model.mistakes import Mistake
+from nlspec.tool.model.requests import Request
+from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.pages import note_of, rules
+from nlspec.tool.targets.altered import AlteredReference
+from nlspec.tool.targets.replacing import replacing
 
-from .generated import require_current
-from .measures import examined_mistake
-
-pytestmark = pytest.mark.xdist_group("mistakes")  # they share the runs of `examined_mistake`
+from .measures import ByKeyword, examined_mistake
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
 UNNAMED = {"b-reuses-the-vote-of-a"}
@@ -25,17 +30,75 @@ def test_a_mistake_is_caught_placed_and_named(mistake):
     assert found.diagnoses == ([] if mistake.name in UNNAMED else [mistake.name])
 
 
-@pytest.mark.parametrize("rule", rules())
-def test_a_rules_own_cases_reject_some_mistake(rule):
-    own = [case for case in cases() if case.rule == rule]
-    likely_first = sorted(MISTAKES, key=lambda mistake: mistake.rule != rule)
-    runs = (Run(Mistaken(mistake), Effort()) for mistake in likely_first)
-    assert any(run.perform(case).failure for run in runs for case in own)
+def test_every_rule_has_a_mistake_of_its_own():
+    """With the test above, this shows that every rule's cases reject something."""
+    lacking = sorted(set(rules()) - {mistake.rule for mistake in MISTAKES})
+    assert not lacking, f"add a mistake to spec/nlspec/mistakes for each of {lacking}"
+
+
+def examples_of(law):
+    """What hypothesis draws for a law in an ordinary run."""
+    examples, statement = [], law.test.hypothesis.inner_test
+    law.test.hypothesis.inner_test = lambda impl, **example: examples.append(example)
+    try:
+        seed(0)(law.test)(impl=None)
+    finally:
+        law.test.hypothesis.inner_test = statement
+    return examples
+
+
+def is_refuted(statement, mistake, examples):
+    """Only a failed `assert` counts. A mistake that crashes says nothing for the law."""
+    with replacing(AlteredReference(mistake).replacements):
+        for example in examples:
+            try:
+                statement(ByKeyword(), **example)
+            except AssertionError:
+                return True
+            except Exception:
+                continue
+    return False
+
+
+def likely_first(rule):
+    return sorted(MISTAKES, key=lambda m: (m.rule != rule, note_of(m.rule) != note_of(rule)))
+
+
+@pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
+def test_a_law_rejects_some_mistake(law):
+    statement, examples = law.test.hypothesis.inner_test, examples_of(law)
+    assert any(is_refuted(statement, mistake, examples) for mistake in likely_first(law.rule)), (
+        "add a mistake to spec/nlspec/mistakes that breaks this law"
+    )
+
+
+@pytest.mark.parametrize("claim", [c for c in CLAIMS.values() if c.law], ids=lambda c: c.id)
+def test_a_claim_that_is_a_law_rejects_some_mistake(claim):
+    def statement(impl, fiction):
+        assert claim.judge(Study(fiction, impl)).holds
+
+    examples = [{"fiction": read_fiction(FICTIONS / "helpdesk.toml")}]
+    assert any(is_refuted(statement, mistake, examples) for mistake in likely_first(claim.rule))
+
+
+def test_the_law_of_summaries_does_not_lean_on_the_rule_that_it_tests():
+    [law] = [law for law in all_laws() if law.name == "the-rule-makes-every-summary"]
+    [mistake] = [mistake for mistake in MISTAKES if mistake.name == "summary-is-first-phrase"]
+    assert is_refuted(law.test.hypothesis.inner_test, mistake, examples_of(law))
 
 
 def test_names_are_distinct():
     assert len({mistake.name for mistake in MISTAKES}) == len(MISTAKES)
 
 
-def test_the_docs_figures_are_current():
-    require_current("catalogue")
+@pytest.mark.parametrize("stranger", ["ngrams", len, lambda tokens, n: tokens])
+def test_a_mistake_can_replace_only_a_function_of_the_reference(stranger):
+    with pytest.raises(TypeError, match="not nlref's"):
+        Mistake("a", "NL59.n-grams", "", "", replaces=stranger, by=ngrams)
+
+
+def test_the_reference_is_whole_again_after_a_mistake_that_raises():
+    [mistake] = [mistake for mistake in MISTAKES if mistake.name == "balanced-of-zeros-crashes"]
+    request = Request.of("balanced", 0, 0)
+    assert AlteredReference(mistake).ask(request).kind == "error"
+    assert request.reference_answer() == 0

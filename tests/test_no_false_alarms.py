@@ -2,7 +2,8 @@
 
 import json
 
-from nlspec.tool.checking.agreement import ARGUMENTS, sample_requests
+from nlspec.tool.checking.agreement import sample_requests
+from nlspec.tool.model.operations import PARTS
 from nlspec.tool.readers.pages import cases
 from nlspec.tool.targets.protocol import request_line
 
@@ -33,7 +34,7 @@ def strings(value):
 
 def test_no_request_goes_beyond_the_contract():
     fixed = [call.request for case in cases() for call in case.calls]
-    for request in fixed + [r for part in ARGUMENTS for r in sample_requests(part, 40)]:
+    for request in fixed + [r for part in PARTS for r in sample_requests(part, 40)]:
         texts = strings(request.arguments)
         letters = set("".join(texts))
         assert {c for c in letters if c.isspace()} <= set(" \t\r\n"), request

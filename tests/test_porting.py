@@ -36,9 +36,12 @@ def test_a_starter_runs_at_once_and_overwrites_nothing(tmp_path, sort, file, tar
 @pytest.mark.parametrize(
     ("arguments", "shown", "hidden"),
     [
-        (["nl60"], "NL60.every-n", "NL59"),
+        (["nl60"], "NL60.every-n", "NL59.commas"),
         (["spans"], "spans(labels) -> [[integer, integer, string], ...]", "NL67.hit"),
         (["NL60.every-n"], "overlapping-occurrences", "NL60.smaller-count"),
+        (["NL60.every-n"], "Law (clipping-never-overcounts): Clipping never", "swapping"),
+        (["NL61"], "Law (copy-recall-is-one): The copy's recall is always 1", "many-notes"),
+        (["NL60"], "The candidate says `su` three times.", "large-counts"),
         ([], "marked_recall(tokens, gold, predicted)", "NL60.every-n"),
     ],
 )

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from .helpers import JS_PORT, command_for, edit, needs_node, run_pytest, save
+from .helpers import JS_PORT, ROOT, command_for, edit, needs_node, run_pytest, save
 
 UNCLIPPED = """
     from nlref import tokenize
@@ -16,6 +16,11 @@ UNCLIPPED = """
         matched = sum(gram in wanted for gram in found)
         return {"precision": matched / (len(found) or 1), "recall": matched / (len(wanted) or 1)}
 """
+
+
+def line_of(case):
+    page = (ROOT / "spec/nlspec/notes/NL60.md").read_text("utf-8")
+    return page.splitlines().index(f"```case {case}") + 1
 
 
 def status(done, note):
@@ -29,13 +34,13 @@ def status(done, note):
         ("counting.py", "unused[item] -= 1", "unused[item] -= 0", "NL60"),
         ("notes.py", "MOST_DRAWS = 11", "MOST_DRAWS = 10", "NL56"),
         ("fiction.py", "KEYS = 2**32", "KEYS = 2**33", "NL56"),
-        ("fiction.py", 'NONE = "none"', 'NONE = "O"', "NL65"),
+        ("values.py", 'NONE = "none"', 'NONE = "O"', "NL65"),
         ("metrics.py", "after - 1", "after - 0", "NL67"),
     ],
 )
 def test_a_changed_constant_fails_the_right_note(clone, file, old, new, note):
     edit(clone / "reference/nlref" / file, (old, new))
-    done = run_pytest("-k", "not law", "--tb=no", cwd=clone)
+    done = run_pytest("-k", "case", "--tb=no", cwd=clone)
     assert done.returncode == 1
     assert f"Look first at {note}" in done.stdout
     assert status(done, note) == "fail"
@@ -50,10 +55,15 @@ def test_a_changed_constant_fails_the_right_note(clone, file, old, new, note):
             "## NL60.idle\nWords.\n\n## NL60.every-n",
             "NL60.idle has no check",
         ),
-        ("properties/texts.py", '"NL59.balanced"', '"NL59.gone"', "names no rule"),
+        ("laws/texts.py", '"NL59.balanced"', '"NL59.gone"', "names no rule"),
         ("notes/NL60.md", "case large-counts", "case repeat-in-the-reference", "stands twice"),
         ("notes/NL60.md", "## NL60.smaller-count\n", "", "a case must stand under a rule"),
-        ("notes/NL60.md", "su yok, n: 1}", "su yok}", "NL60.md:11"),
+        (
+            "notes/NL60.md",
+            "su yok, n: 1}",
+            "su yok}",
+            f"NL60.md:{line_of('repeating-a-word-buys-nothing')}",
+        ),
         ("notes/NL64.md", "Builds on NL65.own-kind", "Builds on NL65.gone", "NL65.gone"),
         (
             "proof/test_snapshots.py",
@@ -79,7 +89,7 @@ def test_a_failure_shows_rule_call_answers_and_place(tmp_path):
         '{"precision": 0.5, "recall": 1}',
         '{"precision": 1.0, "recall": 2.0}',
         "at result.precision",
-        "(NL60.md:11)",
+        f"(NL60.md:{line_of('repeating-a-word-buys-nothing')})",
         "unclipped-counts",
     ):
         assert part in done.stdout

@@ -1,18 +1,20 @@
 """`nlspec tables`, `trace`, `claims` and `diff`, and the pictures."""
 
 import json
+import re
+from dataclasses import replace
 
 import pytest
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings
 
+from nlref.validity import checked
 from nlspec.laws.strategies import fictions
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
-from nlspec.lessons.tables import TABLES, all_tables
+from nlspec.lessons.tables import all_tables
 from nlspec.tool.basics.display import render
 from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.model.cells import cells
-from nlspec.tool.model.laws import for_examples
+from nlspec.tool.model.laws import SETTINGS
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.reports.lesson_tables import lesson_sections
@@ -29,12 +31,40 @@ def as_json(*arguments):
     return json.loads(nlspec(*arguments, "--format=json").stdout)
 
 
+def tables_in(text, style):
+    """Each printed table, as a list of rows, and each row as its cells by their headings."""
+    found = []
+    for block in text.split("\n\n"):
+        if style == "markdown":
+            lines = [re.split(r" *\| *", line)[1:-1] for line in block.splitlines()]
+        else:
+            lines = [re.split(r"  +", line.strip()) for line in block.splitlines()]
+        if len(lines) > 2:
+            found.append([dict(zip(lines[0], row, strict=True)) for row in lines[2:]])
+    return found
+
+
 @pytest.mark.parametrize("style", ["text", "markdown"])
-def test_tables_prints_every_published_figure_with_its_digits(style):
-    printed = nlspec("tables", f"--format={style}").stdout
-    published = {name: table for name, table in figures()["tables"].items() if name in TABLES}
-    assert [value for _, value in cells(published) if str(value) not in printed] == []
-    assert "copy = selector" in printed and "+0.4408" in printed
+def test_tables_prints_each_published_figure_in_its_row_and_column(style):
+    text = nlspec("tables", f"--format={style}").stdout
+    samples, [held_out], labels, procedures, _, filler, systems, _, baselines = tables_in(
+        text, style
+    )
+    published = figures()["tables"]
+    shown = {"sample_notes": samples, "procedures": procedures, "filler": filler}
+    for name, rows in (shown | {"systems": systems, "baselines": baselines}).items():
+        for row, (key, wanted) in zip(rows, published[name].items(), strict=True):
+            assert key in next(iter(row.values()))
+            for column, figure in wanted.items():
+                assert row[column.replace("bigram_", "2-gram ")].lstrip("+") == str(figure)
+    assert held_out == {k.replace("_", " "): str(v) for k, v in published["held_out"].items()}
+    shares = {label: str(share) for label, share in published["training_labels"].items()}
+    assert {row["label"]: row["share"] for row in labels} == shares
+    assert "copy = selector" in text and "+0.4408" in text and "below 1: 0 of 500" in text
+
+
+def test_c_misses_three_hundred_spans():
+    assert "misses 300 of the 500" in as_json("claims")["claims"]["c-misses-long-spans"]["evidence"]
 
 
 def test_tables_under_another_seed():
@@ -66,10 +96,14 @@ def test_the_traces_of_the_held_out_notes_average_to_the_table():
 def test_each_claim_that_is_no_law_can_break():
     broken = set()
 
+    @seed(0)
+    @settings(SETTINGS, max_examples=300)
+    @given(fictions())
     def note_broken(fiction):
-        broken.update(name for name, (holds, _) in judge_all(Study(fiction)).items() if not holds)
+        judged = judge_all(Study(checked(fiction)))
+        broken.update(name for name, judgement in judged.items() if not judgement.holds)
 
-    for_examples(fictions(), note_broken, seed=0, examples=300)
+    note_broken()
     never = {"order-matters", "c-misses-long-spans"}  # true of any corpus that the rules can draw
     assert broken == {name for name, claim in CLAIMS.items() if not claim.law} - never
 
@@ -124,14 +158,14 @@ def test_a_picture_needs_a_known_format(tmp_path):
     )
 
 
-def test_no_valid_fiction_crashes_a_command():
-    def run_all(pair):
-        old, new = map(Study, pair)
-        roomy = new.fiction | {"seed": new.fiction["seed"] // 2}
-        results = [all_tables(new), trace(new, 1), diff(old, new), sweep(roomy, 2, workers=1)]
-        sections = lesson_sections(new, results[0]) + trace_sections(results[1])
-        sections += diff_sections(results[2]) + sweep_sections(results[3])
-        assert json.dumps([results, judge_all(new)], allow_nan=False)
-        assert render(sections) and render(sections, "markdown")
-
-    for_examples(st.tuples(fictions(), fictions()), run_all, seed=0, examples=60)
+@seed(0)
+@settings(SETTINGS, max_examples=60)
+@given(fictions(), fictions())
+def test_no_valid_fiction_crashes_a_command(one, other):
+    old, new = Study(checked(one)), Study(checked(other))
+    roomy = replace(new.fiction, seed=new.fiction.seed // 2)
+    results = [all_tables(new), trace(new, 1), diff(old, new), sweep(roomy, 2, workers=1)]
+    sections = [*lesson_sections(new, results[0]).values(), *trace_sections(results[1])]
+    sections += diff_sections(results[2]) + sweep_sections(results[3])
+    assert json.dumps([results, judge_all(new)], allow_nan=False)
+    assert render(sections) and render(sections, "markdown")

@@ -2,41 +2,41 @@
 
 import json
 import statistics
+from dataclasses import replace
 
 import pytest
 
-from nlref.fiction import Fiction
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures
-from nlspec.tool.review.sweep import following_seeds, interval, sweep
+from nlspec.tool.review.sweep import following_seeds, interval, outcomes, sweep
 
 from .helpers import fiction_with, nlspec
 
 HELPDESK = read_fiction(PUBLISHED.with_name("helpdesk.toml"))
 
 
-def test_the_lessons_counts_are_reproduced(tmp_path):
-    other = figures()["other_seeds"]
-    assert nlspec("sweep", "--seeds", other["of"], "--json", tmp_path / "out.json").returncode == 0
-    claims = json.loads((tmp_path / "out.json").read_text())["claims"]
-    assert {name: claims[name]["held"] for name in other["held"]} == other["held"]
-    assert {claim["of"] for claim in claims.values()} == {other["of"]}
-
-
-def test_how_often_the_copy_is_alone_first_on_recall():
+def test_the_lessons_counts_are_reproduced():
     fiction, other = read_fiction(PUBLISHED), figures()["other_seeds"]
-    studies = (Study(Fiction(fiction | {"seed": s})) for s in following_seeds(fiction, other["of"]))
-    recalls = (s.score_summaries(s.summarize("selector", s.blind))["recall"] for s in studies)
-    assert sum(recall < 1 for recall in recalls) == other["copy_alone_first_on_recall"]
+    seeds = list(outcomes(fiction, following_seeds(fiction, other["of"]), workers=1))
+    assert {name: sum(claims[name] for claims, _ in seeds) for name in other["held"]} == other[
+        "held"
+    ]
+    alone = sum(cells["procedures / selector / recall"] < 1 for _, cells in seeds)
+    assert alone == other["copy_alone_first_on_recall"]
 
 
-def test_the_result_is_that_of_a_plain_loop_for_any_number_of_workers():
+def test_the_result_is_that_of_a_plain_loop_for_any_number_of_workers(tmp_path):
     data = sweep(HELPDESK, 7, workers=1)
-    assert data == sweep(HELPDESK, 7, workers=3)
-    studies = {7 + 360 * k: Study(Fiction(HELPDESK | {"seed": 7 + 360 * k})) for k in range(1, 8)}
+    fiction = PUBLISHED.with_name("helpdesk.toml")
+    nlspec(
+        "sweep", "--fiction", fiction, "--seeds=7", "--workers=3", "--json=out.json", cwd=tmp_path
+    )
+    assert data == json.loads((tmp_path / "out.json").read_text())
+    assert {claim["of"] for claim in data["claims"].values()} == {7}
+    studies = {7 + 360 * k: Study(replace(HELPDESK, seed=7 + 360 * k)) for k in range(1, 8)}
     scores = [study.systems["A"]["token"] for study in studies.values()]
     cell = data["cells"]["systems / A / token"]
     assert [cell["mean"], cell["sd"]] == pytest.approx(

@@ -9,8 +9,11 @@ from .values import Overlap, Share, Text, Word
 
 def tokenize(text: Text) -> list[Word]:
     """Lower-cased words. Commas at a word's ends go; every other character stays."""
+    pieces = text.lower().split()
+    if "," not in text:
+        return pieces
     tokens = []
-    for piece in text.lower().split():
+    for piece in pieces:
         token = piece.strip(",")
         if token:
             tokens.append(token)

@@ -7,9 +7,10 @@ from nlspec.tool.checking.running import summary
 from nlspec.tool.checking.suite import all_checks
 from nlspec.tool.model.checks import Call, judge
 from nlspec.tool.model.compare import same
-from nlspec.tool.model.operations import OPERATIONS, Request
+from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.pages import NOTES, note_of
+from nlspec.tool.readers.pages import note_of, pages
 from nlspec.tool.reports.terminal import call_text
 
 from . import LIBRARIES, checked
@@ -42,7 +43,7 @@ def by_note():
         statuses = answered(library, lambda check: note_of(check.rule) == note)
         return f"{statuses.count('pass')}/{len(statuses)}" if statuses else ""
 
-    notes = [note for note in NOTES if any(cell(library, note) for library in LIBRARIES)]
+    notes = [note for note in pages() if any(cell(library, note) for library in LIBRARIES)]
     rows = [
         [
             library.title,

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from nlref import gold_labels, label_tokens, summarize, tokenize
@@ -490,5 +491,15 @@ MISTAKES = [
         by=lambda f, train, notes: [
             voted_kind(count_votes(f, train), p, f.kinds[0].name) for p in notes
         ],
+    ),
+    Mistake(
+        "votes-carried-over",
+        "NL63.train-alone",
+        "the generator's sums of votes carry over from one blind note to the next",
+        "The sums are made outside the loop over the notes. Start them afresh for each.",
+        replaces=PROCEDURES["generator"].predict,
+        by=lambda fiction, train, notes: PROCEDURES["generator"].predict(
+            fiction, train, list(accumulate(notes))
+        ),
     ),
 ]

@@ -13,7 +13,7 @@ from nlspec.tool.basics.discovery import modules_of
 from nlspec.tool.model.checks import MOST_GAPS, Call, Check, Effort, Missing, WrongReply, judge
 from nlspec.tool.model.laws import LAWS, Law, Test
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import Reply, Request, Target
+from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
 from nlspec.tool.model.shapes import has_shape
 
 DEEP_ROUNDS = 13  # each with a seed of its own
@@ -62,6 +62,8 @@ def check_law(law: Law, target: Target, effort: Effort) -> None:
         law.test.hypothesis.inner_test = statement
     if search.smallest:
         raise search.smallest
+    if search.given_up:
+        raise GivenUp
     if search.gaps:
         raise search.gaps[0]
 
@@ -76,6 +78,7 @@ class Search:
         self.smallest: WrongReply | None = None
         self.gaps: list[Missing] = []
         self.answered = False
+        self.given_up = False
 
     def attempt(self, example: Example) -> None:
         only_gaps = len(self.gaps) >= MOST_GAPS and not self.answered
@@ -84,6 +87,9 @@ class Search:
         try:
             self.try_example(example)
             self.answered = True
+        except GivenUp:
+            self.given_up = True
+            raise StopSearch from None
         except Missing as gap:
             self.gaps.append(gap)
         except WrongReply as wrong:

@@ -151,5 +151,6 @@ def home_rule(part: Part) -> str:
             return rule.id
     [what] = operation.choices
     raise UserError(
-        f"the {what} {part.variant!r} has no rule. Add one to a page, with {quoted} in its sentence."
+        f"the {what} {part.variant!r} has no rule. Add one to a page, "
+        f"with {quoted} in its sentence."
     )

@@ -1,0 +1,87 @@
+"""What the proof shows, and that the pages show the same."""
+
+import re
+
+import pytest
+
+from nlspec.lessons.claims import CLAIMS
+from nlspec.tool.checking.laws import all_laws
+from nlspec.tool.model.cells import cells
+from nlspec.tool.readers.figures import figures
+from nlspec.tool.readers.pages import note_of, pages
+
+from .helpers import edit, run_pytest, save
+
+PROOF = "spec/nlspec/proof"
+PUBLISHED = f"{PROOF}/test_published.py"
+COUNT = len(list(cells(figures()["tables"])))
+
+
+def require_shows_its_work(text):
+    """Of the output of a whole proof. tests/test_installed.py has one."""
+    assert re.search(r"copy the input +6\.61 +1\.0000 +0\.6362 +0\.7777 +0\.7265 +0\.7440", text)
+    assert re.search(r"on every token +0\.3970 +0\.8378 +\+0\.4408", text)
+    assert re.search(r"ranked by entity: +A > B > C > D", text)
+    assert f"{COUNT} printed figures were compared with the computed ones, and all agree." in text
+    assert all(claim.sentence in " ".join(text.split()) for claim in CLAIMS.values())
+    assert "recall is 100% on single words and 0% on word pairs" in " ".join(text.split())
+    assert text.index("conclusions") < text.index("\nNL72  ") < text.index("nlspec trace")
+    assert len(text.splitlines()) <= 120
+
+
+def test_the_work_is_shown_quietly_and_by_workers_too():
+    text = run_pytest(PUBLISHED, "-n2").stdout
+    require_shows_its_work(text)
+    assert "0.63619" not in text
+
+
+def test_verbose_puts_each_printed_figure_beside_the_computed_one():
+    text = run_pytest(PUBLISHED, "-vv", "-k", "test_figures").stdout
+    assert re.search(r"baselines / token / baseline +0\.3970 +0\.39697428 +agrees", text)
+    assert len(re.findall(r"  agrees$", text, re.MULTILINE)) == COUNT
+
+
+def test_a_stale_figure_is_counted_and_its_table_is_not_shown(clone):
+    edit(clone / "spec/nlspec/lessons/figures.toml", ("entity = 0.6036", "entity = 0.6037"))
+    text = run_pytest(PUBLISHED, "-k", "test_figures", cwd=clone).stdout
+    assert "and 1 of them differ" in text and "all agree" not in text
+    assert "Lesson 1: four procedures" in text and "Lesson 2: four systems" not in text
+
+
+@pytest.mark.parametrize("note", pages())
+def test_a_page_opens_with_figures_and_lists_its_claims_and_laws(note):
+    text = " ".join(pages()[note].path.read_text("utf-8").split())
+    opening = text.partition(" ## ")[0]
+    if note <= "NL72":  # the lessons' own notes
+        assert re.search(r"<!-- generated: [^>]+ --> \|", opening)
+    for claim in CLAIMS.values():
+        if note_of(claim.rule) == note and claim.id not in figures()["retracted_claims"]:
+            assert claim.sentence in opening, "add a block `generated: claims` to the page"
+    for law in all_laws():
+        if note_of(law.rule) == note:
+            assert law.statement in text.partition(f" ## {law.rule} ")[2].partition(" ## ")[0]
+
+
+def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
+    notes = clone / "spec/nlspec/notes"
+    before = {note: (notes / f"{note}.md").read_text("utf-8") for note in ("NL60", "NL70")}
+    edit(notes / "NL70.md", ("0.3970", "0.3971"))
+    edit(notes / "NL60.md", ("Clipping never overcounts", "Clipping may overcount"))
+    done = run_pytest(f"{PROOF}/test_pages.py", cwd=clone)
+    assert re.findall(r"^notes/(\w+).md is out of date", done.stdout, re.MULTILINE) == [*before]
+    assert run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone).returncode == 0
+    assert {note: (notes / f"{note}.md").read_text("utf-8") for note in before} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("NL73.md", "Some words.", "a page opens with its title"),
+        ("NL73.md", "# NL73: Empty", "has no rule"),
+        ("nl73.md", "# NL73: Small letters", "is not named as a note's page is"),
+    ],
+)
+def test_a_page_that_is_not_whole_is_never_passed_over(clone, name, text, message):
+    save(clone / "spec/nlspec/notes" / name, text)
+    done = run_pytest(cwd=clone)
+    assert (done.returncode, message in done.text) == (2, True), done.text
