@@ -135,12 +135,12 @@ class World:
         return [", ".join(self.blind[i % len(self.blind)]) for i in range(len(self.held_out))]
 
 
-picks = st.lists(st.integers(0, 59), min_size=1, max_size=5)  # a note, as places in a pool
+picks = st.binary(min_size=1, max_size=5)  # a note, as places in a pool; bytes are quick to draw
 some_notes = st.lists(picks, min_size=1, max_size=6)
 few_notes = st.lists(picks, min_size=1, max_size=3)
 
 
-def picked(numbers: list[int], pool: list[str]) -> list[str]:
+def picked(numbers: bytes, pool: list[str]) -> list[str]:
     return [pool[number % len(pool)] for number in numbers]
 
 
@@ -151,7 +151,7 @@ def worlds(draw: st.DrawFn) -> World:
     events = list(kind_of)
     known = [*events, *events, *fiction["noise"], *fiction["line_markers"]]
 
-    def note(numbers: list[int]) -> Note:
+    def note(numbers: bytes) -> Note:
         phrases = picked(numbers[:1], events) + picked(numbers[1:], known)
         kind = kind_of[phrases[0]]
         own = [phrase for phrase in phrases if kind_of.get(phrase) == kind]

@@ -108,6 +108,13 @@ def held_out_first(fiction: dict[str, Any]) -> Corpus:
     return {"train": drawn["held_out"], "held_out": drawn["train"]}
 
 
+def sharing_phrases(fiction: dict[str, Any]) -> Corpus:
+    drawn = corpus(fiction)
+    for note in drawn["train"] + drawn["held_out"]:
+        note["phrases"] = drawn["held_out"][-1]["phrases"]
+    return drawn
+
+
 def running_on() -> Function:
     taken: dict[int, int] = {}
 
@@ -421,6 +428,26 @@ MISTAKES = [
         replaces=draws,
         by=lambda fiction, number: draws(
             fiction, number if number < fiction.train_size else number - fiction.train_size
+        ),
+    ),
+    Mistake(
+        "phrases-in-one-buffer",
+        "NL56.text",
+        "all notes share one list of phrases, so a note's phrases are not those of its text",
+        "The list is cleared and filled again for each note. Make a new one, or copy it.",
+        replaces=corpus,
+        by=sharing_phrases,
+    ),
+    Mistake(
+        "summary-by-substring",
+        "NL57.own-phrases",
+        "the summary keeps a phrase whose text is part of one of the kind's phrases",
+        "The kind's phrases were joined and searched. Look the whole phrase up.",
+        replaces=make_note,
+        by=summarizing(
+            lambda fiction, kind, phrases: [
+                p for p in phrases if p in ", ".join(fiction.kind_named[kind].phrases)
+            ]
         ),
     ),
 ]

@@ -84,6 +84,12 @@ def skipping_empty_gold(gold: list[Row], predicted: list[Row]) -> EntityScores:
     return entity_scores(gold, kept)
 
 
+def unguarded_balance(gold: list[Row], predicted: list[Row]) -> EntityScores:
+    scores = entity_scores(gold, predicted)
+    precision, recall = scores["precision"], scores["recall"]
+    return scores | {"balanced": 2 * precision * recall / (precision + recall)}
+
+
 def dividing(gold: list[Row], predicted: list[Row]) -> EntityScores:
     found, wanted = entities(predicted), entities(gold)
     return entity_scores(gold, predicted) | {
@@ -313,5 +319,13 @@ MISTAKES = [
         "They have nothing to find, but a span predicted in one is a false alarm. Count it.",
         replaces=entity_scores,
         by=skipping_empty_gold,
+    ),
+    Mistake(
+        "no-hits-crashes",
+        "NL67.no-spans",
+        "the balanced form divides by 0 when there is no hit",
+        "Precision and recall are both 0 then. Answer 0 when their sum is 0.",
+        replaces=entity_scores,
+        by=unguarded_balance,
     ),
 ]

@@ -61,6 +61,12 @@ def with_brevity_penalty(found: Sequence[Any], wanted: Sequence[Any]) -> tuple[f
     return precision, recall
 
 
+def over_tokens(candidate: str, reference: str, n: int) -> dict[str, float]:
+    found, wanted = tokenize(candidate), tokenize(reference)
+    precision, recall = shares(matches(ngrams(found, n), ngrams(wanted, n)), found, wanted)
+    return {"precision": precision, "recall": recall}
+
+
 def larger_counts(found: Sequence[Hashable], wanted: Sequence[Hashable]) -> int:
     union = Counter(found) | Counter(wanted)
     return sum(union[gram] for gram in {*found} & {*wanted})
@@ -331,5 +337,13 @@ MISTAKES = [
         "BLEU needs that, as it has no recall. Here precision is the plain share of matches.",
         replaces=overlap,
         by=on_ngrams(with_brevity_penalty),
+    ),
+    Mistake(
+        "shares-of-tokens",
+        "NL59.n-grams",
+        "precision and recall divide by the number of tokens",
+        "That is the number of n-grams only for n = 1. A text of k tokens has k - n + 1.",
+        replaces=overlap,
+        by=over_tokens,
     ),
 ]

@@ -8,7 +8,7 @@ import pytest
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.basics.display import Section, plain_lines
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import read_text, write
+from nlspec.tool.basics.files import FileKind, read_text, write
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.plugin.options import regenerating
 from nlspec.tool.readers.pages import pages
@@ -37,7 +37,7 @@ def test_page(note: str, pytestconfig: pytest.Config) -> None:
     if written.rstrip() == current.rstrip():
         return
     if regenerating(pytestconfig):
-        write(page.path, current)
+        write(page.path, current, FileKind("a page", (".md",), "# NL"))
         return
     changes = list(unified_diff(written.splitlines(), current.splitlines(), lineterm="", n=0))
     shown = plain_lines("\n".join(changes[2:]))

@@ -26,31 +26,46 @@ def markdown(text: str) -> str:
 
 
 def abridge(value: Any, room: int = 24) -> Any:
-    """A JSON value of bounded size that begins as this one does."""
+    """A JSON value of bounded size that begins and ends as this one does."""
+    if isinstance(value, Described):
+        return value
     if isinstance(value, str):
-        return value if len(value) <= 200 else value[:200] + "..."
+        return value if len(value) <= 200 else f"{value[:120]}...{value[-80:]}"
     if isinstance(value, list | dict) and value and not room:
         return Described("...")
     if isinstance(value, dict):
         inner = min(room * 2 // 3, 12)
         return {abridge(k): abridge(v, inner) for k, v in islice(value.items(), max(room, 6))}
     if isinstance(value, list):
-        more = [Described(f"... {len(value) - room} more")] if len(value) > room else []
-        return [abridge(item, room // 2) for item in value[:room]] + more
+        if len(value) > room:
+            head, tail = room - room // 3, room // 3
+            more = Described(f"... {len(value) - room} more")
+            value = [*value[:head], more, *value[len(value) - tail :]]
+        return [abridge(item, room // 2) for item in value]
     if type(value) in (int, float) and not is_number(value):
         return Described(json.dumps(value)[:24])
     return value
 
 
-def show(value: Any) -> str:
-    """A value as JSON on one line, with words that stand for values left unquoted."""
+def show(value: Any, exactly: bool = False) -> str:
+    """A value as JSON on one line, with words that stand for values left unquoted.
+
+    Invisible characters and loose accents are escaped. `exactly` escapes all that is not ASCII.
+    """
     if isinstance(value, Described):
         return plain(value)
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in value.items()) + "}"
+        pairs = [f"{show(key, exactly)}: {show(item, exactly)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(show, value))}]"
-    return plain(json.dumps(value, ensure_ascii=False))
+        return "[" + ", ".join(show(item, exactly) for item in value) + "]"
+    text = json.dumps(value, ensure_ascii=exactly)
+    return "".join(json.dumps(c)[1:-1] if is_hard_to_see(c) else c for c in text)
+
+
+def is_hard_to_see(character: str) -> bool:
+    loose_accent = "\u0300" <= character <= "\u036f" or "\ufe00" <= character <= "\ufe0f"
+    return loose_accent or not character.isprintable()
 
 
 def shorten(text: str, width: int) -> str:

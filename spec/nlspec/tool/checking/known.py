@@ -1,13 +1,14 @@
 """Known failures: a file of today's failures and gaps, and how a run departs from it.
 
-Only fixed checks are judged by it. A law could fail on one day and pass on the next.
+It lists fixed checks. Any other could fail under one seed and pass under the next, so it is listed
+only if it alone shows a fault or a gap.
 """
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from nlspec.tool.basics.errors import UserError, suggestion
-from nlspec.tool.basics.files import read_text, write
+from nlspec.tool.basics.files import FileKind, read_text, write
 from nlspec.tool.model.checks import Check
 from nlspec.tool.model.operations import OPERATIONS
 
@@ -17,6 +18,10 @@ from .versions import added_in, spec_version
 FORMAT = 1
 WORDS = {"fail": "fails", "not-implemented": "missing"}
 HEADER = "# Known failures for `nlspec check --known`. Comments are kept when it is written again."
+# Blank lines, comments and lines that begin with one of its four words.
+KNOWN_FILE = FileKind(
+    "a file of known failures", (), r"(\s*(#|format |spec |fails |missing ).*)*\s*\Z"
+)
 
 
 @dataclass(frozen=True)
@@ -69,14 +74,25 @@ class Known:
     def expects(self, check: Check) -> str | None:
         return self.entries.get(check.id) or self.entries.get(check.operation)
 
-    def excuses(self, law: Check, results: list[Result]) -> bool:
-        """Is this law listed, or does a known failure still stand in its rule or upstream of it?"""
-        near = {law.operation, *OPERATIONS[law.operation].upstream}
-        return self.expects(law) == "fails" or any(
-            result.wrong
+    def excuses(self, check: Check, results: list[Result]) -> bool:
+        """Is this check not to be run, since it would only find a known failure again?"""
+        return not check.fixed and (
+            self.expects(check) == "fails" or self.stands_near(check, "fails", results)
+        )
+
+    def explains_gap(self, result: Result, results: list[Result]) -> bool:
+        is_gap = result.status == "not-implemented"
+        return is_gap and self.stands_near(result.check, "missing", results)
+
+    def stands_near(self, check: Check, word: str, results: list[Result]) -> bool:
+        """Is a listed fixed check still so, in the same rule or operation, or upstream of it?"""
+        near = {check.operation, *OPERATIONS[check.operation].upstream}
+        return any(
+            WORDS.get(result.status) == word
+            and result.check.fixed
             and not result.check.strict
-            and self.expects(result.check) == "fails"
-            and (result.check.operation in near or result.check.rule == law.rule)
+            and self.expects(result.check) == word
+            and (result.check.operation in near or result.check.rule == check.rule)
             for result in results
         )
 
@@ -90,7 +106,9 @@ class Known:
         ]
         for result in results:
             check, now, was = result.check, WORDS.get(result.status), self.expects(result.check)
-            if now == was or (check.kind == "law" and now != "fails"):
+            if now == was:
+                continue
+            if not check.fixed and (not now or self.explains_gap(result, results)):
                 continue
             if result.status == "pass":
                 entry = check.id if check.id in self.entries else check.operation
@@ -123,9 +141,9 @@ class Known:
         return "".join(f"{line}\n" for line in lines)
 
     def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
-        if any(r.status == "not-run" and r.check.kind != "law" for r in results):
+        if any(r.status == "not-run" and r.check.fixed for r in results):
             raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
-        write(path, self.updated(results, checks))
+        write(path, self.updated(results, checks), KNOWN_FILE)
 
 
 def names_in(checks: list[Check]) -> set[str]:
@@ -140,7 +158,7 @@ def with_setting(lines: list[Line], word: str, value: int) -> list[Line]:
 
 
 def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
-    """A wholly missing operation is one entry. A law is listed if it alone shows a fault."""
+    """A wholly missing operation is one entry."""
     gaps = {result.check.id for result in results if result.status == "not-implemented"}
     present = {c.operation for c in checks if c.id not in gaps and not c.strict}
     entries: dict[str, str] = {}
@@ -148,11 +166,15 @@ def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
         check, word = result.check, WORDS.get(result.status)
         if word == "missing" and check.operation not in present:
             entries[check.operation] = word
-        elif word and check.kind != "law":
+        elif word and check.fixed:
             entries[check.id] = word
     fixed = Known([Line(word, name) for name, word in entries.items()])
-    laws = [r.check for r in results if r.wrong and r.check.kind == "law"]
-    return entries | {law.id: "fails" for law in laws if not fixed.excuses(law, results)}
+    for result in results:
+        check, word = result.check, WORDS.get(result.status)
+        is_new = not check.fixed and check.operation not in entries
+        if word and is_new and not fixed.stands_near(check, word, results):
+            entries[check.id] = word
+    return entries
 
 
 def state(result: Result) -> str:

@@ -8,10 +8,13 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from pydantic_core import to_json
+
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.folders import shipped_fictions
+from nlspec.tool.inputs.limits import MOST_NOTES, is_settled
 from nlspec.tool.model.cells import moves
 from nlspec.tool.model.checks import Call, Check, Effort, make_calls
 from nlspec.tool.model.operations import OPERATIONS, PARTS, Part
@@ -20,19 +23,17 @@ from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.pages import home_rule
 from nlspec.tool.readers.snapshots import read_snapshot, snapshot_path
 
-LARGEST_CORPUS = 1600  # that the contract lets us send
-
 
 @cache
 def table_calls(path: Path) -> dict[Part, list[Call]]:
     """Every distinct call that goes into a fiction's snapshots, by part, with its answer."""
     fiction = read_fiction(path)
     settings = asdict(fiction)
-    calls: dict[Part, dict[str, Call]] = defaultdict(dict)
+    calls: dict[Part, dict[bytes, Call]] = defaultdict(dict)
 
     def listen(operation: str, *args: Any) -> Any:
         request = Request.of(operation, *args)
-        key = json.dumps([value for value in args if value is not fiction])
+        key = to_json([value for value in args if value is not fiction])
         known = calls[request.part]
         if key not in known:
             as_json = [settings if value is fiction else value for value in args]
@@ -55,9 +56,8 @@ def can_be_sent(path: Path) -> bool:
     """An author may add a fiction that goes beyond what the contract asks of a target."""
     fiction = read_fiction(path)
     text = json.dumps(asdict(fiction), ensure_ascii=False)
-    small = fiction.train_size + fiction.held_out_size <= LARGEST_CORPUS
-    settled = all(c.lower() == c or (c < "\u0180" or "\u0391" <= c <= "\u042f") for c in text)
-    return small and settled and text.isprintable() and not {"İ", "Σ"} & set(text)
+    small = fiction.train_size + fiction.held_out_size <= MOST_NOTES
+    return small and all(is_settled(character) for character in set(text))
 
 
 def replay(fiction: Path, part: Part, target: Target, effort: Effort) -> None:

@@ -1,17 +1,23 @@
-"""Putting checks to a target, and the verdict that follows from the results."""
+"""Putting checks to a target."""
 
 import time
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from nlspec.tool.model.checks import Check, Effort, Missing, WrongReply
+from nlspec.tool.inputs.ties import REPEATS
+from nlspec.tool.model.checks import Check, Effort, Missing, WrongReply, judge
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import GivenUp, Target
+from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
+from nlspec.tool.readers.pages import cases
+
+from .restarts import FEWEST, Restarts
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
-SHRINKING_IN_ALL = 6.0  # seconds in a quick run, so that a failing run is never twice as slow
+SHRINKING_IN_ALL = 3.0  # seconds for laws, and ten times that in a deep run
+REMEMBERED = 100_000  # requests
+RECENT = 64
 
 
 @dataclass(frozen=True)
@@ -20,56 +26,126 @@ class Result:
     status: Status
     wrong: WrongReply | None = None
     reason: str = ""  # why it was not run
+    caveat: str = ""  # how a pass falls short of the usual
+    history: tuple[Request, ...] = ()  # what the process was asked before the wrong reply
+
+
+class Remembering:
+    """A target, with the latest requests that its process was sent."""
+
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.latest: deque[Request] = deque(maxlen=REMEMBERED)
+
+    def ask(self, request: Request) -> Reply:
+        self.latest.append(request)
+        return self.target.ask(request)
+
+    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        self.latest.extend(requests)
+        return self.target.ask_each(requests)
+
+    def reset(self) -> None:
+        self.latest.clear()
+        self.target.reset()
+
+    def before(self, request: Request) -> tuple[Request, ...]:
+        """The earlier requests to the same operation, and the most recent to any."""
+        history = list(self.latest)
+        while history and history.pop() is not request:
+            pass
+        older = [each for each in history[:-RECENT] if each.operation == request.operation]
+        return (*older, *history[-RECENT:])
 
 
 class Run:
-    def __init__(self, target: Target, effort: Effort) -> None:
-        self.target, self.effort = target, effort
+    """`planned` are the checks that will be asked for. With `thorough`, a failure saves no work."""
+
+    def __init__(
+        self, target: Target, effort: Effort, planned: Sequence[Check] = (), thorough: bool = False
+    ) -> None:
+        self.target = Remembering(target)
+        self.effort, self.planned, self.thorough = effort, planned, thorough
         self.results: list[Result] = []
-        self.statuses: dict[str, set[Status]] = defaultdict(set)  # by operation
+        self.statuses: dict[str, set[Status]] = {operation: set() for operation in OPERATIONS}
+        self.is_settled = False  # whether something has failed, so that a few restarts will do
         self.shrinking_left = SHRINKING_IN_ALL * (10 if effort.deep else 1)
+        self.restarts: Restarts | None = None
 
     def perform(self, check: Check) -> Result:
+        try:
+            if check.kind != "case" and self.is_missing(check.operation):
+                raise Missing  # no need to generate input for what answered no case
+            result = self.passed(check)
+        except Missing:
+            result = Result(check, "not-implemented")
+        except GivenUp:
+            result = Result(check, "not-run", reason="the target broke down too often")
+        except WrongReply as wrong:
+            wrong.__traceback__ = None  # its frames hold the whole answer
+            result = Result(check, "fail", wrong, history=self.target.before(wrong.call.request))
+        self.record(result)
+        return result
+
+    def record(self, result: Result) -> None:
+        self.results.append(result)
+        self.statuses[result.check.operation].add(result.status)
+        if result.wrong and not self.thorough:
+            self.is_settled = True
+
+    def progress(self) -> tuple[dict[str, set[Status]], bool]:
+        """What another run needs to know, to take over some of the checks."""
+        return {name: set(statuses) for name, statuses in self.statuses.items()}, self.is_settled
+
+    def is_missing(self, operation: str) -> bool:
+        return self.statuses[operation] == {"not-implemented"}
+
+    def passed(self, check: Check) -> Result:
+        """Raises whatever keeps the check from passing."""
+        if check.kind == "restarts":
+            return self.passed_restarts(check)
+        if check.kind == "law":
+            self.run_law(check)
+        else:
+            check.run(self.target, self.effort)
+        if check.strict:
+            self.require_it_can_answer(check.operation)
+        return Result(check, "pass")
+
+    def run_law(self, check: Check) -> None:
         """A law is shrunk only if it is the first sign of trouble in its operation or upstream."""
         suspects = {check.operation, *OPERATIONS[check.operation].upstream}
         troubled = any("fail" in self.statuses[name] for name in suspects)
         seconds = 0 if troubled else self.shrinking_left / 2
         began = time.monotonic()
         try:
-            if check.kind != "case" and self.statuses[check.operation] == {"not-implemented"}:
-                raise Missing  # no need to generate input for what answered no case
             check.run(self.target, replace(self.effort, shrink_seconds=seconds))
-            result = Result(check, "pass")
-        except Missing:
-            result = Result(check, "not-implemented")
-        except GivenUp:
-            result = Result(check, "not-run", reason="the target broke down too often")
-        except WrongReply as wrong:
-            result = Result(check, "fail", wrong.with_traceback(None))  # frames hold the answer
-            if check.kind == "law":
-                self.shrinking_left -= min(seconds, time.monotonic() - began)
-        self.results.append(result)
-        self.statuses[check.operation].add(result.status)
-        return result
+        except WrongReply:
+            self.shrinking_left -= min(seconds, time.monotonic() - began)
+            raise
 
+    def passed_restarts(self, check: Check) -> Result:
+        if self.restarts is None or check not in self.restarts.checks:
+            planned = [each for each in self.planned if each.kind == "restarts"]
+            sharing = [
+                each for each in planned if each != check and not self.is_missing(each.operation)
+            ]
+            self.restarts = Restarts([check, *sharing], FEWEST if self.is_settled else REPEATS)
+            self.restarts.run(self.target, self.effort)
+        if check.id in self.restarts.stopped_by:
+            raise self.restarts.stopped_by[check.id]
+        if self.restarts.count == self.restarts.wanted:
+            return Result(check, "pass")
+        caveat = (
+            f"The target is slow to start, so ties were tried in {self.restarts.count} fresh "
+            f"processes, and not in {REPEATS}. --deep takes the time for all."
+        )
+        return Result(check, "pass", caveat=caveat)
 
-def summary(statuses: Iterable[str]) -> str:
-    """The status of a note or an operation. Only checks that all passed make a pass."""
-    found = set(statuses)
-    if "fail" in found:
-        return "fail"
-    if "pass" in found:
-        return "pass" if len(found) == 1 else "partial"
-    return "not-implemented" if "not-implemented" in found else "not-run"
-
-
-def verdict(statuses: Iterable[str]) -> str | None:
-    return {"pass": "conforms", "partial": "partial", "fail": "fails"}.get(summary(statuses))
-
-
-def exit_status(verdict: str | None, allow_partial: bool) -> int:
-    if verdict is None:
-        return 2
-    if verdict == "conforms" or (verdict == "partial" and allow_partial):
-        return 0
-    return 1
+    def require_it_can_answer(self, operation: str) -> None:
+        """A refusal says nothing if valid input is refused too, as for a misnamed parameter."""
+        valid = next(c for c in cases() if c.operation == operation and not c.strict).calls[0]
+        reply = self.target.ask(valid.request)
+        wrong = judge(valid, reply) if reply.kind == "refusal" else None
+        if wrong:
+            raise wrong

@@ -2,25 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from nlspec.tool.basics.errors import UserError, suggestion
 from nlspec.tool.model.checks import Check
 from nlspec.tool.model.operations import PARTS
 from nlspec.tool.readers.pages import cases, home_rule, note_of, pages, rules
 
-from .agreement import agreement_checks
+from .generated import generated_checks, restart_checks
 from .laws import law_checks
 from .replays import table_checks
 
 
+@cache
 def own_checks() -> list[Check]:
     """Those that say something about the reference too, since it is not their yardstick."""
     return traced([*cases(), *law_checks()])
 
 
+@cache
 def all_checks() -> list[Check]:
     """Fixed checks first, so that a known fault is not searched for again."""
-    return traced([*cases(), *table_checks(), *law_checks(), *agreement_checks()])
+    return traced(
+        [*cases(), *table_checks(), *generated_checks(), *law_checks(), *restart_checks()]
+    )
 
 
 def traced(checks: list[Check]) -> list[Check]:
@@ -52,9 +57,15 @@ def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
     return {known[name.lower()] for name in wanted}
 
 
-def select(checks: Sequence[Check], only: Iterable[str], strict: bool) -> list[Check]:
+def select(
+    checks: Sequence[Check], only: Iterable[str], strict: bool, quick: bool = False
+) -> list[Check]:
     wanted = resolve(only, checks)
     chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
+    if quick:
+        chosen = [check for check in chosen if check.kind == "case"]
+        if not chosen:
+            raise UserError("this selection holds no worked case, and --quick runs only those.")
     required = [check for check in chosen if strict or not check.strict]
     if not required:
         raise UserError("this selection holds only refusals, which are optional: add --strict.")

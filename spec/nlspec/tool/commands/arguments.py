@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,8 +47,12 @@ def parser() -> ArgumentParser:
         metavar="SECONDS",
         help="for each request (%(default)g); the first gets three times as long",
     )
-    add("--deep", action="store_true", help="try the laws on many more examples, at random")
-    add("--seed", type=int, metavar="N", help="the seed of the laws' examples")
+    add(
+        "--one-process", action="store_true", help="never run two of the target's processes at once"
+    )
+    add("--quick", action="store_true", help="run the worked cases alone, while you edit")
+    add("--deep", action="store_true", help="try ten times as much input, from a random seed")
+    add("--seed", type=int, metavar="N", help="the seed of the generated input")
     add("--junit-xml", type=Path, metavar="FILE", help="write a report for a CI server")
     add("--known", type=Path, metavar="FILE", help="exit with 0 if just these fail or are missing")
     add("--write-known", type=Path, metavar="FILE", help="record today's failures and gaps")
@@ -82,6 +87,14 @@ def parser() -> ArgumentParser:
     add("--seeds", type=count, required=True, metavar="N", help="how many other seeds")
     add("--workers", type=count, metavar="N", help="how many processes; all cores by default")
     return top
+
+
+def report_flags(arguments: Sequence[str]) -> Namespace:
+    """The reports that a check was to write, whatever else is wrong with its arguments."""
+    lenient = ArgumentParser(add_help=False, allow_abbrev=False)
+    for flag in ("--json", "--junit-xml"):
+        lenient.add_argument(flag, type=Path, nargs="?")
+    return lenient.parse_known_args(arguments)[0]
 
 
 SHARED: dict[str, dict[str, Any]] = {

@@ -1,22 +1,21 @@
 """`nlspec check`."""
 
 from argparse import Namespace
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from hypothesis.configuration import set_hypothesis_home_dir
 
 from nlspec import DEFAULT_TIMEOUT
 from nlspec.tool.basics.display import plain
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import require_outputs, write
+from nlspec.tool.basics.files import is_stream, require_outputs, write
+from nlspec.tool.basics.machine import cores
 from nlspec.tool.checking import suite
-from nlspec.tool.checking.known import Known
-from nlspec.tool.checking.running import exit_status
-from nlspec.tool.diagnosis.examination import examine
+from nlspec.tool.checking.known import KNOWN_FILE, Known
+from nlspec.tool.checking.whole import run_checks
+from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.model.checks import Check, Effort
-from nlspec.tool.reports.export import json_text, junit_text
+from nlspec.tool.reports.export import JSON_REPORT, JUNIT_REPORT, json_text, junit_text
 from nlspec.tool.reports.report import Report
 from nlspec.tool.reports.terminal import report_text
 from nlspec.tool.targets.program import Program
@@ -41,6 +40,8 @@ def repeating_flags(options: Namespace, effort: Effort) -> list[str]:
     """The flags, besides the target and the selection, that make the same run again."""
     flags = ["--strict"] if options.strict else []
     flags += effort.flags
+    if options.one_process:
+        flags.append("--one-process")
     if options.timeout != DEFAULT_TIMEOUT:
         flags.append(f"--timeout={options.timeout:g}")
     return flags
@@ -48,25 +49,50 @@ def repeating_flags(options: Namespace, effort: Effort) -> list[str]:
 
 def require_writable(options: Namespace, target: Program) -> None:
     source = [Path(word) for word in target.command]
-    reports = [options.json, options.junit_xml]
+    reports = [(options.json, JSON_REPORT), (options.junit_xml, JUNIT_REPORT)]
     require_outputs(reports, [*source, options.known, options.write_known])
-    require_outputs([options.write_known], source)
+    require_outputs([(options.write_known, KNOWN_FILE)], source)
 
 
 def check(options: Namespace) -> int:
+    withdraw_reports(options.json, options.junit_xml, "the run did not finish")
+    try:
+        plan = planned(options)
+    except UserError as error:
+        withdraw_reports(options.json, options.junit_xml, str(error))
+        raise
+    return carry_out(plan, options)
+
+
+@dataclass(frozen=True)
+class Plan:
+    target: Program
+    checks: list[Check]
+    report: Report  # with no results yet
+    known: Known | None
+    record: Known | None  # the file to write, as it is now
+
+
+def planned(options: Namespace) -> Plan:
+    """All that can be wrong with the command is found here, before the target is started."""
+    if options.quick and options.deep:
+        raise UserError("give --quick or --deep, not both.")
     target, naming_flags = chosen_target(options)
-    require_writable(options, target)
     known = Known.read(options.known) if options.known else None
     record = Known.read_or_start(options.write_known) if options.write_known else None
-    every = suite.all_checks()
-    checks = suite.select(every, options.only, options.strict)
+    require_writable(options, target)
+    checks = suite.select(suite.all_checks(), options.only, options.strict, options.quick)
     effort = Effort.chosen(options.seed, options.deep)
     command = ["nlspec", "check", *naming_flags, *repeating_flags(options, effort)]
-    report = Report(target.name, command, effort, [], [], options.only)
+    report = Report(target.name, command, effort, [], [], options.only, quick=options.quick)
+    return Plan(target, checks, report, known, record)
 
+
+def carry_out(plan: Plan, options: Namespace) -> int:
+    report, known, record, every = plan.report, plan.known, plan.record, suite.all_checks()
     try:
         excusing = None if record else known  # a record is made of everything
-        report = filled(report, target, checks, excusing)
+        report = filled(plan, excusing, options.one_process)
         require_verdict(report)
     except UserError as error:
         export(options, report, None, str(error))
@@ -75,20 +101,26 @@ def check(options: Namespace) -> int:
         report = replace(report, departures=known.departures(report.results, every))
 
     export(options, report, known)
-    print(report_text(report))
+    try:
+        if record:  # before anything is printed, since nobody may be listening
+            record.rewrite(options.write_known, report.results, every)
+    finally:
+        print(report_text(report))
     if record:
-        record.rewrite(options.write_known, report.results, every)
         print(f"\nWrote today's failures and gaps to {plain(str(options.write_known))}.")
-    if known:
-        return 1 if report.departures else 0
-    return exit_status(report.verdict, options.allow_partial)
+    return report.exit_status(options.allow_partial)
 
 
-def filled(report: Report, target: Program, checks: list[Check], known: Known | None) -> Report:
-    with TemporaryDirectory() as folder:
-        set_hypothesis_home_dir(folder)  # not the caller's folder
-        results, findings = examine(target, checks, report.effort, known)
-    return replace(report, results=results, findings=findings)
+def filled(plan: Plan, known: Known | None, one_process: bool) -> Report:
+    target = plan.target
+    results = run_checks(
+        target, plan.checks, plan.report.effort, known, 1 if one_process else cores()
+    )
+    try:
+        findings = diagnose(results, target)
+    finally:
+        target.reset()
+    return replace(plan.report, results=results, findings=findings)
 
 
 def require_verdict(report: Report) -> None:
@@ -103,11 +135,22 @@ def require_verdict(report: Report) -> None:
 def export(
     options: Namespace, report: Report, known: Known | None, error: str | None = None
 ) -> None:
-    """Also when there is no verdict, so that an older report is not taken for this run's."""
     if options.json:
-        write(options.json, json_text(report, error))
+        write(options.json, json_text(report, error), JSON_REPORT)
     if options.junit_xml:
         expected = {
             r.check.id for r in report.results if known and known.expects(r.check) == "fails"
         }
-        write(options.junit_xml, junit_text(report, expected, error))
+        write(options.junit_xml, junit_text(report, expected, error), JUNIT_REPORT)
+
+
+def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None:
+    """So that an earlier run's verdict is not taken for this one's. No other file is touched."""
+    nothing = Report("", [], Effort(), [], [])
+    for path, kind, text in (
+        (json, JSON_REPORT, json_text(nothing, reason)),
+        (junit, JUNIT_REPORT, junit_text(nothing, set(), reason)),
+    ):
+        with suppress(OSError, UserError):
+            if path and not is_stream(path) and kind.is_content_of(path):
+                write(path, text, kind)

@@ -16,7 +16,7 @@ from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.shapes import describe
 from nlspec.tool.readers import pages
 from nlspec.tool.reports.export import call_data
-from nlspec.tool.reports.terminal import WIDTH, example_text
+from nlspec.tool.reports.findings import WIDTH, example_text
 from nlspec.tool.starters import starter
 from nlspec.tool.targets import host
 

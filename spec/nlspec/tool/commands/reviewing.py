@@ -10,7 +10,7 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.basics.display import Section, plain, render, shorten
-from nlspec.tool.basics.files import require_outputs, write
+from nlspec.tool.basics.files import FileKind, require_outputs, write
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.readers.fiction_warnings import warnings_about
 from nlspec.tool.readers.fictions import read_fiction
@@ -19,6 +19,8 @@ from nlspec.tool.review import diff as diffing
 from nlspec.tool.review import plots
 from nlspec.tool.review import sweep as sweeping
 from nlspec.tool.review import trace as tracing
+
+SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds":')
 
 
 def load(path: Path | None, seed: int | None = None) -> Fiction:
@@ -33,7 +35,7 @@ def emit(style: str, data: Data, sections: list[Section]) -> None:
 
 
 def tables(options: Namespace) -> None:
-    require_outputs([options.plot], [options.fiction])
+    require_outputs([(options.plot, plots.PICTURE)], [options.fiction])
     if options.plot:
         plots.require_plottable(options.plot)
     study = Study(load(options.fiction, options.seed))
@@ -79,12 +81,12 @@ def diff(options: Namespace) -> int:
 
 
 def sweep(options: Namespace) -> None:
-    require_outputs([options.json, options.plot], [options.fiction])
+    require_outputs([(options.json, SWEEP), (options.plot, plots.PICTURE)], [options.fiction])
     if options.plot:
         plots.require_plottable(options.plot)
     data = sweeping.sweep(load(options.fiction, options.seed), options.seeds, options.workers)
     if options.json:
-        write(options.json, json.dumps(data, indent=2) + "\n")
+        write(options.json, json.dumps(data, indent=2) + "\n", SWEEP)
     if options.plot:
         plots.plot_sweep(data, options.plot)
     print(render(sweeping.sweep_sections(data)))

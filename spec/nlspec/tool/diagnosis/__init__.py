@@ -1,9 +1,13 @@
 """From failed checks to their causes, in stages. Each takes values and gives new ones.
 
+    transport     asks the target: do requests fail for their size, or for their encoding?
     inheritance   asks the target: which failures follow from its own lower operations?
     causes        groups the failures by rule, orders them, and picks the likely causes
     naming        asks the target: which known mistake gives its very answers?
-    findings      puts the last two together
+    steadiness    asks the target: do its answers vary, or does it keep state?
+    reduction     asks the target: what is the least input that is still wrong, and what decides?
+    blame         picks the rule that a generated failure breaks
+    findings      puts all that together
 
-examination runs the checks and then these stages.
+examination runs these stages.
 """

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from nlspec.tool.checking.agreement import sample_requests
+from nlspec.tool.checking.running import Result
+from nlspec.tool.inputs.axes import sample_of
 from nlspec.tool.model.compare import same
 from nlspec.tool.model.operations import OPERATIONS, PARTS, Part
 from nlspec.tool.model.requests import Reply, Request, Target
@@ -14,8 +15,6 @@ from nlspec.tool.targets.altered import AlteredReference
 
 from .causes import BrokenRule
 
-GENERATED = 100
-
 Answers = list[tuple[Request, Reply]]
 
 
@@ -24,12 +23,15 @@ class Flood(Exception):
 
 
 class Evidence:
-    """Requests are generated only to confirm a match on the fixed ones."""
+    """More requests are generated only to confirm a match on the worked and the failed ones."""
 
-    def __init__(self, target: Target, lead: BrokenRule) -> None:
+    def __init__(self, target: Target, lead: BrokenRule, results: list[Result]) -> None:
         self.target = target
         self.lead = lead
-        self.fixed = self.answers([*fixed_requests(lead), lead.wrong.call.request])
+        failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
+        witnesses = [request for request in failed if request.part == lead.part]
+        target.reset()
+        self.fixed = self.answers([*fixed_requests(lead), *witnesses])
 
     @cached_property
     def generated(self) -> Answers:
@@ -70,7 +72,7 @@ def fixed_requests(lead: BrokenRule) -> list[Request]:
 
 @cache
 def generated_requests(part: Part) -> list[Request]:
-    return sample_requests(part, GENERATED) if part in PARTS else []
+    return sample_of(part) if part in PARTS else []
 
 
 def size(reply: Reply) -> int:

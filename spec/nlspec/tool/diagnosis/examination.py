@@ -1,55 +1,66 @@
-"""A whole check of a target, from the first request to the diagnosis."""
+"""The stages of a diagnosis, one after another."""
 
 from contextlib import suppress
+from dataclasses import replace
 
-from tqdm import tqdm
-
-from nlspec.tool.checking.known import Known
-from nlspec.tool.checking.running import Result, Run
-from nlspec.tool.model.checks import Check, Effort, Missing, judge
+from nlspec.tool.checking.running import Result
+from nlspec.tool.model.mistakes import Stateful
 from nlspec.tool.model.requests import GivenUp, Target
 
+from .blame import blamed_rule, rule_of_state
 from .causes import BrokenRule, broken_rules, likely_causes
 from .evidence import Evidence, Flood
 from .findings import Finding, Inquiry, conclude
 from .inheritance import inherited_failures
-from .naming import UNKNOWN, Mistakes, explain
+from .naming import UNKNOWN, Explanation, Mistakes, explain
+from .reduction import Reduction, reduced
+from .steadiness import STEADY, steadiness, wrong_on_a_plain_tie
+from .transport import TransportFault, transport_faults
+
+MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a second or so
 
 
-def examine(
-    target: Target, checks: list[Check], effort: Effort, known: Known | None = None
-) -> tuple[list[Result], list[Finding]]:
-    run = Run(target, effort)
-    try:
-        for check in tqdm(checks, unit=" checks", leave=False, disable=None):
-            if known and check.kind == "law" and known.excuses(check, run.results):
-                reason = "they are laws of what is known to fail"
-                run.results.append(Result(check, "not-run", reason=reason))
-            else:
-                run.perform(check)
-        return run.results, diagnose(run.results, target)
-    finally:
-        target.reset()
-
-
-def diagnose(results: list[Result], target: Target, naming: bool = True) -> list[Finding]:
+def diagnose(results: list[Result], target: Target, inquiring: bool = True) -> list[Finding]:
+    findings = []
+    for fault in transport_faults(results, target):
+        explained = [result for result in results if result.check.id in fault.checks]
+        results = [result for result in results if result.check.id not in fault.checks]
+        findings += [transport_finding(fault, explained)] if explained else []
     broken = broken_rules(results, inherited_failures(results, target))
     causes = likely_causes(broken)
-    inquiries = inquire(broken, causes, target) if naming else []
-    return conclude(broken, causes, inquiries)
+    inquiries = inquire(broken, causes, results, target) if inquiring else []
+    return findings + conclude(broken, causes, inquiries)
 
 
-def inquire(broken: list[BrokenRule], causes: list[BrokenRule], target: Target) -> list[Inquiry]:
+def transport_finding(fault: TransportFault, explained: list[Result]) -> Finding:
+    first = min(explained, key=lambda result: fault.checks.index(result.check.id))
+    [broken] = broken_rules([first], set())
+    broken = replace(broken, failed=tuple(result.check.id for result in explained))
+    return Finding(broken, True, broken.rule, broken.wrong, hints=(fault.hint,))
+
+
+def inquire(
+    broken: list[BrokenRule], causes: list[BrokenRule], results: list[Result], target: Target
+) -> list[Inquiry]:
     """Part by part, so that each can draw on the mistakes that were named before it."""
     inquiries = []
     named: Mistakes = ()
+    experiments = 0
     for lead in leads(broken, causes):
-        alone, explanation = False, UNKNOWN
-        with suppress(GivenUp, Missing, Flood):
-            alone = lead in causes and right_when_alone(lead, target)
-            explanation = explain(Evidence(target, lead), lead in causes, broken, named)
-        inquiries.append(Inquiry(lead, explanation, alone))
+        explanation = UNKNOWN
+        with suppress(GivenUp, Flood):
+            explanation = explain(Evidence(target, lead, results), lead in causes, broken, named)
         named += explanation.mistakes
+        inquiry = Inquiry(lead, lead.rule, lead.wrong, explanation)
+        is_open = (
+            lead in causes and explanation.reason != "earlier faults" and not lead.check.strict
+        )
+        if is_open and experiments < MOST_EXPERIMENTS:
+            experiments += 1
+            inquiry = experiment(lead, explanation, target)
+        if explanation.mistakes and not lead.is_worked:
+            inquiry = replace(inquiry, rule=explanation.mistakes[0].rule)
+        inquiries.append(inquiry)
     return inquiries
 
 
@@ -60,14 +71,28 @@ def leads(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule
         own = [each for each in broken if each.part == part]
         lead = next((each for each in own if each in causes), own[0])
         hangs = any(each.wrong.timed_out for each in own)
-        if not hangs and (lead in causes or lead.check.kind == "case"):
+        if not hangs and (lead in causes or lead.is_worked):
             found.append(lead)
     return found
 
 
-def right_when_alone(lead: BrokenRule, target: Target) -> bool:
-    call = lead.wrong.call
-    target.reset()
-    wrong = judge(call, target.ask(call.request))
-    target.reset()
-    return wrong is None
+def experiment(lead: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:
+    """A named mistake without state has given hundreds of the target's answers, so it is steady."""
+    mistakes = explanation.mistakes
+    is_settled = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
+    steady = STEADY if is_settled else steadiness(lead.wrong, lead.history, target)
+
+    reduction = Reduction(lead.wrong)
+    is_plain = lead.is_worked and not lead.is_large
+    if steady.sort == "steady" and not (is_plain and mistakes):
+        reduction = reduced(lead.wrong, target, shrinking=not is_plain)
+    elif steady.sort == "varies" and not lead.is_worked:
+        reduction = Reduction(wrong_on_a_plain_tie(lead.part, target) or lead.wrong)
+
+    if lead.is_worked or lead.check.kind == "law":
+        rule = lead.rule
+    elif steady.sort == "keeps state":
+        rule = rule_of_state(lead.part)
+    else:
+        rule = blamed_rule(reduction)
+    return Inquiry(lead, rule, reduction.wrong, explanation, steady, tuple(reduction.hints))

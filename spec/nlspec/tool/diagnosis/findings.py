@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
+from nlspec.tool.model.checks import WrongReply
 from nlspec.tool.model.mistakes import Mistake
 from nlspec.tool.readers.pages import note_of
 
 from .causes import BrokenRule
-from .naming import Explanation
+from .naming import UNKNOWN, Explanation
+from .steadiness import STEADY, Steadiness
 
 
 @dataclass(frozen=True)
@@ -14,24 +16,29 @@ class Inquiry:
     """What was learned of one part by asking the target again."""
 
     lead: BrokenRule
-    explanation: Explanation
-    right_when_alone: bool
+    rule: str  # that the lead really breaks
+    wrong: WrongReply  # on the least input that was found
+    explanation: Explanation = UNKNOWN
+    steadiness: Steadiness = STEADY
+    hints: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Finding:
     broken: BrokenRule
     cause: bool  # rather than a consequence
+    rule: str
+    wrong: WrongReply
     mistakes: tuple[Mistake, ...] = ()
-    right_when_alone: bool = False
+    steadiness: Steadiness = STEADY
+    hints: tuple[str, ...] = ()
 
 
 def conclude(
     broken: list[BrokenRule], causes: list[BrokenRule], inquiries: list[Inquiry]
 ) -> list[Finding]:
     """An explanation overrules a likely cause: a named mistake knows best which rule it breaks."""
-    explained = [each.lead for each in inquiries if each.explanation.reason != "unknown"]
-    stateful = [each.lead for each in inquiries if each.right_when_alone]
+    by_lead = {inquiry.lead: inquiry for inquiry in inquiries}
     findings = []
     for each in broken:
         mistakes = tuple(
@@ -40,8 +47,11 @@ def conclude(
             for mistake in inquiry.explanation.mistakes
             if home_of(mistake, inquiry.lead, broken) is each
         )
-        cause = bool(mistakes) or (each in causes and each not in explained)
-        findings.append(Finding(each, cause, mistakes, each in stateful))
+        own = by_lead.get(each, Inquiry(each, each.rule, each.wrong))
+        cause = bool(mistakes) or (each in causes and own.explanation.reason == "unknown")
+        findings.append(
+            Finding(each, cause, own.rule, own.wrong, mistakes, own.steadiness, own.hints)
+        )
     return findings
 
 
@@ -54,4 +64,17 @@ def home_of(mistake: Mistake, lead: BrokenRule, broken: list[BrokenRule]) -> Bro
 
 
 def look_first(findings: list[Finding]) -> list[str]:
-    return list(dict.fromkeys(note_of(each.broken.rule) for each in findings if each.cause))
+    return list(dict.fromkeys(note_of(each.rule) for each in findings if each.cause))
+
+
+def blamed_rules(findings: list[Finding]) -> dict[str, str]:
+    """For the id of each failed check, the rule that it is put down to."""
+    blamed = {}
+    for finding in findings:
+        causes = [
+            each for each in findings if each.cause and each.broken.part == finding.broken.part
+        ]
+        for name in finding.broken.failed:
+            own_rule = name.startswith(f"{finding.rule}/")
+            blamed[name] = finding.rule if own_rule or not causes else causes[0].rule
+    return blamed

@@ -21,7 +21,12 @@ def inherited_failures(results: list[Result], target: Target) -> set[str]:
     failed = [(result.check, result.wrong) for result in results if result.wrong]
     failing = {check.operation for check, _ in failed}
     breaking = {check.operation for check, wrong in failed if wrong.reply_kind == "broken"}
-    required = [check for check, _ in failed if not check.strict]
+    required = {check.operation for check, _ in failed if not check.strict}
+    worked = {
+        wrong.call.request.part
+        for check, wrong in failed
+        if check.kind == "case" and not check.strict
+    }
     borrowed = borrow(target, failing - breaking)
 
     inherited = set()
@@ -30,11 +35,7 @@ def inherited_failures(results: list[Result], target: Target) -> set[str]:
         if check.kind == "case":
             follows = reference_fails_too(wrong, borrowed)
         else:  # these mix every rule, so any fault nearby explains them
-            follows = any(
-                other.operation in upstream
-                or (other.operation == check.operation and other.kind == "case")
-                for other in required
-            )
+            follows = bool(required & upstream) or wrong.call.request.part in worked
         if follows:
             inherited.add(check.id)
     return inherited

@@ -1,15 +1,16 @@
 """A check: one rule, put to one operation of a target. Checks know nothing of pytest."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from random import randrange
 from typing import Any, Literal
 
 from nlspec.tool.basics.display import abridge
 from nlspec.tool.basics.json_values import Described
 
-from .compare import Difference, difference
+from .compare import Difference, difference, same
 from .operations import OPERATIONS
 from .requests import Reply, Request, Target
 from .shapes import shape_difference
@@ -17,6 +18,8 @@ from .shapes import shape_difference
 REFUSAL = Described("a refusal")
 WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"refusal": "refused valid input", "error": "raised an error", "broken": "broke down"}
+Kind = Literal["case", "table", "generated", "law", "restarts"]
+LARGEST_BATCH = 256
 MOST_GAPS = 10  # after this many, a check that has had no answer at all stops asking
 
 
@@ -26,11 +29,12 @@ class Call:
 
     request: Request
     expected: Any
+    is_whole: bool = True  # a worked case may name only some keys of the answer
 
 
 @dataclass(frozen=True)
 class Effort:
-    """How hard the laws try."""
+    """How much input is generated, and from which seed."""
 
     seed: int = 0
     deep: bool = False
@@ -57,11 +61,31 @@ class Check:
     rule: str
     name: str
     operation: str
-    kind: Literal["case", "table", "law"]
+    kind: Kind
     run: Callable[[Target, Effort], None] = field(compare=False)
     calls: tuple[Call, ...] = field(default=(), compare=False)  # those of a case
     remark: str = ""
     line: int = 0  # of a case, on its page
+
+    @classmethod
+    def of_calls(
+        cls,
+        rule: str,
+        name: str,
+        kind: Kind,
+        calls: tuple[Call, ...],
+        remark: str = "",
+        line: int = 0,
+    ) -> "Check":
+        def run(target: Target, effort: Effort) -> None:
+            make_calls(calls, target)
+
+        return cls(rule, name, calls[0].request.operation, kind, run, calls, remark, line)
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it makes the same requests under any seed, and so can be a known failure."""
+        return self.kind in ("case", "table")
 
     @property
     def id(self) -> str:
@@ -91,6 +115,10 @@ class WrongReply(Exception):
         self.exception = reply.exception
         self.timed_out = reply.timed_out
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that a helper can send it."""
+        return WrongReply.__new__, (WrongReply,), vars(self)
+
     @property
     def size(self) -> int:
         return len(json.dumps(self.call.request.arguments))
@@ -106,6 +134,8 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
         return WrongReply(call, reply, PROBLEMS[reply.kind])
     if call.expected is REFUSAL:
         return WrongReply(call, reply, "answered input that has no answer")
+    if call.is_whole and same(call.expected, reply.value):
+        return None
     if at := shape_difference(OPERATIONS[call.request.operation].answer, reply.value):
         return WrongReply(call, reply, "answered in the wrong shape", at)
     if at := difference(call.expected, reply.value):
@@ -116,9 +146,9 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
 def make_calls(calls: Iterable[Call], target: Target) -> None:
     """Raise the first wrong reply. A gap in the target does not hide a wrong answer after it."""
     gap, answered = None, False
-    for number, call in enumerate(calls):
+    for number, (call, reply) in enumerate(replies_to(calls, target)):
         try:
-            wrong = judge(call, target.ask(call.request))
+            wrong = judge(call, reply)
         except Missing as missing:
             gap = missing
             if number >= MOST_GAPS and not answered:
@@ -129,3 +159,11 @@ def make_calls(calls: Iterable[Call], target: Target) -> None:
             answered = True
     if gap:
         raise gap
+
+
+def replies_to(calls: Iterable[Call], target: Target) -> Iterator[tuple[Call, Reply]]:
+    """In growing batches: preparing, asking and judging go faster if they seldom take turns."""
+    remaining, size = iter(calls), 1
+    while batch := list(islice(remaining, size)):
+        yield from zip(batch, target.ask_each([call.request for call in batch]), strict=True)
+        size = min(2 * size, LARGEST_BATCH)

@@ -26,6 +26,7 @@ class Operation:
     purpose: str
     rule: str = ""  # for checks of the whole of it. A procedure or a system has a rule of its own.
     uses: tuple[Callable[..., Any], ...] = ()  # the operations whose mistakes can show in it
+    spelling_rule: str = ""  # the rule that is broken by taking one string for another
     in_tables: bool = True  # whether the lessons' tables call it themselves
 
     @cached_property
@@ -70,11 +71,17 @@ class Operation:
 
 # In the order in which to write them: none uses a later one.
 DECLARED = [
-    Operation(nlref.tokenize, "Split a text into lower-cased words.", "NL59.white-space"),
+    Operation(
+        nlref.tokenize,
+        "Split a text into lower-cased words.",
+        "NL59.white-space",
+        spelling_rule="NL59.any-script",
+    ),
     Operation(
         nlref.overlap,
         "Clipped n-gram overlap of two texts.",
         "NL60.smaller-count",
+        spelling_rule="NL59.whole-tokens",
         uses=(nlref.tokenize,),
     ),
     Operation(
@@ -93,7 +100,10 @@ DECLARED = [
         nlref.corpus, "Draw a fiction's notes.", "NL56.own-stream", uses=(nlref.random_stream,)
     ),
     Operation(
-        nlref.content_ok, "Does a candidate point to one kind alone?", "NL62.that-kind-alone"
+        nlref.content_ok,
+        "Does a candidate point to one kind alone?",
+        "NL62.that-kind-alone",
+        spelling_rule="NL62.raw-substring",
     ),
     Operation(nlref.summarize, "Summarize blind notes by one of the procedures."),
     Operation(
@@ -103,14 +113,23 @@ DECLARED = [
         uses=(nlref.overlap, nlref.balanced, nlref.content_ok),
     ),
     Operation(
-        nlref.gold_labels, "The right row of a note.", "NL65.own-kind", uses=(nlref.tokenize,)
+        nlref.gold_labels,
+        "The right row of a note.",
+        "NL65.own-kind",
+        spelling_rule="NL65.by-phrase",
+        uses=(nlref.tokenize,),
     ),
     Operation(
         nlref.label_tokens,
         "Label blind notes by one of the systems.",
         uses=(nlref.gold_labels, nlref.summarize),
     ),
-    Operation(nlref.spans, "The maximal runs of one label in a row.", "NL67.maximal-run"),
+    Operation(
+        nlref.spans,
+        "The maximal runs of one label in a row.",
+        "NL67.maximal-run",
+        spelling_rule="NL67.whole-labels",
+    ),
     Operation(
         nlref.token_accuracy, "The share of tokens with the right label.", "NL66.token-accuracy"
     ),
@@ -118,6 +137,7 @@ DECLARED = [
         nlref.entity_scores,
         "Score predicted spans against gold's.",
         "NL67.pooled",
+        spelling_rule="NL67.whole-labels",
         uses=(nlref.spans, nlref.balanced),
     ),
     Operation(nlref.document_kind, "The commonest mark of a row.", "NL68.most-tokens"),
@@ -127,7 +147,12 @@ DECLARED = [
         "NL68.accuracy",
         uses=(nlref.document_kind,),
     ),
-    Operation(nlref.marked_recall, "Mean recall of the words that gold marks.", "NL69.bags"),
+    Operation(
+        nlref.marked_recall,
+        "Mean recall of the words that gold marks.",
+        "NL69.bags",
+        spelling_rule="NL69.as-given",
+    ),
     Operation(
         nlref.baselines,
         "What the dumbest procedure gets on each metric.",

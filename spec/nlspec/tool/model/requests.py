@@ -1,5 +1,6 @@
 """What asking for an operation looks like, and what can come back."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -41,6 +42,10 @@ class Target(Protocol):
     """An implementation under test. No check knows whether it is a module or a program."""
 
     def ask(self, request: Request) -> Reply: ...
+
+    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        """One after another. A program may have been asked more of them than the caller reads."""
+        return map(self.ask, requests)
 
     def reset(self) -> None:
         """Let go of any process. The next request, if there is one, starts afresh."""

@@ -5,8 +5,9 @@ import pytest
 from nlspec.tool.basics.display import plain_lines
 from nlspec.tool.basics.errors import UserError
 
-from .options import pytest_addoption
-from .session import SpecRun
+from .judging import Judging
+from .options import pytest_addoption, target_flags
+from .proving import Proving
 
 __all__ = ["pytest_addoption", "pytest_configure"]
 
@@ -14,6 +15,9 @@ __all__ = ["pytest_addoption", "pytest_configure"]
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "rule(id): the rule that a test in proof/ bears out")
     try:
-        config.pluginmanager.register(SpecRun(config), "nlspec-run")
+        flags = target_flags(config)
+        config.pluginmanager.register(
+            Judging(config, flags) if flags else Proving(config), "nlspec-run"
+        )
     except UserError as error:
         pytest.exit(plain_lines(str(error)), returncode=2)

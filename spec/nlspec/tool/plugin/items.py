@@ -11,7 +11,7 @@ from nlspec.tool.basics.errors import UserError
 from nlspec.tool.checking.running import Run
 from nlspec.tool.model.checks import Check
 from nlspec.tool.readers.pages import note_of
-from nlspec.tool.reports import terminal
+from nlspec.tool.reports.findings import failure_text
 
 
 class PageFile(pytest.File):
@@ -36,13 +36,16 @@ class CheckItem(pytest.Item):
         try:
             result = self.run.perform(self.check)
         except UserError as error:
-            pytest.exit(plain_lines(str(error)), returncode=2)
+            # pytest.exit would be an internal error in a worker of xdist.
+            self.user_properties.append(("trouble", plain_lines(str(error))))
+            self.session.shouldstop = "the target cannot be judged"
+            pytest.skip("the target cannot be judged")
         self.user_properties.append(("status", result.status))
         self.user_properties.append(("kind", self.check.kind))
         if result.wrong:
-            if result.wrong.exception and self.config.option.usepdb:
+            if result.wrong.exception and self.config.getoption("usepdb", False):
                 raise result.wrong.exception  # so that the debugger opens in the target's code
-            pytest.fail(terminal.failure_text(self.check, result.wrong), pytrace=False)
+            pytest.fail(failure_text(self.check, result.wrong), pytrace=False)
         if result.status != "pass":
             pytest.skip(result.reason or f"{self.check.operation} is not implemented")
 

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-import nlref
 from nlspec import DEFAULT_TIMEOUT
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.model.requests import Target
@@ -19,10 +18,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--impl-cmd", metavar="COMMAND", help="judge this program")
     add("--impl-strict", action="store_true", help="require the target to refuse invalid input")
     add("--impl-timeout", type=float, default=DEFAULT_TIMEOUT, help="seconds for each request")
+    add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
     add("--allow-partial", action="store_true", help="exit with 0 if the only faults are gaps")
     add("--only", action="append", default=[], help="a note, operation, rule or check; repeatable")
-    add("--deep", action="store_true", help="try the laws on many more examples, at random")
-    add("--seed", type=int, help="the seed of the laws' examples")
+    add("--quick", action="store_true", help="run the worked cases alone")
+    add("--deep", action="store_true", help="try ten times as much input, from a random seed")
+    add("--seed", type=int, help="the seed of the generated input")
 
 
 def regenerating(config: pytest.Config) -> bool:
@@ -30,23 +31,43 @@ def regenerating(config: pytest.Config) -> bool:
     return any(config.getoption(flag, False) for flag in ("force_regen", "regen_all"))
 
 
-def chosen_target(config: pytest.Config) -> tuple[Target, list[str]]:
-    """The target, and the options that name it. There are none for the reference."""
+def target_flags(config: pytest.Config) -> list[str]:
+    """The flags that name the target. There are none for the proof."""
     option = config.option
-    if option.impl is None and option.impl_cmd is None:
-        return Module(nlref), []
     if option.impl is not None and option.impl_cmd is not None:
         raise UserError("give --impl or --impl-cmd, not both.")
+    if option.impl is None and option.impl_cmd is None:
+        return []
     if regenerating(config):
         raise UserError(
             "only the reference can regenerate a snapshot: drop the target or the flag."
         )
-    strict = ["--impl-strict"] if option.impl_strict else []
-    if option.impl is not None:
+    flags = [
+        f"--impl={option.impl}" if option.impl_cmd is None else f"--impl-cmd={option.impl_cmd}"
+    ]
+    return [*flags, "--impl-strict"] if option.impl_strict else flags
+
+
+def separate_target(config: pytest.Config) -> Program:
+    """The target in a process of its own, just as `nlspec check` starts it."""
+    option = config.option
+    if option.impl_cmd is not None:
+        return Program.from_shell(option.impl_cmd, option.impl_timeout)
+    return Program.from_python(option.impl, None, option.impl_timeout)
+
+
+def chosen_target(config: pytest.Config) -> Target:
+    if config.option.impl is not None and wants_it_in_process(config):
         forbid_exit()
-        return Module.load(option.impl), [f"--impl={option.impl}", *strict]
-    program = Program.from_shell(option.impl_cmd, option.impl_timeout)
-    return program, [f"--impl-cmd={option.impl_cmd}", *strict]
+        return Module.load(config.option.impl)
+    return separate_target(config)
+
+
+def wants_it_in_process(config: pytest.Config) -> bool:
+    """A debugger, or a measure of coverage, sees only this process."""
+    flags = ("impl_in_process", "usepdb", "trace", "cov_source")
+    watched = sys.gettrace() is not None or "coverage" in sys.modules
+    return watched or any(config.getoption(flag, False) for flag in flags)
 
 
 def forbid_exit() -> None:

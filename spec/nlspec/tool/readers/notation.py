@@ -101,7 +101,7 @@ def call(document: dict[str, Any]) -> Call:
         name: spelt_out(shape, written[name], written.get("fiction"))
         for name, shape in parameters.items()
     }
-    return Call(Request(operation, arguments), expected)
+    return Call(Request(operation, arguments), expected, is_whole=False)
 
 
 def calls(source: str) -> tuple[Call, ...]:

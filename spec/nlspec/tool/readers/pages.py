@@ -10,7 +10,7 @@ import yaml
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import read_text
 from nlspec.tool.basics.folders import NOTATION, NOTES
-from nlspec.tool.model.checks import Check, make_calls
+from nlspec.tool.model.checks import Check
 from nlspec.tool.model.operations import OPERATIONS, Part
 
 from .notation import calls
@@ -82,17 +82,9 @@ def read_rule(note: str, found: re.Match[str]) -> Rule:
 def read_case(rule_id: str, found: re.Match[str], line: int) -> Check:
     if not re.fullmatch(r"case [a-z0-9-]+", found["info"]):
         raise ValueError("a block under a rule opens with ```case short-name")
-    steps = calls(found["source"])
-    return Check(
-        rule_id,
-        found["info"].removeprefix("case "),
-        steps[0].request.operation,
-        "case",
-        lambda target, effort: make_calls(steps, target),
-        steps,
-        remark=" ".join(re.findall(r"^# (.*)", found["source"], re.MULTILINE)),
-        line=line,
-    )
+    name = found["info"].removeprefix("case ")
+    remark = " ".join(re.findall(r"^# (.*)", found["source"], re.MULTILINE))
+    return Check.of_calls(rule_id, name, "case", calls(found["source"]), remark, line)
 
 
 @cache

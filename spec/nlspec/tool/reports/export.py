@@ -5,16 +5,21 @@ from typing import Any
 from xml.etree import ElementTree
 
 from nlspec.tool.basics.display import abridge, plain, plain_lines
-from nlspec.tool.checking.running import summary
+from nlspec.tool.basics.files import FileKind
+from nlspec.tool.checking.verdicts import summary
 from nlspec.tool.checking.versions import versions
 from nlspec.tool.diagnosis.findings import Finding, look_first
 from nlspec.tool.model.checks import REFUSAL, Call
 from nlspec.tool.readers.pages import note_of, rules
 
+from .findings import failure_text, hints_of
 from .report import Report
-from .terminal import failure_text
 
 FORMAT = 1
+JSON_REPORT = FileKind("a JSON report", (".json",), r'\{\s*("format": ?\d+,\s*)?"verdict":')
+JUNIT_REPORT = FileKind(
+    "a JUnit report", (".xml",), r'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="nlspec'
+)
 
 
 def call_data(call: Call) -> dict[str, Any]:
@@ -23,22 +28,24 @@ def call_data(call: Call) -> dict[str, Any]:
 
 
 def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
-    check, wrong = finding.broken.check, finding.broken.wrong
+    check, wrong = finding.broken.check, finding.wrong
     call = call_data(wrong.call)
-    if check.kind == "table" and not finding.cause:
+    if check.kind != "case" and not finding.cause:
         call = abridge(call)  # it can hold a whole corpus
     return {
-        "note": note_of(check.rule),
-        "rule": check.rule,
-        "sentence": rules()[check.rule].sentence,
+        "note": note_of(finding.rule),
+        "rule": finding.rule,
+        "sentence": rules()[finding.rule].sentence,
         "check": check.id,
         "cause": finding.cause,
-        "failed_checks": finding.broken.count,
+        "failed_checks": len(finding.broken.failed),
         "problem": wrong.problem,
         **call,
         "actual": wrong.actual,
         "difference": vars(wrong.at) if wrong.at else None,
-        "keeps_state": finding.right_when_alone,
+        "keeps_state": finding.steadiness.sort == "keeps state",
+        "varies": finding.steadiness.sort == "varies",
+        "hints": hints_of(finding),
         "mistakes": [
             {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
         ],
@@ -61,6 +68,7 @@ def json_text(report: Report, error: str | None = None) -> str:
         "versions": versions(),
         "seed": report.effort.seed,
         "deep": report.effort.deep,
+        "quick": report.quick,
         "command": report.command,
         "only": report.only,
         "findings": [finding_data(report, finding) for finding in report.findings],

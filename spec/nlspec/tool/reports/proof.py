@@ -11,8 +11,8 @@ from nlspec.tool.basics.display import Section, grid, plain
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.readers.fictions import read_fiction
 
+from .findings import WIDTH
 from .lesson_tables import lesson_sections
-from .terminal import WIDTH
 
 SHOWN = ("procedures", "filler", "systems", "baselines")
 RANKINGS = {"procedures": "procedure_rankings", "systems": "system_rankings"}

@@ -3,8 +3,9 @@
 import shlex
 from dataclasses import dataclass, field
 
-from nlspec.tool.checking.running import Result, verdict
-from nlspec.tool.diagnosis.findings import Finding
+from nlspec.tool.checking.running import Result
+from nlspec.tool.checking.verdicts import exit_status, verdict
+from nlspec.tool.diagnosis.findings import Finding, blamed_rules
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.readers.pages import note_of, pages
@@ -21,14 +22,27 @@ class Report:
     findings: list[Finding]
     only: list[str] = field(default_factory=list)
     departures: list[str] | None = None  # from the known failures, if there is such a file
+    quick: bool = False
 
     @property
     def verdict(self) -> str | None:
         return verdict(result.status for result in self.results)
 
+    def exit_status(self, allow_partial: bool) -> int:
+        if self.verdict is not None and self.departures is not None:
+            return 1 if self.departures else 0
+        return exit_status(self.verdict, allow_partial)
+
     @property
     def by_note(self) -> dict[str, list[str]]:
-        return {n: [r.status for r in self.results if note_of(r.check.rule) == n] for n in pages()}
+        """A failed check that mixes many rules counts under the one that it is put down to."""
+        blamed = blamed_rules(self.findings)
+        statuses: dict[str, list[str]] = {note: [] for note in pages()}
+        for result in self.results:
+            check = result.check
+            rule = check.rule if check.kind == "case" else blamed.get(check.id, check.rule)
+            statuses[note_of(rule)].append(result.status)
+        return statuses
 
     @property
     def by_operation(self) -> dict[str, list[str]]:
@@ -47,6 +61,7 @@ class Report:
         return next(gaps, None)
 
     def repeat(self, finding: Finding) -> str:
-        """A failure that needs the calls before it is repeated by the whole selection."""
-        only = self.only if finding.right_when_alone else [finding.broken.check.id]
+        """A failure that needs the calls before it, or luck, is repeated by the whole selection."""
+        is_steady = finding.steadiness.sort == "steady"
+        only = [finding.broken.check.id] if is_steady else self.only
         return shlex.join([*self.command, *(f"--only={name}" for name in only)])

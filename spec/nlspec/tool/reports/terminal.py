@@ -6,22 +6,18 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import takewhile, zip_longest
-from typing import Any
+from itertools import zip_longest
 
-from nlspec.tool.basics.display import abridge, grid, plain, plain_lines, shorten, show
-from nlspec.tool.basics.json_values import Described
-from nlspec.tool.checking.running import summary
-from nlspec.tool.diagnosis.findings import Finding, look_first
-from nlspec.tool.model.checks import Check, WrongReply
+from nlspec.tool.basics.display import grid, plain
+from nlspec.tool.checking.verdicts import summary
+from nlspec.tool.diagnosis.findings import look_first
+from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import Request
-from nlspec.tool.readers.notation import Pets
-from nlspec.tool.readers.pages import pages, rules
+from nlspec.tool.readers.pages import pages
 
+from .findings import WIDTH, finding_text
 from .report import Report
 
-WIDTH = 100
 SHOWN_CAUSES = 3
 SHOWN_DEPARTURES = 12
 COLOURS = {"pass": 32, "conforms": 32, "fail": 31, "fails": 31, "partial": 33}
@@ -52,97 +48,17 @@ def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
     return grid(["operation", "status", "passed"] * 2, rows)
 
 
-def brief(value: Any) -> Any:
-    """A value without what follows from the rest: a note's texts, the pets fiction's defaults."""
-    if isinstance(value, Pets):
-        return Described(f"pets with {show(value.changes)}" if value.changes else "pets")
-    if isinstance(value, dict) and "summary" in value:
-        return Described(f"note({show(value['kind'])}, {show(abridge(value['phrases']))})")
-    return [brief(item) for item in value] if isinstance(value, list) else value
-
-
-def call_text(request: Request) -> str:
-    """A generated fiction is shown whole, since no command can print it again."""
-    shown = {
-        name: brief(value) if name == "fiction" else abridge(brief(value))
-        for name, value in request.arguments.items()
-    }
-    arguments = (f"{name}={shorten(show(value), 900)}" for name, value in shown.items())
-    return f"{request.operation}({', '.join(arguments)})"
-
-
-def field(label: str, text: str) -> str:
-    """Prose is folded. Data and commands are left on one line, to be copied."""
-    lines = plain_lines(text).split("\n")
-    if label in ("rule", "hint", "matches", "belief", "cure", "problem"):
-        lines = [
-            part
-            for line in lines
-            for part in textwrap.wrap(line, WIDTH - 12, break_on_hyphens=False)
-        ]
-    return f"  {label:<10}" + "\n".join(lines).replace("\n", "\n" + " " * 12)
-
-
-def example_text(case: Check) -> str:
-    lines = [f"  # {case.name}" + (f": {case.remark}" if case.remark else "")]
-    for call in case.calls:
-        lines.append(f"  {call_text(call.request)}\n    gives {show(abridge(call.expected))}")
-    return "\n".join(lines)
-
-
-def failure_fields(check: Check, wrong: WrongReply) -> list[str]:
-    request, at = wrong.call.request, wrong.at
-    fields = [field("rule", rules()[check.rule].sentence)]
-    if check.remark:
-        fields.append(field("hint", check.remark))
-    for earlier in takewhile(lambda call: call != wrong.call, check.calls):
-        fields.append(field("after", call_text(earlier.request)))
-    fields.append(field("call", call_text(request)))
-    fields.append(field("expected", shorten(show(abridge(wrong.call.expected)), 300)))
-    if wrong.reply_kind == "answer":
-        fields.append(field("actual", shorten(show(wrong.actual), 300)))
-    else:
-        fields.append(field("problem", wrong.actual))
-    if at and (at.path != "result" or isinstance(at.expected, Described)):
-        expected, actual = (shorten(show(value), 200) for value in (at.expected, at.actual))
-        fields.append(field("differs", f"at {at.path}: expected {expected}, got {actual}"))
-    return fields
-
-
-def failure_text(check: Check, wrong: WrongReply) -> str:
-    heading = f"{check.rule}: {check.operation} {wrong.problem}"
-    return "\n".join([heading, *failure_fields(check, wrong)])
-
-
-def finding_text(report: Report, finding: Finding) -> str:
-    lines = [failure_text(finding.broken.check, finding.broken.wrong)]
-    if finding.right_when_alone:
-        lines.append(
-            field("hint", "Asked this first, it is right. So it keeps state between calls.")
-        )
-    for mistake in finding.mistakes:
-        lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
-        lines.append(field("cure", mistake.advice))
-    lines.append(field("repeat", report.repeat(finding)))
-    if (
-        finding.broken.check.kind == "case"
-        and "fiction" in finding.broken.wrong.call.request.arguments
-    ):
-        lines.append(field("as JSON", f"nlspec cases --only={finding.broken.check.id}"))
-    return "\n".join(lines)
-
-
 def causes_text(report: Report) -> list[str]:
     causes = [finding for finding in report.findings if finding.cause]
     if not causes:
         return []
-    breakdowns = [finding for finding in causes if finding.broken.wrong.reply_kind == "broken"]
+    breakdowns = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
     shown = [finding for finding in causes if finding not in breakdowns[1:]][:SHOWN_CAUSES]
     blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
-    blocks += [finding_text(report, finding) for finding in shown]
-    if others := [f"{f.broken.rule} in {f.broken.part}" for f in causes if f not in shown]:
+    blocks += [finding_text(finding, report.repeat(finding)) for finding in shown]
+    if others := [f"{f.rule} in {f.broken.part}" for f in causes if f not in shown]:
         blocks.append(textwrap.fill(f"Then: {'; '.join(others)}.", WIDTH, break_on_hyphens=False))
-    if rest := sum(finding.broken.count for finding in report.findings if not finding.cause):
+    if rest := sum(len(finding.broken.failed) for finding in report.findings if not finding.cause):
         blocks.append(f"Failed checks of other rules, which may follow from these: {rest}.")
     return blocks
 
@@ -152,13 +68,27 @@ def verdict_text(report: Report) -> str:
     words = {"pass": "passed", "fail": "failed"}
     tally = ", ".join(f"{n} {words.get(s, s.replace('-', ' '))}" for s, n in counts.most_common())
     scope = f", only {' '.join(report.only)}" if report.only else ""
+    if report.quick:
+        scope += ", on the worked cases alone"
     about = f"{report.target}{scope} ({tally}; seed {report.effort.seed})"
     return f"{paint(report.verdict or 'no verdict')}: {plain(about)}"
+
+
+def closing_verdict(verdict: str | None, effort: Effort, quick: bool) -> str:
+    """The last line under pytest."""
+    checks = "the selected worked cases alone" if quick else "the selected checks"
+    outcome = verdict or "none, since nothing is implemented"
+    return f"Verdict on {checks}: {outcome} (seed {effort.seed})."
 
 
 def advice_text(report: Report) -> list[str]:
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
+    blocks += dict.fromkeys(result.caveat for result in report.results if result.caveat)
+    if report.quick and report.verdict != "fails":
+        blocks.append(
+            "This was a quick check. Leave out --quick to try generated input and the laws."
+        )
     if (name := report.write_next) and report.departures is None:
         gaps = (r.check for r in report.results if r.status == "not-implemented")
         first = next(check for check in gaps if check.operation == name)

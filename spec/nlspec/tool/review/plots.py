@@ -10,7 +10,7 @@ from nlspec.lessons.ranking import ranks
 from nlspec.lessons.study import METRICS, SUMMARY_METRICS, Scores
 from nlspec.lessons.tables import Data
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import write
+from nlspec.tool.basics.files import FileKind, write
 from nlspec.tool.reports.lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMATS = (".png", ".svg", ".pdf")
+PICTURE = FileKind("a picture", FORMATS, r".PNG|%PDF|<\?xml(?s:.*)<svg")
 # Okabe and Ito's colours, for colour-blind readers. Both lists start again when they run out.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#F0E442", "#000000")
 MARKERS = "osD^vP*"
@@ -43,7 +44,7 @@ def save(figure: "Figure", path: Path) -> None:
         axes.spines[["top", "right"]].set_visible(False)
     picture = BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
-    write(path, picture.getvalue())
+    write(path, picture.getvalue(), PICTURE)
 
 
 def draw_rankings(axes: "Axes", scores: Scores, metrics: tuple[str, ...]) -> None:

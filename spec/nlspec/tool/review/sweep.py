@@ -1,6 +1,5 @@
 """The same fiction under many seeds: which conclusions are the fiction's, and which were luck."""
 
-import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +16,7 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.basics.display import Section
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.machine import cores
 from nlspec.tool.model.cells import cells
 
 SWEPT = ("held_out", "training_labels", "procedures", "filler", "systems", "baselines")
@@ -95,8 +95,7 @@ def sweep(fiction: Fiction, count: int, workers: int | None = None) -> Data:
     own_claims, own_cells = outcome(fiction, fiction.seed)
     held, spreads = dict.fromkeys(own_claims, 0), {name: Spread() for name in own_cells}
     first_break: dict[str, int] = {}
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    results = outcomes(fiction, seeds, min(workers or cores or 1, count))
+    results = outcomes(fiction, seeds, min(workers or cores(), count))
     progress = tqdm(results, total=count, unit=" seeds", leave=False, disable=None)
     for seed, (claims, values) in zip(seeds, progress, strict=True):
         for name, holds in claims.items():

@@ -4,12 +4,12 @@ from collections import defaultdict
 from typing import Any
 
 from nlspec.tool.model.mistakes import Function, Mistake, Stateful
-from nlspec.tool.model.requests import Reply, Request
+from nlspec.tool.model.requests import Reply, Request, Target
 
 from .replacing import Replacements, replacing
 
 
-class AlteredReference:
+class AlteredReference(Target):
     """The reference with some mistakes, and perhaps with operations borrowed from another target.
 
     The catalogue's own modules see the replaced functions too, so that mistakes combine.

@@ -16,9 +16,7 @@ import importlib.util
 import json
 import numbers
 import os
-import traceback
 from collections.abc import Callable
-from decimal import Decimal
 from pathlib import Path
 from typing import IO, Any
 
@@ -57,6 +55,8 @@ def load(target: str) -> Any:
 
 def describe(error: BaseException) -> str:
     """The exception on one line, with the last place in the target's code that it came through."""
+    import traceback  # here, since a target is started many times and it is slow to import
+
     places = [
         (frame.filename, frame.lineno)
         for frame in traceback.extract_tb(error.__traceback__)
@@ -71,7 +71,7 @@ def describe(error: BaseException) -> str:
 
 def as_json(value: Any) -> Any:
     """Any real number will do. Other objects become a note of their type, which matches nothing."""
-    if isinstance(value, (numbers.Real, Decimal)):
+    if isinstance(value, numbers.Real) or type(value).__name__ == "Decimal":
         return float(value)
     return {"not a JSON value": f"{type(value).__module__}.{type(value).__name__}"}
 

@@ -4,6 +4,7 @@ import shlex
 import sys
 import time
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -49,6 +50,13 @@ class Patience:
         )
 
 
+class EndlessPatience(Patience):
+    """An experiment has a limit of its own. Only a time-out ends it sooner."""
+
+    def exhausted(self, operation: str) -> bool:
+        return any(self.timeouts.values())
+
+
 class Program:
     """One long-lived process, started again after each breakdown."""
 
@@ -57,6 +65,15 @@ class Program:
         self.process: Process | None = None
         self.patience = Patience()
         self.number = 0
+        self.spelling: Callable[[bytes], bytes] = bytes  # an experiment may write lines otherwise
+
+    def for_experiments(self, spelling: Callable[[bytes], bytes] = bytes) -> "Program":
+        """The same program, which may break down again without using up our patience."""
+        self.reset()
+        twin = Program(self.command, self.name, self.timeout)
+        twin.patience = EndlessPatience()
+        twin.number, twin.spelling = self.number, spelling
+        return twin
 
     @classmethod
     def from_shell(cls, command: str, timeout: float) -> "Program":
@@ -83,27 +100,51 @@ class Program:
             ) from None
 
     def ask(self, request: Request) -> Reply:
-        if self.patience.exhausted(request.operation):
+        return self.ask_some([request])[0]
+
+    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        done = 0
+        while done < len(requests):
+            replies = self.ask_some(requests[done:])
+            done += len(replies)
+            yield from replies
+
+    def ask_some(self, requests: Sequence[Request]) -> list[Reply]:
+        """The replies to the first few, as far as a breakdown. Each is awaited before the next."""
+        if self.patience.exhausted(requests[0].operation):
             raise GivenUp
         # Starting up takes time. But a target that was silent for all of it gets no second helping.
-        slow = self.process is None and (self.patience.answered or not self.number)
+        starting = self.process is None
+        slow = starting and (self.patience.answered or not self.number)
         timeout, began = self.timeout * (3 if slow else 1), time.monotonic()
         process = self.process = self.process or self.start()
-        self.number += 1
-        line = process.exchange(request_line(self.number, request), timeout)
-        reply = read_reply(self.number, line) if line else silence(process, line is None, timeout)
-        if reply.kind == "broken":
-            ended_at_once = self.number == 1 and process.ends_within(0.2)
-            process.stop()
-            self.process = None
-            if ended_at_once:
-                self.require_it_starts(2 * (time.monotonic() - began) + 0.3)
-            message = f"It {reply.value}"
-            if said := process.last_words():
-                message += f" Standard error:{said}"
-            reply = replace(reply, value=message)
-        self.patience.note(request.operation, reply)
-        return reply
+        numbered = list(enumerate(requests[:1] if starting else requests, start=self.number + 1))
+        lines = [self.spelling(request_line(number, request)) for number, request in numbered]
+
+        replies = []
+        for (number, request), line in zip(
+            numbered, process.exchange(lines, timeout), strict=False
+        ):
+            self.number = number
+            reply = read_reply(number, line) if line else silence(process, line is None, timeout)
+            if reply.kind == "broken":
+                reply = self.after_breakdown(process, reply, time.monotonic() - began)
+            self.patience.note(request.operation, reply)
+            replies.append(reply)
+            if reply.kind == "broken":
+                break
+        return replies
+
+    def after_breakdown(self, process: Process, reply: Reply, seconds: float) -> Reply:
+        ended_at_once = self.number == 1 and process.ends_within(0.2)
+        process.stop()
+        self.process = None
+        if ended_at_once:
+            self.require_it_starts(2 * seconds + 0.3)
+        message = f"It {reply.value}"
+        if said := process.last_words():
+            message += f" Standard error:{said}"
+        return replace(reply, value=message)
 
     def require_it_starts(self, seconds: float) -> None:
         """A program that ends before it is asked anything has not crashed: it never started."""
@@ -119,16 +160,16 @@ class Program:
             )
 
     def reset(self) -> None:
-        if self.process:
-            self.process.stop(grace=0.5)
-        self.process = None
+        process, self.process = self.process, None
+        if process:
+            process.stop(grace=0.5)
 
 
 def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
     if not timed_out:
         return Reply("broken", f"{ending(process)} without a reply.")
     cure = "Does it read its input a line at a time?"
-    if process.sent:
+    if process.pipes.sent:
         cure = "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
     return Reply("broken", f"gave no reply in {timeout:g} s. {cure}", timed_out=True)
 

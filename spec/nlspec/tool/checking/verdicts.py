@@ -1,0 +1,26 @@
+"""The verdict and the exit status. Both fronts take them from here, and from results alone."""
+
+from collections.abc import Iterable
+
+
+def summary(statuses: Iterable[str]) -> str:
+    """The status of a note or an operation. Only checks that all passed make a pass."""
+    found = set(statuses)
+    if "fail" in found:
+        return "fail"
+    if "pass" in found:
+        return "pass" if len(found) == 1 else "partial"
+    return "not-implemented" if "not-implemented" in found else "not-run"
+
+
+def verdict(statuses: Iterable[str]) -> str | None:
+    """None if nothing was judged."""
+    return {"pass": "conforms", "partial": "partial", "fail": "fails"}.get(summary(statuses))
+
+
+def exit_status(verdict: str | None, allow_partial: bool) -> int:
+    if verdict is None:
+        return 2
+    if verdict == "conforms" or (verdict == "partial" and allow_partial):
+        return 0
+    return 1

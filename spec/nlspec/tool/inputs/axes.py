@@ -1,0 +1,148 @@
+"""The ways in which input is varied. Each gives every part of a target one check."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+from random import Random
+
+from pydantic_core import to_json
+
+from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.operations import Part
+from nlspec.tool.model.requests import Request
+
+from . import history, lengths, mixed, numbers, sizes, small, strings, ties
+from .places import Place, places_of
+from .scenes import Scene
+
+DEEP_ROUNDS = 10  # each with a seed of its own
+
+Scenes = Callable[[Random], Iterator[Scene]]
+Requests = Callable[[Part, Effort], Iterator[Request]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str  # of its checks
+    about: str
+    requests: Requests
+    concerns: Callable[[Place], bool]
+
+    def reaches(self, part: Part) -> bool:
+        return any(self.concerns(place) for place in places_of(part.operation))
+
+
+def seeds_of(effort: Effort) -> range:
+    return range(effort.seed, effort.seed + (DEEP_ROUNDS if effort.deep else 1))
+
+
+@lru_cache(maxsize=16)
+def scenes_of(make: Scenes, seed: int) -> list[Scene]:
+    """All parts share them."""
+    return list(make(Random(f"{make.__name__} {seed}")))
+
+
+def from_scenes(make: Scenes, part: Part, effort: Effort) -> Iterator[Request]:
+    for seed in seeds_of(effort):
+        for scene in scenes_of(make, seed):
+            yield from scene.requests(part)
+
+
+def every_small_input(part: Part, effort: Effort) -> Iterator[Request]:
+    for scene in small.ENUMERATIONS[part.operation](1 if effort.deep else 0):
+        yield from scene.requests(part)
+
+
+def after_a_twin(part: Part, effort: Effort) -> Iterator[Request]:
+    for seed in seeds_of(effort):
+        once = Effort(seed)
+        few = list(from_scenes(history.small_scenes, part, once))
+        many = list(from_scenes(history.large_scenes, part, once))
+        yield from history.after_a_twin(part, few, many, Random(f"{part} {seed}"))
+
+
+def ties_of(part: Part) -> list[Request]:
+    return [request for scene in ties.tied_scenes() for request in scene.requests(part)]
+
+
+def asked_again(part: Part, effort: Effort) -> Iterator[Request]:
+    """A part that breaks no ties is asked its first mixed request."""
+    requests = ties_of(part) or [next(from_scenes(mixed.mixed, part, effort))]
+    for _ in range(ties.REPEATS * len(seeds_of(effort))):
+        yield from requests
+
+
+def is_any(place: Place) -> bool:
+    return True
+
+
+def is_string(place: Place) -> bool:
+    return place.is_string
+
+
+def is_number(place: Place) -> bool:
+    return not place.is_string and not place.is_list
+
+
+def has_a_size(place: Place) -> bool:
+    """A text counts as a list of words, and so does a whole number."""
+    return place.role != "share"
+
+
+def varying(name: str, about: str, make: Scenes, concerns: Callable[[Place], bool]) -> Axis:
+    return Axis(name, about, partial(from_scenes, make), concerns)
+
+
+MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
+HISTORY = Axis("after-a-twin", "a request straight after its near twin", after_a_twin, is_any)
+
+# In the order in which they run, which is from the plainest input to the oddest.
+AXES = [
+    Axis("every-small-input", "every input up to a stated size", every_small_input, is_any),
+    MIXED,
+    varying("near-twins", "strings that differ in one respect", strings.near_twins, is_string),
+    varying(
+        "special-spellings",
+        "strings that other software treats specially",
+        strings.special_spellings,
+        is_string,
+    ),
+    varying(
+        "joined-lists", "different lists that join to one text", strings.joined_lists, is_string
+    ),
+    varying(
+        "overlapping-strings",
+        "strings that contain or overlap each other or themselves",
+        mixed.overlapping_strings,
+        is_string,
+    ),
+    varying("near-numbers", "numbers that are nearly equal", numbers.near_numbers, is_number),
+    varying("many-items", "long lists and large counts", sizes.many_items, has_a_size),
+    varying(
+        "many-different",
+        "many different words, labels, kinds, phrases and tied candidates",
+        sizes.many_different,
+        is_string,
+    ),
+    varying(
+        "long-strings",
+        "long strings, long shared stretches and large n",
+        lengths.long_strings,
+        is_string,
+    ),
+    HISTORY,
+    Axis("asked-again", "the same request, many times over", asked_again, is_any),
+]
+
+
+def sample_of(part: Part) -> list[Request]:
+    """Some hundreds of requests from all axes, to tell one mistake from another."""
+    effort = Effort()
+    sample = [*HISTORY.requests(part, effort), *ties_of(part), *MIXED.requests(part, effort)]
+    for axis in AXES:
+        if axis.reaches(part) and axis.name not in (HISTORY.name, MIXED.name, "asked-again"):
+            requests = list(islice(axis.requests(part, effort), 2000))
+            step = len(requests) // 20 + 1
+            sample += [each for each in requests[::step] if len(to_json(each.arguments)) < 5000]
+    return sample

@@ -1,0 +1,277 @@
+"""The axes of size: how many items a list has, and how many different ones.
+
+Either every item shows in the answer, or two counts are so nearly level that every item decides.
+"""
+
+from collections.abc import Iterator
+from random import Random
+
+from nlref.fiction import KEYS
+from nlref.values import NONE
+
+from .limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_PHRASES, MOST_TOKENS
+from .mixed import WORDS, any_rows
+from .scenes import NOTES, Scene, fiction, rows, texts, thresholds, world
+from .ties import MAJORITY
+
+# The parts that add up over all notes.
+COUNTING = (
+    "summarize selector",
+    "summarize generator",
+    "score_summaries",
+    "label_tokens A",
+    "label_tokens B",
+    "baselines",
+)
+
+
+def sizes_up_to(limit: int) -> list[int]:
+    """On the round numbers at which batches end, and just past each power of two."""
+    on = [2**power for power in range(1, 9)] + [10, 100, 1000, 1024, 2048]
+    past = [2**power + 1 for power in range(1, 12)] + [11, 101]
+    return sorted({size for size in on + past if size < limit} | {limit})
+
+
+def fewer_sizes_up_to(limit: int) -> list[int]:
+    """For scenes that cost much. One past a power of two shows a cap there, and any below it."""
+    return [size for size in (3, 5, 9, 16, 17, 33, 64, 65, 129, 256, 257) if size < limit] + [limit]
+
+
+def different(prefix: str, count: int) -> list[str]:
+    """None is a part of another."""
+    return [f"{prefix}{number:04}" for number in range(count)]
+
+
+def many_items(chance: Random) -> Iterator[Scene]:
+    for size in sizes_up_to(MOST_TOKENS):
+        yield from long_texts(chance, size)
+        yield from long_rows(chance, size)
+    for size in sizes_up_to(MOST_NOTES):
+        yield any_rows(chance, WORDS[:2], ["x", "y"], notes=size, length=2)
+    for size in fewer_sizes_up_to(MOST_TOKENS):
+        yield long_notes(size)
+    for size in fewer_sizes_up_to(MOST_NOTES):
+        yield many_notes(size)
+    for size in [*sizes_up_to(2050), LARGEST_COUNT]:
+        yield Scene({"key": chance.randrange(KEYS), "count": size})
+    yield from large_totals()
+    yield from narrow_leads()
+
+
+def long_texts(chance: Random, size: int) -> Iterator[Scene]:
+    one, other = (" ".join(chance.choices(WORDS[:3], k=size)) for _ in range(2))
+    yield texts(one, other, orders=[1, 3])
+    repeated = " ".join(["su"] * size)
+    yield texts(repeated, "su su yok", orders=[1])
+    yield texts("yok su", repeated, orders=[1])
+    yield texts(repeated, repeated.replace("su", "yok", 1), orders=[2])
+
+
+def long_rows(chance: Random, size: int) -> Iterator[Scene]:
+    yield any_rows(chance, WORDS[:3], ["x", "y"], notes=2, length=size)
+    run, same_word = ["x"] * size, [["su"] * size]
+    yield rows([run], [[NONE, *run[1:]]], same_word)
+    yield rows([run], [[*run[1:], "y"]], same_word)
+    yield rows([["x"] + [NONE] * (size - 1)], [[NONE] * (size - 1) + ["x"]], same_word)
+    if 2 * size < MOST_TOKENS:
+        close_votes = [[*run, "y", *["y"] * size], ["y"] * size + run, ["y", *run]]
+        yield rows(close_votes, close_votes, kinds=["y", "y", "x"]).only_where("fallback")
+
+
+def long_notes(size: int) -> Scene:
+    """Notes of `size` phrases. The last phrase of each tips a rate or a vote."""
+    less, more = (size - 1) // 2, size // 2 + 1
+    if less + more > size:
+        less -= 1
+    return world(
+        fiction({"cat": ["purrs"], "dog": ["barks", "howls"], "owl": ["hoots", "flies"]}),
+        train=[
+            ["purrs", *["howls"] * (size - 1)],
+            ["howls"] * size,
+            [*["hoots"] * (size - 1), "flies"],
+            ["barks"],
+        ],
+        blind=[
+            [*["purrs"] * less, *["barks"] * more],
+            [*["north"] * (size - 1), "flies"],
+            ["purrs", "howls"],
+            ["howls", "hoots"],
+        ],
+        scored=[
+            (
+                ["purrs", *["north"] * (size - 2), "purrs"],
+                ", ".join([*["um"] * (size - 1), "purrs"]),
+            ),
+            (["howls"] * size, ", ".join([*["howls"] * (size - 1), "purrs"])),
+        ],
+    ).only_where(*NOTES)
+
+
+def many_notes(size: int) -> Scene:
+    """The dogs lead by one note, at the end. The first note and the middle one are needed too."""
+    cats = (size - 1) // 2
+    train = [["barks", "howls"], *[["purrs"]] * cats, *[["barks"]] * (cats - 1)]
+    train[1] = ["purrs", "meows"]
+    train += [["hoots"]] * (size - len(train) - 1) + [["barks", "yaps"]]
+    return world(
+        fiction(
+            {"cat": ["purrs", "meows"], "dog": ["barks", "howls", "yaps"], "owl": ["hoots"]},
+            train_size=size - size // 3,
+            held_out_size=size // 3,
+        ),
+        train,
+        blind=[["purrs", "barks"], *[["howls"]] * (size - 2), ["north", "yaps", "meows"]],
+        scored=[
+            (["purrs"], "um"),
+            *[(["barks"], "barks")] * (size - 2),
+            (["yaps", "barks"], "yaps"),
+        ],
+    )
+
+
+def narrow_leads() -> Iterator[Scene]:
+    """One note in the most that there can be, which a rounded share does not show."""
+    settings = fiction({"c": ["p"], "d": ["b"], "o": ["h"]})
+    for cats in (535, 596, 799):
+        train = [["p"]] * cats + [["b"]] * (cats + 1) + [["h"]] * (MOST_NOTES - 2 * cats - 1)
+        yield world(settings, train, [["north"]], [(["b"], "")]).only_for(*MAJORITY)
+
+
+def large_totals() -> Iterator[Scene]:
+    """Counts that pass 2^16, although no one list is long."""
+    gold = [["x"] * MOST_TOKENS] * 34
+    predicted = [*gold[1:], ["y"] * 7 + [NONE] * (MOST_TOKENS - 7)]
+    yield rows(gold, predicted, tokens=[["a"] * MOST_TOKENS] * 34).only_where("gold")
+    yield world(
+        fiction({"cat": ["p"], "dog": ["b"]}),
+        train=[["b"] * 256, ["p"] * 100],
+        blind=[["p", *["b"] * 256], ["p", *["b"] * 128], ["b"] * 300 + ["p"] * 600],
+    ).only_where("train")
+    yield world(
+        fiction({"c": ["p"], "d": ["b"]}),
+        train=[*[["b"] * MOST_TOKENS] * 32, ["b"] * 1600, ["p", *["b"] * 100]],
+        blind=[["north", "b"]],
+        scored=[(["b"], " ".join(["b"] * MOST_TOKENS))] * 33,
+    ).only_for(*COUNTING)
+
+
+def many_different(chance: Random) -> Iterator[Scene]:
+    for size in sizes_up_to(MOST_TOKENS):
+        yield from different_words(chance, size)
+        yield from different_labels(chance, size)
+    for size in sorted({*fewer_sizes_up_to(MOST_KINDS), 13, 21}):
+        yield different_kinds(chance, size)
+    for size in fewer_sizes_up_to(MOST_NOTES):
+        yield different_phrases(size)
+    for size in (*range(3, 21), 33, 65, 129, 300):
+        yield from different_tied(chance, size)
+
+
+def different_words(chance: Random, size: int) -> Iterator[Scene]:
+    """Any two words that a hash or a table of ids confuses make a false match."""
+    numbers = chance.sample(range(36**5), 2 * size)
+    words = [f"{number:x}" for number in numbers]
+    one, other = words[:size], words[size:]
+    other[-1] = one[-1]
+    yield texts(" ".join(one), " ".join(other), orders=[1, 2])
+    yield texts(" ".join(one), " ".join(one[size // 2 :] + one[: size // 2]), orders=[1, 2, 5])
+    marks = ["x", NONE] * (size // 2) + ["x"] * (size % 2)
+    yield rows([marks], [[*marks[1:], "x"]], tokens=[one]).only_where("tokens")
+    if size in fewer_sizes_up_to(MOST_TOKENS):
+        summary = " ".join(other)
+        scored = [([summary], " ".join(one))]
+        yield world(
+            fiction({"cat": ["purrs"], "dog": [summary]}),
+            train=[["purrs"], [summary]],
+            blind=[[" ".join(one)], [summary]],
+            scored=scored,
+        ).only_where(*NOTES)
+
+
+def different_labels(chance: Random, size: int) -> Iterator[Scene]:
+    labels = different("k", size)
+    half_right = [chance.choice(labels) if i % 2 else label for i, label in enumerate(labels)]
+    yield rows([labels], [half_right])
+    yield rows([labels], [[*labels[1:], labels[-1]]], kinds=labels[-1:])
+    if size <= MOST_NOTES and size in fewer_sizes_up_to(1025):
+        each_alone = [[label] for label in labels]
+        yield rows(each_alone, [[label] for label in half_right[:-1]] + [[NONE]], tokens=each_alone)
+        yield rows(each_alone, each_alone, kinds=half_right)
+        yield rows([[label] for label in labels[-1:] * size], each_alone)
+
+
+def different_kinds(chance: Random, size: int) -> Scene:
+    """Each kind has one note, and the last has two."""
+    names, phrases = different("k", size), different("p", size)
+    kinds = {name: [phrase] for name, phrase in zip(names, phrases, strict=True)}
+    notes = [[phrase] for phrase in phrases]
+    last, middle = phrases[-1], phrases[size // 2]
+    return world(
+        fiction(kinds, train_size=min(2 * size, 100)),
+        train=[*notes, [last]],
+        blind=[*notes, chance.sample(phrases[:-1], size - 1), phrases, ["north"]],
+        scored=[
+            ([last, phrases[0]], last),
+            ([phrases[0], last], f"{phrases[0]}, {last}"),
+            ([middle, *phrases], f"case {size // 2}!"),
+            ([last], ", ".join(phrases)),
+            ([middle], f"{middle} case {size - 1}!"),
+        ],
+    )
+
+
+def different_phrases(size: int) -> Scene:
+    """Every list of the fiction is long, and training has seen each of the dog's phrases once."""
+    phrases, noise = different("p", size), different("n", size)
+    listed = min(size, MOST_PHRASES)
+    settings = fiction(
+        {"cat": ["purrs"], "dog": phrases},
+        noise=noise,
+        line_markers=different("m", listed),
+        filler=different("f", listed),
+        train_size=min(2 * size, 100),
+    )
+    last = phrases[-1]
+    spread_out = phrases[:: 1 + size // 300]
+    return world(
+        settings,
+        train=[
+            *[[phrase] for phrase in phrases[: size // 2]],
+            phrases[size // 2 :],
+            ["purrs", *noise[:-1]],
+        ],
+        blind=[
+            *[[noise[-1], phrase] for phrase in spread_out],
+            [last],
+            phrases,
+        ],
+        scored=[
+            (phrases, last),
+            (["purrs", *noise], f"purrs, {last}"),
+            *[([phrase, noise[-1]], f"{phrase} um") for phrase in spread_out],
+            ([phrases[size // 2]], phrases[size // 2]),
+        ],
+    )
+
+
+def different_tied(chance: Random, size: int) -> Iterator[Scene]:
+    """Some of many candidates tie for the lead. A sort that is not stable mixes them up."""
+    names = chance.sample(different("k", size), size)
+    for count in (2, 3, size // 2 + 1, size):
+        leaders = chance.sample(names, count)
+        row = names + leaders
+        first = next(name for name in names if name in leaders)
+        yield rows([row], [row], kinds=[first]).only_where("fallback")
+        if size % 4 == 1 and count != 3:
+            kinds = {name: [f"p{name}"] for name in chance.sample(names, size)}
+            kinds[first].append("shared")
+            notes = [[f"p{name}"] for name in row]
+            scored = [([f"p{name}"] * (1 + i % 3), "") for i, name in enumerate(leaders[:9])]
+            yield world(
+                fiction(kinds, thresholds=thresholds(0)),
+                train=[[*note, "shared"] for note in notes],
+                blind=[["shared"], [f"p{name}" for name in chance.sample(names, size)], ["north"]],
+            ).only_where("train")
+            yield world(
+                fiction(kinds), notes, scored=scored + [([f"p{first}"], "")] * 20
+            ).only_where("train")

@@ -1,0 +1,33 @@
+"""Ties, which an implementation that follows the order of a hash table gets right only by luck."""
+
+from nlref.values import NONE
+
+from .scenes import Scene, fiction, rows, thresholds, world
+
+# A target that is wrong one time in ten gets through this many less than once in a thousand.
+REPEATS = 66
+VOTING = ("summarize generator", "label_tokens A", "label_tokens B")
+MAJORITY = ("baselines", "label_tokens D")
+
+
+def tied_scenes() -> list[Scene]:
+    """A tie of two and a tie of several."""
+    return [*tied(["m", "b"]), *tied(["m", "t", "b", "k", "x", "d", "r", "f", "w"])]
+
+
+def tied(names: list[str]) -> list[Scene]:
+    """These names tie under every rule that breaks a tie."""
+    row = [NONE, *names, *reversed(names)]
+    notes = [[f"says {number}"] for number in range(len(names))]
+    kinds = {name: list(note) for name, note in zip(names, notes, strict=True)}
+    kinds[names[-1]].append("shared")
+    voting = world(
+        fiction(kinds, thresholds=thresholds(0)),
+        train=[[*note, "shared"] for note in notes],
+        blind=[["shared"], [note[0] for note in reversed(notes)], ["says"]],
+    )
+    return [
+        rows([row], [row], kinds=names[:1]).only_where("fallback"),
+        voting.only_for(*VOTING),
+        world(fiction(kinds), notes, [["north"]], [(notes[0], "")]).only_for(*MAJORITY),
+    ]

@@ -1,0 +1,75 @@
+"""pytest with no target: the proof."""
+
+from typing import Any
+
+import pytest
+
+import nlref
+from nlspec.tool.basics.folders import NOTES, PROOF
+from nlspec.tool.checking import suite
+from nlspec.tool.checking.running import Run
+from nlspec.tool.checking.verdicts import verdict
+from nlspec.tool.diagnosis.examination import diagnose
+from nlspec.tool.readers.pages import note_of, pages, rules
+from nlspec.tool.reports import terminal
+from nlspec.tool.reports.proof import NEXT, Shown, proof_blocks
+from nlspec.tool.reports.report import Report
+from nlspec.tool.targets.module import Module
+
+from .session import Session, effort_of, is_in, status_of
+
+
+class Proving(Session):
+    def __init__(self, config: pytest.Config) -> None:
+        option = config.option
+        checks = suite.select(suite.own_checks(), option.only, strict=True, quick=option.quick)
+        super().__init__(config, checks, Run(Module(nlref), effort_of(config)))
+        self.only = suite.resolve(option.only, suite.own_checks())
+        self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test
+        self.shown = Shown()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        ours = {item.path for item in items}
+        in_proof = {path for path in ours if is_in(path, PROOF)}
+        in_notes = {path for path in ours if is_in(path, NOTES)}
+        for item in [item for item in items if item.path in in_proof | in_notes]:
+            marker = item.get_closest_marker("rule")
+            if not marker or marker.args[0] not in rules():
+                raise pytest.UsageError(f"{item.nodeid} needs a `rule` marker that names a rule")
+            rule = marker.args[0]
+            if self.only and item.path in in_proof and not self.only & {rule, note_of(rule)}:
+                items.remove(item)
+            else:
+                item.user_properties.append(("rule", rule))
+                self.statuses[item.nodeid] = rule, "not-run"
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        properties: list[tuple[str, Any]] = report.user_properties
+        rule, status = dict(properties).get("rule"), status_of(report)
+        if status and (rule or not properties):  # with none at all, its worker may have crashed
+            self.statuses[report.nodeid] = rule or "", status
+        if report.when == "call":
+            self.shown.figures += [value for name, value in properties if name == "figure"]
+            self.shown.claims += [value for name, value in properties if name == "claim"]
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        outcomes = [
+            (rule, status) for rule, status in self.statuses.values() if rule or status == "fail"
+        ]
+        if self.config.option.collectonly or not any(rule for rule, _ in outcomes):
+            return
+        effort = self.run.effort
+        findings = diagnose(self.run.results, self.run.target, inquiring=False)
+        command = ["pytest", *effort.flags]
+        report = Report("", command, effort, self.run.results, findings, sorted(self.only))
+        by_note = {n: [status for rule, status in outcomes if note_of(rule) == n] for n in pages()}
+        outcome = verdict(status for _, status in outcomes)
+        blocks = proof_blocks(self.shown, verbose=self.config.option.verbose > 0)
+        blocks += terminal.causes_text(report)
+        blocks.append(terminal.note_table(by_note))
+        blocks.append(
+            f"{terminal.closing_verdict(outcome, effort, self.config.option.quick)}\n{NEXT}"
+        )
+        terminalreporter.section("nlspec")
+        terminalreporter.write_line("\n\n".join(blocks))
