@@ -15,6 +15,9 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.basics.display import grid
 from nlspec.tool.checking.suite import all_checks
 from nlspec.tool.checking.versions import LEDGER, ledger, spec_version
+from nlspec.tool.inputs.axes import AXES, every_small_input
+from nlspec.tool.inputs.small import ENUMERATIONS
+from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.shapes import describe
 from nlspec.tool.readers.figures import figures
@@ -50,13 +53,28 @@ def operations():
 
 def size():
     checks = all_checks()
-    kinds = Counter("agreement" if c.name.startswith("agrees") else c.kind for c in checks)
+    kinds = Counter(check.kind for check in checks)
     return (
         f"The spec has {len(rules())} rules and {kinds['case']} worked cases, of which "
         f"{sum(check.strict for check in checks)} are refusals. It has {kinds['law']} laws, "
-        f"{kinds['agreement']} checks of agreement with the reference and {kinds['table']} replays "
-        "of the golden tables."
+        f"{kinds['generated'] + kinds['restarts']} checks on generated input and {kinds['table']} "
+        "replays of the golden tables."
     )
+
+
+def axes():
+    return grid(["check", "input"], [[axis.name, axis.about] for axis in AXES], "markdown")
+
+
+def bounds():
+    operations = {}
+    for name, enumeration in ENUMERATIONS.items():
+        operations.setdefault(enumeration, []).append(name)
+    rows = []
+    for enumeration, names in operations.items():
+        count = sum(1 for _ in every_small_input(OPERATIONS[names[0]].parts[0], Effort()))
+        rows.append([", ".join(names), " ".join(enumeration.__doc__.split()), count])
+    return grid(["operation", "all of these", "requests"], rows, "markdown")
 
 
 def claims():
@@ -89,7 +107,7 @@ def errata():
 def catalogue():
     found = [(mistake, examined_mistake(mistake)) for mistake in MISTAKES]
     counts = {
-        "rejected by the fixed cases of their own rule": sum(m.rule in f.broken for m, f in found),
+        "rejected under their own rule": sum(m.rule in f.broken for m, f in found),
         "noticed by the lessons' printed figures alone": sum(map(tables_notice, MISTAKES)),
         "right first note": sum(f.look_first[:1] == [note_of(m.rule)] for m, f in found),
         "right first note, without the diagnosis": sum(
@@ -120,7 +138,7 @@ def port_edits():
     )
 
 
-QUICK = {make.__name__: make for make in (notes, operations, size, claims, errata)}
+QUICK = {make.__name__: make for make in (notes, operations, size, axes, bounds, claims, errata)}
 SLOW = {
     "catalogue": catalogue,
     "port-edits": port_edits,

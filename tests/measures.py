@@ -8,6 +8,7 @@ from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
 from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.checking.generated import generated_checks
 from nlspec.tool.checking.running import Run
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.diagnosis.findings import look_first
@@ -28,15 +29,15 @@ class Examined:
 
 
 def examined(target, chosen, naming=True):
-    """What a report would say of a target, from some worked cases alone."""
-    run = Run(target, Effort())
+    """What a report would say of a target, from some of the checks alone."""
+    run = Run(target, Effort(), chosen)
     try:
         for case in chosen:
             run.perform(case)
         findings = diagnose(run.results, target, naming)
     finally:
         target.reset()
-    broken = {result.check.rule for result in run.results if result.wrong}
+    broken = {finding.rule for finding in findings}
     named = [mistake.name for finding in findings for mistake in finding.mistakes]
     return Examined(broken, look_first(findings), named)
 
@@ -59,10 +60,18 @@ def code_reached(case):
 
 
 def examined_mistake(mistake, naming=True):
-    """A case that never calls the replaced function is answered as the reference answers it."""
+    """A case that never calls the replaced function is answered as the reference answers it.
+
+    Generated input is tried only for a mistake that no worked case shows.
+    """
     sent = cases() if mistake.rule.endswith(".refusals") else required_cases()
     reaching = [case for case in sent if mistake.replaces.__code__ in code_reached(case)]
-    return examined(AlteredReference(mistake), reaching, naming)
+    found = examined(AlteredReference(mistake), reaching, naming)
+    if found.broken:
+        return found
+    operations = {case.operation for case in reaching}
+    generated = [check for check in generated_checks() if check.operation in operations]
+    return examined(AlteredReference(mistake), generated, naming)
 
 
 def tables_notice(mistake):

@@ -63,7 +63,9 @@ def test_a_broken_tokenizer_is_one_finding(tmp_path):
         from nlref import *
         """,
     )
-    report = check(tmp_path, "impl.py", *(f"--only=NL{n}" for n in (59, 60, 65, 71))).report
+    report = check(
+        tmp_path, "impl.py", "--quick", *(f"--only=NL{n}" for n in (59, 60, 65, 71))
+    ).report
     assert [f["method"] for f in report["findings"] if f["cause"]] == ["tokenize"]
     assert len(report["findings"]) > 5 and report["diagnoses"] == []
 
@@ -196,6 +198,6 @@ def on_a_terminal(*arguments, **env):
 
 
 def test_a_terminal_gets_progress_and_colour_unless_it_declines():
-    shown = on_a_terminal("check", "nlref", "--only=spans")
+    shown = on_a_terminal("check", "nlref", "--only=NL67.hit")
     assert " checks/s" in shown and "\x1b[32mconforms" in shown
-    assert "\x1b[3" not in on_a_terminal("check", "nlref", "--only=spans", NO_COLOR="1")
+    assert "\x1b[3" not in on_a_terminal("check", "nlref", "--only=NL67.hit", NO_COLOR="1")

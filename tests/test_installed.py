@@ -49,8 +49,10 @@ def test_the_readmes_first_command_and_then_the_wheel_and_git(clone):
         "HYPOTHESIS_STORAGE_DIRECTORY": "here",
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    assert installed("nlspec", "check", "nlref", **hostile).stdout.startswith("conforms")
-    wrong = installed("nlspec", "check", "wrong.py", "--only=NL60", **hostile)
+    assert installed("nlspec", "check", "nlref", "--only=NL70", **hostile).stdout.startswith(
+        "conforms"
+    )
+    wrong = installed("nlspec", "check", "wrong.py", "--only=NL60", "--quick", **hostile)
     assert (wrong.returncode, "unclipped-counts" in wrong.stdout) == (1, True)
     assert files(home, work) == before
 

@@ -6,8 +6,9 @@ import pytest
 
 import nlref
 from nlspec.tool.basics.display import abridge, grid, plain, show
-from nlspec.tool.checking.running import Run, verdict
+from nlspec.tool.checking.running import Run
 from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.checking.verdicts import verdict
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.compare import difference
 from nlspec.tool.model.operations import OPERATIONS
@@ -68,7 +69,7 @@ def perform(name, **operations):
     return Run(Module(SimpleNamespace(**operations)), Effort()).perform(check)
 
 
-def test_a_gap_does_not_hide_a_wrong_answer_in_a_law():
+def test_a_gap_does_not_hide_a_wrong_answer():
     def overlap(candidate, reference, n):
         if n == 1:
             raise NotImplementedError
@@ -77,7 +78,7 @@ def test_a_gap_does_not_hide_a_wrong_answer_in_a_law():
     assert perform("NL60.smaller-count/agrees-with-the-reference", overlap=overlap).status == "fail"
 
 
-def test_a_law_with_a_gap_is_not_a_pass():
+def test_a_check_with_a_gap_is_not_a_pass():
     def overlap(candidate, reference, n):
         if n > 2:
             raise NotImplementedError
@@ -101,7 +102,7 @@ def test_a_target_that_answers_differently_each_time_fails_a_law_cleanly():
     def spans(labels):
         return [[0, 0, "ghost"]] if next(calls) == 5 else nlref.spans(labels)
 
-    assert perform("NL67.maximal-run/agrees-with-the-reference", spans=spans).status == "fail"
+    assert perform("NL67.maximal-run/spans-rebuild-their-row", spans=spans).status == "fail"
 
 
 @pytest.mark.parametrize(

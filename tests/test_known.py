@@ -4,6 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from nlspec.tool.checking.versions import spec_version
+
 from .helpers import check, edit, save
 
 SOURCE = """
@@ -95,13 +97,14 @@ def test_a_fault_that_only_a_law_finds_is_recorded_and_never_conforms(folder):
 
 
 def test_writing_again_loses_no_comment_and_no_unselected_entry(folder):
+    today = FORMAT_1.replace("spec 1", f"spec {spec_version()}")
     check(folder, "impl.py", "--only=spans", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text() == FORMAT_1
+    assert (folder / "known.txt").read_text() == today
     check(folder, "impl.py", "--only=spans", "--only=NL60", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text() == FORMAT_1
+    assert (folder / "known.txt").read_text() == today
     edit(folder / "impl.py", ('label or "none"', "label"))
     check(folder, "impl.py", "--only=spans", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text() == FORMAT_1.replace(ENTRY, f"# no longer {ENTRY}")
+    assert (folder / "known.txt").read_text() == today.replace(ENTRY, f"# no longer {ENTRY}")
 
 
 def test_a_run_that_was_cut_short_writes_nothing(folder):

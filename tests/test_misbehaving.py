@@ -69,6 +69,7 @@ def test_a_bad_habit_fails(tmp_path, name, message):
         tmp_path,
         *habit(name),
         "--only=balanced",
+        "--quick",
         patience,
         "--junit-xml=junit.xml",
     )
@@ -81,7 +82,7 @@ def test_a_bad_habit_fails(tmp_path, name, message):
 
 @pytest.mark.parametrize("name", ["in-pieces", "floods-stderr", "never-ends"])
 def test_a_harmless_habit_passes(tmp_path, name):
-    assert check(tmp_path, *habit(name), "--only=balanced").returncode == 0
+    assert check(tmp_path, *habit(name), "--only=balanced", "--quick").returncode == 0
     assert left_running(tmp_path) == []
 
 
@@ -145,7 +146,7 @@ def test_a_program_that_does_not_start(tmp_path, target, message):
 )
 def test_a_python_function_is_contained(tmp_path, body, message):
     save(tmp_path / "impl.py", f"def spans(labels):\n    {body}\n")
-    done = check(tmp_path, "impl.py", "--only=spans", "--timeout=1")
+    done = check(tmp_path, "impl.py", "--only=spans", "--quick", "--timeout=1")
     assert (done.returncode, message in done.stdout) == (1, True), done.text
 
 

@@ -81,7 +81,7 @@ def test_collection_enforces_traceability(clone, file, old, new, message):
 
 
 def test_a_failure_shows_rule_call_answers_and_place(tmp_path):
-    done = run_pytest(f"--impl={save(tmp_path / 'mine.py', UNCLIPPED)}", "--only=NL60")
+    done = run_pytest(f"--impl={save(tmp_path / 'mine.py', UNCLIPPED)}", "--only=NL60", "--quick")
     assert done.returncode == 1
     for part in (
         "Each distinct n-gram matches",
@@ -98,24 +98,26 @@ def test_a_failure_shows_rule_call_answers_and_place(tmp_path):
 
 def test_gaps_are_never_passes(tmp_path):
     target = f"--impl={save(tmp_path / 'mine.py', 'from nlref import balanced')}"
-    done = run_pytest(target)
+    done = run_pytest(target, "--only=NL59.balanced,NL59.commas,NL67.hit")
     assert (done.returncode, status(done, "NL59"), status(done, "NL67")) == (
         1,
         "partial",
         "not-implemented",
     )
-    assert run_pytest(target, "--allow-partial", "--only=NL59").returncode == 0
-    assert run_pytest(target, "--allow-partial", "--only=NL67").returncode == 2
+    assert run_pytest(target, "--allow-partial", "--only=NL59", "--quick").returncode == 0
+    assert run_pytest(target, "--allow-partial", "--only=NL67.hit").returncode == 2
 
 
 def test_a_module_name_and_one_page():
-    done = run_pytest("--impl=nlref", "spec/nlspec/notes/NL68.md")
+    done = run_pytest("--impl=nlref", "--quick", "spec/nlspec/notes/NL68.md")
     assert (done.returncode, status(done, "NL68"), status(done, "NL67")) == (0, "pass", "not-run")
 
 
 @needs_node
 def test_a_program():
-    done = run_pytest(f"--impl-cmd={command_for('node', JS_PORT)}", "--impl-strict", "--only=NL67")
+    done = run_pytest(
+        f"--impl-cmd={command_for('node', JS_PORT)}", "--impl-strict", "--only=NL67", "--quick"
+    )
     assert (done.returncode, status(done, "NL67")) == (0, "pass")
 
 

@@ -1,6 +1,7 @@
 """Real libraries under the spec: the adapters, and what we make of each difference."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -46,8 +47,12 @@ class Library:
     @property
     def adapter(self):
         if self.in_javascript and not (ADAPTERS / "node_modules" / self.package).exists():
+            certificates = {
+                "NODE_EXTRA_CA_CERTS": os.environ.get("NPM_CERTIFICATES")
+                or os.environ.get("NODE_EXTRA_CA_CERTS", "")
+            }
             install = [shutil.which("npm") or "npm", "install", "--no-package-lock", "--silent"]
-            subprocess.run(install, cwd=ADAPTERS, check=True)
+            subprocess.run(install, cwd=ADAPTERS, check=True, env=os.environ | certificates)
         return str(ADAPTERS / f"with_{self.name}.{'js' if self.in_javascript else 'py'}")
 
     def program(self):
@@ -62,7 +67,12 @@ def checked(library, flag="--known"):
     target = ["--cmd", f"node '{library.adapter}'"] if library.in_javascript else [library.adapter]
     with tempfile.TemporaryDirectory() as folder:
         return check(
-            Path(folder), *target, "--timeout=60", flag, FOLDER / f"known/{library.name}.txt"
+            Path(folder),
+            *target,
+            "--timeout=60",
+            "--one-process",
+            flag,
+            FOLDER / f"known/{library.name}.txt",
         )
 
 

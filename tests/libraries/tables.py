@@ -3,15 +3,15 @@
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.display import grid, shorten, show
 from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.checking.running import summary
 from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.checking.verdicts import summary
 from nlspec.tool.model.checks import Call, judge
 from nlspec.tool.model.compare import same
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.pages import note_of, pages
-from nlspec.tool.reports.terminal import call_text
+from nlspec.tool.reports.calls import call_text
 
 from . import LIBRARIES, checked
 
@@ -34,7 +34,7 @@ def differing_pairs(library):
 def answered(library, belongs):
     """The statuses of the fixed checks that a library has an answer to."""
     statuses = checked(library).report["checks"]
-    found = [statuses.get(c.id) for c in all_checks() if c.kind != "law" and belongs(c)]
+    found = [statuses.get(c.id) for c in all_checks() if c.fixed and belongs(c)]
     return [status for status in found if status in ("pass", "fail")]
 
 

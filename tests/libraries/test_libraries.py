@@ -4,10 +4,12 @@ import pytest
 
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.inputs.axes import AXES
+from nlspec.tool.model.operations import Part
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures, stale
 from tests.generated import require_current
-from tests.helpers import needs_node
+from tests.helpers import check, needs_node
 
 from . import ADAPTERS, LIBRARIES, checked
 from .tables import differing_pairs
@@ -24,6 +26,13 @@ def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(libra
     explained = {rule for difference in library.differences for rule in difference.rules}
     broken = {f["rule"] for f in done.report["findings"] if "/tables-" not in f["check"]}
     assert broken == explained
+
+
+def test_seqeval_agrees_on_generated_entities(tmp_path):
+    """Its known failure in `spans` excuses these checks in the test above."""
+    axes = [axis.name for axis in AXES[1:] if axis.reaches(Part("entity_scores"))]
+    only = ",".join(f"NL67.pooled/{name}" for name in axes)
+    assert check(tmp_path, ADAPTERS / "with_seqeval.py", "--only", only).returncode == 0
 
 
 def test_rouge_score_reproduces_the_lessons_overlap():

@@ -4,15 +4,19 @@ from functools import partial
 
 from nlspec.tool.inputs.answers import right_answer
 from nlspec.tool.inputs.axes import AXES, Axis, ties_of
-from nlspec.tool.model.checks import Call, Check, Effort, make_calls
+from nlspec.tool.model.checks import ANYTHING, Call, Check, Effort, make_calls
 from nlspec.tool.model.operations import PARTS, Part
 from nlspec.tool.model.requests import Target
 from nlspec.tool.readers.pages import home_rule
 
 
 def agrees_along(axis: Axis, part: Part, target: Target, effort: Effort) -> None:
-    requests = axis.requests(part, effort)
-    make_calls((Call(request, right_answer(request)) for request in requests), target)
+    """A request to another procedure or system only sets the scene. It has checks of its own."""
+    calls = (
+        Call(request, right_answer(request) if request.part == part else ANYTHING)
+        for request in axis.requests(part, effort)
+    )
+    make_calls(calls, target)
 
 
 def generated_checks() -> list[Check]:

@@ -1,16 +1,19 @@
 """Which rule a generated failure breaks. Its check's own rule only says which part was asked."""
 
 import re
+from itertools import islice
 from typing import Any
 
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.model.checks import Call, WrongReply, judge
+from nlspec.tool.inputs.axes import MIXED
+from nlspec.tool.model.checks import Call, Effort, WrongReply, judge
 from nlspec.tool.model.mistakes import Mistake, Stateful
 from nlspec.tool.model.operations import OPERATIONS, Part
 from nlspec.tool.readers.pages import cases, home_rule
 from nlspec.tool.targets.altered import AlteredReference
 
 from .reduction import Reduction
+from .trials import call_for
 
 
 def worked_calls(part: Part) -> list[tuple[str, Call]]:
@@ -52,7 +55,7 @@ def has_key(value: Any, key: str) -> bool:
 
 
 def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> str | None:
-    """A mistake that fails this input, and few worked cases, shows what the input is about."""
+    """A mistake that fails this input, and few others, shows what the input is about."""
 
     def fails(mistake: Mistake, call: Call) -> bool:
         return judge(call, AlteredReference(mistake).ask(call.request)) is not None
@@ -68,5 +71,13 @@ def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> st
     ]
     small = [call for _, call in worked_calls(witness.request.part) if len(str(call)) < 3000]
     failed = {mistake: sum(fails(mistake, call) for call in small) for mistake in alike}
-    narrow = [mistake for mistake in alike if failed[mistake] <= max(len(small) // 6, 3)]
+    plain = [
+        call_for(request) for request in islice(MIXED.requests(witness.request.part, Effort()), 20)
+    ]
+    narrow = [
+        mistake
+        for mistake in alike
+        if failed[mistake] <= max(len(small) // 6, 3)
+        and sum(fails(mistake, call) for call in plain if call) <= len(plain) // 2
+    ]
     return min(narrow, key=lambda mistake: failed[mistake]).rule if narrow else None

@@ -10,7 +10,7 @@ from nlspec.tool.model.requests import GivenUp, Target
 from .blame import blamed_rule, rule_of_state
 from .causes import BrokenRule, broken_rules, likely_causes
 from .evidence import Evidence, Flood
-from .findings import Finding, Inquiry, conclude
+from .findings import Finding, Inquiry, conclude, home_of
 from .inheritance import inherited_failures
 from .naming import UNKNOWN, Explanation, Mistakes, explain
 from .reduction import Reduction, reduced
@@ -52,14 +52,16 @@ def inquire(
             explanation = explain(Evidence(target, lead, results), lead in causes, broken, named)
         named += explanation.mistakes
         inquiry = Inquiry(lead, lead.rule, lead.wrong, explanation)
-        is_open = (
-            lead in causes and explanation.reason != "earlier faults" and not lead.check.strict
-        )
-        if is_open and experiments < MOST_EXPERIMENTS:
+        if (
+            is_worth_an_experiment(lead, explanation, results)
+            and lead in causes
+            and experiments < MOST_EXPERIMENTS
+        ):
             experiments += 1
             inquiry = experiment(lead, explanation, target)
-        if explanation.mistakes and not lead.is_worked:
-            inquiry = replace(inquiry, rule=explanation.mistakes[0].rule)
+        shown_here = [m.rule for m in explanation.mistakes if home_of(m, lead, broken) is lead]
+        if shown_here:
+            inquiry = replace(inquiry, rule=lead.rule if lead.rule in shown_here else shown_here[0])
         inquiries.append(inquiry)
     return inquiries
 
@@ -74,6 +76,15 @@ def leads(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule
         if not hangs and (lead in causes or lead.is_worked):
             found.append(lead)
     return found
+
+
+def is_worth_an_experiment(
+    lead: BrokenRule, explanation: Explanation, results: list[Result]
+) -> bool:
+    """Not a refusal, a consequence, or an operation that does nothing but break down."""
+    passes = any(r.status == "pass" and r.check.operation == lead.check.operation for r in results)
+    is_hopeless = lead.wrong.reply_kind == "broken" and not passes
+    return not (lead.check.strict or explanation.reason == "earlier faults" or is_hopeless)
 
 
 def experiment(lead: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:

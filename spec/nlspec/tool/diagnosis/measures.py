@@ -6,13 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from nlspec.tool.inputs.places import Path, Place, changed, places_of, respelt, values_at
+from nlspec.tool.inputs.places import (
+    COUNTS,
+    UNPAIRED,
+    Path,
+    Place,
+    changed,
+    places_of,
+    respelt,
+    values_at,
+)
 from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.notation import Pets
 
 MOST_OF_A_PLACE = 12  # of the rows of `gold`, say, only the first so many are made smaller
-UNPAIRED = ("train", "held_out")  # any other lists of one operation have an entry for each note
-COUNTS = ("n", "count", "train_size", "held_out_size")
 WORD = re.compile(r"[^\s,]\S*(?<!,)")  # without the commas at its ends
 
 

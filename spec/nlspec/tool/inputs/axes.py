@@ -12,7 +12,7 @@ from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import Part
 from nlspec.tool.model.requests import Request
 
-from . import history, lengths, mixed, numbers, sizes, small, strings, ties
+from . import history, lengths, mixed, numbers, sequences, sizes, small, strings, ties
 from .places import Place, places_of
 from .scenes import Scene
 
@@ -60,6 +60,11 @@ def after_a_twin(part: Part, effort: Effort) -> Iterator[Request]:
         few = list(from_scenes(history.small_scenes, part, once))
         many = list(from_scenes(history.large_scenes, part, once))
         yield from history.after_a_twin(part, few, many, Random(f"{part} {seed}"))
+        yield from from_scenes(sequences.in_sequence, part, once)
+        for request in islice(from_scenes(sequences.unseen_scenes, part, once), 2):
+            yield from sequences.growing(request)
+        yield from sequences.after_its_siblings(part, scenes_of(sequences.unseen_scenes, seed))
+        yield from few[:8]  # once more, now that a cache may have lost them
 
 
 def ties_of(part: Part) -> list[Request]:
@@ -95,7 +100,12 @@ def varying(name: str, about: str, make: Scenes, concerns: Callable[[Place], boo
 
 
 MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
-HISTORY = Axis("after-a-twin", "a request straight after its near twin", after_a_twin, is_any)
+HISTORY = Axis(
+    "after-a-twin",
+    "a request straight after its near twin, with each field changed in turn",
+    after_a_twin,
+    is_any,
+)
 
 # In the order in which they run, which is from the plainest input to the oddest.
 AXES = [
@@ -145,4 +155,4 @@ def sample_of(part: Part) -> list[Request]:
             requests = list(islice(axis.requests(part, effort), 2000))
             step = len(requests) // 20 + 1
             sample += [each for each in requests[::step] if len(to_json(each.arguments)) < 5000]
-    return sample
+    return [request for request in sample if request.part == part]

@@ -74,6 +74,11 @@ def any_text(chance: Random, words: Sequence[str]) -> str:
     return "".join(word + chance.choice(GAPS) for word in picked).removesuffix(" ")
 
 
+def capitalized(text: str) -> str:
+    """In ASCII alone, since the capitals of some other letters are left open."""
+    return text.encode().upper().decode()
+
+
 def any_row(chance: Random, labels: Sequence[str], length: int) -> list[str]:
     """Labels come in runs, as spans do."""
     row: list[str] = []
@@ -85,9 +90,10 @@ def any_row(chance: Random, labels: Sequence[str], length: int) -> list[str]:
 def any_rows(
     chance: Random, words: Sequence[str], marks: list[str], notes: int, length: int | None = None
 ) -> Scene:
-    """The prediction is gold with some labels changed. Only a later row may be empty."""
+    """The prediction is gold with some labels changed. Any row but one may be empty."""
     labels = [NONE, NONE, *marks]
     lengths = [length or chance.randint(0 if i else 1, 8) for i in range(notes)]
+    chance.shuffle(lengths)
     gold = [any_row(chance, labels, size) for size in lengths]
     predicted = [
         [x if chance.random() < 0.7 else chance.choice(labels) for x in row] for row in gold
@@ -116,7 +122,8 @@ def any_fiction(chance: Random, phrases: list[str], names: list[str]) -> dict[st
     weights[chance.randrange(len(kinds))] += 1
     for kind, weight in zip(settings["kinds"], weights, strict=True):
         kind["share"] = weight / sum(weights)
-    return settings | {
+    settings["kinds"] = [shuffled(chance, kind) for kind in settings["kinds"]]
+    settings |= {
         "seed": chance.randrange(KEYS // 2),
         "stream_offset": chance.choice((0, 1, 41000, chance.randrange(KEYS // 2 - 100))),
         "train_size": chance.randint(1, 8),
@@ -128,9 +135,11 @@ def any_fiction(chance: Random, phrases: list[str], names: list[str]) -> dict[st
             chance, {key: chance.choice(FRACTIONS) for key in settings["thresholds"]}
         ),
     }
+    return shuffled(chance, settings)
 
 
-def shuffled(chance: Random, table: dict[str, float]) -> dict[str, float]:
+def shuffled(chance: Random, table: dict[str, Any]) -> dict[str, Any]:
+    """The order of an object's keys means nothing."""
     return dict(chance.sample(list(table.items()), len(table)))
 
 
@@ -151,6 +160,8 @@ def any_world(chance: Random, settings: dict[str, Any]) -> Scene:
         return chance.choices(known + strangers, k=chance.randint(1, 5))
 
     def candidate(phrases: list[str]) -> str:
+        if chance.random() < 0.25:
+            return any_text(chance, " ".join([*phrases, capitalized(phrases[0]), ","]).split())
         parts = [*phrases[: chance.randint(0, 2)], *blind()[: chance.randint(0, 2)]]
         return chance.choice((", ", ", ", " ", "")).join(chance.sample(parts, len(parts)))
 

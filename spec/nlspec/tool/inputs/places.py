@@ -12,6 +12,8 @@ from nlspec.tool.model.shapes import ListOf, Record, Scalar, Shape
 from .limits import is_phrase
 
 EACH = "*"  # a step that stands for every item of a list
+UNPAIRED = ("train", "held_out")  # any other lists of one operation have an entry for each note
+COUNTS = ("n", "count", "train_size", "held_out_size")
 
 Path = tuple[str | int, ...]  # the steps to one value of one request
 

@@ -12,7 +12,7 @@ from nlref.values import NONE
 from .limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_PHRASES, MOST_TOKENS
 from .mixed import WORDS, any_rows
 from .scenes import NOTES, Scene, fiction, rows, texts, thresholds, world
-from .ties import MAJORITY
+from .ties import MAJORITY, VOTING
 
 # The parts that add up over all notes.
 COUNTING = (
@@ -56,6 +56,7 @@ def many_items(chance: Random) -> Iterator[Scene]:
         yield Scene({"key": chance.randrange(KEYS), "count": size})
     yield from large_totals()
     yield from narrow_leads()
+    yield from far_echoes()
 
 
 def long_texts(chance: Random, size: int) -> Iterator[Scene]:
@@ -132,9 +133,31 @@ def many_notes(size: int) -> Scene:
 def narrow_leads() -> Iterator[Scene]:
     """One note in the most that there can be, which a rounded share does not show."""
     settings = fiction({"c": ["p"], "d": ["b"], "o": ["h"]})
-    for cats in (535, 596, 799):
-        train = [["p"]] * cats + [["b"]] * (cats + 1) + [["h"]] * (MOST_NOTES - 2 * cats - 1)
+    for cats, owls in ((799, 0), (540, 519)):
+        train = [["p"]] * cats + [["b"]] * (cats + 1) + [["h"]] * owls
         yield world(settings, train, [["north"]], [(["b"], "")]).only_for(*MAJORITY)
+
+
+def far_echoes() -> Iterator[Scene]:
+    """A word, label or kind comes back after a round number of notes in which it did not stand."""
+    distances = (16, 127, 128, 255, 256, 257, 512, 1024)
+    length = len(distances) + max(distances)
+    gold, predicted, tokens = [["w"]] * length, [["w"]] * length, [["w"]] * length
+    blind = [["north"]] * length
+    names = different("k", len(distances))
+    for first, (name, distance) in enumerate(zip(names, distances, strict=True)):
+        gold[first], predicted[first], tokens[first] = [name] * 4, [name] * 3 + [NONE], [name] * 4
+        echo = first + distance
+        gold[echo], predicted[echo], tokens[echo] = (
+            ["y", "y", NONE],
+            ["y", "y", name],
+            ["a", "b", name],
+        )
+        blind[first], blind[echo] = [f"p{name}"] * 4, ["barks", "barks", f"p{name}"]
+    yield rows(gold, predicted, tokens).only_where("predicted")
+    yield rows(predicted, gold, tokens).only_where("predicted")
+    kinds = {"cat": ["purrs"], "dog": ["barks"]} | {name: [f"p{name}"] for name in names}
+    yield world(fiction(kinds), list(kinds.values()), blind).only_for(*VOTING)
 
 
 def large_totals() -> Iterator[Scene]:

@@ -16,6 +16,7 @@ from .requests import Reply, Request, Target
 from .shapes import shape_difference
 
 REFUSAL = Described("a refusal")
+ANYTHING = Described("anything")
 WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"refusal": "refused valid input", "error": "raised an error", "broken": "broke down"}
 Kind = Literal["case", "table", "generated", "law", "restarts"]
@@ -25,7 +26,7 @@ MOST_GAPS = 10  # after this many, a check that has had no answer at all stops a
 
 @dataclass(frozen=True)
 class Call:
-    """A request with its right answer, which may be REFUSAL."""
+    """A request with its right answer, which may be REFUSAL or ANYTHING."""
 
     request: Request
     expected: Any
@@ -126,6 +127,8 @@ class WrongReply(Exception):
 
 def judge(call: Call, reply: Reply) -> WrongReply | None:
     """What is wrong with a reply, if anything. Raises Missing, which is neither right nor wrong."""
+    if call.expected is ANYTHING:
+        return None
     if reply.kind == "missing":
         raise Missing(call.request.part)
     if call.expected is REFUSAL and reply.kind == "refusal":

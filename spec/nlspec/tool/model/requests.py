@@ -21,8 +21,9 @@ class Request:
 
     @property
     def part(self) -> Part:
-        variants = [self.arguments[name] for name in OPERATIONS[self.operation].choices]
-        return Part(self.operation, *variants)
+        for name in OPERATIONS[self.operation].choices:
+            return Part(self.operation, self.arguments[name])
+        return Part(self.operation)
 
     def reference_answer(self) -> Any:
         return getattr(nlref, self.operation)(**self.arguments)

@@ -1,0 +1,23 @@
+"""Wrong implementations that were written without sight of the spec's cases or generators.
+
+Each file of a batch has a list `WRONG`. An entry has a `name`, an `idea`, a `make` that returns
+its functions by the operations' names, and a `witness`: calls, the last of which it gets wrong.
+"""
+
+from importlib import import_module
+from pathlib import Path
+
+BATCHES = sorted(path.stem for path in Path(__file__).parent.glob("batch_*.py"))
+
+
+def entries(batch):
+    return import_module(f"{__name__}.{batch}").WRONG
+
+
+def source_of(batch, name):
+    """A target with just the wrong operations."""
+    return (
+        f"import sys\nsys.path.insert(0, {str(Path(__file__).parent)!r})\n"
+        f"from {batch} import WRONG\n"
+        f"globals().update(next(e for e in WRONG if e['name'] == {name!r})['make']())\n"
+    )

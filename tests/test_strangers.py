@@ -1,0 +1,37 @@
+"""Every wrong implementation of the blind batches is rejected."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from nlspec.tool.checking.running import Run
+from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.model.checks import Call, Effort, judge
+from nlspec.tool.model.requests import Request
+from nlspec.tool.readers.pages import home_rule
+from nlspec.tool.targets.module import Module
+
+from .strangers import BATCHES, entries
+
+ENTRIES = [pytest.param(e, id=f"{batch}-{e['name']}") for batch in BATCHES for e in entries(batch)]
+
+
+def target_of(entry):
+    return Module(SimpleNamespace(**entry["make"]()))
+
+
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_a_strangers_mistake_is_real_and_is_rejected(entry):
+    target = target_of(entry)
+    for operation, arguments in entry["witness"]:
+        request = Request(operation, arguments)
+        reply = target.ask(request)
+    assert judge(Call(request, request.reference_answer()), reply)
+
+    # The generated input alone must do, so that no mistake was met by adding a case for it.
+    parts = {Request(operation, arguments).part for operation, arguments in entry["witness"]}
+    homes = {(part.operation, home_rule(part)) for part in parts}
+    checks = [c for c in all_checks() if c.kind == "generated" and (c.operation, c.rule) in homes]
+    checks.sort(key=lambda check: check.name == "every-small-input")  # the slowest last
+    run = Run(target_of(entry), Effort())
+    assert any(run.perform(check).status == "fail" for check in checks)
