@@ -11,7 +11,7 @@ from .mixed import plain_scenes
 from .places import COUNTS, UNPAIRED, changed, places_of, values_at
 from .scenes import Scene, fiction, texts, world
 
-STEPS = (1, 2, 5, 3, 9, 10, 4, 40, 70)  # up several times, and down again
+STEPS = (1, 2, 5, 3, 9, 10, 40, 70, 130, 300, 4)  # up several times, and down again
 GLUE = ("", " ", "|", ":", "_", "-", ",", "\t", "\n", "#", "/")
 
 
@@ -27,8 +27,13 @@ def growing(request: Request) -> Iterator[Request]:
         }
         for size in STEPS if values else ():
             other = changed(request, {path: of_size(values[path], size) for path in values})
-            if other and answer_if_any(other) is not None:
+            if other and is_short(other) and answer_if_any(other) is not None:
                 yield other
+
+
+def is_short(request: Request) -> bool:
+    """Long lists of notes cost much, and have an axis of their own."""
+    return all(len(value) <= 70 for value in request.arguments.values() if isinstance(value, list))
 
 
 def of_size(value: object, size: int) -> object:

@@ -80,14 +80,27 @@ def as_words(a: str, b: str) -> Iterator[Scene]:
     yield texts(f"{a} {P} {a}, {b}", f"{b} {P} {a} {Q} {b} {b}")
     yield texts(a, b, orders=[1])
     yield rows(
-        tokens=[[a, b], [b, a, P], [a, P, Q], [b, P, Q, R, R]],
-        gold=[["x", NONE], ["x", NONE, "x"], ["x", "x", "x"], ["x"] * 5],
-        predicted=[[NONE, "x"], [NONE, "x", "x"], ["x", NONE, NONE], ["x", "x"] + [NONE] * 3],
+        tokens=[[a, b, a, b, b], [a, b], [b, a, P], [a, P, Q], [b, P, Q, R, R]],
+        gold=[
+            ["x", "x", NONE, NONE, NONE],
+            ["x", NONE],
+            ["x", NONE, "x"],
+            ["x", "x", "x"],
+            ["x"] * 5,
+        ],
+        predicted=[
+            [NONE, NONE, "x", NONE, "x"],
+            [NONE, "x"],
+            [NONE, "x", "x"],
+            ["x", NONE, NONE],
+            ["x", "x"] + [NONE] * 3,
+        ],
     ).only_where("tokens")
 
 
 def as_labels(a: str, b: str) -> Iterator[Scene]:
     """Errors could cancel in a score, so all notes of a scene have the right kind, or none has."""
+    yield rows([[a]], [[b]]).only_where("gold", "kinds")
     yield rows(
         gold=[[a, a, a], [P, b, NONE], [P, NONE, a, b, b], [NONE, b]],
         predicted=[[P, a, a], [P, b, b], [P, P, a, a, b], [NONE, NONE]],
