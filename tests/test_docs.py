@@ -82,11 +82,11 @@ def test_every_flag_is_documented():
 
 def test_the_readmes_headline_figures_are_those_of_the_docs():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
-    mistakes, caught, by_tables = map(int, re.findall(r"\d+", place_of("catalogue")[1][1])[:3])
+    mistakes = int(re.search(r"\d+", place_of("catalogue")[1][1])[0])
     assert mistakes == len(MISTAKES), "run: python -m tests.generated catalogue"
-    assert (
-        f"all {caught} of {mistakes} known mistakes" in readme and f"notice {by_tables}" in readme
-    )
+    testing = (ROOT / "docs/testing.md").read_text("utf-8")
+    rejected, of = re.search(r"had (\d+) of its (\d+) rejected at first sight", testing).groups()
+    assert f"Of {of} wrong" in readme and f"rejected {rejected} at first sight" in readme
     assert re.search(r"kills \d+ of \d+ mutants", place_of("mutation")[1][1])[0] in readme
     assert re.search(r"\d+ rules and \d+ worked cases", place_of("size")[1][1])[0] in readme
     held = re.search(r"four-winners .* (\d+) \|", place_of("claims")[1][1])[1]

@@ -12,6 +12,7 @@ from nlref.values import NONE
 from .limits import is_phrase
 from .scenes import Scene, fiction, rows, texts, world
 from .spellings import SPECIAL, TWINS
+from .strings import confusable, everywhere
 
 WORDS = ["su", "yok", "var", "kapi", "vana", "ev"]
 PHRASES = [*WORDS, *(" ".join(pair) for pair in product(WORDS, repeat=2))]
@@ -32,6 +33,15 @@ def mixed(chance: Random) -> Iterator[Scene]:
 
 def overlapping_strings(chance: Random) -> Iterator[Scene]:
     """Strings of two letters, which contain and overlap each other and themselves."""
+    for pair in (
+        ("ab", "aba"),
+        ("aaa", "aa"),
+        ("ab", "bab"),
+        ("ab ab", "ba ab"),
+        ("ba", "ab ba ab"),
+    ):
+        yield from everywhere(pair)
+        yield from confusable(pair)
     words = ["".join(letters) for size in (1, 2, 3, 4) for letters in product("ab", repeat=size)]
     for _ in range(30):
         few = chance.sample(words, 4)

@@ -3,7 +3,7 @@
 Either every item shows in the answer, or two counts are so nearly level that every item decides.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from nlref.fiction import KEYS
@@ -188,6 +188,7 @@ def many_different(chance: Random) -> Iterator[Scene]:
         yield different_phrases(size)
     for size in (*range(3, 21), 33, 65, 129, 300):
         yield from different_tied(chance, size)
+    yield from large_vocabularies()
 
 
 def different_words(chance: Random, size: int) -> Iterator[Scene]:
@@ -209,6 +210,24 @@ def different_words(chance: Random, size: int) -> Iterator[Scene]:
             blind=[[" ".join(one)], [summary]],
             scored=scored,
         ).only_where(*NOTES)
+
+
+def large_vocabularies() -> Iterator[Scene]:
+    """If words are numbered as they come, and a pair is kept as one number, these pairs collide."""
+    words = [f"{number:x}" for number in range(2**16 + 8)]
+
+    def pairs(first: int, starts: Sequence[int]) -> str:
+        return " ".join(f"{words[first]} {words[start + 5]}" for start in starts)
+
+    bases = (100, 256, 1000, 1024)
+    summary = pairs(2, [0])
+    yield texts(f"{' '.join(words[:1100])} {pairs(1, bases)}", summary, orders=[2]).only_where("n")
+    introducing = [" ".join(words[i : i + MOST_TOKENS]) for i in range(0, len(words), MOST_TOKENS)]
+    scored = [(words[:1], text) for text in introducing]
+    scored.append(([summary], pairs(1, [*bases, 4096, 10_000, 2**14, 2**15, 2**16])))
+    yield world(fiction({"cat": words[:1], "dog": [summary]}), scored=scored).only_where(
+        "candidates"
+    )
 
 
 def different_labels(chance: Random, size: int) -> Iterator[Scene]:

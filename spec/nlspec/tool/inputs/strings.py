@@ -218,6 +218,7 @@ def joined_lists(chance: Random) -> Iterator[Scene]:
             kinds=["c", bc, ab, bc],
             fallback=bc,
         )
+        yield rows([["x", NONE]], [[NONE, "x"]], tokens=[[ab, ab]]).only_where("tokens")
         if is_phrase(ab):
             yield from as_commonest(*usable((ab, bc), is_phrase))
             words = [text for text in (ab, bc) if len(tokenize(text)) == 1] or [R]
