@@ -13,15 +13,18 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.basics.display import grid
+from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.checking.suite import all_checks
 from nlspec.tool.checking.versions import LEDGER, ledger, spec_version
-from nlspec.tool.inputs.axes import AXES, every_small_input
+from nlspec.tool.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
 from nlspec.tool.inputs.small import ENUMERATIONS
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.shapes import describe
+from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.readers.pages import note_of, pages, rules, rules_of
+from nlspec.tool.review.diff import shares, shares_section
 
 from .helpers import ROOT
 from .libraries import tables
@@ -63,7 +66,11 @@ def size():
 
 
 def axes():
-    return grid(["check", "input"], [[axis.name, axis.about] for axis in AXES], "markdown")
+    return grid(
+        ["check", "input"],
+        [[axis.name, axis.about] for axis in [*AXES, PUBLISHED_NOTES]],
+        "markdown",
+    )
 
 
 def bounds():
@@ -138,9 +145,17 @@ def port_edits():
     )
 
 
+def sturdier():
+    old = read_fiction(PUBLISHED)
+    new = read_fiction(PUBLISHED, changes=["thresholds.phrase=0.79", "thresholds.token=0.55"])
+    section = shares_section(shares(old, new, 100, None))
+    return grid(section.headers, [row for row in section.rows if row[-1]], "markdown")
+
+
 QUICK = {make.__name__: make for make in (notes, operations, size, axes, bounds, claims, errata)}
 SLOW = {
     "catalogue": catalogue,
+    "sturdier": sturdier,
     "port-edits": port_edits,
     "libraries": tables.by_note,
     "differences": tables.differences,

@@ -26,6 +26,13 @@ needs_node = pytest.mark.skipif(
 )
 
 
+def handed(variable):
+    """A folder of files from outside the project. CI must be given it."""
+    if variable not in os.environ and not os.environ.get("CI"):
+        pytest.skip(f"{variable} names no folder: see docs/testing.md")
+    return Path(os.environ[variable]).resolve()
+
+
 def environment(**changes):
     ours = ("PYTEST_", "NO_COLOR", "PYTHONUNBUFFERED")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(ours)}

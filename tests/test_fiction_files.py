@@ -164,3 +164,34 @@ def test_a_fiction_of_the_first_release_still_opens():
 def test_turkish_letters_whatever_the_encoding(tmp_path, env, shown):
     done = nlspec("tables", "--fiction", save(tmp_path / "f.toml", TURKISH), **env)
     assert (done.returncode, shown in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize("command", [["tables"], ["claims"], ["trace", "3"]], ids=lambda c: c[0])
+def test_set_is_the_same_as_an_edit_of_the_file(tmp_path, command):
+    edits = [("0.75", "0.79"), ('"ordinary"', '"2026"'), ("size = 1100", "size = 9")]
+    changes = ["--set", "thresholds.phrase=0.79", "--set=kinds[0].name=2026", "--set=train_size=9"]
+    from_file = nlspec(*command, "--fiction", fiction_with(tmp_path / "f.toml", *edits))
+    assert (from_file.returncode, nlspec(*command, *changes).stdout) == (0, from_file.stdout)
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ("thresholds.phrse=0.7", "Did you mean phrase?"),
+        ("kinds.4.share=1", "entries 0 to 3"),
+        ("seed.x=1", "single value"),
+        ("seed", "takes KEY=VALUE"),
+        ("thresholds.phrase=0,7", "with --set thresholds.phrase=0,7 is not a valid fiction"),
+        ("chances.noise=62", "divide percentages"),
+    ],
+)
+def test_a_bad_set_is_refused(change, said):
+    done = nlspec("tables", "--set", change)
+    assert (done.returncode, said in done.stderr) == (2, True), done.text
+
+
+def test_order_matters_takes_its_phrase_from_the_fiction():
+    done = nlspec(
+        "claims", "--set=kinds[3].phrases[0]=a b c", "--set=train_size=9", "--format=json"
+    )
+    assert "'a b c' has 100% of the words of 'c b a'" in done.stdout

@@ -77,6 +77,6 @@ def test_serve_survives_bad_requests():
         -32700,
         -32600,
         -32601,
-        -32603,
+        -32602,
     ]
     assert done.returncode == 0

@@ -3,15 +3,18 @@
 import json
 import statistics
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+import nlref
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import figures
-from nlspec.tool.review.sweep import following_seeds, interval, outcomes, sweep
+from nlspec.tool.readers.figures import figures, stale
+from nlspec.tool.review.edition import counts_over_other_seeds
+from nlspec.tool.review.sweep import Question, interval, sweep
 
 from .helpers import fiction_with, nlspec
 
@@ -19,17 +22,13 @@ HELPDESK = read_fiction(PUBLISHED.with_name("helpdesk.toml"))
 
 
 def test_the_lessons_counts_are_reproduced():
-    fiction, other = read_fiction(PUBLISHED), figures()["other_seeds"]
-    seeds = list(outcomes(fiction, following_seeds(fiction, other["of"]), workers=1))
-    assert {name: sum(claims[name] for claims, _ in seeds) for name in other["held"]} == other[
-        "held"
-    ]
-    alone = sum(cells["procedures / selector / recall"] < 1 for _, cells in seeds)
-    assert alone == other["copy_alone_first_on_recall"]
+    pinned = figures()["other_seeds"]
+    counted = counts_over_other_seeds(read_fiction(PUBLISHED), pinned["of"], workers=1)
+    assert stale(pinned, counted) == []
 
 
 def test_the_result_is_that_of_a_plain_loop_for_any_number_of_workers(tmp_path):
-    data = sweep(HELPDESK, 7, workers=1)
+    data = sweep(Question(HELPDESK), 7, workers=1)
     fiction = PUBLISHED.with_name("helpdesk.toml")
     nlspec(
         "sweep", "--fiction", fiction, "--seeds=7", "--workers=3", "--json=out.json", cwd=tmp_path
@@ -61,3 +60,50 @@ def test_keys_that_would_run_out_are_refused_at_once(tmp_path):
     done = nlspec("sweep", "--fiction", path, "--seeds=2")
     assert (done.returncode, "room for 1 more" in done.stderr) == (2, True)
     assert "1 or more" in nlspec("sweep", "--seeds=0").stderr
+
+
+SMALL = ["--fiction", PUBLISHED.with_name("helpdesk.toml"), "--workers=1"]
+
+
+def test_only_computes_just_what_its_claims_need(monkeypatch, tmp_path):
+    needed = [name for name in nlref.__all__ if name not in ("summarize", "baselines", "overlap")]
+    impl = SimpleNamespace(**{name: getattr(nlref, name) for name in needed})
+    whole = sweep(Question(HELPDESK), 3, workers=1)["claims"]["four-winners"]
+    monkeypatch.setattr("nlspec.tool.review.sweep.Study", lambda fiction: Study(fiction, impl))
+    nlspec("sweep", *SMALL, "--seeds=3", "--only=four-winners", "--json=out.json", cwd=tmp_path)
+    assert json.loads((tmp_path / "out.json").read_text())["claims"] == {"four-winners": whole}
+    assert "Did you mean four-winners?" in nlspec("sweep", "--seeds=1", "--only=4-winners").stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "ending"),
+    [
+        (["--only=no-headroom", "--require=0.25"], 0, "25% of 20 seeds. That was settled after 5."),
+        (["--only=no-headroom", "--require=1"], 0, "at least 100% of 20 seeds."),
+        (["--only=sixfold", "--require=0.95"], 1, "95% of 20 seeds. That was settled after 2."),
+    ],
+)
+def test_a_requirement_stops_the_sweep_once_it_is_settled(flags, status, ending):
+    done = nlspec("sweep", *SMALL, "--seeds=20", *flags)
+    assert (done.returncode, done.stdout.rstrip().endswith(ending)) == (status, True), done.text
+
+
+def test_a_retracted_claim_is_not_required(monkeypatch):
+    monkeypatch.setitem(figures(), "retracted_claims", ["sixfold"])
+    done = nlspec("sweep", *SMALL, "--seeds=3", "--only=sixfold,no-headroom", "--require=1")
+    assert done.returncode == 0
+
+
+def test_a_sweep_shows_its_claims_first():
+    assert nlspec("sweep", *SMALL, "--seeds=1").stdout.startswith("Claims over 1 other seeds")
+
+
+def test_a_diff_compares_the_shares_of_the_claims():
+    change = "--set=thresholds.token=0.2"
+    done = nlspec("diff", SMALL[1], SMALL[1], change, "--seeds=4", "--workers=1", "--format=json")
+    lowered = replace(HELPDESK, thresholds=replace(HELPDESK.thresholds, token=0.2))
+    old, new = (
+        sweep(Question(f), 4, 1)["claims"]["d-leads-overlap"]["held"] for f in (HELPDESK, lowered)
+    )
+    assert old != new
+    assert json.loads(done.stdout)["shares"]["d-leads-overlap"] == {"old": old, "new": new, "of": 4}

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 from .helpers import edit, run, run_pytest
 
@@ -38,24 +39,42 @@ def test_adding_and_removing_a_fiction(clone):
     assert "Delete them:\n  golden/mine/" in run_pytest(SNAPSHOTS, cwd=clone).stdout
 
 
-def test_a_new_edition_is_an_edit_of_one_file(clone):
+def test_from_a_changed_threshold_to_a_green_proof_with_corrected_lessons(clone):
     figures = clone / "spec/nlspec/lessons/figures.toml"
+    edit(figures, ("of = 300", "of = 3"))  # so that the recount is quick
+    before = figures.read_text()
     edit(clone / "spec/nlspec/fictions/published.toml", ("phrase = 0.75", "phrase = 0.40"))
-    done = run_pytest(PROOF, "--force-regen", "-k", "not law", cwd=clone)
+    lesson = ["--lesson=tests/lessons/primer.txt", "--quick"]
+    done = run_pytest(PROOF, "--force-regen", "-k", "not law", *lesson, cwd=clone)
     failed = re.findall(r"^FAILED (\S+)", done.stdout, re.MULTILINE)
-    assert failed and all("test_published.py" in name for name in failed)
+    assert all("test_published.py" in name or "primer.txt::text" in name for name in failed)
+    assert any("other_seeds" in name for name in failed) and figures.read_text() == before
     assert re.search(r"A / token +0\.8136 +0\.8714 +\+0\.0578", done.stdout)
     assert "B alone is first on tokens.\nThis no longer holds" in done.stdout
-    assert not any("figures.toml" in line for line in changed(clone))
+    assert "primer.txt does not agree with the spec" in done.stdout
 
-    edit(
-        figures,
-        ("retracted_claims = []", 'retracted_claims = ["b-leads-tokens"]'),
-        ('"B, A, C, D"', '"A, B, C, D"'),
-    )
-    done = run_pytest(PROOF, "-k", "b-leads-tokens or printed_rankings", cwd=clone)
-    assert "1 failed, 1 passed" in done.stdout and "RETRACTED: B alone" in done.stdout
-    assert re.findall(r"^(\w+) +[A-D], ", done.stdout, re.MULTILINE) == ["document", "overlap"]
+    apply = re.search("^  (git apply .*)", done.stdout, re.MULTILINE)[1]
+    assert run("sh", "-c", apply, cwd=clone).returncode == 0
+    assert "A = { token = 0.8714, entity" in figures.read_text()
+    assert "difference = +0.4744 }" in figures.read_text()
+    proofread = [sys.executable, "-m", "nlspec", "proofread", "tests/lessons/primer.txt"]
+    assert run(*proofread, "--write=new", cwd=clone, PYTHONPATH="spec:reference").returncode == 1
+
+    only = ["-k", "not law", "--only=NL70,NL72,NL56.reproducible"]
+    done = run_pytest(PROOF, *only, "--lesson=new/primer.txt", cwd=clone)
+    assert done.returncode == 0, done.text
+    assert re.search(r"new/primer.txt: its code and its \d+ figures agree", done.stdout)
+    done = run_pytest(f"{PROOF}/test_published.py", cwd=clone)
+    assert (done.returncode, "RETRACTED: B alone" in done.stdout) == (0, True), done.text
+
+
+def test_only_a_claim_that_holds_by_luck_can_be_retracted_while_it_holds(clone):
+    figures = clone / "spec/nlspec/lessons/figures.toml"
+    edit(figures, ("claims = []", 'claims = ["four-winners", "copy-third"]'))
+    done = run_pytest(PROOF, "-k", "four-winners or copy-third", cwd=clone)
+    assert "1 failed, 1 passed" in done.stdout and "not by luck" in done.stdout
+    edit(figures, ('"copy-third"]', '"copy-thrid"]'))
+    assert "Did you mean copy-third?" in run_pytest(PROOF, cwd=clone).text
 
 
 def test_a_law_cannot_be_regenerated_or_retracted_away(clone):

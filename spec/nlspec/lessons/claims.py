@@ -1,11 +1,11 @@
 """What the lessons conclude. Each claim is judged on a study, and gives its evidence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from nlref import overlap, spans
+from nlref import overlap, spans, tokenize
 
 from .ranking import level, order, place, ranks, sole_winner
 from .study import METRICS, SUMMARY_METRICS, Scores, Study
@@ -256,20 +256,25 @@ def c_misses_long_spans(study: Study) -> Judgement:
     )
 
 
-@claim("NL59.n-grams", "'muhur izi var' and 'var izi muhur' share every 1-gram and no 2-gram.")
+@claim("NL59.n-grams", "A phrase and its words in reverse order share every 1-gram and no 2-gram.")
 def order_matters(study: Study) -> Judgement:
-    words = overlap("muhur izi var", "var izi muhur", 1)
-    bigrams = overlap("muhur izi var", "var izi muhur", 2)
+    """It takes the first phrase with several words, all different, from the last kind backwards."""
+    phrases = [tokenize(phrase) for kind in study.fiction.kinds[::-1] for phrase in kind.phrases]
+    suitable = [words for words in phrases if len(words) == len(set(words)) > 1]
+    if not suitable:
+        return Judgement(False, "No event phrase has two different words to reorder.")
+    forwards, backwards = " ".join(suitable[0]), " ".join(reversed(suitable[0]))
+    on_words = overlap(forwards, backwards, 1)["recall"]
+    on_bigrams = overlap(forwards, backwards, 2)["recall"]
     return Judgement(
-        min(words["precision"], words["recall"]) == 1
-        and max(bigrams["precision"], bigrams["recall"]) == 0,
-        f"Scored against each other, their recall is {words['recall']:.0%} on single words and "
-        f"{bigrams['recall']:.0%} on word pairs.",
+        on_words == 1 and on_bigrams == 0,
+        f"{forwards!r} has {on_words:.0%} of the words of {backwards!r}, and {on_bigrams:.0%} of "
+        "its word pairs.",
     )
 
 
-def judge_all(study: Study) -> dict[str, Judgement]:
-    return {name: claim.judge(study) for name, claim in CLAIMS.items()}
+def judge_all(study: Study, names: Iterable[str] = CLAIMS) -> dict[str, Judgement]:
+    return {name: CLAIMS[name].judge(study) for name in names}
 
 
 def claim_outcomes(study: Study) -> Data:

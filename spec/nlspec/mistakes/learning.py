@@ -1,5 +1,6 @@
 """Mistakes in rates, votes and the majority, and in the procedures that learn them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
@@ -72,7 +73,10 @@ def breaking_ties(choose: Function) -> Function:
 
 def in_object_order(keys: list[str]) -> list[str]:
     """JavaScript lists the keys that look like whole numbers first, in rising order."""
-    return sorted(keys, key=lambda key: int(key) if key.isdecimal() else float("inf"))
+    indexes = [
+        key for key in keys if re.fullmatch("0|[1-9][0-9]{0,9}", key) and int(key) < 2**32 - 1
+    ]
+    return sorted(indexes, key=int) + [key for key in keys if key not in indexes]
 
 
 def tallying(weigh: Function) -> Function:

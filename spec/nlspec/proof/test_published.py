@@ -7,30 +7,36 @@ from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, Data
 from nlspec.tool.basics.folders import FIGURES, PUBLISHED
 from nlspec.tool.model.cells import Move, cells
-from nlspec.tool.readers.figures import figures, side_by_side, stale
+from nlspec.tool.readers.figures import figures, made_claims, side_by_side, stale
+from nlspec.tool.review.edition import as_toml, counts_over_other_seeds, fingerprint
 
 from .studies import moves_text, param_for_rule, study_of
 
-NEW_EDITION = f"For a new edition of the lessons, edit lessons/{FIGURES.name}. No flag rewrites it."
+NEW_EDITION = f"For a new edition, apply the patch to {FIGURES.name} that ends this run."
 HEADERS = ("cell", "printed", "now", "difference")
 PRINTED_TABLES = dict.fromkeys([*figures()["tables"], *PRINTED_WHOLE])
 
 
-def require_current(printed: Data, computed: Data) -> None:
-    if moved := stale(printed, computed):
-        table = moves_text(moved, HEADERS)
-        pytest.fail(f"These printed figures are stale:\n\n{table}\n\n{NEW_EDITION}", pytrace=False)
-
-
-def require_whole(heading: str, printed: Data, computed: Data) -> None:
+def lacking(printed: Data, computed: Data) -> list[Move]:
     listed = dict(cells(printed))
-    lacking = [Move(place, None, value) for place, value in cells(computed) if place not in listed]
-    if lacking:
-        table = moves_text(lacking, HEADERS)
-        pytest.fail(
-            f"lessons/{FIGURES.name} lacks these figures. Add them under [{heading}]:\n\n{table}",
-            pytrace=False,
+    return [Move(place, None, value) for place, value in cells(computed) if place not in listed]
+
+
+def require_current(
+    heading: tuple[str, ...], moved: list[Move], request: pytest.FixtureRequest
+) -> None:
+    """Each figure that is stale or missing goes into the patch."""
+    for move in moved:
+        correction = [[*heading, *move.place], as_toml(move.new)]
+        request.node.user_properties.append(("correction", correction))
+    if any(move.old is None for move in moved):
+        opening = (
+            f"lessons/{FIGURES.name} lacks these figures. Add them under [{'.'.join(heading)}]"
         )
+    else:
+        opening = "These printed figures are stale"
+    if moved:
+        pytest.fail(f"{opening}:\n\n{moves_text(moved, HEADERS)}\n\n{NEW_EDITION}", pytrace=False)
 
 
 @pytest.mark.parametrize(
@@ -48,19 +54,32 @@ def test_figures(name: str, request: pytest.FixtureRequest) -> None:
             "agrees": figure.agrees,
         }
         request.node.user_properties.append(("figure", shown))
-    if name in PRINTED_WHOLE:
-        require_whole(f"tables.{name}", printed, computed)
-    require_current(printed, computed)
+    moved = stale(printed, computed)
+    if name in PRINTED_WHOLE or any(move.new is None for move in moved):
+        moved += lacking(printed, computed)
+    require_current(("tables", name), moved, request)
 
 
 @pytest.mark.parametrize(
     "name", [param_for_rule(ERRATA[name].rule, name, name=name) for name in ERRATA]
 )
-def test_erratum(name: str) -> None:
+def test_erratum(name: str, request: pytest.FixtureRequest) -> None:
     pinned = figures()["errata"].get(name, {})
     computed = ERRATA[name].measure(study_of(PUBLISHED))
-    require_whole(f"errata.{name}", pinned, computed)
-    require_current(pinned, computed)
+    require_current(("errata", name), stale(pinned, computed) + lacking(pinned, computed), request)
+
+
+@pytest.mark.rule("NL56.reproducible")
+def test_counts_over_other_seeds(request: pytest.FixtureRequest) -> None:
+    """Counting takes a while. So it is done only when they were counted for something else."""
+    pinned, study = figures()["other_seeds"], study_of(PUBLISHED)
+    if pinned.get("counted_for") == fingerprint(study, pinned["of"]):
+        return
+    counted = counts_over_other_seeds(study.fiction, pinned["of"])
+    moved = stale(pinned, counted)
+    if moved:
+        moved += lacking(pinned, counted)
+    require_current(("other_seeds",), moved, request)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +88,7 @@ def test_erratum(name: str) -> None:
 def test_claim(name: str, request: pytest.FixtureRequest) -> None:
     claim = CLAIMS[name]
     holds, evidence = claim.judge(study_of(PUBLISHED))
-    retracted = name in figures()["retracted_claims"] and not claim.law
+    retracted = name not in made_claims()
     outcome = "holds" if holds else "broken"
     shown = {
         "number": list(CLAIMS).index(name),
@@ -78,7 +97,15 @@ def test_claim(name: str, request: pytest.FixtureRequest) -> None:
         "evidence": evidence,
     }
     request.node.user_properties.append(("claim", shown))
-    if holds == retracted:
-        change = "is listed in retracted_claims, but holds" if holds else "no longer holds"
+    if not holds and not retracted:
         cure = "It is a law, so the reference is wrong." if claim.law else NEW_EDITION
-        pytest.fail(f"{claim.sentence}\nThis {change}. {evidence}\n{cure}", pytrace=False)
+        if not claim.law:
+            request.node.user_properties.append(("retraction", name))
+        pytest.fail(f"{claim.sentence}\nThis no longer holds. {evidence}\n{cure}", pytrace=False)
+    other_seeds = figures()["other_seeds"]
+    if holds and retracted and other_seeds["held"].get(name) == other_seeds["of"]:
+        pytest.fail(
+            f"{claim.sentence}\nThis is listed in retracted_claims, but holds, and not by luck: "
+            f"it does on all {other_seeds['of']} other seeds too. Take it off the list.",
+            pytrace=False,
+        )

@@ -1,6 +1,5 @@
 """Reading files however people saved them, and writing files without losing anything."""
 
-import codecs
 import os
 import re
 import sys
@@ -11,35 +10,44 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
+from nlspec.tool.host.decoding import encoding_of
+
 from .errors import UserError
 
 LARGEST_FILE = 2**20
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:2]:  # UTF-16 with no mark: these files begin with an ASCII character
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
+def require_readable(path: Path, largest: int) -> None:
+    """At once, before anything is read. `largest` is in bytes."""
+    try:
+        if path.stat().st_size > largest:
+            raise too_large(path, largest)
+        if path.is_dir():
+            raise UserError(f"cannot read {path}: it is a folder. Name a file.")
+        if not is_stream(path):
+            path.open("rb").close()
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def too_large(path: Path, largest: int) -> UserError:
+    limit = f"{largest // 2**20:,} MiB"
+    return UserError(f"{path} is larger than the limit of {limit}. Is it the right file?")
+
+
+def read_bytes(path: Path, largest: int) -> bytes:
+    """A pipe has no size until it is read."""
+    require_readable(path, largest)
+    with path.open("rb") as file:
+        data = file.read(path.stat().st_size if path.is_file() else largest + 1)
+    if len(data) > largest:
+        raise too_large(path, largest)
+    return data
 
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8 or UTF-16 file, in NFC, with LF line ends and no byte order mark."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(data) > LARGEST_FILE:
-        raise UserError(f"{path} is larger than the limit of 1 MiB. Is it the right file?")
+    data = read_bytes(path, LARGEST_FILE)
     encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
@@ -54,6 +62,10 @@ def read_text(path: Path) -> str:
             f"{path} {cause}: byte 0x{data[error.start]:02X} on line {line} is not "
             f"{encoding.upper()}. Save the file as UTF-8."
         ) from None
+    return tidied(text)
+
+
+def tidied(text: str) -> str:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
     return unicodedata.normalize("NFC", text)
 
@@ -121,6 +133,13 @@ def require_outputs(
             raise UserError(f"cannot write {path}: its folder is missing, or it is read-only.")
         if not is_stream(path):
             taken.add(os.path.realpath(path))
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot make the folder {path}: {error.strerror}.") from None
 
 
 def write(path: Path, data: str | bytes, kind: FileKind) -> None:

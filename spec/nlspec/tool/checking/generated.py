@@ -3,7 +3,7 @@
 from functools import partial
 
 from nlspec.tool.inputs.answers import right_answer
-from nlspec.tool.inputs.axes import AXES, Axis, ties_of
+from nlspec.tool.inputs.axes import AXES, PUBLISHED_NOTES, Axis, ties_of
 from nlspec.tool.model.checks import ANYTHING, Call, Check, Effort, make_calls
 from nlspec.tool.model.operations import PARTS, Part
 from nlspec.tool.model.requests import Target
@@ -28,7 +28,7 @@ def generated_checks() -> list[Check]:
             "generated",
             partial(agrees_along, axis, part),
         )
-        for axis in AXES
+        for axis in [*AXES, PUBLISHED_NOTES]
         for part in PARTS
         if axis.reaches(part)
     ]

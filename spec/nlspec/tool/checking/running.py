@@ -74,7 +74,8 @@ class Run:
 
     def perform(self, check: Check) -> Result:
         try:
-            if check.kind != "case" and self.is_missing(check.operation):
+            is_optional = check.kind != "case" and not check.is_on_the_published
+            if is_optional and self.is_missing(check.operation):
                 raise Missing  # no need to generate input for what answered no case
             result = self.passed(check)
         except Missing:
@@ -89,7 +90,8 @@ class Run:
 
     def record(self, result: Result) -> None:
         self.results.append(result)
-        self.statuses[result.check.operation].add(result.status)
+        if not (result.check.is_on_the_published and self.is_missing(result.check.operation)):
+            self.statuses[result.check.operation].add(result.status)
         if result.wrong and not self.thorough:
             self.is_settled = True
 

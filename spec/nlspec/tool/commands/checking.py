@@ -15,10 +15,11 @@ from nlspec.tool.checking.known import KNOWN_FILE, Known
 from nlspec.tool.checking.whole import run_checks
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.model.checks import Check, Effort
+from nlspec.tool.readers.definitions import Source
 from nlspec.tool.reports.export import JSON_REPORT, JUNIT_REPORT, json_text, junit_text
 from nlspec.tool.reports.report import Report
 from nlspec.tool.reports.terminal import report_text
-from nlspec.tool.targets.program import Program
+from nlspec.tool.targets.program import AS_LESSON, Program
 
 
 def chosen_target(options: Namespace) -> tuple[Program, list[str]]:
@@ -29,10 +30,15 @@ def chosen_target(options: Namespace) -> tuple[Program, list[str]]:
         )
     if options.cmd is None:
         python = ["--python", options.python] if options.python else []
-        program = Program.from_python(options.target, options.python, options.timeout)
-        return program, [options.target, *python]
+        style = ["--as-lesson"] if options.as_lesson else []
+        program = Program.from_python(
+            options.target, options.python, options.timeout, options.as_lesson
+        )
+        return program, [options.target, *style, *python]
     if options.python:
         raise UserError("--python goes with a Python file or module. Put it in the --cmd instead.")
+    if options.as_lesson:
+        raise UserError("--as-lesson goes with a file of Python code, not with --cmd.")
     return Program.from_shell(options.cmd, options.timeout), ["--cmd", options.cmd]
 
 
@@ -84,7 +90,10 @@ def planned(options: Namespace) -> Plan:
     checks = suite.select(suite.all_checks(), options.only, options.strict, options.quick)
     effort = Effort.chosen(options.seed, options.deep)
     command = ["nlspec", "check", *naming_flags, *repeating_flags(options, effort)]
-    report = Report(target.name, command, effort, [], [], options.only, quick=options.quick)
+    source = Source(target.file, target.is_lesson)
+    report = Report(
+        target.name, command, effort, [], [], options.only, quick=options.quick, source=source
+    )
     return Plan(target, checks, report, known, record)
 
 
@@ -120,16 +129,23 @@ def filled(plan: Plan, known: Known | None, one_process: bool) -> Report:
         findings = diagnose(results, target)
     finally:
         target.reset()
-    return replace(plan.report, results=results, findings=findings)
+    return replace(
+        plan.report, results=results, findings=findings, uses_reference=target.uses_reference
+    )
 
 
 def require_verdict(report: Report) -> None:
     if report.verdict is None:
         what = "none of the selected checks" if report.only else "nothing"
-        raise UserError(
-            f"{report.target} implements {what}. Operations go by the names that `nlspec show` "
-            "lists, and `nlspec init` writes a starter."
+        cure = (
+            "Operations go by the names that `nlspec show` lists, and `nlspec init` writes a "
+            "starter."
         )
+        if report.source.is_lesson:
+            cure = "A lesson's code has names such as `rng`, `build_note`, `overlap` and `measure`."
+        elif report.needs_as_lesson:
+            cure = AS_LESSON
+        raise UserError(f"{report.target} implements {what}. {cure}")
 
 
 def export(

@@ -7,7 +7,6 @@ import textwrap
 from argparse import Namespace
 from pathlib import Path
 
-import nlref
 from nlspec.tool.basics.display import grid, plain
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.checking import suite
@@ -18,7 +17,7 @@ from nlspec.tool.readers import pages
 from nlspec.tool.reports.export import call_data
 from nlspec.tool.reports.findings import WIDTH, example_text
 from nlspec.tool.starters import starter
-from nlspec.tool.targets import host
+from nlspec.tool.targets import server
 
 
 def init(options: Namespace) -> None:
@@ -103,5 +102,4 @@ def cases(options: Namespace) -> None:
 
 
 def serve(options: Namespace) -> None:
-    operations = {name: getattr(nlref, name) for name in OPERATIONS}
-    host.serve(operations.get, sys.stdin.buffer, sys.stdout.buffer)
+    server.serve(sys.stdin.buffer, sys.stdout.buffer)

@@ -1,19 +1,21 @@
 """`nlspec tables`, `trace`, `claims`, `diff` and `sweep`: the commands that read a fiction."""
 
 import json
-import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from nlref.fiction import Fiction
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
-from nlspec.tool.basics.display import Section, plain, render, shorten
+from nlspec.tool.basics.display import Section, render, shorten, warn
+from nlspec.tool.basics.errors import UserError, suggestion
 from nlspec.tool.basics.files import FileKind, require_outputs, write
 from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.readers.fiction_warnings import warnings_about
 from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.figures import made_claims
 from nlspec.tool.reports.lesson_tables import lesson_sections
 from nlspec.tool.review import diff as diffing
 from nlspec.tool.review import plots
@@ -23,11 +25,15 @@ from nlspec.tool.review import trace as tracing
 SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds":')
 
 
-def load(path: Path | None, seed: int | None = None) -> Fiction:
-    fiction = read_fiction(path or PUBLISHED, seed)
+def load(path: Path | None, seed: int | None = None, changes: Sequence[str] = ()) -> Fiction:
+    fiction = read_fiction(path or PUBLISHED, seed, changes)
     for warning in warnings_about(fiction):
-        print(plain(f"nlspec: warning: {path}: {shorten(warning, 300)}"), file=sys.stderr)
+        warn(f"{path or 'the fiction'}: {shorten(warning, 300)}")
     return fiction
+
+
+def chosen_fiction(options: Namespace) -> Fiction:
+    return load(options.fiction, options.seed, options.set)
 
 
 def emit(style: str, data: Data, sections: list[Section]) -> None:
@@ -38,7 +44,7 @@ def tables(options: Namespace) -> None:
     require_outputs([(options.plot, plots.PICTURE)], [options.fiction])
     if options.plot:
         plots.require_plottable(options.plot)
-    study = Study(load(options.fiction, options.seed))
+    study = Study(chosen_fiction(options))
     data = all_tables(study)
     if options.plot:
         plots.plot_tables(data, options.plot)
@@ -47,12 +53,12 @@ def tables(options: Namespace) -> None:
 
 
 def trace(options: Namespace) -> None:
-    data = tracing.trace(Study(load(options.fiction, options.seed)), options.number)
+    data = tracing.trace(Study(chosen_fiction(options)), options.number)
     emit(options.format, data, tracing.trace_sections(data))
 
 
 def claims(options: Namespace) -> None:
-    study = Study(load(options.fiction, options.seed))
+    study = Study(chosen_fiction(options))
     data, rows = {}, []
     for name, (holds, evidence) in judge_all(study).items():
         claim = CLAIMS[name]
@@ -74,19 +80,45 @@ def claims(options: Namespace) -> None:
 
 
 def diff(options: Namespace) -> int:
-    old, new = load(options.old), load(options.new)
+    files = [path for path in (options.old, options.new) if path]
+    if not files and not options.set:
+        raise UserError("give the new fiction's file, or change a setting with --set KEY=VALUE.")
+    old = load(files[0] if len(files) == 2 else None)
+    new = load(files[-1] if files else None, changes=options.set)
     data = diffing.diff(Study(old), Study(new))
+    if options.seeds:
+        data["shares"] = diffing.shares(old, new, options.seeds, options.workers)
     emit(options.format, data, diffing.diff_sections(data))
     return int(data["different"])
 
 
-def sweep(options: Namespace) -> None:
+def chosen_claims(only: list[str]) -> tuple[str, ...]:
+    names = [name.strip() for each in only for name in each.split(",")]
+    for name in names:
+        if name not in CLAIMS:
+            raise UserError(
+                f"{name!r} is no claim.{suggestion(name, CLAIMS)} `nlspec claims` lists them."
+            )
+    return tuple(name for name in CLAIMS if name in names or not names)
+
+
+def sweep(options: Namespace) -> int:
     require_outputs([(options.json, SWEEP), (options.plot, plots.PICTURE)], [options.fiction])
     if options.plot:
         plots.require_plottable(options.plot)
-    data = sweeping.sweep(load(options.fiction, options.seed), options.seeds, options.workers)
+    names = chosen_claims(options.only)
+    tables = () if options.only else sweeping.SWEPT
+    question = sweeping.Question(chosen_fiction(options), names, tables)
+    requirement = None
+    if options.require is not None:
+        made = tuple(name for name in made_claims() if name in names)
+        if not made:
+            raise UserError("these claims are retracted, so --require has nothing to judge.")
+        requirement = sweeping.Requirement(options.require, made)
+    data = sweeping.sweep(question, options.seeds, options.workers, requirement)
     if options.json:
         write(options.json, json.dumps(data, indent=2) + "\n", SWEEP)
     if options.plot:
         plots.plot_sweep(data, options.plot)
     print(render(sweeping.sweep_sections(data)))
+    return 1 if requirement and data["required"]["unmet"] else 0

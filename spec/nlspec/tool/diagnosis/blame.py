@@ -1,15 +1,18 @@
 """Which rule a generated failure breaks. Its check's own rule only says which part was asked."""
 
 import re
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.inputs.axes import MIXED
+from nlspec.tool.inputs.published import published
 from nlspec.tool.model.checks import Call, Effort, WrongReply, judge
+from nlspec.tool.model.compare import NOTHING
 from nlspec.tool.model.mistakes import Mistake, Stateful
 from nlspec.tool.model.operations import OPERATIONS, Part
-from nlspec.tool.readers.pages import cases, home_rule
+from nlspec.tool.readers.pages import cases, home_rule, rules
 from nlspec.tool.targets.altered import AlteredReference
 
 from .reduction import Reduction
@@ -31,6 +34,9 @@ def rule_of_state(part: Part) -> str:
 
 def blamed_rule(reduction: Reduction) -> str:
     part = reduction.wrong.call.request.part
+    size_rule = OPERATIONS[part.operation].size_rule
+    if size_rule and has_the_wrong_size(reduction.wrong):
+        return size_rule
     possible = rules_about_the_wrong_key(reduction.wrong)
     if rule := rule_of_the_nearest_mistake(reduction, possible):
         return rule
@@ -38,6 +44,22 @@ def blamed_rule(reduction: Reduction) -> str:
     if reduction.by_spelling and spelling_rule in possible:
         return spelling_rule
     return home_rule(part) if home_rule(part) in possible else possible[0]
+
+
+def has_the_wrong_size(wrong: WrongReply) -> bool:
+    """One of the answer's own lists ends too early or too late."""
+    at = wrong.at
+    if at is None or not re.fullmatch(r"result\.\w+\[\d+\]", at.path):
+        return False
+    return NOTHING in (at.expected, at.actual)
+
+
+def as_rule_of(part: Part, rule: str) -> str:
+    """A part may have a rule of its own that builds on this one, as NL71.above on NL63.above."""
+    own = dict.fromkeys(name for name, _ in worked_calls(part))
+    if rule in own:
+        return rule
+    return next((name for name in own if rule in rules()[name].builds_on), rule)
 
 
 def rules_about_the_wrong_key(wrong: WrongReply) -> list[str]:
@@ -60,13 +82,19 @@ def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> st
     def fails(mistake: Mistake, call: Call) -> bool:
         return judge(call, AlteredReference(mistake).ask(call.request)) is not None
 
+    def fails_alike(mistake: Mistake) -> bool:
+        """On a whole corpus nearly any mistake fails, so there it must fail at the same place."""
+        wrong = judge(witness, AlteredReference(mistake).ask(witness.request))
+        return wrong is not None and (wrong.at == reduction.wrong.at or not is_published)
+
     witness = reduction.wrong.call
+    is_published = witness.request.arguments.get("fiction") == asdict(published())
     nearby = reduction.right_nearby if reduction.by_spelling else []
     alike = [
         mistake
         for mistake in MISTAKES
         if mistake.rule in possible
-        and fails(mistake, witness)
+        and fails_alike(mistake)
         and not any(fails(mistake, call) for call in nearby)
     ]
     small = [call for _, call in worked_calls(witness.request.part) if len(str(call)) < 3000]

@@ -29,9 +29,9 @@ class Evidence:
         self.target = target
         self.lead = lead
         failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
-        witnesses = [request for request in failed if request.part == lead.part]
+        witnesses = {repr(request): request for request in failed if request.part == lead.part}
         target.reset()
-        self.fixed = self.answers([*fixed_requests(lead), *witnesses])
+        self.fixed = self.answers([*fixed_requests(lead), *witnesses.values()])
 
     @cached_property
     def generated(self) -> Answers:

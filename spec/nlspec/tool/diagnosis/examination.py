@@ -7,7 +7,7 @@ from nlspec.tool.checking.running import Result
 from nlspec.tool.model.mistakes import Stateful
 from nlspec.tool.model.requests import GivenUp, Target
 
-from .blame import blamed_rule, rule_of_state
+from .blame import as_rule_of, blamed_rule, rule_of_state
 from .causes import BrokenRule, broken_rules, likely_causes
 from .evidence import Evidence, Flood
 from .findings import Finding, Inquiry, conclude, home_of
@@ -59,7 +59,11 @@ def inquire(
         ):
             experiments += 1
             inquiry = experiment(lead, explanation, target)
-        shown_here = [m.rule for m in explanation.mistakes if home_of(m, lead, broken) is lead]
+        shown_here = [
+            as_rule_of(lead.part, mistake.rule)
+            for mistake in explanation.mistakes
+            if home_of(mistake, lead, broken) is lead
+        ]
         if shown_here:
             inquiry = replace(inquiry, rule=lead.rule if lead.rule in shown_here else shown_here[0])
         inquiries.append(inquiry)
@@ -104,6 +108,8 @@ def experiment(lead: BrokenRule, explanation: Explanation, target: Target) -> In
         rule = lead.rule
     elif steady.sort == "keeps state":
         rule = rule_of_state(lead.part)
+    elif explanation.rule or mistakes:
+        rule = as_rule_of(lead.part, explanation.rule or mistakes[0].rule)
     else:
         rule = blamed_rule(reduction)
     return Inquiry(lead, rule, reduction.wrong, explanation, steady, tuple(reduction.hints))

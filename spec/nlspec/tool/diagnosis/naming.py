@@ -29,6 +29,7 @@ class Explanation:
 
     reason: Literal["own mistakes", "earlier faults", "unknown"]
     mistakes: Mistakes = ()
+    rule: str = ""  # which several mistakes break that all fit, so that none can be named
 
 
 UNKNOWN = Explanation("unknown")
@@ -57,10 +58,13 @@ def explain(
         return Explanation("earlier faults")
     candidates = [m for m in suspects(evidence.lead, is_cause, broken) if m not in named]
     fitting = best_fits(evidence, backgrounds, candidates)
+    fitting_rules = {mistake.rule for fit in fitting for mistake in fit}
     if len(fitting) > 1:  # alike in this part, so see whose own rule is broken
         broken_rules = {each.rule for each in broken}
         fitting = [fit for fit in fitting if all(m.rule in broken_rules for m in fit)]
-    return Explanation("own mistakes", fitting[0]) if len(fitting) == 1 else UNKNOWN
+    if len(fitting) == 1:
+        return Explanation("own mistakes", fitting[0])
+    return Explanation("unknown", rule=fitting_rules.pop()) if len(fitting_rules) == 1 else UNKNOWN
 
 
 def backgrounds_of(

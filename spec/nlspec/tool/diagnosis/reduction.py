@@ -141,7 +141,10 @@ def deciding_spellings(request: Request, trials: Trials) -> tuple[list[str], lis
         ]
         if culprits and is_plain(text) and not is_plain(culprits[0]):
             break
-        if all(call and trials.is_right(call) for call in calls):
+        first = trials.outcome(calls[0]) if calls[0] else None
+        if first is False:  # it has no answer under other spellings, as with a lesson's code
+            break
+        if first is True and calls[1] and trials.is_right(calls[1]):
             culprits.append(text)
             right += [call for call in calls if call]
     return culprits, right

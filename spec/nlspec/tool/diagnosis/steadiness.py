@@ -32,7 +32,8 @@ STEADY = Steadiness("steady")
 def steadiness(wrong: WrongReply, history: Sequence[Request], target: Target) -> Steadiness:
     with Trials.of(target, seconds=8) as trials:
         call = wrong.call
-        is_cheap = wrong.size < 10_000 and wrong.reply_kind != "broken"
+        is_small = wrong.size < 10_000 and len(str(call.expected)) < 10_000
+        is_cheap = is_small and wrong.reply_kind != "broken"
         first = rightness(call, [], REPEATS if is_cheap else 2, trials)
         if not any(first):
             others = PROCESSES if ties_of(call.request.part) and is_cheap else 1

@@ -12,7 +12,7 @@ from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import Part
 from nlspec.tool.model.requests import Request
 
-from . import history, lengths, mixed, numbers, sequences, sizes, small, strings, ties
+from . import history, lengths, mixed, numbers, published, sequences, sizes, small, strings, ties
 from .places import Place, places_of
 from .scenes import Scene
 
@@ -90,6 +90,10 @@ def is_number(place: Place) -> bool:
     return not place.is_string and not place.is_list
 
 
+def is_a_note_or_a_candidate(place: Place) -> bool:
+    return place.steps[0] in ("train", "notes", "note", "kind")
+
+
 def has_a_size(place: Place) -> bool:
     """A text counts as a list of words, and so does a whole number."""
     return place.role != "share"
@@ -145,6 +149,13 @@ AXES = [
     Axis("asked-again", "the same request, many times over", asked_again, is_any),
 ]
 
+PUBLISHED_NOTES = varying(
+    "notes-in-the-published",
+    "generated notes and candidates in the published fiction",
+    published.in_the_published_fiction,
+    is_a_note_or_a_candidate,
+)
+
 
 def sample_of(part: Part) -> list[Request]:
     """Some hundreds of requests from all axes, to tell one mistake from another."""
@@ -155,4 +166,5 @@ def sample_of(part: Part) -> list[Request]:
             requests = list(islice(axis.requests(part, effort), 2000))
             step = len(requests) // 20 + 1
             sample += [each for each in requests[::step] if len(to_json(each.arguments)) < 5000]
+    sample += PUBLISHED_NOTES.requests(part, effort)
     return [request for request in sample if request.part == part]

@@ -89,6 +89,11 @@ class Check:
         return self.kind in ("case", "table")
 
     @property
+    def is_on_the_published(self) -> bool:
+        """Code that knows only the published fiction may answer these, and no worked case."""
+        return self.name in ("tables-published", "notes-in-the-published")
+
+    @property
     def id(self) -> str:
         return f"{self.rule}/{self.name}"
 

@@ -27,6 +27,7 @@ class Operation:
     rule: str = ""  # for checks of the whole of it. A procedure or a system has a rule of its own.
     uses: tuple[Callable[..., Any], ...] = ()  # the operations whose mistakes can show in it
     spelling_rule: str = ""  # the rule that is broken by taking one string for another
+    size_rule: str = ""  # the rule that is broken by an answer with too many or too few notes
     in_tables: bool = True  # whether the lessons' tables call it themselves
 
     @cached_property
@@ -97,7 +98,11 @@ DECLARED = [
         in_tables=False,
     ),
     Operation(
-        nlref.corpus, "Draw a fiction's notes.", "NL56.own-stream", uses=(nlref.random_stream,)
+        nlref.corpus,
+        "Draw a fiction's notes.",
+        "NL56.own-stream",
+        uses=(nlref.random_stream,),
+        size_rule="NL63.split-sizes",
     ),
     Operation(
         nlref.content_ok,

@@ -25,6 +25,11 @@ class Request:
             return Part(self.operation, self.arguments[name])
         return Part(self.operation)
 
+    @property
+    def in_order(self) -> dict[str, Any]:
+        """The arguments as the operation lists them, for a target that takes them by position."""
+        return {name: self.arguments[name] for name in OPERATIONS[self.operation].parameters}
+
     def reference_answer(self) -> Any:
         return getattr(nlref, self.operation)(**self.arguments)
 

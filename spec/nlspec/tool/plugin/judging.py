@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import cast
 
 import pytest
@@ -10,9 +11,11 @@ from nlspec.tool.checking import suite
 from nlspec.tool.checking.running import Result, Run, Status
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.model.checks import Check
+from nlspec.tool.readers.definitions import Source
 from nlspec.tool.readers.pages import RULE_ID
 from nlspec.tool.reports import terminal
 from nlspec.tool.reports.report import Report
+from nlspec.tool.targets.program import AS_LESSON
 
 from .items import CheckItem
 from .options import chosen_target, separate_target
@@ -28,8 +31,8 @@ class Judging(Session):
     def __init__(self, config: pytest.Config, flags: list[str]) -> None:
         option = config.option
         checks = suite.select(suite.all_checks(), option.only, option.impl_strict, option.quick)
-        target = chosen_target(config)
-        super().__init__(config, checks, Run(target, effort_of(config), checks))
+        self.target = chosen_target(config)
+        super().__init__(config, checks, Run(self.target, effort_of(config), checks))
         self.flags = flags
         self.statuses: dict[str, str] = {}  # by the id of each check that was collected
         self.trouble = ""  # why there can be no verdict
@@ -92,7 +95,10 @@ class Judging(Session):
         option = self.config.option
         command = ["pytest", *self.flags, *run.effort.flags]
         only = sorted(suite.resolve(option.only, suite.all_checks()))
-        return Report("", command, run.effort, results, findings, only, quick=option.quick)
+        report = Report("", command, run.effort, results, findings, only, quick=option.quick)
+        uses_reference = target.uses_reference or getattr(self.target, "uses_reference", False)
+        source = Source(target.file, target.is_lesson)
+        return replace(report, source=source, uses_reference=uses_reference)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         report = self.report
@@ -107,6 +113,8 @@ class Judging(Session):
             ]
         else:
             blocks = [*terminal.causes_text(report), *terminal.advice_text(report)]
+            if report.needs_as_lesson:
+                blocks.append(AS_LESSON)
             blocks.append(terminal.note_table(report.by_note))
             blocks.append(terminal.closing_verdict(report.verdict, report.effort, report.quick))
         terminalreporter.section("nlspec")

@@ -16,9 +16,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("nlspec").addoption
     add("--impl", metavar="FILE_OR_MODULE", help="judge this Python code; write it as --impl=...")
     add("--impl-cmd", metavar="COMMAND", help="judge this program")
+    add("--as-lesson", action="store_true", help="--impl has code in the lessons' own style")
     add("--impl-strict", action="store_true", help="require the target to refuse invalid input")
     add("--impl-timeout", type=float, default=DEFAULT_TIMEOUT, help="seconds for each request")
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
+    add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
     add("--allow-partial", action="store_true", help="exit with 0 if the only faults are gaps")
     add("--only", action="append", default=[], help="a note, operation, rule or check; repeatable")
     add("--quick", action="store_true", help="run the worked cases alone")
@@ -38,6 +40,8 @@ def target_flags(config: pytest.Config) -> list[str]:
         raise UserError("give --impl or --impl-cmd, not both.")
     if option.impl is None and option.impl_cmd is None:
         return []
+    if option.lesson:
+        raise UserError("--lesson adds to the proof, which has no target: drop one of the two.")
     if regenerating(config):
         raise UserError(
             "only the reference can regenerate a snapshot: drop the target or the flag."
@@ -45,7 +49,11 @@ def target_flags(config: pytest.Config) -> list[str]:
     flags = [
         f"--impl={option.impl}" if option.impl_cmd is None else f"--impl-cmd={option.impl_cmd}"
     ]
-    return [*flags, "--impl-strict"] if option.impl_strict else flags
+    if option.as_lesson:
+        flags.append("--as-lesson")
+    if option.impl_strict:
+        flags.append("--impl-strict")
+    return flags
 
 
 def separate_target(config: pytest.Config) -> Program:
@@ -53,11 +61,15 @@ def separate_target(config: pytest.Config) -> Program:
     option = config.option
     if option.impl_cmd is not None:
         return Program.from_shell(option.impl_cmd, option.impl_timeout)
-    return Program.from_python(option.impl, None, option.impl_timeout)
+    return Program.from_python(option.impl, None, option.impl_timeout, option.as_lesson)
 
 
 def chosen_target(config: pytest.Config) -> Target:
-    if config.option.impl is not None and wants_it_in_process(config):
+    if (
+        config.option.impl is not None
+        and not config.option.as_lesson
+        and wants_it_in_process(config)
+    ):
         forbid_exit()
         return Module.load(config.option.impl)
     return separate_target(config)

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from nlspec.tool.basics.display import shorten
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import read_text
 
+from .changes import apply_change
 from .fiction_form import all_bad_settings
 
 # Habits that TOML rejects, as (what the line looks like, what to do).
@@ -30,15 +32,19 @@ SYNTAX_HINTS = [
 ]
 
 
-def read_fiction(path: Path, seed: int | None = None) -> Fiction:
-    """Read and validate a fiction. `seed`, if given, replaces the file's."""
+def read_fiction(path: Path, seed: int | None = None, changes: Sequence[str] = ()) -> Fiction:
+    """Read and validate a fiction. `seed` and each KEY=VALUE of `changes` override the file."""
     settings = parse(read_text(path), path)
+    for change in changes:
+        apply_change(settings, change)
     if seed is not None:
         settings["seed"] = seed
     if bad := all_bad_settings(settings):
         lines = "".join(f"\n  {key}: {shorten(problem, 300)}" for key, problem in bad)
-        with_seed = "" if seed is None else f" with --seed {seed}"
-        raise UserError(f"{path}{with_seed} is not a valid fiction:{lines}")
+        flags = [f"--set {shorten(change, 80)}" for change in changes]
+        flags += [] if seed is None else [f"--seed {seed}"]
+        with_flags = f" with {' '.join(flags)}" if flags else ""
+        raise UserError(f"{path}{with_flags} is not a valid fiction:{lines}")
     return from_settings(settings)
 
 

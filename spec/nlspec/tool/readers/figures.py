@@ -6,8 +6,9 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.tables import Data
-from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.errors import UserError, suggestion
 from nlspec.tool.basics.files import read_text
 from nlspec.tool.basics.folders import FIGURES
 from nlspec.tool.model.cells import Move, Place, cells
@@ -20,6 +21,16 @@ def figures() -> Data:
         return tomllib.loads(read_text(FIGURES), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{FIGURES} is not valid TOML: {error}. Mend that line.") from None
+
+
+def made_claims() -> list[str]:
+    """All but those that the edition retracts. A law cannot be retracted."""
+    retracted = figures()["retracted_claims"]
+    for name in retracted:
+        if name not in CLAIMS:
+            cure = suggestion(str(name), CLAIMS) or " `nlspec claims` lists them."
+            raise UserError(f"{FIGURES} retracts {name!r}, which is no claim.{cure}")
+    return [name for name, claim in CLAIMS.items() if claim.law or name not in retracted]
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """A call, written out for a reader, with the part that decides in view."""
 
+from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
 from nlspec.tool.basics.display import abridge, shorten, show
 from nlspec.tool.basics.json_values import Described
+from nlspec.tool.inputs.published import published
 from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.notation import Pets
 
@@ -15,6 +17,8 @@ def brief(value: Any, exactly: bool = False) -> Any:
     """A value without what follows from the rest: a note's texts, the pets' defaults, repeats."""
     if isinstance(value, Pets):
         return Described(f"pets with {show(value.changes)}" if value.changes else "pets")
+    if isinstance(value, dict) and "kinds" in value and value == asdict(published()):
+        return Described("published")
     if isinstance(value, dict) and value.keys() == {"kind", "phrases", "text", "summary"}:
         phrases = abridge(brief(value["phrases"], exactly))
         return Described(f"note({show(value['kind'], exactly)}, {show(phrases, exactly)})")

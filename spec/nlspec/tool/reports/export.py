@@ -27,6 +27,18 @@ def call_data(call: Call) -> dict[str, Any]:
     return {"method": call.request.operation, "params": call.request.arguments, **outcome}
 
 
+def where_data(report: Report, finding: Finding) -> dict[str, Any] | None:
+    own = report.source.answering(finding.wrong.call.request.part)
+    if own is None:
+        return None
+    return {
+        "function": own.name,
+        "file": report.source.name,
+        "line": own.line.number,
+        "cell": own.line.cell or None,
+    }
+
+
 def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
     check, wrong = finding.broken.check, finding.wrong
     call = call_data(wrong.call)
@@ -34,6 +46,7 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         call = abridge(call)  # it can hold a whole corpus
     return {
         "note": note_of(finding.rule),
+        "where": where_data(report, finding),
         "rule": finding.rule,
         "sentence": rules()[finding.rule].sentence,
         "check": check.id,
@@ -59,6 +72,8 @@ def json_text(report: Report, error: str | None = None) -> str:
         "verdict": report.verdict,
         "error": error,
         "target": report.target,
+        "as_lesson": report.source.is_lesson,
+        "uses_reference": report.uses_reference,
         "notes": {note: summary(statuses) for note, statuses in report.by_note.items()},
         "operations": {name: summary(statuses) for name, statuses in report.by_operation.items()},
         "look_first": look_first(report.findings),

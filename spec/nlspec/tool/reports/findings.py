@@ -8,6 +8,7 @@ from nlspec.tool.basics.json_values import Described
 from nlspec.tool.diagnosis.encoding import encoding_hint
 from nlspec.tool.diagnosis.findings import Finding
 from nlspec.tool.model.checks import Check, WrongReply
+from nlspec.tool.readers.definitions import Source
 from nlspec.tool.readers.pages import rules
 
 from .calls import call_text
@@ -29,7 +30,7 @@ STEADINESS = {
 def field(label: str, text: str) -> str:
     """Prose is folded. Data and commands are left on one line, to be copied."""
     lines = plain_lines(text.expandtabs(4)).split("\n")
-    if label in ("rule", "hint", "matches", "cure", "problem"):
+    if label in ("where", "rule", "hint", "matches", "cure", "problem"):
         lines = [
             part
             for line in lines
@@ -91,10 +92,23 @@ def hints_of(finding: Finding) -> list[str]:
     return [hint for hint in (steadiness, *finding.hints, encoding) if hint]
 
 
-def finding_text(finding: Finding, repeat: str) -> str:
+def where_text(finding: Finding, source: Source) -> str | None:
+    own = source.answering(finding.wrong.call.request.part)
+    if own is None:
+        return None
+    place = (
+        f"{source.name}, {own.line.place}" if own.line.cell else f"{source.name}:{own.line.number}"
+    )
+    helpers = ", ".join(f"{each.name} ({each.line.place})" for each in own.uses)
+    return f"{own.name} at {place}" + (f"; see also {helpers}" if helpers else "")
+
+
+def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     check, wrong = finding.broken.check, finding.wrong
     exactly = check.kind != "case"
     lines = opening(finding.rule, check, wrong)
+    if where := where_text(finding, source):
+        lines.insert(1, field("where", where))
     if after := finding.steadiness.after:
         others = f", and {len(after) - 1} calls before it" if len(after) > 1 else ""
         lines = [line for line in lines if not line.startswith("  after")]

@@ -28,6 +28,23 @@ class Shown:
 
     figures: list[dict[str, Any]] = field(default_factory=list)
     claims: list[dict[str, Any]] = field(default_factory=list)
+    corrections: list[Any] = field(default_factory=list)  # for figures.toml
+    retractions: list[str] = field(default_factory=list)
+    lessons: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def add(self, properties: list[tuple[str, Any]], passed: bool) -> None:
+        """What one test has reported."""
+        lists: dict[str, list[Any]] = {
+            "figure": self.figures,
+            "claim": self.claims,
+            "correction": self.corrections,
+            "retraction": self.retractions,
+        }
+        for name, value in properties:
+            lists.get(name, []).append(value)
+        facts = dict(properties)
+        if "lesson" in facts:
+            self.lessons.setdefault(facts["lesson"], {}).update(facts if passed else {"fails": 1})
 
 
 def proof_blocks(shown: Shown, verbose: bool) -> list[str]:
@@ -38,7 +55,18 @@ def proof_blocks(shown: Shown, verbose: bool) -> list[str]:
         blocks.append(agreement_text(shown.figures))
     if shown.claims:
         blocks.append(claims_text(shown.claims))
+    if shown.lessons:
+        blocks.append("\n".join(lesson_text(*each) for each in sorted(shown.lessons.items())))
     return blocks
+
+
+def lesson_text(file: str, facts: dict[str, Any]) -> str:
+    if "fails" in facts or "figures" not in facts:
+        return plain(f"{file} does not agree with the spec: see its failures above.")
+    figures = f"its {facts['figures']} figures agree with the spec"
+    if "checks" not in facts:
+        return plain(f"{file}: {figures}. No code of it was checked.")
+    return plain(f"{file}: its code and {figures} ({facts['checks']} checks passed).")
 
 
 def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:

@@ -8,6 +8,7 @@ from nlspec.tool.checking.verdicts import exit_status, verdict
 from nlspec.tool.diagnosis.findings import Finding, blamed_rules
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.readers.definitions import Source
 from nlspec.tool.readers.pages import note_of, pages
 
 
@@ -23,6 +24,8 @@ class Report:
     only: list[str] = field(default_factory=list)
     departures: list[str] | None = None  # from the known failures, if there is such a file
     quick: bool = False
+    source: Source = field(default_factory=Source)
+    uses_reference: bool = False
 
     @property
     def verdict(self) -> str | None:
@@ -55,10 +58,19 @@ class Report:
     @property
     def write_next(self) -> str | None:
         """The first operation with a gap. No operation needs a later one."""
+        if self.source.is_lesson:
+            return None
         gaps = (
             name for name, statuses in self.by_operation.items() if "not-implemented" in statuses
         )
         return next(gaps, None)
+
+    @property
+    def needs_as_lesson(self) -> bool:
+        source = self.source
+        return (
+            self.verdict != "conforms" and not source.is_lesson and source.is_in_the_lessons_style
+        )
 
     def repeat(self, finding: Finding) -> str:
         """A failure that needs the calls before it, or luck, is repeated by the whole selection."""

@@ -14,6 +14,7 @@ from nlspec.tool.diagnosis.findings import look_first
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.readers.pages import pages
+from nlspec.tool.targets.program import AS_LESSON
 
 from .findings import WIDTH, finding_text
 from .report import Report
@@ -55,7 +56,7 @@ def causes_text(report: Report) -> list[str]:
     breakdowns = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
     shown = [finding for finding in causes if finding not in breakdowns[1:]][:SHOWN_CAUSES]
     blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
-    blocks += [finding_text(finding, report.repeat(finding)) for finding in shown]
+    blocks += [finding_text(finding, report.repeat(finding), report.source) for finding in shown]
     if others := [f"{f.rule} in {f.broken.part}" for f in causes if f not in shown]:
         blocks.append(textwrap.fill(f"Then: {'; '.join(others)}.", WIDTH, break_on_hyphens=False))
     if rest := sum(len(finding.broken.failed) for finding in report.findings if not finding.cause):
@@ -85,6 +86,13 @@ def advice_text(report: Report) -> list[str]:
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
     blocks += dict.fromkeys(result.caveat for result in report.results if result.caveat)
+    if report.uses_reference:
+        blocks.append("The target imports nlref, the reference, so its answers may not be its own.")
+    if report.source.is_lesson and report.verdict == "partial":
+        blocks.append(
+            "All that the lesson implements is right. A lesson knows one fiction and some of the\n"
+            "operations, so `partial` is its best verdict: --allow-partial exits with 0 on it."
+        )
     if report.quick and report.verdict != "fails":
         blocks.append(
             "This was a quick check. Leave out --quick to try generated input and the laws."
@@ -116,4 +124,5 @@ def report_text(report: Report) -> str:
     )
     tables = [paint(note_table(notes)), paint(operation_table(operations))]
     causes = [] if report.departures == [] else causes_text(report)
-    return "\n\n".join([verdict_text(report), *tables, *causes, *advice_text(report)])
+    style = [AS_LESSON] if report.needs_as_lesson else []
+    return "\n\n".join([verdict_text(report), *style, *tables, *causes, *advice_text(report)])

@@ -11,6 +11,8 @@ from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.basics.display import Section, shorten, show
 from nlspec.tool.model.cells import MOVE_HEADERS, Move, cells, moves
 
+from .sweep import Question, sweep
+
 EXAMPLES = 3
 RANKINGS = ("procedure_rankings", "system_rankings")
 DETAILS = (
@@ -71,6 +73,26 @@ def diff(old: Study, new: Study) -> Data:
             if judgement.holds != judged_before[name].holds
         },
     }
+
+
+def shares(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
+    """On how many of the seeds after its own each claim holds, in either fiction."""
+    before, after = (sweep(Question(each, tables=()), count, workers) for each in (old, new))
+    return {
+        name: {"old": before["claims"][name]["held"], "new": claim["held"], "of": count}
+        for name, claim in after["claims"].items()
+    }
+
+
+def shares_section(shares: Data) -> Section:
+    count = next(iter(shares.values()))["of"]
+    pairs = {name: (each["old"] / count, each["new"] / count) for name, each in shares.items()}
+    rows = [
+        [name, f"{old:.0%}", f"{new:.0%}", f"{new - old:+.0%}" if new != old else ""]
+        for name, (old, new) in pairs.items()
+    ]
+    title = f"The share of {count} other seeds on which each claim holds"
+    return Section(title, ["claim", "old", "new", "change"], rows)
 
 
 def setting_row(key: str, old: Any, new: Any) -> list[str]:
@@ -135,6 +157,8 @@ def diff_sections(data: Data) -> list[Section]:
             f"Claims that broke or came true: {len(claims)}",
             ["claim", "change", "it says", "now"],
             [[name, c["change"], CLAIMS[name].sentence, c["new"]] for name, c in claims.items()],
+            "" if "shares" in data else "That is under one seed. --seeds 100 tries others.",
             widths=[None, None, 42, 36],
         ),
+        *([shares_section(data["shares"])] if "shares" in data else []),
     ]

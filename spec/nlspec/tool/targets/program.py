@@ -5,15 +5,23 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.host import start
+from nlspec.tool.host.lesson import fingerprint_of
+from nlspec.tool.host.loading import is_file
+from nlspec.tool.host.serving import USES_REFERENCE
+from nlspec.tool.inputs.published import published
 from nlspec.tool.model.requests import GivenUp, Reply, Request
+from nlspec.tool.readers.definitions import Source
 
-from . import host
 from .process import Process
 from .protocol import read_reply, request_line
+
+WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
+AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
 
 
 class Patience:
@@ -65,6 +73,9 @@ class Program:
         self.process: Process | None = None
         self.patience = Patience()
         self.number = 0
+        self.uses_reference = False
+        self.file: Path | None = None  # of a Python target
+        self.is_lesson = False
         self.spelling: Callable[[bytes], bytes] = bytes  # an experiment may write lines otherwise
 
     def for_experiments(self, spelling: Callable[[bytes], bytes] = bytes) -> "Program":
@@ -86,9 +97,19 @@ class Program:
         return cls(words, command, timeout)
 
     @classmethod
-    def from_python(cls, target: str, python: str | None, timeout: float) -> "Program":
-        require_exists(target)
-        return cls([python or sys.executable, "-B", host.__file__, target], target, timeout)
+    def from_python(
+        cls, target: str, python: str | None, timeout: float, as_lesson: bool = False
+    ) -> "Program":
+        command = [python or sys.executable, "-B", start.__file__, target]
+        if as_lesson:
+            if not Path(target).is_file():
+                raise UserError(f"there is no file {target}. Check the path.")
+            command.append(fingerprint_of(asdict(published())))
+        else:
+            require_exists(target)
+        program = cls(command, target, timeout)
+        program.file, program.is_lesson = Path(target), as_lesson
+        return program
 
     def start(self) -> Process:
         try:
@@ -126,6 +147,8 @@ class Program:
             numbered, process.exchange(lines, timeout), strict=False
         ):
             self.number = number
+            if line and line.endswith(WITH_THE_REFERENCE):
+                self.uses_reference = True
             reply = read_reply(number, line) if line else silence(process, line is None, timeout)
             if reply.kind == "broken":
                 reply = self.after_breakdown(process, reply, time.monotonic() - began)
@@ -182,10 +205,15 @@ def ending(process: Process) -> str:
 
 
 def require_exists(target: str) -> None:
-    if host.is_file(target) and not Path(target).exists():
+    path = Path(target)
+    if is_file(target) and not path.exists():
         raise UserError(f"there is no file {target}. Check the path.")
+    source = Source(path)
+    has_prose = any(line.text and not (line.is_code or line.cell) for line in source.lines)
+    if (has_prose or not is_file(target)) and source.is_in_the_lessons_style:
+        raise UserError(f"{target} is no Python file. {AS_LESSON}")
     looks_like_a_name = all(step.isidentifier() for step in target.split("."))
-    if not host.is_file(target) and (Path(target).is_file() or not looks_like_a_name):
+    if not is_file(target) and (path.is_file() or not looks_like_a_name):
         raise UserError(
             f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
             "(--impl-cmd= under pytest)."

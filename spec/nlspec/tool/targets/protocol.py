@@ -6,9 +6,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from nlspec.tool.basics.display import abridge, shorten, show
+from nlspec.tool.host.serving import NOT_IMPLEMENTED, REFUSED
 from nlspec.tool.model.requests import Reply, Request
-
-from .host import NOT_IMPLEMENTED, REFUSED
 
 # Each is over four times what the longest right reply needs.
 LONGEST_REPLY = 4 * 2**20
@@ -21,7 +20,7 @@ def request_line(number: int, request: Request) -> bytes:
         "jsonrpc": "2.0",
         "id": number,
         "method": request.operation,
-        "params": request.arguments,
+        "params": request.in_order,
     }
     return to_json(message) + b"\n"  # five times as fast as the standard library's
 

@@ -1,0 +1,122 @@
+"""What the words around a figure speak of: a procedure or a system, a metric, a count."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
+
+# For each topic, the words that bring it up. Where two could match, the earlier one does.
+CUES = {
+    "A": r"(?-i:(?<=[\w,>] )A\b|\bA(?= (—|is|gets|has|and|leads|marks|scores)\b|[,.:'’]| —))",
+    "D": r"(?-i:\bD\b)|system that learns nothing",
+    "copy": r"\bcop(y|ies)\b|input back",
+    "first": r"first[- ]phrase",
+    "selector": r"\bselector",
+    "generator": r"\bgenerator",
+    "filler": r"\bfiller|unrelated words|\bappend|\bpadd",
+    "baseline": r"\bbaseline",
+    "best": r"\bbest\b",
+    "gap": r"\b(difference|distance|gap|below|behind|ahead|margin|more than|less than|by)\b",
+    "bigram": r"\b(2-|bi)gram|word pairs",
+    "length": r"\blength",
+    "recall": r"\brecall",
+    "precision": r"\bprecision",
+    "balanced": r"\bbalanced|\bF1\b",
+    "content": r"\bcontent",
+    "token": r"\btoken[- ](level|accuracy|baseline|score)|\bon tokens",
+    "entity": r"\bentit(y|ies)|\bspans?\b",
+    "document": r"\bdocument",
+    "overlap": r"\boverlap",
+    "threshold": r"\b(threshold|rate)",
+    "chance": r"\b(chance|probabilit|share|odds)",
+    "seed": r"\b(seed|stream)",
+    "training": r"\b(train|learn)",
+    "notes": r"\bnotes?\b|\bheld[- ]out",
+    "summary": r"\bsummar(y|ies)",
+    "tokens": r"\btokens\b",
+    "marked": r"\bmarked",
+    "not": r"\b(not|unmarked)\b",
+    "kinds": r"\bkinds\b",
+    "procedures": r"\bprocedures\b",
+    "systems": r"\bsystems\b",
+    "metrics": r"\bmetrics\b",
+}
+# Words that bring up a second topic too.
+ALSO = {"above": ("gap", "threshold"), "token baseline": ("token", "baseline")}
+PREDICTORS = PROCEDURES | SYSTEMS
+MEASURES = {"bigram", "length", "recall", "precision", "balanced", "content"}
+MEASURES |= {"token", "entity", "document", "overlap"}
+
+SENTENCE_END = re.compile(r"[.?!][”\")]*(\s+|$)")
+CLAUSE_END = re.compile(r"[,;:]\s|\s[—–|]\s|\s(and|but|while|whereas|against|than)\s|[.?!](\s|$)")
+OTHER_SENTENCE = 100  # characters that each full stop adds to a distance
+NEAR = 60  # characters at which a cue counts half
+
+
+@dataclass(frozen=True)
+class Cue:
+    topic: str
+    start: int
+    end: int
+
+
+@cache
+def cue_patterns(labels: tuple[str, ...]) -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
+    cues: list[tuple[str, tuple[str, ...]]]
+    cues = [(re.escape(each.title), (name,)) for name, each in PREDICTORS.items()]
+    cues += [(rf"\b{words}\b", topics) for words, topics in ALSO.items()]
+    cues += [(rf"(?-i:\b{name}\b)", (name,)) for name in SYSTEMS if name not in CUES]
+    cues += [(pattern, (topic,)) for topic, pattern in CUES.items()]
+    cues += [(rf"\b{re.escape(label)}\b", (f"label {label}",)) for label in labels]
+    return [(re.compile(pattern, re.IGNORECASE), topics) for pattern, topics in cues]
+
+
+def cues_in(text: str, labels: tuple[str, ...] = ()) -> list[Cue]:
+    """In reading order. No two patterns match the same characters."""
+    cues: list[Cue] = []
+    taken: set[int] = set()
+    for pattern, topics in cue_patterns(labels):
+        for found in pattern.finditer(text):
+            if taken.isdisjoint(range(*found.span())):
+                taken.update(range(*found.span()))
+                cues += [Cue(topic, *found.span()) for topic in topics]
+    return sorted(cues, key=lambda cue: cue.start)
+
+
+class Paragraph:
+    def __init__(self, text: str, labels: tuple[str, ...]) -> None:
+        self.text = text
+        self.cues = cues_in(text, labels)
+        self.sentence_ends = [found.end() for found in SENTENCE_END.finditer(text)]
+        self.clause_ends = [found.end() for found in CLAUSE_END.finditer(text)]
+
+    def topics_between(self, ends: list[int], position: int) -> set[str]:
+        start = max((end for end in ends if end <= position), default=0)
+        stop = min((end for end in ends if end > position), default=len(self.text))
+        return {cue.topic for cue in self.cues if start <= cue.start < stop}
+
+    def around(self, position: int) -> "Surroundings":
+        nearness: dict[str, float] = {}
+        for cue in self.cues:
+            low, high = sorted((cue.start, position))
+            stops = sum(low < end <= high for end in self.sentence_ends)
+            distance = high - low + OTHER_SENTENCE * stops
+            if stops and cue.start > position:  # what a later sentence says counts for little
+                distance *= 4
+            nearness[cue.topic] = max(nearness.get(cue.topic, 0), NEAR / (NEAR + distance))
+        return Surroundings(
+            self.topics_between(self.clause_ends, position),
+            self.topics_between(self.sentence_ends, position),
+            nearness,
+        )
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """The topics around one figure."""
+
+    clause: set[str]
+    sentence: set[str]
+    nearness: dict[str, float]  # from 1 down to 0, for each topic of the paragraph

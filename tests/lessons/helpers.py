@@ -1,0 +1,41 @@
+"""The primer, which is our own small lesson, and the real lessons where they are handed to us."""
+
+import io
+import json
+from contextlib import redirect_stdout
+from itertools import groupby
+from pathlib import Path
+
+from nlspec.tool.host.documents import Document
+
+PRIMER = Path(__file__).with_name("primer.txt")
+TEXT = PRIMER.read_text("utf-8")
+
+
+def blocks():
+    """The primer as (is_code, text)."""
+    groups = groupby(Document(PRIMER).lines, key=lambda line: line.is_code)
+    return [(is_code, "".join(f"{line.text}\n" for line in lines)) for is_code, lines in groups]
+
+
+def as_markdown():
+    return "".join(f"```python\n{text}```\n" if code else text for code, text in blocks())
+
+
+def as_notebook():
+    cells = [{"cell_type": "code", "source": "%matplotlib inline\n!echo hello", "outputs": []}]
+    for is_code, text in blocks():
+        sort = "code" if is_code else "markdown"
+        cells.append({"cell_type": sort, "source": text.splitlines(keepends=True)})
+    return json.dumps({"cells": cells, "metadata": {"title": "ç"}, "nbformat": 4}, indent=1)
+
+
+def printed_by(path):
+    """What a lesson's own code prints."""
+    with redirect_stdout(io.StringIO()) as printed:
+        exec(Document(path).code, {})
+    return printed.getvalue().splitlines()
+
+
+def line_of(text, words):
+    return text[: text.index(words)].count("\n") + 1
