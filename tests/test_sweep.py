@@ -99,11 +99,15 @@ def test_a_sweep_shows_its_claims_first():
 
 
 def test_a_diff_compares_the_shares_of_the_claims():
-    change = "--set=thresholds.token=0.2"
+    change = "--set=thresholds.phrase=0.95"
     done = nlspec("diff", SMALL[1], SMALL[1], change, "--seeds=4", "--workers=1", "--format=json")
-    lowered = replace(HELPDESK, thresholds=replace(HELPDESK.thresholds, token=0.2))
+    raised = replace(HELPDESK, thresholds=replace(HELPDESK.thresholds, phrase=0.95))
     old, new = (
-        sweep(Question(f), 4, 1)["claims"]["d-leads-overlap"]["held"] for f in (HELPDESK, lowered)
+        sweep(Question(f), 4, 1)["claims"]["a-leads-entities"]["held"] for f in (HELPDESK, raised)
     )
     assert old != new
-    assert json.loads(done.stdout)["shares"]["d-leads-overlap"] == {"old": old, "new": new, "of": 4}
+    assert json.loads(done.stdout)["shares"]["a-leads-entities"] == {
+        "old": old,
+        "new": new,
+        "of": 4,
+    }

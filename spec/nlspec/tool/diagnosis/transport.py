@@ -11,6 +11,7 @@ from nlspec.tool.model.requests import Target
 from nlspec.tool.targets.program import Program
 from nlspec.tool.targets.protocol import request_line
 
+from .steadiness import PROCESSES
 from .trials import Trials
 
 LEAST_BUFFER = 1000  # bytes. No request below this is suspected of being too large.
@@ -86,6 +87,14 @@ def escaped(line: bytes) -> bytes:
     return json.dumps(json.loads(line)).encode() + b"\n"
 
 
+def is_cured_by_escapes(call: Call, target: Program) -> bool:
+    """In process after process, since a target whose answers vary can seem cured by chance."""
+    return all(
+        is_right(call, target, escaped) and not is_right(call, target, bytes)
+        for _ in range(PROCESSES)
+    )
+
+
 def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
     """The same request is sent with every character beyond ASCII written as an escape."""
     suspects = {
@@ -95,7 +104,7 @@ def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
     }
     with Trials(target.for_experiments(escaped)) as trials:
         cured = [name for name, wrong in list(suspects.items())[:5] if trials.is_right(wrong.call)]
-    if not cured or any(is_right(suspects[cured[0]].call, target, bytes) for _ in range(3)):
+    if not cured or not is_cured_by_escapes(suspects[cured[0]].call, target):
         return None
     hint = (
         "It is right if the request's letters beyond ASCII are sent as \\u escapes. So it does not "
