@@ -50,10 +50,10 @@ def test_a_pages_commands_print_what_it_shows(page, clone):
                     assert line in ("...", "") or line in printed, f"{command}\n{line}\n{done.text}"
 
 
-def test_the_readmes_python_example():
-    text = (ROOT / "README.md").read_text("utf-8").replace("```", "")
+def test_the_python_example():
+    text = (ROOT / "docs/scoring.md").read_text("utf-8").replace("```", "")
     result = doctest.DocTestRunner().run(
-        doctest.DocTestParser().get_doctest(text, {}, "README", None, 0)
+        doctest.DocTestParser().get_doctest(text, {}, "scoring", None, 0)
     )
     assert (result.failed, result.attempted > 0) == (0, True)
 
@@ -71,13 +71,20 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+def commands_of(command):
+    yield command
+    if command._subparsers:
+        for each in command._subparsers._group_actions[0].choices.values():
+            yield from commands_of(each)
+
+
 def test_every_flag_is_documented():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    commands = parser()._subparsers._group_actions[0].choices.values()
+    commands = list(commands_of(parser()))
     flags = {
         flag for command in commands for flag in re.findall("--[a-z-]+", command.format_usage())
     }
-    assert [flag for flag in flags if flag not in manual] == []
+    assert [flag for flag in flags - {"--version"} if flag not in manual] == []
 
 
 def test_the_readmes_headline_figures_are_those_of_the_docs():

@@ -9,6 +9,8 @@ Read the modules in the order in which data flows:
     summaries            lesson 1: four procedures and their scores
     systems, metrics     lesson 2: four systems, four metrics and their baselines
 
+It takes the lessons' bare labels and tokens, not BIO tags. For those, use `nlspec score`.
+
 Input that has no answer raises ValueError. The checks for that are in refusals and validity, which
 a first reading can skip.
 """

@@ -1,8 +1,8 @@
 """The commands and their flags."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,12 @@ def seconds(text: str) -> float:
     return float(text)
 
 
+def tolerance(text: str) -> float:
+    if not 1e-9 <= float(text) <= 1e-3:
+        raise ArgumentTypeError(f"give a tolerance from 1e-9 to 1e-3, not {text!r}")
+    return float(text)
+
+
 def share(text: str) -> Fraction:
     """Exact, so that 95 of 100 seeds meet 0.95."""
     if not re.fullmatch(r"[01]|0?\.\d+|1\.0+", text):
@@ -29,24 +35,116 @@ def share(text: str) -> Fraction:
     return Fraction(text)
 
 
+Flags = Callable[..., Any]  # a parser's add_argument
+
+
+class Commands:
+    """The subcommands, and the text that lists them by who uses them."""
+
+    def __init__(self, top: ArgumentParser) -> None:
+        self.parsers = top.add_subparsers(
+            dest="command",
+            required=True,
+            metavar="COMMAND",
+            prog=top.prog,
+            help="one of those below",
+        )
+        self.listing: list[str] = []
+
+    def heading(self, text: str) -> None:
+        self.listing += ["", f"{text}:"]
+
+    def add(self, name: str, module: str, purpose: str, *shared: str) -> ArgumentParser:
+        """The function `name` in `module`.py runs it."""
+        self.listing.append(f"  {name:<12}{purpose}")
+        own: ArgumentParser = self.parsers.add_parser(name, description=as_sentence(purpose))
+        own.set_defaults(module=module)
+        return with_flags(own, *shared)
+
+
+def as_sentence(purpose: str) -> str:
+    return f"{purpose[0].upper()}{purpose[1:]}."
+
+
+def with_flags(own: ArgumentParser, *shared: str) -> ArgumentParser:
+    for flag in shared:
+        own.add_argument(flag, **SHARED[flag])
+    return own
+
+
 def parser() -> ArgumentParser:
     top = ArgumentParser(
-        prog="nlspec", description="An executable specification of two NLP lessons on metrics."
+        prog="nlspec",
+        description="An executable specification of two NLP lessons on metrics.",
+        formatter_class=RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"nlspec {__version__}")
-    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = Commands(top)
+    for_readers(commands)
+    for_implementers(commands)
+    for_the_author(commands)
+    top.epilog = "\n".join([*commands.listing[1:], "", "`nlspec COMMAND --help` has its flags."])
+    return top
 
-    def command(name: str, module: str, purpose: str, *shared: str) -> Any:
-        """The function `name` in `module`.py runs it."""
-        own = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
-        own.set_defaults(module=module)
-        for flag in shared:
-            own.add_argument(flag, **SHARED[flag])
-        return own.add_argument
 
-    add = command("check", "checking", "check an implementation", "--only", "--strict", "--json")
-    add("target", nargs="?", metavar="FILE_OR_MODULE", help="Python code with the operations")
-    add("--cmd", metavar="COMMAND", help="a program that speaks the protocol, in quotes")
+def for_readers(commands: Commands) -> None:
+    commands.heading("To read the lessons, and apply them")
+    purpose = "print both lessons' tables and rankings"
+    commands.add("tables", "reviewing", purpose, *FICTION, "--format", "--plot")
+    purpose = "follow one note from its draws to its scores"
+    add = commands.add("trace", "reviewing", purpose, *FICTION, "--format").add_argument
+    add("number", type=int, metavar="N", help="the note's number, from 0")
+    commands.add("claims", "reviewing", "judge the lessons' conclusions", *FICTION, "--format")
+    purpose = "score your own labels or summaries, each beside its baseline"
+    score_tasks(commands.add("score", "scoring", purpose))
+
+
+def score_tasks(score: ArgumentParser) -> None:
+    tasks = score.add_subparsers(dest="task", required=True, metavar="TASK")
+
+    def task(name: str, purpose: str) -> Flags:
+        own = tasks.add_parser(name, help=purpose, description=as_sentence(purpose))
+        own.add_argument("--seed", type=int, default=0, metavar="N", help="of the bootstrap (0)")
+        return with_flags(own, "--format", "--plot").add_argument
+
+    add = task("labels", "lesson 2's four metrics, for CoNLL columns or JSON Lines")
+    add("gold", metavar="GOLD", help="if it stands alone, its last two columns are compared")
+    add("systems", nargs="*", default=[], metavar="SYSTEM", help="a system's tags")
+    add("--train", metavar="FILE", help="what the baselines learn from; gold by default")
+    add("--strict", action="store_true", help="count only the spans that the scheme allows")
+
+    add = task("summaries", "lesson 1's overlap scores: ROUGE-1 and ROUGE-2, but not ROUGE-L")
+    add("systems", nargs="+", metavar="SYSTEM", help="a text on each line, or FILE.jsonl:FIELD")
+    add("--reference", action="append", required=True, metavar="FILE", help="repeatable")
+    add("--source", metavar="FILE", help="what was summarized, for the copy and the lead")
+    add("--tokens", choices=["words", "lessons"], default="words", help="words by default")
+    add("--stem", action="store_true", help="stem English words, as rouge-score does")
+
+
+def for_implementers(commands: Commands) -> None:
+    commands.heading("To write or check an implementation")
+    add = commands.add("init", "porting", "write a file to start from").add_argument
+    add("sort", choices=["python", "javascript", "fiction", "example"])
+    add("file", nargs="?", type=Path, help="impl.py, impl.js, fiction.toml or example/ by default")
+    add = commands.add("show", "porting", "print the rules of a note or an operation").add_argument
+    add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
+    add("--schema", action="store_true", help="print the operations' types as JSON Schema")
+    purpose = "check an implementation, or a whole class of them"
+    check = commands.add("check", "checking", purpose, "--only", "--strict", "--json", "--workers")
+    check_flags(check.add_argument)
+    commands.add("cases", "porting", "print the fixed cases as JSON Lines", "--only", "--strict")
+    commands.add("serve", "porting", "answer the protocol's requests as the reference")
+
+
+def check_flags(add: Flags) -> None:
+    add("targets", nargs="*", metavar="FILE_OR_MODULE", help="Python code or a notebook")
+    add(
+        "--cmd",
+        action="append",
+        default=[],
+        metavar="COMMAND",
+        help="a program that speaks the protocol, in quotes; repeatable",
+    )
     add("--as-lesson", action="store_true", help="the file has code in the lessons' own style")
     add("--python", metavar="PATH", help="the interpreter for FILE_OR_MODULE; it needs no nlspec")
     add("--allow-partial", action="store_true", help="exit with 0 if the only faults are gaps")
@@ -66,35 +164,28 @@ def parser() -> ArgumentParser:
     add("--junit-xml", type=Path, metavar="FILE", help="write a report for a CI server")
     add("--known", type=Path, metavar="FILE", help="exit with 0 if just these fail or are missing")
     add("--write-known", type=Path, metavar="FILE", help="record today's failures and gaps")
+    add("--tolerance", type=tolerance, metavar="X", help="for scores, such as 1e-6 for float32")
+    add("--csv", type=Path, metavar="FILE", help="write a row for each target")
+    add("--reports", type=Path, metavar="FOLDER", help="write each target's own report there")
 
-    add = command("init", "porting", "write a file to start from")
-    add("sort", choices=["python", "javascript", "fiction"])
-    add("file", nargs="?", type=Path, help="impl.py, impl.js or fiction.toml by default")
-    add = command("show", "porting", "print the rules of a note or an operation")
-    add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
-    command("cases", "porting", "print the fixed cases as JSON Lines", "--only", "--strict")
-    command("serve", "porting", "answer the protocol's requests as the reference")
 
-    fiction = ("--fiction", "--set", "--seed")
-    common = (*fiction, "--format")
-    command("tables", "reviewing", "print both lessons' tables and rankings", *common, "--plot")
-    add = command("trace", "reviewing", "follow one note from its draws to its scores", *common)
-    add("number", type=int, metavar="N", help="the note's number, from 0")
-    command("claims", "reviewing", "judge the lessons' conclusions", *common)
+def for_the_author(commands: Commands) -> None:
+    commands.heading("To change the fiction, or the lessons")
     purpose = "compare two fictions; exit with 1 if they differ"
-    add = command("diff", "reviewing", purpose, "--set", "--format", "--workers")
+    add = commands.add("diff", "reviewing", purpose, "--set", "--format", "--workers").add_argument
     add("old", nargs="?", type=Path, metavar="OLD", help="the published fiction by default")
     add("new", nargs="?", type=Path, metavar="NEW", help="which --set changes; likewise")
     add("--seeds", type=count, metavar="N", help="also compare the claims over N other seeds")
     purpose = "judge the conclusions under other seeds"
-    add = command("sweep", "reviewing", purpose, *fiction, "--json", "--plot", "--workers")
+    flags = (*FICTION, "--json", "--plot", "--workers")
+    add = commands.add("sweep", "reviewing", purpose, *flags).add_argument
     add("--seeds", type=count, required=True, metavar="N", help="how many other seeds")
     add("--only", action="append", default=[], metavar="CLAIM", help="just this claim; repeatable")
     add("--require", type=share, metavar="SHARE", help="exit with 1 if a claim holds less often")
-    add = command("proofread", "proofreading", "check the figures in a lesson's text", *common)
+    purpose = "check the figures in a lesson's text"
+    add = commands.add("proofread", "proofreading", purpose, *FICTION, "--format").add_argument
     add("lessons", nargs="+", type=Path, metavar="LESSON", help="text, Markdown or a notebook")
     add("--write", type=Path, metavar="FOLDER", help="put corrected copies there")
-    return top
 
 
 def report_flags(arguments: Sequence[str]) -> Namespace:
@@ -105,6 +196,7 @@ def report_flags(arguments: Sequence[str]) -> Namespace:
     return lenient.parse_known_args(arguments)[0]
 
 
+FICTION = ("--fiction", "--set", "--seed")
 SHARED: dict[str, dict[str, Any]] = {
     "--only": {
         "action": "append",

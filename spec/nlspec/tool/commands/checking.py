@@ -61,6 +61,8 @@ def require_writable(options: Namespace, target: Program) -> None:
 
 
 def check(options: Namespace) -> int:
+    options.target = next(iter(options.targets), None)
+    options.cmd = next(iter(options.cmd), None)
     withdraw_reports(options.json, options.junit_xml, "the run did not finish")
     try:
         plan = planned(options)

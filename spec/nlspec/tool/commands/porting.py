@@ -1,14 +1,15 @@
 """`nlspec init`, `show`, `cases` and `serve`: what a porter needs beside the check."""
 
 import json
-import shlex
+import os
 import sys
 import textwrap
 from argparse import Namespace
 from pathlib import Path
 
-from nlspec.tool.basics.display import grid, plain
+from nlspec.tool.basics.display import grid, plain, quoted
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.files import FileKind, make_folder, write
 from nlspec.tool.checking import suite
 from nlspec.tool.model.checks import Check
 from nlspec.tool.model.operations import OPERATIONS
@@ -17,27 +18,43 @@ from nlspec.tool.readers import pages
 from nlspec.tool.reports.export import call_data
 from nlspec.tool.reports.findings import WIDTH, example_text
 from nlspec.tool.starters import starter
+from nlspec.tool.starters.example import example
 from nlspec.tool.targets import server
+
+USUAL_NAMES = {
+    "python": "impl.py",
+    "javascript": "impl.js",
+    "fiction": "fiction.toml",
+    "example": "example",
+}
+NEW_FILE = FileKind("a new file", (), r"\Z")
 
 
 def init(options: Namespace) -> None:
-    usual = {"python": "impl.py", "javascript": "impl.js", "fiction": "fiction.toml"}
-    path, text = options.file or Path(usual[options.sort]), starter(options.sort)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        raise UserError(
-            f"{path} exists and is left as it is. Name another file after `{options.sort}`."
-        ) from None
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}.") from None
-    then = {
-        "python": ["check", str(path)],
-        "javascript": ["check", "--cmd", shlex.join(["node", str(path)])],
-        "fiction": ["tables", "--fiction", str(path)],
-    }
-    print(plain(f"Wrote {path}. Next: nlspec {shlex.join(then[options.sort])}"))
+    path = options.file or Path(USUAL_NAMES[options.sort])
+    if options.sort == "example":
+        files, commands = example(path)
+    else:
+        files = {path: starter(options.sort)}
+        commands = [next_command(options.sort, str(path))]
+    for each in files:
+        if os.path.lexists(each):
+            raise UserError(
+                f"{each} exists and is left as it is. Give another name after `{options.sort}`."
+            )
+    if options.sort == "example":
+        make_folder(path)
+    for each, text in files.items():
+        write(each, text, NEW_FILE)
+    lines = [plain(quoted(["nlspec", *command])) for command in commands]
+    gap = " " if len(lines) == 1 else "\n  "
+    print(gap.join([f"Wrote {plain(str(path))}. Next:", *lines]))
+
+
+def next_command(sort: str, file: str) -> list[str]:
+    if sort == "fiction":
+        return ["tables", "--fiction", file]
+    return ["check", file] if sort == "python" else ["check", "--cmd", quoted(["node", file])]
 
 
 def show(options: Namespace) -> None:
@@ -69,10 +86,10 @@ def index_text() -> str:
 
 def rule_text(rule: pages.Rule, checks: list[Check], every_case: bool) -> str:
     cases = [check for check in checks if check.kind == "case"]
-    example = next((case for case in pages.cases() if case.rule == rule.id), None)
+    explained = next((case for case in pages.cases() if case.rule == rule.id), None)
     lines = [rule.id, textwrap.fill(rule.sentence, WIDTH)]
     for case in cases if every_case else cases[:1]:
-        if case == example:
+        if case == explained:
             lines += [indented(rule.lead_in), example_text(case), indented(rule.lesson)]
         else:
             lines.append(example_text(case))

@@ -1,14 +1,17 @@
 """Pictures of the rankings, the baselines and a sweep. They need the extra `plot`."""
 
+import warnings
 from importlib.util import find_spec
 from io import BytesIO
 from itertools import cycle
+from math import nan
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nlspec.lessons.ranking import ranks
 from nlspec.lessons.study import METRICS, SUMMARY_METRICS, Scores
 from nlspec.lessons.tables import Data
+from nlspec.tool.basics.display import plain, shorten
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import FileKind, write
 from nlspec.tool.reports.lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES
@@ -43,7 +46,8 @@ def save(figure: "Figure", path: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     picture = BytesIO()
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
+    with warnings.catch_warnings(action="ignore"):  # of letters that the font lacks
+        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
     write(path, picture.getvalue(), PICTURE)
 
 
@@ -98,6 +102,24 @@ def plot_tables(tables: Data, path: Path) -> None:
         left.set_title(f"Lesson {number}: the ranking under each metric", loc="left")
         right.set_title(f"Lesson {number}: each score beside its baseline", loc="left")
     save(figure, path)
+
+
+def plot_scores(result: Data, path: Path) -> None:
+    """The result of `nlspec score`."""
+    scores, metrics = result["systems"], tuple(result["rankings"])
+    figure = new_figure(10, 7)
+    above, below = figure.subplots(2)
+    draw_rankings(above, scores, metrics)
+    baselines = {metric: result["baselines"].get(metric, nan) for metric in metrics}
+    draw_scores(below, scores, baselines, {name: as_label(name) for name in scores})
+    above.set_title("The ranking under each metric", loc="left")
+    below.set_title("Each score beside its baseline", loc="left")
+    save(figure, path)
+
+
+def as_label(name: str) -> str:
+    """matplotlib would take $ for mathematics, and hide a label that starts with _."""
+    return " " + shorten(plain(name), 40).replace("$", r"\$")
 
 
 def plot_sweep(data: Data, path: Path) -> None:

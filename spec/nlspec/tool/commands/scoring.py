@@ -1,0 +1,35 @@
+"""`nlspec score`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from nlspec.tool.basics.files import require_outputs
+from nlspec.tool.review import plots
+from nlspec.tool.scoring import score_labels, score_summaries
+from nlspec.tool.scoring.report import report_text
+
+
+def score(options: Namespace) -> None:
+    if options.plot:
+        require_outputs([(options.plot, plots.PICTURE)], map(Path, options.systems))
+        plots.require_plottable(options.plot)
+    if options.task == "labels":
+        result = score_labels(
+            options.gold, options.systems, options.train, options.strict, options.seed
+        )
+    else:
+        result = score_summaries(
+            options.systems,
+            options.reference,
+            options.source,
+            options.tokens,
+            options.stem,
+            options.seed,
+        )
+    if options.plot:
+        plots.plot_scores(result, options.plot)
+    if options.format == "json":
+        print(json.dumps(result, indent=2))
+    else:
+        print(report_text(result, options.format))

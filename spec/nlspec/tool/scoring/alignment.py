@@ -1,0 +1,118 @@
+"""Does a system's file have gold's sentences and tokens, in gold's order?"""
+
+import numpy as np
+
+from nlspec.tool.basics.display import warn
+
+from .records import BadData
+from .rows import Flags, Integers, Numbering
+from .tagged import Spelt, Tagged
+
+
+def require_alignment(gold: Tagged, system: Tagged) -> None:
+    """A token that is spelt otherwise gets a warning. One that has moved is refused."""
+    sentence = first_uneven_sentence(gold, system)
+    if gold.words and system.words:
+        compare_words(gold, system, WordPairs(gold.words, system.words), sentence)
+    if sentence is not None:
+        raise uneven(gold, system, sentence)
+
+
+def first_uneven_sentence(gold: Tagged, system: Tagged) -> int | None:
+    wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
+    shared = min(len(wanted), len(found))
+    differing = np.flatnonzero(wanted[:shared] != found[:shared])
+    if differing.size:
+        return int(differing[0])
+    return None if len(wanted) == len(found) else shared
+
+
+def uneven(gold: Tagged, system: Tagged, sentence: int) -> BadData:
+    wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
+    if sentence < min(len(wanted), len(found)):
+        token = int(gold.tags.rows.starts[sentence] + min(wanted[sentence], found[sentence]))
+        why = f"sentence {sentence + 1} has {found[sentence]} tokens, and gold's {wanted[sentence]}"
+    else:
+        token = int(wanted[:sentence].sum())
+        why = f"it has {len(found)} sentences, and gold {len(wanted)}"
+    return parting(place(gold, sentence, token), place(system, sentence, token), why)
+
+
+def place(tagged: Tagged, sentence: int, token: int) -> str:
+    """Of a token, or of the end of its sentence or file, if that comes first."""
+    rows = tagged.tags.rows
+    if sentence >= len(rows.lengths):
+        return tagged.origin.at(max(int(tagged.lines[-1]) + 1, int(tagged.sentence_ends[-1])))
+    if token >= rows.starts[sentence] + rows.lengths[sentence]:
+        return tagged.origin.at(int(tagged.sentence_ends[sentence]))
+    return tagged.at(token)
+
+
+def parting(in_gold: str, in_system: str, why: str) -> BadData:
+    return BadData(
+        f"{in_system} does not line up with {in_gold}: {why}. A system must tag gold's tokens, "
+        "in the same sentences and the same order."
+    )
+
+
+class WordPairs:
+    """Gold's tokens beside a system's, as far as both files go."""
+
+    def __init__(self, gold: Spelt, system: Spelt) -> None:
+        self.gold, self.system = gold, system
+        self.size = min(len(gold.rows.items), len(system.rows.items))
+
+    def numbered(self, ignoring_case: bool) -> tuple[Integers, Integers]:
+        numbering: Numbering[str] = Numbering()
+        sides = []
+        for words in (self.gold, self.system):
+            names = map(str.casefold, words.names) if ignoring_case else words.names
+            sides.append(numbering.of(names)[words.rows.items[: self.size]])
+        return sides[0], sides[1]
+
+    def moved(self) -> Flags:
+        """Tokens that differ, and are not merely respelt. All of them, if most tokens differ."""
+        wanted, found = self.numbered(ignoring_case=True)
+        differs: Flags = wanted != found
+        if differs.sum() > max(self.size / 2, 5):
+            return differs
+        moved = self.in_another_sentence(wanted, found, differs)
+        for step in (1, -1):
+            shifted = differs & (found == np.roll(wanted, step))
+            moved |= shifted & np.roll(shifted, -1)
+        return moved
+
+    def in_another_sentence(self, wanted: Integers, found: Integers, differs: Flags) -> Flags:
+        """Two sentences of one length have changed places."""
+        rows = self.gold.rows
+        changed = np.unique(rows.owners[: self.size][differs]).tolist()
+        parts = [slice(rows.starts[n], rows.starts[n] + rows.lengths[n]) for n in changed]
+        lost = {wanted[part].tobytes() for part in parts}
+        moved = np.zeros(self.size, np.bool_)
+        for part in parts:
+            if found[part].tobytes() in lost:
+                moved[part] = differs[part]
+        return moved
+
+
+def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int | None) -> None:
+    wanted, found = pairs.numbered(ignoring_case=False)
+    differing = np.flatnonzero(wanted != found)
+    if not differing.size:
+        return
+    owners = pairs.gold.rows.owners
+    if uneven_at is None:
+        parted = np.flatnonzero(pairs.moved())
+    else:
+        ends = min(len(gold.tags.rows.lengths), len(system.tags.rows.lengths))
+        parted = differing[(owners[differing] == uneven_at) & (uneven_at < ends)]
+        parted = parted[pairs.system.rows.owners[parted] == uneven_at]
+    token = int(parted[0] if parted.size else differing[0])
+    difference = f"{pairs.system[token][:60]!r} stands for gold's {pairs.gold[token][:60]!r}"
+    if parted.size:
+        raise parting(gold.at(token), system.at(token), difference)
+    if uneven_at is None:
+        warn(
+            f"{system.origin.name} respells {differing.size:,} of the tokens, and gold's spelling "
+            f"is used. At {system.at(token)}, {difference}."
+        )

@@ -1,0 +1,133 @@
+"""What is to be scored, as the lines of a file or as records, and how each input is named."""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from nlspec.tool.basics.display import shorten, warn
+from nlspec.tool.basics.errors import UserError, suggestion
+from nlspec.tool.basics.files import read_bytes, require_readable, tidied
+from nlspec.tool.host.decoding import LEGACY, decoded
+
+LARGEST_DATA = 2**29  # bytes in one file
+
+Given = str | os.PathLike[str] | Sequence[Any]  # a file, or the items that a file would hold
+Systems = Mapping[str, Given] | Sequence[str | os.PathLike[str]]
+Records = dict[int, Any]  # by line number
+Item = TypeVar("Item")
+
+
+class BadData(UserError, ValueError):
+    """Input that cannot be scored."""
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file, and perhaps the field of it that is meant. Or else a caller's own list."""
+
+    name: str
+    path: Path | None = None
+    field: str | None = None
+    items: Sequence[Any] = ()
+
+    @classmethod
+    def of(cls, given: Given, role: str) -> "Input":
+        """A file that is missing or too large is refused here, before any is read."""
+        if not isinstance(given, str | os.PathLike):
+            return cls(role, items=list(given))
+        name = os.fspath(given)
+        file, _, field = name.rpartition(":")
+        has_field = not os.path.lexists(name) and (os.path.lexists(file) or ".json" in file)
+        found = cls(name, Path(file), field) if has_field else cls(name, Path(name))
+        try:
+            require_readable(Path(file if has_field else name), LARGEST_DATA)
+        except UserError as error:
+            raise BadData(str(error)) from None
+        return found
+
+    def at(self, line: int) -> str:
+        return f"{self.path}:{line}" if self.path else f"{self.name}, item {line}"
+
+    def lines(self) -> list[str]:
+        if self.path is None:
+            return []
+        text, encoding = decoded(read_bytes(self.path, LARGEST_DATA))
+        if "\0" in text:
+            raise BadData(f"{self.path} is damaged, or is not text. Save it as UTF-8 text.")
+        if encoding == LEGACY:
+            warn(
+                f"{self.path} is not UTF-8, and is read as Windows-1252. If not, save it as UTF-8."
+            )
+        lines = tidied(text).replace("\n\ufeff", "\n").split("\n")
+        return lines if lines[-1] else lines[:-1]
+
+    def records(self, lines: list[str]) -> Records | None:
+        """None, if the lines are not JSON Lines."""
+        if self.path is None:
+            return dict(enumerate(self.items, 1))
+        has_suffix = self.path.suffix.lower() in (".jsonl", ".ndjson", ".json")
+        first = next(filter(is_record, lines), "")
+        if (
+            self.field is None
+            and not has_suffix
+            and not re.match(r'\s*(\{\s*".*":|\[".*\]$)', first)
+        ):
+            return None
+        numbered = enumerate(lines, 1)
+        return {number: self.parsed(line, number) for number, line in numbered if is_record(line)}
+
+    def parsed(self, line: str, number: int) -> Any:
+        try:
+            return json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise BadData(
+                f"{self.at(number)} is not JSON ({getattr(error, 'msg', 'too deep or too long')})."
+                " JSON Lines has one whole record on each line."
+            ) from None
+
+    def value(self, record: Any, field: str | None, number: int) -> Any:
+        """With no field, the record itself."""
+        if field is None:
+            return record
+        if not isinstance(record, Mapping) or field not in record:
+            fields = list(record) if isinstance(record, Mapping) else []
+            raise BadData(
+                f"{self.at(number)} has no field {field!r}.{suggestion(field, fields)} It has: "
+                f"{some_of(fields) or 'none'}."
+            )
+        return record[field]
+
+
+def is_record(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
+
+
+def some_of(names: Iterable[object]) -> str:
+    return shorten(", ".join(map(str, names)), 200)
+
+
+def named_inputs(systems: Systems) -> dict[str, Input]:
+    """Each file goes by its name, or by its whole path if another has that name too."""
+    if isinstance(systems, Mapping):
+        return {name: Input.of(given, name) for name, given in systems.items()}
+    if isinstance(systems, str) or not all(isinstance(s, str | os.PathLike) for s in systems):
+        raise BadData('give the systems as a list of files, or by name, as in {"mine": [...]}.')
+    inputs = list(map(partial(Input.of, role="system"), systems))
+    counts = Counter(Path(each.name).name for each in inputs)
+    named: dict[str, Input] = {}
+    for each in inputs:
+        short = Path(each.name).name
+        named[unused_name(short if counts[short] == 1 else each.name, named)] = each
+    return named
+
+
+def unused_name(name: str, taken: Mapping[str, object]) -> str:
+    while name in taken:
+        name += " (again)"
+    return name

@@ -1,0 +1,106 @@
+"""Counting in many rows at once. Property tests hold all of it to the reference."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .records import BadData
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Numbering(dict[Item, int]):
+    """Numbers things from 0, in the order in which they are first looked up."""
+
+    def __missing__(self, item: Item) -> int:
+        self[item] = len(self)
+        return self[item]
+
+    def of(self, items: Iterable[Item]) -> Integers:
+        return np.fromiter(map(self.__getitem__, items), np.int64)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows of numbers, laid end to end: the words of texts, say, or the tags of sentences."""
+
+    items: Integers
+    lengths: Integers
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Item]], numbering: Numbering[Item]) -> "Rows":
+        lengths = np.array([len(row) for row in rows], np.int64)
+        return cls(numbering.of(chain.from_iterable(rows)), lengths)
+
+    @cached_property
+    def owners(self) -> Integers:
+        """For each item, the number of its row."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    @cached_property
+    def starts(self) -> Integers:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def places(self) -> Integers:
+        """For each item, how many stand before it in its row."""
+        return np.arange(len(self.items)) - self.starts[self.owners]
+
+    def count(self, chosen: Flags | Integers) -> Integers:
+        """For each row, how many of its items are chosen, by flags or by their places."""
+        return np.bincount(self.owners[chosen], minlength=len(self.lengths))
+
+    def only(self, chosen: Flags) -> "Rows":
+        return Rows(self.items[chosen], self.count(chosen))
+
+    def followed_by(self, ending: Integers) -> "Rows":
+        """The same items are added to each row."""
+        ends = np.repeat(self.starts + self.lengths, len(ending))
+        items = np.insert(self.items, ends, np.tile(ending, len(self.lengths)))
+        return Rows(items, self.lengths + len(ending))
+
+
+class Ngrams:
+    """How often each n-gram stands in each row, for n of 1 or 2. All items are below `base`.
+
+    A row's number and an n-gram's items are the digits of one key, in that base.
+    """
+
+    def __init__(self, rows: Rows, n: int, base: int) -> None:
+        self.keys_per_row = base**n
+        if len(rows.lengths) * self.keys_per_row >= 2**63:
+            raise BadData("there are too many texts and different words. Score them in parts.")
+        keys = rows.owners * base + rows.items
+        if n == 2:
+            in_one_row = rows.owners[:-1] == rows.owners[1:]
+            keys = (keys[:-1] * base + rows.items[1:])[in_one_row]
+        self.keys, self.counts = np.unique(keys, return_counts=True)
+        self.totals = np.maximum(rows.lengths - n + 1, 0)
+
+    def matches(self, wanted: "Ngrams") -> Floats:
+        """Clipped matching in each row: the smaller of an n-gram's two counts."""
+        if not len(self.keys):
+            return np.zeros(len(self.totals))
+        nearest = np.minimum(np.searchsorted(self.keys, wanted.keys), len(self.keys) - 1)
+        found = np.where(self.keys[nearest] == wanted.keys, self.counts[nearest], 0)
+        smaller = np.minimum(found, wanted.counts)
+        sums = np.bincount(wanted.keys // self.keys_per_row, smaller, len(self.totals))
+        return sums.astype(np.float64)
+
+
+def ratio(part: Floats | Integers, whole: Floats | Integers) -> Floats:
+    """A share of nothing is 0."""
+    shares: Floats = np.divide(part, whole, out=np.zeros(np.shape(part)), where=whole != 0)
+    return shares
+
+
+def balanced(precision: Floats, recall: Floats) -> Floats:
+    return ratio(2 * precision * recall, precision + recall)

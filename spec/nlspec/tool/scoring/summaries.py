@@ -1,0 +1,132 @@
+"""Lesson 1's table for a reader's own summaries."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from nlspec.lessons.ranking import order
+from nlspec.lessons.study import FILLER_COUNTS
+from nlspec.lessons.tables import Data
+
+from .bootstrap import Tallies, with_progress
+from .comparison import Comparison
+from .conclusions import conclusions
+from .records import BadData, Given, Input, Systems, named_inputs
+from .rows import Floats, Integers, Ngrams, Rows, balanced, ratio
+from .text_files import read_texts
+from .words import Vocabulary
+
+RANKED = ("recall", "precision", "f1", "bigram_f1", "balanced", "bigram_balanced")
+
+
+def score_summaries(
+    systems: Systems,
+    references: Sequence[Given],
+    source: Given | None = None,
+    tokens: str = "words",
+    stem: bool = False,
+    seed: int = 0,
+) -> Data:
+    """What `nlspec score summaries --format json` prints. Bad input raises ValueError.
+
+    Each input is a file, or a list of texts. `references` is a list of one or more inputs.
+    `systems` is a list of files, or a dictionary of inputs by name.
+    """
+    inputs = named_inputs(systems)
+    if not inputs or isinstance(references, str | os.PathLike) or not len(references):
+        raise BadData('give a system and a list of references: ["a.txt"], or [["a text", ...]].')
+    reference_inputs = [Input.of(given, "the reference") for given in references]
+    source_inputs = [] if source is None else [Input.of(source, "the source")]
+    vocabulary = Vocabulary(tokens, stem)
+
+    files = read_texts([*reference_inputs, *inputs.values(), *source_inputs])
+    rows = iter([vocabulary.rows(texts) for texts in files])
+    wanted = References([next(rows) for _ in references], len(vocabulary.numbers))
+    candidates = {name: next(rows) for name in inputs}
+    procedures = dumb_procedures(next(rows), wanted) if source_inputs else {}
+
+    tallies = {name: wanted.tallies(candidates[name]) for name in with_progress(inputs, "scoring")}
+    dumb = {name: wanted.tallies(texts) for name, texts in procedures.items()}
+    comparison = Comparison(tallies, dumb, metrics, seed)
+    baseline_by = {metric: order(comparison.dumb, metric)[0] for metric in RANKED if dumb}
+    settings = {
+        "task": "summaries",
+        "tokens": tokens,
+        "stem": "yes" if stem else "no",
+        "references": len(references),
+    }
+    filler = wanted.commonest(max(FILLER_COUNTS))
+    spellings = list(vocabulary.numbers)
+    result = comparison.result(RANKED, baseline_by, settings) | {
+        "size": {"texts": len(files[0]), "reference_length": wanted.mean_length},
+        "filler_words": [spellings[word] for word in filler],
+        "filler": {name: filler_test(texts, filler, wanted) for name, texts in candidates.items()},
+    }
+    return result | {"conclusions": conclusions(result)}
+
+
+def metrics(sums: Tallies) -> dict[str, Floats]:
+    means = {name: ratio(total, sums["texts"]) for name, total in sums.items()}
+    return {
+        "length": means["length"],
+        "recall": means["recall"],
+        "precision": means["precision"],
+        "f1": means["f1"],
+        "bigram_f1": means["bigram_f1"],
+        "balanced": balanced(means["precision"], means["recall"]),
+        "bigram_balanced": balanced(means["bigram_precision"], means["bigram_recall"]),
+    }
+
+
+class References:
+    def __init__(self, references: list[Rows], words: int) -> None:
+        self.all_words = np.concatenate([rows.items for rows in references])
+        if not len(self.all_words):
+            raise BadData("the references have no words. Are they the right files?")
+        self.words = words
+        self.mean_length = float(np.mean([rows.lengths for rows in references]))
+        self.ngrams = {n: [Ngrams(rows, n, words) for rows in references] for n in (1, 2)}
+
+    def commonest(self, count: int) -> Integers:
+        """A tie goes to the word that stands first."""
+        return np.argsort(-np.bincount(self.all_words), kind="stable")[:count]
+
+    def overlaps(self, candidates: Rows, n: int) -> Tallies:
+        """For each text, against the first of its references that gives the best F1."""
+        found = Ngrams(candidates, n, self.words)
+        sides = []
+        for wanted in self.ngrams[n]:
+            matched = found.matches(wanted)
+            sides.append([ratio(matched, found.totals), ratio(matched, wanted.totals)])
+        precision, recall = np.array(sides).swapaxes(0, 1)  # each by reference, then by text
+        f1 = balanced(precision, recall)
+        best = f1.argmax(axis=0), np.arange(len(found.totals))
+        return {"precision": precision[best], "recall": recall[best], "f1": f1[best]}
+
+    def tallies(self, candidates: Rows) -> Tallies:
+        lengths = candidates.lengths.astype(np.float64)
+        tallies = {"texts": np.ones(len(lengths)), "length": lengths}
+        tallies |= self.overlaps(candidates, 1)
+        return tallies | {
+            f"bigram_{name}": row for name, row in self.overlaps(candidates, 2).items()
+        }
+
+
+def dumb_procedures(sources: Rows, references: References) -> dict[str, Rows]:
+    length = max(round(references.mean_length), 1)
+    return {
+        "copy the source": sources,
+        f"lead, {length} tokens": sources.only(sources.places < length),
+    }
+
+
+def filler_test(candidates: Rows, filler: Integers, references: References) -> Data:
+    """The mean scores with the first k filler words after every text, by k."""
+    scores = {}
+    for count in FILLER_COUNTS[1:]:
+        overlaps = references.overlaps(candidates.followed_by(filler[:count]), 1)
+        scores[str(len(filler[:count]))] = {
+            name: float(row.mean()) for name, row in overlaps.items()
+        }
+    return scores

@@ -1,0 +1,29 @@
+"""Sentences with a tag for each token, whichever format they were read from."""
+
+from dataclasses import dataclass
+
+from .records import Input
+from .rows import Integers, Rows
+
+
+@dataclass(frozen=True)
+class Spelt:
+    """A row for each sentence, in which each number stands for one of the names."""
+
+    rows: Rows
+    names: list[str]
+
+    def __getitem__(self, token: int) -> str:
+        return self.names[int(self.rows.items[token])]
+
+
+@dataclass(frozen=True)
+class Tagged:
+    origin: Input
+    tags: Spelt
+    words: Spelt | None  # a file may have tags alone
+    lines: Integers  # the line of each token
+    sentence_ends: Integers  # the line on which each sentence is over
+
+    def at(self, token: int) -> str:
+        return self.origin.at(int(self.lines[token]))

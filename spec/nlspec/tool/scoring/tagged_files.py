@@ -1,0 +1,94 @@
+"""Reading tags from a file in either format, or from a caller's list."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from .columns import Columns
+from .records import BadData, Input, Records, some_of
+from .rows import Numbering, Rows
+from .tagged import Spelt, Tagged
+
+WORD_FIELDS = ("tokens", "words")
+GOLD_FIELDS = ("gold", "tags", "labels", "ner_tags", "ner")
+PREDICTED_FIELDS = ("predicted", "prediction", "predictions", "pred")
+
+
+def read_tags(origin: Input, is_system: bool = False) -> Tagged:
+    lines = origin.lines()
+    records = origin.records(lines)
+    if records is None:
+        return Columns(origin, lines).tagged()
+    fields = PREDICTED_FIELDS + GOLD_FIELDS if is_system else GOLD_FIELDS
+    return from_records(origin, records, origin.field or tag_field(origin, records, fields))
+
+
+def read_gold_and_predicted(origin: Input) -> tuple[Tagged, Tagged]:
+    lines = origin.lines()
+    records = origin.records(lines)
+    if records is None:
+        return Columns(origin, lines).gold_and_predicted()
+    gold = origin.field or tag_field(origin, records, GOLD_FIELDS)
+    predicted = usual_field(records, PREDICTED_FIELDS)
+    if predicted is None:
+        raise BadData(f"{origin.name} has no field 'predicted'. Name the systems' files after it.")
+    return from_records(origin, records, gold), from_records(origin, records, predicted)
+
+
+def usual_field(records: Records, fields: Sequence[str]) -> str | None:
+    first = next(iter(records.values()), None)
+    return next((name for name in fields if isinstance(first, Mapping) and name in first), None)
+
+
+def tag_field(origin: Input, records: Records, fields: Sequence[str]) -> str | None:
+    """None, if each record is a bare list of tags."""
+    field = usual_field(records, fields)
+    first = next(iter(records.values()), None)
+    if field is None and isinstance(first, Mapping):
+        raise BadData(
+            f"{origin.name} has no field 'tags'. Name the field as {origin.name}:FIELD. It has: "
+            f"{some_of(first)}."
+        )
+    return field
+
+
+def from_records(origin: Input, records: Records, field: str | None) -> Tagged:
+    tags = spelt(origin, records, field, "tags")
+    lengths = tags.rows.lengths
+    if not lengths.any():
+        raise BadData(f"{origin.name} has no tokens. Is it the right file?")
+    lines = np.array(list(records), np.int64)
+    word_field = usual_field(records, WORD_FIELDS)
+    words = spelt(origin, records, word_field, "tokens") if word_field else None
+    if words and (uneven := np.flatnonzero(words.rows.lengths != lengths)).size:
+        first = uneven[0]
+        raise BadData(
+            f"{origin.at(lines[first])} has {words.rows.lengths[first]} tokens but "
+            f"{lengths[first]} tags. Give each token one tag."
+        )
+    return Tagged(origin, tags, words, np.repeat(lines, lengths), lines)
+
+
+def spelt(origin: Input, records: Records, field: str | None, what: str) -> Spelt:
+    rows = []
+    for number, record in records.items():
+        row = origin.value(record, field, number)
+        if not is_list_of_strings(row):
+            raise BadData(
+                f"{origin.at(number)}: the {what} are not a list of strings. A sentence is as in "
+                '{"tokens": ["Oslo", "is"], "tags": ["B-LOC", "O"]}. Turn ids into their names.'
+            )
+        rows.append(row)
+    as_written: Numbering[str] = Numbering()
+    numbered = Rows.of(rows, as_written)
+    names: Numbering[str] = Numbering()
+    composed = names.of(unicodedata.normalize("NFC", name) for name in as_written)
+    return Spelt(Rows(composed[numbered.items], numbered.lengths), list(names))
+
+
+def is_list_of_strings(row: Any) -> bool:
+    if not isinstance(row, list | tuple | np.ndarray):
+        return False
+    return all(issubclass(sort, str) for sort in set(map(type, row)))

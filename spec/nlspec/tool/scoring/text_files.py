@@ -1,0 +1,146 @@
+"""Reading texts, one on each line or in each record, so that the files line up.
+
+An empty line may be an empty summary, and a summary may start with #. So every line is a text,
+unless the files line up only without some. Whatever is left out gets a warning.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import dropwhile
+
+from nlspec.tool.basics.display import warn
+
+from .records import BadData, Input, Records, some_of
+
+HEADING = re.compile(
+    r"\W*(summar(y|ies)|references?|sources?|texts?|predictions?|outputs?|candidates?|targets?"
+    r"|hypothes[ie]s|articles?|documents?|system)\d*\W*",
+    re.IGNORECASE,
+)
+
+Texts = dict[int, str]  # by line number
+
+
+@dataclass(frozen=True)
+class TextFile:
+    origin: Input
+    texts: Texts
+    is_plain: bool  # or else its records are texts beyond doubt
+
+    def readings(self) -> Iterator[list[int]]:
+        """The lines that may be its texts, the likeliest first."""
+        lines = list(self.texts)
+        yield lines
+        if not self.is_plain:
+            return
+        uncommented = list(dropwhile(lambda n: re.match(r"#+( |$)", self.texts[n]), lines))
+        for kept in (lines, uncommented):
+            yield from self.without_blanks(kept)
+            first = next((n for n in kept if self.texts[n].strip()), None)
+            if first and HEADING.fullmatch(self.texts[first]):
+                yield from self.without_blanks([n for n in kept if n > first])
+
+    def without_blanks(self, lines: list[int]) -> Iterator[list[int]]:
+        """Those at the end, one by one; then those at the start; and those of double spacing."""
+        filled = [place for place, n in enumerate(lines) if self.texts[n].strip()]
+        first, after = (filled[0], filled[-1] + 1) if filled else (0, 0)
+        for end in range(min(len(lines), after + 100), after - 1, -1):
+            yield lines[:end]
+        yield lines[first:after]
+        if len(filled) > 1 and all((place - first) % 2 == 0 for place in filled):
+            yield lines[first:after:2]
+
+
+def read_file(origin: Input) -> TextFile:
+    lines = origin.lines()
+    records = origin.records(lines)
+    if records is not None:
+        return TextFile(origin, texts_in(origin, records), is_plain=False)
+    if origin.path and origin.path.suffix.lower() in (".csv", ".tsv"):
+        warn(f"{origin.name} is read as one text on each line, with all its columns.")
+    return TextFile(origin, dict(enumerate(lines, 1)), is_plain=True)
+
+
+def texts_in(origin: Input, records: Records) -> Texts:
+    field = origin.field
+    first = next(iter(records.values()), None)
+    if field is None and isinstance(first, Mapping):
+        if len(first) != 1:
+            raise BadData(
+                f"name the field of the texts, as in {origin.name}:FIELD. It has: {some_of(first)}."
+            )
+        [field] = first
+    texts = {}
+    for number, record in records.items():
+        text = origin.value(record, field, number)
+        if not isinstance(text, str):
+            raise BadData(
+                f'{origin.at(number)}: a text must be a string. Write an empty one as "".'
+            )
+        texts[number] = text
+    return texts
+
+
+def read_texts(inputs: Sequence[Input]) -> list[list[str]]:
+    """The texts of each input. The first input is a reference."""
+    files = [read_file(origin) for origin in inputs]
+    chosen = without_shared_lines(files, matching_readings(files))
+    if not chosen[0]:
+        raise BadData(f"{inputs[0].name} has no texts. Is it the right file?")
+    for file, lines in zip(files, chosen, strict=True):
+        warn_of_odd_lines(file, lines)
+    return [[file.texts[n] for n in lines] for file, lines in zip(files, chosen, strict=True)]
+
+
+def matching_readings(files: list[TextFile]) -> list[list[int]]:
+    """The readings that leave out least, and give every file as many texts."""
+    by_count: list[dict[int, list[int]]] = []
+    possible: set[int] = set()
+    for file in files:
+        own: dict[int, list[int]] = {}
+        for lines in file.readings():
+            own.setdefault(len(lines), lines)
+        if by_count and not possible & set(own):
+            raise parting(files[0], by_count[0][min(possible)], file)
+        possible = possible & set(own) if by_count else set(own)
+        by_count.append(own)
+    return [own[max(possible)] for own in by_count]
+
+
+def without_shared_lines(files: list[TextFile], chosen: list[list[int]]) -> list[list[int]]:
+    """A line that is blank in every file is no text. Nor is a first one that is a header in all."""
+    if not all(file.is_plain for file in files):
+        return chosen
+    kept: list[tuple[int, ...]] = []
+    for lines in zip(*chosen, strict=True):
+        texts = [file.texts[n] for file, n in zip(files, lines, strict=True)]
+        is_header = not kept and all(map(HEADING.fullmatch, texts))
+        if any(map(str.strip, texts)) and not is_header:
+            kept.append(lines)
+    return [[lines[i] for lines in kept] for i in range(len(files))]
+
+
+def parting(reference: TextFile, wanted: list[int], file: TextFile) -> BadData:
+    found = list(file.texts)
+    shared = min(len(wanted), len(found))
+
+    def place(of: TextFile, lines: list[int]) -> str:
+        return of.origin.at(lines[shared] if shared < len(lines) else max(lines, default=0) + 1)
+
+    longer = file if len(found) > len(wanted) else reference
+    blank = next((n for n, text in longer.texts.items() if not text.strip()), None)
+    hint = f" A blank line, as at {longer.origin.at(blank)}, is an empty text." if blank else ""
+    return BadData(
+        f"{place(file, found)} does not line up with {place(reference, wanted)}: it has "
+        f"{len(found)} texts, and the reference {len(wanted)}. Give each file one line for each "
+        f"text, in the same order.{hint}"
+    )
+
+
+def warn_of_odd_lines(file: TextFile, lines: list[int]) -> None:
+    if skipped := sorted(set(file.texts) - set(lines)):
+        first = file.origin.at(skipped[0])
+        warn(f"blank lines, comments or a header are skipped: {len(skipped)}, from {first}.")
+    if empty := [n for n in lines if not file.texts[n].strip()]:
+        warn(f"empty texts are scored as such: {len(empty)}, from {file.origin.at(empty[0])}.")

@@ -1,0 +1,102 @@
+"""The command gives the lessons' own figures, and those published for real data."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from nlspec.tool.readers.figures import figures
+from nlspec.tool.scoring.summaries import References
+from nlspec.tool.scoring.words import Vocabulary
+from tests.helpers import ROOT, handed, nlspec, save
+
+from .helpers import score
+
+pytestmark = pytest.mark.xdist_group("libraries in this process")
+
+
+def four(*values):
+    return [f"{value:.4f}".removesuffix(".0000") for value in values]
+
+
+def test_the_example_gives_the_lessons_figures(tmp_path):
+    hints = nlspec("init", "example", cwd=tmp_path).stdout.splitlines()[1:]
+    labels, summaries = (score(tmp_path, *shlex.split(hint)[2:]).result for hint in hints)
+    printed = figures()["tables"]
+    for table, result, suffix in (("systems", labels, "conll"), ("procedures", summaries, "txt")):
+        for name, row in printed[table].items():
+            scores = result["systems"][f"{name}.{suffix}"]
+            for metric in row.keys() - {"content"}:
+                assert f"{scores[metric]:.{-row[metric].as_tuple().exponent}f}" == str(row[metric])
+    for metric, row in printed["baselines"].items():
+        assert four(labels["baselines"][metric]) == four(row["baseline"])
+        ranked = [name[0] for group in labels["rankings"][metric] for name in group]
+        assert ", ".join(ranked) == printed["printed_rankings"][metric]
+
+
+def test_the_example_replaces_nothing(tmp_path):
+    mine = save(tmp_path / "example/source.txt", "mine")
+    assert nlspec("init", "example", cwd=tmp_path).returncode == 2
+    assert [path.read_text() for path in mine.parent.iterdir()] == ["mine"]
+
+
+def published_rows(columns):
+    """The rows of the table that has so many columns, in the data's own README."""
+    text = (handed("NLSPEC_REAL") / "README.md").read_text("utf-8")
+    rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("| ")]
+    return [row for row in rows if len(row) == columns][1:]
+
+
+def test_wnut_17():
+    folder = handed("NLSPEC_REAL") / "wnut17"
+    files = ["emerging.test.annotated", *(folder / "submissions").iterdir()]
+    done = score(folder, "labels", *files, "--train=wnut17train.conll")
+    lenient, strict = done.result, score(folder, "labels", *files, "--strict").result
+    rows = published_rows(6)
+    assert len(rows) == 8
+    for name, *printed in rows:
+        scores, strictly = (
+            result["systems"].get(name, result["dumb_procedures"]["(mark nothing)"])
+            for result in (lenient, strict)
+        )
+        others = [scores[metric] for metric in ("entity_precision", "entity_recall", "token")]
+        assert four(scores["entity"], strictly["entity"], *others) == printed
+    assert list(lenient["size"].values()) == [1287, 23394, 1079, 689]
+    [warning] = done.stderr.splitlines()
+    assert "mic-cis.txt respells 1,283" in warning
+    leads = [lead for lead in lenient["leads"]["entity"] if lead["ahead"] == "uh_ritual"]
+    assert [lead["may_be_luck"] for lead in leads[:6]] == [True] * 3 + [False] * 3
+
+    manual = " ".join((ROOT / "docs/scoring.md").read_text("utf-8").split())
+    said = re.search(r"`O` on every token gets ([\d.]+), and the best system ([\d.]+\d)", manual)
+    best = max(scores["token"] for scores in lenient["systems"].values())
+    assert list(said.groups()) == four(lenient["baselines"]["token"], best)
+
+
+@pytest.mark.parametrize("stemmed", ["no", "yes"])
+def test_dialogsum(stemmed):
+    folder = handed("NLSPEC_REAL") / "dialogsum"
+    data = "dialogsum.test.jsonl"
+    command = ["summaries", "test_output.txt", f"--source={data}:dialogue"]
+    command += ["--stem"] if stemmed == "yes" else []
+    references = [f"--reference={data}:summary{n}" for n in (1, 2, 3)]
+    results = [score(folder, *command, *references[:count]).result for count in (1, 3)]
+
+    records = [json.loads(line) for line in (folder / data).read_text("utf-8").splitlines()]
+    texts = {
+        "test_output.txt": (folder / "test_output.txt").read_text("utf-8").splitlines(),
+        "(copy the source)": [record["dialogue"] for record in records],
+    }
+    rows = [row for row in published_rows(8) if row[1] == stemmed]
+    for name, (_, _, *printed) in zip(texts, rows, strict=True):
+        one, three = ((result["systems"] | result["dumb_procedures"])[name] for result in results)
+        vocabulary = Vocabulary("words", stemmed == "yes")
+        found = vocabulary.rows(texts[name])
+        wanted = vocabulary.rows([record["summary1"] for record in records])
+        recalls = References([wanted], len(vocabulary.numbers)).overlaps(found, 1)["recall"]
+        means = [one[metric] for metric in ("recall", "precision", "f1", "bigram_f1")]
+        assert four(*means, three["f1"], sum(recalls == 1)) == printed
+
+    if stemmed == "no":
+        assert f"is 1 on {rows[1][-1]} of the 500" in (ROOT / "docs/claims.md").read_text("utf-8")

@@ -1,0 +1,71 @@
+"""What the report of `nlspec score` says, and that a file's name stays text in it."""
+
+import pytest
+
+from nlspec.tool.scoring import score_labels, score_summaries
+from nlspec.tool.scoring.conclusions import conclusions
+from nlspec.tool.scoring.report import ranking, report_text
+from tests.helpers import nlspec, save
+
+GOLD = [["B-x", "I-x", "O", "O", "O"]] * 40
+
+
+def test_a_lead_from_one_sentence_may_be_luck_and_one_from_all_is_not():
+    nothing = [["O"] * 5] * 40
+    result = score_labels(GOLD, {"idle": nothing, "near": GOLD[1:] + nothing[:1], "best": GOLD})
+    assert ranking(result, "entity") == "best >? near > idle"
+    assert conclusions(result) == [
+        "On token and entity, idle fails to beat the baseline.",
+        "First on every metric: best.",
+        "On entity, the lead of best over near may be luck.",
+        "There is no room on document: (mark all as x) gets 1.0000.",
+        "There is no room on overlap: (mark all as x) gets 1.0000.",
+    ]
+
+
+def test_the_baselines_learn_from_training_and_say_so():
+    trained = score_labels(
+        GOLD, {"a": GOLD}, train=[["B-x", "I-x", "I-x"], ["O"], ["B-y"], ["B-y"]]
+    )
+    assert trained["baselines"]["token"] == 0.2
+    assert trained["baselines"]["document"] == 0
+    assert "learn from the training file" in " ".join(report_text(trained, "text").split())
+    untrained = score_labels(GOLD, {"a": GOLD})
+    assert untrained["baselines"]["token"] == 0.6
+    assert "learn from gold" in " ".join(report_text(untrained, "text").split())
+
+
+def test_a_summarys_baseline_is_the_better_of_the_copy_and_the_lead():
+    result = score_summaries({"mine": ["b"]}, [["a c"]], ["a b c d e"])
+    assert list(result["dumb_procedures"]) == ["(copy the source)", "(lead, 2 tokens)"]
+    assert (result["baselines"]["recall"], result["baselines"]["precision"]) == (1, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("summary", "said"),
+    [
+        ("a b c", "raises no recall, and no f1."),
+        ("a", "raises the recall of mine (+0.6667), and the f1 of mine (+0.3571)."),
+    ],
+)
+def test_the_filler_test(summary, said):
+    found = conclusions(score_summaries({"mine": [summary]}, [["a b c"]]))
+    assert found[0].endswith(said)
+    assert "Give --source" in found[1] and "so little data" in found[2]
+
+
+def test_the_seed_alone_decides_the_resamples():
+    mixed = [GOLD[0], ["O"] * 5, ["B-x"] * 5, ["B-x", "O", "O", "O", "O"]] * 10
+    first, again, other = (score_labels(GOLD, {"a": mixed}, seed=seed) for seed in (1, 1, 2))
+    assert first == again and first["leads"] != other["leads"]
+    assert first["signature"].endswith("seed:1")
+
+
+def test_a_files_name_stays_text(tmp_path):
+    name = "_a|<b>$\\x$\x1b[31m"
+    save(tmp_path / name, "a b\n")
+    save(tmp_path / "other", "a c\n")
+    command = ["score", "summaries", name, "other", "--reference=other", "--source=other"]
+    assert "\x1b" not in nlspec(*command, "--plot=a.svg", cwd=tmp_path).text
+    assert "_a|&lt;b&gt;" in (tmp_path / "a.svg").read_text()
+    assert r"| \_a\|\<b\>" in nlspec(*command, "--format=markdown", cwd=tmp_path).stdout
