@@ -9,6 +9,8 @@ import sys
 from collections import Counter
 from decimal import Decimal
 
+from nlref.fiction import Fiction, Kind
+from nlref.values import Note
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.mistakes import MISTAKES
@@ -20,7 +22,7 @@ from nlspec.tool.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
 from nlspec.tool.inputs.small import ENUMERATIONS
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.shapes import describe
+from nlspec.tool.model.shapes import Record, describe, shape_of
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.readers.pages import note_of, pages, rules, rules_of
@@ -44,14 +46,20 @@ def notes():
     )
 
 
+RECORDS = {shape.name: shape for shape in map(shape_of, (Note, Fiction, Kind))}
+
+
 def operations():
     rows = [
-        f"| `{o.signature}` | `{describe(o.answer)}` | "
+        f"| `{o.name}` | `{describe(Record('', o.parameters), RECORDS)}` | "
+        f"`{describe(o.answer, RECORDS)}` | "
         + " ".join(map(link, sorted({note_of(rule.id) for rule in rules_of(o.name)})))
         + " |"
         for o in OPERATIONS.values()
     ]
-    return "\n".join(["| operation | answer | rules |", "|---|---|---|", *rows])
+    records = [f"- `{name}` is `{describe(shape, RECORDS)}`." for name, shape in RECORDS.items()]
+    header = ["| operation | arguments, in order | answer | rules |", "|---|---|---|---|"]
+    return "\n".join([*header, *rows, "", *records])
 
 
 def size():

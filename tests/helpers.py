@@ -52,6 +52,7 @@ def run(*command, cwd=None, stdin="", **env):
     )
     done.text = done.stdout + done.stderr
     assert "Traceback (most recent call last)" not in done.text, done.text
+    assert "an internal error" not in done.stderr, done.text
     return done
 
 
@@ -72,6 +73,7 @@ def nlspec(*arguments, cwd=".", **options):
             status = ended.code
     done = subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
     done.text = done.stdout + done.stderr
+    assert "an internal error" not in done.stderr, done.text
     return done
 
 

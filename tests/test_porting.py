@@ -1,11 +1,11 @@
-"""`nlspec init`, `show`, `cases` and `serve`."""
+"""`nlspec init`, and `show`."""
 
 import json
 
 import pytest
 
-from nlspec.tool.model.compare import same
 from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.model.requests import Request
 
 from .helpers import check, needs_node, nlspec, save
 
@@ -50,33 +50,20 @@ def test_show(arguments, shown, hidden):
     assert shown in text and hidden not in text
 
 
-def test_exported_cases_can_be_piped_to_the_served_reference():
-    exported = nlspec("cases", "--strict").stdout
-    cases = [json.loads(line) for line in exported.splitlines()]
-    replies = [json.loads(line) for line in nlspec("serve", stdin=exported).stdout.splitlines()]
-    assert len(cases) > 500 and "refused" not in nlspec("cases", "--only=NL67").stdout
-    for case, reply in zip(cases, replies, strict=True):
-        assert reply["id"] == case["id"]
-        assert (
-            reply["error"]["code"] == -32602
-            if "refused" in case
-            else same(case["expected"], reply["result"])
-        )
+def test_every_worked_case_fits_the_schema_and_a_wrong_type_does_not():
+    from jsonschema import Draft202012Validator as Validator
 
-
-def test_serve_survives_bad_requests():
-    lines = [
-        "{oops",
-        "[]",
-        "",
-        '{"id":1,"method":"text","params":{}}',
-        '{"id":2,"method":"spans","params":{}}',
-    ]
-    done = nlspec("serve", stdin="\n".join(lines))
-    assert [json.loads(line)["error"]["code"] for line in done.stdout.splitlines()] == [
-        -32700,
-        -32600,
-        -32601,
-        -32602,
-    ]
-    assert done.returncode == 0
+    document = json.loads(nlspec("show", "--schema").stdout)
+    Validator.check_schema(document)
+    assert list(document["properties"]) == list(OPERATIONS)
+    for line in nlspec("cases").stdout.splitlines():
+        case = json.loads(line)
+        schemas = document["properties"][case["method"]]["properties"]
+        Validator(schemas["params"]).validate(case["params"])
+        if len(line) < 2000:
+            answer = Request(case["method"], case["params"]).reference_answer()
+            Validator(schemas["result"]).validate(answer)
+    spans = Validator(json.loads(nlspec("show", "spans", "--schema").stdout))
+    assert spans.is_valid({"spans": {"params": {"labels": []}, "result": [[0, 0, "a"]]}})
+    assert not spans.is_valid({"spans": {"params": {"labels": []}, "result": [[0, "a", 0]]}})
+    assert not spans.is_valid({"spans": {"params": {"labels": "a"}, "result": []}})

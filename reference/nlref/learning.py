@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from .counting import commonest
 from .fiction import Fiction, Settings
-from .refusals import require_known
+from .refusals import flat, require_known
 from .text import tokenize
 from .validity import checked
 from .values import NONE, BlindNote, KindName, Label, Note, Phrase, Row
@@ -38,8 +38,9 @@ def gold_labels(fiction: Fiction | Settings, note: Note) -> Row:
     fiction = checked(fiction)
     kind = note["kind"]
     require_known("kind", kind, fiction.kind_named)
-    labels = [kind if fiction.kind_of.get(phrase) == kind else NONE for phrase in note["phrases"]]
-    return spread(note["phrases"], labels)
+    phrases = flat(note["phrases"])
+    labels = [kind if fiction.kind_of.get(phrase) == kind else NONE for phrase in phrases]
+    return spread(phrases, labels)
 
 
 def rates(occurrences: Iterable[tuple[str, bool]]) -> Rates:

@@ -6,7 +6,7 @@ from itertools import groupby
 from .counting import commonest, matches, mean, ratio
 from .fiction import Fiction, Settings
 from .learning import gold_labels, majority_kind
-from .refusals import require, require_notes, require_rows
+from .refusals import flat, require, require_nested, require_notes, require_rows, require_whole
 from .text import balanced, tokenize
 from .validity import checked
 from .values import NONE, Baselines, EntityScores, Label, Note, Row, Share, Span, Word
@@ -27,7 +27,7 @@ def spans(labels: Row) -> list[Span]:
     """Each maximal run of one marking label, as [start, end, label] with the end included."""
     found: list[Span] = []
     start = 0
-    for label, run in groupby(labels):
+    for label, run in groupby(flat(labels)):
         after = start + len(list(run))
         if label != NONE:
             found.append([start, after - 1, label])
@@ -57,12 +57,14 @@ def entity_scores(gold: list[Row], predicted: list[Row]) -> EntityScores:
 
 def document_kind(labels: Row, fallback: Label) -> Label:
     """The label that marks the most tokens."""
-    marks = Counter(label for label in labels if label != NONE)
+    marks = Counter(label for label in flat(labels) if label != NONE)
     return commonest(marks) if marks else fallback
 
 
 def document_accuracy(kinds: list[Label], predicted: list[Row], fallback: Label) -> Share:
     """One decision for each note, so a single right mark can earn all of it."""
+    kinds = flat(kinds)
+    require_nested(predicted)
     require_notes(kinds, predicted)
     right = []
     for kind, row in zip(kinds, predicted, strict=True):
@@ -93,7 +95,9 @@ def commonest_label(rows: list[Row]) -> Label:
 def baselines(fiction: Fiction | Settings, train: list[Note], held_out: list[Note]) -> Baselines:
     """Run each metric's dumbest procedure. A score means nothing until it is read beside this."""
     fiction = checked(fiction)
-    require(train and held_out, "train and held_out must each have at least one note")
+    require_whole(train)
+    require_whole(held_out)
+    require(len(train) and len(held_out), "train and held_out must each have at least one note")
     label = commonest_label([gold_labels(fiction, note) for note in train])
     majority = majority_kind(fiction, train)
     kinds = [note["kind"] for note in held_out]

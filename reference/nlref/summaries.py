@@ -5,7 +5,7 @@ from typing import Annotated
 from .counting import mean
 from .fiction import Fiction, Settings
 from .learning import Predictor, count_votes, phrase_rates, trusted, voted_kind
-from .refusals import require_known, require_notes, require_task
+from .refusals import flat, require, require_known, require_notes, require_task, require_whole
 from .text import balanced, overlap, tokenize
 from .validity import checked
 from .values import BlindNote, KindName, Note, Overlap, SummaryScores, Text
@@ -72,6 +72,7 @@ def content_ok(fiction: Fiction | Settings, candidate: Text, kind: KindName) -> 
     """Does the candidate report this kind and no other? Overlap cannot tell."""
     fiction = checked(fiction)
     require_known("kind", kind, fiction.kind_named)
+    require(isinstance(candidate, str), 'give the candidate as one string, as in "a b"')
     return pointed_to(fiction, candidate) == {kind}
 
 
@@ -91,6 +92,8 @@ def score_summaries(
 ) -> SummaryScores:
     """One row of lesson 1's table. Means come first, and the balanced form is taken of them."""
     fiction = checked(fiction)
+    candidates = flat(candidates)
+    require_whole(notes)
     require_notes(candidates, notes)
     words = mean_overlap(candidates, notes, 1)
     bigrams = mean_overlap(candidates, notes, 2)

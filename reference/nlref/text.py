@@ -9,6 +9,7 @@ from .values import Overlap, Share, Text, Word
 
 def tokenize(text: Text) -> list[Word]:
     """Lower-cased words. Commas at a word's ends go; every other character stays."""
+    require(isinstance(text, str), 'give a text as one string, as in "a b"')
     pieces = text.lower().split()
     if "," not in text:
         return pieces

@@ -1,4 +1,4 @@
-"""The benchmark: `python -m tests.benchmarks [operations|scale|commands]`.
+"""The benchmark: `python -m tests.benchmarks [PART...]`.
 
 It prints its tables and writes them into docs/performance.md. Results are checked equal before
 anything is timed, and every ratio comes from this one run.
@@ -10,9 +10,15 @@ import sys
 
 from tests.generated import rewrite
 
-from . import commands, operations
+from . import commands, operations, scoring
 
-PARTS = {"operations": operations.table, "scale": commands.scale, "commands": commands.table}
+PARTS = {
+    "operations": operations.table,
+    "scale": commands.scale,
+    "commands": commands.table,
+    "sweep": commands.sweep,
+    "scoring": scoring.table,
+}
 
 for name in sys.argv[1:] or PARTS:
     machine = (

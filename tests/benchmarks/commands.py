@@ -1,14 +1,26 @@
 """Whole commands: their time and the peak memory of their largest process."""
 
+import io
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from nlspec.tool.basics.display import grid
-from tests.helpers import JS_PORT, ROOT, command_for, edited, environment, fiction_with, save
+from nlspec.tool.host.documents import Document
+from tests.helpers import (
+    JS_PORT,
+    ROOT,
+    command_for,
+    edited,
+    environment,
+    fiction_with,
+    handed,
+    save,
+)
 from tests.port_edits import KNOWN
 
 # A child's peak starts at its parent's size, so a small process must stand between.
@@ -17,17 +29,17 @@ import resource, subprocess, sys
 status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
 print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-# Right on every fixed case, so that a law must find the fault and shrink it.
+# Right on every worked case, so that generated input must find the fault, and be reduced.
 SUBTLE = """
 import nlref
 from nlref import *
-def summarize(fiction, procedure, train, notes):
-    answer = nlref.summarize(fiction, procedure, train, notes)
-    return [text.replace("Çay вода", "") for text in answer]
+def document_kind(labels, fallback):
+    return nlref.document_kind([label[:500] for label in labels], fallback)
 """
 
 
 def measured(*arguments, status=0):
+    """Of Python with these arguments, the first of which is a module."""
     command = [sys.executable, "-c", MEASURE, sys.executable, "-m", *map(str, arguments)]
     began = time.perf_counter()
     ended, peak = map(int, subprocess.check_output(command, cwd=ROOT, env=environment()).split())
@@ -67,31 +79,58 @@ def scale():
     )
 
 
+def distinct_requests(folder):
+    """Those that one full check sends to the JavaScript port."""
+    log = folder / "requests"
+    command = f"sh -c 'tee -a {log} | node {JS_PORT}'"
+    measured("nlspec", "check", "--one-process", "--cmd", command)
+    with log.open("rb") as lines:
+        return len({hash(line.partition(b'"method"')[2]) for line in lines})
+
+
 def table():
-    with tempfile.TemporaryDirectory() as folder:
-        slipped = edited(
-            JS_PORT.read_text("utf-8"), KNOWN["unclipped-counts"][1:], KNOWN["noise-votes"][1:]
-        )
-        wrong, subtle = (
-            save(Path(folder) / "wrong.js", slipped),
-            save(Path(folder) / "subtle.py", SUBTLE),
-        )
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        slips = KNOWN["unclipped-counts"][1:], KNOWN["noise-votes"][1:]
+        wrong = save(folder / "wrong.js", edited(JS_PORT.read_text("utf-8"), *slips))
+        right = "--cmd", command_for("node", JS_PORT)
+
+        def check(*arguments, status=0):
+            return measured("nlspec", "check", *arguments, status=status)
+
         runs = {
             "the proof": measured("pytest"),
-            "the reference, in process (pytest --impl)": measured("pytest", "--impl=nlref"),
-            "check: a right module": measured("nlspec", "check", "nlref"),
-            "check: a right program": measured(
-                "nlspec", "check", "--cmd", command_for("node", JS_PORT)
+            "check: a right program": check(*right),
+            "check: the same, with --quick": check(*right, "--quick"),
+            "check: the same, with --one-process": check(*right, "--one-process"),
+            "check: a right module": check("nlref"),
+            "check: a wrong module, reduced": check(save(folder / "subtle.py", SUBTLE), status=1),
+            "check: a wrong program, two diagnoses": check(
+                "--cmd", command_for("node", wrong), status=1
             ),
-            "check: a wrong module, shrunk": measured("nlspec", "check", subtle, status=1),
-            "check: a wrong program, two diagnoses": measured(
-                "nlspec", "check", "--cmd", command_for("node", wrong), status=1
-            ),
-            "sweep: 1,000 seeds": measured("nlspec", "sweep", "--seeds=1000"),
+            "sweep: 300 seeds": measured("nlspec", "sweep", "--seeds=300"),
         }
-    base = runs["the reference, in process (pytest --impl)"][0]
+        requests = distinct_requests(folder)
+    base = runs["check: a right program"][0]
     rows = [
         [name, f"{seconds:.1f}", f"{seconds / base:.2f}" if "check" in name else "", f"{peak:.0f}"]
         for name, (seconds, peak) in runs.items()
     ]
-    return grid(["command", "seconds", "times the run in process", "peak MB"], rows, "markdown")
+    text = grid(["command", "seconds", "times a right program's", "peak MB"], rows, "markdown")
+    return f"{text}\n\nA full check of the right program sends {requests:,} different requests."
+
+
+def sweep(seeds=100):
+    """Beside a plain loop that runs the code of the two lessons under each seed."""
+    lessons = [Document(handed("NLSPEC_LESSONS") / f"lesson-{n}.txt").code for n in (1, 2)]
+    began = time.perf_counter()
+    for k in range(1, seeds + 1):
+        for code in lessons:
+            with redirect_stdout(io.StringIO()):
+                exec(edited(code, ("20260218", str(20260218 + 1600 * k))), {})
+    loop = time.perf_counter() - began
+    rows = [["the lessons' two scripts, in a loop", f"{loop:.1f}", ""]]
+    for flags in (["--only=four-winners"], ["--only=four-winners", "--workers=1"], []):
+        seconds, _ = measured("nlspec", "sweep", f"--seeds={seeds}", *flags)
+        rows.append([" ".join(["nlspec sweep", *flags]), f"{seconds:.1f}", f"{loop / seconds:.1f}"])
+    return grid([f"{seeds} seeds", "seconds", "times as fast"], rows, "markdown")

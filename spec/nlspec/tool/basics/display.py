@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,16 +20,6 @@ def plain(text: str) -> str:
 
 def plain_lines(text: str) -> str:
     return "\n".join(plain(line.removesuffix("\r")) for line in text.split("\n"))
-
-
-def quoted(words: Iterable[str]) -> str:
-    """A command, for this platform's shells. Those of Windows share only double quotes."""
-    if sys.platform != "win32":
-        return shlex.join(words)
-    return " ".join(
-        word if re.fullmatch(r"[\w.:/\\=+-]+", word) else '"' + word.replace('"', '\\"') + '"'
-        for word in words
-    )
 
 
 def warn(text: str) -> None:

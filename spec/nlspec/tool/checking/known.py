@@ -60,6 +60,9 @@ class Known:
                     word in ("format", "spec") and name.isdecimal()
                 ):
                     lines.append(Line(word, name, mark + comment.rstrip()))
+                case [word, *pieces] if word in WORDS.values() and "/tables-" in entry:
+                    name = " ".join(pieces)  # the name of a fiction may have spaces
+                    lines.append(Line(word, name, mark + comment.rstrip()))
                 case _:
                     raise UserError(
                         f"{path}, line {number}: {text[:80]!r} is not `fails ID`, `missing ID` "

@@ -1,6 +1,8 @@
 """The checks that hold a target to the snapshots under golden/, call by call."""
 
 import json
+import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import asdict
 from functools import cache, partial
@@ -64,12 +66,17 @@ def replay(fiction: Path, part: Part, target: Target, effort: Effort) -> None:
     make_calls(table_calls(fiction)[part], target)
 
 
+def as_id(name: str) -> str:
+    """What a file of known failures, or pytest, could not read back becomes an underscore."""
+    return re.sub(r"[#@]|[^\S ]| (?= |$)", "_", unicodedata.normalize("NFC", name))
+
+
 def table_checks() -> list[Check]:
     """A target that gives each answer behind the snapshots, within the tolerance, gives them."""
     return [
         Check(
             home_rule(part),
-            f"tables-{path.stem}",
+            f"tables-{as_id(path.stem)}",
             part.operation,
             "table",
             partial(replay, path, part),

@@ -23,9 +23,8 @@ from nlspec.tool.targets.program import Program
 from .running import Result, Run
 from .suite import all_checks
 
-WORTH_SHARING = (
-    100  # checks that are not fixed. For fewer, starting a helper costs more than it saves.
-)
+# With fewer checks than this that are not fixed, starting a helper costs more than it saves.
+WORTH_SHARING = 100
 START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
     f"from {__name__} import serve; serve()"
@@ -46,7 +45,8 @@ class Helper:
         )
         with suppress(OSError):
             self.send(sys.path)
-            self.send((target.command, target.name, target.timeout, run.effort, hypothesis_folder))
+            self.send((target.command, target.name, target.timeout, target.tolerance))
+            self.send((run.effort, hypothesis_folder))
 
     def send(self, message: Any) -> None:
         stdin = cast(IO[bytes], self.child.stdin)
@@ -104,10 +104,13 @@ def taken(pop: Callable[[], Check]) -> Check | None:
 def serve() -> None:
     """The helper's side."""
     gc.set_threshold(100_000)
-    command, name, timeout, effort, hypothesis_folder = pickle.load(sys.stdin.buffer)
+    command, name, timeout, tolerance = pickle.load(sys.stdin.buffer)
+    target = Program(command, name, timeout)
+    target.tolerance = tolerance
+    effort, hypothesis_folder = pickle.load(sys.stdin.buffer)
     set_hypothesis_home_dir(hypothesis_folder)
     by_id = {check.id: check for check in all_checks()}
-    run = Run(Program(command, name, timeout), effort)
+    run = Run(target, effort)
     try:
         with suppress(EOFError):
             while True:

@@ -1,22 +1,65 @@
 """The `nlspec` command. Each subcommand's module is imported only when it runs."""
 
+import errno
 import gc
 import io
 import os
 import signal
 import sys
+import traceback
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.shells import on_windows
 
-from .arguments import parser, report_flags
+from .arguments import parse, report_flags
+
+TROUBLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141  # exit statuses
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    prepare_process()
+    try:
+        if sys.stdout is None:
+            raise UserError("standard output is closed. To discard it, send it to the null device.")
+        try:
+            options = parsed(sys.argv[1:] if arguments is None else arguments)
+            module = import_module(f".{options.module}", __name__)
+            return int(getattr(module, options.command)(options) or 0)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        complain("interrupted.")
+        return INTERRUPTED
+    except Exception as error:
+        if isinstance(error, OSError):
+            drop_unwritten_output()
+        if is_a_closed_pipe(error):  # as after `| head`
+            return PIPE_CLOSED
+        message = explained(error)
+    complain(message)  # only now, when the memory that the error held on to is free
+    return TROUBLE
+
+
+def prepare_process() -> None:
+    sys.stderr = sys.stderr or io.StringIO()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a file gets UTF-8, a terminal what it can show
+            own = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if own else "utf-8", errors="backslashreplace")
+    gc.set_threshold(100_000)  # commands make many small lists, and almost no cycles
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # so that children are stopped too
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
 
 
 def parsed(arguments: Sequence[str]) -> Namespace:
     try:
-        return parser().parse_args(arguments)
+        return parse(arguments)
     except SystemExit as ended:
         if ended.code and arguments[:1] == ["check"]:
             from .checking import withdraw_reports
@@ -26,28 +69,42 @@ def parsed(arguments: Sequence[str]) -> Namespace:
         raise
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a file gets UTF-8, a terminal what it can show
-            own = stream.isatty() or "PYTHONIOENCODING" in os.environ
-            stream.reconfigure(encoding=None if own else "utf-8", errors="backslashreplace")
-    gc.set_threshold(100_000)  # commands make many small lists, and almost no cycles
-    options = parsed(sys.argv[1:] if arguments is None else arguments)
-    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # so that children are stopped too
-        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
-    try:
-        status = getattr(import_module(f".{options.module}", __name__), options.command)(options)
-        sys.stdout.flush()
-        return int(status or 0)
-    except UserError as error:
-        from nlspec.tool.basics.display import plain_lines
+def is_a_closed_pipe(error: Exception) -> bool:
+    """Windows calls that an invalid argument."""
+    if on_windows() and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EINVAL, errno.EPIPE)
+    return isinstance(error, BrokenPipeError)
 
-        print(f"nlspec: {plain_lines(str(error))}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("nlspec: interrupted.", file=sys.stderr)
-        return 130
-    except BrokenPipeError:  # as after `| head`
+
+def drop_unwritten_output() -> None:
+    """Or Python would try again as it exits, and print that it failed."""
+    try:
+        sys.stdout.flush()
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, UserError):
+        return str(error)
+    if sys.flags.dev_mode:
+        raise error
+    if isinstance(error, MemoryError):
+        return "there is not enough memory. Use a smaller corpus or smaller files, or free some."
+    if isinstance(error, OSError):
+        what = f"use {error.filename}" if error.filename else "read the input or write the output"
+        return (
+            f"cannot {what}: {error.strerror or error}. Check the path, and the room on the disk."
+        )
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return (
+        f"an internal error at {Path(last.filename).name}:{last.lineno}: {type(error).__name__}: "
+        f"{str(error)[:300]}. Please report it. `python -X dev -m nlspec` shows more."
+    )
+
+
+def complain(message: str) -> None:
+    from nlspec.tool.basics.display import plain_lines
+
+    with suppress(OSError):
+        print(f"nlspec: {plain_lines(message)}", file=sys.stderr)

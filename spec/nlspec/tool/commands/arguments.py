@@ -1,39 +1,12 @@
 """The commands and their flags."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from nlspec import DEFAULT_TIMEOUT, __version__
-
-
-def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"give a whole number of 1 or more, not {text!r}")
-    return int(text)
-
-
-def seconds(text: str) -> float:
-    if not 0 < float(text) < 1e6:
-        raise ArgumentTypeError(f"give a number of seconds above 0, not {text!r}")
-    return float(text)
-
-
-def tolerance(text: str) -> float:
-    if not 1e-9 <= float(text) <= 1e-3:
-        raise ArgumentTypeError(f"give a tolerance from 1e-9 to 1e-3, not {text!r}")
-    return float(text)
-
-
-def share(text: str) -> Fraction:
-    """Exact, so that 95 of 100 seeds meet 0.95."""
-    if not re.fullmatch(r"[01]|0?\.\d+|1\.0+", text):
-        raise ArgumentTypeError(f"give a share from 0 to 1, such as 0.95, not {text!r}")
-    return Fraction(text)
-
+from nlspec.tool.basics.flags import count, seconds, share, tolerance
 
 Flags = Callable[..., Any]  # a parser's add_argument
 
@@ -184,8 +157,20 @@ def for_the_author(commands: Commands) -> None:
     add("--require", type=share, metavar="SHARE", help="exit with 1 if a claim holds less often")
     purpose = "check the figures in a lesson's text"
     add = commands.add("proofread", "proofreading", purpose, *FICTION, "--format").add_argument
-    add("lessons", nargs="+", type=Path, metavar="LESSON", help="text, Markdown or a notebook")
+    add("lessons", nargs="+", metavar="LESSON", help="text, Markdown or a notebook")
     add("--write", type=Path, metavar="FOLDER", help="put corrected copies there")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """Files may stand on both sides of a flag."""
+    top = parser()
+    options, rest = top.parse_known_args(arguments)
+    listed = next((name for name in ("targets", "systems", "lessons") if name in options), None)
+    if rest and (listed is None or any(word.startswith("-") for word in rest)):
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    if listed:
+        setattr(options, listed, [*getattr(options, listed), *rest])
+    return options
 
 
 def report_flags(arguments: Sequence[str]) -> Namespace:

@@ -5,66 +5,67 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nlspec import DEFAULT_TIMEOUT
 from nlspec.tool.basics.display import plain
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import is_stream, require_outputs, write
 from nlspec.tool.basics.machine import cores
+from nlspec.tool.basics.shells import expanded
 from nlspec.tool.checking import suite
 from nlspec.tool.checking.known import KNOWN_FILE, Known
 from nlspec.tool.checking.whole import run_checks
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.model.checks import Check, Effort
+from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.readers.definitions import Source
-from nlspec.tool.reports.export import JSON_REPORT, JUNIT_REPORT, json_text, junit_text
+from nlspec.tool.reports.classes import Entry
+from nlspec.tool.reports.export import JSON_REPORT, JUNIT_REPORT, json_data, json_text, junit_text
 from nlspec.tool.reports.report import Report
 from nlspec.tool.reports.terminal import report_text
 from nlspec.tool.targets.program import AS_LESSON, Program
 
+from .classes import check_class, require_class_outputs, write_class_files
+from .repeating import naming_flags, repeating_flags
 
-def chosen_target(options: Namespace) -> tuple[Program, list[str]]:
-    """The target, and the arguments that name it."""
-    if (options.target is None) == (options.cmd is None):
+
+def chosen_target(options: Namespace) -> Program:
+    if options.cmd:
+        target = Program.from_shell(options.cmd[0], options.timeout)
+    else:
+        target = Program.from_python(
+            options.targets[0], options.python, options.timeout, options.as_lesson
+        )
+    target.tolerance = options.tolerance or TOLERANCE
+    return target
+
+
+def require_sense(options: Namespace) -> None:
+    if not options.targets and not options.cmd:
         raise UserError(
-            'give one target: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`.'
+            'give a target: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`.'
         )
-    if options.cmd is None:
-        python = ["--python", options.python] if options.python else []
-        style = ["--as-lesson"] if options.as_lesson else []
-        program = Program.from_python(
-            options.target, options.python, options.timeout, options.as_lesson
-        )
-        return program, [options.target, *style, *python]
-    if options.python:
+    if options.quick and options.deep:
+        raise UserError("give --quick or --deep, not both.")
+    if options.python and not options.targets:
         raise UserError("--python goes with a Python file or module. Put it in the --cmd instead.")
-    if options.as_lesson:
+    if options.as_lesson and not options.targets:
         raise UserError("--as-lesson goes with a file of Python code, not with --cmd.")
-    return Program.from_shell(options.cmd, options.timeout), ["--cmd", options.cmd]
-
-
-def repeating_flags(options: Namespace, effort: Effort) -> list[str]:
-    """The flags, besides the target and the selection, that make the same run again."""
-    flags = ["--strict"] if options.strict else []
-    flags += effort.flags
-    if options.one_process:
-        flags.append("--one-process")
-    if options.timeout != DEFAULT_TIMEOUT:
-        flags.append(f"--timeout={options.timeout:g}")
-    return flags
 
 
 def require_writable(options: Namespace, target: Program) -> None:
     source = [Path(word) for word in target.command]
     reports = [(options.json, JSON_REPORT), (options.junit_xml, JUNIT_REPORT)]
-    require_outputs(reports, [*source, options.known, options.write_known])
+    inputs = [*source, options.known, options.write_known]
+    require_class_outputs(options, [target.name], reports, inputs)
     require_outputs([(options.write_known, KNOWN_FILE)], source)
 
 
 def check(options: Namespace) -> int:
-    options.target = next(iter(options.targets), None)
-    options.cmd = next(iter(options.cmd), None)
+    options.targets = expanded(options.targets)
     withdraw_reports(options.json, options.junit_xml, "the run did not finish")
     try:
+        require_sense(options)
+        if len(options.targets) + len(options.cmd) > 1:
+            return check_class(options)
         plan = planned(options)
     except UserError as error:
         withdraw_reports(options.json, options.junit_xml, str(error))
@@ -83,18 +84,25 @@ class Plan:
 
 def planned(options: Namespace) -> Plan:
     """All that can be wrong with the command is found here, before the target is started."""
-    if options.quick and options.deep:
-        raise UserError("give --quick or --deep, not both.")
-    target, naming_flags = chosen_target(options)
+    target = chosen_target(options)
     known = Known.read(options.known) if options.known else None
     record = Known.read_or_start(options.write_known) if options.write_known else None
     require_writable(options, target)
     checks = suite.select(suite.all_checks(), options.only, options.strict, options.quick)
     effort = Effort.chosen(options.seed, options.deep)
-    command = ["nlspec", "check", *naming_flags, *repeating_flags(options, effort)]
+    [naming] = naming_flags(options)
+    command = ["nlspec", "check", *naming, *repeating_flags(options, effort)]
     source = Source(target.file, target.is_lesson)
     report = Report(
-        target.name, command, effort, [], [], options.only, quick=options.quick, source=source
+        target.name,
+        command,
+        effort,
+        [],
+        [],
+        options.only,
+        quick=options.quick,
+        source=source,
+        tolerance=target.tolerance,
     )
     return Plan(target, checks, report, known, record)
 
@@ -103,7 +111,7 @@ def carry_out(plan: Plan, options: Namespace) -> int:
     report, known, record, every = plan.report, plan.known, plan.record, suite.all_checks()
     try:
         excusing = None if record else known  # a record is made of everything
-        report = filled(plan, excusing, options.one_process)
+        report = filled(plan, excusing, 1 if options.one_process else options.workers or cores())
         require_verdict(report)
     except UserError as error:
         export(options, report, None, str(error))
@@ -122,11 +130,9 @@ def carry_out(plan: Plan, options: Namespace) -> int:
     return report.exit_status(options.allow_partial)
 
 
-def filled(plan: Plan, known: Known | None, one_process: bool) -> Report:
+def filled(plan: Plan, known: Known | None, workers: int) -> Report:
     target = plan.target
-    results = run_checks(
-        target, plan.checks, plan.report.effort, known, 1 if one_process else cores()
-    )
+    results = run_checks(target, plan.checks, plan.report.effort, known, workers)
     try:
         findings = diagnose(results, target)
     finally:
@@ -155,6 +161,9 @@ def export(
 ) -> None:
     if options.json:
         write(options.json, json_text(report, error), JSON_REPORT)
+    if options.csv or options.reports:
+        text = error or report_text(report, colour=False)
+        write_class_files(options, [Entry(report.target, json_data(report, error), text)])
     if options.junit_xml:
         expected = {
             r.check.id for r in report.results if known and known.expects(r.check) == "fails"

@@ -6,11 +6,14 @@ import sys
 import textwrap
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
-from nlspec.tool.basics.display import grid, plain, quoted
-from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.display import grid, plain
+from nlspec.tool.basics.errors import UserError, suggestion
 from nlspec.tool.basics.files import FileKind, make_folder, write
+from nlspec.tool.basics.shells import quoted
 from nlspec.tool.checking import suite
+from nlspec.tool.model import schemas
 from nlspec.tool.model.checks import Check
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.shapes import describe
@@ -59,6 +62,9 @@ def next_command(sort: str, file: str) -> list[str]:
 
 def show(options: Namespace) -> None:
     """Each rule with its example and its laws. Of a single rule or case, every case."""
+    if options.schema:
+        print(json.dumps(schema_of(options.name), indent=2))
+        return
     if options.name is None:
         print(index_text())
         return
@@ -76,6 +82,12 @@ def show(options: Namespace) -> None:
     print(
         "`nlspec show RULE` gives all of a rule's cases, and `nlspec cases --only RULE` their JSON."
     )
+
+
+def schema_of(name: str | None) -> dict[str, Any]:
+    if name is not None and name not in OPERATIONS:
+        raise UserError(f"--schema goes with an operation, or alone.{suggestion(name, OPERATIONS)}")
+    return schemas.document([OPERATIONS[name]] if name else OPERATIONS.values())
 
 
 def index_text() -> str:
@@ -119,4 +131,6 @@ def cases(options: Namespace) -> None:
 
 
 def serve(options: Namespace) -> None:
+    if sys.stdin is None:
+        raise UserError("standard input is closed, so there are no requests. Pipe some in.")
     server.serve(sys.stdin.buffer, sys.stdout.buffer)

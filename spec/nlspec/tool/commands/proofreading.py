@@ -8,6 +8,7 @@ from pathlib import Path
 from nlspec.tool.basics.display import plain
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import FileKind, make_folder, require_outputs, write
+from nlspec.tool.basics.shells import expanded
 from nlspec.tool.proofreading.reading import Proofreader, read_lesson
 from nlspec.tool.proofreading.writing import corrected, report_data, report_text
 
@@ -19,7 +20,7 @@ def kind_of(lesson: Path) -> FileKind:
 
 
 def proofread(options: Namespace) -> int:
-    lessons: list[Path] = list(dict.fromkeys(options.lessons))
+    lessons = list(dict.fromkeys(map(Path, expanded(options.lessons))))
     documents = [read_lesson(path) for path in lessons]
     proofreader = Proofreader(chosen_fiction(options))
     readings = [proofreader.read(document) for document in documents]

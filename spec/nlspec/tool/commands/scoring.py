@@ -5,22 +5,22 @@ from argparse import Namespace
 from pathlib import Path
 
 from nlspec.tool.basics.files import require_outputs
+from nlspec.tool.basics.shells import expanded
 from nlspec.tool.review import plots
 from nlspec.tool.scoring import score_labels, score_summaries
 from nlspec.tool.scoring.report import report_text
 
 
 def score(options: Namespace) -> None:
+    systems = expanded(options.systems)
     if options.plot:
-        require_outputs([(options.plot, plots.PICTURE)], map(Path, options.systems))
+        require_outputs([(options.plot, plots.PICTURE)], map(Path, systems))
         plots.require_plottable(options.plot)
     if options.task == "labels":
-        result = score_labels(
-            options.gold, options.systems, options.train, options.strict, options.seed
-        )
+        result = score_labels(options.gold, systems, options.train, options.strict, options.seed)
     else:
         result = score_summaries(
-            options.systems,
+            systems,
             options.reference,
             options.source,
             options.tokens,

@@ -89,4 +89,4 @@ def alike(request: Request, reply: Reply, model: Target) -> bool:
         return True
     if not has_shape(OPERATIONS[request.operation].answer, modelled.value):
         return reply == modelled
-    return reply.kind == modelled.kind and same(modelled.value, reply.value)
+    return reply.kind == modelled.kind and same(modelled.value, reply.value, reply.tolerance)

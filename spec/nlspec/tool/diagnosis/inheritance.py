@@ -1,7 +1,7 @@
 """Which failed checks are only the consequence of a fault in an operation that theirs uses."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -48,7 +48,8 @@ def reference_fails_too(wrong: WrongReply, borrowed: Replacements) -> bool:
     lower = {function: borrowed[function] for function in borrowed if function.__name__ in upstream}
     if not lower:
         return False
-    return judge(wrong.call, AlteredReference(borrowed=lower).ask(request)) is not None
+    reply = AlteredReference(borrowed=lower).ask(request)
+    return judge(wrong.call, replace(reply, tolerance=wrong.tolerance)) is not None
 
 
 def borrow(target: Target, operations: set[str]) -> Replacements:

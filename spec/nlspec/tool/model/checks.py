@@ -10,7 +10,7 @@ from typing import Any, Literal
 from nlspec.tool.basics.display import abridge
 from nlspec.tool.basics.json_values import Described
 
-from .compare import Difference, difference, same
+from .compare import FOR_FLOAT32, Difference, difference, same
 from .operations import OPERATIONS
 from .requests import Reply, Request, Target
 from .shapes import shape_difference
@@ -120,6 +120,8 @@ class WrongReply(Exception):
         self.at = Difference(at.path, abridge(at.expected), abridge(at.actual)) if at else None
         self.exception = reply.exception
         self.timed_out = reply.timed_out
+        self.tolerance = reply.tolerance
+        self.is_slight = problem == WRONG_ANSWER and same(call.expected, reply.value, FOR_FLOAT32)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So that a helper can send it."""
@@ -142,11 +144,11 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
         return WrongReply(call, reply, PROBLEMS[reply.kind])
     if call.expected is REFUSAL:
         return WrongReply(call, reply, "answered input that has no answer")
-    if call.is_whole and same(call.expected, reply.value):
+    if call.is_whole and same(call.expected, reply.value, reply.tolerance):
         return None
     if at := shape_difference(OPERATIONS[call.request.operation].answer, reply.value):
         return WrongReply(call, reply, "answered in the wrong shape", at)
-    if at := difference(call.expected, reply.value):
+    if at := difference(call.expected, reply.value, reply.tolerance):
         return WrongReply(call, reply, WRONG_ANSWER, at)
     return None
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 import nlref
 
+from .compare import TOLERANCE
 from .operations import OPERATIONS, Part
 
 
@@ -42,6 +43,7 @@ class Reply:
     value: Any
     exception: BaseException | None = None
     timed_out: bool = False
+    tolerance: float = TOLERANCE  # how far off its numbers may be
 
 
 class Target(Protocol):

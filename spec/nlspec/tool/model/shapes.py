@@ -1,5 +1,6 @@
 """The shapes of arguments and answers, read from the reference's type annotations."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, is_dataclass
 from types import UnionType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints, is_typeddict
@@ -70,15 +71,22 @@ def annotated_shape(base: type, annotation: Any) -> Shape:
     return shape_of(annotation)
 
 
-def describe(shape: Shape) -> str:
+def describe(shape: Shape, by_name: Collection[str] = ()) -> str:
+    """A record inside it is spelt out, unless it is one of those that go by name."""
+
+    def inner(member: Shape) -> str:
+        if isinstance(member, Record) and member.name in by_name:
+            return member.name
+        return describe(member, by_name)
+
     match shape:
         case Record(_, fields):
-            pairs = [f'"{key}": {describe(field)}' for key, field in fields.items()]
+            pairs = [f'"{key}": {inner(field)}' for key, field in fields.items()]
             return "{" + ", ".join(pairs) + "}"
         case FixedList(items):
-            return "[" + ", ".join(describe(item) for item in items) + "]"
+            return "[" + ", ".join(inner(item) for item in items) + "]"
         case ListOf(item):
-            return f"[{describe(item)}, ...]"
+            return f"[{inner(item)}, ...]"
         case Scalar():
             return TYPE_NAMES[shape.type]
 

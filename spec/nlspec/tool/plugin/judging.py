@@ -98,7 +98,9 @@ class Judging(Session):
         report = Report("", command, run.effort, results, findings, only, quick=option.quick)
         uses_reference = target.uses_reference or getattr(self.target, "uses_reference", False)
         source = Source(target.file, target.is_lesson)
-        return replace(report, source=source, uses_reference=uses_reference)
+        return replace(
+            report, source=source, uses_reference=uses_reference, tolerance=target.tolerance
+        )
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         report = self.report
@@ -116,7 +118,7 @@ class Judging(Session):
             if report.needs_as_lesson:
                 blocks.append(AS_LESSON)
             blocks.append(terminal.note_table(report.by_note))
-            blocks.append(terminal.closing_verdict(report.verdict, report.effort, report.quick))
+            blocks.append(terminal.closing_verdict(report.verdict, report))
         terminalreporter.section("nlspec")
         terminalreporter.write_line("\n\n".join(blocks))
 

@@ -7,6 +7,8 @@ import pytest
 
 from nlspec import DEFAULT_TIMEOUT
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.flags import seconds, tolerance
+from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.model.requests import Target
 from nlspec.tool.targets.module import Module
 from nlspec.tool.targets.program import Program
@@ -18,7 +20,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--impl-cmd", metavar="COMMAND", help="judge this program")
     add("--as-lesson", action="store_true", help="--impl has code in the lessons' own style")
     add("--impl-strict", action="store_true", help="require the target to refuse invalid input")
-    add("--impl-timeout", type=float, default=DEFAULT_TIMEOUT, help="seconds for each request")
+    add("--impl-timeout", type=seconds, default=DEFAULT_TIMEOUT, help="seconds for each request")
+    add("--tolerance", type=tolerance, default=TOLERANCE, help="such as 1e-6, for float32")
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
     add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
     add("--allow-partial", action="store_true", help="exit with 0 if the only faults are gaps")
@@ -53,6 +56,8 @@ def target_flags(config: pytest.Config) -> list[str]:
         flags.append("--as-lesson")
     if option.impl_strict:
         flags.append("--impl-strict")
+    if option.tolerance != TOLERANCE:
+        flags.append(f"--tolerance={option.tolerance:g}")
     return flags
 
 
@@ -60,8 +65,11 @@ def separate_target(config: pytest.Config) -> Program:
     """The target in a process of its own, just as `nlspec check` starts it."""
     option = config.option
     if option.impl_cmd is not None:
-        return Program.from_shell(option.impl_cmd, option.impl_timeout)
-    return Program.from_python(option.impl, None, option.impl_timeout, option.as_lesson)
+        target = Program.from_shell(option.impl_cmd, option.impl_timeout)
+    else:
+        target = Program.from_python(option.impl, None, option.impl_timeout, option.as_lesson)
+    target.tolerance = option.tolerance
+    return target
 
 
 def chosen_target(config: pytest.Config) -> Target:
@@ -71,7 +79,7 @@ def chosen_target(config: pytest.Config) -> Target:
         and wants_it_in_process(config)
     ):
         forbid_exit()
-        return Module.load(config.option.impl)
+        return Module.load(config.option.impl, config.option.tolerance)
     return separate_target(config)
 
 

@@ -8,14 +8,16 @@ from typing import Any
 import pytest
 
 import nlref
-from nlspec.tool.basics.display import plain_lines, quoted
+from nlspec.tool.basics.display import plain_lines
 from nlspec.tool.basics.files import FileKind, write
-from nlspec.tool.basics.folders import FIGURES, NOTES, PROOF
+from nlspec.tool.basics.folders import FIGURES, NOTES, PROOF, shipped_fictions
+from nlspec.tool.basics.shells import quoted
 from nlspec.tool.checking import suite
 from nlspec.tool.checking.running import Run
 from nlspec.tool.checking.verdicts import verdict
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.proofreading.reading import read_lesson
+from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import made_claims
 from nlspec.tool.readers.pages import note_of, pages, rules
 from nlspec.tool.reports import terminal
@@ -39,7 +41,10 @@ class Proving(Session):
         self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test
         self.shown = Shown()
         self.lessons = [read_lesson(Path(name)) for name in dict.fromkeys(option.lesson)]
-        made_claims()  # a fault in figures.toml is told once, and not by every test
+        # A fault in one of these files is told once and at once, not by every test and worker.
+        made_claims()
+        for path in shipped_fictions():
+            read_fiction(path)
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(
@@ -83,7 +88,15 @@ class Proving(Session):
         effort = self.run.effort
         findings = diagnose(self.run.results, self.run.target, inquiring=False)
         command = ["pytest", *effort.flags]
-        report = Report("", command, effort, self.run.results, findings, sorted(self.only))
+        report = Report(
+            "",
+            command,
+            effort,
+            self.run.results,
+            findings,
+            sorted(self.only),
+            quick=self.config.option.quick,
+        )
         by_note = {n: [status for rule, status in outcomes if note_of(rule) == n] for n in pages()}
         outcome = verdict(status for _, status in outcomes)
         blocks = proof_blocks(self.shown, verbose=self.config.option.verbose > 0)
@@ -91,9 +104,7 @@ class Proving(Session):
         if self.shown.corrections or self.shown.retractions:
             blocks.append(self.offered_patch())
         blocks.append(terminal.note_table(by_note))
-        blocks.append(
-            f"{terminal.closing_verdict(outcome, effort, self.config.option.quick)}\n{NEXT}"
-        )
+        blocks.append(f"{terminal.closing_verdict(outcome, report)}\n{NEXT}")
         terminalreporter.section("nlspec")
         terminalreporter.write_line("\n\n".join(blocks))
 

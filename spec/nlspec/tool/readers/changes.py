@@ -36,10 +36,19 @@ def index_in(holder: Any, step: str, key: str) -> Any:
     raise UserError(f"--set {key}: the fiction has no {step!r} there.{cure}")
 
 
+def composed(value: Any) -> Any:
+    """In NFC, like the text of a file, even where a letter is written as an escape."""
+    if isinstance(value, dict):
+        return {key: composed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [composed(item) for item in value]
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
 def value_of(text: str, is_text: bool) -> Any:
     """As in TOML, but text needs no quotes. What is not valid is reported with the fiction."""
     try:
-        value = tomllib.loads(f"value = {text}")["value"]
+        value = composed(tomllib.loads(f"value = {text}")["value"])
     except (ValueError, RecursionError):
         return text
     return text if is_text and not isinstance(value, str) else value

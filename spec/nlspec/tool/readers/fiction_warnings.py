@@ -1,11 +1,12 @@
 """What is valid in a fiction but probably not meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nlref import tokenize
 from nlref.fiction import Fiction
 from nlref.summaries import pointed_to
+from nlref.values import NONE
 from nlspec.lessons.study import FILLER_COUNTS
 
 MOST_COMPARED = 2000  # each text is searched for every phrase, which is quadratic
@@ -40,7 +41,9 @@ def warnings_about(fiction: Fiction) -> Iterator[str]:
         if kind.share == 0:
             yield f"kinds[{i}].share: is 0, so no note is of kind {kind.name!r}"
     yield from contained_phrases(fiction)
-    yield from untidy_spellings(fiction)
+    yield from untidy_spellings(wordings(fiction))
+    names = [Wording(f"kinds[{i}].name", kind.name, None) for i, kind in enumerate(fiction.kinds)]
+    yield from untidy_spellings([Wording("the label of unmarked tokens", NONE, None), *names])
 
 
 def contained_phrases(fiction: Fiction) -> Iterator[str]:
@@ -55,9 +58,9 @@ def contained_phrases(fiction: Fiction) -> Iterator[str]:
             )
 
 
-def untidy_spellings(fiction: Fiction) -> Iterator[str]:
+def untidy_spellings(texts: Iterable[Wording]) -> Iterator[str]:
     first_spelling: dict[tuple[str, ...], str] = {}
-    for key, text, _ in wordings(fiction):
+    for key, text, _ in texts:
         if text != text.strip() or not text.isprintable():
             yield f"{key}: {text!r} has a stray space or an invisible character; retype it"
         twin = first_spelling.setdefault(tuple(tokenize(text)), text)

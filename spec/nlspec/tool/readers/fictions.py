@@ -11,7 +11,7 @@ from nlspec.tool.basics.display import shorten
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import read_text
 
-from .changes import apply_change
+from .changes import apply_change, composed
 from .fiction_form import all_bad_settings
 
 # Habits that TOML rejects, as (what the line looks like, what to do).
@@ -50,8 +50,12 @@ def read_fiction(path: Path, seed: int | None = None, changes: Sequence[str] = (
 
 def parse(text: str, path: Path) -> dict[str, Any]:
     try:
-        settings = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+        settings: dict[str, Any] = composed(tomllib.loads(text))
+    except RecursionError:
+        raise UserError(
+            f"{path} is nested too deeply to be a fiction. Is it the right file?"
+        ) from None
+    except ValueError as error:
         raise UserError(f"{path} is not valid TOML: {error}{syntax_hints(text, error)}") from None
     if not settings:
         raise UserError(

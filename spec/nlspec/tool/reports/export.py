@@ -67,7 +67,11 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
 
 
 def json_text(report: Report, error: str | None = None) -> str:
-    data = {
+    return json.dumps(json_data(report, error), indent=1) + "\n"
+
+
+def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "verdict": report.verdict,
         "error": error,
@@ -76,12 +80,14 @@ def json_text(report: Report, error: str | None = None) -> str:
         "uses_reference": report.uses_reference,
         "notes": {note: summary(statuses) for note, statuses in report.by_note.items()},
         "operations": {name: summary(statuses) for name, statuses in report.by_operation.items()},
+        "rules": {rule: summary(statuses) for rule, statuses in sorted(report.by_rule.items())},
         "look_first": look_first(report.findings),
         "diagnoses": report.diagnoses,
         "write_next": report.write_next,
         "known": None if report.departures is None else {"departures": report.departures},
         "versions": versions(),
         "seed": report.effort.seed,
+        "tolerance": report.tolerance,
         "deep": report.effort.deep,
         "quick": report.quick,
         "command": report.command,
@@ -89,7 +95,6 @@ def json_text(report: Report, error: str | None = None) -> str:
         "findings": [finding_data(report, finding) for finding in report.findings],
         "checks": {result.check.id: result.status for result in report.results},
     }
-    return json.dumps(data, indent=1) + "\n"
 
 
 def junit_text(report: Report, expected: set[str], error: str | None = None) -> str:

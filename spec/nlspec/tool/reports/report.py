@@ -1,12 +1,13 @@
 """A finished run, and what can be read off it."""
 
-import shlex
 from dataclasses import dataclass, field
 
+from nlspec.tool.basics.shells import quoted
 from nlspec.tool.checking.running import Result
 from nlspec.tool.checking.verdicts import exit_status, verdict
 from nlspec.tool.diagnosis.findings import Finding, blamed_rules
 from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.readers.definitions import Source
 from nlspec.tool.readers.pages import note_of, pages
@@ -26,6 +27,7 @@ class Report:
     quick: bool = False
     source: Source = field(default_factory=Source)
     uses_reference: bool = False
+    tolerance: float = TOLERANCE
 
     @property
     def verdict(self) -> str | None:
@@ -37,15 +39,27 @@ class Report:
         return exit_status(self.verdict, allow_partial)
 
     @property
-    def by_note(self) -> dict[str, list[str]]:
+    def by_rule(self) -> dict[str, list[str]]:
         """A failed check that mixes many rules counts under the one that it is put down to."""
         blamed = blamed_rules(self.findings)
-        statuses: dict[str, list[str]] = {note: [] for note in pages()}
+        statuses: dict[str, list[str]] = {}
         for result in self.results:
             check = result.check
             rule = check.rule if check.kind == "case" else blamed.get(check.id, check.rule)
-            statuses[note_of(rule)].append(result.status)
+            statuses.setdefault(rule, []).append(result.status)
         return statuses
+
+    @property
+    def by_note(self) -> dict[str, list[str]]:
+        statuses: dict[str, list[str]] = {note: [] for note in pages()}
+        for rule, own in self.by_rule.items():
+            statuses[note_of(rule)] += own
+        return statuses
+
+    @property
+    def has_only_slight_faults(self) -> bool:
+        faults = [result.wrong for result in self.results if result.wrong]
+        return bool(faults) and all(wrong.is_slight for wrong in faults)
 
     @property
     def by_operation(self) -> dict[str, list[str]]:
@@ -76,4 +90,4 @@ class Report:
         """A failure that needs the calls before it, or luck, is repeated by the whole selection."""
         is_steady = finding.steadiness.sort == "steady"
         only = [finding.broken.check.id] if is_steady else self.only
-        return shlex.join([*self.command, *(f"--only={name}" for name in only)])
+        return quoted([*self.command, *(f"--only={name}" for name in only)])

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from nlspec.tool.basics.display import grid, plain
 from nlspec.tool.checking.verdicts import summary
 from nlspec.tool.diagnosis.findings import look_first
-from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.readers.pages import pages
 from nlspec.tool.targets.program import AS_LESSON
@@ -64,6 +64,13 @@ def causes_text(report: Report) -> list[str]:
     return blocks
 
 
+def conditions(report: Report) -> str:
+    """What a verdict depends on."""
+    if report.tolerance == TOLERANCE:
+        return f"seed {report.effort.seed}"
+    return f"seed {report.effort.seed}; tolerance {report.tolerance:g}"
+
+
 def verdict_text(report: Report) -> str:
     counts = Counter(result.status for result in report.results)
     words = {"pass": "passed", "fail": "failed"}
@@ -71,21 +78,26 @@ def verdict_text(report: Report) -> str:
     scope = f", only {' '.join(report.only)}" if report.only else ""
     if report.quick:
         scope += ", on the worked cases alone"
-    about = f"{report.target}{scope} ({tally}; seed {report.effort.seed})"
-    return f"{paint(report.verdict or 'no verdict')}: {plain(about)}"
+    about = f"{report.target}{scope} ({tally}; {conditions(report)})"
+    return f"{report.verdict or 'no verdict'}: {plain(about)}"
 
 
-def closing_verdict(verdict: str | None, effort: Effort, quick: bool) -> str:
+def closing_verdict(verdict: str | None, report: Report) -> str:
     """The last line under pytest."""
-    checks = "the selected worked cases alone" if quick else "the selected checks"
+    checks = "the selected worked cases alone" if report.quick else "the selected checks"
     outcome = verdict or "none, since nothing is implemented"
-    return f"Verdict on {checks}: {outcome} (seed {effort.seed})."
+    return f"Verdict on {checks}: {outcome} ({conditions(report)})."
 
 
 def advice_text(report: Report) -> list[str]:
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
     blocks += dict.fromkeys(result.caveat for result in report.results if result.caveat)
+    if report.has_only_slight_faults:
+        blocks.append(
+            "Every fault that was seen is as small as the rounding of float32. If the target\n"
+            "computes in that, --tolerance=1e-6 looks past it."
+        )
     if report.uses_reference:
         blocks.append("The target imports nlref, the reference, so its answers may not be its own.")
     if report.source.is_lesson and report.verdict == "partial":
@@ -116,13 +128,17 @@ def advice_text(report: Report) -> list[str]:
     return blocks
 
 
-def report_text(report: Report) -> str:
+def report_text(report: Report, colour: bool = True) -> str:
     """With a selection, the tables leave out what it left out."""
     notes, operations = (
         {name: statuses for name, statuses in table.items() if statuses}
         for table in (report.by_note, report.by_operation)
     )
-    tables = [paint(note_table(notes)), paint(operation_table(operations))]
+    painted = paint if colour else str
+    word, colon, about = verdict_text(report).partition(":")
+    tables = [painted(note_table(notes)), painted(operation_table(operations))]
     causes = [] if report.departures == [] else causes_text(report)
     style = [AS_LESSON] if report.needs_as_lesson else []
-    return "\n\n".join([verdict_text(report), *style, *tables, *causes, *advice_text(report)])
+    return "\n\n".join(
+        [painted(word) + colon + about, *style, *tables, *causes, *advice_text(report)]
+    )

@@ -2,12 +2,14 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.host import loading
 from nlspec.tool.host.serving import respond
+from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.model.requests import Reply, Request, Target
 
 from .program import require_exists
@@ -17,15 +19,15 @@ from .protocol import reply_of
 class Module(Target):
     """Arguments and answers pass through JSON, just as they do for a program."""
 
-    def __init__(self, module: Any) -> None:
-        self.module = module
+    def __init__(self, module: Any, tolerance: float = TOLERANCE) -> None:
+        self.module, self.tolerance = module, tolerance
 
     @classmethod
-    def load(cls, target: str) -> "Module":
+    def load(cls, target: str, tolerance: float = TOLERANCE) -> "Module":
         require_exists(target)
         require_no_clash(target)
         try:
-            return cls(loading.load(target))
+            return cls(loading.load(target), tolerance)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # such as pytest's own Skipped
@@ -34,7 +36,7 @@ class Module(Target):
     def ask(self, request: Request) -> Reply:
         arguments = json.loads(json.dumps(request.in_order))
         member, exception = respond(self.find, request.operation, arguments)
-        return reply_of(json.loads(f"{{{member}}}"), exception)
+        return replace(reply_of(json.loads(f"{{{member}}}"), exception), tolerance=self.tolerance)
 
     def find(self, operation: str) -> Any:
         return getattr(self.module, operation, None)

@@ -11,6 +11,8 @@ from typing import IO, cast
 
 import psutil
 
+from nlspec.tool.basics.shells import program_path
+
 from .pipes import CHUNK, pipes_to
 
 KEPT_OF_STDERR = 4096  # bytes from its start, and as many from its end
@@ -21,7 +23,11 @@ class Process:
     def __init__(self, command: list[str]) -> None:
         pipe = subprocess.PIPE
         self.child = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            [program_path(command[0]), *command[1:]],
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,
         )
         self.pipes = pipes_to(cast(IO[bytes], self.child.stdin), cast(IO[bytes], self.child.stdout))
         self.stderr = b""  # since its last reply

@@ -1,6 +1,5 @@
 """A target in a process of its own."""
 
-import shlex
 import sys
 import time
 from collections import Counter
@@ -9,11 +8,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.shells import command_words
 from nlspec.tool.host import start
 from nlspec.tool.host.lesson import fingerprint_of
 from nlspec.tool.host.loading import is_file
 from nlspec.tool.host.serving import USES_REFERENCE
 from nlspec.tool.inputs.published import published
+from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.model.requests import GivenUp, Reply, Request
 from nlspec.tool.readers.definitions import Source
 
@@ -70,6 +71,7 @@ class Program:
 
     def __init__(self, command: list[str], name: str, timeout: float) -> None:
         self.command, self.name, self.timeout = command, name, timeout
+        self.tolerance = TOLERANCE
         self.process: Process | None = None
         self.patience = Patience()
         self.number = 0
@@ -83,13 +85,13 @@ class Program:
         self.reset()
         twin = Program(self.command, self.name, self.timeout)
         twin.patience = EndlessPatience()
-        twin.number, twin.spelling = self.number, spelling
+        twin.number, twin.spelling, twin.tolerance = self.number, spelling, self.tolerance
         return twin
 
     @classmethod
     def from_shell(cls, command: str, timeout: float) -> "Program":
         try:
-            words = shlex.split(command)
+            words = command_words(command)
         except ValueError as error:
             raise UserError(f"cannot split the command {command!r}: {error}.") from None
         if not words:
@@ -152,6 +154,8 @@ class Program:
             reply = read_reply(number, line) if line else silence(process, line is None, timeout)
             if reply.kind == "broken":
                 reply = self.after_breakdown(process, reply, time.monotonic() - began)
+            elif self.tolerance != TOLERANCE:
+                reply = replace(reply, tolerance=self.tolerance)
             self.patience.note(request.operation, reply)
             replies.append(reply)
             if reply.kind == "broken":

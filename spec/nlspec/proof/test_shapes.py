@@ -1,0 +1,66 @@
+"""The reference refuses values that it would misread, and reads all that are like lists."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pytest
+
+import nlref
+from nlspec.tool.readers.notation import pets
+
+from .studies import param_for_rule
+
+impl: Any = nlref  # so that it can be given the wrong types
+
+
+NOTE = {"kind": "cat", "phrases": ["purrs"], "text": "purrs", "summary": "purrs"}
+ROWS, STRINGS, NOTES = "list of strings for each note", "list of strings, as", "whole notes"
+MISREADINGS: dict[str, tuple[str, Callable[[], object]]] = {
+    "one row for rows": (ROWS, lambda: impl.token_accuracy(["PER", "LOC"], ["PER", "LOG"])),
+    "one row for the prediction": (ROWS, lambda: impl.entity_scores([["a"]], ["a"])),
+    "a string among the rows": (ROWS, lambda: impl.entity_scores([["a"], "b"], [["a"], ["b"]])),
+    "a dictionary for rows": (ROWS, lambda: impl.token_accuracy({"n": ["x"]}, {"n": ["z"]})),
+    "rows of rows": (STRINGS, lambda: impl.token_accuracy([[["a", "b"]]], [[["a", "c"]]])),
+    "texts for tokens": (ROWS, lambda: impl.marked_recall(["a"], [["x"]], [["x"]])),
+    "a string for a row": (STRINGS, lambda: impl.document_kind("illicit use", "x")),
+    "bytes for a row": (STRINGS, lambda: impl.spans(b"ab")),
+    "rows for a row": (STRINGS, lambda: impl.spans([["a"]])),
+    "rows for kinds": (STRINGS, lambda: impl.document_accuracy([["a"]], [["a"]], "a")),
+    "kinds for rows": (ROWS, lambda: impl.document_accuracy(["a"], ["a"], "a")),
+    "tokens for a text": ("one string", lambda: impl.overlap(["a"], "a", 1)),
+    "tokens for a candidate": ("one string", lambda: impl.content_ok(pets(), ["purrs"], "cat")),
+    "a string for candidates": (STRINGS, lambda: impl.score_summaries(pets(), "a", [NOTE])),
+    "texts for scored notes": (NOTES, lambda: impl.score_summaries(pets(), ["a"], ["a"])),
+    "a string for phrases": (STRINGS, lambda: impl.gold_labels(pets(), NOTE | {"phrases": "ab"})),
+    "whole notes for blind": (ROWS, lambda: impl.summarize(pets(), "copy", [NOTE], [NOTE])),
+    "blind notes for whole": (NOTES, lambda: impl.summarize(pets(), "copy", [["a"]], [["a"]])),
+    "a string for train's phrases": (
+        NOTES,
+        lambda: impl.summarize(pets(), "selector", [NOTE | {"phrases": "ab"}], []),
+    ),
+    "a generator for notes": (ROWS, lambda: impl.summarize(pets(), "copy", [NOTE], iter([["a"]]))),
+    "a generator for train": (NOTES, lambda: impl.label_tokens(pets(), "A", iter([NOTE]), [])),
+    "a generator for a baseline": (NOTES, lambda: impl.baselines(pets(), iter([NOTE]), [NOTE])),
+    "a generator for held_out": (NOTES, lambda: impl.baselines(pets(), [NOTE], iter([NOTE]))),
+}
+
+
+@pytest.mark.parametrize(
+    "name", [param_for_rule("NL66.refusals", name, name=name) for name in MISREADINGS]
+)
+def test_what_would_be_misread_is_refused_with_the_shape_that_is_wanted(name: str) -> None:
+    """No target is sent such values. But a reader can hand them to the reference."""
+    wanted, call = MISREADINGS[name]
+    with pytest.raises(ValueError, match=wanted):
+        call()
+
+
+@pytest.mark.rule("NL66.token-accuracy")
+def test_tuples_and_arrays_are_read_as_lists() -> None:
+    assert impl.token_accuracy((("a", "b"),), np.array([["a", "c"]])) == 0.5
+    assert impl.token_accuracy(np.array([[1, 2]]), [np.array([1, 3])]) == 0.5
+    assert impl.document_accuracy(np.array(["a"]), (("a",),), "b") == 1
+    assert impl.spans(iter(["a", "a"])) == [[0, 1, "a"]]
+    assert impl.summarize(pets(), "copy", (NOTE,), (("a", "b"),)) == ["a, b"]
+    assert impl.summarize(pets(), "copy", [{"kind": "cat"}], [["a"]]) == ["a"]

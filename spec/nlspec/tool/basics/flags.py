@@ -1,0 +1,30 @@
+"""The types of the flags' values."""
+
+import re
+from argparse import ArgumentTypeError
+from fractions import Fraction
+
+
+def count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"give a whole number of 1 or more, not {text!r}")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    if not 0 < float(text) < 1e6:
+        raise ArgumentTypeError(f"give a number of seconds above 0, not {text!r}")
+    return float(text)
+
+
+def tolerance(text: str) -> float:
+    if not 1e-9 <= float(text) <= 0.01:
+        raise ArgumentTypeError(f"give a tolerance from 1e-9 to 0.01, not {text!r}")
+    return float(text)
+
+
+def share(text: str) -> Fraction:
+    """Exact, so that 95 of 100 seeds meet 0.95."""
+    if not re.fullmatch(r"[01]|0?\.\d+|1\.0+", text):
+        raise ArgumentTypeError(f"give a share from 0 to 1, such as 0.95, not {text!r}")
+    return Fraction(text)

@@ -1,0 +1,98 @@
+"""Right code is not failed for its form."""
+
+import json
+
+import pytest
+
+from nlspec.tool.model.compare import same
+
+from .helpers import check, run_pytest, save
+
+BALANCED = "def balanced(p, r):\n    return 2 * p * r / (p + r) if p + r else 0\n"
+FORMS = {
+    "other names": {"impl.py": BALANCED},
+    "by position only": {"impl.py": BALANCED.replace("(p, r):", "(p, r, /):")},
+    "siblings with standard names": {
+        "impl.py": "from tokenize import balanced\nfrom random import MINE",
+        "tokenize.py": BALANCED,
+        "random.py": "MINE = 1",
+    },
+    "arguments parsed at import": {
+        "impl.py": f"import argparse\nargparse.ArgumentParser().parse_args()\n{BALANCED}"
+    },
+}
+QUICK = "--only=balanced", "--quick"
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_it_conforms(tmp_path, form):
+    for name, text in FORMS[form].items():
+        save(tmp_path / name, text)
+    done = check(tmp_path, "impl.py", *QUICK)
+    assert (done.returncode, done.report["uses_reference"]) == (0, False), done.text
+
+
+def test_pytest_loads_it_as_the_command_does(tmp_path):
+    for name, text in FORMS["siblings with standard names"].items():
+        save(tmp_path / name, f"import argparse\nargparse.ArgumentParser().parse_args()\n{text}")
+    flags = f"--impl={tmp_path / 'impl.py'}", *QUICK, "spec/nlspec/notes/NL59.md"
+    assert run_pytest(*flags, "-p", "no:debugging").returncode == 0
+    inside = run_pytest(*flags, "--impl-in-process")
+    assert (inside.returncode, "has the name of a module" in inside.text) == (2, True)
+
+
+def test_a_target_that_skips_at_import_does_not_load(tmp_path):
+    path = save(tmp_path / "impl.py", "import pytest\npytest.importorskip('absent')")
+    for done in (check(tmp_path, path, *QUICK), run_pytest(f"--impl={path}", "--impl-in-process")):
+        assert (done.returncode, "cannot load" in done.text) == (2, True), done.text
+
+
+def test_a_finding_in_a_notebook_names_its_cell(tmp_path):
+    cells = [
+        {"cell_type": "markdown", "source": ["# Mine"]},
+        {"cell_type": "code", "source": ["%matplotlib inline\n", "!pip list\n", "display(1)"]},
+        {"cell_type": "code", "source": BALANCED + "def tokenize(m):\n    return m.split()"},
+    ]
+    save(tmp_path / "a.ipynb", json.dumps({"cells": cells, "nbformat": 4}))
+    done = check(tmp_path, "a.ipynb", *QUICK, "--only=tokenize")
+    assert done.report["operations"]["balanced"] == "pass"
+    assert done.report["findings"][0]["where"]["cell"] == 3 and "cell 3" in done.stdout
+
+
+IN_FLOAT32 = """
+    import struct
+    import nlref
+
+    def single(scores):
+        return {key: struct.unpack("f", struct.pack("f", x))[0] for key, x in scores.items()}
+
+    def overlap(candidate, reference, n):
+        return single(nlref.overlap(candidate, reference, n))
+"""
+
+
+def test_float32_conforms_with_the_tolerance_that_is_suggested(tmp_path):
+    path = save(tmp_path / "impl.py", IN_FLOAT32)
+    exact = check(tmp_path, "impl.py", "--only=NL60", "--quick")
+    assert (exact.returncode, "--tolerance=1e-6" in exact.stdout) == (1, True)
+    loose = check(tmp_path, "impl.py", "--only=NL60.every-n", "--tolerance=1e-6")
+    assert (loose.returncode, loose.report["tolerance"]) == (0, 1e-6)
+    assert loose.stdout.splitlines()[0].endswith("tolerance 1e-06)")
+    done = run_pytest(f"--impl={path}", "--only=NL60", "--quick", "--tolerance=1e-6")
+    assert "conforms (seed 0; tolerance 1e-06)" in done.stdout
+
+
+def test_a_real_mistake_is_named_through_the_tolerance(tmp_path):
+    save(
+        tmp_path / "impl.py",
+        IN_FLOAT32.replace("(candidate, reference, n))", "(reference, candidate, n))"),
+    )
+    flags = "impl.py", "--only=overlap", "--quick"
+    assert "--tolerance" not in check(tmp_path, *flags).stdout
+    report = check(tmp_path, *flags, "--tolerance=1e-6").report
+    assert len(report["diagnoses"]) == 1 and "--tolerance=1e-06" in report["findings"][0]["repeat"]
+
+
+def test_a_tolerance_grows_with_a_length_but_never_with_an_integer():
+    assert same(1000.1, 1000.1001, 1e-6) and not same(1000.1, 1000.1 + 1e-7)
+    assert not same(2**31, 2**31 + 1, 1e-6)

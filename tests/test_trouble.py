@@ -1,0 +1,154 @@
+"""Trouble loses nothing, shows no traceback, and exits with 2."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.checking.known import Known
+from nlspec.tool.checking.replays import as_id
+from nlspec.tool.readers.fictions import read_fiction
+
+from .helpers import edit, environment, fiction_with, nlspec, run, run_pytest, save
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices")
+CHECK = "nlspec check nlref --only=balanced --quick"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file"),
+    [
+        (["impl", "--json"], "impl.py"),
+        (["pkg", "--junit-xml"], "pkg/__init__.py"),
+        (["--cmd", "node impl", "--json"], "impl.js"),
+        (["nlref", "--csv"], "thesis.tex"),
+        (["nlref", "--write-known"], "notes.txt"),
+    ],
+)
+def test_a_file_of_another_kind_is_not_replaced(tmp_path, arguments, file):
+    path = save(tmp_path / file, "mine")
+    done = nlspec("check", *arguments, file, cwd=tmp_path)
+    assert (done.returncode, path.read_text(), file in done.stderr) == (2, "mine", True)
+
+
+def test_an_empty_file_and_an_earlier_report_are_replaced(tmp_path):
+    path = save(tmp_path / "out", "")
+    for seed in (1, 2):
+        nlspec(*CHECK.split()[1:], f"--seed={seed}", "--json=out", cwd=tmp_path)
+        assert f'"seed": {seed}' in path.read_text()
+
+
+@on_linux
+def test_a_stream_is_written_to_as_it_is_and_a_closed_pipe_loses_no_file(tmp_path):
+    log = save(tmp_path / "log", "earlier\n")
+    run(
+        "sh",
+        "-c",
+        f"{CHECK} --json /dev/stdout >>log; {CHECK} --write-known k | true",
+        cwd=tmp_path,
+    )
+    assert log.read_text().startswith('earlier\n{\n "format": 1')
+    assert "format 1" in (tmp_path / "k").read_text()
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (f"nlspec diff {PUBLISHED} > /dev/full", "No space left"),
+        ("nlspec --help > /dev/full", "No space left"),
+        ("nlspec tables >&-", "standard output is closed"),
+        ("nlspec serve <&-", "standard input is closed"),
+        ("ulimit -v 150000; nlspec tables --set train_size=900000", "not enough memory"),
+        (f"ln -s loop loop; {CHECK} --json loop", "cannot write loop"),
+        ("nlspec tables --fiction deep.toml", "nested too deeply"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_trouble_names_its_cause(tmp_path, command, cause):
+    save(tmp_path / "deep.toml", "seed" + ".a" * 3000 + " = 1")
+    done = run("sh", "-c", command, cwd=tmp_path)
+    assert (done.returncode, cause in done.stderr) == (2, True), done.text
+
+
+def test_an_error_of_our_own_is_trouble_too(monkeypatch, capsys):
+    from nlspec.tool.commands import main
+
+    monkeypatch.setattr("nlspec.tool.commands.reviewing.all_tables", None)
+    assert main(["tables"]) == 2
+    assert "an internal error at reviewing.py" in capsys.readouterr().err
+
+
+def test_a_broken_fiction_is_told_once_under_xdist(clone):
+    edit(clone / "spec/nlspec/fictions/helpdesk.toml", ("train_size", "train_sise"))
+    for flags in (["-n2"], ["-n2", "--impl=nlref"]):
+        done = run_pytest(*flags, cwd=clone)
+        assert (done.returncode, done.text.count("did you mean train_size?")) == (2, 1), done.text
+
+
+def started(count, *arguments, cwd=None):
+    """The command, and its descendants once there are so many."""
+    command = [sys.executable, "-m", "nlspec", *arguments]
+    parent = psutil.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True, cwd=cwd)
+    while len(family := parent.children(recursive=True)) < count:
+        assert parent.poll() is None
+        time.sleep(0.05)
+    return parent, family
+
+
+def require_ended(family):
+    def is_running(process):
+        try:
+            return process.status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + 30
+    while any(map(is_running, family)):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@on_linux
+@pytest.mark.parametrize("victim", ["a worker", "the sweep"])
+def test_when_one_is_killed_the_others_end(victim):
+    sweep, workers = started(2, "sweep", "--seeds=5000", "--workers=2")
+    (workers[-1] if victim == "a worker" else sweep).kill()
+    said = sweep.communicate()[1]
+    require_ended(workers)
+    if victim == "a worker":
+        assert (sweep.returncode, said.startswith("nlspec: a worker process was")) == (2, True)
+
+
+@on_linux
+def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path):
+    save(tmp_path / "a.py", "import time\nopen('begun', 'w')\ntime.sleep(100)")
+    check, family = started(2, "check", "a.py", "a.py", "--quick", "--workers=1", cwd=tmp_path)
+    while not (tmp_path / "begun").exists():
+        time.sleep(0.05)
+    check.send_signal(signal.SIGTERM)
+    assert check.communicate()[1] == "nlspec: interrupted.\n"
+    require_ended(family)
+
+
+@pytest.mark.parametrize("name", ["helpdesk copy", "a  #2 ", "cafe\u0301\t"])
+def test_the_id_of_any_fictions_replay_can_be_read_back(tmp_path, name):
+    check = f"NL59.means/tables-{as_id(name)}"
+    assert Known.read(save(tmp_path / "k", f"fails {check}  # why")).entries == {check: "fails"}
+
+
+def test_an_escaped_accent_is_composed_like_a_typed_one(tmp_path):
+    path = fiction_with(tmp_path / "f.toml", ('name = "ordinary"', r'name = "cafe\u0301"'))
+    fiction = read_fiction(path, changes=[r'report_word="e\u0301"'])
+    assert (fiction.kinds[0].name, fiction.report_word) == ("café", "é")
+
+
+@pytest.mark.parametrize("name", ["ordinary ", "none ", " ", "None"])
+def test_an_untidy_name_of_a_kind_gets_a_warning(name):
+    small = "--set=train_size=5", "--set=held_out_size=5"
+    done = nlspec("trace", "0", *small, f'--set=kinds[1].name="{name}"')
+    assert f"kinds[1].name: {name!r}" in done.stderr
