@@ -17,7 +17,7 @@ RIVALS = "tests.benchmarks.rivals"
 
 
 def news(folder, scale):
-    """Sources of 700 words and summaries of 55, from 30,000 words as frequent as Zipf's law says."""
+    """Sources of 700 words and summaries of 55, from 30,000 words with Zipf's frequencies."""
     chance = np.random.default_rng(0)
     words = np.array([f"word{rank}{end}" for rank in range(30_000) for end in ("", ",")], object)
     weights = np.outer(1 / np.arange(1, 30_001), [0.9, 0.1]).ravel()

@@ -23,7 +23,7 @@ from nlspec.tool.targets.program import Program
 from .running import Result, Run
 from .suite import all_checks
 
-# With fewer checks than this that are not fixed, starting a helper costs more than it saves.
+# With fewer checks than this besides the cases, starting a helper costs more than it saves.
 WORTH_SHARING = 100
 START = (
     "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
@@ -32,7 +32,7 @@ START = (
 
 
 class Helper:
-    """It is started early, so that it is ready when the fixed checks are done."""
+    """It is started early, so that it is ready when the cases are done."""
 
     def __init__(self, target: Program, run: Run, hypothesis_folder: str) -> None:
         self.run = run

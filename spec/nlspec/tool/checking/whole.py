@@ -26,8 +26,10 @@ def run_checks(
 ) -> list[Result]:
     """The results, in the order of the checks."""
     run = Run(target, effort, checks, thorough=known is not None)
-    fixed = [check for check in checks if check.fixed]
-    others = [check for check in checks if not check.fixed]
+    # The cases show what is missing. All fixed checks show what a known failure excuses.
+    first_kinds = ("case", "table") if known else ("case",)
+    first = [check for check in checks if check.kind in first_kinds]
+    others = [check for check in checks if check.kind not in first_kinds]
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory())
         set_hypothesis_home_dir(folder)  # not the caller's folder
@@ -40,7 +42,7 @@ def run_checks(
             helper = Helper(target, run, folder)
             stack.callback(helper.stop)
 
-        for check in fixed:
+        for check in first:
             run.perform(check)
             bar.update()
         excused = [check for check in others if known and known.excuses(check, run.results)]
