@@ -24,6 +24,9 @@ SOURCE = os.pathsep.join(str(ROOT / folder) for folder in ("spec", "reference"))
 needs_node = pytest.mark.skipif(
     not shutil.which("node") and not os.environ.get("CI"), reason="Node.js is not installed"
 )
+deep_only = pytest.mark.skipif(
+    "not config.option.deep", reason="it recomputes a figure of the manual: add --deep"
+)
 
 
 def handed(variable):

@@ -1,6 +1,7 @@
 """How the spec fares against wrong targets. The tests assert on it, and the docs print it."""
 
 import sys
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 
@@ -53,7 +54,8 @@ def code_reached(case):
     sys.setprofile(lambda frame, event, arg: reached.add(frame.f_code))
     try:
         for call in case.calls:
-            AlteredReference().ask(call.request)
+            with suppress(ValueError):
+                call.request.reference_answer()
     finally:
         sys.setprofile(None)
     return reached

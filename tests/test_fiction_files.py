@@ -114,7 +114,7 @@ def test_a_key_below_a_table_heading_is_sent_back_up(tmp_path):
         ("", "has no settings"),
         ("kinds = 3", "kinds: must be a list"),
         ("kinds = [1]\nchances = []", "kinds[0]: must be a table"),
-        ("a = " + "[" * 10**5, "not valid TOML"),
+        ("a = " + "[" * 10**5, "nested too deeply"),
         ("#" * (2**20 + 1), "limit of 1 MiB"),
     ],
     ids=["empty", "number", "list", "deep", "large"],

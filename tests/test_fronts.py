@@ -40,7 +40,8 @@ def test_the_fronts_agree(tmp_path, sort, front):
         done = check(tmp_path, path, ONLY)
         said = done.report["verdict"]
     else:
-        done = run_pytest(f"--impl={path}", ONLY, *(["-n2"] if "workers" in front else []))
+        workers = "-n2" if sort == "partial" else "-n1"  # a second one costs a start-up
+        done = run_pytest(f"--impl={path}", ONLY, *([workers] if "workers" in front else []))
         said = pytests_verdict(done)
     assert (said, done.returncode) == (verdict, status), done.text
     assert ("unclipped-counts" in done.stdout) == (sort == "wrong")

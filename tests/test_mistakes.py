@@ -14,7 +14,7 @@ from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.pages import note_of, rules
 from nlspec.tool.targets.altered import AlteredReference
-from nlspec.tool.targets.replacing import replacing
+from nlspec.tool.targets.replacing import IN_FORCE, replacing
 
 from .measures import ByKeyword, examined_mistake
 
@@ -22,8 +22,24 @@ from .measures import ByKeyword, examined_mistake
 UNNAMED = {"b-reuses-the-vote-of-a"}
 
 
+@pytest.fixture
+def asked_once(monkeypatch):
+    """Here the target and the model that explains it are one function, so they share answers."""
+    ask, answers = AlteredReference.ask, {}
+
+    def ask_once(self, request):
+        if self.keeps_state or self.borrowed or IN_FORCE:
+            return ask(self, request)
+        key = *map(id, self.mistakes), id(request)
+        if key not in answers:
+            answers[key] = request, ask(self, request)  # the request is kept, and so is its id
+        return answers[key][1]
+
+    monkeypatch.setattr(AlteredReference, "ask", ask_once)
+
+
 @pytest.mark.parametrize("mistake", MISTAKES, ids=repr)
-def test_a_mistake_is_caught_placed_and_named(mistake):
+def test_a_mistake_is_caught_placed_and_named(mistake, asked_once):
     found = examined_mistake(mistake)
     assert mistake.rule in found.broken
     assert found.look_first[0] == note_of(mistake.rule)

@@ -24,7 +24,9 @@ def require_shows_its_work(text):
     assert re.search(r"ranked by entity: +A > B > C > D", text)
     assert f"{COUNT} printed figures were compared with the computed ones, and all agree." in text
     assert all(claim.sentence in " ".join(text.split()) for claim in CLAIMS.values())
-    assert "recall is 100% on single words and 0% on word pairs" in " ".join(text.split())
+    assert "has 100% of the words of 'var izi muhur', and 0% of its word pairs" in " ".join(
+        text.split()
+    )
     assert text.index("conclusions") < text.index("\nNL72  ") < text.index("nlspec trace")
     assert len(text.splitlines()) <= 120
 

@@ -19,7 +19,7 @@ from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.reports.lesson_tables import lesson_sections
 from nlspec.tool.review.diff import diff, diff_sections
-from nlspec.tool.review.sweep import sweep, sweep_sections
+from nlspec.tool.review.sweep import Question, sweep, sweep_sections
 from nlspec.tool.review.trace import trace, trace_sections
 
 from .helpers import ROOT, fiction_with, nlspec
@@ -104,7 +104,7 @@ def test_each_claim_that_is_no_law_can_break():
         broken.update(name for name, judgement in judged.items() if not judgement.holds)
 
     note_broken()
-    never = {"order-matters", "c-misses-long-spans"}  # true of any corpus that the rules can draw
+    never = {"c-misses-long-spans"}  # true of any corpus that the rules can draw
     assert broken == {name for name, claim in CLAIMS.items() if not claim.law} - never
 
 
@@ -164,7 +164,7 @@ def test_a_picture_needs_a_known_format(tmp_path):
 def test_no_valid_fiction_crashes_a_command(one, other):
     old, new = Study(checked(one)), Study(checked(other))
     roomy = replace(new.fiction, seed=new.fiction.seed // 2)
-    results = [all_tables(new), trace(new, 1), diff(old, new), sweep(roomy, 2, workers=1)]
+    results = [all_tables(new), trace(new, 1), diff(old, new), sweep(Question(roomy), 2, workers=1)]
     sections = [*lesson_sections(new, results[0]).values(), *trace_sections(results[1])]
     sections += diff_sections(results[2]) + sweep_sections(results[3])
     assert json.dumps([results, judge_all(new)], allow_nan=False)

@@ -13,6 +13,7 @@ from nlspec.tool.targets.module import Module
 
 from .strangers import BATCHES, entries
 
+SLOWEST = "NL60.smaller-count/every-small-input"
 ENTRIES = [pytest.param(e, id=f"{batch}-{e['name']}") for batch in BATCHES for e in entries(batch)]
 
 
@@ -32,6 +33,6 @@ def test_a_strangers_mistake_is_real_and_is_rejected(entry):
     parts = {Request(operation, arguments).part for operation, arguments in entry["witness"]}
     homes = {(part.operation, home_rule(part)) for part in parts}
     checks = [c for c in all_checks() if c.kind == "generated" and (c.operation, c.rule) in homes]
-    checks.sort(key=lambda check: check.name == "every-small-input")  # the slowest last
+    checks.sort(key=lambda check: check.id == SLOWEST)
     run = Run(target_of(entry), Effort())
     assert any(run.perform(check).status == "fail" for check in checks)

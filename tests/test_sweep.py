@@ -16,15 +16,28 @@ from nlspec.tool.readers.figures import figures, stale
 from nlspec.tool.review.edition import counts_over_other_seeds
 from nlspec.tool.review.sweep import Question, interval, sweep
 
-from .helpers import fiction_with, nlspec
+from .helpers import deep_only, fiction_with, nlspec
 
 HELPDESK = read_fiction(PUBLISHED.with_name("helpdesk.toml"))
 
 
+@deep_only
 def test_the_lessons_counts_are_reproduced():
     pinned = figures()["other_seeds"]
-    counted = counts_over_other_seeds(read_fiction(PUBLISHED), pinned["of"], workers=1)
-    assert stale(pinned, counted) == []
+    assert stale(pinned, counts_over_other_seeds(read_fiction(PUBLISHED), pinned["of"])) == []
+
+
+def test_the_counts_over_the_first_of_those_seeds():
+    """Recorded while the test above passed, so that CI notices a claim that is judged otherwise."""
+    counted = counts_over_other_seeds(read_fiction(PUBLISHED), 30, workers=1)
+    assert {name: held for name, held in counted["held"].items() if held < 30} == {
+        "sixfold": 8,
+        "b-leads-tokens": 15,
+        "d-leads-overlap": 24,
+        "four-rankings": 15,
+        "four-winners": 12,
+    }
+    assert counted["copy_alone_first_on_recall"] == 4
 
 
 def test_the_result_is_that_of_a_plain_loop_for_any_number_of_workers(tmp_path):

@@ -97,8 +97,9 @@ def misprints(path, step):
 
 
 @pytest.mark.parametrize("number", [0, 1, 2], ids=["primer", "lesson-1", "lesson-2"])
-def test_one_misprint_gives_a_finding_on_its_line_alone(tmp_path, number):
-    for spot, text in misprints(real_lessons()[number - 1] if number else PRIMER, step=9):
+def test_one_misprint_gives_a_finding_on_its_line_alone(tmp_path, number, pytestconfig):
+    step = 1 if pytestconfig.option.deep else 23
+    for spot, text in misprints(real_lessons()[number - 1] if number else PRIMER, step):
         found = [(line, expected) for line, _, expected in findings_in(tmp_path, text)]
         assert found == [(spot.line.number, spot.printed)]
 

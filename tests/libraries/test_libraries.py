@@ -9,7 +9,7 @@ from nlspec.tool.model.operations import Part
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures, stale
 from tests.generated import require_current
-from tests.helpers import check, needs_node
+from tests.helpers import check, deep_only, needs_node
 
 from . import ADAPTERS, LIBRARIES, checked
 from .tables import differing_pairs
@@ -53,6 +53,8 @@ def test_seqeval_reproduces_the_entity_column():
 
 
 @needs_node
-@pytest.mark.parametrize("block", ["libraries", "differences", "confirmations"])
+@pytest.mark.parametrize(
+    "block", [pytest.param("libraries", marks=deep_only), "differences", "confirmations"]
+)
 def test_the_docs_table_is_current(block):
     require_current(block)

@@ -39,9 +39,11 @@ def chosen_target(options: Namespace) -> Program:
 
 
 def require_sense(options: Namespace) -> None:
-    if not options.targets and not options.cmd:
+    # One of each is most likely a command that has lost its quotes.
+    if (len(options.targets), len(options.cmd)) in ((0, 0), (1, 1)):
         raise UserError(
-            'give a target: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`.'
+            'give one target: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`. '
+            "To compare, give several files, or several commands."
         )
     if options.quick and options.deep:
         raise UserError("give --quick or --deep, not both.")

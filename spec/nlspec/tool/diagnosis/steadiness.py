@@ -15,6 +15,7 @@ from nlspec.tool.model.requests import GivenUp, Request, Target
 
 from .trials import Trials, call_for
 
+SECONDS = 8
 REPEATS = 30  # of the request, in each process
 PROCESSES = 8  # that must all agree, before we say that answers do not vary
 MOST_PROCESSES = 70  # in which to look for a wrong answer that has not come back
@@ -30,7 +31,7 @@ STEADY = Steadiness("steady")
 
 
 def steadiness(wrong: WrongReply, history: Sequence[Request], target: Target) -> Steadiness:
-    with Trials.of(target, seconds=8) as trials:
+    with Trials.of(target, SECONDS) as trials:
         call = wrong.call
         is_small = wrong.size < 10_000 and len(str(call.expected)) < 10_000
         is_cheap = is_small and wrong.reply_kind != "broken"

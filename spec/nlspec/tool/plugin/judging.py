@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 import pytest
@@ -37,6 +38,10 @@ class Judging(Session):
         self.statuses: dict[str, str] = {}  # by the id of each check that was collected
         self.trouble = ""  # why there can be no verdict
         self.report: Report | None = None
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """The checks are all on the pages, so no Python file need be imported."""
+        return collection_path.suffix == ".py" or None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

@@ -1,5 +1,6 @@
 """What a run of the proof and a check of a target share: collecting pages, and hearing reports."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -65,3 +66,4 @@ class Session:
 
     def pytest_unconfigure(self) -> None:
         self.run.target.reset()
+        gc.freeze()  # nothing is worth collecting on the way out
