@@ -66,7 +66,7 @@ def test_each_report_is_that_of_the_target_alone(done):
 def test_programs_and_modules_that_all_conform(tmp_path):
     served = command_for(sys.executable, "-mnlspec", "serve")
     done = nlspec("check", "nlref", "nlref", "--cmd", served, *FLAGS, cwd=tmp_path)
-    assert (done.returncode, done.stdout.startswith("3 targets: 3 conforms")) == (0, True)
+    assert (done.returncode, done.stdout.startswith("3 targets: conforms (3)")) == (0, True)
 
 
 @pytest.mark.parametrize(

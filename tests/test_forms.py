@@ -59,6 +59,24 @@ def test_a_finding_in_a_notebook_names_its_cell(tmp_path):
     assert done.report["findings"][0]["where"]["cell"] == 3 and "cell 3" in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("target", "source", "said"),
+    [
+        (
+            "mine/a.py",
+            "def tokenise(m): pass",
+            "It defines tokenise. If that is meant to be tokenize",
+        ),
+        ("mine/a.py", "def tokenize(m): m.split()", "Is a `return` missing?"),
+        ("mine/a.py", "input('name? ')", "It must load with no input"),
+        ("mine", BALANCED, "mine is a folder. Name a file in it, such as mine/a.py"),
+    ],
+)
+def test_a_beginners_slip_is_named(tmp_path, target, source, said):
+    save(tmp_path / "mine/a.py", source)
+    assert said in check(tmp_path, target, "--only=tokenize", "--quick").text
+
+
 IN_FLOAT32 = """
     import struct
     import nlref

@@ -4,7 +4,7 @@ import re
 import shutil
 import sys
 
-from .helpers import edit, run, run_pytest
+from .helpers import edit, run, run_pytest, save
 
 PROOF = "spec/nlspec/proof"
 SNAPSHOTS = f"{PROOF}/test_snapshots.py"
@@ -85,3 +85,22 @@ def test_a_law_cannot_be_regenerated_or_retracted_away(clone):
     )
     done = run_pytest("--force-regen", "-k", "no-headroom", cwd=clone)
     assert "4 failed" in done.stdout
+
+
+def test_a_fiction_with_an_odd_name_and_loose_accents_judges_targets(clone):
+    text = (clone / "spec/nlspec/fictions/helpdesk.toml").read_text("utf-8")
+    escaped = text.replace('report_word = "', 'report_word = "e\\u0301').replace(
+        "printer", "cafe\\u0301"
+    )
+    save(clone / "spec/nlspec/fictions/my copy.toml", escaped)
+    assert run_pytest(SNAPSHOTS, "-k", "copy", "--force-regen", cwd=clone).returncode == 0
+    rates = clone / "spec/nlspec/golden/my copy/learned_word_rates.yml"
+    edit(rates, ("é", "e\u0301"))
+    assert run_pytest(SNAPSHOTS, "-k", "copy", cwd=clone).returncode == 0
+
+    save(clone / "wrong.py", "def tokenize(text):\n    return []")
+    check = sys.executable, "-m", "nlspec", "check", "wrong.py"
+    only = "--only=NL59.white-space/tables-my copy"
+    for flag, status in (("--write-known=k", 1), ("--known=k", 0)):
+        done = run(*check, only, flag, cwd=clone, PYTHONPATH="spec:reference")
+        assert done.returncode == status, done.text

@@ -1,7 +1,6 @@
 """Some input has no answer. Saying so is better than a number that looks like one."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sized
-from itertools import islice
 
 from .fiction import Fiction
 from .values import BlindNote, Note
@@ -36,8 +35,7 @@ def flat(strings: Iterable[str]) -> list[str]:
 def require_nested(rows: Collection[Iterable[str]]) -> None:
     shape = 'give a list of strings for each note, as in [["a", "b"], ["c"]]'
     require(is_list(rows) and all(map(is_list, rows)), shape)
-    for row in islice(rows, 1):
-        flat(row)
+    flat(next(iter(rows), []))
 
 
 def require_whole(notes: Collection[Note]) -> None:

@@ -24,6 +24,8 @@ source_paths = ["nlref"]
 also_copy = ["nlspec", "conftest.py"]
 pytest_add_cli_args_test_selection = ["nlspec"]
 """
+# pytest exits with 2 if the mutant refuses a shipped fiction, and mutmut takes that for Ctrl-C.
+KILLED = ("killed", "check was interrupted by user")
 WORDING = "Only the wording of a refusal changes, and that is never judged."
 
 
@@ -35,7 +37,13 @@ class WithoutMessages(ast.NodeTransformer):
     def visit_Yield(self, node):  # a fault's key and text
         return ast.Yield()
 
+    def visit_Assign(self, node):
+        is_message = getattr(node.targets[0], "id", "") == "shape"
+        return ast.Pass() if is_message else self.generic_visit(node)
+
     def visit_Call(self, node):
+        if getattr(node.func, "id", "") == "require_known" and len(node.args) == 3:
+            node.args.pop(0)
         if getattr(node.func, "id", "") == "require" and len(node.args) == 2:
             node.args.pop()
         return self.generic_visit(node)
@@ -70,7 +78,7 @@ def main():
     listed = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text("utf-8"))
     with tempfile.TemporaryDirectory() as name:
         results = statuses(Path(name))
-        alive = [change(Path(name), m) for m, status in results.items() if status != "killed"]
+        alive = [change(Path(name), m) for m, status in results.items() if status not in KILLED]
     reasons = Counter({("any", WORDING): alive.count(None)})
     unexplained = list(filter(None, alive))
     for entry in listed["equivalent"]:

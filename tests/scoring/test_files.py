@@ -83,6 +83,25 @@ def test_tags_in_json_lines(tmp_path, variant):
     assert scores(tmp_path, "labels", "gold", "a.jsonl:mine") == pytest.approx(RIGHT)
 
 
+@pytest.mark.parametrize(("field", "token"), [("pred_tags", 0), ("model_output", 0), ("mine", 1)])
+def test_golds_field_in_a_systems_file_is_never_scored_in_silence(field, token, capsys):
+    result = score_labels([["B-x"]], {"a": [{"tags": ["B-x"], field: ["O"]}]})
+    assert result["systems"]["a"]["token"] == token
+    assert ("a:tags is scored, and not mine" in capsys.readouterr().err) == (field == "mine")
+
+
+def test_a_kind_under_another_name_gets_a_warning(capsys):
+    score_labels([["B-PER", "B-LOC", "O"]], {"a": [["B-PERSON", "B-LOC", "O"]]})
+    assert "has PERSON, which gold lacks, and never gold's PER" in capsys.readouterr().err
+
+
+def test_records_in_another_order_are_refused(tmp_path):
+    for name, ids in {"a.jsonl": (1, 3, 2), "b.jsonl": (1, 2, 3)}.items():
+        save(tmp_path / name, "".join(f'{{"id": {n}, "text": "a"}}\n' for n in ids))
+    said = refusal(tmp_path, "summaries", "a.jsonl:text", "--reference=b.jsonl:text")
+    assert "a.jsonl:2 does not line up with b.jsonl:2" in said
+
+
 def test_one_file_has_gold_and_the_prediction_last(tmp_path):
     lines = zip(GOLD.split("\n"), SYSTEM.split("\n"), strict=True)
     both = "\n".join(f"{a} {b.partition(chr(9))[2]}" for a, b in lines)
@@ -131,6 +150,7 @@ def test_bare_labels_stay_whole():
         (edited(GOLD, ("now\tO", "now")), "system:7 has fewer than the usual 2 columns"),
         (edited(GOLD, ("now\tO", "now\t0")), "system:7: '0' is no tag"),
         (GOLD.replace("\t", ","), "Part the columns with tabs or spaces"),
+        (GOLD.replace("\tO", "\t0"), "system:3: '0' is no tag"),
         ("", "system has no tokens"),
         ("PK\3\4\0\0", "is not text"),
         ('{"tokens": ["a"], "tags": [0]}', "system:1: the tags are not a list of strings"),
@@ -199,8 +219,9 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a.jsonl:txt", '{"text": "a"}', "Did you mean text?"),
         ("a.jsonl:text", '{"text": null}', "a.jsonl:1: a text must be a string"),
         ("a.jsonl", "[" * 100_000, "a.jsonl:1 is not JSON"),
+        ("a.json", '["a", "b", "c", "d"]', "is one JSON array"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_texts_that_are_refused(tmp_path, name, text, message):
     save(tmp_path / "reference", REFERENCE)

@@ -148,7 +148,9 @@ def bigrams_lower(study: Study) -> Judgement:
     return Judgement(min(falls) > 0, f"The smallest fall in the balanced form is {min(falls):.4f}.")
 
 
-@claim("NL59.n-grams", "The generator's 1-gram score is 5.5 to 6.5 times its 2-gram score.")
+@claim(
+    "NL59.n-grams", "The generator's 1-gram score is about six times (5.5 to 6.5) its 2-gram score."
+)
 def sixfold(study: Study) -> Judgement:
     on_words = study.procedures["generator"]["balanced"]
     on_bigrams = study.procedures["generator"]["bigram_balanced"]
@@ -238,7 +240,7 @@ def four_baselines(study: Study) -> Judgement:
     return Judgement(len(set(values)) == len(values), f"They are {listed}.")
 
 
-@claim("NL70.entity", "Even D beats the entity baseline of 0, so D is the more honest one.")
+@claim("NL70.entity", "Even D beats the entity baseline of 0, so D's score is a fairer baseline.")
 def entity_baseline_is_free(study: Study) -> Judgement:
     score = study.systems["D"]["entity"]
     return Judgement(score > study.baselines["entity"], f"D gets {score:.4f} on entities.")

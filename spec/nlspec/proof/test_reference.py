@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, seed
 
 import nlref
+from nlref.fiction import KEYS
 from nlref.validity import checked
 from nlspec.laws.strategies import Settings, fictions
 from nlspec.lessons.claims import CLAIMS
@@ -52,3 +53,12 @@ def test_a_note_of_an_unknown_kind_is_refused(operation: str, arguments: tuple[A
     """Such a note is inconsistent, so it is never sent to a target."""
     with pytest.raises(ValueError, match="unknown kind 'fish'"):
         getattr(nlref, operation)(pets(), *arguments)
+
+
+@pytest.mark.rule("NL56.refusals")
+@pytest.mark.parametrize("key", ["seed", "stream_offset", "train_size", "held_out_size"])
+def test_a_fiction_may_use_the_last_stream_and_no_more(key: str) -> None:
+    fiction = pets() | {"seed": KEYS - 3, "stream_offset": 1, "train_size": 1, "held_out_size": 1}
+    assert len(nlref.corpus(fiction)["held_out"]) == 1
+    with pytest.raises(ValueError, match="is too large"):
+        nlref.corpus(fiction | {key: fiction[key] + 1})

@@ -20,7 +20,7 @@ from nlspec.tool.readers.definitions import Source
 from nlspec.tool.reports.classes import Entry
 from nlspec.tool.reports.export import JSON_REPORT, JUNIT_REPORT, json_data, json_text, junit_text
 from nlspec.tool.reports.report import Report
-from nlspec.tool.reports.terminal import report_text
+from nlspec.tool.reports.terminal import misspelt_names, report_text
 from nlspec.tool.targets.program import AS_LESSON, Program
 
 from .classes import check_class, require_class_outputs, write_class_files
@@ -155,6 +155,8 @@ def require_verdict(report: Report) -> None:
             cure = "A lesson's code has names such as `rng`, `build_note`, `overlap` and `measure`."
         elif report.needs_as_lesson:
             cure = AS_LESSON
+        elif misspelt := misspelt_names(report):
+            cure = " ".join(misspelt)
         raise UserError(f"{report.target} implements {what}. {cure}")
 
 

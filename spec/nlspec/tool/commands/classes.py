@@ -53,7 +53,7 @@ def check_class(options: Namespace) -> int:
     if options.json:
         write(options.json, class_json(entries), JSON_REPORT)
     write_class_files(options, entries)
-    print(class_text(entries))
+    print(class_text(entries, options.reports))
     return exit_status(worst_verdict(entries), options.allow_partial)
 
 

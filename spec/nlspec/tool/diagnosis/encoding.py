@@ -69,7 +69,9 @@ def type_hint(expected: Any, actual: Any) -> str | None:
     if is_number(expected) and isinstance(actual, str) and re.fullmatch(r"[-+\d.,e/]+", actual):
         return "The number is in quotes. Write it as a JSON number."
     if is_number(expected) and actual is None:
-        return "Some JSON libraries write null for NaN, which is what 0 / 0 gives."
+        return "Is a `return` missing? Some JSON libraries also write null for NaN, or 0 / 0."
+    if actual is None:
+        return "There is no value here. Is a `return` missing?"
     if isinstance(expected, str) and isinstance(actual, str) and is_mojibake(expected, actual):
         return "These are the right UTF-8 bytes, read as Windows-1252. Read and write UTF-8."
     return None

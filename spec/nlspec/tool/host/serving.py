@@ -79,7 +79,7 @@ def main(target: str, fingerprint: str | None = None) -> None:
     try:
         module = loaded(target, fingerprint)
     except BaseException as error:
-        sys.exit(f"cannot load {target}: {describe(error)}{clashes(target)}")
+        sys.exit(f"\ncannot load {target}: {describe(error)}{clashes(target)}")
     for line in requests:
         request = json.loads(line)
         member, _ = respond(

@@ -187,7 +187,7 @@ class Placer:
             for edition in self.editions:
                 if facts := self.fitting(figure, edition, test):
                     return self.chosen(figure, facts, margin)
-        doubt = "it is no figure of the study that the words around it name"
+        doubt = "nothing tells which figure of the study it is, if any"
         return Spot(figure.line, figure.start, figure.printed, None, doubt)
 
     def chosen(self, figure: Figure, facts: list[Fact], margin: float) -> Spot:

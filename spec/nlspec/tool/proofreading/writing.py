@@ -62,8 +62,10 @@ def report_text(data: dict[str, Any], style: str = "text") -> str:
     unplaced = sum(finding["expected"] is None for finding in findings)
     outcome = "All agree."
     if findings:
-        outcome = f"Wrong: {len(findings) - unplaced}. For the author to mend: {unplaced}."
+        outcome = f"Wrong: {len(findings) - unplaced}. Unclear: {unplaced}."
     closing = f"Figures compared with the reference: {data['figures']}. {outcome}"
+    if data["broken_claims"]:
+        closing += f" Claims to reword or retract: {len(data['broken_claims'])}."
     if style == "markdown":
         return "\n".join([*(f"- {markdown(line)}" for line in lines), "", closing]).lstrip()
     return "\n".join([*map(plain, lines), closing])

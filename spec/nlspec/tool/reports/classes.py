@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from nlspec.tool.basics.display import grid, plain, shorten
@@ -32,6 +33,8 @@ class Entry:
 
     def passed(self, table: str) -> tuple[int, int]:
         """Of the operations or the rules: how many passed whole, and how many were tried."""
+        if self.verdict == NO_VERDICT:
+            return 0, 0
         statuses = [status for status in self.report[table].values() if status != "not-run"]
         return statuses.count("pass"), len(statuses)
 
@@ -65,7 +68,7 @@ def worst_verdict(entries: list[Entry]) -> str | None:
     return "partial" if "partial" in verdicts else "conforms"
 
 
-def class_text(entries: list[Entry]) -> str:
+def class_text(entries: list[Entry], reports: Path | None) -> str:
     rows = []
     for entry in entries:
         counts = ["{}/{}".format(*entry.passed(table)) for table in ("operations", "rules")]
@@ -80,13 +83,18 @@ def class_text(entries: list[Entry]) -> str:
         blocks.append(grid(["targets", "commonest mistakes"], commonest))
     if any(entry.report["uses_reference"] for entry in entries):
         blocks.append("nlref is the reference, so a target that uses it may not be its own work.")
-    blocks.append("Check a target alone to see its findings, or keep all with --reports FOLDER.")
+    if reports:
+        blocks.append(f"Each target's findings are in {plain(str(reports))}.")
+    else:
+        blocks.append(
+            "Check a target alone to see its findings, or keep all with --reports FOLDER."
+        )
     return "\n\n".join(blocks)
 
 
 def heading(entries: list[Entry]) -> str:
     counts = Counter(entry.verdict for entry in entries)
-    text = f"{len(entries)} targets: " + ", ".join(f"{n} {word}" for word, n in counts.items())
+    text = f"{len(entries)} targets: " + ", ".join(f"{word} ({n})" for word, n in counts.items())
     judged = next((entry.report for entry in entries if entry.report["verdict"]), None)
     if judged is None:
         return text
@@ -95,7 +103,7 @@ def heading(entries: list[Entry]) -> str:
     conditions.append(f"seed {judged['seed']}")
     if judged["tolerance"] != TOLERANCE:
         conditions.append(f"tolerance {judged['tolerance']:g}")
-    return plain(f"{text} ({'; '.join(conditions)})")
+    return plain("; ".join([text, *conditions]))
 
 
 def class_json(entries: list[Entry]) -> str:

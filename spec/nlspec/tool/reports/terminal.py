@@ -6,6 +6,7 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from itertools import zip_longest
 
 from nlspec.tool.basics.display import grid, plain
@@ -89,6 +90,17 @@ def closing_verdict(verdict: str | None, report: Report) -> str:
     return f"Verdict on {checks}: {outcome} ({conditions(report)})."
 
 
+def misspelt_names(report: Report) -> list[str]:
+    """For each operation that is wholly missing, a function of nearly its name."""
+    others = [] if report.source.is_lesson else report.source.statements.keys() - OPERATIONS.keys()
+    return [
+        f"It defines {plain(own)}. If that is meant to be {name}, rename it."
+        for name, statuses in report.by_operation.items()
+        if set(statuses) == {"not-implemented"}
+        for own in get_close_matches(name, others, 1, cutoff=0.85)
+    ]
+
+
 def advice_text(report: Report) -> list[str]:
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
@@ -118,6 +130,7 @@ def advice_text(report: Report) -> list[str]:
             + (f", which has no answer yet for {first.id}" if begun else "")
             + f". `nlspec show {name}` gives its rules."
         )
+    blocks += misspelt_names(report)
     if report.departures:
         lines = [f"  {plain(line)}" for line in report.departures[:SHOWN_DEPARTURES]]
         more = len(report.departures) - len(lines)

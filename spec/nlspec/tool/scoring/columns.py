@@ -97,7 +97,8 @@ class Columns:
         if is_short.any():
             place = self.origin.at(int(self.token_lines[is_short.argmax()]) + 1)
             raise BadData(
-                f"{place} has fewer than the usual {self.width} columns. Is a tag missing?"
+                f"{place} has fewer than the usual {self.width} columns. Each line has one "
+                "token, with its tag last."
             )
         last = self.fields[self.numbers[self.token_lines[-1]]][-1]
         if self.width == 1 and re.search("[,;|]", last):

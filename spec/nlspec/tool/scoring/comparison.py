@@ -20,8 +20,8 @@ class Comparison:
         metrics: Metrics,
         seed: int,
     ) -> None:
-        if seed < 0:
-            raise BadData("the seed must be 0 or more.")
+        if not isinstance(seed, int) or seed < 0:
+            raise BadData("the seed must be a whole number of 0 or more.")
         self.seed = seed
         self.title_of = {name: unused_name(f"({name})", systems) for name in dumb}
         tallies = dict(systems) | {self.title_of[name]: dumb[name] for name in dumb}

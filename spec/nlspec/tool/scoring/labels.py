@@ -126,10 +126,11 @@ class Task:
         marks, scheme = marks_and_scheme(tagged, self.kind_numbers)
         names = list(self.kind_numbers)
         used = {names[kind] for kind in np.unique(marks.kinds.items[marks.marked])}
-        if used and not used & self.gold_kinds:
+        foreign, unused = sorted(used - self.gold_kinds), sorted(self.gold_kinds - used)
+        if foreign and unused:
             warn(
-                f"{tagged.origin.name} shares no kind with gold. It has {some_of(sorted(used))}, "
-                f"and gold has {some_of(sorted(self.gold_kinds))}."
+                f"{tagged.origin.name} has {some_of(foreign)}, which gold lacks, and never gold's "
+                f"{some_of(unused)}. Do the two name their kinds alike?"
             )
         is_plain = BARE in (scheme, self.scheme) or scheme in WITH_ENDS
         if used and scheme != self.scheme and (is_plain or marks.marked.sum() >= ENOUGH_MARKS):

@@ -79,6 +79,9 @@ class Input:
             and not re.match(r'\s*(\{\s*".*":|\[".*\]$)', first)
         ):
             return None
+        is_one_line = self.path.suffix.lower() == ".json" and lines == [first]
+        if first.strip() == "[" or (is_one_line and first.startswith("[")):
+            raise BadData(f"{self.path} is one JSON array. Put each item on a line of its own.")
         numbered = enumerate(lines, 1)
         return {number: self.parsed(line, number) for number, line in numbered if is_record(line)}
 

@@ -10,7 +10,7 @@ from .records import BadData
 from .rows import Flags, Integers, Numbering, Rows
 from .tagged import Tagged
 
-UNMARKED = ("O", "none")
+UNMARKED = ("O", "o", "none")
 NO_KIND = 0  # the number of the kind of an unmarked token
 BARE = "bare labels"
 
@@ -90,13 +90,13 @@ class Marks:
 
 
 def has_prefixes(tagged: Tagged) -> bool:
-    """Most marks decide, so that a bare label such as `E-mail` stays whole."""
+    """Most tags or most marks decide, so that a bare label such as `E-mail` stays whole."""
     counts = dict(zip(tagged.tags.names, np.bincount(tagged.tags.rows.items), strict=False))
     marks = {tag: count for tag, count in counts.items() if tag not in UNMARKED}
     if "B" in marks and marks.keys() <= set(ROLES):  # spans of one kind, which has no name
         return True
-    prefixed = sum(count for tag, count in marks.items() if PREFIXED.fullmatch(tag))
-    return bool(2 * prefixed > sum(marks.values()))
+    prefixed = [count for tag, count in marks.items() if PREFIXED.fullmatch(tag)]
+    return bool(2 * len(prefixed) > len(marks) or 2 * sum(prefixed) > sum(marks.values()))
 
 
 def marks_and_scheme(tagged: Tagged, kind_numbers: Numbering[str]) -> tuple[Marks, str]:
@@ -104,7 +104,7 @@ def marks_and_scheme(tagged: Tagged, kind_numbers: Numbering[str]) -> tuple[Mark
     with_prefixes = has_prefixes(tagged)
     kinds, roles, prefixes = [], [], set()
     for number, tag in enumerate(tags.names):
-        if tag in UNMARKED or tag == "o":
+        if tag in UNMARKED:
             kind, role = NO_KIND, OUTSIDE
         elif not with_prefixes:
             kind, role = kind_numbers[tag], INSIDE

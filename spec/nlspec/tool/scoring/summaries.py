@@ -1,6 +1,7 @@
 """Lesson 1's table for a reader's own summaries."""
 
 import os
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,12 +31,16 @@ def score_summaries(
 ) -> Data:
     """What `nlspec score summaries --format json` prints. Bad input raises ValueError.
 
-    Each input is a file, or a list of texts. `references` is a list of one or more inputs.
+    Each input is a file, or a list of texts. `references` is a list of one or more inputs, each
+    with a reference for every text.
     `systems` is a list of files, or a dictionary of inputs by name.
     """
     inputs = named_inputs(systems)
-    if not inputs or isinstance(references, str | os.PathLike) or not len(references):
-        raise BadData('give a system and a list of references: ["a.txt"], or [["a text", ...]].')
+    if not inputs or isinstance(references, str | os.PathLike) or all(map(is_a_text, references)):
+        raise BadData(
+            "give a system, and references that are files which exist, or lists of all texts: "
+            '["a.txt"], or [["a text", ...]].'
+        )
     reference_inputs = [Input.of(given, "the reference") for given in references]
     source_inputs = [] if source is None else [Input.of(source, "the source")]
     vocabulary = Vocabulary(tokens, stem)
@@ -64,6 +69,13 @@ def score_summaries(
         "filler": {name: filler_test(texts, filler, wanted) for name, texts in candidates.items()},
     }
     return result | {"conclusions": conclusions(result)}
+
+
+def is_a_text(given: Given) -> bool:
+    """Rather than the name of a file."""
+    if not isinstance(given, str) or os.path.lexists(given):
+        return False
+    return " " in given and not re.search(r"\.[a-z]+(:.+)?$", given)
 
 
 def metrics(sums: Tallies) -> dict[str, Floats]:

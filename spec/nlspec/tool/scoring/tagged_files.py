@@ -1,10 +1,13 @@
 """Reading tags from a file in either format, or from a caller's list."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+
+from nlspec.tool.basics.display import warn
 
 from .columns import Columns
 from .records import BadData, Input, Records, some_of
@@ -13,7 +16,7 @@ from .tagged import Spelt, Tagged
 
 WORD_FIELDS = ("tokens", "words")
 GOLD_FIELDS = ("gold", "tags", "labels", "ner_tags", "ner")
-PREDICTED_FIELDS = ("predicted", "prediction", "predictions", "pred")
+PREDICTED = re.compile("pred|output|hyp", re.IGNORECASE)  # somewhere in a field's name
 
 
 def read_tags(origin: Input, is_system: bool = False) -> Tagged:
@@ -21,8 +24,14 @@ def read_tags(origin: Input, is_system: bool = False) -> Tagged:
     records = origin.records(lines)
     if records is None:
         return Columns(origin, lines).tagged()
-    fields = PREDICTED_FIELDS + GOLD_FIELDS if is_system else GOLD_FIELDS
-    return from_records(origin, records, origin.field or tag_field(origin, records, fields))
+    if origin.field or not is_system:
+        return from_records(origin, records, origin.field or tag_field(origin, records))
+    field = predicted_field(records) or tag_field(origin, records)
+    if others := [name for name in list_fields(records) if name not in (field, *GOLD_FIELDS)]:
+        warn(
+            f"{origin.name}:{field} is scored, and not {some_of(others)}. If wrong, name the field."
+        )
+    return from_records(origin, records, field)
 
 
 def read_gold_and_predicted(origin: Input) -> tuple[Tagged, Tagged]:
@@ -30,11 +39,22 @@ def read_gold_and_predicted(origin: Input) -> tuple[Tagged, Tagged]:
     records = origin.records(lines)
     if records is None:
         return Columns(origin, lines).gold_and_predicted()
-    gold = origin.field or tag_field(origin, records, GOLD_FIELDS)
-    predicted = usual_field(records, PREDICTED_FIELDS)
+    gold = origin.field or tag_field(origin, records)
+    predicted = predicted_field(records)
     if predicted is None:
         raise BadData(f"{origin.name} has no field 'predicted'. Name the systems' files after it.")
     return from_records(origin, records, gold), from_records(origin, records, predicted)
+
+
+def list_fields(records: Records) -> list[str]:
+    """Those that could hold tags."""
+    first = next(iter(records.values()), None)
+    fields = first.items() if isinstance(first, Mapping) else []
+    return [name for name, row in fields if is_list_of_strings(row) and name not in WORD_FIELDS]
+
+
+def predicted_field(records: Records) -> str | None:
+    return next(filter(PREDICTED.search, list_fields(records)), None)
 
 
 def usual_field(records: Records, fields: Sequence[str]) -> str | None:
@@ -42,9 +62,9 @@ def usual_field(records: Records, fields: Sequence[str]) -> str | None:
     return next((name for name in fields if isinstance(first, Mapping) and name in first), None)
 
 
-def tag_field(origin: Input, records: Records, fields: Sequence[str]) -> str | None:
+def tag_field(origin: Input, records: Records) -> str | None:
     """None, if each record is a bare list of tags."""
-    field = usual_field(records, fields)
+    field = usual_field(records, GOLD_FIELDS)
     first = next(iter(records.values()), None)
     if field is None and isinstance(first, Mapping):
         raise BadData(

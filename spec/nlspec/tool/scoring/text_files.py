@@ -7,7 +7,7 @@ unless the files line up only without some. Whatever is left out gets a warning.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, product
 
 from nlspec.tool.basics.display import warn
 
@@ -27,6 +27,7 @@ class TextFile:
     origin: Input
     texts: Texts
     is_plain: bool  # or else its records are texts beyond doubt
+    ids: Sequence[str] = ()  # of its records, if they all have one
 
     def readings(self) -> Iterator[list[int]]:
         """The lines that may be its texts, the likeliest first."""
@@ -56,7 +57,10 @@ def read_file(origin: Input) -> TextFile:
     lines = origin.lines()
     records = origin.records(lines)
     if records is not None:
-        return TextFile(origin, texts_in(origin, records), is_plain=False)
+        ids = [str(r["id"]) for r in records.values() if isinstance(r, Mapping) and "id" in r]
+        return TextFile(
+            origin, texts_in(origin, records), False, ids if len(ids) == len(records) else ()
+        )
     if origin.path and origin.path.suffix.lower() in (".csv", ".tsv"):
         warn(f"{origin.name} is read as one text on each line, with all its columns.")
     return TextFile(origin, dict(enumerate(lines, 1)), is_plain=True)
@@ -86,11 +90,27 @@ def read_texts(inputs: Sequence[Input]) -> list[list[str]]:
     """The texts of each input. The first input is a reference."""
     files = [read_file(origin) for origin in inputs]
     chosen = without_shared_lines(files, matching_readings(files))
+    require_one_order([file for file in files if file.ids])
     if not chosen[0]:
         raise BadData(f"{inputs[0].name} has no texts. Is it the right file?")
     for file, lines in zip(files, chosen, strict=True):
         warn_of_odd_lines(file, lines)
     return [[file.texts[n] for n in lines] for file, lines in zip(files, chosen, strict=True)]
+
+
+def require_one_order(files: list[TextFile]) -> None:
+    """Files that have the same ids must have them in the same order."""
+    for first, file in product(files[:1], files[1:]):
+        if set(first.ids) != set(file.ids):
+            continue
+        for wanted, found, line, own in zip(
+            first.ids, file.ids, first.texts, file.texts, strict=True
+        ):
+            if wanted != found:
+                raise BadData(
+                    f"{file.origin.at(own)} does not line up with {first.origin.at(line)}: its id "
+                    f"is {found[:60]}, and not {wanted[:60]}. Sort the files alike."
+                )
 
 
 def matching_readings(files: list[TextFile]) -> list[list[int]]:

@@ -181,9 +181,12 @@ class Program:
         finally:
             idle.stop()
         if ended:
+            cure = "It must load, and then read requests until its input ends."
+            if self.file:
+                cure = 'It must load with no input: put trials under `if __name__ == "__main__":`.'
             raise UserError(
-                f"{self.name} {ending(idle)} before it was asked anything. It must load, and then "
-                f"read requests until its input ends.{idle.last_words()}"
+                f"{self.name} {ending(idle)} before it was asked anything. {cure}"
+                + idle.last_words()
             )
 
     def reset(self) -> None:
@@ -212,6 +215,10 @@ def require_exists(target: str) -> None:
     path = Path(target)
     if is_file(target) and not path.exists():
         raise UserError(f"there is no file {target}. Check the path.")
+    is_a_module = (path / "__init__.py").exists() or Path(f"{target}.py").exists()
+    inside = [] if is_a_module else sorted([*path.glob("*.py"), *path.glob("*.ipynb")])
+    if inside:
+        raise UserError(f"{target} is a folder. Name a file in it, such as {inside[0]}.")
     source = Source(path)
     has_prose = any(line.text and not (line.is_code or line.cell) for line in source.lines)
     if (has_prose or not is_file(target)) and source.is_in_the_lessons_style:
