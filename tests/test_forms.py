@@ -13,9 +13,9 @@ FORMS = {
     "other names": {"impl.py": BALANCED},
     "by position only": {"impl.py": BALANCED.replace("(p, r):", "(p, r, /):")},
     "siblings with standard names": {
-        "impl.py": "from tokenize import balanced\nfrom random import MINE",
+        "impl.py": "from tokenize import balanced\nfrom numbers import MINE",
         "tokenize.py": BALANCED,
-        "random.py": "MINE = 1",
+        "numbers.py": "MINE = 1",
     },
     "arguments parsed at import": {
         "impl.py": f"import argparse\nargparse.ArgumentParser().parse_args()\n{BALANCED}"

@@ -89,9 +89,7 @@ def test_a_law_cannot_be_regenerated_or_retracted_away(clone):
 
 def test_a_fiction_with_an_odd_name_and_loose_accents_judges_targets(clone):
     text = (clone / "spec/nlspec/fictions/helpdesk.toml").read_text("utf-8")
-    escaped = text.replace('report_word = "', 'report_word = "e\\u0301').replace(
-        "printer", "cafe\\u0301"
-    )
+    escaped = text.replace("battery", r"cafe\u0301")
     save(clone / "spec/nlspec/fictions/my copy.toml", escaped)
     assert run_pytest(SNAPSHOTS, "-k", "copy", "--force-regen", cwd=clone).returncode == 0
     rates = clone / "spec/nlspec/golden/my copy/learned_word_rates.yml"

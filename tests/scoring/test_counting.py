@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import nlref
@@ -63,6 +63,7 @@ LABEL = st.sampled_from(["none", "x", "y", "z z"])
 
 @seeded
 @given(rows_of(st.tuples(st.sampled_from(["a", "b", "A"]), LABEL, LABEL)))
+@example([[("a", "x", "x")], [("a", "none", "none")]])
 def test_the_four_metrics_are_the_references(rows):
     rows = [*rows, [("a", "x", "none")]]
     tokens, gold, predicted = ([[cell[i] for cell in row] for row in rows] for i in range(3))

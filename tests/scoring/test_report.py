@@ -68,4 +68,5 @@ def test_a_files_name_stays_text(tmp_path):
     command = ["score", "summaries", name, "other", "--reference=other", "--source=other"]
     assert "\x1b" not in nlspec(*command, "--plot=a.svg", cwd=tmp_path).text
     assert "_a|&lt;b&gt;" in (tmp_path / "a.svg").read_text()
-    assert r"| \_a\|\<b\>" in nlspec(*command, "--format=markdown", cwd=tmp_path).stdout
+    text = nlspec(*command, "--format=markdown", cwd=tmp_path).stdout
+    assert r"| \_a\|\<b\>" in text and "<b>" not in text
