@@ -15,7 +15,7 @@ from nlspec.tool.scoring.records import Input
 from nlspec.tool.scoring.rows import Numbering
 from nlspec.tool.scoring.schemes import marks_and_scheme
 from nlspec.tool.scoring.tagged_files import read_tags
-from nlspec.tool.scoring.words import words
+from nlspec.tool.scoring.words import Vocabulary
 
 pytestmark = pytest.mark.xdist_group("libraries in this process")
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
@@ -134,7 +134,7 @@ def test_on_ascii_the_scores_are_rouge_scores(stem, rows):
     ("text", "tokens"),
     [
         ("Çay, İçtik!", ["çay", "içtik"]),
-        ("Вода—это", ["вода", "это"]),
+        ("Вода—это\u00a0\ud800", ["вода", "это"]),
         ("हिन्दी भाषा।", ["हिन्दी", "भाषा"]),
         ("cafe\u0301 co\u00adop", ["café", "coop"]),
         ("東京はbig。", ["東", "京", "は", "big"]),
@@ -142,7 +142,9 @@ def test_on_ascii_the_scores_are_rouge_scores(stem, rows):
     ],
 )
 def test_words_of_any_script(text, tokens):
-    assert words(text) == tokens
+    vocabulary = Vocabulary("words", stem=False)
+    numbers = vocabulary.rows([[text]])[0].items
+    assert [list(vocabulary.numbers)[number] for number in numbers] == tokens
 
 
 def test_the_bootstrap_is_scipys():

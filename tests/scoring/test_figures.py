@@ -92,8 +92,7 @@ def test_dialogsum(stemmed):
     for name, (_, _, *printed) in zip(texts, rows, strict=True):
         one, three = ((result["systems"] | result["dumb_procedures"])[name] for result in results)
         vocabulary = Vocabulary("words", stemmed == "yes")
-        found = vocabulary.rows(texts[name])
-        wanted = vocabulary.rows([record["summary1"] for record in records])
+        found, wanted = vocabulary.rows([texts[name], [record["summary1"] for record in records]])
         recalls = References([wanted], len(vocabulary.numbers)).overlaps(found, 1)["recall"]
         means = [one[metric] for metric in ("recall", "precision", "f1", "bigram_f1")]
         assert four(*means, three["f1"], sum(recalls == 1)) == printed

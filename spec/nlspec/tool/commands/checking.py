@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nlspec.tool.basics.display import plain
+from nlspec.tool.basics.display import plain, plain_lines
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import is_stream, require_outputs, write
 from nlspec.tool.basics.machine import cores
@@ -166,7 +166,7 @@ def export(
     if options.json:
         write(options.json, json_text(report, error), JSON_REPORT)
     if options.csv or options.reports:
-        text = error or report_text(report, colour=False)
+        text = plain_lines(error) if error else report_text(report, colour=False)
         write_class_files(options, [Entry(report.target, json_data(report, error), text)])
     if options.junit_xml:
         expected = {

@@ -36,9 +36,16 @@ class Rows:
     lengths: Integers
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[Item]], numbering: Numbering[Item]) -> "Rows":
-        lengths = np.array([len(row) for row in rows], np.int64)
-        return cls(numbering.of(chain.from_iterable(rows)), lengths)
+    def of(cls, rows: Iterable[Sequence[Item]], numbering: Numbering[Item]) -> "Rows":
+        """It holds on to no row, so they may be made one by one."""
+        lengths = []
+
+        def measured(row: Sequence[Item]) -> Sequence[Item]:
+            lengths.append(len(row))
+            return row
+
+        items = numbering.of(chain.from_iterable(map(measured, rows)))
+        return cls(items, np.array(lengths, np.int64))
 
     @cached_property
     def owners(self) -> Integers:
@@ -61,11 +68,13 @@ class Rows:
     def only(self, chosen: Flags) -> "Rows":
         return Rows(self.items[chosen], self.count(chosen))
 
-    def followed_by(self, ending: Integers) -> "Rows":
-        """The same items are added to each row."""
-        ends = np.repeat(self.starts + self.lengths, len(ending))
-        items = np.insert(self.items, ends, np.tile(ending, len(self.lengths)))
-        return Rows(items, self.lengths + len(ending))
+    def spelt_out(self, meanings: "Rows") -> "Rows":
+        """Each item is replaced by the row of `meanings` that has its number."""
+        sizes = meanings.lengths[self.items]
+        before = np.concatenate([[0], np.cumsum(sizes)])  # new items, before each old one
+        shifts = np.repeat(meanings.starts[self.items] - before[:-1], sizes)
+        items = meanings.items[np.arange(before[-1]) + shifts]
+        return Rows(items, before[self.starts + self.lengths] - before[self.starts])
 
 
 class Ngrams:

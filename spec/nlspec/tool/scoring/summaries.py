@@ -46,7 +46,7 @@ def score_summaries(
     vocabulary = Vocabulary(tokens, stem)
 
     files = read_texts([*reference_inputs, *inputs.values(), *source_inputs])
-    rows = iter([vocabulary.rows(texts) for texts in files])
+    rows = iter(vocabulary.rows(files))
     wanted = References([next(rows) for _ in references], len(vocabulary.numbers))
     candidates = {name: next(rows) for name in inputs}
     procedures = dumb_procedures(next(rows), wanted) if source_inputs else {}
@@ -96,7 +96,7 @@ class References:
         self.all_words = np.concatenate([rows.items for rows in references])
         if not len(self.all_words):
             raise BadData("the references have no words. Are they the right files?")
-        self.words = words
+        self.rows, self.words = references, words
         self.mean_length = float(np.mean([rows.lengths for rows in references]))
         self.ngrams = {n: [Ngrams(rows, n, words) for rows in references] for n in (1, 2)}
 
@@ -105,15 +105,19 @@ class References:
         return np.argsort(-np.bincount(self.all_words), kind="stable")[:count]
 
     def overlaps(self, candidates: Rows, n: int) -> Tallies:
-        """For each text, against the first of its references that gives the best F1."""
         found = Ngrams(candidates, n, self.words)
-        sides = []
-        for wanted in self.ngrams[n]:
-            matched = found.matches(wanted)
-            sides.append([ratio(matched, found.totals), ratio(matched, wanted.totals)])
-        precision, recall = np.array(sides).swapaxes(0, 1)  # each by reference, then by text
+        return self.best(self.matches(found, n), found.totals, n)
+
+    def matches(self, found: Ngrams, n: int) -> Floats:
+        """By reference, then by text."""
+        return np.array([found.matches(wanted) for wanted in self.ngrams[n]])
+
+    def best(self, matched: Floats, totals: Integers, n: int) -> Tallies:
+        """Each text's scores against the first of its references that gives the best F1."""
+        precision = ratio(matched, totals)
+        recall = ratio(matched, np.array([wanted.totals for wanted in self.ngrams[n]]))
         f1 = balanced(precision, recall)
-        best = f1.argmax(axis=0), np.arange(len(found.totals))
+        best = f1.argmax(axis=0), np.arange(len(totals))
         return {"precision": precision[best], "recall": recall[best], "f1": f1[best]}
 
     def tallies(self, candidates: Rows) -> Tallies:
@@ -134,11 +138,16 @@ def dumb_procedures(sources: Rows, references: References) -> dict[str, Rows]:
 
 
 def filler_test(candidates: Rows, filler: Integers, references: References) -> Data:
-    """The mean scores with the first k filler words after every text, by k."""
+    """The mean scores with the first k filler words after every text, by k.
+
+    A word that is added matches if the reference has it more often than the text did.
+    """
+    matched = references.matches(Ngrams(candidates, 1, references.words), 1)
     scores = {}
-    for count in FILLER_COUNTS[1:]:
-        overlaps = references.overlaps(candidates.followed_by(filler[:count]), 1)
-        scores[str(len(filler[:count]))] = {
-            name: float(row.mean()) for name, row in overlaps.items()
-        }
+    for count, word in enumerate(filler, 1):
+        said = candidates.count(candidates.items == word)
+        matched += [rows.count(rows.items == word) > said for rows in references.rows]
+        if count in FILLER_COUNTS or count == len(filler):
+            overlaps = references.best(matched, candidates.lengths + count, 1)
+            scores[str(count)] = {name: float(row.mean()) for name, row in overlaps.items()}
     return scores

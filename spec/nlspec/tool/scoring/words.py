@@ -1,12 +1,10 @@
 """Texts as rows of numbered tokens."""
 
 import unicodedata
-from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib.util import find_spec
 
-import numpy as np
 import regex
 
 import nlref
@@ -22,17 +20,15 @@ WORD = regex.compile(
     rf"[{LETTER}&&{UNSPACED}]\p{{M}}*|(?:[{LETTER}--{UNSPACED}]\p{{M}}*)+", regex.VERSION1
 )
 INVISIBLE = regex.compile("[\u00ad\u200c\u200d\u2060\ufe0f]")  # the soft hyphen, joiners and such
+# A table for the bytes of UTF-8 that lowers ASCII's letters, and makes spaces of its punctuation.
+WORDS_ALONE = bytes(c if c > 127 or chr(c).isalnum() else ord(" ") for c in range(256)).lower()
 SHORTEST_STEMMED = 4  # letters, as in rouge-score
 
 
 def words(text: str) -> list[str]:
     """Lower-cased runs of letters and digits, with their accents and vowel signs."""
-    text = text.lower()
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text)).replace("i\u0307", "i")
-    elif text.isalnum():
-        return [text]
-    return WORD.findall(text)
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text.lower()))
+    return WORD.findall(text.replace("i\u0307", "i"))
 
 
 TOKENIZERS: dict[str, Callable[[str], list[str]]] = {"words": words, "lessons": nlref.tokenize}
@@ -47,25 +43,29 @@ def stemmer() -> Callable[[str], str]:
     return cache(lambda word: stem(word) if len(word) >= SHORTEST_STEMMED else word)
 
 
-class Vocabulary(dict[str, bytes]):
-    """For each piece between spaces, the numbers of its tokens. So each is tokenized only once."""
+class Vocabulary:
+    """It splits texts into pieces at their spaces, and tokenizes each different piece only once."""
 
     def __init__(self, tokens: str, stem: bool) -> None:
         if tokens not in TOKENIZERS:
             raise BadData(f"there are no tokens {tokens!r}: use one of {list(TOKENIZERS)}.")
         self.tokenize = TOKENIZERS[tokens]
+        self.simplified = WORDS_ALONE if tokens == "words" else None
         self.stem = stemmer() if stem else str
         self.numbers: Numbering[str] = Numbering()
 
-    def __missing__(self, piece: str) -> bytes:
-        numbers = [self.numbers[self.stem(token)] for token in self.tokenize(piece)]
-        self[piece] = array("q", numbers).tobytes()
-        return self[piece]
+    def tokens_of(self, piece: bytes) -> list[str]:
+        text = piece.decode(errors="surrogatepass")
+        return list(map(self.stem, [text.lower()] if piece.isalnum() else self.tokenize(text)))
 
-    def rows(self, texts: Sequence[str]) -> Rows:
-        """Numbers are kept as bytes, since those can be joined at once."""
-        rows = []
+    def rows(self, files: Sequence[Sequence[str]]) -> list[Rows]:
+        """For each file, the tokens of its texts."""
+        pieces: Numbering[bytes] = Numbering()
+        in_pieces = [Rows.of(self.split(texts), pieces) for texts in files]
+        tokens = Rows.of(map(self.tokens_of, pieces), self.numbers)
+        return [rows.spelt_out(tokens) for rows in in_pieces]
+
+    def split(self, texts: Sequence[str]) -> Iterator[list[bytes]]:
+        """As bytes, which are the fastest to translate and to split."""
         for text in with_progress(texts, "reading"):
-            rows.append(b"".join(map(self.__getitem__, text.split())))
-        items = np.frombuffer(b"".join(rows), np.int64)
-        return Rows(items, np.array([len(row) // items.itemsize for row in rows], np.int64))
+            yield text.encode(errors="surrogatepass").translate(self.simplified).split()
