@@ -49,6 +49,7 @@ LAID_OUT = {
     "an unusual header": lambda text: "kelime etiket\n\n" + text.replace("\t", " "),
     "documents": lambda text: "-DOCSTART- -X- O O\n\n" + text.replace("\n\n", "\n\n-DOCSTART-\n"),
     "short comments": lambda text: text.replace("\t", " ").replace("\n\n", "\n\n# next\n#id=2\n"),
+    "a comment with a tab": lambda text: "# id\t1\n" + text,
     "extra blank lines": lambda text: text.replace("\n\n", "\n\n\n \n"),
     "numbered tokens": lambda text: "\n".join(x and f"1\t{x}" for x in text.split("\n")),
     "tags alone": lambda text: "\n".join(x.partition("\t")[2] for x in text.split("\n")),
@@ -202,6 +203,12 @@ def test_a_line_that_is_no_text_is_skipped_with_a_warning(tmp_path, reference, s
     done = score(tmp_path, "summaries", "system", "--reference=reference")
     assert done.result["systems"]["system"]["recall"] == pytest.approx(13 / 24)
     assert "are skipped" in done.stderr and "empty texts are scored as such: 1" in done.stderr
+
+
+def test_a_first_line_that_may_be_a_comment_is_scored_with_a_warning(tmp_path):
+    save(tmp_path / "texts", "# 1 song\nand more\n")
+    done = score(tmp_path, "summaries", "texts", "--reference=texts")
+    assert (done.result["size"]["texts"], "texts:1 is scored as a text" in done.stderr) == (2, True)
 
 
 def test_only_a_line_end_ends_a_text(tmp_path):

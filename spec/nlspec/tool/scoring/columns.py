@@ -68,11 +68,13 @@ class Columns:
     def comments(self) -> Flags:
         """A line that starts with # is a token if it has the usual columns and ends in a tag."""
         tags = {row[-1] for row in self.fields if row and not row[0].startswith("#")}
+        are_bare = not any(map(PREFIXED.fullmatch, tags))
 
         def is_comment(line: str, row: list[str]) -> bool:
             if not row or not row[0].startswith("#"):
                 return False
-            has_a_tag = "\t" in line.strip() or row[-1] in tags or looks_like_a_tag(row[-1])
+            may_be_a_new_label = are_bare and "\t" in line.strip()
+            has_a_tag = may_be_a_new_label or row[-1] in tags or looks_like_a_tag(row[-1])
             return len(row) != self.width or not has_a_tag
 
         found = self.flags(list(map(is_comment, self.lines, self.fields)))

@@ -18,6 +18,7 @@ HEADING = re.compile(
     r"|hypothes[ie]s|articles?|documents?|system)\d*\W*",
     re.IGNORECASE,
 )
+COMMENT = re.compile("#+( |$)")
 
 Texts = dict[int, str]  # by line number
 
@@ -35,7 +36,7 @@ class TextFile:
         yield lines
         if not self.is_plain:
             return
-        uncommented = list(dropwhile(lambda n: re.match(r"#+( |$)", self.texts[n]), lines))
+        uncommented = list(dropwhile(lambda n: COMMENT.match(self.texts[n]), lines))
         for kept in (lines, uncommented):
             yield from self.without_blanks(kept)
             first = next((n for n in kept if self.texts[n].strip()), None)
@@ -162,5 +163,7 @@ def warn_of_odd_lines(file: TextFile, lines: list[int]) -> None:
     if skipped := sorted(set(file.texts) - set(lines)):
         first = file.origin.at(skipped[0])
         warn(f"blank lines, comments or a header are skipped: {len(skipped)}, from {first}.")
+    if file.is_plain and COMMENT.match(file.texts[lines[0]]):
+        warn(f"{file.origin.at(lines[0])} is scored as a text. If it is a comment, remove it.")
     if empty := [n for n in lines if not file.texts[n].strip()]:
         warn(f"empty texts are scored as such: {len(empty)}, from {file.origin.at(empty[0])}.")
