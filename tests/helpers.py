@@ -8,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import time
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
+import psutil
 import pytest
 
 from nlspec.tool.basics.folders import PUBLISHED
@@ -92,6 +94,21 @@ def run_pytest(*arguments, cwd=ROOT, **options):
     """In a copy of the project, pytest's own `pythonpath` must find the copy's code."""
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
     return run(*command, cwd=cwd, PYTHONPATH="", **options)
+
+
+def still_running(pids, seconds):
+    """A killed process takes a moment to go, so they are given that long."""
+
+    def runs(pid):
+        try:
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    deadline = time.monotonic() + seconds
+    while (alive := list(filter(runs, pids))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return alive
 
 
 def save(path, text):

@@ -6,10 +6,9 @@ import sys
 import time
 from xml.etree import ElementTree
 
-import psutil
 import pytest
 
-from .helpers import ROOT, check, command_for, environment, run, save
+from .helpers import ROOT, check, command_for, environment, run, save, still_running
 
 PROGRAM = ROOT / "tests/targets/misbehaving.py"
 
@@ -24,16 +23,7 @@ def started(folder):
 
 
 def left_running(folder):
-    def runs(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 3  # a killed process takes a moment to go
-    while (alive := list(filter(runs, started(folder)))) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return alive
+    return still_running(started(folder), seconds=3)
 
 
 @pytest.mark.parametrize(

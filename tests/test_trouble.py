@@ -13,7 +13,7 @@ from nlspec.tool.checking.known import Known
 from nlspec.tool.checking.replays import as_id
 from nlspec.tool.readers.fictions import read_fiction
 
-from .helpers import edit, environment, fiction_with, nlspec, run, run_pytest, save
+from .helpers import edit, environment, fiction_with, nlspec, run, run_pytest, save, still_running
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices")
 CHECK = "nlspec check nlref --only=balanced --quick"
@@ -101,16 +101,7 @@ def started(count, *arguments, cwd=None):
 
 
 def require_ended(family):
-    def is_running(process):
-        try:
-            return process.status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + 30
-    while any(map(is_running, family)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    assert still_running([process.pid for process in family], seconds=30) == []
 
 
 @on_linux

@@ -2,13 +2,13 @@
 
 import os
 import signal
-import sys
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor
 from threading import Thread
 from typing import TypeVar
 
 from .errors import UserError
+from .shells import on_windows
 
 MOST_WORKERS_ON_WINDOWS = 61
 BATCH = 100  # for each worker, so that a long list is not all held at once
@@ -23,7 +23,7 @@ def cores() -> int:
 
 
 def usable_workers(wanted: int, items: int) -> int:
-    most = MOST_WORKERS_ON_WINDOWS if sys.platform == "win32" else wanted
+    most = MOST_WORKERS_ON_WINDOWS if on_windows() else wanted
     return min(wanted, items, most)
 
 

@@ -45,8 +45,8 @@ class Helper:
         )
         with suppress(OSError):
             self.send(sys.path)
-            self.send((target.command, target.name, target.timeout, target.tolerance))
-            self.send((run.effort, hypothesis_folder))
+            program = target.command, target.name, target.timeout, target.tolerance
+            self.send((program, run.effort, hypothesis_folder))
 
     def send(self, message: Any) -> None:
         stdin = cast(IO[bytes], self.child.stdin)
@@ -104,13 +104,10 @@ def taken(pop: Callable[[], Check]) -> Check | None:
 def serve() -> None:
     """The helper's side."""
     gc.set_threshold(100_000)
-    command, name, timeout, tolerance = pickle.load(sys.stdin.buffer)
-    target = Program(command, name, timeout)
-    target.tolerance = tolerance
-    effort, hypothesis_folder = pickle.load(sys.stdin.buffer)
+    program, effort, hypothesis_folder = pickle.load(sys.stdin.buffer)
     set_hypothesis_home_dir(hypothesis_folder)
     by_id = {check.id: check for check in all_checks()}
-    run = Run(target, effort)
+    run = Run(Program(*program), effort)
     try:
         with suppress(EOFError):
             while True:

@@ -28,14 +28,12 @@ from .repeating import naming_flags, repeating_flags
 
 
 def chosen_target(options: Namespace) -> Program:
+    tolerance = options.tolerance or TOLERANCE
     if options.cmd:
-        target = Program.from_shell(options.cmd[0], options.timeout)
-    else:
-        target = Program.from_python(
-            options.targets[0], options.python, options.timeout, options.as_lesson
-        )
-    target.tolerance = options.tolerance or TOLERANCE
-    return target
+        return Program.from_shell(options.cmd[0], options.timeout, tolerance)
+    return Program.from_python(
+        options.targets[0], options.python, options.timeout, options.as_lesson, tolerance
+    )
 
 
 def require_sense(options: Namespace) -> None:
@@ -135,10 +133,7 @@ def carry_out(plan: Plan, options: Namespace) -> int:
 def filled(plan: Plan, known: Known | None, workers: int) -> Report:
     target = plan.target
     results = run_checks(target, plan.checks, plan.report.effort, known, workers)
-    try:
-        findings = diagnose(results, target)
-    finally:
-        target.reset()
+    findings = diagnose(results, target)
     return replace(
         plan.report, results=results, findings=findings, uses_reference=target.uses_reference
     )

@@ -28,7 +28,7 @@ from nlspec.tool.reports.classes import (
     file_names,
     worst_verdict,
 )
-from nlspec.tool.reports.export import JSON_REPORT, json_data
+from nlspec.tool.reports.export import JSON_REPORT, as_json_file, json_data
 from nlspec.tool.reports.report import Report
 
 from .repeating import naming_flags, repeating_flags
@@ -75,8 +75,7 @@ def write_class_files(options: Namespace, entries: list[Entry]) -> None:
     if options.reports:
         for name, entry in zip(file_names([each.name for each in entries]), entries, strict=True):
             write(options.reports / f"{name}.txt", f"{entry.text}\n", TEXT_REPORT)
-            data = json.dumps(entry.report, indent=1)
-            write(options.reports / f"{name}.json", f"{data}\n", JSON_REPORT)
+            write(options.reports / f"{name}.json", as_json_file(entry.report), JSON_REPORT)
 
 
 class Checkers:

@@ -7,11 +7,11 @@ from typing import Any
 
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.inputs.axes import MIXED
-from nlspec.tool.inputs.published import published
 from nlspec.tool.model.checks import Call, Effort, WrongReply, judge
 from nlspec.tool.model.compare import NOTHING
 from nlspec.tool.model.mistakes import Mistake, Stateful
 from nlspec.tool.model.operations import OPERATIONS, Part
+from nlspec.tool.readers.fictions import published
 from nlspec.tool.readers.pages import cases, home_rule, rules
 from nlspec.tool.targets.altered import AlteredReference
 

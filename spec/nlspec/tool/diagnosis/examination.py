@@ -21,6 +21,14 @@ MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a 
 
 
 def diagnose(results: list[Result], target: Target, inquiring: bool = True) -> list[Finding]:
+    """It asks the target again, and leaves no process of it running."""
+    try:
+        return findings_of(results, target, inquiring)
+    finally:
+        target.reset()
+
+
+def findings_of(results: list[Result], target: Target, inquiring: bool) -> list[Finding]:
     findings = []
     for fault in transport_faults(results, target):
         explained = [result for result in results if result.check.id in fault.checks]

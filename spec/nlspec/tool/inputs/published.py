@@ -5,24 +5,17 @@ Each list of notes fills the published corpus evenly, as host/lesson.py needs.
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
 from itertools import product
 from random import Random
 
 from nlref.fiction import Fiction
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.fictions import published
 
 from .scenes import NOTES, Phrases, Scene, world
 
 WORLDS = 6
 STEPS = 20  # of a rate, from 0 to 1
 UNSEEN = "never seen"
-
-
-@cache
-def published() -> Fiction:
-    return read_fiction(PUBLISHED)
 
 
 def even_size(least: int, whole: int) -> int:

@@ -13,11 +13,11 @@ from nlspec.tool.checking import suite
 from nlspec.tool.checking.whole import run_checks
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.host.documents import Document
-from nlspec.tool.inputs.published import published
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.proofreading.reading import Proofreader
 from nlspec.tool.proofreading.writing import report_data, report_text
 from nlspec.tool.readers.definitions import Source
+from nlspec.tool.readers.fictions import published
 from nlspec.tool.reports.report import Report
 from nlspec.tool.reports.terminal import causes_text
 from nlspec.tool.targets.program import Program
@@ -66,10 +66,7 @@ class LessonCode(LessonItem):
         target = Program.from_python(self.file, None, option.impl_timeout, as_lesson=True)
         checks = suite.select(suite.all_checks(), option.only, strict=False, quick=option.quick)
         results = run_checks(target, checks, self.effort, None, cores(), progress=False)
-        try:
-            findings = diagnose(results, target)
-        finally:
-            target.reset()
+        findings = diagnose(results, target)
         command = ["nlspec", "check", self.file, "--as-lesson", *self.effort.flags]
         source = Source(self.document.path, is_lesson=True)
         return Report(self.file, command, self.effort, results, findings, source=source)

@@ -65,11 +65,10 @@ def separate_target(config: pytest.Config) -> Program:
     """The target in a process of its own, just as `nlspec check` starts it."""
     option = config.option
     if option.impl_cmd is not None:
-        target = Program.from_shell(option.impl_cmd, option.impl_timeout)
-    else:
-        target = Program.from_python(option.impl, None, option.impl_timeout, option.as_lesson)
-    target.tolerance = option.tolerance
-    return target
+        return Program.from_shell(option.impl_cmd, option.impl_timeout, option.tolerance)
+    return Program.from_python(
+        option.impl, None, option.impl_timeout, option.as_lesson, option.tolerance
+    )
 
 
 def chosen_target(config: pytest.Config) -> Target:

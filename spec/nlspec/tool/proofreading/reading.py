@@ -10,13 +10,12 @@ from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import require_readable
-from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.host.documents import Document, Line
 from nlspec.tool.host.loading import DOCUMENTS, describe
 from nlspec.tool.model.cells import cells
 from nlspec.tool.readers.definitions import LARGEST_SOURCE
 from nlspec.tool.readers.fiction_warnings import wordings
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.fictions import published
 from nlspec.tool.readers.figures import figures
 
 from . import printouts, settings
@@ -65,8 +64,7 @@ class Proofreader:
 
     def __init__(self, fiction: Fiction) -> None:
         self.study = Study(fiction)
-        published = read_fiction(PUBLISHED)
-        self.published = self.study if fiction == published else Study(published)
+        self.published = self.study if fiction == published() else Study(published())
 
     @cached_property
     def right(self) -> Values:

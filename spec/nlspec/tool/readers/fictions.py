@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from nlref.fiction import Fiction, from_settings
 from nlspec.tool.basics.display import shorten
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import read_text
+from nlspec.tool.basics.folders import PUBLISHED
 
 from .changes import apply_change, composed
 from .fiction_form import all_bad_settings
@@ -46,6 +48,11 @@ def read_fiction(path: Path, seed: int | None = None, changes: Sequence[str] = (
         with_flags = f" with {' '.join(flags)}" if flags else ""
         raise UserError(f"{path}{with_flags} is not a valid fiction:{lines}")
     return from_settings(settings)
+
+
+@cache
+def published() -> Fiction:
+    return read_fiction(PUBLISHED)
 
 
 def parse(text: str, path: Path) -> dict[str, Any]:

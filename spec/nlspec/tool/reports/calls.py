@@ -6,8 +6,8 @@ from typing import Any
 
 from nlspec.tool.basics.display import abridge, shorten, show
 from nlspec.tool.basics.json_values import Described
-from nlspec.tool.inputs.published import published
 from nlspec.tool.model.requests import Request
+from nlspec.tool.readers.fictions import published
 from nlspec.tool.readers.notation import Pets
 
 LONG_RUN = 6  # so many equal items or more are written once, with their number

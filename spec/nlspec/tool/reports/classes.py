@@ -13,7 +13,7 @@ from nlspec.tool.basics.display import grid, plain, shorten
 from nlspec.tool.basics.files import FileKind
 from nlspec.tool.model.compare import TOLERANCE
 
-from .export import FORMAT
+from .export import FORMAT, as_json_file
 
 CLASS_CSV = FileKind("a table of targets", (".csv",), "target,verdict,")
 TEXT_REPORT = FileKind("a report", (".txt",), "(conforms|partial|fails): ")
@@ -108,8 +108,7 @@ def heading(entries: list[Entry]) -> str:
 
 def class_json(entries: list[Entry]) -> str:
     reports = [entry.report for entry in entries]
-    data = {"format": FORMAT, "verdict": worst_verdict(entries), "targets": reports}
-    return json.dumps(data, indent=1) + "\n"
+    return as_json_file({"format": FORMAT, "verdict": worst_verdict(entries), "targets": reports})
 
 
 def as_cell(text: str) -> str:

@@ -67,7 +67,11 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
 
 
 def json_text(report: Report, error: str | None = None) -> str:
-    return json.dumps(json_data(report, error), indent=1) + "\n"
+    return as_json_file(json_data(report, error))
+
+
+def as_json_file(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=1) + "\n"
 
 
 def json_data(report: Report, error: str | None = None) -> dict[str, Any]:

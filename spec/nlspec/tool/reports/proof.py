@@ -8,8 +8,7 @@ from typing import Any
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.basics.display import Section, grid, plain
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.fictions import published
 
 from .findings import WIDTH
 from .lesson_tables import lesson_sections
@@ -76,7 +75,7 @@ def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:
     names = [name for name in SHOWN if name in compared - stale]
     if not names:
         return []
-    study = Study(read_fiction(PUBLISHED))
+    study = Study(published())
     sections = lesson_sections(study, all_tables(study))
     return [table_text(sections[name], sections.get(RANKINGS.get(name, ""))) for name in names]
 

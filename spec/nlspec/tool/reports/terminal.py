@@ -5,7 +5,7 @@ import re
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import zip_longest
 
@@ -72,7 +72,7 @@ def conditions(report: Report) -> str:
     return f"seed {report.effort.seed}; tolerance {report.tolerance:g}"
 
 
-def verdict_text(report: Report) -> str:
+def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
     counts = Counter(result.status for result in report.results)
     words = {"pass": "passed", "fail": "failed"}
     tally = ", ".join(f"{n} {words.get(s, s.replace('-', ' '))}" for s, n in counts.most_common())
@@ -80,7 +80,7 @@ def verdict_text(report: Report) -> str:
     if report.quick:
         scope += ", on the worked cases alone"
     about = f"{report.target}{scope} ({tally}; {conditions(report)})"
-    return f"{report.verdict or 'no verdict'}: {plain(about)}"
+    return f"{painted(report.verdict or 'no verdict')}: {plain(about)}"
 
 
 def closing_verdict(verdict: str | None, report: Report) -> str:
@@ -148,10 +148,9 @@ def report_text(report: Report, colour: bool = True) -> str:
         for table in (report.by_note, report.by_operation)
     )
     painted = paint if colour else str
-    word, colon, about = verdict_text(report).partition(":")
     tables = [painted(note_table(notes)), painted(operation_table(operations))]
     causes = [] if report.departures == [] else causes_text(report)
     style = [AS_LESSON] if report.needs_as_lesson else []
     return "\n\n".join(
-        [painted(word) + colon + about, *style, *tables, *causes, *advice_text(report)]
+        [verdict_text(report, painted), *style, *tables, *causes, *advice_text(report)]
     )

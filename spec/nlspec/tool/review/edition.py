@@ -1,7 +1,5 @@
 """A new edition of figures.toml, as a patch for the author to review. Nothing here writes it."""
 
-import hashlib
-import json
 from dataclasses import asdict
 from decimal import Decimal
 from difflib import unified_diff
@@ -15,6 +13,7 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.basics.folders import FIGURES
 from nlspec.tool.basics.machine import cores
+from nlspec.tool.host.lesson import fingerprint_of
 from nlspec.tool.model.cells import Place
 from nlspec.tool.readers.snapshots import rounded
 
@@ -28,8 +27,7 @@ Correction = tuple[Place, str | None]  # a place in figures.toml, and its value 
 def fingerprint(study: Study, seeds: int) -> str:
     """Of what the counts over other seeds are made from: the fiction, and how it is scored."""
     tables = {name: rounded(TABLES[name].build(study)) for name in SWEPT}
-    text = json.dumps([asdict(study.fiction), tables, seeds], sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+    return fingerprint_of([asdict(study.fiction), tables, seeds])
 
 
 def counts_over_other_seeds(fiction: Fiction, seeds: int, workers: int | None = None) -> Data:

@@ -100,12 +100,10 @@ def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int
     differing = np.flatnonzero(wanted != found)
     if not differing.size:
         return
-    owners = pairs.gold.rows.owners
     if uneven_at is None:
         parted = np.flatnonzero(pairs.moved())
     else:
-        ends = min(len(gold.tags.rows.lengths), len(system.tags.rows.lengths))
-        parted = differing[(owners[differing] == uneven_at) & (uneven_at < ends)]
+        parted = differing[pairs.gold.rows.owners[differing] == uneven_at]
         parted = parted[pairs.system.rows.owners[parted] == uneven_at]
     token = int(parted[0] if parted.size else differing[0])
     difference = f"{pairs.system[token][:60]!r} stands for gold's {pairs.gold[token][:60]!r}"

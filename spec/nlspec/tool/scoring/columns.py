@@ -31,7 +31,7 @@ def fields_of(line: str) -> list[str]:
     line = line.rstrip(" \t\xa0")
     if line.startswith("-DOCSTART-"):
         return []
-    if "\t" not in line.lstrip("\t") and not line.startswith("\t"):
+    if "\t" not in line:
         return [field for field in line.split(" ") if field]
     *others, last = [field.strip(" ") for field in re.split("\t+", line)]
     if " " in last and looks_like_a_tag(last.split()[-1]):

@@ -84,11 +84,11 @@ def padding(result: Data) -> Iterator[str]:
         return
     rises = []
     for metric in ("recall", "f1"):
-        gains = {}
+        gains = []
         for name, by_count in result["filler"].items():
             gain = max(row[metric] for row in by_count.values()) - result["systems"][name][metric]
             if level(gain) > 0:
-                gains[name] = f"{name} ({gain:+.4f})"
-        rises.append(f"the {metric} of {listed(gains.values())}" if gains else f"no {metric}")
+                gains.append(f"{name} ({gain:+.4f})")
+        rises.append(f"the {metric} of {listed(gains)}" if gains else f"no {metric}")
     words = " ".join(result["filler_words"])
     yield f"Padding with the references' commonest words ({words}) raises {', and '.join(rises)}."

@@ -6,9 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from nlspec.tool.basics.display import shorten, warn
 from nlspec.tool.basics.errors import UserError, suggestion
@@ -20,7 +19,6 @@ LARGEST_DATA = 2**29  # bytes in one file
 Given = str | os.PathLike[str] | Sequence[Any]  # a file, or the items that a file would hold
 Systems = Mapping[str, Given] | Sequence[str | os.PathLike[str]]
 Records = dict[int, Any]  # by line number
-Item = TypeVar("Item")
 
 
 class BadData(UserError, ValueError):
@@ -44,12 +42,12 @@ class Input:
         name = os.fspath(given)
         file, _, field = name.rpartition(":")
         has_field = not os.path.lexists(name) and (os.path.lexists(file) or ".json" in file)
-        found = cls(name, Path(file), field) if has_field else cls(name, Path(name))
+        path = Path(file if has_field else name)
         try:
-            require_readable(Path(file if has_field else name), LARGEST_DATA)
+            require_readable(path, LARGEST_DATA)
         except UserError as error:
             raise BadData(str(error)) from None
-        return found
+        return cls(name, path, field if has_field else None)
 
     def at(self, line: int) -> str:
         return f"{self.path}:{line}" if self.path else f"{self.name}, item {line}"
@@ -111,6 +109,11 @@ def is_record(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
 
 
+def first_of(records: Records) -> Any:
+    """Its fields stand for those of all. None, if there is no record."""
+    return next(iter(records.values()), None)
+
+
 def some_of(names: Iterable[object]) -> str:
     return shorten(", ".join(map(str, names)), 200)
 
@@ -121,7 +124,7 @@ def named_inputs(systems: Systems) -> dict[str, Input]:
         return {name: Input.of(given, name) for name, given in systems.items()}
     if isinstance(systems, str) or not all(isinstance(s, str | os.PathLike) for s in systems):
         raise BadData('give the systems as a list of files, or by name, as in {"mine": [...]}.')
-    inputs = list(map(partial(Input.of, role="system"), systems))
+    inputs = [Input.of(given, "system") for given in systems]
     counts = Counter(Path(each.name).name for each in inputs)
     named: dict[str, Input] = {}
     for each in inputs:

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 from itertools import pairwise
 
-from nlspec.lessons.ranking import level
+from nlspec.lessons.ranking import order
 from nlspec.lessons.tables import Data
 from nlspec.tool.basics.display import grid, markdown, plain
 from nlspec.tool.reports.lesson_tables import digits
@@ -58,8 +58,7 @@ def score_table(result: Data, style: str) -> str:
     """The dumb procedures stand among the systems, in the order of the headline metric."""
     scores = result["systems"] | result["dumb_procedures"]
     columns = list(next(iter(scores.values())))
-    headline = HEADLINE[result["settings"]["task"]]
-    names = sorted(scores, key=lambda name: -level(scores[name][headline]))
+    names = order(scores, HEADLINE[result["settings"]["task"]])
     rows = [[name, *(digits(column, scores[name][column]) for column in columns)] for name in names]
     headings = [column.replace("entity_", "") for column in columns]
     return grid(["system", *headings], rows, style)

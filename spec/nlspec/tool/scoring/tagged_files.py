@@ -10,7 +10,7 @@ import numpy as np
 from nlspec.tool.basics.display import warn
 
 from .columns import Columns
-from .records import BadData, Input, Records, some_of
+from .records import BadData, Input, Records, first_of, some_of
 from .rows import Numbering, Rows
 from .tagged import Spelt, Tagged
 
@@ -48,7 +48,7 @@ def read_gold_and_predicted(origin: Input) -> tuple[Tagged, Tagged]:
 
 def list_fields(records: Records) -> list[str]:
     """Those that could hold tags."""
-    first = next(iter(records.values()), None)
+    first = first_of(records)
     fields = first.items() if isinstance(first, Mapping) else []
     return [name for name, row in fields if is_list_of_strings(row) and name not in WORD_FIELDS]
 
@@ -58,14 +58,14 @@ def predicted_field(records: Records) -> str | None:
 
 
 def usual_field(records: Records, fields: Sequence[str]) -> str | None:
-    first = next(iter(records.values()), None)
+    first = first_of(records)
     return next((name for name in fields if isinstance(first, Mapping) and name in first), None)
 
 
 def tag_field(origin: Input, records: Records) -> str | None:
     """None, if each record is a bare list of tags."""
     field = usual_field(records, GOLD_FIELDS)
-    first = next(iter(records.values()), None)
+    first = first_of(records)
     if field is None and isinstance(first, Mapping):
         raise BadData(
             f"{origin.name} has no field 'tags'. Name the field as {origin.name}:FIELD. It has: "

@@ -7,11 +7,11 @@ unless the files line up only without some. Whatever is left out gets a warning.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import dropwhile, product
+from itertools import dropwhile
 
 from nlspec.tool.basics.display import warn
 
-from .records import BadData, Input, Records, some_of
+from .records import BadData, Input, Records, first_of, some_of
 
 HEADING = re.compile(
     r"\W*(summar(y|ies)|references?|sources?|texts?|predictions?|outputs?|candidates?|targets?"
@@ -69,7 +69,7 @@ def read_file(origin: Input) -> TextFile:
 
 def texts_in(origin: Input, records: Records) -> Texts:
     field = origin.field
-    first = next(iter(records.values()), None)
+    first = first_of(records)
     if field is None and isinstance(first, Mapping):
         if len(first) != 1:
             raise BadData(
@@ -101,7 +101,8 @@ def read_texts(inputs: Sequence[Input]) -> list[list[str]]:
 
 def require_one_order(files: list[TextFile]) -> None:
     """Files that have the same ids must have them in the same order."""
-    for first, file in product(files[:1], files[1:]):
+    for file in files[1:]:
+        first = files[0]
         if set(first.ids) != set(file.ids):
             continue
         for wanted, found, line, own in zip(

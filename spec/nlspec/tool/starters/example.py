@@ -5,8 +5,7 @@ from pathlib import Path
 from nlref import tokenize
 from nlref.values import Note, Row
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.readers.fictions import published
 
 
 def columns(notes: list[Note], rows: list[Row]) -> str:
@@ -20,7 +19,7 @@ def columns(notes: list[Note], rows: list[Row]) -> str:
 
 def example(folder: Path) -> tuple[dict[Path, str], list[list[str]]]:
     """The text of each file, and the arguments of the two commands that score them."""
-    study = Study(read_fiction(PUBLISHED))
+    study = Study(published())
     gold, train = folder / "gold.conll", folder / "train.conll"
     reference, source = folder / "reference.txt", folder / "source.txt"
     systems = {folder / f"{name}.conll": rows for name, rows in study.rows.items()}

@@ -13,10 +13,10 @@ from nlspec.tool.host import start
 from nlspec.tool.host.lesson import fingerprint_of
 from nlspec.tool.host.loading import is_file
 from nlspec.tool.host.serving import USES_REFERENCE
-from nlspec.tool.inputs.published import published
 from nlspec.tool.model.compare import TOLERANCE
 from nlspec.tool.model.requests import GivenUp, Reply, Request
 from nlspec.tool.readers.definitions import Source
+from nlspec.tool.readers.fictions import published
 
 from .process import Process
 from .protocol import read_reply, request_line
@@ -69,9 +69,11 @@ class EndlessPatience(Patience):
 class Program:
     """One long-lived process, started again after each breakdown."""
 
-    def __init__(self, command: list[str], name: str, timeout: float) -> None:
+    def __init__(
+        self, command: list[str], name: str, timeout: float, tolerance: float = TOLERANCE
+    ) -> None:
         self.command, self.name, self.timeout = command, name, timeout
-        self.tolerance = TOLERANCE
+        self.tolerance = tolerance
         self.process: Process | None = None
         self.patience = Patience()
         self.number = 0
@@ -83,24 +85,29 @@ class Program:
     def for_experiments(self, spelling: Callable[[bytes], bytes] = bytes) -> "Program":
         """The same program, which may break down again without using up our patience."""
         self.reset()
-        twin = Program(self.command, self.name, self.timeout)
+        twin = Program(self.command, self.name, self.timeout, self.tolerance)
         twin.patience = EndlessPatience()
-        twin.number, twin.spelling, twin.tolerance = self.number, spelling, self.tolerance
+        twin.number, twin.spelling = self.number, spelling
         return twin
 
     @classmethod
-    def from_shell(cls, command: str, timeout: float) -> "Program":
+    def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
         try:
             words = command_words(command)
         except ValueError as error:
             raise UserError(f"cannot split the command {command!r}: {error}.") from None
         if not words:
             raise UserError('the command is empty. Give one such as "node impl.js".')
-        return cls(words, command, timeout)
+        return cls(words, command, timeout, tolerance)
 
     @classmethod
     def from_python(
-        cls, target: str, python: str | None, timeout: float, as_lesson: bool = False
+        cls,
+        target: str,
+        python: str | None,
+        timeout: float,
+        as_lesson: bool = False,
+        tolerance: float = TOLERANCE,
     ) -> "Program":
         command = [python or sys.executable, "-B", start.__file__, target]
         if as_lesson:
@@ -109,7 +116,7 @@ class Program:
             command.append(fingerprint_of(asdict(published())))
         else:
             require_exists(target)
-        program = cls(command, target, timeout)
+        program = cls(command, target, timeout, tolerance)
         program.file, program.is_lesson = Path(target), as_lesson
         return program
 
