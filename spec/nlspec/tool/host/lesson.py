@@ -276,6 +276,8 @@ def bare(note: Note) -> Note:
 
 def named(keys: tuple[str, ...], values: Any) -> Any:
     """The lessons answer with tuples. Anything else is left as it is, to be judged."""
+    if hasattr(type(values), "tolist"):  # a numpy array
+        values = values.tolist()
     if isinstance(values, (tuple, list)) and len(values) == len(keys):
         return dict(zip(keys, values))
     return values

@@ -16,9 +16,16 @@ OTHER_NAMES = ("unexpected keyword argument", "positional-only", "takes no keywo
 
 
 def as_json(value: Any) -> Any:
-    """Any real number will do. Other objects become a note of their type, which matches nothing."""
+    """Convert what the json module cannot write: any real number, and numpy's arrays and scalars.
+
+    Any other object becomes a note of its type, which matches no right answer.
+    """
+    if isinstance(value, numbers.Integral):
+        return int(value)
     if isinstance(value, numbers.Real) or type(value).__name__ == "Decimal":
         return float(value)
+    if hasattr(type(value), "tolist"):
+        return value.tolist()
     return {"not a JSON value": f"{type(value).__module__}.{type(value).__name__}"}
 
 
@@ -52,7 +59,7 @@ def respond(
         return error_member(code, describe(error)), error
     try:
         return '"result":' + json.dumps(result, default=as_json, skipkeys=True), None
-    except (ValueError, RecursionError, OverflowError) as error:
+    except (ValueError, TypeError, RecursionError, OverflowError) as error:
         return error_member(FAILED, f"the answer cannot be written as JSON: {error}"), error
 
 

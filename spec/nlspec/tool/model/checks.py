@@ -144,8 +144,9 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
         return WrongReply(call, reply, PROBLEMS[reply.kind])
     if call.expected is REFUSAL:
         return WrongReply(call, reply, "answered input that has no answer")
-    if call.is_whole and same(call.expected, reply.value, reply.tolerance):
+    if call.is_whole and same(call.expected, reply.value):
         return None
+    # The shape comes before the target's own tolerance, so that none applies to an integer.
     if at := shape_difference(OPERATIONS[call.request.operation].answer, reply.value):
         return WrongReply(call, reply, "answered in the wrong shape", at)
     if at := difference(call.expected, reply.value, reply.tolerance):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints, is_type
 
 from nlspec.tool.basics.json_values import Described, is_number
 
-from .compare import NOTHING, Difference
+from .compare import NOTHING, TOLERANCE, Difference
 
 TYPE_NAMES = {str: "string", float: "number", int: "integer", bool: "boolean"}
 
@@ -92,9 +92,11 @@ def describe(shape: Shape, by_name: Collection[str] = ()) -> str:
 
 
 def has_shape(shape: Shape, value: Any) -> bool:
-    """Extra keys are ignored, and 1.0 is an integer."""
+    """Tell whether a value has the shape. Extra keys are ignored, and 1.0 is an integer."""
     if isinstance(shape, Scalar):
-        return is_number(value) if shape.type in (int, float) else type(value) is shape.type
+        if shape.type is int:
+            return is_number(value) and abs(value - round(value)) <= TOLERANCE
+        return is_number(value) if shape.type is float else type(value) is shape.type
     if isinstance(shape, ListOf):
         return isinstance(value, list) and all(has_shape(shape.item, item) for item in value)
     inner = members(shape, value)

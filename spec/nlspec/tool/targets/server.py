@@ -96,7 +96,5 @@ def with_integers(shape: Shape, value: Any) -> Any:
         case ListOf(item):
             return [with_integers(item, each) for each in value]
         case Scalar() if shape.type is int:
-            if value != int(value):
-                raise ValueError(f"{value} must be a whole number")
-            return int(value)
+            return round(value)
     return value
