@@ -2,12 +2,22 @@ import os
 
 import pytest
 
+import nlspec.testing  # noqa: F401 (pytester would forget it after each run)
+
 pytest.register_assert_rewrite("tests.helpers", "tests.generated")
 
 # Node.js reads these certificates at every start, which trebles its time. Only npm needs them.
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(
     "NODE_EXTRA_CA_CERTS", os.environ.get("NPM_CERTIFICATES", "")
 )
+
+
+@pytest.fixture
+def repo(pytester):
+    """An empty repository of a user's, in which pytest runs inside this process."""
+    from tests.helpers import Repository
+
+    return Repository(pytester)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -94,6 +95,53 @@ def run_pytest(*arguments, cwd=ROOT, **options):
     """In a copy of the project, pytest's own `pythonpath` must find the copy's code."""
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
     return run(*command, cwd=cwd, PYTHONPATH="", **options)
+
+
+class Repository:
+    """A folder in which pytest runs in this process, which saves its start-up."""
+
+    def __init__(self, pytester):
+        self.pytester, self.path = pytester, pytester.path
+        pytester.syspathinsert()
+        pytester._monkeypatch.setattr(sys, "dont_write_bytecode", True)  # files change in a blink
+        pytester._monkeypatch.setenv("PATH", environment()["PATH"])
+
+    def save(self, name, text):
+        return save(self.path / name, text)
+
+    def pytest(self, *arguments):
+        """Run pytest. `.outcomes` has each test's outcome by the last part of its node id."""
+        words = ["-q", "-ra", *map(str, arguments)]
+        done = self.pytester.runpytest_inprocess(*words, no_reraise_ctrlc=True)
+        done.returncode, done.text = done.ret, "\n".join([*done.outlines, *done.errlines])
+        assert "Traceback (most recent call last)" not in done.text, done.text
+        assert "INTERNALERROR" not in done.text, done.text
+        done.outcomes = {}
+        reports = getattr(done.reprec, "getreports", lambda name: [])  # if it got as far as that
+        for report in reports("pytest_runtest_logreport"):
+            if report.when == "call" or not report.passed:
+                name = re.sub(r"^[^[]*::(\w+\[)?|\]$", "", report.nodeid)
+                is_xfail = hasattr(report, "wasxfail") and report.skipped
+                done.outcomes[name] = "xfailed" if is_xfail else report.outcome
+        return done
+
+    def plugin(self, *arguments):
+        return self.pytest("-p", "nlspec.tool.plugin", *arguments)
+
+    def spec(self, arguments, *flags, imports="import mine"):
+        """Run the three lines, with these arguments for `parametrize_with_checks`."""
+        self.save("test_mine.py", THREE_LINES.format(imports=imports, arguments=arguments))
+        return self.pytest(*flags)
+
+
+THREE_LINES = """\
+{imports}
+from nlspec.testing import parametrize_with_checks
+
+@parametrize_with_checks({arguments})
+def test_spec(check):
+    check()
+"""
 
 
 def still_running(pids, seconds):

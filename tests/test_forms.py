@@ -114,3 +114,46 @@ def test_a_real_mistake_is_named_through_the_tolerance(tmp_path):
 def test_a_tolerance_grows_with_a_length_but_never_with_an_integer():
     assert same(1000.1, 1000.1001, 1e-6) and not same(1000.1, 1000.1 + 1e-7)
     assert not same(2**31, 2**31 + 1, 1e-6)
+
+
+def test_a_tolerance_never_applies_to_an_integer(tmp_path):
+    source = """
+        import nlref
+        def spans(labels):
+            return [[start + 0.004, end, label] for start, end, label in nlref.spans(labels)]
+        def random_stream(key, count):
+            return [number + 0.004 for number in nlref.random_stream(key, count)]
+    """
+    save(tmp_path / "impl.py", source)
+    done = check(tmp_path, "impl.py", "--only=spans,random_stream", "--quick", "--tolerance=0.01")
+    operations = done.report["operations"]
+    assert (operations["spans"], operations["random_stream"]) == ("fail", "fail")
+    assert "expected integer, got 0.004" in done.stdout
+
+
+WITH_NUMPY = """
+    import numpy as np
+    import nlref
+
+    def tokenize(text):
+        return np.array(nlref.tokenize(text), dtype=object)
+    def random_stream(key, count):
+        return np.array(nlref.random_stream(key, count), dtype=np.uint32)
+    def content_ok(**arguments):
+        return np.bool_(nlref.content_ok(**arguments))
+    def spans(labels):
+        return [(np.int64(a), np.array(b), np.str_(x)) for a, b, x in nlref.spans(labels)]
+    def label_tokens(**arguments):
+        return [np.array(row) for row in nlref.label_tokens(**arguments)]
+    def token_accuracy(gold, predicted):
+        return np.longdouble(nlref.token_accuracy(gold, predicted))
+    def gold_labels(**arguments):
+        return np.array(nlref.gold_labels(**arguments))[::-1]
+"""
+
+
+def test_numpys_answers_count_as_what_they_are_and_hide_no_fault(tmp_path):
+    save(tmp_path / "impl.py", WITH_NUMPY)
+    operations = check(tmp_path, "impl.py", "--quick").report["operations"]
+    assert [name for name in operations if operations[name] == "fail"] == ["gold_labels"]
+    assert list(operations.values()).count("pass") == 6

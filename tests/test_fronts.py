@@ -1,55 +1,172 @@
-"""No pass without a judgement: `nlspec check` and pytest, with workers or not, say the same."""
+"""No pass without a judgement: the command, the plugin and nlspec.testing say the same."""
 
 import json
 import re
+import sys
 
 import pytest
 
-from .helpers import ROOT, check, edit, nlspec, run_pytest, save
+from nlspec.tool.check.flags import CHECK_FLAGS, field_of
+
+from .helpers import ROOT, check, command_for, edit, nlspec, run, run_pytest, save
 from .measures import required_cases
 from .test_pytest import UNCLIPPED
 
-ONLY = "--only=NL60.every-n,NL59.balanced/perfect,NL59.balanced/near-numbers"
+ONLY = "NL60.every-n/repeated-bigram,NL59.balanced/perfect,NL59.balanced/near-numbers"
+WRONG = UNCLIPPED + "\n    from nlref import balanced"
+PARTIAL = "from nlref import balanced"
+CRASHING = "import os\nfrom nlref import overlap\ndef balanced(precision, recall):\n    os._exit(3)"
+LAX = "from nlref import *\ndef balanced(p, r):\n    return 2 * p * r / (p + r or 1)"
+ROUGH = "import nlref\nfrom nlref import *\nbalanced = lambda p, r: nlref.balanced(p, r) + 1e-7"
+FAILS = "fails NL60.every-n/repeated-bigram"
 
-# For each sort of target: its source, its verdict and the exit status.
-TARGETS = {
-    "right": ("from nlref import *", "conforms", 0),
-    "wrong": (UNCLIPPED + "\n    from nlref import balanced", "fails", 1),
-    "partial": ("from nlref import balanced", "partial", 1),
-    "empty": ("", None, 2),
-    "crashing": (
-        "import os\nfrom nlref import overlap\ndef balanced(precision, recall):\n    os._exit(3)",
-        "fails",
-        1,
-    ),
-    "unloadable": ("import no_such_module", None, 2),
+# For each situation: the target, the options, the verdict and the exit status.
+SITUATIONS = {
+    "right": ("from nlref import *", {}, "conforms", 0),
+    "wrong": (WRONG, {}, "fails", 1),
+    "partial": (PARTIAL, {}, "partial", 1),
+    "partial, allowed": (PARTIAL, {"allow_partial": True}, "partial", 0),
+    "wrong, with partial allowed": (UNCLIPPED, {"allow_partial": True}, "fails", 1),
+    "empty": ("", {}, None, 2),
+    "empty, with partial allowed": ("", {"allow_partial": True}, None, 2),
+    "empty, and known to be": ("", {"known": "missing overlap\nmissing balanced"}, None, 2),
+    "crashing": (CRASHING, {}, "fails", 1),
+    "unloadable": ("import no_such_module", {}, None, 2),
+    "known failure": (WRONG, {"known": FAILS}, "fails", 0),
+    "known gap": (PARTIAL, {"known": "missing overlap"}, "partial", 0),
+    "unknown failure": (WRONG, {"known": "format 1"}, "fails", 1),
+    "unknown gap": (PARTIAL, {"known": "format 1", "allow_partial": True}, "partial", 1),
+    "known failure that passes": ("from nlref import *", {"known": FAILS}, "conforms", 1),
+    "known gap that fails": (WRONG, {"known": "missing overlap"}, "fails", 1),
+    "known failure of nothing": ("from nlref import *", {"known": "fails x"}, "conforms", 1),
+    "lax": (LAX, {"only": "balanced", "quick": True}, "conforms", 0),
+    "lax, under strict": (LAX, {"only": "balanced", "quick": True, "strict": True}, "fails", 1),
+    "rough": (ROUGH, {}, "fails", 1),
+    "rough, within the tolerance": (ROUGH, {"tolerance": 1e-6}, "conforms", 0),
 }
 
 
 def pytests_verdict(done):
-    found = re.search(r"Verdict on .*: (conforms|partial|fails)", done.stdout)
+    found = re.search(r"Verdict on .*: (conforms|partial|fails)", done.text)
     return found[1] if found else None
 
 
-@pytest.mark.parametrize("front", ["check", "pytest", "pytest with workers"])
-@pytest.mark.parametrize("sort", TARGETS)
-def test_the_fronts_agree(tmp_path, sort, front):
-    source, verdict, status = TARGETS[sort]
-    path = save(tmp_path / "impl.py", source)
-    if front == "check":
-        done = check(tmp_path, path, ONLY)
-        said = done.report["verdict"]
+def as_flags(options):
+    flags = {f"--{name.replace('_', '-')}": value for name, value in options.items()}
+    return [flag if value is True else f"{flag}={value}" for flag, value in flags.items()]
+
+
+def as_keywords(options):
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def prepared(repo, situation):
+    source, options, verdict, status = SITUATIONS[situation]
+    repo.save("mine.py", source)
+    options = {"only": ONLY} | options
+    if "known" in options:
+        options["known"] = repo.save("known.txt", options["known"]).name
+    return options, verdict, status
+
+
+@pytest.mark.parametrize("front", ["command", "plugin", "testing", "testing in process"])
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_the_front_ends_agree(repo, situation, front):
+    options, verdict, status = prepared(repo, situation)
+    if front == "command":
+        done = check(repo.path, "mine.py", *as_flags(options))
+        assert done.report["verdict"] == verdict
+    elif front == "plugin":
+        done = repo.plugin("--impl=mine.py", *as_flags(options))
+        assert pytests_verdict(done) == verdict, done.text
+    elif front == "testing":
+        done = repo.spec(f"'mine.py', {as_keywords(options)}", imports="")
+        status = min(status, 1)  # to pytest, a target that cannot be judged fails its tests
     else:
-        workers = "-n2" if sort == "partial" else "-n1"  # a second one costs a start-up
-        done = run_pytest(f"--impl={path}", ONLY, *([workers] if "workers" in front else []))
-        said = pytests_verdict(done)
-    assert (said, done.returncode) == (verdict, status), done.text
-    assert ("unclipped-counts" in done.stdout) == (sort == "wrong")
-    assert ("No module named 'no_such_module'" in done.text) == (sort == "unloadable")
+        done = repo.spec(f"mine, {as_keywords(options)}")
+        status = status if situation == "unloadable" else min(status, 1)
+    assert done.returncode == status, done.text
+    is_named = "wrong" in situation or situation in ("unknown failure", "known gap that fails")
+    assert ("unclipped-counts" in done.text) == is_named
+    assert ("No module named 'no_such_module'" in done.text) == (situation == "unloadable")
+
+
+@pytest.mark.parametrize("situation", ["wrong", "partial, allowed", "unloadable", "known failure"])
+def test_the_plugin_says_the_same_with_workers(repo, situation):
+    options, verdict, status = prepared(repo, situation)
+    workers = "-n2" if situation == "partial, allowed" else "-n1"  # a second costs a start-up
+    done = repo.plugin("--impl=mine.py", workers, *as_flags(options))
+    assert (pytests_verdict(done), done.returncode) == (verdict, status), done.text
+    assert ("unclipped-counts" in done.text) == (situation == "wrong")
+
+
+@pytest.mark.parametrize("front", ["command", "plugin", "testing"])
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"quick": True, "deep": True}, "--quick or --deep"),
+        ({"as_lesson": True}, "--as-lesson goes with"),
+        ({"python": "python3"}, "--python goes with"),
+        ({"timeout": 0}, "above 0"),
+        ({"tolerance": 0.5}, "from 1e-9 to 0.01"),
+        ({"only": "overlpa"}, "Did you mean overlap?"),
+        ({"known": "absent.txt"}, "--write-known"),
+    ],
+)
+def test_the_front_ends_refuse_the_same(repo, front, options, message):
+    if front == "command":
+        done = nlspec("check", "--cmd=x", *as_flags(options))
+    elif front == "plugin":
+        done = repo.plugin("--cmd=x", *as_flags(options))
+    else:
+        done = repo.spec(f"command='x', {as_keywords(options)}", imports="")
+    assert done.returncode == 2
+    assert message in done.text
+
+
+def test_every_flag_that_shapes_a_check_is_a_keyword():
+    from inspect import signature
+
+    from nlspec.testing import parametrize_with_checks
+
+    keywords = set(signature(parametrize_with_checks).parameters)
+    assert {field_of(flag) for flag in CHECK_FLAGS} - keywords == {"one_process"}  # it has one
+
+
+def test_the_plugins_released_names_work_and_its_repeat_line_is_the_commands(repo):
+    repo.save("mine.py", LAX)
+    served = command_for(sys.executable, ROOT / "spec/nlspec/tool/host/start.py", "mine.py")
+    flags = "--only=NL59.refusals", "--quick", "--allow-partial"
+    done = repo.plugin(f"--impl-cmd={served}", "--impl-strict", "--impl-timeout=7", *flags)
+    own = nlspec("check", "--cmd", served, "--strict", "--timeout=7", *flags)
+    repeat = re.search("repeat +(.*)", own.text)[1]
+    assert "--timeout=7" in repeat
+    assert re.findall("repeat +(.*)", done.text)[-1] == repeat
+
+
+def test_the_front_ends_send_a_law_the_same_examples(repo):
+    """Hypothesis would take the constants of mine.py for examples, once it is imported."""
+    repo.save(
+        "mine.py",
+        """
+        import nlref
+        CONSTANTS = "abAB", "zzZ", "a b", "I,I"
+        def tokenize(text):
+            with open("asked", "a") as file:
+                print(ascii(text), file=file)
+            return nlref.tokenize(text)
+        """,
+    )
+    only, asked = "NL59.white-space/texts-are-tokenized-piece-by-piece", repo.path / "asked"
+    run(sys.executable, "-m", "nlspec", "check", "mine.py", "--only", only, "--seed=3")
+    by_the_command = asked.read_text()
+    asked.unlink()
+    repo.spec(f"mine, only={only!r}, seed=3")
+    assert asked.read_text() == by_the_command
 
 
 def test_a_target_that_kills_a_worker_fails(tmp_path):
-    path = save(tmp_path / "impl.py", TARGETS["crashing"][0].replace("_exit(3)", "abort()"))
+    path = save(tmp_path / "impl.py", CRASHING.replace("_exit(3)", "abort()"))
     only = "--only=NL60.every-n/repeated-bigram,NL59.balanced/perfect"
     done = run_pytest(f"--impl={path}", "--impl-in-process", only, "-n1")
     assert (pytests_verdict(done), done.returncode) == ("fails", 1), done.text

@@ -6,13 +6,49 @@ import sys
 
 import pytest
 
+from nlspec.tool.basics.folders import PUBLISHED
+
 from .helpers import ROOT, run, save
+from .lessons.helpers import PRIMER
 from .test_proof import require_shows_its_work
 from .test_pytest import UNCLIPPED
 
 
 def files(*folders):
     return {path: path.stat().st_mtime_ns for folder in folders for path in folder.rglob("*")}
+
+
+THREE_USES = """
+    import mine
+    from nlspec.testing import (
+        parametrize_with_checks, parametrize_with_lessons, parametrize_with_tables
+    )
+
+    @parametrize_with_checks(mine, only=["NL60.every-n"], known="known.txt")
+    def test_spec(check):
+        check()
+
+    @parametrize_with_tables("fiction.toml")
+    def test_table(table, data_regression):
+        data_regression.check(table)
+
+    @parametrize_with_lessons("lesson.txt", fiction="fiction.toml", quick=True)
+    def test_lesson(check):
+        check()
+"""
+
+
+def require_all_three_uses(home, folder):
+    """In an empty repository, with nothing but the installed package."""
+    save(folder / "test_all.py", THREE_USES)
+    save(folder / "mine.py", UNCLIPPED)
+    shutil.copy(PRIMER, folder / "lesson.txt")
+    shutil.copy(PUBLISHED, folder / "fiction.toml")
+    record = "check", "mine.py", "--only=NL60.every-n", "--quick", "--write-known=known.txt"
+    run(home / "bin/nlspec", *record, cwd=folder, PYTHONPATH="")
+    done = run(home / "bin/pytest", "--regen-all", "-Werror", cwd=folder, PYTHONPATH="")
+    assert re.search(r"= 1\d passed, 2 skipped, 3 xfailed in", done.stdout), done.text
+    assert "four-winners: true" in (folder / "test_all/test_table_fiction_claims_.yml").read_text()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the README's commands are for a POSIX shell")
@@ -57,5 +93,6 @@ def test_the_readmes_first_command_and_then_the_wheel_and_git(clone):
     assert files(home, work) == before
 
     assert "1 passed" in installed("pytest").stdout
+    require_all_three_uses(home, clone.parent / "empty")
     plot = installed("nlspec", "tables", "--plot", "a.png")
     assert (plot.returncode, "--plot needs matplotlib" in plot.stderr) == (2, True)

@@ -1,14 +1,14 @@
 """The spec rejects every known mistake, and every rule and law rejects some mistake."""
 
 import pytest
-from hypothesis import seed
 
 from nlref.text import ngrams
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.basics.folders import FICTIONS
-from nlspec.tool.checking.laws import all_laws
+from nlspec.tool.checking.laws import all_laws, for_each_example
+from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.mistakes import Mistake
 from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
@@ -54,12 +54,8 @@ def test_every_rule_has_a_mistake_of_its_own():
 
 def examples_of(law):
     """What hypothesis draws for a law in an ordinary run."""
-    examples, statement = [], law.test.hypothesis.inner_test
-    law.test.hypothesis.inner_test = lambda impl, **example: examples.append(example)
-    try:
-        seed(0)(law.test)(impl=None)
-    finally:
-        law.test.hypothesis.inner_test = statement
+    examples = []
+    for_each_example(law, Effort(), examples.append)
     return examples
 
 
@@ -82,7 +78,7 @@ def likely_first(rule):
 
 @pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
 def test_a_law_rejects_some_mistake(law):
-    statement, examples = law.test.hypothesis.inner_test, examples_of(law)
+    statement, examples = law.body, examples_of(law)
     assert any(is_refuted(statement, mistake, examples) for mistake in likely_first(law.rule)), (
         "add a mistake to spec/nlspec/mistakes that breaks this law"
     )
@@ -100,7 +96,7 @@ def test_a_claim_that_is_a_law_rejects_some_mistake(claim):
 def test_the_law_of_summaries_does_not_lean_on_the_rule_that_it_tests():
     [law] = [law for law in all_laws() if law.name == "the-rule-makes-every-summary"]
     [mistake] = [mistake for mistake in MISTAKES if mistake.name == "summary-is-first-phrase"]
-    assert is_refuted(law.test.hypothesis.inner_test, mistake, examples_of(law))
+    assert is_refuted(law.body, mistake, examples_of(law))
 
 
 def test_names_are_distinct():

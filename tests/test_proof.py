@@ -5,12 +5,15 @@ import re
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.study import Study
 from nlspec.tool.checking.laws import all_laws
 from nlspec.tool.model.cells import cells
+from nlspec.tool.readers.fictions import published
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.readers.pages import note_of, pages
+from nlspec.tool.review.edition import counts_over_other_seeds, fingerprint
 
-from .helpers import edit, run_pytest, save
+from .helpers import ROOT, edit, run_pytest, save
 
 PROOF = "spec/nlspec/proof"
 PUBLISHED = f"{PROOF}/test_published.py"
@@ -70,7 +73,8 @@ def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
     edit(notes / "NL70.md", ("0.3970", "0.3971"))
     edit(notes / "NL60.md", ("Clipping never overcounts", "Clipping may overcount"))
     done = run_pytest(f"{PROOF}/test_pages.py", cwd=clone)
-    assert re.findall(r"^notes/(\w+).md is out of date", done.stdout, re.MULTILINE) == [*before]
+    assert re.findall(r"^FAILED .*test_page\[(\w+)", done.stdout, re.MULTILINE) == [*before]
+    assert re.search(r"FILES DIFFER.*^E +-.*0\.3971.*^E +\+.*0\.3970", done.stdout, re.S | re.M)
     assert run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone).returncode == 0
     assert {note: (notes / f"{note}.md").read_text("utf-8") for note in before} == before
 
@@ -87,3 +91,20 @@ def test_a_page_that_is_not_whole_is_never_passed_over(clone, name, text, messag
     save(clone / "spec/nlspec/notes" / name, text)
     done = run_pytest(cwd=clone)
     assert (done.returncode, message in done.text) == (2, True), done.text
+
+
+@pytest.mark.parametrize("edited", [{"held": {"four-winners": 300}}, {"of": 3000}, {"held": {}}])
+def test_the_fingerprint_of_the_counts_over_other_seeds_covers_the_counts(edited):
+    pinned, study = figures()["other_seeds"], Study(published())
+    assert fingerprint(study, pinned) == pinned["counted_for"]
+    assert fingerprint(study, pinned | edited) != pinned["counted_for"]
+
+
+@pytest.mark.parametrize(("change", "outcome"), [(0, "passed"), (1, "failed")])
+def test_counts_with_another_fingerprint_are_counted_again(repo, monkeypatch, change, outcome):
+    """So an edited count fails, and a right one from an earlier release passes."""
+    counts = counts_over_other_seeds(published(), 1, workers=1)
+    counts["held"]["four-winners"] += change
+    monkeypatch.setitem(figures(), "other_seeds", counts | {"counted_for": "441c6cdcab1deaa3"})
+    done = repo.plugin(ROOT / PUBLISHED, "-k", "other_seeds")
+    assert done.outcomes == {"test_counts_over_other_seeds": outcome}

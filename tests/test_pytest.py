@@ -1,11 +1,12 @@
 """The pytest front: the proof, traceability, and other implementations."""
 
+import os
 import re
 import sys
 
 import pytest
 
-from .helpers import JS_PORT, ROOT, command_for, edit, needs_node, run_pytest, save
+from .helpers import JS_PORT, ROOT, command_for, edit, needs_node, run, run_pytest, save
 
 UNCLIPPED = """
     from nlref import tokenize
@@ -156,3 +157,56 @@ def test_a_target_cannot_end_the_run_as_a_pass(tmp_path):
     target = save(tmp_path / "mine.py", "import os\ndef spans(labels):\n    os._exit(0)\n")
     done = run_pytest(f"--impl={target}", "--only=spans")
     assert (done.returncode, status(done, "NL67")) == (1, "fail")
+
+
+OWN_TESTS = "def test_right():\n    pass\ndef test_wrong():\n    assert 1 == 2\n"
+FEW = "--only=NL60.every-n", "--quick"
+
+
+def test_a_users_own_tests_run_beside_the_checks(repo):
+    repo.save("test_own.py", OWN_TESTS)
+    done = repo.plugin("--impl=nlref", *FEW)
+    assert (done.outcomes["test_right"], done.outcomes["test_wrong"]) == ("passed", "failed")
+    assert "alone: conforms" in done.text
+    assert done.returncode == 1
+
+
+def test_outside_a_clone_the_printed_node_id_and_command_run(repo):
+    repo.save("mine.py", UNCLIPPED)
+    done = repo.plugin("--impl=mine.py", *FEW)
+    node_id = re.search(r"^FAILED (\S+)", done.text, re.MULTILINE)[1]
+    again = repo.plugin("--impl=mine.py", node_id)
+    assert again.outcomes == {"NL60.every-n/repeated-bigram": "failed"}
+    repeated = run("sh", "-c", re.search("repeat +(.*)", done.text)[1])
+    assert repeated.stdout.startswith("fails: mine.py, only NL60.every-n/repeated-bigram")
+
+
+def test_a_users_xfail_mark_is_honoured(repo):
+    repo.save("mine.py", UNCLIPPED)
+    repo.save(
+        "conftest.py",
+        """
+        import pytest
+        def pytest_collection_modifyitems(items):
+            for item in items:
+                item.add_marker(pytest.mark.xfail)
+        """,
+    )
+    done = repo.plugin("--impl=mine.py", *FEW)
+    assert "alone: fails" in done.text
+    assert done.returncode == 0
+
+
+def test_a_target_in_process_is_restarted_in_processes_of_its_own(repo):
+    repo.save(
+        "mine.py",
+        f"""
+        import os, nlref
+        def document_kind(labels, fallback):
+            here = os.getpid() == {os.getpid()}
+            return nlref.document_kind(labels if here else labels[:1], fallback)
+        """,
+    )
+    only = "--only=NL68.most-tokens/ties-in-fresh-processes,NL68.most-tokens/asked-again"
+    done = repo.plugin("--impl=mine.py", "--impl-in-process", only)
+    assert list(done.outcomes.values()) == ["passed", "failed"]

@@ -19,7 +19,7 @@ def test_editing_a_fiction(clone):
     edit(clone / "spec/nlspec/fictions/helpdesk.toml", ("phrase = 0.7 ", "phrase = 0.95"))
     done = run_pytest(*HELPDESK, cwd=clone)
     assert done.returncode == 1 and len(changed(clone)) == 1
-    assert re.search(r"A / token +0\.\d{4} +0\.\d{4} +-0\.\d{4}", done.stdout)
+    assert re.search(r"FILES DIFFER.*^E +-  token: 0\.\d+$", done.stdout, re.S | re.M)
     assert "cannot judge a target" in run_pytest("--impl=nlref", "--only=spans", cwd=clone).text
     assert run_pytest(PROOF, "--force-regen", cwd=clone).returncode == 0
     assert run_pytest(*HELPDESK, cwd=clone).returncode == 0

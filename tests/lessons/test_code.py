@@ -161,3 +161,8 @@ def test_a_real_lesson_passes_all_that_it_implements(tmp_path, number, operation
     judged = {name for name, status in report["operations"].items() if status != "not-implemented"}
     assert judged == {"tokenize", "random_stream", "corpus", *operations.split()}
     assert (report["verdict"], report["findings"]) == ("partial", [])
+
+
+def test_a_lesson_that_labels_its_notes_late_need_not_run_on_one_note(tmp_path):
+    only = "--only=NL65.own-kind/notes-in-the-published"
+    assert check(tmp_path, PRIMER, "--as-lesson", only).report["verdict"] == "conforms"

@@ -4,4 +4,6 @@
 never calls the reference, so it can be true or false of the reference too. `same` is equality that
 allows numbers to differ by 1e-9. Where a law has a precondition, its docstring names the case that
 pins a counterexample outside it.
+
+`pytest spec/nlspec/laws` runs them against the reference, with any of hypothesis's flags.
 """

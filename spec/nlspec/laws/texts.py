@@ -1,6 +1,6 @@
 """Laws of tokens, overlap and the balanced form."""
 
-from hypothesis import given
+from hypothesis import example, given
 
 from nlspec.tool.model.compare import TOLERANCE, same
 from nlspec.tool.model.laws import Implementation, law
@@ -111,6 +111,7 @@ def holding_the_reference_gives_recall_one(
 
 @law("NL59.balanced", operation="balanced")
 @given(precision=sides, recall=sides)
+@example(precision=0, recall=0)
 def balanced_is_a_symmetric_low_mean(impl: Implementation, precision: float, recall: float) -> None:
     """The balanced form lies between the smaller side and the plain average, and it does not matter
     which side is which.

@@ -1,5 +1,7 @@
 """What the tests of the proof share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,10 @@ import pytest
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.display import grid, plain_lines
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.model.cells import MOVE_HEADERS, Move
+from nlspec.tool.basics.files import read_text
+from nlspec.tool.basics.folders import SPEC
+from nlspec.tool.model.cells import Move
+from nlspec.tool.plugin.options import regenerating
 from nlspec.tool.readers.fictions import read_fiction
 
 SHOWN_MOVES = 40
@@ -36,6 +41,31 @@ def param_for_rule(rule: str, *values: Any, name: str) -> Any:
     return pytest.param(*values, id=name, marks=pytest.mark.rule(rule))
 
 
-def moves_text(moved: list[Move], headers: tuple[str, ...] = MOVE_HEADERS) -> str:
+@contextmanager
+def golden(path: Path, request: pytest.FixtureRequest) -> Iterator[Path]:
+    """Yield the file for a check of pytest-regressions, which is gentler here in three ways.
+
+    No file is created without a flag. A file that was saved with a byte order mark or with loose
+    accents is read as a clean one. And `--force-regen` passes the tests whose files it rewrites.
+    """
+    __tracebackhide__ = True
+    if regenerating(request.config):
+        with suppress(pytest.fail.Exception):
+            yield path
+        return
+    if not path.exists():
+        pytest.fail(f"There is no snapshot {path.relative_to(SPEC).as_posix()}. {ACCEPT}", False)
+    text = read_text(path)
+    if text != path.read_text("utf-8", "replace"):
+        path = request.getfixturevalue("tmp_path") / path.name
+        path.write_text(text, "utf-8")
+    try:
+        yield path
+    except AssertionError as difference:
+        difference.add_note(ACCEPT)
+        raise
+
+
+def moves_text(moved: list[Move], headers: tuple[str, ...]) -> str:
     more = f"\nand {len(moved) - SHOWN_MOVES} more" if len(moved) > SHOWN_MOVES else ""
     return grid(headers, [move.row() for move in moved[:SHOWN_MOVES]]) + more

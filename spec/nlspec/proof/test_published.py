@@ -22,13 +22,20 @@ def lacking(printed: Data, computed: Data) -> list[Move]:
     return [Move(place, None, value) for place, value in cells(computed) if place not in listed]
 
 
-def require_current(
+def offer_corrections(
     heading: tuple[str, ...], moved: list[Move], request: pytest.FixtureRequest
 ) -> None:
-    """Each figure that is stale or missing goes into the patch."""
+    """Put each figure that is stale or missing into the patch that ends the run."""
     for move in moved:
         correction = [[*heading, *move.place], as_toml(move.new)]
         request.node.user_properties.append(("correction", correction))
+
+
+def require_current(
+    heading: tuple[str, ...], moved: list[Move], request: pytest.FixtureRequest
+) -> None:
+    """Fail if any figure is stale or missing, and offer its correction."""
+    offer_corrections(heading, moved, request)
     if any(move.old is None for move in moved):
         opening = (
             f"lessons/{FIGURES.name} lacks these figures. Add them under [{'.'.join(heading)}]"
@@ -71,15 +78,15 @@ def test_erratum(name: str, request: pytest.FixtureRequest) -> None:
 
 @pytest.mark.rule("NL56.reproducible")
 def test_counts_over_other_seeds(request: pytest.FixtureRequest) -> None:
-    """Counting takes a while. So it is done only when they were counted for something else."""
+    """Counting takes a while, so it is done only if the counts or their fiction have changed."""
     pinned, study = figures()["other_seeds"], study_of(PUBLISHED)
-    if pinned.get("counted_for") == fingerprint(study, pinned["of"]):
+    if pinned.get("counted_for") == fingerprint(study, pinned):
         return
     counted = counts_over_other_seeds(study.fiction, pinned["of"])
-    moved = stale(pinned, counted)
-    if moved:
-        moved += lacking(pinned, counted)
-    require_current(("other_seeds",), moved, request)
+    moved = stale(pinned, counted) + lacking(pinned, counted)
+    if any(move.old is not None and move.place != ("counted_for",) for move in moved):
+        require_current(("other_seeds",), moved, request)
+    offer_corrections(("other_seeds",), moved, request)  # they are right: this saves a recount
 
 
 @pytest.mark.parametrize(

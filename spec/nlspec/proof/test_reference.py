@@ -3,7 +3,7 @@
 from typing import Any
 
 import pytest
-from hypothesis import given, seed
+from hypothesis import given
 
 import nlref
 from nlref.fiction import KEYS
@@ -12,7 +12,6 @@ from nlspec.laws.strategies import Settings, fictions
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.tool.basics.folders import shipped_fictions
-from nlspec.tool.model.laws import SETTINGS
 from nlspec.tool.readers.notation import pets
 
 from .studies import param_for_rule, study_of
@@ -29,8 +28,6 @@ def test_a_claim_that_is_a_law_holds_in_the_shipped_fictions(name: str) -> None:
 
 
 @pytest.mark.parametrize("name", LAWS)
-@seed(0)
-@SETTINGS
 @given(fiction=fictions())
 def test_a_claim_that_is_a_law_holds_in_every_fiction(name: str, fiction: Settings) -> None:
     holds, evidence = CLAIMS[name].judge(Study(checked(fiction)))

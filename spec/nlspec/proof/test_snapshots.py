@@ -1,18 +1,15 @@
 """Every table of every fiction against its snapshot in golden/."""
 
 from pathlib import Path
-from unicodedata import is_normalized
 
 import pytest
 from pytest_regressions.data_regression import DataRegressionFixture
 
 from nlspec.lessons.claims import SNAPSHOTS
 from nlspec.tool.basics.folders import GOLDEN, SPEC, shipped_fictions
-from nlspec.tool.model.cells import moves
-from nlspec.tool.plugin.options import regenerating
-from nlspec.tool.readers.snapshots import read_snapshot, rounded, snapshot_path
+from nlspec.tool.readers.snapshots import rounded, snapshot_path
 
-from .studies import ACCEPT, moves_text, param_for_rule, study_of
+from .studies import golden, param_for_rule, study_of
 
 
 @pytest.mark.parametrize(
@@ -24,25 +21,11 @@ from .studies import ACCEPT, moves_text, param_for_rule, study_of
     ],
 )
 def test_snapshot(
-    fiction: Path, name: str, data_regression: DataRegressionFixture, pytestconfig: pytest.Config
+    fiction: Path, name: str, data_regression: DataRegressionFixture, request: pytest.FixtureRequest
 ) -> None:
-    data = rounded(SNAPSHOTS[name].build(study_of(fiction)))
-    path = snapshot_path(fiction, name)
-    shown = path.relative_to(SPEC).as_posix()
-    if not path.exists() and not regenerating(pytestconfig):  # data_regression would create it
-        pytest.fail(f"There is no snapshot {shown}. {ACCEPT}", pytrace=False)
-    moved = moves(read_snapshot(path), data) if path.exists() else []
-    is_composed = not path.exists() or is_normalized("NFC", path.read_text("utf-8", "replace"))
-    if not moved and not is_composed and not regenerating(pytestconfig):
-        return  # its accents are written loose, but read the same
-    try:
-        data_regression.check(data, fullpath=path)
-        return
-    except (AssertionError, pytest.fail.Exception):
-        if regenerating(pytestconfig):
-            return  # it has written the file, as it was asked to
-    changes = moves_text(moved) if moved else "No value moved, but the file is laid out otherwise."
-    pytest.fail(f"{shown} is out of date:\n\n{changes}\n\n{ACCEPT}", pytrace=False)
+    table = rounded(SNAPSHOTS[name].build(study_of(fiction)))
+    with golden(snapshot_path(fiction, name), request) as path:
+        data_regression.check(table, fullpath=path)
 
 
 @pytest.mark.rule("NL56.reproducible")

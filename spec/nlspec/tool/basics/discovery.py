@@ -6,6 +6,6 @@ from types import ModuleType
 
 
 def modules_of(package: str) -> list[ModuleType]:
-    """Each is imported, in the order of their names."""
-    found = iter_modules(import_module(package).__path__)
-    return [import_module(f"{package}.{module.name}") for module in found]
+    """Import a package's modules, in the order of their names. A conftest is pytest's alone."""
+    names = [module.name for module in iter_modules(import_module(package).__path__)]
+    return [import_module(f"{package}.{name}") for name in names if name != "conftest"]

@@ -11,18 +11,6 @@ def count(text: str) -> int:
     return int(text)
 
 
-def seconds(text: str) -> float:
-    if not 0 < float(text) < 1e6:
-        raise ArgumentTypeError(f"give a number of seconds above 0, not {text!r}")
-    return float(text)
-
-
-def tolerance(text: str) -> float:
-    if not 1e-9 <= float(text) <= 0.01:
-        raise ArgumentTypeError(f"give a tolerance from 1e-9 to 0.01, not {text!r}")
-    return float(text)
-
-
 def share(text: str) -> Fraction:
     """Exact, so that 95 of 100 seeds meet 0.95."""
     if not re.fullmatch(r"[01]|0?\.\d+|1\.0+", text):

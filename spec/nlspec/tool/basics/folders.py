@@ -9,6 +9,7 @@ FICTIONS = SPEC / "fictions"
 PUBLISHED = FICTIONS / "published.toml"
 FIGURES = SPEC / "lessons" / "figures.toml"
 GOLDEN = SPEC / "golden"
+LAWS = SPEC / "laws"
 PROOF = SPEC / "proof"
 
 

@@ -20,6 +20,11 @@ def quoted(words: Iterable[str]) -> str:
     return " ".join(map(quoted_for_windows, words))
 
 
+def runnable(command: list[str]) -> list[str]:
+    """Return a command of a Python package in a form that runs, even if it is not on PATH."""
+    return command if shutil.which(command[0]) else [sys.executable, "-m", *command]
+
+
 def quoted_for_windows(word: str) -> str:
     """The two shells escape a double quote differently. In a --cmd, a single one does as well."""
     if re.fullmatch(r"[\w.:/\\=+-]+", word):

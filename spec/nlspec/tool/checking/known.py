@@ -48,6 +48,11 @@ class Known:
 
     @classmethod
     def read(cls, path: Path) -> "Known":
+        if not path.exists():
+            raise UserError(
+                f"there is no file {path} of known failures. Check the path, or write one with "
+                "`nlspec check --write-known`."
+            )
         lines = []
         for number, text in enumerate(read_text(path).rstrip().split("\n"), 1):
             entry, mark, comment = text.partition("#")
@@ -77,6 +82,11 @@ class Known:
     def expects(self, check: Check) -> str | None:
         return self.entries.get(check.id) or self.entries.get(check.operation)
 
+    def reason(self, check: Check) -> str:
+        """Return the entry for a check, as it stands in the file, with its comment."""
+        name = check.id if check.id in self.entries else check.operation
+        return next(str(line) for line in self.lines if line.is_entry and line.name == name)
+
     def excuses(self, check: Check, results: list[Result]) -> bool:
         """Is this check not to be run, since it would only find a known failure again?"""
         return not check.fixed and (
@@ -89,38 +99,40 @@ class Known:
 
     def stands_near(self, check: Check, word: str, results: list[Result]) -> bool:
         """Is a listed fixed check still so, in the same rule or operation, or upstream of it?"""
-        near = {check.operation, *OPERATIONS[check.operation].upstream}
         return any(
             WORDS.get(result.status) == word
-            and result.check.fixed
-            and not result.check.strict
             and self.expects(result.check) == word
-            and (result.check.operation in near or result.check.rule == check.rule)
+            and is_related(result.check, check)
             for result in results
         )
 
-    def departures(self, results: list[Result], checks: list[Check]) -> list[str]:
-        """Each way in which the run is not as the file says. `checks` is the whole spec."""
+    def unknown_entries(self, checks: list[Check]) -> list[str]:
+        """Describe each entry that names none of `checks`, which is the whole spec."""
         names = names_in(checks)
-        found = [
+        return [
             f"{name} names nothing: remove it.{suggestion(name, names)}"
             for name in self.entries
             if name not in names
         ]
-        for result in results:
-            check, now, was = result.check, WORDS.get(result.status), self.expects(result.check)
-            if now == was:
-                continue
-            if not check.fixed and (not now or self.explains_gap(result, results)):
-                continue
-            if result.status == "pass":
-                entry = check.id if check.id in self.entries else check.operation
-                found.append(f"{entry} now passes: remove it.")
-            elif not was and added_in(check.id) > self.spec:
-                found.append(f"{check.id} is new since spec {self.spec}, and {state(result)}.")
-            else:
-                found.append(f"{check.id} {state(result)}, and is {listed_as(was)}.")
-        return list(dict.fromkeys(found))
+
+    def departure(self, result: Result, results: list[Result]) -> str | None:
+        """Say how a result is not as the file says, or return None if it is."""
+        check, now, was = result.check, WORDS.get(result.status), self.expects(result.check)
+        if now == was:
+            return None
+        if not check.fixed and (not now or self.explains_gap(result, results)):
+            return None
+        if result.status == "pass":
+            entry = check.id if check.id in self.entries else check.operation
+            return f"{entry} now passes: remove it."
+        if not was and added_in(check.id) > self.spec:
+            return f"{check.id} is new since spec {self.spec}, and {state(result)}."
+        return f"{check.id} {state(result)}, and is {listed_as(was)}."
+
+    def departures(self, results: list[Result], checks: list[Check]) -> list[str]:
+        """List each way in which a run is not as the file says. `checks` is the whole spec."""
+        found = [self.departure(result, results) for result in results]
+        return list(dict.fromkeys([*self.unknown_entries(checks), *filter(None, found)]))
 
     def updated(self, results: list[Result], checks: list[Check]) -> str:
         """The file's new text. It keeps comments, and the entries of checks that did not run."""
@@ -147,6 +159,13 @@ class Known:
         if any(r.status == "not-run" and r.check.fixed for r in results):
             raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
         write(path, self.updated(results, checks), KNOWN_FILE)
+
+
+def is_related(listed: Check, check: Check) -> bool:
+    """Tell whether a fault in one fixed check would show in another check too."""
+    near = {check.operation, *OPERATIONS[check.operation].upstream}
+    is_near = listed.operation in near or listed.rule == check.rule
+    return listed.fixed and not listed.strict and is_near
 
 
 def names_in(checks: list[Check]) -> set[str]:

@@ -1,30 +1,35 @@
 """Putting a law to a target: hypothesis makes the examples, and this finds the answer to blame."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial, wraps
 from types import SimpleNamespace
 from typing import Any
+from unittest import mock
 
 import hypothesis
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
 
 import nlref
 from nlspec.tool.basics.discovery import modules_of
+from nlspec.tool.basics.errors import UserError
 from nlspec.tool.model.checks import MOST_GAPS, Call, Check, Effort, Missing, WrongReply, judge
-from nlspec.tool.model.laws import LAWS, Law, Test
+from nlspec.tool.model.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE, Law, Test
 from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
 from nlspec.tool.model.shapes import has_shape
-
-DEEP_ROUNDS = 13  # each with a seed of its own
 
 Example = dict[str, Any]  # the arguments that hypothesis drew for a law
 
 
 @cache
 def all_laws() -> list[Law]:
-    modules_of("nlspec.laws")  # importing a law files it
-    return list(LAWS)
+    """Return the laws of every file in laws/, in the order in which they are written."""
+    found = [held for module in modules_of("nlspec.laws") for held in vars(module).values()]
+    laws = [held.law for held in found if isinstance(getattr(held, "law", None), Law)]
+    return list(dict.fromkeys(laws))
 
 
 def law_check(law: Law) -> Check:
@@ -44,22 +49,37 @@ class NoAnswer(Exception):
     """A law cannot go on from a reply that is no answer of the right shape."""
 
 
+def for_each_example(law: Law, effort: Effort, attempt: Callable[[Example], None]) -> None:
+    """Call `attempt` with each of a law's examples, and shrink one for which it raises.
+
+    This builds a test of its own from the law's strategies and `@example`s, so that no profile or
+    flag of hypothesis changes what a target is sent.
+    """
+
+    @wraps(law.body)
+    def body(impl: None, **example: Any) -> None:
+        attempt(example)
+
+    test: Any = hypothesis.given(**law.test.hypothesis._given_kwargs)(body)
+    test.hypothesis_explicit_examples = getattr(law.test, "hypothesis_explicit_examples", [])
+    settings = hypothesis.settings(
+        PROFILE,
+        max_examples=DEEP_EXAMPLES if effort.deep else EXAMPLES,
+        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    vars(test).pop("_hypothesis_internal_settings_applied", None)  # the law's own, if it has any
+    # Hypothesis also draws constants from whatever local modules are imported, and has no setting
+    # against that. One seed would then give each front end, and each project, other examples.
+    with mock.patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={}):
+        hypothesis.seed(effort.seed)(settings(test))(impl=None)
+
+
 def check_law(law: Law, target: Target, effort: Effort) -> None:
     """Raise the smallest wrong reply that is found in the time allowed, or else a gap."""
-    statement = law.test.hypothesis.inner_test
-    search = Search(law.operation, statement, target, effort.shrink_seconds)
-
-    @wraps(statement)
-    def attempt(impl: None, **example: Any) -> None:
-        search.attempt(example)
-
-    law.test.hypothesis.inner_test = attempt
-    try:
-        with suppress(StopSearch, WrongReply, hypothesis.errors.Flaky):
-            for round_number in range(DEEP_ROUNDS if effort.deep else 1):
-                hypothesis.seed(effort.seed + round_number)(law.test)(impl=None)
-    finally:
-        law.test.hypothesis.inner_test = statement
+    search = Search(law, target, effort.shrink_seconds)
+    with suppress(StopSearch, WrongReply, hypothesis.errors.Flaky):
+        for_each_example(law, effort, search.attempt)
     if search.smallest:
         raise search.smallest
     if search.given_up:
@@ -71,8 +91,8 @@ def check_law(law: Law, target: Target, effort: Effort) -> None:
 class Search:
     """What has been seen of one law so far."""
 
-    def __init__(self, operation: str, statement: Test, target: Target, seconds: float) -> None:
-        self.try_example = partial(try_example, operation, statement, target)
+    def __init__(self, law: Law, target: Target, seconds: float) -> None:
+        self.try_example = partial(try_example, law, target)
         self.shrink_seconds = seconds
         self.deadline = float("inf")
         self.smallest: WrongReply | None = None
@@ -100,8 +120,9 @@ class Search:
             raise
 
 
-def try_example(operation: str, statement: Test, target: Target, example: Example) -> None:
+def try_example(law: Law, target: Target, example: Example) -> None:
     """When the law breaks, blame the first answer that the reference would not have given."""
+    operation = law.operation
     asked: list[tuple[Request, Reply]] = []
 
     def ask(*args: Any, **kwargs: Any) -> Any:
@@ -113,15 +134,17 @@ def try_example(operation: str, statement: Test, target: Target, example: Exampl
         return reply.value
 
     # Under `python -O` a law asserts nothing, so there every answer is compared.
-    if holds(statement, SimpleNamespace(**{operation: ask}), example) and __debug__:
+    if holds(law.body, SimpleNamespace(**{operation: ask}), example) and __debug__:
         return
     for request, reply in asked:
         if wrong := judge(Call(request, request.reference_answer()), reply):
             raise wrong
     # Every answer is within the tolerance. So rounding broke the law, or the reference does.
-    if not holds(statement, nlref, example):
-        call = Call(request, reply.value)
-        raise WrongReply(call, reply, "broke a law that the reference breaks too")
+    if not holds(law.body, nlref, example):
+        raise UserError(
+            f"the reference itself breaks the law {law.id}, so it cannot judge a target. "
+            "Run `pytest spec/nlspec/laws` to see how."
+        )
 
 
 def holds(statement: Test, impl: Any, example: Example) -> bool:

@@ -12,8 +12,9 @@ from typing import Any
 
 from pydantic_core import to_json
 
+from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
-from nlspec.lessons.tables import TABLES
+from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.folders import shipped_fictions
 from nlspec.tool.inputs.limits import MOST_NOTES, is_settled
@@ -26,10 +27,8 @@ from nlspec.tool.readers.pages import home_rule
 from nlspec.tool.readers.snapshots import read_snapshot, snapshot_path
 
 
-@cache
-def table_calls(path: Path) -> dict[Part, list[Call]]:
-    """Every distinct call that goes into a fiction's snapshots, by part, with its answer."""
-    fiction = read_fiction(path)
+def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Part, list[Call]]]:
+    """Build a fiction's tables. Return them, and by part each distinct call that went into them."""
     settings = asdict(fiction)
     calls: dict[Part, dict[bytes, Call]] = defaultdict(dict)
 
@@ -43,15 +42,22 @@ def table_calls(path: Path) -> dict[Part, list[Call]]:
         return known[key].expected
 
     listening = SimpleNamespace(**{name: partial(listen, name) for name in OPERATIONS})
-    study = Study(fiction, listening)
-    for name, table in TABLES.items():
+    tables = all_tables(Study(fiction, listening))
+    return tables, {part: list(distinct.values()) for part, distinct in calls.items()}
+
+
+@cache
+def table_calls(path: Path) -> dict[Part, list[Call]]:
+    """Return the calls behind a shipped fiction's snapshots, which must be up to date."""
+    tables, calls = recorded_tables(read_fiction(path))
+    for name, table in tables.items():
         snapshot = snapshot_path(path, name)
-        if not snapshot.exists() or moves(read_snapshot(snapshot), table.build(study)):
+        if not snapshot.exists() or moves(read_snapshot(snapshot), table):
             raise UserError(
                 f"the snapshot {snapshot} is not what the reference gives, so it cannot judge a "
                 "target. Run `pytest` with no target to see what moved."
             )
-    return {part: list(distinct.values()) for part, distinct in calls.items()}
+    return calls
 
 
 def can_be_sent(path: Path) -> bool:

@@ -18,6 +18,7 @@ Status = Literal["pass", "fail", "not-implemented", "not-run"]
 SHRINKING_IN_ALL = 3.0  # seconds for laws, and ten times that in a deep run
 REMEMBERED = 100_000  # requests
 RECENT = 64
+NO_RESTARTS = "a target in this process cannot be started afresh (give its file's name instead)"
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Remembering:
     """A target, with the latest requests that its process was sent."""
 
     def __init__(self, target: Target) -> None:
-        self.target = target
+        self.target, self.can_restart = target, target.can_restart
         self.latest: deque[Request] = deque(maxlen=REMEMBERED)
 
     def ask(self, request: Request) -> Reply:
@@ -59,16 +60,27 @@ class Remembering:
 
 
 class Run:
-    """`planned` are the checks that will be asked for. With `thorough`, a failure saves no work."""
+    """Puts checks to one target, in any order.
+
+    `planned` are the checks that may be asked for. If `thorough`, all 66 restarts are made even
+    after a failure. `restarted` stands in for a target in this process when ties are tried in
+    fresh ones.
+    """
 
     def __init__(
-        self, target: Target, effort: Effort, planned: Sequence[Check] = (), thorough: bool = False
+        self,
+        target: Target,
+        effort: Effort,
+        planned: Sequence[Check] = (),
+        thorough: bool = False,
+        restarted: Target | None = None,
     ) -> None:
         self.target = Remembering(target)
+        self.restarted = Remembering(restarted) if restarted else self.target
         self.effort, self.planned, self.thorough = effort, planned, thorough
         self.results: list[Result] = []
-        self.statuses: dict[str, set[Status]] = {operation: set() for operation in OPERATIONS}
-        self.is_settled = False  # whether something has failed, so that a few restarts will do
+        self.statuses: dict[str, Status] = {}  # by the id of each check that was run
+        self.failing: set[str] = set()  # operations
         self.shrinking_left = SHRINKING_IN_ALL * (10 if effort.deep else 1)
         self.restarts: Restarts | None = None
 
@@ -90,17 +102,18 @@ class Run:
 
     def record(self, result: Result) -> None:
         self.results.append(result)
-        if not (result.check.is_on_the_published and self.is_missing(result.check.operation)):
-            self.statuses[result.check.operation].add(result.status)
-        if result.wrong and not self.thorough:
-            self.is_settled = True
+        self.statuses[result.check.id] = result.status
+        if result.wrong:
+            self.failing.add(result.check.operation)
 
-    def progress(self) -> tuple[dict[str, set[Status]], bool]:
+    def progress(self) -> tuple[dict[str, Status], set[str]]:
         """What another run needs to know, to take over some of the checks."""
-        return {name: set(statuses) for name, statuses in self.statuses.items()}, self.is_settled
+        return dict(self.statuses), set(self.failing)
 
     def is_missing(self, operation: str) -> bool:
-        return self.statuses[operation] == {"not-implemented"}
+        """Tell whether every worked case of an operation was run, and none was implemented."""
+        own = (case for case in cases() if case.operation == operation and not case.strict)
+        return all(self.statuses.get(case.id) == "not-implemented" for case in own)
 
     def passed(self, check: Check) -> Result:
         """Raises whatever keeps the check from passing."""
@@ -117,7 +130,7 @@ class Run:
     def run_law(self, check: Check) -> None:
         """A law is shrunk only if it is the first sign of trouble in its operation or upstream."""
         suspects = {check.operation, *OPERATIONS[check.operation].upstream}
-        troubled = any("fail" in self.statuses[name] for name in suspects)
+        troubled = bool(suspects & self.failing)
         seconds = 0 if troubled else self.shrinking_left / 2
         began = time.monotonic()
         try:
@@ -127,13 +140,17 @@ class Run:
             raise
 
     def passed_restarts(self, check: Check) -> Result:
-        if self.restarts is None or check not in self.restarts.checks:
+        if not self.restarted.can_restart:
+            return Result(check, "not-run", reason=NO_RESTARTS)
+        is_repeated = check.id in self.statuses
+        if self.restarts is None or check not in self.restarts.checks or is_repeated:
             planned = [each for each in self.planned if each.kind == "restarts"]
             sharing = [
                 each for each in planned if each != check and not self.is_missing(each.operation)
             ]
-            self.restarts = Restarts([check, *sharing], FEWEST if self.is_settled else REPEATS)
-            self.restarts.run(self.target, self.effort)
+            count = FEWEST if self.failing and not self.thorough else REPEATS
+            self.restarts = Restarts([check, *sharing], count)
+            self.restarts.run(self.restarted, self.effort)
         if check.id in self.restarts.stopped_by:
             raise self.restarts.stopped_by[check.id]
         if self.restarts.count == self.restarts.wanted:

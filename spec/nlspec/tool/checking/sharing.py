@@ -45,7 +45,7 @@ class Helper:
         )
         with suppress(OSError):
             self.send(sys.path)
-            program = target.command, target.name, target.timeout, target.tolerance
+            program = target.command, target.name, target.timeout, target.tolerance, target.folder
             self.send((program, run.effort, hypothesis_folder))
 
     def send(self, message: Any) -> None:
@@ -113,7 +113,7 @@ def serve() -> None:
             while True:
                 check_id, planned, progress = pickle.load(sys.stdin.buffer)
                 run.planned = [by_id[name] for name in planned]
-                run.statuses, run.is_settled = progress
+                run.statuses, run.failing = progress
                 fields = vars(run.perform(by_id[check_id])).copy()
                 del fields["check"]
                 pickle.dump(fields, sys.stdout.buffer)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from nlspec import DEFAULT_TIMEOUT, __version__
-from nlspec.tool.basics.flags import count, seconds, share, tolerance
+from nlspec import __version__
+from nlspec.tool.basics.flags import count, share
+from nlspec.tool.check.flags import CHECK_FLAGS
 
 Flags = Callable[..., Any]  # a parser's add_argument
 
@@ -103,7 +104,7 @@ def for_implementers(commands: Commands) -> None:
     add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
     add("--schema", action="store_true", help="print the operations' types as JSON Schema")
     purpose = "check an implementation, or a whole class of them"
-    check = commands.add("check", "checking", purpose, "--only", "--strict", "--json", "--workers")
+    check = commands.add("check", "checking", purpose, "--json", "--workers")
     check_flags(check.add_argument)
     commands.add("cases", "porting", "print the fixed cases as JSON Lines", "--only", "--strict")
     commands.add("serve", "porting", "answer the protocol's requests as the reference")
@@ -118,26 +119,10 @@ def check_flags(add: Flags) -> None:
         metavar="COMMAND",
         help="a program that speaks the protocol, in quotes; repeatable",
     )
-    add("--as-lesson", action="store_true", help="the file has code in the lessons' own style")
-    add("--python", metavar="PATH", help="the interpreter for FILE_OR_MODULE; it needs no nlspec")
-    add("--allow-partial", action="store_true", help="exit with 0 if the only faults are gaps")
-    add(
-        "--timeout",
-        type=seconds,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help="for each request (%(default)g); the first gets three times as long",
-    )
-    add(
-        "--one-process", action="store_true", help="never run two of the target's processes at once"
-    )
-    add("--quick", action="store_true", help="run the worked cases alone, while you edit")
-    add("--deep", action="store_true", help="try ten times as much input, from a random seed")
-    add("--seed", type=int, metavar="N", help="the seed of the generated input")
+    for flag, settings in CHECK_FLAGS.items():
+        add(flag, **settings)
     add("--junit-xml", type=Path, metavar="FILE", help="write a report for a CI server")
-    add("--known", type=Path, metavar="FILE", help="exit with 0 if just these fail or are missing")
     add("--write-known", type=Path, metavar="FILE", help="record today's failures and gaps")
-    add("--tolerance", type=tolerance, metavar="X", help="for scores, such as 1e-6 for float32")
     add("--csv", type=Path, metavar="FILE", help="write a row for each target")
     add("--reports", type=Path, metavar="FOLDER", help="write each target's own report there")
 
@@ -183,13 +168,8 @@ def report_flags(arguments: Sequence[str]) -> Namespace:
 
 FICTION = ("--fiction", "--set", "--seed")
 SHARED: dict[str, dict[str, Any]] = {
-    "--only": {
-        "action": "append",
-        "default": [],
-        "metavar": "NAME",
-        "help": "a note, operation, rule or check; repeatable",
-    },
-    "--strict": {"action": "store_true", "help": "include the input that must be refused"},
+    "--only": CHECK_FLAGS["--only"],
+    "--strict": CHECK_FLAGS["--strict"],
     "--json": {"type": Path, "metavar": "FILE", "help": "write the whole result as JSON"},
     "--fiction": {"type": Path, "metavar": "FILE", "help": "the published fiction by default"},
     "--set": {

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.files import FileKind, make_folder, require_outputs, write
 from nlspec.tool.basics.machine import cores
+from nlspec.tool.check.options import Options
 from nlspec.tool.checking import suite
 from nlspec.tool.checking.verdicts import exit_status
 from nlspec.tool.model.checks import Effort
@@ -31,23 +32,20 @@ from nlspec.tool.reports.classes import (
 from nlspec.tool.reports.export import JSON_REPORT, as_json_file, json_data
 from nlspec.tool.reports.report import Report
 
-from .repeating import naming_flags, repeating_flags
-
 Outputs = list[tuple[Path | None, FileKind]]
 
 
-def check_class(options: Namespace) -> int:
+def check_class(each_target: list[Options], options: Namespace) -> int:
     for flag in ("junit-xml", "known", "write-known"):
         if getattr(options, flag.replace("-", "_")):
             raise UserError(f"--{flag} is for one target. Check them one at a time.")
     suite.select(suite.all_checks(), options.only, options.strict, options.quick)
-    names = [*options.targets, *options.cmd]
+    names = [each.name for each in each_target]
     require_class_outputs(options, names, [(options.json, JSON_REPORT)], map(Path, names))
 
-    flags = repeating_flags(options, Effort.chosen(options.seed, options.deep))
-    flags += [f"--only={name}" for name in options.only]
+    flags = [f"--only={name}" for name in options.only]
     flags += ["--quick"] if options.quick else []
-    commands = [[*naming, *flags] for naming in naming_flags(options)]
+    commands = [[*each.command_line(), *flags] for each in each_target]
     entries = Checkers(options.workers or cores()).run(names, commands)
 
     if options.json:
@@ -103,7 +101,7 @@ class Checkers:
                 child.terminate()
 
     def entry(self, name: str, arguments: list[str], path: Path) -> Entry:
-        command = [sys.executable, "-P", "-m", "nlspec", "check", *arguments]
+        command = [sys.executable, "-P", "-m", *arguments]
         with self.lock:
             if self.is_stopped:
                 return without_verdict(name, "it was not reached.")

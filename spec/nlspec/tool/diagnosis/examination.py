@@ -103,7 +103,9 @@ def experiment(lead: BrokenRule, explanation: Explanation, target: Target) -> In
     """A named mistake without state has given hundreds of the target's answers, so it is steady."""
     mistakes = explanation.mistakes
     is_settled = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
-    steady = STEADY if is_settled else steadiness(lead.wrong, lead.history, target)
+    steady = STEADY
+    if target.can_restart and not is_settled:
+        steady = steadiness(lead.wrong, lead.history, target)
 
     reduction = Reduction(lead.wrong)
     is_plain = lead.is_worked and not lead.is_large

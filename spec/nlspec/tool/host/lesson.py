@@ -11,7 +11,7 @@ import hashlib
 import io
 import json
 import sys
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
@@ -247,8 +247,13 @@ class Lesson:
                 raise Labelled
             return note
 
-        with suppress(Labelled, ArithmeticError):
+        try:
             self.run({"build_note": only_note})
+        except (Labelled, ArithmeticError):
+            pass
+        except Exception:
+            if "gold" not in note:  # later code need not cope with a corpus of one note
+                raise
         if "gold" not in note:
             raise NotImplementedError("the lesson does not label what build_note gives it")
         return note["gold"]

@@ -24,7 +24,10 @@ def even_size(least: int, whole: int) -> int:
 
 
 def in_the_published_fiction(random: Random) -> Iterator[Scene]:
-    fiction = published()
+    return in_a_fiction(published(), random)
+
+
+def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[Scene]:
     settings = asdict(fiction)
     for number in range(WORLDS):
         events = [random.choice(kind.phrases) for kind in fiction.kinds * 2]

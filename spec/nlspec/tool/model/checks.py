@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from random import randrange
 from typing import Any, Literal
 
 from nlspec.tool.basics.display import abridge
@@ -40,13 +39,6 @@ class Effort:
     seed: int = 0
     deep: bool = False
     shrink_seconds: float = 3
-
-    @classmethod
-    def chosen(cls, seed: int | None, deep: bool) -> "Effort":
-        """An ordinary run is the same every time. A deep one draws a seed, unless given one."""
-        if seed is None:
-            seed = randrange(2**32) if deep else 0
-        return cls(seed, deep)
 
     @property
     def flags(self) -> list[str]:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hypothesis import HealthCheck, Phase, Verbosity, settings
+from hypothesis import HealthCheck, settings
 
 EXAMPLES = 40
+DEEP_EXAMPLES = 520
 
-# Every setting is spelt out, so that neither CI nor a profile changes the examples.
-SETTINGS = settings(
+# The settings of the proof, and the base of those of a check. They ignore CI's own profile.
+PROFILE = settings(
     settings.get_profile("default"),
     max_examples=EXAMPLES,
     database=None,
     deadline=None,
     report_multiple_bugs=False,
-    phases=[Phase.generate, Phase.shrink],
     suppress_health_check=list(HealthCheck),
-    verbosity=Verbosity.quiet,
 )
 
 Implementation = Any  # anything with the operations as functions: nlref, or a target
@@ -37,22 +36,29 @@ class Law:
         return str(self.test.__name__).replace("_", "-")
 
     @property
+    def id(self) -> str:
+        return f"{self.rule}/{self.name}"
+
+    @property
     def statement(self) -> str:
         return " ".join((self.test.__doc__ or "").split())
 
     @property
+    def body(self) -> Test:
+        """The function under @given, which takes an implementation and one example."""
+        return self.test.hypothesis.inner_test  # type: ignore[no-any-return]
+
+    @property
     def file(self) -> Path:
-        return Path(inspect.getfile(self.test.hypothesis.inner_test))
-
-
-LAWS: list[Law] = []
+        return Path(inspect.getfile(self.body))
 
 
 def law(rule: str, operation: str) -> Callable[[Test], Test]:
-    """File a test under a rule. Its first parameter is given the implementation to test."""
+    """Mark a @given test as a law of a rule. Its first parameter, `impl`, is the implementation."""
 
-    def register(test: Test) -> Test:
-        LAWS.append(Law(rule, operation, SETTINGS(test)))
+    def mark(test: Any) -> Any:
+        test.law = Law(rule, operation, test)
+        test.__test__ = True  # so that pytest collects it, whatever its name
         return test
 
-    return register
+    return mark

@@ -49,6 +49,8 @@ class Reply:
 class Target(Protocol):
     """An implementation under test. No check knows whether it is a module or a program."""
 
+    can_restart: bool = True  # whether `reset` makes it forget everything
+
     def ask(self, request: Request) -> Reply: ...
 
     def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:

@@ -1,23 +1,56 @@
-"""The pytest front: pages are collected, checks are items, and a run ends with a table by note."""
+"""The pytest plugin: pages are collected, checks are tests, and a run ends with a table by note."""
 
+import hypothesis
 import pytest
 
 from nlspec.tool.basics.display import plain_lines
 from nlspec.tool.basics.errors import UserError
+from nlspec.tool.check.options import Options
+from nlspec.tool.model.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE
 
 from .judging import Judging
-from .options import pytest_addoption, target_flags
+from .options import options_of, pytest_addoption
 from .proving import Proving
 
-__all__ = ["pytest_addoption", "pytest_configure"]
+__all__ = ["pytest_addoption", "pytest_configure", "pytest_sessionstart"]
+
+OPTIONS = pytest.StashKey[Options]()
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "rule(id): the rule that a test in proof/ bears out")
+    config.addinivalue_line("markers", "rule(id): the rule that a test of the spec bears out")
     try:
-        flags = target_flags(config)
-        config.pluginmanager.register(
-            Judging(config, flags) if flags else Proving(config), "nlspec-run"
-        )
+        options = config.stash[OPTIONS] = options_of(config)
     except UserError as error:
         pytest.exit(plain_lines(str(error)), returncode=2)
+    if is_the_proof(options):
+        set_hypothesis_defaults(config, options)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """Start the proof, or the check of a target.
+
+    A law takes its settings as it is imported, so this waits until hypothesis has read its flags.
+    """
+    options = session.config.stash[OPTIONS]
+    try:
+        run = (Proving if is_the_proof(options) else Judging)(session.config, options)
+    except UserError as error:
+        pytest.exit(plain_lines(str(error)), returncode=2)
+    session.config.pluginmanager.register(run, "nlspec-run")
+
+
+def is_the_proof(options: Options) -> bool:
+    return options.command is None and not options.is_named
+
+
+def set_hypothesis_defaults(config: pytest.Config, options: Options) -> None:
+    """Make the laws quick and seeded. A profile or a seed that the user gives hypothesis wins."""
+    examples = DEEP_EXAMPLES if options.deep else EXAMPLES
+    hypothesis.settings.register_profile("nlspec", PROFILE, max_examples=examples)
+    if hypothesis.settings.get_current_profile_name() in ("default", "ci"):
+        hypothesis.settings.load_profile("nlspec")
+    if config.getoption("hypothesis_seed", None) is None:
+        config.option.hypothesis_seed = options.seed

@@ -1,4 +1,4 @@
-"""A page as a file of tests, and a check as a test."""
+"""A note's page as a file of tests, and a check as a test."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,48 +6,50 @@ from typing import Any
 
 import pytest
 
-from nlspec.tool.basics.display import plain_lines
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.checking.running import Run
+from nlspec.tool.basics.shells import quoted
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.checking.running import Result
 from nlspec.tool.model.checks import Check
-from nlspec.tool.readers.pages import note_of
-from nlspec.tool.reports.findings import failure_text
+from nlspec.tool.reports.findings import failure_text, field
+
+from .outcomes import conclude, marks_for, result_or_trouble
 
 
 class PageFile(pytest.File):
-    def __init__(self, checks: list[Check], run: Run, **kwargs: Any) -> None:
+    """The checks of one note. `command` repeats any of them, once it is selected."""
+
+    def __init__(
+        self, checks: list[Check], runner: Runner, command: list[str], **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self.checks, self.run = checks, run
+        self.checks, self.runner, self.command = checks, runner, command
 
     def collect(self) -> Iterator[pytest.Item]:
         for check in self.checks:
-            if note_of(check.rule) == self.path.stem:
-                yield CheckItem.from_parent(self, name=check.id, check=check, run=self.run)
+            yield CheckItem.from_parent(self, name=check.id, check=check, page=self)
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, check: Check, run: Run, **kwargs: Any) -> None:
+    def __init__(self, check: Check, page: PageFile, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.check, self.run = check, run
-        self.add_marker(pytest.mark.rule(check.rule))
+        self.check, self.page = check, page
+        for mark in [pytest.mark.rule(check.rule), *marks_for(check, page.runner)]:
+            self.add_marker(mark)
         self.extra_keyword_matches |= {check.operation, check.kind}
 
     def runtest(self) -> None:
-        try:
-            result = self.run.perform(self.check)
-        except UserError as error:
-            # pytest.exit would be an internal error in a worker of xdist.
-            self.user_properties.append(("trouble", plain_lines(str(error))))
-            self.session.shouldstop = "the target cannot be judged"
+        result = result_or_trouble(self.check, self.page.runner)
+        if isinstance(result, str):  # it is told once, at the end of the run
+            self.user_properties.append(("trouble", result))
             pytest.skip("the target cannot be judged")
-        self.user_properties.append(("status", result.status))
-        self.user_properties.append(("kind", self.check.kind))
-        if result.wrong:
-            if result.wrong.exception and self.config.getoption("usepdb", False):
-                raise result.wrong.exception  # so that the debugger opens in the target's code
-            pytest.fail(failure_text(self.check, result.wrong), pytrace=False)
-        if result.status != "pass":
-            pytest.skip(result.reason or f"{self.check.operation} is not implemented")
+        self.user_properties += [("status", result.status), ("kind", self.check.kind)]
+        conclude(result, self.page.runner, self.explain)
+
+    def explain(self, result: Result) -> str:
+        """Word a failure by itself. The diagnosis of all failures comes at the end of the run."""
+        assert result.wrong
+        repeat = quoted([*self.page.command, f"--only={self.check.id}"])
+        return f"{failure_text(self.check, result.wrong)}\n{field('repeat', repeat)}"
 
     def reportinfo(self) -> tuple[Path, int, str]:
         line = self.check.line

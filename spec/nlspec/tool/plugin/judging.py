@@ -1,4 +1,4 @@
-"""pytest with a target. Its verdict and exit status come from the same report as the command's."""
+"""pytest with a target: the checks run beside the user's own tests, and end in a verdict."""
 
 import re
 from collections.abc import Iterable
@@ -8,51 +8,60 @@ from typing import cast
 
 import pytest
 
-from nlspec.tool.checking import suite
-from nlspec.tool.checking.running import Result, Run, Status
-from nlspec.tool.diagnosis.examination import diagnose
-from nlspec.tool.model.checks import Check
-from nlspec.tool.readers.definitions import Source
-from nlspec.tool.readers.pages import RULE_ID
+from nlspec.tool.basics.folders import LAWS, NOTES, PROOF
+from nlspec.tool.basics.shells import runnable
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.checking.running import Result, Status
+from nlspec.tool.readers.pages import RULE_ID, pages
 from nlspec.tool.reports import terminal
 from nlspec.tool.reports.report import Report
 from nlspec.tool.targets.program import AS_LESSON
 
 from .items import CheckItem
-from .options import chosen_target, separate_target
-from .session import Session, effort_of, status_of
+from .session import Session, is_in, status_of
 
 
 def check_id(node_id: str) -> str:
+    """Return the id of the check in a node id, or "" if it is some other test's."""
     found = re.search(rf"\.md::({RULE_ID}/[^@]+)", node_id)
     return found[1] if found else ""
 
 
+def is_of_the_proof(path: Path) -> bool:
+    """Tell whether a file holds our tests of the reference, which say nothing of a target."""
+    return is_in(path, PROOF) or is_in(path, LAWS)
+
+
 class Judging(Session):
-    def __init__(self, config: pytest.Config, flags: list[str]) -> None:
-        option = config.option
-        checks = suite.select(suite.all_checks(), option.only, option.impl_strict, option.quick)
-        self.target = chosen_target(config)
-        super().__init__(config, checks, Run(self.target, effort_of(config), checks))
-        self.flags = flags
+    """Under xdist, the workers' reports are all that reaches the process that gives the verdict."""
+
+    def __init__(self, config: pytest.Config, options: Options) -> None:
+        runner = Runner(options)
+        super().__init__(config, runner, runner.checks, runnable(options.command_line()))
         self.statuses: dict[str, str] = {}  # by the id of each check that was collected
         self.trouble = ""  # why there can be no verdict
         self.report: Report | None = None
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """The checks are all on the pages, so no Python file need be imported."""
-        return collection_path.suffix == ".py" or None
+        return is_of_the_proof(collection_path) or None
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        """Only checks call the target. They run in the same order as under `nlspec check`."""
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        """Run the user's own tests first, and then the checks, in the order of `nlspec check`."""
+        has_checks = any(isinstance(item, CheckItem) for item in items)
+        if not has_checks and self.config.args_source != self.config.ArgsSource.ARGS:
+            for page in pages().values():  # outside a clone, no default path leads to them
+                items += self.page_file(page.path, session).collect()
         position = {check.id: number for number, check in enumerate(self.checks)}
-        checks = [item for item in items if isinstance(item, CheckItem)]
-        items[:] = sorted(checks, key=lambda item: position[item.check.id])
+        checks = {item.check.id: item for item in items if isinstance(item, CheckItem)}
+        theirs = [i for i in items if not isinstance(i, CheckItem) and not is_of_the_proof(i.path)]
+        items[:] = theirs + [checks[name] for name in sorted(checks, key=position.__getitem__)]
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.expect(item.nodeid for item in session.items)
-        self.run.planned = [check for check in self.checks if check.id in self.statuses]
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: list[str]) -> None:
@@ -68,44 +77,34 @@ class Judging(Session):
             self.statuses[check_id(report.nodeid)] = status
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        finished = (
-            pytest.ExitCode.OK,
-            pytest.ExitCode.TESTS_FAILED,
-            pytest.ExitCode.NO_TESTS_COLLECTED,
-        )
-        stopped_early = bool(session.testsfailed) and exitstatus == pytest.ExitCode.INTERRUPTED
+        """Build the report. The exit status stays pytest's own, unless it would hide trouble."""
+        codes = pytest.ExitCode
+        finished = exitstatus in (codes.OK, codes.TESTS_FAILED, codes.NO_TESTS_COLLECTED)
+        stopped_early = bool(session.testsfailed) and exitstatus == codes.INTERRUPTED
         if self.is_worker or self.config.option.collectonly:
             return
         if self.trouble:
             session.exitstatus = 2
-        elif exitstatus in finished or stopped_early:
-            self.report = self.reported()
-            session.exitstatus = self.report.exit_status(self.config.option.allow_partial)
+        elif finished or stopped_early:
+            self.report = self.final_report()
+            if self.report.verdict is None and not (self.report.results and session.testsfailed):
+                session.exitstatus = 2
+            elif self.runner.unknown_entries() or stopped_early:
+                session.exitstatus = 1
 
-    def reported(self) -> Report:
-        """What failed in a worker is run again here, since its report lacks the wrong reply."""
-        own = {result.check.id: result for result in self.run.results}
-        self.run.target.reset()
-        target = separate_target(self.config)
-        run = Run(target, self.run.effort)
+    def final_report(self) -> Report:
+        """Diagnose the results. This asks the target in a process of its own, which may crash."""
+        options, runner = self.runner.options, self.runner
+        if options.in_process:
+            runner = Runner(replace(options, in_process=False))
         results = []
-        try:
-            for check in self.checks:
-                status = cast(Status | None, self.statuses.get(check.id))
-                if status:
-                    results.append(own.get(check.id) or result_from(check, status, run))
-            findings = diagnose(results, target)
-        finally:
-            target.reset()
-        option = self.config.option
-        command = ["pytest", *self.flags, *run.effort.flags]
-        only = sorted(suite.resolve(option.only, suite.all_checks()))
-        report = Report("", command, run.effort, results, findings, only, quick=option.quick)
-        uses_reference = target.uses_reference or getattr(self.target, "uses_reference", False)
-        source = Source(target.file, target.is_lesson)
-        return replace(
-            report, source=source, uses_reference=uses_reference, tolerance=target.tolerance
-        )
+        for check in (each for each in self.checks if each.id in self.statuses):
+            status = cast(Status, self.statuses[check.id])
+            result = self.runner.results.get(check.id)
+            if result is None and status == "fail":  # on a worker, so rerun it for its details
+                result = runner.perform(check)
+            results.append(result if result and result.status == status else Result(check, status))
+        return replace(runner.report(results), command=self.command)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         report = self.report
@@ -115,8 +114,8 @@ class Judging(Session):
             return
         elif not report.results:
             blocks = [
-                "No check was run, so there is no verdict. The checks are on the pages in "
-                "spec/nlspec/notes: name that folder, or no path at all."
+                f"No check was run, so there is no verdict. Name the folder of the pages, {NOTES}, "
+                "or no path at all."
             ]
         else:
             blocks = [*terminal.causes_text(report), *terminal.advice_text(report)]
@@ -126,12 +125,3 @@ class Judging(Session):
             blocks.append(terminal.closing_verdict(report.verdict, report))
         terminalreporter.section("nlspec")
         terminalreporter.write_line("\n\n".join(blocks))
-
-
-def result_from(check: Check, status: Status, run: Run) -> Result:
-    """The worker's word stands, even if the check passes the second time."""
-    if status == "fail":
-        again = run.perform(check)
-        if again.wrong:
-            return again
-    return Result(check, status)

@@ -1,70 +1,105 @@
 """pytest with no target: the proof."""
 
 import os
+from collections.abc import Generator
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
 import pytest
 
-import nlref
 from nlspec.tool.basics.display import plain_lines
 from nlspec.tool.basics.files import FileKind, write
-from nlspec.tool.basics.folders import FIGURES, NOTES, PROOF, shipped_fictions
-from nlspec.tool.basics.shells import quoted
+from nlspec.tool.basics.folders import FIGURES, LAWS, NOTES, PROOF, shipped_fictions
+from nlspec.tool.basics.shells import quoted, runnable
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.runner import Runner
 from nlspec.tool.checking import suite
-from nlspec.tool.checking.running import Run
 from nlspec.tool.checking.verdicts import verdict
-from nlspec.tool.diagnosis.examination import diagnose
-from nlspec.tool.proofreading.reading import read_lesson
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.model.laws import Law
+from nlspec.tool.proofreading.reading import Proofreader
+from nlspec.tool.readers.definitions import Source
+from nlspec.tool.readers.fictions import published, read_fiction
 from nlspec.tool.readers.figures import made_claims
 from nlspec.tool.readers.pages import note_of, pages, rules
 from nlspec.tool.reports import terminal
 from nlspec.tool.reports.proof import NEXT, Shown, proof_blocks
-from nlspec.tool.reports.report import Report
 from nlspec.tool.review.edition import patch
-from nlspec.tool.targets.module import Module
 
-from .lessons import lesson_items
-from .session import Session, effort_of, is_in, status_of
+from .items import CheckItem
+from .lessons import LessonTest, lesson_tests
+from .session import Session, is_in, status_of
 
 PATCH = FileKind("a patch", (".patch",), "--- ")
 
 
+class LessonItem(pytest.Item):
+    """One of the two tests that `--lesson=FILE` adds to the proof."""
+
+    def __init__(self, file: str, part: str, test: LessonTest, **kwargs: Any) -> None:
+        super().__init__(name=f"{file}::{part}", **kwargs)
+        self.file, self.test = file, test
+        self.counted = "figures" if part == "text" else "checks"
+        self.user_properties.append(("lesson", file))
+
+    def runtest(self) -> None:
+        self.user_properties.append((self.counted, self.test()))
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return Path(self.file), 0, self.name
+
+
 class Proving(Session):
-    def __init__(self, config: pytest.Config) -> None:
-        option = config.option
-        checks = suite.select(suite.own_checks(), option.only, strict=True, quick=option.quick)
-        super().__init__(config, checks, Run(Module(nlref), effort_of(config)))
-        self.only = suite.resolve(option.only, suite.own_checks())
+    """The pages' cases are collected as checks. The laws and proof/ are ordinary tests."""
+
+    def __init__(self, config: pytest.Config, options: Options) -> None:
+        runner = Runner(options, suite.own_checks())
+        cases = [check for check in runner.checks if check.kind == "case"]
+        super().__init__(config, runner, cases, runnable(["pytest", *options.effort.flags]))
+        self.only = suite.resolve(options.only, suite.own_checks())
         self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test
         self.shown = Shown()
-        self.lessons = [read_lesson(Path(name)) for name in dict.fromkeys(option.lesson)]
         # A fault in one of these files is told once and at once, not by every test and worker.
         made_claims()
         for path in shipped_fictions():
             read_fiction(path)
+        self.lessons: dict[str, dict[str, LessonTest]] = {}
+        if config.option.lesson:
+            proofreader = Proofreader(published())
+            for path in map(Path, config.option.lesson):
+                self.lessons[str(path)] = lesson_tests(path, proofreader, options)
 
-    @pytest.hookimpl(trylast=True)
+    @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
-    ) -> None:
-        ours = {item.path for item in items}
-        in_proof = {path for path in ours if is_in(path, PROOF)}
-        in_notes = {path for path in ours if is_in(path, NOTES)}
-        for item in [item for item in items if item.path in in_proof | in_notes]:
+    ) -> Generator[None, None, None]:
+        """Apply --only and --quick to our tests, trace each to its rule, and add the lessons."""
+        for item in items:
+            if law := law_of(item):
+                item.extra_keyword_matches.add(law.operation)
+        yield  # to -k and the like
+        paths = {item.path for item in items}
+        ours = {path for path in paths if any(is_in(path, each) for each in (PROOF, NOTES, LAWS))}
+        for item in [item for item in items if item.path in ours]:
             marker = item.get_closest_marker("rule")
             if not marker or marker.args[0] not in rules():
                 raise pytest.UsageError(f"{item.nodeid} needs a `rule` marker that names a rule")
             rule = marker.args[0]
-            if self.only and item.path in in_proof and not self.only & {rule, note_of(rule)}:
-                items.remove(item)
-            else:
+            if self.is_selected(item, rule):
                 item.user_properties.append(("rule", rule))
                 self.statuses[item.nodeid] = rule, "not-run"
-        for document in self.lessons:
-            items += lesson_items(session, document, self.run.effort)
+            else:
+                items.remove(item)
+        for file, tests in self.lessons.items():
+            for part, test in tests.items():
+                items.append(LessonItem.from_parent(session, file=file, part=part, test=test))
+
+    def is_selected(self, item: pytest.Item, rule: str) -> bool:
+        if law := law_of(item):
+            return any(check.id == law.id for check in self.runner.checks)
+        is_case = isinstance(item, CheckItem)  # only the selected ones were collected
+        return is_case or not self.only or bool(self.only & {rule, note_of(rule)})
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         properties: list[tuple[str, Any]] = report.user_properties
@@ -85,18 +120,8 @@ class Proving(Session):
             self.lessons or any(rule for rule, _ in outcomes)
         ):
             return
-        effort = self.run.effort
-        findings = diagnose(self.run.results, self.run.target, inquiring=False)
-        command = ["pytest", *effort.flags]
-        report = Report(
-            "",
-            command,
-            effort,
-            self.run.results,
-            findings,
-            sorted(self.only),
-            quick=self.config.option.quick,
-        )
+        report = self.runner.report(list(self.runner.results.values()), inquiring=False)
+        report = replace(report, command=self.command, source=Source())
         by_note = {n: [status for rule, status in outcomes if note_of(rule) == n] for n in pages()}
         outcome = verdict(status for _, status in outcomes)
         blocks = proof_blocks(self.shown, verbose=self.config.option.verbose > 0)
@@ -119,3 +144,7 @@ class Proving(Session):
             f"If the change is meant, this is the new edition of the figures:\n\n{text}\n"
             f"Review it, and then apply it:\n  {quoted(['git', 'apply', str(path)])}"
         )
+
+
+def law_of(item: pytest.Item) -> Law | None:
+    return getattr(getattr(item, "function", None), "law", None)

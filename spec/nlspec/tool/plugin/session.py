@@ -1,23 +1,19 @@
 """What a run of the proof and a check of a target share: collecting pages, and hearing reports."""
 
 import gc
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from nlspec.tool.basics.folders import NOTES
-from nlspec.tool.checking.running import Run
-from nlspec.tool.model.checks import Check, Effort
-from nlspec.tool.readers.pages import pages
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.model.checks import Check
+from nlspec.tool.readers.pages import note_of, pages
 
 from .items import PageFile
-
-
-def effort_of(config: pytest.Config) -> Effort:
-    """A worker is told the seed, so that all use the one that is printed."""
-    seed = getattr(config, "workerinput", {}).get("nlspec_seed", config.option.seed)
-    return Effort.chosen(seed, config.option.deep)
 
 
 def is_in(path: Path, folder: Path) -> bool:
@@ -26,44 +22,60 @@ def is_in(path: Path, folder: Path) -> bool:
 
 
 def status_of(report: pytest.TestReport) -> str | None:
-    """None for a step of setting up or tearing down that went well."""
+    """Return the status of a test, or None for a setup or teardown that went well."""
+    facts: dict[str, Any] = dict(report.user_properties)
+    if report.when == "call" and "status" in facts:
+        return str(facts["status"])
     if report.failed:  # a worker that crashed has left no more than that
         return "fail"
     if report.when != "call":
         return None
-    facts: dict[str, Any] = dict(report.user_properties)
-    return str(facts.get("status", "pass" if report.passed else "not-run"))
+    return "pass" if report.passed else "not-run"
 
 
 class Session:
-    """Under xdist, reports are all that reaches the process which gives the verdict."""
+    """Collects `checks` from the pages. `command` repeats the run, once a selection is added."""
 
-    def __init__(self, config: pytest.Config, checks: list[Check], run: Run) -> None:
-        self.config, self.checks, self.run = config, checks, run
+    def __init__(
+        self, config: pytest.Config, runner: Runner, checks: list[Check], command: list[str]
+    ) -> None:
+        self.config, self.runner, self.checks, self.command = config, runner, checks, command
         self.is_worker = hasattr(config, "workerinput")
-
-    def pytest_sessionstart(self) -> None:
-        """The table by note stands in for a line of dots for each file."""
-        reporter = self.config.pluginmanager.get_plugin("terminalreporter")
-        if reporter and self.config.option.verbose == 0:
-            reporter.showfspath = False
+        reporter = config.pluginmanager.get_plugin("terminalreporter")
+        if reporter and config.option.verbose == 0:
+            reporter.showfspath = False  # the table by note stands in for a line for each file
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["nlspec_seed"] = self.run.effort.seed
+        node.workerinput["nlspec_seed"] = self.runner.options.seed
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> PageFile | None:
         if file_path.suffix == ".md" and file_path.stem in pages() and is_in(file_path, NOTES):
-            return PageFile.from_parent(parent, path=file_path, checks=self.checks, run=self.run)
+            return self.page_file(file_path, parent)
         return None
+
+    def page_file(self, file_path: Path, parent: pytest.Collector) -> PageFile:
+        # pytest's own id for a file outside the root is no path, so it could not be run again.
+        node_id = file_path.as_posix()
+        with suppress(ValueError):  # on another drive
+            node_id = Path(os.path.relpath(file_path, self.config.rootpath)).as_posix()
+        return PageFile.from_parent(
+            parent,
+            path=file_path,
+            nodeid=node_id,
+            checks=[check for check in self.checks if note_of(check.rule) == file_path.stem],
+            runner=self.runner,
+            command=self.command,
+        )
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
-        """A worked case that passes gets no dot: hundreds would push the tables off the screen."""
-        if report.when == "call" and report.passed and ("kind", "case") in report.user_properties:
+        """Print no dot for a worked case: hundreds would push the tables off the screen."""
+        is_plain_pass = report.when == "call" and report.passed and not hasattr(report, "wasxfail")
+        if is_plain_pass and ("kind", "case") in report.user_properties:
             return "passed", "", "PASSED"
         return None
 
     def pytest_unconfigure(self) -> None:
-        self.run.target.reset()
+        self.runner.close()
         gc.freeze()  # nothing is worth collecting on the way out

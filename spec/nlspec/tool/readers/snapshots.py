@@ -5,6 +5,8 @@ from typing import Any
 
 import yaml
 
+from nlspec.lessons.claims import SNAPSHOTS
+from nlspec.lessons.study import Study
 from nlspec.tool.basics.files import read_text
 from nlspec.tool.basics.folders import GOLDEN
 
@@ -20,6 +22,11 @@ def read_snapshot(path: Path) -> Any:
         return yaml.load(read_text(path), SafeLoader)
     except yaml.YAMLError:
         return {}  # every cell then shows as new
+
+
+def snapshots_of(study: Study) -> dict[str, Any]:
+    """Return every table of a study, and the outcomes of its claims, as a snapshot holds them."""
+    return {name: rounded(table.build(study)) for name, table in SNAPSHOTS.items()}
 
 
 def rounded(data: Any) -> Any:

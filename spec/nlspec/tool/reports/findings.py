@@ -66,17 +66,20 @@ def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
     return fields
 
 
-def failure_text(check: Check, wrong: WrongReply) -> str:
+def failure_text(check: Check, wrong: WrongReply, source: Source | None = None) -> str:
     """A failed check by itself, before any diagnosis."""
-    lines = opening(check.rule, check, wrong)
+    lines = opening(check.rule, check, wrong, source)
     lines += reply_fields(wrong, exactly=check.kind != "case")
     if hint := encoding_hint(wrong):
         lines.append(field("hint", hint))
     return "\n".join(lines)
 
 
-def opening(rule: str, check: Check, wrong: WrongReply) -> list[str]:
-    lines = [f"{rule}: {check.operation} {wrong.problem}", field("rule", rules()[rule].sentence)]
+def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -> list[str]:
+    lines = [f"{rule}: {check.operation} {wrong.problem}"]
+    if source and (where := where_text(wrong, source)):
+        lines.append(field("where", where))
+    lines.append(field("rule", rules()[rule].sentence))
     if check.remark and (check.kind == "law" or wrong.call in check.calls):
         lines.append(field("hint", check.remark))
     if check.kind == "case" and wrong.call in check.calls:
@@ -92,8 +95,8 @@ def hints_of(finding: Finding) -> list[str]:
     return [hint for hint in (steadiness, *finding.hints, encoding) if hint]
 
 
-def where_text(finding: Finding, source: Source) -> str | None:
-    own = source.answering(finding.wrong.call.request.part)
+def where_text(wrong: WrongReply, source: Source) -> str | None:
+    own = source.answering(wrong.call.request.part)
     if own is None:
         return None
     place = (
@@ -103,21 +106,25 @@ def where_text(finding: Finding, source: Source) -> str | None:
     return f"{own.name} at {place}" + (f"; see also {helpers}" if helpers else "")
 
 
+def mistake_fields(finding: Finding) -> list[str]:
+    lines = []
+    for mistake in finding.mistakes:
+        lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
+        lines.append(field("cure", mistake.advice))
+    return lines
+
+
 def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     check, wrong = finding.broken.check, finding.wrong
     exactly = check.kind != "case"
-    lines = opening(finding.rule, check, wrong)
-    if where := where_text(finding, source):
-        lines.insert(1, field("where", where))
+    lines = opening(finding.rule, check, wrong, source)
     if after := finding.steadiness.after:
         others = f", and {len(after) - 1} calls before it" if len(after) > 1 else ""
         lines = [line for line in lines if not line.startswith("  after")]
         lines.append(field("after", call_text(after[-1], exactly) + others))
     lines += reply_fields(wrong, exactly)
     lines += [field("hint", hint) for hint in hints_of(finding)]
-    for mistake in finding.mistakes:
-        lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
-        lines.append(field("cure", mistake.advice))
+    lines += mistake_fields(finding)
     lines.append(field("repeat", repeat))
     if (
         wrong.call in check.calls

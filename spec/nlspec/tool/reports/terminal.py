@@ -52,7 +52,7 @@ def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
 
 def causes_text(report: Report) -> list[str]:
     causes = [finding for finding in report.findings if finding.cause]
-    if not causes:
+    if not causes or report.departures == []:  # all are known
         return []
     breakdowns = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
     shown = [finding for finding in causes if finding not in breakdowns[1:]][:SHOWN_CAUSES]
@@ -99,6 +99,21 @@ def misspelt_names(report: Report) -> list[str]:
         if set(statuses) == {"not-implemented"}
         for own in get_close_matches(name, others, 1, cutoff=0.85)
     ]
+
+
+def no_verdict_text(report: Report) -> str:
+    """Say that the target implements nothing, and what the likeliest cure is."""
+    what = "none of the selected checks" if report.only else "nothing"
+    cure = (
+        "Operations go by the names that `nlspec show` lists, and `nlspec init` writes a starter."
+    )
+    if report.source.is_lesson:
+        cure = "A lesson's code has names such as `rng`, `build_note`, `overlap` and `measure`."
+    elif report.needs_as_lesson:
+        cure = AS_LESSON
+    elif misspelt := misspelt_names(report):
+        cure = " ".join(misspelt)
+    return f"{report.target} implements {what}. {cure}"
 
 
 def advice_text(report: Report) -> list[str]:
@@ -149,8 +164,7 @@ def report_text(report: Report, colour: bool = True) -> str:
     )
     painted = paint if colour else str
     tables = [painted(note_table(notes)), painted(operation_table(operations))]
-    causes = [] if report.departures == [] else causes_text(report)
     style = [AS_LESSON] if report.needs_as_lesson else []
     return "\n\n".join(
-        [verdict_text(report, painted), *style, *tables, *causes, *advice_text(report)]
+        [verdict_text(report, painted), *style, *tables, *causes_text(report), *advice_text(report)]
     )

@@ -14,7 +14,7 @@ from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.basics.folders import FIGURES
 from nlspec.tool.basics.machine import cores
 from nlspec.tool.host.lesson import fingerprint_of
-from nlspec.tool.model.cells import Place
+from nlspec.tool.model.cells import Place, cells
 from nlspec.tool.readers.snapshots import rounded
 
 from .sweep import SWEPT, Question, following_seeds, outcomes
@@ -24,22 +24,23 @@ SELECTOR_RECALL = "procedures / selector / recall"
 Correction = tuple[Place, str | None]  # a place in figures.toml, and its value in TOML, if any
 
 
-def fingerprint(study: Study, seeds: int) -> str:
-    """Of what the counts over other seeds are made from: the fiction, and how it is scored."""
+def fingerprint(study: Study, counts: Data) -> str:
+    """Hash the counts over other seeds, with the fiction and the tables that they were made for."""
     tables = {name: rounded(TABLES[name].build(study)) for name in SWEPT}
-    return fingerprint_of([asdict(study.fiction), tables, seeds])
+    figures = sorted((place, str(count)) for place, count in cells(counts | {"counted_for": ""}))
+    return fingerprint_of([asdict(study.fiction), tables, figures])
 
 
 def counts_over_other_seeds(fiction: Fiction, seeds: int, workers: int | None = None) -> Data:
     """What stands under [other_seeds] in figures.toml."""
     question = Question(fiction, tuple(CLAIMS), tables=("procedures",))
     found = list(outcomes(question, following_seeds(fiction, seeds), workers or cores()))
-    return {
+    counts = {
         "of": seeds,
-        "counted_for": fingerprint(Study(fiction), seeds),
-        "copy_alone_first_on_recall": sum(cells[SELECTOR_RECALL] < 1 for _, cells in found),
+        "copy_alone_first_on_recall": sum(values[SELECTOR_RECALL] < 1 for _, values in found),
         "held": {name: sum(claims[name] for claims, _ in found) for name in CLAIMS},
     }
+    return counts | {"counted_for": fingerprint(Study(fiction), counts)}
 
 
 def as_toml(value: Any) -> str | None:

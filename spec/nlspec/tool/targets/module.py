@@ -1,10 +1,13 @@
 """A target in this process."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.host import loading
@@ -19,6 +22,8 @@ from .protocol import reply_of
 class Module(Target):
     """Arguments and answers pass through JSON, just as they do for a program."""
 
+    can_restart = False
+
     def __init__(self, module: Any, tolerance: float = TOLERANCE) -> None:
         self.module, self.tolerance = module, tolerance
 
@@ -27,7 +32,8 @@ class Module(Target):
         require_exists(target)
         require_no_clash(target)
         try:
-            return cls(loading.load(target), tolerance)
+            with exit_as_exception():
+                return cls(loading.load(target), tolerance)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # such as pytest's own Skipped
@@ -35,7 +41,8 @@ class Module(Target):
 
     def ask(self, request: Request) -> Reply:
         arguments = json.loads(json.dumps(request.in_order))
-        member, exception = respond(self.find, request.operation, arguments)
+        with exit_as_exception():
+            member, exception = respond(self.find, request.operation, arguments)
         return replace(reply_of(json.loads(f"{{{member}}}"), exception), tolerance=self.tolerance)
 
     def find(self, operation: str) -> Any:
@@ -43,6 +50,23 @@ class Module(Target):
 
     def reset(self) -> None:
         pass
+
+
+@contextmanager
+def exit_as_exception() -> Iterator[None]:
+    """Make os._exit raise SystemExit, so that a target cannot end pytest with a status of 0."""
+    real_exit, own_pid = os._exit, os.getpid()
+
+    def raise_exit(status: int) -> NoReturn:
+        if os.getpid() != own_pid:  # in a child that the target has forked
+            real_exit(status)
+        sys.exit(status)
+
+    os._exit = raise_exit
+    try:
+        yield
+    finally:
+        os._exit = real_exit
 
 
 def require_no_clash(target: str) -> None:

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from threading import Thread
 from typing import IO, cast
 
@@ -20,10 +21,11 @@ SHOWN_OF_STDERR = 4  # lines, likewise
 
 
 class Process:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], folder: Path) -> None:
         pipe = subprocess.PIPE
         self.child = subprocess.Popen(
             [program_path(command[0]), *command[1:]],
+            cwd=folder,
             stdin=pipe,
             stdout=pipe,
             stderr=pipe,

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from nlref.fiction import Fiction
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.shells import command_words
 from nlspec.tool.host import start
@@ -14,7 +15,7 @@ from nlspec.tool.host.lesson import fingerprint_of
 from nlspec.tool.host.loading import is_file
 from nlspec.tool.host.serving import USES_REFERENCE
 from nlspec.tool.model.compare import TOLERANCE
-from nlspec.tool.model.requests import GivenUp, Reply, Request
+from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
 from nlspec.tool.readers.definitions import Source
 from nlspec.tool.readers.fictions import published
 
@@ -66,14 +67,20 @@ class EndlessPatience(Patience):
         return any(self.timeouts.values())
 
 
-class Program:
+class Program(Target):
     """One long-lived process, started again after each breakdown."""
 
     def __init__(
-        self, command: list[str], name: str, timeout: float, tolerance: float = TOLERANCE
+        self,
+        command: list[str],
+        name: str,
+        timeout: float,
+        tolerance: float = TOLERANCE,
+        folder: Path | None = None,
     ) -> None:
         self.command, self.name, self.timeout = command, name, timeout
         self.tolerance = tolerance
+        self.folder = folder or Path.cwd()  # fixed now, since a user's tests may change folder
         self.process: Process | None = None
         self.patience = Patience()
         self.number = 0
@@ -85,7 +92,7 @@ class Program:
     def for_experiments(self, spelling: Callable[[bytes], bytes] = bytes) -> "Program":
         """The same program, which may break down again without using up our patience."""
         self.reset()
-        twin = Program(self.command, self.name, self.timeout, self.tolerance)
+        twin = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
         twin.patience = EndlessPatience()
         twin.number, twin.spelling = self.number, spelling
         return twin
@@ -108,12 +115,14 @@ class Program:
         timeout: float,
         as_lesson: bool = False,
         tolerance: float = TOLERANCE,
+        fiction: Fiction | None = None,
     ) -> "Program":
+        """Serve a Python file or module. A lesson is taken to be written for `fiction`."""
         command = [python or sys.executable, "-B", start.__file__, target]
         if as_lesson:
             if not Path(target).is_file():
                 raise UserError(f"there is no file {target}. Check the path.")
-            command.append(fingerprint_of(asdict(published())))
+            command.append(fingerprint_of(asdict(fiction or published())))
         else:
             require_exists(target)
         program = cls(command, target, timeout, tolerance)
@@ -122,7 +131,7 @@ class Program:
 
     def start(self) -> Process:
         try:
-            return Process(self.command)
+            return Process(self.command, self.folder)
         except OSError as error:
             raise UserError(
                 f"cannot start {self.command[0]}: {error.strerror}. It must be an executable on "
@@ -234,5 +243,5 @@ def require_exists(target: str) -> None:
     if not is_file(target) and (path.is_file() or not looks_like_a_name):
         raise UserError(
             f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
-            "(--impl-cmd= under pytest)."
+            "(command= in nlspec.testing)."
         )

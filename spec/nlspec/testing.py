@@ -1,0 +1,142 @@
+"""The specification inside your own pytest suite. It needs no conftest and no plugin.
+
+    @parametrize_with_checks(mine)
+    def test_spec(check):
+        check()
+
+A relative path is looked for in the current folder and beside the test file, and then above it.
+"""
+
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from nlref.fiction import Fiction
+from nlspec.lessons.study import Study
+from nlspec.tool.basics.display import plain
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.host.loading import is_file
+from nlspec.tool.plugin.hosted import HostedSuite, TestFile
+from nlspec.tool.plugin.lessons import lesson_tests
+from nlspec.tool.plugin.outcomes import CheckFailed
+from nlspec.tool.proofreading.reading import Proofreader
+from nlspec.tool.readers.fiction_warnings import warnings_about
+from nlspec.tool.readers.fictions import published, read_fiction
+from nlspec.tool.readers.snapshots import snapshots_of
+
+__all__ = ["parametrize_with_checks", "parametrize_with_lessons", "parametrize_with_tables"]
+
+FilePath = str | os.PathLike[str]
+
+
+def parametrize_with_checks(
+    target: Any = None,
+    *,
+    command: str | None = None,
+    only: str | Iterable[str] = (),
+    known: FilePath | None = None,
+    quick: bool = False,
+    deep: bool = False,
+    strict: bool = False,
+    allow_partial: bool = False,
+    tolerance: float | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    python: str | None = None,
+    as_lesson: bool = False,
+) -> pytest.MarkDecorator:
+    """Give a test the parameter `check`, once for each check of the spec. Call it to run it.
+
+    `target` is a module or any object with the operations, which is called in this process, or
+    the name of a Python file or module, which gets a process of its own. In its place, `command`
+    names a program in any language. The rest are the flags of `nlspec check`.
+    """
+    flags = dict(locals())
+    here = _test_file()
+    with _errors_as_failures():
+        if target is None and command is None:
+            raise UserError('give a target, such as a module, or command="node impl.js".')
+        if isinstance(target, os.PathLike) or (isinstance(target, str) and is_file(target)):
+            target = str(here.find(target))
+        flags["known"] = here.find(known) if known else None
+        runner = Runner(Options.from_flags(flags, target=target, command=command))
+    return pytest.mark.parametrize("check", HostedSuite(runner, here).parameters())
+
+
+def parametrize_with_tables(*fictions: FilePath, seed: int | None = None) -> pytest.MarkDecorator:
+    """Give a test the parameter `table`, once for each table of each fiction, and for its claims.
+
+    A table is a dictionary, ready for `data_regression.check`. With no file, the fiction is the
+    published one. `seed` takes the place of the fiction's own.
+    """
+    here = _test_file()
+    parameters = []
+    with _errors_as_failures():
+        for path in [here.find(name) for name in fictions] or [PUBLISHED]:
+            for name, table in snapshots_of(Study(_fiction_in(path, seed))).items():
+                parameters.append(pytest.param(table, id=f"{path.stem}-{name}"))
+    return pytest.mark.parametrize("table", parameters)
+
+
+def parametrize_with_lessons(
+    *lessons: FilePath,
+    fiction: FilePath | None = None,
+    only: str | Iterable[str] = (),
+    quick: bool = False,
+    deep: bool = False,
+    tolerance: float | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    python: str | None = None,
+) -> pytest.MarkDecorator:
+    """Give a test the parameter `check`, for the text of each lesson and for its code.
+
+    `fiction` is the file of the fiction that the lessons are written for, which is the published
+    one by default. The rest are the flags of `nlspec check`, and apply to the code.
+    """
+    flags = dict(locals())
+    here = _test_file()
+    parameters = []
+    with _errors_as_failures():
+        if not lessons:
+            raise UserError('give the file of a lesson, such as "lesson.txt".')
+        own = _fiction_in(here.find(fiction) if fiction else PUBLISHED)
+        other = None if own == published() else own
+        proofreader = Proofreader(own)
+        for name in lessons:
+            path = here.find(name)
+            options = Options.from_flags(flags, target=str(path), fiction=other)
+            for part, test in lesson_tests(path, proofreader, options).items():
+                check = here.repeatable(test)
+                parameters.append(pytest.param(check, id=f"{os.fspath(name)}::{part}"))
+    return pytest.mark.parametrize("check", parameters)
+
+
+def _test_file() -> TestFile:
+    """Return the file that called one of the functions above."""
+    return TestFile(Path(sys._getframe(2).f_globals.get("__file__", "test.py")).absolute())
+
+
+def _fiction_in(path: Path, seed: int | None = None) -> Fiction:
+    fiction = read_fiction(path, seed)
+    for warning in warnings_about(fiction):
+        warnings.warn(plain(f"{path}: {warning}"), stacklevel=3)
+    return fiction
+
+
+@contextmanager
+def _errors_as_failures() -> Iterator[None]:
+    """Turn bad usage into an error of collection that shows its message, and no traceback."""
+    try:
+        yield
+    except UserError as error:
+        raise CheckFailed(f"nlspec: {error}") from None

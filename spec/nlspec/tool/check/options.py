@@ -1,0 +1,103 @@
+"""The options of a check, whichever front end they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from random import randrange
+from typing import Any
+
+from nlref.fiction import Fiction
+from nlspec import DEFAULT_TIMEOUT
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.basics.json_values import is_number
+from nlspec.tool.model.checks import Effort
+from nlspec.tool.model.compare import TOLERANCE
+
+from .flags import CHECK_FLAGS, field_of
+
+LARGEST_TOLERANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Options:
+    """What to check, and how. Making one validates it. flags.py says what the fields mean."""
+
+    target: Any = None  # the name of a Python file or module, or an object with the operations
+    command: str | None = None
+    only: tuple[str, ...] = ()
+    strict: bool = False
+    as_lesson: bool = False
+    python: str | None = None
+    allow_partial: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+    tolerance: float = TOLERANCE
+    quick: bool = False
+    deep: bool = False
+    seed: int = 0
+    one_process: bool = False
+    known: Path | None = None
+    in_process: bool = False  # load a named Python target into this process
+    fiction: Fiction | None = None  # that a lesson is written for, if not the published one
+
+    @classmethod
+    def from_flags(cls, flags: Mapping[str, Any], **others: Any) -> "Options":
+        """Make the options from values by the flags' names, where None stands for the default."""
+        names = [field_of(flag) for flag in CHECK_FLAGS]
+        given = {name: flags[name] for name in names if flags.get(name) is not None}
+        only = given.get("only", ())
+        given["only"] = (only,) if isinstance(only, str) else tuple(map(str, only))
+        if given.get("deep"):
+            given.setdefault("seed", randrange(2**32))
+        return cls(**given | others)
+
+    def __post_init__(self) -> None:
+        if self.target is not None and self.command is not None:
+            raise UserError("give a Python target or a command, not both.")
+        if self.quick and self.deep:
+            raise UserError("give --quick or --deep, not both.")
+        if self.python and not self.is_named:
+            raise UserError(
+                "--python goes with the name of a Python file or module. For a program, put the "
+                "interpreter in its command."
+            )
+        if self.as_lesson and not self.is_named:
+            raise UserError("--as-lesson goes with the name of a file of Python code.")
+        if not (is_number(self.timeout) and 0 < self.timeout < 1e6):
+            raise UserError(f"--timeout: give a number of seconds above 0, not {self.timeout!r}.")
+        if not (is_number(self.tolerance) and TOLERANCE <= self.tolerance <= LARGEST_TOLERANCE):
+            raise UserError(
+                f"--tolerance: give a tolerance from 1e-9 to 0.01, not {self.tolerance!r}."
+            )
+        if not isinstance(self.seed, int):
+            raise UserError(f"--seed: give a whole number, not {self.seed!r}.")
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the target is Python code that is given by its name."""
+        return isinstance(self.target, str)
+
+    @property
+    def name(self) -> str:
+        """What a report calls the target."""
+        if self.is_named or self.command is not None:
+            return str(self.target or self.command)
+        return str(getattr(self.target, "__name__", type(self.target).__name__))
+
+    @property
+    def effort(self) -> Effort:
+        return Effort(self.seed, self.deep)
+
+    def command_line(self) -> list[str]:
+        """Return the `nlspec check` that makes the same requests, once a selection is added."""
+        if self.command is not None:
+            words = ["--cmd", self.command]
+        else:
+            words = [f"./{self.name}" if self.name.startswith("-") else self.name]
+        words += ["--as-lesson"] if self.as_lesson else []
+        words += ["--python", self.python] if self.python else []
+        words += ["--strict"] if self.strict else []
+        words += self.effort.flags
+        words += ["--one-process"] if self.one_process else []
+        words += [f"--timeout={self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
+        words += [f"--tolerance={self.tolerance:g}"] if self.tolerance != TOLERANCE else []
+        return ["nlspec", "check", *words]

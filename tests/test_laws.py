@@ -1,0 +1,73 @@
+"""The laws as hypothesis tests of the reference, and as checks of a target."""
+
+import re
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import nlref
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.checking.laws import all_laws, check_law
+from nlspec.tool.model.checks import Effort, WrongReply
+from nlspec.tool.model.laws import law
+from nlspec.tool.targets.module import Module
+
+from .helpers import edit, run_pytest, save
+
+LAWS = "spec/nlspec/laws"
+
+
+def test_every_law_is_collected_under_its_checks_id():
+    listed = run_pytest(LAWS, "--collect-only").stdout
+    assert re.findall(r"::\w+\[(.*)\]", listed) == [each.id for each in all_laws()]
+
+
+def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
+    edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
+    done = run_pytest(f"{LAWS}/texts.py", "-k", "clipping_never", cwd=clone)
+    assert done.returncode == 1
+    assert re.search(r"> +assert matched <= min.*\nE +assert 2.0 <= \(1 \+ 1e-09\)", done.stdout)
+    assert re.search(r"clipping_never_overcounts\(\n.*\n.*found=\['su', 'su'\]", done.stdout)
+
+
+def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path, monkeypatch):
+    profile = "from hypothesis import settings\nsettings.register_profile('few', max_examples=7)"
+    save(tmp_path / "profiles.py", profile)
+    monkeypatch.setenv("CI", "true")  # under which hypothesis would ignore a seed
+
+    def output(*flags):
+        shown = "--hypothesis-show-statistics", "--hypothesis-verbosity=verbose", "-s"
+        one = f"{LAWS}/texts.py::tokens_are_their_own_tokens"
+        return run_pytest(one, *shown, "-o", f"pythonpath={tmp_path}", *flags).stdout
+
+    plain = output()
+    other = output("-p", "profiles", "--hypothesis-profile=few")
+    seeded = output("--hypothesis-seed=5")
+    assert "max_examples=40" in plain
+    assert "max_examples=7" in other
+    assert re.findall("text=.*", plain) != re.findall("text=.*", seeded)
+
+
+@law("NL59.commas", operation="tokenize")
+@given(st.just("plain"))
+@example("rare")
+def one_token(impl, text):
+    assert len(impl.tokenize(text)) == 1
+
+
+one_token.__test__ = False
+
+
+def test_an_explicit_example_is_sent_to_a_target():
+    target = Module(SimpleNamespace(tokenize=lambda text: [text] * (1 + (text == "rare"))))
+    with pytest.raises(WrongReply) as raised:
+        check_law(one_token.law, target, Effort())
+    assert raised.value.call.request.arguments == {"text": "rare"}
+
+
+def test_a_reference_that_breaks_a_law_judges_no_target(monkeypatch):
+    monkeypatch.setattr(nlref, "tokenize", lambda text: [])
+    with pytest.raises(UserError, match="the reference itself breaks the law NL59"):
+        check_law(one_token.law, Module(nlref), Effort())
