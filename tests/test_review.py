@@ -14,7 +14,7 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.basics.display import render
 from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.model.laws import SETTINGS
+from nlspec.tool.model.laws import PROFILE
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.figures import figures
 from nlspec.tool.reports.lesson_tables import lesson_sections
@@ -97,7 +97,7 @@ def test_each_claim_that_is_no_law_can_break():
     broken = set()
 
     @seed(0)
-    @settings(SETTINGS, max_examples=300)
+    @settings(PROFILE, max_examples=300)
     @given(fictions())
     def note_broken(fiction):
         judged = judge_all(Study(checked(fiction)))
@@ -159,7 +159,7 @@ def test_a_picture_needs_a_known_format(tmp_path):
 
 
 @seed(0)
-@settings(SETTINGS, max_examples=60)
+@settings(PROFILE, max_examples=60)
 @given(fictions(), fictions())
 def test_no_valid_fiction_crashes_a_command(one, other):
     old, new = Study(checked(one)), Study(checked(other))
