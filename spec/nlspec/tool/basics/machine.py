@@ -1,24 +1,28 @@
-"""The cores of this machine, and work that is spread over them."""
+"""The one pool of worker processes, which a check, a class and a sweep all use."""
 
+import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from threading import Thread
-from typing import TypeVar
+from typing import NoReturn, TypeVar
+
+import psutil
 
 from .errors import UserError
 from .shells import on_windows
 
 MOST_WORKERS_ON_WINDOWS = 61
-BATCH = 100  # for each worker, so that a long list is not all held at once
+BATCH = 100  # items for each worker, so that a long list is not all held at once
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """Count the cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -30,35 +34,74 @@ def usable_workers(wanted: int, items: int) -> int:
 def in_parallel(
     function: Callable[[Item], Result], items: Sequence[Item], workers: int
 ) -> Generator[Result, None, None]:
-    """The results in the order of the items. Closing the generator stops the work."""
+    """Yield the function's result for each item, in order. With one worker, no process is started.
+
+    Closing the generator cancels the items that have not begun. An interrupt or an error kills the
+    workers, and every process that they started.
+    """
     workers = usable_workers(workers, len(items))
     if workers <= 1:
         yield from map(function, items)
         return
-    from concurrent.futures import ProcessPoolExecutor
-
+    earlier = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(workers, initializer=become_a_worker)
     try:
         for start in range(0, len(items), BATCH * workers):
-            yield from pool.map(function, items[start : start + BATCH * workers])
+            futures = [pool.submit(function, item) for item in items[start:][: BATCH * workers]]
+            while futures:
+                yield futures.pop(0).result()
     except BrokenExecutor:
         raise UserError(
             "a worker process was killed, perhaps for lack of memory. Try --workers 1."
         ) from None
+    except (KeyboardInterrupt, Exception):
+        for worker in set(multiprocessing.active_children()) - earlier:
+            with suppress(psutil.Error):
+                process = psutil.Process(worker.pid)
+                process.suspend()  # so that it starts nothing more
+                kill([*descendants(process.pid), process])
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 
 
+def descendants(pid: int) -> list[psutil.Process]:
+    """List a process's children, their children, and so on."""
+    try:
+        return psutil.Process(pid).children(recursive=True)
+    except psutil.Error:
+        return []
+
+
+def kill(processes: Iterable[psutil.Process]) -> None:
+    """Kill each process, with its process group if it leads one."""
+    for process in processes:
+        with suppress(psutil.Error):
+            if process.is_running():
+                kill_group(process.pid)
+                process.kill()
+
+
+def kill_group(leader: int) -> None:
+    if hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+
+
 def become_a_worker() -> None:
-    """Ctrl-C is for the parent to handle, and a worker ends when its parent does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    """Leave Ctrl-C and a closed terminal to the parent, and end when the parent does."""
+    for name in {"SIGINT", "SIGHUP"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), lambda *_: None)  # children would inherit SIG_IGN
+    signal.signal(signal.SIGTERM, lambda *_: end_worker())
     Thread(target=end_with_the_parent, daemon=True).start()
 
 
 def end_with_the_parent() -> None:
-    from multiprocessing import parent_process
-
-    if parent := parent_process():
+    if parent := multiprocessing.parent_process():
         parent.join()
-        os._exit(1)
+        end_worker()
+
+
+def end_worker() -> NoReturn:
+    kill(descendants(os.getpid()))
+    os._exit(1)

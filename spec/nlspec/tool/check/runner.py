@@ -1,18 +1,17 @@
 """The runner: from options to results, and from results to a report."""
 
-from contextlib import ExitStack
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from hypothesis.configuration import set_hypothesis_home_dir
 from tqdm import tqdm
 
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.checking import suite
+from nlspec.tool.checking.editions import checks_for
 from nlspec.tool.checking.known import Known, is_related
 from nlspec.tool.checking.running import Result, Run
-from nlspec.tool.checking.sharing import WORTH_SHARING, Helper
 from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.diagnosis.findings import Finding
 from nlspec.tool.model.checks import Check
@@ -25,6 +24,7 @@ from nlspec.tool.targets.module import Module
 from nlspec.tool.targets.program import Program
 
 from .options import Options
+from .parallel import WORTH_A_POOL, results_in_parallel
 
 EXCUSED = "they would only find a known failure again"
 
@@ -40,9 +40,9 @@ class Runner:
         self.options = options
         self.program = program_for(options)
         self.known = Known.read(options.known) if options.known else None
-        self.checks = suite.select(
-            checks or suite.all_checks(), options.only, options.strict, options.quick
-        )
+        if checks is None:
+            checks = checks_for(options.fiction) if options.fiction else suite.all_checks()
+        self.checks = suite.select(checks, options.only, options.strict, options.quick)
         self.target: Target = self.program or Module(options.target, options.tolerance)
         if options.in_process and options.is_named and not (options.as_lesson or options.python):
             self.target = Module.load(options.target, options.tolerance)
@@ -93,35 +93,35 @@ class Runner:
 
     def perform_all(self, workers: int = 1, progress: bool = False) -> list[Result]:
         """Run every selected check, and return the results in the order of the checks."""
-        run, program = self.run, self.program
-        run.thorough = self.is_excusing
-        first_kinds = ("case", "table") if self.known else ("case",)
-        first = [check for check in self.checks if check.kind in first_kinds]
-        others = [check for check in self.checks if check.kind not in first_kinds]
-        with ExitStack() as stack:
-            folder = stack.enter_context(TemporaryDirectory())
-            set_hypothesis_home_dir(folder)  # not the caller's folder
-            bar = tqdm(
-                total=len(self.checks), unit=" checks", leave=False, disable=not progress or None
-            )
-            stack.enter_context(bar)
-            stack.callback(self.close)
-            helper = None
-            is_shared = workers > 1 and not self.options.one_process and not self.options.fiction
-            if program and is_shared and len(others) >= WORTH_SHARING:
-                helper = Helper(program, run, folder)
-                stack.callback(helper.stop)
-            for check in first:
-                self.perform(check)
-                bar.update()
-            run.planned = [check for check in others if not self.is_excused(check)]
-            if helper and program and not program.patience.in_all:
-                helper.share(run.planned, bar.update)
-                self.results |= {result.check.id: result for result in run.results}
-            for check in others:
-                self.result_of(check)
-                bar.update()
+        self.run.thorough = self.is_excusing
+        self.results.clear()
+        hidden = None if progress else True  # None shows it on a terminal alone
+        with tqdm(total=len(self.checks), unit=" checks", leave=False, disable=hidden) as bar:
+            try:
+                for result in self.each_result(workers):
+                    self.results[result.check.id] = result
+                    bar.update(len(self.results) - bar.n)
+            finally:
+                self.close()
         return [self.results[check.id] for check in self.checks]
+
+    def each_result(self, workers: int) -> Iterator[Result]:
+        """Yield the worked cases' results, which show what is missing, and then the others."""
+        yield from (self.perform(check) for check in self.checks if check.kind == "case")
+        others = [each for each in self.checks if each.kind != "case" and not self.is_excused(each)]
+        self.run.planned = others
+        shared = [each for each in others if each.id not in self.results]
+        program = self.program
+        may_share = program and not program.patience.in_all and not self.options.one_process
+        if program and may_share and workers > 1 and len(shared) >= WORTH_A_POOL:
+            self.close()  # a forked worker would hold its pipes open
+            ids = tuple(check.id for check in shared)
+            options = replace(self.options, only=ids, known=None, in_process=False)
+            new_run = partial(run_for, options, self.run.thorough)
+            for result in results_in_parallel(shared, self.run, new_run, program.folder, workers):
+                self.run.record(result)
+                yield result
+        yield from map(self.result_of, self.checks)
 
     def require_an_answer(self) -> None:
         """Raise UserError if the target implements none of the selected checks."""
@@ -160,6 +160,13 @@ class Runner:
         """Stop the target's process, if one is running. A later check starts another."""
         self.run.target.reset()
         self.run.restarted.reset()
+
+
+def run_for(options: Options, thorough: bool) -> Run:
+    """Make the run of one worker."""
+    run = Runner(options).run
+    run.thorough = thorough
+    return run
 
 
 def program_for(options: Options) -> Program | None:

@@ -1,5 +1,6 @@
 """The checks that hold each part of a target to the reference, on generated input."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from nlspec.tool.inputs.answers import right_answer
@@ -9,14 +10,19 @@ from nlspec.tool.model.operations import PARTS, Part
 from nlspec.tool.model.requests import Target
 from nlspec.tool.readers.pages import home_rule
 
+from .prepared import prepared
+
 
 def agrees_along(axis: Axis, part: Part, target: Target, effort: Effort) -> None:
-    """A request to another procedure or system only sets the scene. It has checks of its own."""
-    calls = (
-        Call(request, right_answer(request) if request.part == part else ANYTHING)
-        for request in axis.requests(part, effort)
-    )
-    make_calls(calls, target)
+    """Put one axis's requests to one part of a target."""
+    make = partial(calls_along, axis, part, effort)
+    make_calls(prepared(f"{axis.name} {part}", part.operation, effort, make), target)
+
+
+def calls_along(axis: Axis, part: Part, effort: Effort) -> Iterator[Call]:
+    """Yield an axis's calls. One to another procedure or system only sets the scene."""
+    for request in axis.requests(part, effort):
+        yield Call(request, right_answer(request) if request.part == part else ANYTHING)
 
 
 def generated_checks() -> list[Check]:

@@ -1,12 +1,9 @@
 """Putting a law to a target: hypothesis makes the examples, and this finds the answer to blame."""
 
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial, wraps
 from types import SimpleNamespace
 from typing import Any
-from unittest import mock
 
 import hypothesis
 from hypothesis.internal.conjecture import providers
@@ -15,13 +12,28 @@ from hypothesis.internal.constants_ast import Constants
 import nlref
 from nlspec.tool.basics.discovery import modules_of
 from nlspec.tool.basics.errors import UserError
-from nlspec.tool.model.checks import MOST_GAPS, Call, Check, Effort, Missing, WrongReply, judge
-from nlspec.tool.model.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE, Law, Test
+from nlspec.tool.model.checks import (
+    WRONG_ANSWER,
+    Call,
+    Check,
+    Effort,
+    Missing,
+    WrongReply,
+    judge,
+    make_calls,
+)
+from nlspec.tool.model.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE, Law
 from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
+from nlspec.tool.model.requests import Reply, Request, Target
 from nlspec.tool.model.shapes import has_shape
 
+from .prepared import prepared
+
 Example = dict[str, Any]  # the arguments that hypothesis drew for a law
+
+
+class NoAnswer(Exception):
+    """A law cannot go on from a reply that is no answer of the right shape."""
 
 
 @cache
@@ -32,124 +44,103 @@ def all_laws() -> list[Law]:
     return list(dict.fromkeys(laws))
 
 
-def law_check(law: Law) -> Check:
-    run = partial(check_law, law)
-    return Check(law.rule, law.name, law.operation, "law", run, remark=law.statement)
-
-
 def law_checks() -> list[Check]:
-    return [law_check(law) for law in all_laws()]
+    return [
+        Check(law.rule, law.name, law.operation, "law", partial(check_law, law), (), law.statement)
+        for law in all_laws()
+    ]
 
 
-class StopSearch(BaseException):
-    """Hypothesis would take an Exception for one more failure to shrink."""
+@cache
+def examples_of(law: Law, effort: Effort) -> list[Example]:
+    """Return a law's `@example`s, and those that hypothesis draws for it.
 
-
-class NoAnswer(Exception):
-    """A law cannot go on from a reply that is no answer of the right shape."""
-
-
-def for_each_example(law: Law, effort: Effort, attempt: Callable[[Example], None]) -> None:
-    """Call `attempt` with each of a law's examples, and shrink one for which it raises.
-
-    This builds a test of its own from the law's strategies and `@example`s, so that no profile or
-    flag of hypothesis changes what a target is sent.
+    This builds a test of its own from the law's strategies, so that no profile or flag of
+    hypothesis changes what a target is sent.
     """
+    from unittest import mock  # it is slow to import, and a prepared check does without
+
+    examples = []
 
     @wraps(law.body)
-    def body(impl: None, **example: Any) -> None:
-        attempt(example)
+    def collect(impl: None, **example: Any) -> None:
+        examples.append(example)
 
-    test: Any = hypothesis.given(**law.test.hypothesis._given_kwargs)(body)
+    test: Any = hypothesis.given(**law.test.hypothesis._given_kwargs)(collect)
     test.hypothesis_explicit_examples = getattr(law.test, "hypothesis_explicit_examples", [])
+    vars(test).pop("_hypothesis_internal_settings_applied", None)  # the law's own, if it has any
     settings = hypothesis.settings(
         PROFILE,
         max_examples=DEEP_EXAMPLES if effort.deep else EXAMPLES,
-        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate, hypothesis.Phase.shrink],
-        verbosity=hypothesis.Verbosity.quiet,
+        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
     )
-    vars(test).pop("_hypothesis_internal_settings_applied", None)  # the law's own, if it has any
     # Hypothesis also draws constants from whatever local modules are imported, and has no setting
     # against that. One seed would then give each front end, and each project, other examples.
     with mock.patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={}):
         hypothesis.seed(effort.seed)(settings(test))(impl=None)
+    return examples
 
 
-def check_law(law: Law, target: Target, effort: Effort) -> None:
-    """Raise the smallest wrong reply that is found in the time allowed, or else a gap."""
-    search = Search(law, target, effort.shrink_seconds)
-    with suppress(StopSearch, WrongReply, hypothesis.errors.Flaky):
-        for_each_example(law, effort, search.attempt)
-    if search.smallest:
-        raise search.smallest
-    if search.given_up:
-        raise GivenUp
-    if search.gaps:
-        raise search.gaps[0]
-
-
-class Search:
-    """What has been seen of one law so far."""
-
-    def __init__(self, law: Law, target: Target, seconds: float) -> None:
-        self.try_example = partial(try_example, law, target)
-        self.shrink_seconds = seconds
-        self.deadline = float("inf")
-        self.smallest: WrongReply | None = None
-        self.gaps: list[Missing] = []
-        self.answered = False
-        self.given_up = False
-
-    def attempt(self, example: Example) -> None:
-        only_gaps = len(self.gaps) >= MOST_GAPS and not self.answered
-        if only_gaps or time.monotonic() >= self.deadline:
-            raise StopSearch
-        try:
-            self.try_example(example)
-            self.answered = True
-        except GivenUp:
-            self.given_up = True
-            raise StopSearch from None
-        except Missing as gap:
-            self.gaps.append(gap)
-        except WrongReply as wrong:
-            if self.smallest is None or wrong.size <= self.smallest.size:
-                self.smallest = wrong
-            seconds = 0 if wrong.reply_kind == "broken" else self.shrink_seconds
-            self.deadline = min(self.deadline, time.monotonic() + seconds)
-            raise
-
-
-def try_example(law: Law, target: Target, example: Example) -> None:
-    """When the law breaks, blame the first answer that the reference would not have given."""
-    operation = law.operation
-    asked: list[tuple[Request, Reply]] = []
+def reference_calls(law: Law, effort: Effort) -> list[Call]:
+    """Run a law on the reference, and return each call that it makes, with its answer."""
+    calls = []
 
     def ask(*args: Any, **kwargs: Any) -> Any:
-        request = Request.of(operation, *args, **kwargs)
-        reply = target.ask(request)
-        asked.append((request, reply))
-        if reply.kind != "answer" or not has_shape(OPERATIONS[operation].answer, reply.value):
-            raise NoAnswer
-        return reply.value
+        request = Request.of(law.operation, *args, **kwargs)
+        calls.append(Call(request, request.reference_answer()))
+        return getattr(nlref, law.operation)(*args, **kwargs)  # a copy, which the law may change
 
-    # Under `python -O` a law asserts nothing, so there every answer is compared.
-    if holds(law.body, SimpleNamespace(**{operation: ask}), example) and __debug__:
-        return
-    for request, reply in asked:
-        if wrong := judge(Call(request, request.reference_answer()), reply):
-            raise wrong
-    # Every answer is within the tolerance. So rounding broke the law, or the reference does.
-    if not holds(law.body, nlref, example):
+    if not all(holds(law, ask, example) for example in examples_of(law, effort)):
         raise UserError(
             f"the reference itself breaks the law {law.id}, so it cannot judge a target. "
             "Run `pytest spec/nlspec/laws` to see how."
         )
+    return calls
 
 
-def holds(statement: Test, impl: Any, example: Example) -> bool:
+def check_law(law: Law, target: Target, effort: Effort) -> None:
+    """Raise the wrong reply by which a target breaks a law, if it does.
+
+    A target that answers the law's calls as the reference does keeps the law, since the reference
+    does. Only one that answers otherwise needs the law's body run on it.
+    """
+    calls = prepared(law.id, law.operation, effort, partial(reference_calls, law, effort))
     try:
-        statement(impl, **example)
+        make_calls(calls, target)
+    except WrongReply as wrong:
+        if wrong.problem != WRONG_ANSWER:
+            raise
+        for example in examples_of(law, effort):
+            with suppress(Missing):
+                try_example(law, target, example)
+        if not judge(wrong.call, target.ask(wrong.call.request)):
+            raise  # its answers vary, so it kept the law only by luck
+
+
+def try_example(law: Law, target: Target, example: Example) -> None:
+    """If the law breaks, raise the first reply that the reference would not have given."""
+    asked: list[tuple[Request, Reply]] = []
+
+    def ask(*args: Any, **kwargs: Any) -> Any:
+        request = Request.of(law.operation, *args, **kwargs)
+        reply = target.ask(request)
+        asked.append((request, reply))
+        if reply.kind != "answer" or not has_shape(OPERATIONS[law.operation].answer, reply.value):
+            raise NoAnswer
+        return reply.value
+
+    # Under `python -O` a law asserts nothing, so there every answer is compared.
+    if holds(law, ask, example) and __debug__:
+        return
+    for request, reply in asked:  # if all are within the tolerance, only rounding broke the law
+        if wrong := judge(Call(request, request.reference_answer()), reply):
+            raise wrong
+
+
+def holds(law: Law, operation: Any, example: Example) -> bool:
+    """Tell whether a law holds for one example, with this function as its operation."""
+    try:
+        law.body(SimpleNamespace(**{law.operation: operation}), **example)
     except (AssertionError, NoAnswer, ArithmeticError, LookupError):  # a wrong answer can cause any
         return False
     return True

@@ -26,6 +26,8 @@ from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.pages import home_rule
 from nlspec.tool.readers.snapshots import read_snapshot, snapshot_path
 
+from .prepared import prepared
+
 
 def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Part, list[Call]]]:
     """Build a fiction's tables. Return them, and by part each distinct call that went into them."""
@@ -69,7 +71,9 @@ def can_be_sent(path: Path) -> bool:
 
 
 def replay(fiction: Path, part: Part, target: Target, effort: Effort) -> None:
-    make_calls(table_calls(fiction)[part], target)
+    """Put the calls behind a fiction's snapshots to one part. They are the same under any seed."""
+    name = f"tables of {fiction.name} {part}"
+    make_calls(prepared(name, part.operation, Effort(), lambda: table_calls(fiction)[part]), target)
 
 
 def as_id(name: str) -> str:

@@ -1,21 +1,19 @@
 """Putting checks to a target."""
 
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from nlspec.tool.inputs.ties import REPEATS
 from nlspec.tool.model.checks import Check, Effort, Missing, WrongReply, judge
-from nlspec.tool.model.operations import OPERATIONS
 from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
 from nlspec.tool.readers.pages import cases
 
 from .restarts import FEWEST, Restarts
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
-SHRINKING_IN_ALL = 3.0  # seconds for laws, and ten times that in a deep run
 REMEMBERED = 100_000  # requests
 RECENT = 64
 NO_RESTARTS = "a target in this process cannot be started afresh (give its file's name instead)"
@@ -80,8 +78,7 @@ class Run:
         self.effort, self.planned, self.thorough = effort, planned, thorough
         self.results: list[Result] = []
         self.statuses: dict[str, Status] = {}  # by the id of each check that was run
-        self.failing: set[str] = set()  # operations
-        self.shrinking_left = SHRINKING_IN_ALL * (10 if effort.deep else 1)
+        self.has_failed = False
         self.restarts: Restarts | None = None
 
     def perform(self, check: Check) -> Result:
@@ -103,41 +100,20 @@ class Run:
     def record(self, result: Result) -> None:
         self.results.append(result)
         self.statuses[result.check.id] = result.status
-        if result.wrong:
-            self.failing.add(result.check.operation)
-
-    def progress(self) -> tuple[dict[str, Status], set[str]]:
-        """What another run needs to know, to take over some of the checks."""
-        return dict(self.statuses), set(self.failing)
+        self.has_failed |= result.status == "fail"
 
     def is_missing(self, operation: str) -> bool:
         """Tell whether every worked case of an operation was run, and none was implemented."""
-        own = (case for case in cases() if case.operation == operation and not case.strict)
-        return all(self.statuses.get(case.id) == "not-implemented" for case in own)
+        return all(self.statuses.get(each) == "not-implemented" for each in case_ids(operation))
 
     def passed(self, check: Check) -> Result:
         """Raises whatever keeps the check from passing."""
         if check.kind == "restarts":
             return self.passed_restarts(check)
-        if check.kind == "law":
-            self.run_law(check)
-        else:
-            check.run(self.target, self.effort)
+        check.run(self.target, self.effort)
         if check.strict:
             self.require_it_can_answer(check.operation)
         return Result(check, "pass")
-
-    def run_law(self, check: Check) -> None:
-        """A law is shrunk only if it is the first sign of trouble in its operation or upstream."""
-        suspects = {check.operation, *OPERATIONS[check.operation].upstream}
-        troubled = bool(suspects & self.failing)
-        seconds = 0 if troubled else self.shrinking_left / 2
-        began = time.monotonic()
-        try:
-            check.run(self.target, replace(self.effort, shrink_seconds=seconds))
-        except WrongReply:
-            self.shrinking_left -= min(seconds, time.monotonic() - began)
-            raise
 
     def passed_restarts(self, check: Check) -> Result:
         if not self.restarted.can_restart:
@@ -148,7 +124,7 @@ class Run:
             sharing = [
                 each for each in planned if each != check and not self.is_missing(each.operation)
             ]
-            count = FEWEST if self.failing and not self.thorough else REPEATS
+            count = FEWEST if self.has_failed and not self.thorough else REPEATS
             self.restarts = Restarts([check, *sharing], count)
             self.restarts.run(self.restarted, self.effort)
         if check.id in self.restarts.stopped_by:
@@ -168,3 +144,8 @@ class Run:
         wrong = judge(valid, reply) if reply.kind == "refusal" else None
         if wrong:
             raise wrong
+
+
+@cache
+def case_ids(operation: str) -> list[str]:
+    return [case.id for case in cases() if case.operation == operation and not case.strict]

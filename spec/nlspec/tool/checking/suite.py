@@ -47,7 +47,9 @@ def names_of(check: Check) -> tuple[str, ...]:
 def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
     """The notes, operations, rules and checks that are meant, in their own spelling."""
     known = {name.lower(): name for check in checks for name in names_of(check)}
-    wanted = [name.strip() for names in only for name in names.split(",")]
+    wanted: list[str] = []
+    for names in only:  # the id of a fiction's replay may have a comma
+        wanted += [names] if names.lower() in known else map(str.strip, names.split(","))
     for name in wanted:
         if name.lower() not in known:
             raise UserError(

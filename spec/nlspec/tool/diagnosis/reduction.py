@@ -12,7 +12,7 @@ from nlspec.tool.model.requests import Request, Target
 from .measures import Measure, measures_of, renamed, spellings_of
 from .trials import Trials, call_for
 
-SECONDS = 3
+BUDGET = 4000  # requests that a reduction may try
 PATIENCE = 12  # cuts of one width that may fail in a row, before narrower ones are tried
 NOTABLE = 5  # a size below this is no limit worth telling of
 MOST_RENAMED = 24
@@ -28,7 +28,7 @@ class Reduction:
 
 def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduction:
     """Without `shrinking` the input stays as it is, and only its spellings are tried."""
-    with Trials.of(target, SECONDS) as trials:
+    with Trials.of(target) as trials:
         least, limit = wrong, ""
         below: list[Call] = []
         if shrinking:
@@ -48,7 +48,11 @@ def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduct
 
 
 def wrong_alike(request: Request | None, wrong: WrongReply, trials: Trials) -> WrongReply | None:
-    call = None if trials.out_of_time else call_for(request)
+    """Return the wrong reply to a request, if it has the same problem as `wrong`."""
+    if trials.spent >= BUDGET:
+        return None
+    trials.spent += trials.cost_of(request or wrong.call.request)  # making it is work, too
+    call = call_for(request)
     outcome = trials.outcome(call) if call else False
     return outcome if isinstance(outcome, WrongReply) and outcome.problem == wrong.problem else None
 
@@ -64,7 +68,7 @@ def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
         before = wrong
         for index in count():
             measure = nth_measure(wrong.call.request, index)
-            if measure is None or trials.out_of_time:
+            if measure is None or trials.spent >= BUDGET:
                 break
             wrong = cut_down(wrong, index, measure, trials)
     return wrong
@@ -79,7 +83,7 @@ def cut_down(wrong: WrongReply, index: int, measure: Measure, trials: Trials) ->
             if misses == PATIENCE:
                 stop = min(stop, width)  # one last try, at the very start
             start = max(stop - width, 0)
-            request = None if trials.out_of_time else measure.without(start, stop)
+            request = None if trials.spent >= BUDGET else measure.without(start, stop)
             smaller = wrong_alike(request, wrong, trials)
             if smaller and smaller.call.request != wrong.call.request:
                 wrong, misses = smaller, 0

@@ -15,7 +15,7 @@ from nlspec.tool.model.requests import GivenUp, Request, Target
 
 from .trials import Trials, call_for
 
-SECONDS = 8
+CHEAP = 5  # the most requests that one may count as, and still be repeated often
 REPEATS = 30  # of the request, in each process
 PROCESSES = 8  # that must all agree, before we say that answers do not vary
 MOST_PROCESSES = 70  # in which to look for a wrong answer that has not come back
@@ -31,10 +31,9 @@ STEADY = Steadiness("steady")
 
 
 def steadiness(wrong: WrongReply, history: Sequence[Request], target: Target) -> Steadiness:
-    with Trials.of(target, SECONDS) as trials:
+    with Trials.of(target) as trials:
         call = wrong.call
-        is_small = wrong.size < 10_000 and len(str(call.expected)) < 10_000
-        is_cheap = is_small and wrong.reply_kind != "broken"
+        is_cheap = trials.cost_of(call.request) <= CHEAP and wrong.reply_kind != "broken"
         first = rightness(call, [], REPEATS if is_cheap else 2, trials)
         if not any(first):
             others = PROCESSES if ties_of(call.request.part) and is_cheap else 1
@@ -63,13 +62,8 @@ def rightness(call: Call, history: Sequence[Request], repeats: int, trials: Tria
 def agree(
     first: list[bool], call: Call, history: Sequence[Request], processes: int, trials: Trials
 ) -> bool:
-    """A target that is slow to start gets three processes at least."""
-    for number in range(processes):
-        if number >= 3 and trials.out_of_time:
-            break
-        if rightness(call, history, len(first), trials) != first:
-            return False
-    return True
+    """Tell whether each of so many fresh processes is right and wrong just as the first was."""
+    return all(rightness(call, history, len(first), trials) == first for _ in range(processes))
 
 
 def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> Sequence[Request]:
@@ -81,7 +75,7 @@ def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> 
     stretch = next(
         (history[-size:] for size in (1, 64, len(history)) if spoils(history[-size:])), ()
     )
-    while len(stretch) > 1 and not trials.out_of_time:
+    while len(stretch) > 1:
         halves = stretch[len(stretch) // 2 :], stretch[: len(stretch) // 2]
         half = next((half for half in halves if spoils(half)), None)
         if half is None:
@@ -94,7 +88,7 @@ def wrong_on_a_plain_tie(part: Part, target: Target) -> WrongReply | None:
     """For a target whose answers vary, the plainest input that shows it."""
     calls = [call for request in ties_of(part) if (call := call_for(request))]
     with Trials.of(target) as trials:
-        while calls and not trials.out_of_time:
+        for _ in range(MOST_PROCESSES if calls else 0):
             trials.target.reset()
             for call in calls * REPEATS:
                 outcome = trials.outcome(call)

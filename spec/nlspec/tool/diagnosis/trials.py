@@ -1,23 +1,27 @@
 """Asking a target again, for an experiment."""
 
-import time
-
 from nlspec.tool.inputs.answers import answer_if_any
 from nlspec.tool.model.checks import Call, Missing, WrongReply, judge
 from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
 from nlspec.tool.targets.program import Program
 
+BYTES_PER_REQUEST = 2000  # a longer request counts as several
+LESSON_RERUN = 200  # what a request counts as, if it may make a lesson run from the top again
+
 
 class Trials:
-    """It starts from a fresh process, and leaves none behind."""
+    """Starts from a fresh process, and leaves none behind.
 
-    def __init__(self, target: Target, seconds: float = 3) -> None:
+    `spent` counts requests and never seconds, so that a finding does not depend on the machine.
+    """
+
+    def __init__(self, target: Target) -> None:
         self.target = target
-        self.deadline = time.monotonic() + seconds
+        self.spent = 0
 
     @classmethod
-    def of(cls, target: Target, seconds: float = 3) -> "Trials":
-        return cls(target.for_experiments() if isinstance(target, Program) else target, seconds)
+    def of(cls, target: Target) -> "Trials":
+        return cls(target.for_experiments() if isinstance(target, Program) else target)
 
     def __enter__(self) -> "Trials":
         self.target.reset()
@@ -26,9 +30,15 @@ class Trials:
     def __exit__(self, *raised: object) -> None:
         self.target.reset()
 
-    @property
-    def out_of_time(self) -> bool:
-        return time.monotonic() > self.deadline
+    def cost_of(self, request: Request) -> int:
+        """Return how many requests this one counts as, by the work that it makes."""
+        fiction = request.arguments.get("fiction")
+        if fiction and isinstance(self.target, Program) and self.target.is_lesson:
+            return LESSON_RERUN
+        size = len(request.params) + 10 * request.arguments.get("count", 0)
+        if request.operation == "corpus" and fiction:
+            size += 200 * (fiction["train_size"] + fiction["held_out_size"])
+        return int(1 + size // BYTES_PER_REQUEST)
 
     def ask(self, request: Request) -> Reply:
         try:

@@ -29,6 +29,17 @@ def as_json(value: Any) -> Any:
     return {"not a JSON value": f"{type(value).__module__}.{type(value).__name__}"}
 
 
+# As short as JSON can be, which is how the harness expects it: it compares bytes before values.
+COMPACT = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=as_json, skipkeys=True
+)
+
+
+def as_bytes(text: str) -> bytes:
+    """Encode JSON as UTF-8. A lone surrogate becomes its escape."""
+    return text.encode("utf-8", "backslashreplace")
+
+
 def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
     """By name, or else by position. The harness sends `params` in the contract's order."""
     try:
@@ -43,7 +54,7 @@ def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
 
 
 def respond(
-    find: Callable[[str], Any], method: str, params: Any
+    find: Callable[[str], Any], method: str, params: Any, encoder: json.JSONEncoder = COMPACT
 ) -> tuple[str, BaseException | None]:
     """The `result` or `error` member of the reply, as JSON, and the exception behind an error."""
     try:
@@ -58,7 +69,7 @@ def respond(
         code = NOT_IMPLEMENTED if isinstance(error, NotImplementedError) else code
         return error_member(code, describe(error)), error
     try:
-        return '"result":' + json.dumps(result, default=as_json, skipkeys=True), None
+        return '"result":' + encoder.encode(result), None
     except (ValueError, TypeError, RecursionError, OverflowError) as error:
         return error_member(FAILED, f"the answer cannot be written as JSON: {error}"), error
 
@@ -93,5 +104,5 @@ def main(target: str, fingerprint: str | None = None) -> None:
             lambda name: getattr(module, name, None), request["method"], request["params"]
         )
         remark = USES_REFERENCE if "nlref" in sys.modules else ""
-        replies.write(f'{{"jsonrpc":"2.0","id":{request["id"]},{member}{remark}}}\n'.encode())
+        replies.write(as_bytes(f'{{"jsonrpc":"2.0","id":{request["id"]},{member}{remark}}}\n'))
         replies.flush()

@@ -1,6 +1,5 @@
 """A check: one rule, put to one operation of a target. Checks know nothing of pytest."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,7 +10,7 @@ from nlspec.tool.basics.json_values import Described
 
 from .compare import FOR_FLOAT32, Difference, difference, same
 from .operations import OPERATIONS
-from .requests import Reply, Request, Target
+from .requests import RIGHT, Reply, Request, Target
 from .shapes import shape_difference
 
 REFUSAL = Described("a refusal")
@@ -23,7 +22,7 @@ LARGEST_BATCH = 256
 MOST_GAPS = 10  # after this many, a check that has had no answer at all stops asking
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
     """A request with its right answer, which may be REFUSAL or ANYTHING."""
 
@@ -38,7 +37,6 @@ class Effort:
 
     seed: int = 0
     deep: bool = False
-    shrink_seconds: float = 3
 
     @property
     def flags(self) -> list[str]:
@@ -116,12 +114,12 @@ class WrongReply(Exception):
         self.is_slight = problem == WRONG_ANSWER and same(call.expected, reply.value, FOR_FLOAT32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """So that a helper can send it."""
+        """So that a worker can send it."""
         return WrongReply.__new__, (WrongReply,), vars(self)
 
     @property
     def size(self) -> int:
-        return len(json.dumps(self.call.request.arguments))
+        return len(self.call.request.params)
 
 
 def judge(call: Call, reply: Reply) -> WrongReply | None:
@@ -148,25 +146,25 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
 
 def make_calls(calls: Iterable[Call], target: Target) -> None:
     """Raise the first wrong reply. A gap in the target does not hide a wrong answer after it."""
-    gap, answered = None, False
-    for number, (call, reply) in enumerate(replies_to(calls, target)):
-        try:
-            wrong = judge(call, reply)
-        except Missing as missing:
-            gap = missing
-            if number >= MOST_GAPS and not answered:
-                break
-        else:
-            if wrong:
-                raise wrong
-            answered = True
+    gap, answered, asked = None, False, 0
+    for batch in in_batches(calls):
+        for call, reply in zip(batch, target.ask_each([c.request for c in batch]), strict=True):
+            asked += 1
+            try:
+                if reply is not RIGHT and (wrong := judge(call, reply)):
+                    raise wrong
+                answered = True
+            except Missing as missing:
+                gap = missing
+                if asked > MOST_GAPS and not answered:
+                    raise
     if gap:
         raise gap
 
 
-def replies_to(calls: Iterable[Call], target: Target) -> Iterator[tuple[Call, Reply]]:
-    """In growing batches: preparing, asking and judging go faster if they seldom take turns."""
+def in_batches(calls: Iterable[Call]) -> Iterator[list[Call]]:
+    """Yield lists that grow. Asking and judging go faster if they seldom take turns."""
     remaining, size = iter(calls), 1
     while batch := list(islice(remaining, size)):
-        yield from zip(batch, target.ask_each([call.request for call in batch]), strict=True)
+        yield batch
         size = min(2 * size, LARGEST_BATCH)

@@ -1,8 +1,12 @@
 """What asking for an operation looks like, and what can come back."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Protocol
+
+from pydantic_core import to_json
 
 import nlref
 
@@ -10,15 +14,31 @@ from .compare import TOLERANCE
 from .operations import OPERATIONS, Part
 
 
-@dataclass(frozen=True)
 class Request:
-    operation: str
-    arguments: dict[str, Any]  # JSON values
+    """An operation with its arguments, which are JSON values."""
+
+    right_answers: Sequence[bytes] = ()  # of a prepared request, its answer as it is often spelt
+
+    def __init__(self, operation: str, arguments: dict[str, Any]) -> None:
+        self.operation, self.arguments = operation, arguments
 
     @classmethod
     def of(cls, operation: str, *args: Any, **kwargs: Any) -> "Request":
         by_position = dict(zip(OPERATIONS[operation].parameters, args, strict=False))
         return cls(operation, by_position | kwargs)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Request):
+            return NotImplemented
+        return (self.operation, self.arguments) == (other.operation, other.arguments)
+
+    def __repr__(self) -> str:
+        return f"Request({self.operation!r}, {self.arguments!r})"
+
+    @property
+    def params(self) -> bytes:
+        """The arguments as JSON. pydantic writes it five times as fast as the standard library."""
+        return to_json(self.in_order)
 
     @property
     def part(self) -> Part:
@@ -35,6 +55,19 @@ class Request:
         return getattr(nlref, self.operation)(**self.arguments)
 
 
+class PreparedRequest(Request):
+    """A request that is kept as JSON. It is parsed only if its arguments are asked for."""
+
+    params = b""
+
+    def __init__(self, operation: str, params: bytes, right_answers: Sequence[bytes]) -> None:
+        self.operation, self.params, self.right_answers = operation, params, right_answers
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:  # type: ignore[override]
+        return dict(json.loads(self.params))
+
+
 @dataclass(frozen=True)
 class Reply:
     """`value` is the answer, or else a message. `broken` is a crash, a time-out or bad protocol."""
@@ -44,6 +77,10 @@ class Reply:
     exception: BaseException | None = None
     timed_out: bool = False
     tolerance: float = TOLERANCE  # how far off its numbers may be
+
+
+# What `ask_each` may yield, unparsed, for a reply that is one of its request's `right_answers`.
+RIGHT = Reply("answer", None)
 
 
 class Target(Protocol):

@@ -9,7 +9,6 @@ from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.machine import cores
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking.editions import checks_for
 from nlspec.tool.host.documents import Document
 from nlspec.tool.proofreading.reading import Proofreader, read_lesson
 from nlspec.tool.proofreading.writing import report_data, report_text
@@ -26,8 +25,7 @@ def lesson_tests(path: Path, proofreader: Proofreader, options: Options) -> dict
     tests: dict[str, LessonTest] = {"text": partial(check_text, read_lesson(path), proofreader)}
     if Source(path).statements:
         own = replace(options, target=str(path), as_lesson=True, strict=False)
-        runner = Runner(own, checks_for(own.fiction) if own.fiction else None)
-        tests["code"] = partial(check_code, runner)
+        tests["code"] = partial(check_code, Runner(own))
     return tests
 
 

@@ -3,17 +3,16 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.host import loading
-from nlspec.tool.host.serving import respond
+from nlspec.tool.host.serving import as_bytes, respond
 from nlspec.tool.model.compare import TOLERANCE
-from nlspec.tool.model.requests import Reply, Request, Target
+from nlspec.tool.model.requests import RIGHT, Reply, Request, Target
 
 from .program import require_exists
 from .protocol import reply_of
@@ -40,10 +39,20 @@ class Module(Target):
             raise UserError(f"cannot load {target}: {loading.describe(error)}") from None
 
     def ask(self, request: Request) -> Reply:
-        arguments = json.loads(json.dumps(request.in_order))
         with exit_as_exception():
-            member, exception = respond(self.find, request.operation, arguments)
-        return replace(reply_of(json.loads(f"{{{member}}}"), exception), tolerance=self.tolerance)
+            return self.reply_to(request, by_bytes=False)
+
+    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        for request in requests:
+            with exit_as_exception():
+                reply = self.reply_to(request, by_bytes=True)
+            yield reply
+
+    def reply_to(self, request: Request, by_bytes: bool) -> Reply:
+        member, exception = respond(self.find, request.operation, json.loads(request.params))
+        if by_bytes and as_bytes(member).removeprefix(b'"result":') in request.right_answers:
+            return RIGHT
+        return reply_of(json.loads(f"{{{member}}}"), self.tolerance, exception)
 
     def find(self, operation: str) -> Any:
         return getattr(self.module, operation, None)

@@ -1,40 +1,86 @@
-"""A child process that can be asked a line at a time, and that cannot hang or flood us."""
+"""A child process that is asked a line at a time, and that cannot hang or flood us.
+
+A thread does the reading and writing, since only that can be given a time-out on every system. It
+takes many lines at once, so that handing over to it costs little.
+"""
 
 import os
-import signal
 import subprocess
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
+from queue import SimpleQueue
+from threading import Lock, Thread
 from typing import IO, cast
 
-import psutil
-
+from nlspec.tool.basics.machine import descendants, kill, kill_group
 from nlspec.tool.basics.shells import program_path
 
-from .pipes import CHUNK, pipes_to
+from .protocol import LONGEST_REPLY
 
+CHUNK = 2**16  # bytes
+MOST_AT_ONCE = 2**20  # bytes of replies, after which an exchange is cut short
 KEPT_OF_STDERR = 4096  # bytes from its start, and as many from its end
 SHOWN_OF_STDERR = 4  # lines, likewise
+POLL_SECONDS = 0.1
+
+
+class Exchange:
+    """Some lines to send, one after another, and the replies that have come so far."""
+
+    def __init__(self, lines: list[bytes]) -> None:
+        self.lines = lines
+        self.replies: list[bytes] = []
+        self.unfinished = Lock()  # the thread releases it
+        self.unfinished.acquire()
 
 
 class Process:
     def __init__(self, command: list[str], folder: Path) -> None:
-        pipe = subprocess.PIPE
         self.child = subprocess.Popen(
             [program_path(command[0]), *command[1:]],
             cwd=folder,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            bufsize=CHUNK,
             start_new_session=True,
         )
-        self.pipes = pipes_to(cast(IO[bytes], self.child.stdin), cast(IO[bytes], self.child.stdout))
         self.stderr = b""  # since its last reply
+        self.is_sending = False  # whether it has yet to take all of a line
+        self.exchanges: SimpleQueue[Exchange | None] = SimpleQueue()  # None ends its input
+        self.talker = Thread(target=self.talk, daemon=True)
         self.listener = Thread(target=self.keep_stderr, daemon=True)
+        self.talker.start()
         self.listener.start()
+
+    def talk(self) -> None:
+        """Carry out each exchange, and then close the pipes. This may wait for ever."""
+        stdin, stdout = cast(IO[bytes], self.child.stdin), cast(IO[bytes], self.child.stdout)
+        with suppress(OSError), stdout:
+            with stdin:
+                while exchange := self.exchanges.get():
+                    self.carry_out(exchange, stdin, stdout)
+                    exchange.unfinished.release()
+            stdout.read(CHUNK)  # leave the pipe open while it ends
+
+    def carry_out(self, exchange: Exchange, stdin: IO[bytes], stdout: IO[bytes]) -> None:
+        """Send each line and read its reply, until one is no JSON object or they are too many."""
+        size = 0
+        for line in exchange.lines:
+            self.is_sending = True
+            try:
+                stdin.write(line)
+                stdin.flush()
+            except OSError:
+                pass  # it has gone; what it wrote, if anything, says why
+            self.is_sending = False
+            reply = stdout.readline(LONGEST_REPLY + 1)
+            exchange.replies.append(reply)
+            size += len(reply)
+            if reply[:1] != b"{" or size > MOST_AT_ONCE:
+                return
+            self.stderr = b""
 
     def keep_stderr(self) -> None:
         with cast(IO[bytes], self.child.stderr) as stream:
@@ -45,31 +91,22 @@ class Process:
                 self.stderr = said
 
     def exchange(self, lines: list[bytes], timeout: float) -> list[bytes | None]:
-        """What comes back for each line in turn, until it is no JSON object or there is much."""
-        received, size = [], 0
-        for line in lines:
-            self.pipes.send(line)
-            reply = self.receive(timeout)
-            received.append(reply)
-            size += len(reply or b"")
-            if not reply or not reply.startswith(b"{") or size > 4 * CHUNK:
-                break
-            self.stderr = b""
-        return received
+        """Send the lines in turn, and return the replies to one or more of them.
 
-    def receive(self, timeout: float) -> bytes | None:
-        """The line that comes back: empty if the process has ended, and None after a time-out."""
-        deadline = time.monotonic() + timeout
-        ended = False
-        while True:
-            line = self.pipes.receive(min(timeout, 0.2))
-            if line is not None:
-                return line
-            if ended:  # a child of its own may still hold the pipe
-                return b""
-            if time.monotonic() > deadline:
-                return None
-            ended = self.child.poll() is not None
+        The last is empty if the process has ended, and None if it gave no reply in time.
+        """
+        exchange = Exchange(lines)
+        self.exchanges.put(exchange)
+        answered, deadline, has_ended = 0, time.monotonic() + timeout, False
+        while not exchange.unfinished.acquire(timeout=min(timeout, POLL_SECONDS)):
+            if len(exchange.replies) > answered:
+                answered, deadline = len(exchange.replies), time.monotonic() + timeout
+            elif has_ended:  # but a child of its own still holds the pipe
+                return [*exchange.replies[:answered], b""]
+            elif time.monotonic() > deadline:
+                return [*exchange.replies[:answered], None]
+            has_ended = self.child.poll() is not None
+        return [*exchange.replies]
 
     def ends_within(self, seconds: float) -> bool:
         with suppress(subprocess.TimeoutExpired):
@@ -77,40 +114,25 @@ class Process:
         return self.child.returncode is not None
 
     def stop(self, grace: float = 0) -> None:
-        """End its input, wait a little, then kill it and all that it started."""
+        """End its input, give it `grace` seconds to end, and kill it and all that it started."""
+        family = []
         try:
-            kill_with_family(self.child, grace, warning=self.pipes.end_input)
+            if self.child.poll() is None:
+                family = descendants(self.child.pid)
+            self.exchanges.put(None)
+            self.talker.join(min(grace, POLL_SECONDS))  # which notices its end soonest
+            self.ends_within(grace)
         finally:
-            self.pipes.close()
+            kill_group(self.child.pid)
+            kill(family)
+            self.child.kill()
+            self.child.wait()
         self.listener.join(0.5)
 
     def last_words(self) -> str:
-        """Some languages say what went wrong before the stack frames, and some after them."""
+        """Return the start and the end of its standard error, either of which may say why."""
         lines = self.stderr.decode(errors="replace").expandtabs(4).splitlines()
         said = [line[:300] for line in lines if line.strip() and not line.startswith("    at ")]
         if len(said) > 2 * SHOWN_OF_STDERR + 1:
             said = [*said[:SHOWN_OF_STDERR], "...", *said[-SHOWN_OF_STDERR:]]
         return "".join(f"\n  | {line}" for line in said)
-
-
-def kill_with_family(
-    child: "subprocess.Popen[bytes]", grace: float, warning: Callable[[], None]
-) -> None:
-    """After the warning, it has `grace` seconds to end by itself."""
-    family = []
-    try:
-        with suppress(psutil.Error):
-            if child.poll() is None:
-                family = psutil.Process(child.pid).children(recursive=True)
-        with suppress(OSError, subprocess.TimeoutExpired):
-            warning()
-            child.wait(grace)
-    finally:
-        if hasattr(os, "killpg"):
-            with suppress(OSError):
-                os.killpg(child.pid, signal.SIGKILL)
-        for member in family:
-            with suppress(psutil.Error):
-                member.kill()
-        child.kill()
-        child.wait()

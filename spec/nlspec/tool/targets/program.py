@@ -15,12 +15,12 @@ from nlspec.tool.host.lesson import fingerprint_of
 from nlspec.tool.host.loading import is_file
 from nlspec.tool.host.serving import USES_REFERENCE
 from nlspec.tool.model.compare import TOLERANCE
-from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
+from nlspec.tool.model.requests import RIGHT, GivenUp, Reply, Request, Target
 from nlspec.tool.readers.definitions import Source
 from nlspec.tool.readers.fictions import published
 
 from .process import Process
-from .protocol import read_reply, request_line
+from .protocol import is_right_as_written, read_reply, request_line
 
 WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
 AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
@@ -87,14 +87,14 @@ class Program(Target):
         self.uses_reference = False
         self.file: Path | None = None  # of a Python target
         self.is_lesson = False
-        self.spelling: Callable[[bytes], bytes] = bytes  # an experiment may write lines otherwise
+        self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
 
-    def for_experiments(self, spelling: Callable[[bytes], bytes] = bytes) -> "Program":
+    def for_experiments(self, spelling: Callable[[bytes], bytes] | None = None) -> "Program":
         """The same program, which may break down again without using up our patience."""
         self.reset()
         twin = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
         twin.patience = EndlessPatience()
-        twin.number, twin.spelling = self.number, spelling
+        twin.number, twin.spelling, twin.is_lesson = self.number, spelling, self.is_lesson
         return twin
 
     @classmethod
@@ -139,40 +139,48 @@ class Program(Target):
             ) from None
 
     def ask(self, request: Request) -> Reply:
-        return self.ask_some([request])[0]
+        return self.ask_some([request], by_bytes=False)[0]
 
     def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
         done = 0
         while done < len(requests):
-            replies = self.ask_some(requests[done:])
+            replies = self.ask_some(requests[done:], by_bytes=True)
             done += len(replies)
             yield from replies
 
-    def ask_some(self, requests: Sequence[Request]) -> list[Reply]:
-        """The replies to the first few, as far as a breakdown. Each is awaited before the next."""
+    def ask_some(self, requests: Sequence[Request], by_bytes: bool) -> list[Reply]:
+        """Return the replies to the first few requests, as far as a breakdown.
+
+        If `by_bytes`, a reply that is spelt as expected is not parsed, and stands as RIGHT.
+        """
         if self.patience.exhausted(requests[0].operation):
             raise GivenUp
-        # Starting up takes time. But a target that was silent for all of it gets no second helping.
+        # Triple the time-out at start-up, unless the target has already timed out there.
         starting = self.process is None
         slow = starting and (self.patience.answered or not self.number)
         timeout, began = self.timeout * (3 if slow else 1), time.monotonic()
         process = self.process = self.process or self.start()
-        numbered = list(enumerate(requests[:1] if starting else requests, start=self.number + 1))
-        lines = [self.spelling(request_line(number, request)) for number, request in numbered]
+        numbered = enumerate(requests[:1] if starting else requests, start=self.number + 1)
+        lines = [request_line(number, request) for number, request in numbered]
+        if self.spelling:
+            lines = [self.spelling(line) for line in lines]
 
-        replies = []
-        for (number, request), line in zip(
-            numbered, process.exchange(lines, timeout), strict=False
-        ):
-            self.number = number
+        replies: list[Reply] = []
+        for request, line in zip(requests, process.exchange(lines, timeout), strict=False):
+            self.number += 1
             if line and line.endswith(WITH_THE_REFERENCE):
                 self.uses_reference = True
-            reply = read_reply(number, line) if line else silence(process, line is None, timeout)
+                line = line.removesuffix(WITH_THE_REFERENCE) + b"}\n"
+            if by_bytes and line and is_right_as_written(self.number, request, line):
+                reply = RIGHT
+            elif line:
+                reply = read_reply(self.number, line, self.tolerance)
+            else:
+                reply = silence(process, line is None, timeout)
             if reply.kind == "broken":
                 reply = self.after_breakdown(process, reply, time.monotonic() - began)
-            elif self.tolerance != TOLERANCE:
-                reply = replace(reply, tolerance=self.tolerance)
-            self.patience.note(request.operation, reply)
+            if reply is not RIGHT or not replies:  # to note more right ones would change nothing
+                self.patience.note(request.operation, reply)
             replies.append(reply)
             if reply.kind == "broken":
                 break
@@ -215,7 +223,7 @@ def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
     if not timed_out:
         return Reply("broken", f"{ending(process)} without a reply.")
     cure = "Does it read its input a line at a time?"
-    if process.pipes.sent:
+    if not process.is_sending:
         cure = "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
     return Reply("broken", f"gave no reply in {timeout:g} s. {cure}", timed_out=True)
 

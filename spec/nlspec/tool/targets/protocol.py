@@ -3,8 +3,6 @@
 import json
 from typing import Any
 
-from pydantic_core import to_json
-
 from nlspec.tool.basics.display import abridge, shorten, show
 from nlspec.tool.host.serving import NOT_IMPLEMENTED, REFUSED
 from nlspec.tool.model.requests import Reply, Request
@@ -16,16 +14,19 @@ KEYS = ("jsonrpc", "id", "result", "error")
 
 
 def request_line(number: int, request: Request) -> bytes:
-    message = {
-        "jsonrpc": "2.0",
-        "id": number,
-        "method": request.operation,
-        "params": request.in_order,
-    }
-    return to_json(message) + b"\n"  # five times as fast as the standard library's
+    line = b'{"jsonrpc":"2.0","id":%d,"method":"%b","params":%b}\n'
+    return line % (number, request.operation.encode(), request.params)
 
 
-def read_reply(number: int, line: bytes) -> Reply:
+def is_right_as_written(number: int, request: Request, line: bytes) -> bool:
+    """Tell whether a line is, byte for byte, a right reply. If not, it may still be right."""
+    for answer in request.right_answers:
+        if line == b'{"jsonrpc":"2.0","id":%d,"result":%b}\n' % (number, answer):
+            return True
+    return False
+
+
+def read_reply(number: int, line: bytes, tolerance: float) -> Reply:
     if len(line) > LONGEST_REPLY:
         return Reply("broken", "wrote a line of more than 4 MiB. End each reply with a newline.")
     if len(line) > MOST_VALUES and sum(map(line.count, b",[{")) > MOST_VALUES:
@@ -58,7 +59,7 @@ def read_reply(number: int, line: bytes) -> Reply:
         return Reply("broken", f"replied with id {found} to request {number}. Echo the id, once.")
     if message.get("jsonrpc") != "2.0":
         return Reply("broken", 'left "jsonrpc": "2.0" out of its reply. Add it.')
-    return reply_of(message)
+    return reply_of(message, tolerance)
 
 
 def misnamed_key(message: dict[str, Any]) -> str | None:
@@ -68,10 +69,12 @@ def misnamed_key(message: dict[str, Any]) -> str | None:
     return None
 
 
-def reply_of(message: dict[str, Any], exception: BaseException | None = None) -> Reply:
+def reply_of(
+    message: dict[str, Any], tolerance: float, exception: BaseException | None = None
+) -> Reply:
     error = message.get("error")
     if "result" in message and error is None:
-        return Reply("answer", message["result"])
+        return Reply("answer", message["result"], tolerance=tolerance)
     if "result" not in message and error is None:
         return Reply(
             "broken",
@@ -87,4 +90,6 @@ def reply_of(message: dict[str, Any], exception: BaseException | None = None) ->
         text += ": " + (data[:2000] if isinstance(data, str) else show(abridge(data)))
     if error["code"] == NOT_IMPLEMENTED:
         return Reply("missing", text)
-    return Reply("refusal" if error["code"] == REFUSED else "error", text, exception)
+    return Reply(
+        "refusal" if error["code"] == REFUSED else "error", text, exception, False, tolerance
+    )

@@ -72,7 +72,7 @@ def outcome(method: str, params: dict[str, Any] | list[Any]) -> str:
         arguments = arguments_of(OPERATIONS[method], params)
     except ValueError as error:
         return error_member(REFUSED, str(error))
-    member, _ = respond(lambda name: getattr(nlref, name), method, arguments)
+    member, _ = respond(lambda name: getattr(nlref, name), method, arguments, json.JSONEncoder())
     return member
 
 
