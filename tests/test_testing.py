@@ -242,7 +242,9 @@ def test_a_lesson_is_held_to_its_own_fiction(repo):
         "only=['NL56.own-stream/tables-published', 'NL72.a-marks-phrases/notes-in-the-published']"
     )
     repo.save("test_it.py", LESSONS.format(f"fiction='fiction.toml', {only}"))
-    assert len(failed(repo.pytest())) == 2
+    done = repo.pytest()
+    assert len(failed(done)) == 2
+    assert "nlspec check" not in done.text  # which would send other input
     nlspec("proofread", "lesson.txt", "--fiction=fiction.toml", "--write=new")
     (repo.path / "new/lesson.txt").replace("lesson.txt")
     done = repo.pytest()
@@ -265,3 +267,20 @@ def test_a_slip_in_a_lesson_fails_its_own_test(repo, slip, part, said):
     assert failed(done) == [f"lesson.txt::{part}"]
     assert said in done.text
     assert f"test_it.py::test_lesson[lesson.txt::{part}]'" in done.text
+
+
+def test_a_lesson_whose_fiction_breaks_a_conclusion_gets_a_warning(repo):
+    fiction_with(repo.path / "fiction.toml", ("phrase = 0.75", "phrase = 0.4"))
+    repo.save("lesson.txt", "The copy has 0.6362 on precision.")
+    repo.save("test_it.py", LESSONS.format("fiction='fiction.toml'"))
+    assert "lesson.txt must not conclude b-leads-tokens" in repo.pytest().text
+
+
+def test_a_modules_name_is_found_where_pytest_would_import_it(repo):
+    repo.save("src/metrics/__init__.py", "from nlref import overlap")
+    assert repo.spec(f"'metrics', {FEW}", "-o", "pythonpath=src", imports="").returncode == 0
+
+
+def test_a_warning_that_pytest_makes_an_error_is_called_one(repo):
+    repo.save("mine.py", "import warnings\ndef overlap(**arguments):\n    warnings.warn('0 / 0')")
+    assert "which your pytest treats as an error" in repo.spec(f"mine, {FEW}", "-Werror").text

@@ -12,6 +12,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,8 @@ def parametrize_with_checks(
             raise UserError('give a target, such as a module, or command="node impl.js".')
         if isinstance(target, os.PathLike) or (isinstance(target, str) and is_file(target)):
             target = str(here.find(target))
+        elif isinstance(target, str) and not python:
+            target = _file_of(target)
         flags["known"] = here.find(known) if known else None
         runner = Runner(Options.from_flags(flags, target=target, command=command))
     return pytest.mark.parametrize("check", HostedSuite(runner, here).parameters())
@@ -124,6 +127,15 @@ def parametrize_with_lessons(
 def _test_file() -> TestFile:
     """Return the file that called one of the functions above."""
     return TestFile(Path(sys._getframe(2).f_globals.get("__file__", "test.py")).absolute())
+
+
+def _file_of(module: str) -> str:
+    """Return the file from which pytest would import a module, or else the module's name."""
+    try:
+        origin = getattr(find_spec(module), "origin", None) or ""
+    except (ImportError, ValueError):
+        return module
+    return origin if origin.endswith(".py") else module
 
 
 def _fiction_in(path: Path, seed: int | None = None) -> Fiction:

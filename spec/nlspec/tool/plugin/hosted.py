@@ -111,16 +111,19 @@ class HostedSuite:
                 lines.append(field("see first", cause.broken.check.id))
                 lines += mistake_fields(cause)
             lines.append(field("repeat", repeat))
+        if isinstance(wrong.exception, Warning):
+            lines.append(field("hint", "This is a warning, which your pytest treats as an error."))
         if self.runner.options.deep and not check.fixed:
             lines.append(field("seed", f"for the same input, give seed={self.runner.options.seed}"))
         return "\n".join(lines)
 
     def findings_for(self, result: Result) -> list[Finding]:
-        """Diagnose a failure, unless it is a known one, a hang, or the second in its operation."""
+        """Diagnose the first failure of each operation, unless it is known, a hang or a warning."""
         wrong, known = result.wrong, self.runner.known
         assert wrong
         was_stopped = not isinstance(wrong.exception, Exception | None)  # as by pytest-timeout
-        if wrong.timed_out or was_stopped or (known and known.expects(result.check) == "fails"):
+        is_known = known and known.expects(result.check) == "fails"
+        if wrong.timed_out or was_stopped or is_known or isinstance(wrong.exception, Warning):
             return []
         part = wrong.call.request.part
         if part not in self.findings:

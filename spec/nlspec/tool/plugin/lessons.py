@@ -1,10 +1,12 @@
 """A lesson as two tests: one of its text, and one of its code."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from nlspec.tool.basics.display import plain
 from nlspec.tool.basics.errors import UserError
 from nlspec.tool.basics.machine import cores
 from nlspec.tool.check.options import Options
@@ -35,8 +37,18 @@ def check_text(document: Document, proofreader: Proofreader) -> int:
     reading = proofreader.read(document)
     if not reading.spots:
         raise CheckFailed(f"There is no figure in {document.path}. Is it the right file?")
+    data = report_data([reading], proofreader.study)
     if reading.findings:
-        raise CheckFailed(report_text(report_data([reading], proofreader.study)))
+        raise CheckFailed(
+            f"{report_text(data)}\n`nlspec proofread --write` makes corrected copies."
+        )
+    if broken := [each["claim"] for each in data["broken_claims"]]:
+        warnings.warn(
+            plain(
+                f"{document.path} must not conclude {', '.join(broken)}: its fiction breaks that."
+            ),
+            stacklevel=1,
+        )
     return reading.figures
 
 
@@ -47,6 +59,8 @@ def check_code(runner: Runner) -> int:
         report = runner.report(runner.perform_all(cores()))
     except UserError as error:
         raise CheckFailed(str(error)) from None
+    if runner.options.fiction:
+        report = replace(report, command=[])  # `nlspec check` knows only the published one
     if report.verdict == "fails":
         raise CheckFailed("\n\n".join(causes_text(report)))
     if report.verdict is None:

@@ -125,7 +125,8 @@ def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     lines += reply_fields(wrong, exactly)
     lines += [field("hint", hint) for hint in hints_of(finding)]
     lines += mistake_fields(finding)
-    lines.append(field("repeat", repeat))
+    if repeat:
+        lines.append(field("repeat", repeat))
     if (
         wrong.call in check.calls
         and check.kind == "case"

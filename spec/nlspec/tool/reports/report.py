@@ -90,4 +90,4 @@ class Report:
         """A failure that needs the calls before it, or luck, is repeated by the whole selection."""
         is_steady = finding.steadiness.sort == "steady"
         only = [finding.broken.check.id] if is_steady else self.only
-        return quoted([*self.command, *(f"--only={name}" for name in only)])
+        return quoted([*self.command, *(f"--only={name}" for name in only)]) if self.command else ""

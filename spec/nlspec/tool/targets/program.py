@@ -206,7 +206,9 @@ class Program(Target):
             idle.stop()
         if ended:
             cure = "It must load, and then read requests until its input ends."
-            if self.file:
+            if self.file and b"ModuleNotFoundError" in idle.stderr:
+                cure = "Install what it imports, or give the path of its file."
+            elif self.file:
                 cure = 'It must load with no input: put trials under `if __name__ == "__main__":`.'
             raise UserError(
                 f"{self.name} {ending(idle)} before it was asked anything. {cure}"
