@@ -40,12 +40,14 @@ def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path, monkeypatch
     def output(*flags):
         shown = "--hypothesis-show-statistics", "--hypothesis-verbosity=verbose", "-s"
         one = f"{LAWS}/texts.py::tokens_are_their_own_tokens"
-        return run_pytest(one, *shown, "-o", f"pythonpath={tmp_path}", *flags).stdout
+        return run_pytest(
+            one, *shown, "-o", f"pythonpath=spec reference . {tmp_path}", *flags
+        ).stdout
 
     plain = output()
     other = output("-p", "profiles", "--hypothesis-profile=few")
     seeded = output("--hypothesis-seed=5")
-    assert "max_examples=40" in plain
+    assert "max_examples=50" in plain
     assert "max_examples=7" in other
     assert re.findall("text=.*", plain) != re.findall("text=.*", seeded)
 

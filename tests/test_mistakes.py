@@ -7,14 +7,14 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.basics.folders import FICTIONS
-from nlspec.tool.checking.laws import all_laws, for_each_example
+from nlspec.tool.checking.laws import all_laws, examples_of
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.mistakes import Mistake
 from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
 from nlspec.tool.readers.pages import note_of, rules
 from nlspec.tool.targets.altered import AlteredReference
-from nlspec.tool.targets.replacing import IN_FORCE, replacing
+from nlspec.tool.targets.replacing import replacing
 
 from .measures import ByKeyword, examined_mistake
 
@@ -22,24 +22,8 @@ from .measures import ByKeyword, examined_mistake
 UNNAMED = {"b-reuses-the-vote-of-a"}
 
 
-@pytest.fixture
-def asked_once(monkeypatch):
-    """Here the target and the model that explains it are one function, so they share answers."""
-    ask, answers = AlteredReference.ask, {}
-
-    def ask_once(self, request):
-        if self.keeps_state or self.borrowed or IN_FORCE:
-            return ask(self, request)
-        key = *map(id, self.mistakes), id(request)
-        if key not in answers:
-            answers[key] = request, ask(self, request)  # the request is kept, and so is its id
-        return answers[key][1]
-
-    monkeypatch.setattr(AlteredReference, "ask", ask_once)
-
-
 @pytest.mark.parametrize("mistake", MISTAKES, ids=repr)
-def test_a_mistake_is_caught_placed_and_named(mistake, asked_once):
+def test_a_mistake_is_caught_placed_and_named(mistake):
     found = examined_mistake(mistake)
     assert mistake.rule in found.broken
     assert found.look_first[0] == note_of(mistake.rule)
@@ -50,13 +34,6 @@ def test_every_rule_has_a_mistake_of_its_own():
     """With the test above, this shows that every rule's cases reject something."""
     lacking = sorted(set(rules()) - {mistake.rule for mistake in MISTAKES})
     assert not lacking, f"add a mistake to spec/nlspec/mistakes for each of {lacking}"
-
-
-def examples_of(law):
-    """What hypothesis draws for a law in an ordinary run."""
-    examples = []
-    for_each_example(law, Effort(), examples.append)
-    return examples
 
 
 def is_refuted(statement, mistake, examples):
@@ -78,7 +55,7 @@ def likely_first(rule):
 
 @pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
 def test_a_law_rejects_some_mistake(law):
-    statement, examples = law.body, examples_of(law)
+    statement, examples = law.body, examples_of(law, Effort())
     assert any(is_refuted(statement, mistake, examples) for mistake in likely_first(law.rule)), (
         "add a mistake to spec/nlspec/mistakes that breaks this law"
     )
@@ -96,7 +73,7 @@ def test_a_claim_that_is_a_law_rejects_some_mistake(claim):
 def test_the_law_of_summaries_does_not_lean_on_the_rule_that_it_tests():
     [law] = [law for law in all_laws() if law.name == "the-rule-makes-every-summary"]
     [mistake] = [mistake for mistake in MISTAKES if mistake.name == "summary-is-first-phrase"]
-    assert is_refuted(law.body, mistake, examples_of(law))
+    assert is_refuted(law.body, mistake, examples_of(law, Effort()))
 
 
 def test_names_are_distinct():

@@ -76,6 +76,7 @@ def test_a_folder_of_the_specification_holds_nothing_else(folder, pattern):
 
 def test_a_law_takes_only_names_of_values_from_the_reference():
     used = [name for name in imports(SPEC / "laws", "nlspec.laws") if name.startswith("nlref")]
+    used.remove("nlref")  # conftest.py hands it to them as `impl`
     assert used and [name for name in used if not name.startswith("nlref.values.")] == []
 
 

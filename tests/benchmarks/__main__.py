@@ -15,6 +15,7 @@ from . import commands, operations, scoring
 PARTS = {
     "operations": operations.table,
     "scale": commands.scale,
+    "checks": commands.checks,
     "commands": commands.table,
     "sweep": commands.sweep,
     "scoring": scoring.table,

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -38,11 +39,13 @@ def document_kind(labels, fallback):
 """
 
 
-def measured(*arguments, status=0):
+def measured(*arguments, status=0, **env):
     """Of Python with these arguments, the first of which is a module."""
     command = [sys.executable, "-c", MEASURE, sys.executable, "-m", *map(str, arguments)]
     began = time.perf_counter()
-    ended, peak = map(int, subprocess.check_output(command, cwd=ROOT, env=environment()).split())
+    ended, peak = map(
+        int, subprocess.check_output(command, cwd=ROOT, env=environment(**env)).split()
+    )
     assert ended == status, arguments
     return time.perf_counter() - began, peak / (2**20 if os.uname().sysname == "Darwin" else 2**10)
 
@@ -79,13 +82,45 @@ def scale():
     )
 
 
-def distinct_requests(folder):
-    """Those that one full check sends to the JavaScript port."""
-    log = folder / "requests"
-    command = f"sh -c 'tee -a {log} | node {JS_PORT}'"
-    measured("nlspec", "check", "--one-process", "--cmd", command)
-    with log.open("rb") as lines:
-        return len({hash(line.partition(b'"method"')[2]) for line in lines})
+def record_requests(folder):
+    """Save what each process of the JavaScript port is sent. Return how many requests differ."""
+    folder.mkdir()
+    measured("nlspec", "check", "--cmd", f"sh -c 'tee $(mktemp -p {folder}) | node {JS_PORT}'")
+    distinct = set()
+    for path in folder.iterdir():
+        with path.open("rb") as lines:
+            distinct |= {hash(line.partition(b'"method"')[2]) for line in lines}
+    return len(distinct)
+
+
+def checks(rounds=3):
+    """A check beside a bare replay of its own requests and starts. Runs take turns."""
+    right = "--cmd", command_for("node", JS_PORT)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def check(*arguments, cache="kept"):
+            return measured("nlspec", "check", *arguments, XDG_CACHE_HOME=str(folder / cache))
+
+        def replay(times):
+            return measured("tests.benchmarks.replay", folder / "sent", times, "node", JS_PORT)
+
+        requests = record_requests(folder / "sent")
+        check(*right)
+        runs = defaultdict(list)
+        for number in range(rounds):
+            runs["a bare replay"].append(replay(1))
+            runs["a repeated check"].append(check(*right))
+            runs["the first check, with nothing prepared"].append(check(*right, cache=str(number)))
+        runs["ten bare replays"].append(replay(10))
+        runs["a class of ten"].append(check(*right * 10))
+    rows = []
+    for name, measures in runs.items():
+        seconds, peak = min(measures)
+        floor, _ = min(runs["ten bare replays" if "ten" in name else "a bare replay"])
+        rows.append([name, f"{seconds:.1f}", f"{seconds / floor:.2f}", f"{peak:.0f}"])
+    text = grid(["work", "seconds", "times the replay", "peak MB"], rows, "markdown")
+    return f"{text}\n\nA full check sends {requests:,} different requests."
 
 
 def table():
@@ -98,6 +133,7 @@ def table():
         def check(*arguments, status=0):
             return measured("nlspec", "check", *arguments, status=status)
 
+        check(*right)  # so that the calls are prepared
         runs = {
             "the proof": measured("pytest"),
             "check: a right program": check(*right),
@@ -110,14 +146,12 @@ def table():
             ),
             "sweep: 300 seeds": measured("nlspec", "sweep", "--seeds=300"),
         }
-        requests = distinct_requests(folder)
     base = runs["check: a right program"][0]
     rows = [
         [name, f"{seconds:.1f}", f"{seconds / base:.2f}" if "check" in name else "", f"{peak:.0f}"]
         for name, (seconds, peak) in runs.items()
     ]
-    text = grid(["command", "seconds", "times a right program's", "peak MB"], rows, "markdown")
-    return f"{text}\n\nA full check of the right program sends {requests:,} different requests."
+    return grid(["command", "seconds", "times a right program's", "peak MB"], rows, "markdown")
 
 
 def sweep(seeds=100):

@@ -112,14 +112,6 @@ REAL_SLIPS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def short_experiments(monkeypatch):
-    """A lesson is run again for most requests, so each experiment would use all its time."""
-    monkeypatch.setattr("nlspec.tool.diagnosis.reduction.SECONDS", 0.3)
-    monkeypatch.setattr("nlspec.tool.diagnosis.steadiness.SECONDS", 0)
-    monkeypatch.setattr("nlspec.tool.diagnosis.steadiness.REPEATS", 2)
-
-
 def first_note(folder, text, operation):
     """From the operation's worked cases, or its generated notes if it needs a fiction."""
     own = [each for each in all_checks() if each.operation == operation and not each.strict]

@@ -13,10 +13,10 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 import platformdirs
@@ -78,24 +78,29 @@ SOURCES = Sources()
 REFERENCE = [nlref, *modules_of("nlref")]
 
 
-def loaded_reference() -> bytes:
-    """Describe the reference as it is in memory, where a test or a target may have patched it."""
-    found = []
-    for module in REFERENCE:
-        for name, held in vars(module).items():
-            code = getattr(held, "__code__", None)
-            if isinstance(code, CodeType):
-                constants = [each for each in code.co_consts if isinstance(each, str | float | int)]
-                found.append((name, code.co_code, code.co_names, constants))
-            elif name.isupper() and isinstance(held, str | int | float):
-                found.append((name, held))  # type: ignore[arg-type]
-    return repr(found).encode()
+def loaded_reference() -> tuple[tuple[str, Any], ...]:
+    """Return the reference's code and constants in memory, where a test may have patched them."""
+    held = [pair for module in REFERENCE for pair in vars(module).items()]
+    code = [(name, each.__code__) for name, each in held if type(each) is FunctionType]
+    constants = [(name, each) for name, each in held if name.isupper() and type(each) in (str, int)]
+    return (*code, *constants)
+
+
+@cache
+def key_for(reference: tuple[tuple[str, Any], ...]) -> str:
+    """Hash the sources with the reference in memory, wherever its files lie."""
+    digest = hashlib.sha256(SOURCES.digest)
+    for name, held in reference:
+        if isinstance(held, CodeType):
+            constants = [each for each in held.co_consts if isinstance(each, str | float | int)]
+            held = held.co_code, held.co_names, constants
+        digest.update(repr((name, held)).encode())
+    return digest.hexdigest()[:32]
 
 
 def cache_folder() -> Path:
     """Return the folder for the entries of this very spec and reference."""
-    key = hashlib.sha256(SOURCES.digest + loaded_reference()).hexdigest()[:32]
-    return platformdirs.user_cache_path("nlspec", appauthor=False) / key
+    return platformdirs.user_cache_path("nlspec", appauthor=False) / key_for(loaded_reference())
 
 
 def prepared(

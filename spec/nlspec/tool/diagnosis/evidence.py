@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable
 from functools import cache, cached_property
 
+from nlspec.tool.checking.prepared import prepared
 from nlspec.tool.checking.running import Result
 from nlspec.tool.inputs.axes import sample_of
+from nlspec.tool.model.checks import ANYTHING, Call, Effort
 from nlspec.tool.model.compare import same
 from nlspec.tool.model.operations import OPERATIONS, PARTS, Part
 from nlspec.tool.model.requests import Reply, Request, Target
@@ -72,7 +74,14 @@ def fixed_requests(lead: BrokenRule) -> list[Request]:
 
 @cache
 def generated_requests(part: Part) -> list[Request]:
-    return sample_of(part) if part in PARTS else []
+    """Return some hundreds of requests from all axes, to tell one mistake from another."""
+    if part not in PARTS:
+        return []
+
+    def calls() -> list[Call]:
+        return [Call(request, ANYTHING) for request in sample_of(part)]
+
+    return [call.request for call in prepared(f"sample {part}", part.operation, Effort(), calls)]
 
 
 def size(reply: Reply) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 from hypothesis import HealthCheck, settings
 
-EXAMPLES = 40
+EXAMPLES = 50
 DEEP_EXAMPLES = 520
 
 # The settings of the proof, and the base of those of a check. They ignore CI's own profile.

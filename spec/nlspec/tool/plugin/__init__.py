@@ -38,6 +38,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     try:
         run = (Proving if is_the_proof(options) else Judging)(session.config, options)
     except UserError as error:
+        session.config.pluginmanager.set_blocked("terminalreporter")  # or it is said twice
         pytest.exit(plain_lines(str(error)), returncode=2)
     session.config.pluginmanager.register(run, "nlspec-run")
 

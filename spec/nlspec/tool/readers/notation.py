@@ -1,12 +1,12 @@
 """The shorthand of a case, which notation.md explains, turned into calls."""
 
 import re
-from copy import deepcopy
 from functools import cache
 from itertools import chain
 from typing import Any
 
 import yaml
+from pydantic_core import from_json, to_json
 
 from nlspec.tool.basics.folders import NOTATION
 from nlspec.tool.model.checks import REFUSAL, Call
@@ -58,7 +58,9 @@ class Pets(dict[str, Any]):
     """The pets fiction with some changes, which a report shows in place of the whole."""
 
     def __init__(self, changes: dict[str, Any]) -> None:
-        super().__init__(deepcopy(pets()))
+        super().__init__(
+            from_json(to_json(pets()))  # a deep copy, made quickly
+        )
         self.changes = changes
         for path, value in changes.items():
             *steps, last = [int(step) if step.isdigit() else step for step in path.split(".")]

@@ -1,0 +1,152 @@
+"""The cache of prepared calls saves time, and never changes a verdict."""
+
+import os
+import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+import nlref
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.checking import prepared
+from nlspec.tool.model.requests import PreparedRequest
+from nlspec.tool.targets.protocol import is_right_as_written
+
+from .helpers import check, edit, run, save
+
+ONLY = "NL59.balanced/every-small-input", "NL59.balanced/balanced-is-a-symmetric-low-mean"
+WRONG = SimpleNamespace(balanced=lambda precision, recall: (precision + recall) / 2 + 0.1)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(prepared.platformdirs, "user_cache_path", lambda name, appauthor: root)
+    root = tmp_path / "cache/nlspec"
+    return root
+
+
+def statuses(target, **options):
+    return {result.status for result in Runner(Options(target, only=ONLY, **options)).perform_all()}
+
+
+def entries(cache):
+    return sorted(cache.glob("*/*"))
+
+
+def require_right_verdicts():
+    assert statuses(nlref) == {"pass"}
+    assert statuses(WRONG) == {"fail"}
+
+
+def test_a_second_run_makes_no_call_and_sends_the_same(cache, monkeypatch):
+    def asked():
+        calls = []
+        statuses(SimpleNamespace(balanced=lambda **a: calls.append(a) or nlref.balanced(**a)))
+        return calls
+
+    first = asked()
+    assert len(entries(cache)) == len(ONLY)
+    monkeypatch.setattr("nlspec.tool.checking.generated.calls_along", None)
+    monkeypatch.setattr("nlspec.tool.checking.laws.reference_calls", None)
+    assert asked() == first
+
+
+def test_another_seed_is_neither_kept_nor_served_from_the_cache(cache):
+    statuses(nlref, seed=1)
+    statuses(nlref, deep=True)
+    assert entries(cache) == []
+
+
+DAMAGE = {
+    "empty": lambda data, other: b"",
+    "cut short": lambda data, other: data[:-9],
+    "one bit": lambda data, other: data[:40] + bytes([data[40] ^ 1]) + data[41:],
+    "another entry": lambda data, other: other,
+    "no calls": lambda data, other: zlib.compress(b""),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_entry_is_made_again(cache, damage):
+    statuses(nlref)
+    one, other = entries(cache)
+    whole = one.read_bytes()
+    one.write_bytes(DAMAGE[damage](whole, other.read_bytes()))
+    require_right_verdicts()
+    assert one.read_bytes() == whole
+
+
+def test_a_cache_that_cannot_be_written_changes_no_verdict(cache):
+    save(cache, "a file where the folder should be")
+    require_right_verdicts()
+
+
+def test_two_runs_may_write_at_once(cache, tmp_path):
+    command = sys.executable, "-m", "nlspec", "check", "nlref", "--only=balanced"
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _: run(*command), range(2)))
+    assert [done.returncode for done in runs] == [0, 0]
+    assert all(prepared.read_entry(path) for path in entries(cache))
+
+
+def test_old_folders_go_and_other_files_stay(cache):
+    for age in range(6):
+        old = save(cache / f"{age:032}/entry", "").parent
+        os.utime(old, (1000 - age, 1000 - age))
+    mine = save(cache / "mine/notes.txt", "")
+    statuses(nlref)
+    kept = {path.name for path in cache.iterdir()} - {prepared.cache_folder().name}
+    assert kept == {f"{0:032}", f"{1:032}", f"{2:032}", mine.parent.name}
+
+
+def test_an_edit_in_a_clone_never_meets_stale_answers(clone):
+    save(clone / "old.py", "def balanced(p, r):\n    return 2 * p * r / (p + r or 1)")
+    command = sys.executable, "-B", "-m", "nlspec", "check", "old.py", "--only", ONLY[0]
+    assert run(*command, cwd=clone, PYTHONPATH="spec:reference").returncode == 0
+    edit(clone / "reference/nlref/counting.py", ("return part / whole", "return part / 9"))
+    assert run(*command, cwd=clone, PYTHONPATH="spec:reference").returncode == 1
+
+
+def test_the_key_covers_every_file_of_the_spec_and_of_the_reference(monkeypatch):
+    names = {path.name for path in prepared.SOURCES.files}
+    assert {"NL60.md", "published.toml", "systems.yml", "axes.py", "counting.py"} <= names
+    fewer = prepared.Sources()
+    fewer.files.pop()
+    assert prepared.Sources().digest == prepared.SOURCES.digest != fewer.digest
+    monkeypatch.setattr("hypothesis.__version__", "0")
+    assert prepared.Sources().digest != prepared.SOURCES.digest
+
+
+def test_nothing_is_kept_from_a_run_during_which_a_file_changed(cache, monkeypatch):
+    monkeypatch.setattr(prepared.SOURCES, "stamps", [])
+    require_right_verdicts()
+    assert entries(cache) == []
+
+
+def test_a_reference_that_is_patched_in_memory_spoils_no_later_run(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(nlref.balanced, "__code__", WRONG.balanced.__code__)
+        Runner(Options(nlref, only=ONLY[:1])).perform_all()
+    require_right_verdicts()
+
+
+@pytest.mark.parametrize(
+    ("result", "number", "is_right"),
+    [(b"1", 7, True), (b"1.0", 7, True), (b"1", 8, False), (b"true", 7, False), (b"10", 7, False)],
+)
+def test_only_the_very_bytes_of_a_right_reply_go_unparsed(result, number, is_right):
+    line = b'{"jsonrpc":"2.0","id":%d,"result":%b}\n' % (number, result)
+    assert (
+        is_right_as_written(7, PreparedRequest("balanced", b"{}", [b"1.0", b"1"]), line) == is_right
+    )
+
+
+def test_a_finding_is_the_same_from_the_cache(tmp_path):
+    save(tmp_path / "impl.py", "def balanced(p, r):\n    return min(p, r)")
+    first, second = (check(tmp_path, "impl.py", "--only", ONLY[0]) for _ in range(2))
+    assert first.report["findings"]
+    assert first.report == second.report
