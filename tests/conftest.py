@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,8 @@ pytest.register_assert_rewrite("tests.helpers", "tests.generated")
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(
     "NODE_EXTRA_CA_CERTS", os.environ.get("NPM_CERTIFICATES", "")
 )
+# All tests share one cache of prepared calls, which is not the user's own.
+os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parents[1] / ".pytest_cache/user")
 
 
 @pytest.fixture

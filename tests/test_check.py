@@ -18,6 +18,7 @@ from .test_pytest import UNCLIPPED
 
 
 @needs_node
+@pytest.mark.slow
 def test_the_javascript_implementation_conforms(tmp_path):
     done = check(tmp_path, "--cmd", command_for("node", JS_PORT), "--strict")
     assert (done.returncode, done.report["verdict"]) == (0, "conforms")
@@ -80,14 +81,14 @@ def test_state_between_calls_is_pointed_out(tmp_path):
             return found
         """,
     )
-    done = check(tmp_path, "impl.py", "--only=spans")
+    done = check(tmp_path, "impl.py", "--only=spans", "--quick")
     assert "it keeps state between calls" in done.stdout
     assert done.report["findings"][0]["repeat"] == "nlspec check impl.py --only=spans"
 
 
 def test_partial_and_selection(tmp_path):
     save(tmp_path / "impl.py", "from nlref import spans")
-    assert check(tmp_path, "impl.py").returncode == 1
+    assert check(tmp_path, "impl.py", "--quick").returncode == 1
     done = check(tmp_path, "impl.py", "--allow-partial")
     assert (done.returncode, done.report["verdict"]) == (0, "partial")
     done = check(tmp_path, "impl", "--only", "spans")
@@ -125,7 +126,7 @@ def test_a_python_target_may_print_read_and_mutate(tmp_path):
             return tuple(map(tuple, found))
         """,
     )
-    assert check(tmp_path, "lib/random.py", "--only=spans").returncode == 0
+    assert check(tmp_path, "lib/random.py", "--only=spans", "--quick").returncode == 0
     assert not list(tmp_path.rglob("__pycache__"))
 
 

@@ -5,7 +5,7 @@ import pytest
 from .helpers import needs_node
 from .port_edits import EDITS, KNOWN, PAIRS, examined_edits
 
-pytestmark = needs_node
+pytestmark = [needs_node, pytest.mark.slow]
 
 
 @pytest.mark.parametrize("name", EDITS)

@@ -7,6 +7,7 @@ the file that it names. `sh` blocks are the long ones.
 
 import doctest
 import re
+import shlex
 
 import pytest
 
@@ -14,7 +15,7 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.commands.arguments import parser
 
 from .generated import PAGES, QUICK, place_of, require_current
-from .helpers import ROOT, edit, needs_node, run
+from .helpers import ROOT, edit, needs_node, nlspec, run
 
 BLOCK = re.compile(r"^(```+)(\w+)\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
 
@@ -29,11 +30,21 @@ def apply_diff(text, clone):
         edit(clone / name, (old, new))
 
 
+def run_line(command, folder, own_source):
+    """Run a line of the manual. A plain `nlspec` line runs in this process, if it has our source."""
+    words = shlex.split(command)
+    if own_source or words[0] != "nlspec" or {"|", ">", ">>"} & set(words):
+        return run("sh", "-c", command, cwd=folder, PYTHONPATH="spec:reference")
+    return nlspec(*words[1:], cwd=folder)
+
+
 @needs_node
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda p: p.name
 )
 def test_a_pages_commands_print_what_it_shows(page, clone):
+    own_source = page.name == "extending.md"
     for _, language, text in BLOCK.findall(page.read_text("utf-8")):
         if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
             (clone / name[1]).write_text(text, encoding="utf-8")
@@ -43,8 +54,9 @@ def test_a_pages_commands_print_what_it_shows(page, clone):
             apply_diff(text, clone)
         if language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
-                done = run("sh", "-c", command, cwd=clone, PYTHONPATH="spec:reference")
-                assert done.returncode < 2 or re.search("nlspec: |Exit: ", shown), done.text
+                done = run_line(command, clone, own_source)
+                statuses = [2] if re.search("nlspec: |Exit: ", shown) else [0, 1]
+                assert done.returncode in statuses, done.text
                 printed = iter(line.rstrip() for line in (done.stderr + done.stdout).splitlines())
                 for line in shown.splitlines():
                     assert line in ("...", "") or line in printed, f"{command}\n{line}\n{done.text}"
@@ -80,11 +92,12 @@ def commands_of(command):
 
 def test_every_flag_is_documented():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
+    named = set(re.findall("--[a-z-]+", manual))
     commands = list(commands_of(parser()))
     flags = {
         flag for command in commands for flag in re.findall("--[a-z-]+", command.format_usage())
     }
-    assert [flag for flag in flags - {"--version"} if flag not in manual] == []
+    assert [flag for flag in flags - {"--version"} if flag not in named] == []
 
 
 def test_the_readmes_headline_figures_are_those_of_the_docs():

@@ -2,10 +2,14 @@
 
 import sys
 import textwrap
+from collections import Counter
 
 import pytest
 
-from nlspec.tool.inputs.ties import REPEATS
+from nlspec.tool.checking.running import Run
+from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.model.checks import Effort
+from nlspec.tool.targets.altered import AlteredReference
 
 from .helpers import check, command_for, save
 
@@ -220,8 +224,25 @@ def test_answers_that_vary_are_caught_and_are_not_called_state(tmp_path, name):
     assert (done.causes[0]["rule"], done.report["diagnoses"]) == ("NL68.tie", [])
 
 
-def test_one_in_ten_gets_through_less_than_once_in_a_thousand():
-    assert 0.9**REPEATS < 1 / 1000
+def test_a_tie_is_asked_so_often_that_one_slip_in_ten_seldom_gets_through():
+    """Less than one run in a thousand, both within a process and from process to process."""
+
+    class Counting(AlteredReference):
+        def reset(self):
+            processes.append(Counter())
+            super().reset()
+
+        def ask(self, request):
+            processes[-1][request.params] += 1
+            return super().ask(request)
+
+    processes = []
+    run = Run(Counting(), Effort())
+    by_id = {check.id: check for check in all_checks()}
+    run.perform(by_id["NL68.most-tokens/asked-again"])
+    assert 0.9 ** min(processes.pop().values()) < 1 / 1000
+    run.perform(by_id["NL68.most-tokens/ties-in-fresh-processes"])
+    assert 0.9 ** sum(bool(asked) for asked in processes) < 1 / 1000
 
 
 def test_a_vote_cached_by_its_sorted_phrases_is_state_and_no_known_mistake(tmp_path):
@@ -234,6 +255,7 @@ def test_a_vote_cached_by_its_sorted_phrases_is_state_and_no_known_mistake(tmp_p
             return [kept.setdefault(key, answer) for key, answer in zip(keys, answers)]
     """
     done = checked_source(tmp_path, source, "NL63.vote-tie")
+    assert done.causes[0]["keeps_state"]
     assert done.report["diagnoses"] == [] and "answers vary" not in done.flat
 
 
@@ -268,7 +290,9 @@ def test_a_slip_of_encoding_gets_a_hint(tmp_path, operation, change, hint):
             return {change}
     """
     save(tmp_path / "impl.py", PRELUDE + textwrap.dedent(source))
-    assert hint in " ".join(check(tmp_path, "impl.py", "--quick").stdout.split())
+    assert hint in " ".join(
+        check(tmp_path, "impl.py", "--quick", "--only", operation).stdout.split()
+    )
 
 
 PROGRAM = """

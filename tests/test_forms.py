@@ -6,7 +6,7 @@ import pytest
 
 from nlspec.tool.model.compare import same
 
-from .helpers import check, run_pytest, save
+from .helpers import check, save
 
 BALANCED = "def balanced(p, r):\n    return 2 * p * r / (p + r) if p + r else 0\n"
 FORMS = {
@@ -32,18 +32,18 @@ def test_it_conforms(tmp_path, form):
     assert (done.returncode, done.report["uses_reference"]) == (0, False), done.text
 
 
-def test_pytest_loads_it_as_the_command_does(tmp_path):
+def test_pytest_loads_it_as_the_command_does(tmp_path, repo):
     for name, text in FORMS["siblings with standard names"].items():
         save(tmp_path / name, f"import argparse\nargparse.ArgumentParser().parse_args()\n{text}")
-    flags = f"--impl={tmp_path / 'impl.py'}", *QUICK, "spec/nlspec/notes/NL59.md"
-    assert run_pytest(*flags, "-p", "no:debugging").returncode == 0
-    inside = run_pytest(*flags, "--impl-in-process")
+    flags = f"--impl={tmp_path / 'impl.py'}", *QUICK
+    assert repo.plugin(*flags, "-p", "no:debugging").returncode == 0
+    inside = repo.plugin(*flags, "--impl-in-process")
     assert (inside.returncode, "has the name of a module" in inside.text) == (2, True)
 
 
-def test_a_target_that_skips_at_import_does_not_load(tmp_path):
+def test_a_target_that_skips_at_import_does_not_load(tmp_path, repo):
     path = save(tmp_path / "impl.py", "import pytest\npytest.importorskip('absent')")
-    for done in (check(tmp_path, path, *QUICK), run_pytest(f"--impl={path}", "--impl-in-process")):
+    for done in (check(tmp_path, path, *QUICK), repo.plugin(f"--impl={path}", "--impl-in-process")):
         assert (done.returncode, "cannot load" in done.text) == (2, True), done.text
 
 
@@ -89,15 +89,15 @@ IN_FLOAT32 = """
 """
 
 
-def test_float32_conforms_with_the_tolerance_that_is_suggested(tmp_path):
+def test_float32_conforms_with_the_tolerance_that_is_suggested(tmp_path, repo):
     path = save(tmp_path / "impl.py", IN_FLOAT32)
     exact = check(tmp_path, "impl.py", "--only=NL60", "--quick")
     assert (exact.returncode, "--tolerance=1e-6" in exact.stdout) == (1, True)
     loose = check(tmp_path, "impl.py", "--only=NL60.every-n", "--tolerance=1e-6")
     assert (loose.returncode, loose.report["tolerance"]) == (0, 1e-6)
     assert loose.stdout.splitlines()[0].endswith("tolerance 1e-06)")
-    done = run_pytest(f"--impl={path}", "--only=NL60", "--quick", "--tolerance=1e-6")
-    assert "conforms (seed 0; tolerance 1e-06)" in done.stdout
+    done = repo.plugin(f"--impl={path}", "--only=NL60", "--quick", "--tolerance=1e-6")
+    assert "conforms (seed 0; tolerance 1e-06)" in done.text
 
 
 def test_a_real_mistake_is_named_through_the_tolerance(tmp_path):

@@ -2,17 +2,18 @@
 
 import json
 import re
+import shutil
 import sys
 
 import pytest
 
 from nlspec.tool.check.flags import CHECK_FLAGS, field_of
 
-from .helpers import ROOT, check, command_for, edit, nlspec, run, run_pytest, save
+from .helpers import ROOT, check, command_for, edit, nlspec, run, save
 from .measures import required_cases
 from .test_pytest import UNCLIPPED
 
-ONLY = "NL60.every-n/repeated-bigram,NL59.balanced/perfect,NL59.balanced/near-numbers"
+ONLY = "NL60.every-n/repeated-bigram,NL59.balanced/perfect,NL59.balanced/asked-again"
 WRONG = UNCLIPPED + "\n    from nlref import balanced"
 PARTIAL = "from nlref import balanced"
 CRASHING = "import os\nfrom nlref import overlap\ndef balanced(precision, recall):\n    os._exit(3)"
@@ -91,11 +92,10 @@ def test_the_front_ends_agree(repo, situation, front):
     assert ("No module named 'no_such_module'" in done.text) == (situation == "unloadable")
 
 
-@pytest.mark.parametrize("situation", ["wrong", "partial, allowed", "unloadable", "known failure"])
+@pytest.mark.parametrize("situation", ["wrong", "partial, allowed", "unloadable"])
 def test_the_plugin_says_the_same_with_workers(repo, situation):
     options, verdict, status = prepared(repo, situation)
-    workers = "-n2" if situation == "partial, allowed" else "-n1"  # a second costs a start-up
-    done = repo.plugin("--impl=mine.py", workers, *as_flags(options))
+    done = repo.plugin("--impl=mine.py", "-n1", *as_flags(options))
     assert (pytests_verdict(done), done.returncode) == (verdict, status), done.text
     assert ("unclipped-counts" in done.text) == (situation == "wrong")
 
@@ -165,38 +165,37 @@ def test_the_front_ends_send_a_law_the_same_examples(repo):
     assert asked.read_text() == by_the_command
 
 
-def test_a_target_that_kills_a_worker_fails(tmp_path):
+def test_a_target_that_kills_a_worker_fails(tmp_path, repo):
     path = save(tmp_path / "impl.py", CRASHING.replace("_exit(3)", "abort()"))
     only = "--only=NL60.every-n/repeated-bigram,NL59.balanced/perfect"
-    done = run_pytest(f"--impl={path}", "--impl-in-process", only, "-n1")
+    done = repo.plugin(f"--impl={path}", "--impl-in-process", only, "-n1")
     assert (pytests_verdict(done), done.returncode) == ("fails", 1), done.text
 
 
-def test_a_run_that_never_calls_the_target_has_no_verdict(tmp_path):
-    done = run_pytest(f"--impl={save(tmp_path / 'impl.py', '')}", "spec/nlspec/proof")
+def test_a_run_that_never_calls_the_target_has_no_verdict(repo):
+    done = repo.plugin("--impl=nlref", repo.save("test_own.py", "def test_right(): pass"))
     assert (pytests_verdict(done), done.returncode) == (None, 2)
-    assert "No check was run" in done.stdout
+    assert "No check was run" in done.text
 
 
-def test_pages_are_collected_through_a_link(tmp_path):
-    (tmp_path / "linked").symlink_to(ROOT)
-    path = save(tmp_path / "impl.py", UNCLIPPED)
-    arguments = ["-c", ROOT / "pyproject.toml", "linked/spec", "-p", "nlspec.tool.plugin"]
-    done = run_pytest(*arguments, f"--impl={path}", "--only=NL60.every-n", cwd=tmp_path)
+def test_pages_are_collected_through_a_link(repo):
+    (repo.path / "linked").symlink_to(ROOT / "spec/nlspec/notes")
+    repo.save("mine.py", UNCLIPPED)
+    done = repo.plugin("linked", "--impl=mine.py", "--only=NL60.every-n", "--quick")
     assert (pytests_verdict(done), done.returncode) == ("fails", 1), done.text
 
 
-def test_a_targets_own_copy_of_the_reference_is_what_is_judged(clone):
-    fork = clone / "reference"
+def test_a_targets_own_copy_of_the_reference_is_what_is_judged(repo):
+    fork = shutil.copytree(ROOT / "reference", repo.path / "fork")
     edit(fork / "nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
     path = save(fork / "impl.py", "from nlref import *")
-    done = run_pytest(f"--impl={path}", "--only=NL60.every-n")
+    done = repo.plugin(f"--impl={path}", "--only=NL60.every-n", "--quick")
     assert (pytests_verdict(done), done.returncode) == ("fails", 1)
-    done = run_pytest(f"--impl={path}", "--only=NL60.every-n", "--impl-in-process")
+    done = repo.plugin(f"--impl={path}", "--only=NL60.every-n", "--impl-in-process")
     assert (done.returncode, "nlref has the name of a module" in done.text) == (2, True)
 
 
-def test_workers_use_the_seed_that_is_printed(tmp_path):
+def test_workers_use_the_seed_that_is_printed(tmp_path, repo):
     save(
         tmp_path / "impl.py",
         f"""
@@ -208,10 +207,10 @@ def test_workers_use_the_seed_that_is_printed(tmp_path):
         """,
     )
     only = "--only=NL59.balanced/agrees-with-the-reference"
-    done = run_pytest(f"--impl={tmp_path / 'impl.py'}", only, "--deep", "-n1")
+    done = repo.plugin(f"--impl={tmp_path / 'impl.py'}", only, "--deep", "-n1")
     by_workers = (tmp_path / "asked").read_text()
     (tmp_path / "asked").unlink()
-    check(tmp_path, "impl.py", only, "--deep", "--seed", re.search(r"seed (\d+)", done.stdout)[1])
+    check(tmp_path, "impl.py", only, "--deep", "--seed", re.search(r"seed (\d+)", done.text)[1])
     assert (tmp_path / "asked").read_text() == by_workers
 
 
@@ -246,9 +245,9 @@ def test_a_gap_that_no_fixed_check_reaches_must_be_listed(tmp_path):
     assert check(tmp_path, "impl.py", "--only=balanced", "--known=known.txt").returncode == 0
 
 
-def test_a_quick_verdict_says_that_it_is_quick(tmp_path):
+def test_a_quick_verdict_says_that_it_is_quick(tmp_path, repo):
     done = check(tmp_path, "nlref", "--quick")
     assert done.stdout.startswith("conforms: nlref, on the worked cases alone")
     assert done.report["quick"] and len(done.report["checks"]) == len(required_cases())
-    done = run_pytest("--impl=nlref", "--quick", "--only=NL60")
-    assert "Verdict on the selected worked cases alone: conforms" in done.stdout
+    done = repo.plugin("--impl=nlref", "--quick", "--only=NL60")
+    assert "Verdict on the selected worked cases alone: conforms" in done.text

@@ -10,9 +10,12 @@ import pytest
 
 import nlref
 from nlref.fiction import from_settings
+from nlspec.tool.basics.folders import shipped_fictions
+from nlspec.tool.checking.laws import all_laws, reference_calls
+from nlspec.tool.checking.replays import table_calls
 from nlspec.tool.inputs import limits
 from nlspec.tool.inputs.answers import answer_if_any, right_answer
-from nlspec.tool.inputs.axes import AXES, HISTORY, MIXED
+from nlspec.tool.inputs.axes import AXES, HISTORY, MIXED, PUBLISHED_NOTES
 from nlspec.tool.inputs.numbers import key_with
 from nlspec.tool.inputs.places import changed, consistent, places_of, values_at, with_value
 from nlspec.tool.inputs.small import ENUMERATIONS
@@ -24,6 +27,7 @@ from nlspec.tool.targets.protocol import request_line
 
 from .helpers import ROOT, run
 
+pytestmark = pytest.mark.xdist_group("generated input")  # they share `requests`
 BY_NAME = {axis.name: axis for axis in AXES}
 
 
@@ -66,11 +70,20 @@ def most_items(place):
     return limits.MOST_TOKENS if is_one_note else limits.MOST_NOTES
 
 
+def calls_of_laws_and_replays(part):
+    laws = [law for law in all_laws() if law.operation == part.operation]
+    calls = [call for law in laws for call in reference_calls(law, Effort())]
+    calls += [call for path in shipped_fictions() for call in table_calls(path).get(part, [])]
+    return [call for call in calls if call.request.part == part]
+
+
 @pytest.mark.parametrize("part", PARTS, ids=str)
 def test_no_request_goes_beyond_the_contract(part):
     worked = [call.request for case in cases() if not case.strict for call in case.calls]
     sent = [request for request in worked if request.part == part]
     sent += [request for axis in BY_NAME for request in requests(axis, part)]
+    sent += PUBLISHED_NOTES.requests(part, Effort())
+    sent += [call.request for call in calls_of_laws_and_replays(part)]
     for request in sent:
         require_within_the_contract(request)
         assert consistent(request) == request

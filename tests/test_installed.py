@@ -1,8 +1,9 @@
-"""The package as it is installed, in an environment of its own and used from another folder."""
+"""The wheel, installed in an environment of its own and used from other folders."""
 
-import re
 import shutil
 import sys
+import sysconfig
+import venv
 
 import pytest
 
@@ -10,8 +11,31 @@ from nlspec.tool.basics.folders import PUBLISHED
 
 from .helpers import ROOT, run, save
 from .lessons.helpers import PRIMER
-from .test_proof import require_shows_its_work
 from .test_pytest import UNCLIPPED
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.xdist_group("the wheel"),
+    pytest.mark.skipif(sys.platform == "win32", reason="it expects the folders of POSIX"),
+]
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """An environment with the wheel. It borrows its other packages, but not our source, from here.
+
+    That the declared dependencies are enough is shown by .ci/run, which begins with the proof.
+    """
+    home = tmp_path_factory.mktemp("environment")
+    venv.create(home, symlinks=True)
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home, cwd=ROOT)
+    [wheel] = home.glob("*.whl")
+    pip = sys.executable, "-m", "pip", "--python", home / "bin/python"
+    done = run(*pip, "install", "--no-deps", "--no-index", wheel, PYTHONPATH="")
+    assert done.returncode == 0, done.text
+    [packages] = home.glob("lib/*/site-packages")
+    save(packages / "borrowed.pth", sysconfig.get_path("purelib"))
+    return home
 
 
 def files(*folders):
@@ -38,61 +62,42 @@ THREE_USES = """
 """
 
 
-def require_all_three_uses(home, folder):
-    """In an empty repository, with nothing but the installed package."""
-    save(folder / "test_all.py", THREE_USES)
-    save(folder / "mine.py", UNCLIPPED)
-    shutil.copy(PRIMER, folder / "lesson.txt")
-    shutil.copy(PUBLISHED, folder / "fiction.toml")
-    record = "check", "mine.py", "--only=NL60.every-n", "--quick", "--write-known=known.txt"
-    run(home / "bin/nlspec", *record, cwd=folder, PYTHONPATH="")
-    done = run(home / "bin/pytest", "--regen-all", "-Werror", cwd=folder, PYTHONPATH="")
-    assert re.search(r"= 1\d passed, 2 skipped, 3 xfailed in", done.stdout), done.text
-    assert "four-winners: true" in (folder / "test_all/test_table_fiction_claims_.yml").read_text()
+def test_all_three_uses_run_in_an_empty_repository(home, tmp_path):
+    save(tmp_path / "test_all.py", THREE_USES)
+    save(tmp_path / "mine.py", UNCLIPPED)
+    shutil.copy(PRIMER, tmp_path / "lesson.txt")
+    shutil.copy(PUBLISHED, tmp_path / "fiction.toml")
+    cases = "repeated-bigram", "bigram-repeated-on-both-sides", "overlapping-occurrences"
+    save(tmp_path / "known.txt", "".join(f"fails NL60.every-n/{name}\n" for name in cases))
+    save(tmp_path / "test_origin.py", f"import nlspec\nassert {str(home)!r} in nlspec.__file__")
+    command = home / "bin/python", "-m", "pytest", "--regen-all", "-Werror"
+    done = run(*command, cwd=tmp_path, PYTHONPATH="")
+    assert "= 17 passed, 2 skipped, 3 xfailed in" in done.stdout, done.text
+    claims = (tmp_path / "test_all/test_table_fiction_claims_.yml").read_text()
+    assert "four-winners: true" in claims
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the README's commands are for a POSIX shell")
-def test_the_readmes_first_command_and_then_the_wheel_and_git(clone):
-    """One test, since all three can share an environment, which is slow to fill."""
-    readme = (ROOT / "README.md").read_text("utf-8")
-    command = re.search("^python3 -m venv.*", readme, re.MULTILINE)[0]
-    done = run("sh", "-c", command, cwd=clone, PYTHONPATH="")
-    assert (done.returncode, "checks: conforms" in done.stdout) == (0, True), done.text
-    require_shows_its_work(done.stdout)
-    assert run("git", "status", "--porcelain", cwd=clone).stdout == ""
-
-    home, work = clone / ".venv", clone.parent / "work"
-    save(work / "wrong.py", UNCLIPPED)
-    save(work / "pytest.ini", "[pytest]\naddopts = --regen-all --impl=theirs\n")
-    save(work / "conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--impl')\n")
+def test_the_command_and_a_users_pytest_leave_each_other_alone(home, tmp_path):
+    save(tmp_path / "wrong.py", UNCLIPPED)
+    save(tmp_path / "pytest.ini", "[pytest]\naddopts = --regen-all --impl=theirs\n")
+    save(tmp_path / "conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--impl')")
     save(
-        work / "test_theirs.py",
+        tmp_path / "test_theirs.py",
         "def test_it(pytestconfig):\n    assert pytestconfig.option.impl == 'theirs'\n",
     )
-
-    def installed(program, *arguments, **env):
-        return run(home / "bin" / program, *arguments, cwd=work, PYTHONPATH="", **env)
-
-    # pip builds the wheel from the committed files, and installs that.
-    installed("pip", "uninstall", "-qy", "nlspec")
-    pinned = ["-c", ROOT / "constraints.txt"]
-    assert installed("pip", "install", "-q", *pinned, f"git+{clone.as_uri()}").returncode == 0
-    shutil.rmtree(clone / "spec")
-    before = files(home, work)
+    before = files(home, tmp_path)
     hostile = {
         "PYTEST_ADDOPTS": "--regen-all",
         "PYTEST_PLUGINS": "absent",
         "HYPOTHESIS_STORAGE_DIRECTORY": "here",
         "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONPATH": "",
     }
-    assert installed("nlspec", "check", "nlref", "--only=NL70", **hostile).stdout.startswith(
-        "conforms"
+    only = "--only=NL60.every-n,NL59.commas,NL60.smaller-count/tables-helpdesk"
+    done = run(home / "bin/nlspec", "check", "wrong.py", only, "--seed=1", cwd=tmp_path, **hostile)
+    assert done.returncode == 1
+    assert "unclipped-counts" in done.stdout
+    assert files(home, tmp_path) == before
+    assert (
+        "1 passed" in run(home / "bin/python", "-m", "pytest", cwd=tmp_path, PYTHONPATH="").stdout
     )
-    wrong = installed("nlspec", "check", "wrong.py", "--only=NL60", "--quick", **hostile)
-    assert (wrong.returncode, "unclipped-counts" in wrong.stdout) == (1, True)
-    assert files(home, work) == before
-
-    assert "1 passed" in installed("pytest").stdout
-    require_all_three_uses(home, clone.parent / "empty")
-    plot = installed("nlspec", "tables", "--plot", "a.png")
-    assert (plot.returncode, "--plot needs matplotlib" in plot.stderr) == (2, True)

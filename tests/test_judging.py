@@ -9,6 +9,7 @@ from nlspec.tool.basics.display import abridge, grid, plain, show
 from nlspec.tool.checking.running import Run
 from nlspec.tool.checking.suite import all_checks
 from nlspec.tool.checking.verdicts import verdict
+from nlspec.tool.diagnosis.examination import diagnose
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.compare import difference
 from nlspec.tool.model.operations import OPERATIONS
@@ -88,12 +89,23 @@ def test_a_check_with_a_gap_is_not_a_pass():
     assert result.status == "not-implemented"
 
 
-def test_a_law_shrinks_its_failure():
+def test_a_laws_failure_is_reduced():
     def spans(labels):
         return nlref.spans(labels) if labels.count("x") < 2 else []
 
     result = perform("NL67.maximal-run/spans-rebuild-their-row", spans=spans)
-    assert result.wrong.call.request.arguments == {"labels": ["x", "x"]}
+    [finding] = diagnose([result], Module(SimpleNamespace(spans=spans)))
+    assert finding.wrong.call.request.arguments == {"labels": ["x", "x"]}
+
+
+def test_a_wrong_answer_that_keeps_a_law_does_not_fail_it():
+    def balanced(precision, recall):
+        return min(precision, recall)
+
+    assert (
+        perform("NL59.balanced/balanced-is-a-symmetric-low-mean", balanced=balanced).status
+        == "pass"
+    )
 
 
 def test_a_target_that_answers_differently_each_time_fails_a_law_cleanly():

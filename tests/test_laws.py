@@ -14,28 +14,28 @@ from nlspec.tool.model.checks import Effort, WrongReply
 from nlspec.tool.model.laws import law
 from nlspec.tool.targets.module import Module
 
-from .helpers import edit, run_pytest, save
+from .helpers import ROOT, edit, run_pytest, save
 
 LAWS = "spec/nlspec/laws"
 
 
-def test_every_law_is_collected_under_its_checks_id():
-    listed = run_pytest(LAWS, "--collect-only").stdout
+def test_every_law_is_collected_under_its_checks_id(repo):
+    listed = repo.pytest(ROOT / LAWS, "--collect-only").text
     assert re.findall(r"::\w+\[(.*)\]", listed) == [each.id for each in all_laws()]
 
 
 def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
     edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
-    done = run_pytest(f"{LAWS}/texts.py", "-k", "clipping_never", cwd=clone)
+    done = run_pytest("--only=NL60", cwd=clone)
     assert done.returncode == 1
+    assert "Look first at NL60" in done.stdout
     assert re.search(r"> +assert matched <= min.*\nE +assert 2.0 <= \(1 \+ 1e-09\)", done.stdout)
     assert re.search(r"clipping_never_overcounts\(\n.*\n.*found=\['su', 'su'\]", done.stdout)
 
 
-def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path, monkeypatch):
-    profile = "from hypothesis import settings\nsettings.register_profile('few', max_examples=7)"
+def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path):
+    profile = "import hypothesis as h\nh.settings.register_profile('few', max_examples=7, derandomize=False)"
     save(tmp_path / "profiles.py", profile)
-    monkeypatch.setenv("CI", "true")  # under which hypothesis would ignore a seed
 
     def output(*flags):
         shown = "--hypothesis-show-statistics", "--hypothesis-verbosity=verbose", "-s"
@@ -45,11 +45,10 @@ def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path, monkeypatch
         ).stdout
 
     plain = output()
-    other = output("-p", "profiles", "--hypothesis-profile=few")
-    seeded = output("--hypothesis-seed=5")
+    other = output("-p", "profiles", "--hypothesis-profile=few", "--hypothesis-seed=5")
     assert "max_examples=50" in plain
     assert "max_examples=7" in other
-    assert re.findall("text=.*", plain) != re.findall("text=.*", seeded)
+    assert re.findall("text=.*", plain)[:5] != re.findall("text=.*", other)[:5]
 
 
 @law("NL59.commas", operation="tokenize")

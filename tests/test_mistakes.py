@@ -7,16 +7,17 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.basics.folders import FICTIONS
-from nlspec.tool.checking.laws import all_laws, examples_of
-from nlspec.tool.model.checks import Effort
+from nlspec.tool.checking.laws import all_laws, examples_of, law_checks
+from nlspec.tool.checking.running import Run
+from nlspec.tool.model.checks import WRONG_ANSWER, Effort
 from nlspec.tool.model.mistakes import Mistake
 from nlspec.tool.model.requests import Request
 from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.pages import note_of, rules
+from nlspec.tool.readers.pages import cases, note_of, rules
 from nlspec.tool.targets.altered import AlteredReference
 from nlspec.tool.targets.replacing import replacing
 
-from .measures import ByKeyword, examined_mistake
+from .measures import ByKeyword, code_reached, examined_mistake
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
 UNNAMED = {"b-reuses-the-vote-of-a"}
@@ -55,10 +56,15 @@ def likely_first(rule):
 
 @pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
 def test_a_law_rejects_some_mistake(law):
-    statement, examples = law.body, examples_of(law, Effort())
-    assert any(is_refuted(statement, mistake, examples) for mistake in likely_first(law.rule)), (
-        "add a mistake to spec/nlspec/mistakes that breaks this law"
-    )
+    """By an answer of the right shape, and through the runner that judges any target."""
+    [check] = [check for check in law_checks() if check.id == law.id]
+    reached = set().union(*(code_reached(c) for c in cases() if c.operation == law.operation))
+    for mistake in likely_first(law.rule):
+        if mistake.replaces.__code__ in reached:
+            wrong = Run(AlteredReference(mistake), Effort()).perform(check).wrong
+            if wrong and wrong.problem == WRONG_ANSWER:
+                return
+    pytest.fail("add a mistake to spec/nlspec/mistakes that breaks this law")
 
 
 @pytest.mark.parametrize("claim", [c for c in CLAIMS.values() if c.law], ids=lambda c: c.id)

@@ -1,7 +1,10 @@
 """What the contract leaves open is never tested."""
 
+import pytest
+
 from .helpers import ROOT, check
 
+pytestmark = pytest.mark.slow
 PERMITTED = ROOT / "tests/targets/permitted.py"
 
 

@@ -1,11 +1,13 @@
 """What the proof shows, and that the pages show the same."""
 
 import re
+from decimal import Decimal
 
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
+from nlspec.tool.basics.errors import UserError
 from nlspec.tool.checking.laws import all_laws
 from nlspec.tool.model.cells import cells
 from nlspec.tool.readers.fictions import published
@@ -21,7 +23,6 @@ COUNT = len(list(cells(figures()["tables"])))
 
 
 def require_shows_its_work(text):
-    """Of the output of a whole proof. tests/test_installed.py has one."""
     assert re.search(r"copy the input +6\.61 +1\.0000 +0\.6362 +0\.7777 +0\.7265 +0\.7440", text)
     assert re.search(r"on every token +0\.3970 +0\.8378 +\+0\.4408", text)
     assert re.search(r"ranked by entity: +A > B > C > D", text)
@@ -34,21 +35,21 @@ def require_shows_its_work(text):
     assert len(text.splitlines()) <= 120
 
 
-def test_the_work_is_shown_quietly_and_by_workers_too():
-    text = run_pytest(PUBLISHED, "-n2").stdout
+def test_the_work_is_shown_quietly_and_by_workers_too(repo):
+    text = repo.pytest(ROOT / PUBLISHED, "-n1").text
     require_shows_its_work(text)
     assert "0.63619" not in text
 
 
-def test_verbose_puts_each_printed_figure_beside_the_computed_one():
-    text = run_pytest(PUBLISHED, "-vv", "-k", "test_figures").stdout
+def test_verbose_puts_each_printed_figure_beside_the_computed_one(repo):
+    text = repo.pytest(ROOT / PUBLISHED, "-vv", "-k", "test_figures").text
     assert re.search(r"baselines / token / baseline +0\.3970 +0\.39697428 +agrees", text)
     assert len(re.findall(r"  agrees$", text, re.MULTILINE)) == COUNT
 
 
-def test_a_stale_figure_is_counted_and_its_table_is_not_shown(clone):
-    edit(clone / "spec/nlspec/lessons/figures.toml", ("entity = 0.6036", "entity = 0.6037"))
-    text = run_pytest(PUBLISHED, "-k", "test_figures", cwd=clone).stdout
+def test_a_stale_figure_is_counted_and_its_table_is_not_shown(repo, monkeypatch):
+    monkeypatch.setitem(figures()["tables"]["systems"]["B"], "entity", Decimal("0.6037"))
+    text = repo.pytest(ROOT / PUBLISHED, "-k", "test_figures").text
     assert "and 1 of them differ" in text and "all agree" not in text
     assert "Lesson 1: four procedures" in text and "Lesson 2: four systems" not in text
 
@@ -67,6 +68,7 @@ def test_a_page_opens_with_figures_and_lists_its_claims_and_laws(note):
             assert law.statement in text.partition(f" ## {law.rule} ")[2].partition(" ## ")[0]
 
 
+@pytest.mark.slow
 def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
     notes = clone / "spec/nlspec/notes"
     before = {note: (notes / f"{note}.md").read_text("utf-8") for note in ("NL60", "NL70")}
@@ -87,10 +89,10 @@ def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
         ("nl73.md", "# NL73: Small letters", "is not named as a note's page is"),
     ],
 )
-def test_a_page_that_is_not_whole_is_never_passed_over(clone, name, text, message):
-    save(clone / "spec/nlspec/notes" / name, text)
-    done = run_pytest(cwd=clone)
-    assert (done.returncode, message in done.text) == (2, True), done.text
+def test_a_page_that_is_not_whole_is_never_passed_over(tmp_path, monkeypatch, name, text, message):
+    monkeypatch.setattr("nlspec.tool.readers.pages.NOTES", save(tmp_path / name, text).parent)
+    with pytest.raises(UserError, match=message):
+        pages.__wrapped__()
 
 
 @pytest.mark.parametrize("edited", [{"held": {"four-winners": 300}}, {"of": 3000}, {"held": {}}])
@@ -106,5 +108,14 @@ def test_counts_with_another_fingerprint_are_counted_again(repo, monkeypatch, ch
     counts = counts_over_other_seeds(published(), 1, workers=1)
     counts["held"]["four-winners"] += change
     monkeypatch.setitem(figures(), "other_seeds", counts | {"counted_for": "441c6cdcab1deaa3"})
-    done = repo.plugin(ROOT / PUBLISHED, "-k", "other_seeds")
+    done = repo.pytest(ROOT / PUBLISHED, "-k", "other_seeds")
     assert done.outcomes == {"test_counts_over_other_seeds": outcome}
+
+
+def test_only_a_claim_that_holds_by_luck_can_be_retracted_while_it_holds(repo, monkeypatch):
+    monkeypatch.setitem(figures(), "retracted_claims", ["four-winners", "copy-third"])
+    done = repo.pytest(ROOT / PUBLISHED, "-k", "four-winners or copy-third")
+    assert done.outcomes == {"four-winners": "passed", "copy-third": "failed"}
+    assert "not by luck" in done.text
+    monkeypatch.setitem(figures(), "retracted_claims", ["copy-thrid"])
+    assert "Did you mean copy-third?" in repo.pytest(ROOT / PUBLISHED).text

@@ -2,11 +2,20 @@
 
 import os
 import re
+import shutil
 import sys
+from dataclasses import replace
 
 import pytest
 
-from .helpers import JS_PORT, ROOT, command_for, edit, needs_node, run, run_pytest, save
+from nlspec.tool.basics.errors import UserError
+from nlspec.tool.checking.laws import law_checks
+from nlspec.tool.checking.suite import traced
+from nlspec.tool.readers.pages import cases, pages, read_page, rules
+from nlspec.tool.targets.program import Program
+
+from .helpers import JS_PORT, ROOT, command_for, edit, edited, needs_node, run, run_pytest, save
+from .measures import examined
 
 UNCLIPPED = """
     from nlref import tokenize
@@ -25,64 +34,73 @@ def line_of(case):
 
 
 def status(done, note):
-    return re.search(rf"^{note} .*  ([a-z-]+)( +\d+/\d+)?$", done.stdout, re.MULTILINE)[1]
+    return re.search(rf"^{note} .*  ([a-z-]+)( +\d+/\d+)?$", done.text, re.MULTILINE)[1]
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "note"),
     [
         ("notes.py", "1664525", "1664526", "NL56"),
-        ("counting.py", "unused[item] -= 1", "unused[item] -= 0", "NL60"),
         ("notes.py", "MOST_DRAWS = 11", "MOST_DRAWS = 10", "NL56"),
         ("fiction.py", "KEYS = 2**32", "KEYS = 2**33", "NL56"),
         ("values.py", 'NONE = "none"', 'NONE = "O"', "NL65"),
         ("metrics.py", "after - 1", "after - 0", "NL67"),
     ],
 )
-def test_a_changed_constant_fails_the_right_note(clone, file, old, new, note):
-    edit(clone / "reference/nlref" / file, (old, new))
-    done = run_pytest("-k", "case", "--tb=no", cwd=clone)
-    assert done.returncode == 1
-    assert f"Look first at {note}" in done.stdout
-    assert status(done, note) == "fail"
+def test_a_changed_constant_fails_the_right_note(tmp_path, file, old, new, note):
+    """The cases are those of the proof. test_laws.py runs the proof itself on such a change."""
+    copy = shutil.copytree(ROOT / "reference/nlref", tmp_path / "nlref")
+    edit(copy / file, (old, new))
+    target = Program.from_python(str(save(tmp_path / "impl.py", "from nlref import *")), None, 10)
+    assert examined(target, cases(), naming=False).look_first[0] == note
+
+
+@pytest.fixture
+def edit_page(tmp_path, monkeypatch):
+    """Puts an edited page in the place of the real one."""
+
+    def edit_page(note, old, new):
+        text = edited(pages()[note].path.read_text("utf-8"), (old, new))
+        monkeypatch.setitem(pages(), note, read_page(save(tmp_path / f"{note}.md", text)))
+        rules.cache_clear()
+
+    yield edit_page
+    rules.cache_clear()
 
 
 @pytest.mark.parametrize(
-    ("file", "old", "new", "message"),
+    ("note", "old", "new", "message"),
     [
-        (
-            "notes/NL60.md",
-            "## NL60.every-n",
-            "## NL60.idle\nWords.\n\n## NL60.every-n",
-            "NL60.idle has no check",
-        ),
-        ("laws/texts.py", '"NL59.balanced"', '"NL59.gone"', "names no rule"),
-        ("notes/NL60.md", "case large-counts", "case repeat-in-the-reference", "stands twice"),
-        ("notes/NL60.md", "## NL60.smaller-count\n", "", "a case must stand under a rule"),
-        (
-            "notes/NL60.md",
-            "su yok, n: 1}",
-            "su yok}",
-            f"NL60.md:{line_of('repeating-a-word-buys-nothing')}",
-        ),
-        ("notes/NL64.md", "Builds on NL65.own-kind", "Builds on NL65.gone", "NL65.gone"),
-        (
-            "proof/test_snapshots.py",
-            '@pytest.mark.rule("NL56.reproducible")',
-            "",
-            "needs a `rule` marker",
-        ),
+        ("NL60", "## NL60.every-n", "## NL60.idle\nWords.\n\n## NL60.every-n", "idle has no check"),
+        ("NL59", "## NL59.balanced\n", "## NL59.renamed\n", "no rule"),
+        ("NL60", "case large-counts", "case repeat-in-the-reference", "stands twice"),
+        ("NL60", "## NL60.smaller-count\n", "", "a case must stand under a rule"),
+        ("NL60", "su yok, n: 1}", "su yok}", f"md:{line_of('repeating-a-word-buys-nothing')}:"),
+        ("NL64", "Builds on NL65.own-kind", "Builds on NL65.gone", "NL65.gone"),
     ],
 )
-def test_collection_enforces_traceability(clone, file, old, new, message):
-    edit(clone / "spec/nlspec" / file, (old, new))
-    done = run_pytest("--collect-only", cwd=clone)
+def test_every_check_is_traced_to_a_rule(edit_page, note, old, new, message):
+    with pytest.raises(UserError, match=message):
+        edit_page(note, old, new)
+        traced([*cases(), *law_checks()])
+
+
+def test_a_law_must_name_a_rule():
+    with pytest.raises(UserError, match=r"gone/.* names no rule"):
+        traced([*cases(), replace(law_checks()[0], rule="NL59.gone")])
+
+
+def test_a_test_of_the_proof_must_name_a_rule(repo, monkeypatch):
+    monkeypatch.setattr("nlspec.tool.plugin.proving.PROOF", repo.path)
+    repo.save("test_own.py", OWN_TESTS)
+    done = repo.plugin()
     assert done.returncode > 1
-    assert message in done.text
+    assert "needs a `rule` marker" in done.text
 
 
-def test_a_failure_shows_rule_call_answers_and_place(tmp_path):
-    done = run_pytest(f"--impl={save(tmp_path / 'mine.py', UNCLIPPED)}", "--only=NL60", "--quick")
+def test_a_failure_shows_rule_call_answers_and_place(repo):
+    repo.save("mine.py", UNCLIPPED)
+    done = repo.plugin("--impl=mine.py", "--only=NL60", "--quick")
     assert done.returncode == 1
     for part in (
         "Each distinct n-gram matches",
@@ -93,20 +111,16 @@ def test_a_failure_shows_rule_call_answers_and_place(tmp_path):
         f"(NL60.md:{line_of('repeating-a-word-buys-nothing')})",
         "unclipped-counts",
     ):
-        assert part in done.stdout
+        assert part in done.text
     assert (status(done, "NL60"), status(done, "NL59")) == ("fail", "not-run")
 
 
-def test_gaps_are_never_passes(tmp_path):
-    target = f"--impl={save(tmp_path / 'mine.py', 'from nlref import balanced')}"
-    done = run_pytest(target, "--only=NL59.balanced,NL59.commas,NL67.hit")
-    assert (done.returncode, status(done, "NL59"), status(done, "NL67")) == (
-        1,
-        "partial",
-        "not-implemented",
-    )
-    assert run_pytest(target, "--allow-partial", "--only=NL59", "--quick").returncode == 0
-    assert run_pytest(target, "--allow-partial", "--only=NL67.hit").returncode == 2
+def test_gaps_are_never_passes(repo):
+    repo.save("mine.py", "from nlref import balanced")
+    done = repo.plugin("--impl=mine.py", "--only=NL59.balanced,NL59.commas,NL67.hit", "--quick")
+    assert done.returncode == 1
+    assert (status(done, "NL59"), status(done, "NL67")) == ("partial", "not-implemented")
+    assert repo.plugin("--impl=mine.py", "--allow-partial", "--only=NL67.hit").returncode == 2
 
 
 def test_a_module_name_and_one_page():
@@ -115,9 +129,9 @@ def test_a_module_name_and_one_page():
 
 
 @needs_node
-def test_a_program():
-    done = run_pytest(
-        f"--impl-cmd={command_for('node', JS_PORT)}", "--impl-strict", "--only=NL67", "--quick"
+def test_a_program(repo):
+    done = repo.plugin(
+        f"--cmd={command_for('node', JS_PORT)}", "--strict", "--only=NL67", "--quick"
     )
     assert (done.returncode, status(done, "NL67")) == (0, "pass")
 
@@ -127,7 +141,11 @@ def test_the_debugger_opens_in_the_targets_code(tmp_path):
         tmp_path / "mine.py", "def spans(labels):\n    secret = 6 * 7\n    raise KeyError\n"
     )
     done = run_pytest(
-        f"--impl={target}", "--only=spans", "-x", "--pdb", stdin="p secret + 100\nq\n"
+        f"--impl={target}",
+        "--only=NL67.span-form/empty-row",
+        "-x",
+        "--pdb",
+        stdin="p secret + 100\nq\n",
     )
     assert "142" in done.stdout
 
@@ -148,14 +166,15 @@ def test_the_debugger_opens_in_the_targets_code(tmp_path):
         (["--only=overlpa"], "Did you mean overlap?"),
     ],
 )
-def test_bad_usage(arguments, message):
-    done = run_pytest(*arguments)
+def test_bad_usage(repo, arguments, message):
+    done = repo.plugin(*arguments, "--only=NL60")
     assert (done.returncode, message in done.text) == (2, True), done.text
 
 
-def test_a_target_cannot_end_the_run_as_a_pass(tmp_path):
-    target = save(tmp_path / "mine.py", "import os\ndef spans(labels):\n    os._exit(0)\n")
-    done = run_pytest(f"--impl={target}", "--only=spans")
+@pytest.mark.parametrize("flags", [[], ["--impl-in-process"]], ids=["apart", "in process"])
+def test_a_target_cannot_end_the_run_as_a_pass(repo, flags):
+    repo.save("mine.py", "import os\ndef spans(labels):\n    os._exit(0)\n")
+    done = repo.plugin("--impl=mine.py", "--only=NL67.span-form/empty-row", *flags)
     assert (done.returncode, status(done, "NL67")) == (1, "fail")
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from dataclasses import replace
 
 import pytest
@@ -169,3 +170,10 @@ def test_no_valid_fiction_crashes_a_command(one, other):
     sections += diff_sections(results[2]) + sweep_sections(results[3])
     assert json.dumps([results, judge_all(new)], allow_nan=False)
     assert render(sections) and render(sections, "markdown")
+
+
+def test_a_picture_needs_matplotlib(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    done = nlspec("tables", "--plot", "a.png")
+    assert done.returncode == 2
+    assert "--plot needs matplotlib" in done.stderr

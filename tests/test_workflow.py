@@ -4,7 +4,11 @@ import re
 import shutil
 import sys
 
+import pytest
+
 from .helpers import edit, run, run_pytest, save
+
+pytestmark = pytest.mark.slow
 
 PROOF = "spec/nlspec/proof"
 SNAPSHOTS = f"{PROOF}/test_snapshots.py"
@@ -20,8 +24,9 @@ def test_editing_a_fiction(clone):
     done = run_pytest(*HELPDESK, cwd=clone)
     assert done.returncode == 1 and len(changed(clone)) == 1
     assert re.search(r"FILES DIFFER.*^E +-  token: 0\.\d+$", done.stdout, re.S | re.M)
-    assert "cannot judge a target" in run_pytest("--impl=nlref", "--only=spans", cwd=clone).text
-    assert run_pytest(PROOF, "--force-regen", cwd=clone).returncode == 0
+    replay = "--only=NL67.maximal-run/tables-helpdesk"
+    assert "cannot judge a target" in run_pytest("--impl=nlref", replay, cwd=clone).text
+    assert run_pytest(SNAPSHOTS, "--force-regen", cwd=clone).returncode == 0
     assert run_pytest(*HELPDESK, cwd=clone).returncode == 0
     assert all("helpdesk" in line for line in changed(clone))
     assert 2 < len(run("git", "diff", "-U0", cwd=clone).stdout.splitlines()) < 100
@@ -30,13 +35,14 @@ def test_editing_a_fiction(clone):
 def test_adding_and_removing_a_fiction(clone):
     fictions = clone / "spec/nlspec/fictions"
     mine = shutil.copy(fictions / "helpdesk.toml", fictions / "mine.toml")
-    assert "There is no snapshot golden/mine/systems.yml" in run_pytest(SNAPSHOTS, cwd=clone).stdout
+    own = SNAPSHOTS, "-k", "mine or orphaned"
+    assert "There is no snapshot golden/mine/systems.yml" in run_pytest(*own, cwd=clone).stdout
     assert changed(clone) == ["?? spec/nlspec/fictions/mine.toml"]
-    assert run_pytest(SNAPSHOTS, "--force-regen", cwd=clone).returncode == 0
+    assert run_pytest(*own, "--force-regen", cwd=clone).returncode == 0
     edit(mine, ("share = 0.5", "shar = 0.5"))
     assert run_pytest(SNAPSHOTS, cwd=clone).text.count("did you mean share?") == 1
     mine.unlink()
-    assert "Delete them:\n  golden/mine/" in run_pytest(SNAPSHOTS, cwd=clone).stdout
+    assert "Delete them:\n  golden/mine/" in run_pytest(*own, cwd=clone).stdout
 
 
 def test_from_a_changed_threshold_to_a_green_proof_with_corrected_lessons(clone):
@@ -60,21 +66,12 @@ def test_from_a_changed_threshold_to_a_green_proof_with_corrected_lessons(clone)
     proofread = [sys.executable, "-m", "nlspec", "proofread", "tests/lessons/primer.txt"]
     assert run(*proofread, "--write=new", cwd=clone, PYTHONPATH="spec:reference").returncode == 1
 
-    only = ["-k", "not law", "--only=NL70,NL72,NL56.reproducible"]
+    only = ["-k", "not law", "--only=NL70,NL72.a-marks-phrases,NL56.reproducible"]
     done = run_pytest(PROOF, *only, "--lesson=new/primer.txt", cwd=clone)
     assert done.returncode == 0, done.text
     assert re.search(r"new/primer.txt: its code and its \d+ figures agree", done.stdout)
     done = run_pytest(f"{PROOF}/test_published.py", cwd=clone)
     assert (done.returncode, "RETRACTED: B alone" in done.stdout) == (0, True), done.text
-
-
-def test_only_a_claim_that_holds_by_luck_can_be_retracted_while_it_holds(clone):
-    figures = clone / "spec/nlspec/lessons/figures.toml"
-    edit(figures, ("claims = []", 'claims = ["four-winners", "copy-third"]'))
-    done = run_pytest(PROOF, "-k", "four-winners or copy-third", cwd=clone)
-    assert "1 failed, 1 passed" in done.stdout and "not by luck" in done.stdout
-    edit(figures, ('"copy-third"]', '"copy-thrid"]'))
-    assert "Did you mean copy-third?" in run_pytest(PROOF, cwd=clone).text
 
 
 def test_a_law_cannot_be_regenerated_or_retracted_away(clone):

@@ -129,6 +129,7 @@ def test_a_slip_in_the_primer_is_blamed_on_its_note(tmp_path, slip):
     assert first_note(tmp_path, edited(TEXT, edit), operation) == note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", REAL_SLIPS)
 def test_a_slip_in_a_real_lesson_is_blamed_on_its_note(tmp_path, slip):
     number, operation, edit, note = REAL_SLIPS[slip]
@@ -136,6 +137,7 @@ def test_a_slip_in_a_real_lesson_is_blamed_on_its_note(tmp_path, slip):
     assert first_note(tmp_path, edited(text, edit), operation) == note
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "operations"),
     [

@@ -14,7 +14,7 @@ from tests.helpers import check, deep_only, needs_node
 from . import ADAPTERS, LIBRARIES, checked
 from .tables import differing_pairs
 
-pytestmark = pytest.mark.xdist_group("libraries")  # they share the runs of `checked`
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
 
 
 @pytest.mark.parametrize(

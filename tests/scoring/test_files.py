@@ -254,17 +254,17 @@ def test_a_file_beyond_the_limit_is_refused_before_any_is_read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "message"),
     [
-        lambda: score_labels(["B-x", "O"], {"a": ["B-x", "O"]}),
-        lambda: score_labels([["B-x"]], [[["B-x"]]]),
-        lambda: score_labels([["O"]], {"a": [["O"]]}),
-        lambda: score_labels([["B-x"]], {"a": [["B-x"]]}, seed=-1),
-        lambda: score_summaries({"a": ["a text"]}, ["a text"]),
-        lambda: score_summaries({"a": [["a", "text"]]}, [["a text"]]),
-        lambda: score_summaries({"a": ["a"]}, [["..."]]),
+        (lambda: score_labels(["B-x", "O"], {"a": ["B-x", "O"]}), "not a list of strings"),
+        (lambda: score_labels([["B-x"]], [[["B-x"]]]), "as a list of files, or by name"),
+        (lambda: score_labels([["O"]], {"a": [["O"]]}), "marks no"),
+        (lambda: score_labels([["B-x"]], {"a": [["B-x"]]}, seed=-1), "seed"),
+        (lambda: score_summaries({"a": ["a text"]}, ["a text"]), "cannot read a text"),
+        (lambda: score_summaries({"a": [["a", "text"]]}, [["a text"]]), "must be a string"),
+        (lambda: score_summaries({"a": ["a"]}, [["..."]]), "no token"),
     ],
 )
-def test_the_functions_refuse_with_a_value_error(call):
-    with pytest.raises(ValueError, match=r"\w"):
+def test_the_functions_refuse_with_a_value_error_that_names_the_cause(call, message):
+    with pytest.raises(ValueError, match=message):
         call()

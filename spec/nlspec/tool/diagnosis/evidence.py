@@ -41,7 +41,9 @@ class Evidence:
 
     @cached_property
     def wrong(self) -> Answers:
-        return [answer for answer in self.fixed if not alike(*answer, AlteredReference())]
+        """The wrong ones among the fixed answers, the smallest first."""
+        wrong = [answer for answer in self.fixed if not alike(*answer, AlteredReference())]
+        return sorted(wrong, key=lambda answer: len(answer[0].params) + size(answer[1]))
 
     def answers(self, requests: Iterable[Request]) -> Answers:
         found = []
@@ -55,7 +57,7 @@ class Evidence:
 
     def suggests(self, model: AlteredReference) -> bool:
         """A wrong answer rules a model out soonest. But one with state must hear all, in order."""
-        first = [] if model.keeps_state else self.wrong[:1]
+        first = [] if model.keeps_state else self.wrong[:3]
         return all(alike(*answer, model) for answer in first + self.fixed)
 
     def confirms(self, model: AlteredReference) -> bool:
@@ -96,6 +98,8 @@ def alike(request: Request, reply: Reply, model: Target) -> bool:
     modelled = model.ask(request)
     if "answer" not in (reply.kind, modelled.kind):
         return True
+    if reply.kind != modelled.kind:
+        return False
     if not has_shape(OPERATIONS[request.operation].answer, modelled.value):
-        return reply == modelled
-    return reply.kind == modelled.kind and same(modelled.value, reply.value, reply.tolerance)
+        return bool(reply.value == modelled.value)
+    return same(modelled.value, reply.value, reply.tolerance)

@@ -23,6 +23,8 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
     if isinstance(expected, list):
         if not isinstance(actual, list) or len(expected) != len(actual):
             return False
+        if set(map(type, expected)) == {str}:  # a quick way, which would take True for 1
+            return expected == actual
         return all(map(same, expected, actual, repeat(tolerance)))
     if isinstance(expected, dict):
         if not isinstance(actual, dict):

@@ -97,10 +97,17 @@ def has_shape(shape: Shape, value: Any) -> bool:
         if shape.type is int:
             return is_number(value) and abs(value - round(value)) <= TOLERANCE
         return is_number(value) if shape.type is float else type(value) is shape.type
-    if isinstance(shape, ListOf):
-        return isinstance(value, list) and all(has_shape(shape.item, item) for item in value)
-    inner = members(shape, value)
-    return bool(inner) and all(has_shape(member, item) for _, member, item in inner)
+    if isinstance(shape, Record):
+        return isinstance(value, dict) and all(
+            has_shape(field, value.get(key)) for key, field in shape.fields.items()
+        )
+    if not isinstance(value, list):
+        return False
+    if isinstance(shape, FixedList):
+        return len(value) == len(shape.items) and all(map(has_shape, shape.items, value))
+    if isinstance(shape.item, Scalar) and set(map(type, value)) == {shape.item.type} != {float}:
+        return shape.item.type is not int or is_number(max(map(abs, value)))  # a quick way
+    return all(has_shape(shape.item, item) for item in value)
 
 
 def members(shape: Shape, value: Any) -> list[tuple[str, Shape, Any]]:

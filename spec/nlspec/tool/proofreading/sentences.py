@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from nlspec.tool.host.documents import Line
 
@@ -25,14 +26,14 @@ OPENS_A_PARAGRAPH = re.compile(r"\s*([•*#|-]|\d+[.)] )")
 ABSENT = -0.3  # what a topic counts that the paragraph never brings up
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Figure:
     line: Line
     start: int
     printed: str
     words: Surroundings
 
-    @property
+    @cached_property
     def number(self) -> Decimal | None:
         return number_of(self.printed)
 
@@ -165,6 +166,7 @@ class Placer:
 
     def __init__(self, figures: list[Figure], editions: list[Values], right: Values) -> None:
         self.right = right
+        self.candidates: dict[Figure, list[Fact]] = {}  # the facts that its words allow
         places = dict.fromkeys(place for edition in editions for place in edition)
         self.facts = [fact for place in places if (fact := fact_at(place))]
 
@@ -174,12 +176,12 @@ class Placer:
         self.editions = sorted(editions, key=fit, reverse=True)
 
     def fitting(self, figure: Figure, edition: Values, test: Test) -> list[Fact]:
+        if figure not in self.candidates:
+            self.candidates[figure] = [f for f in self.facts if could_be_meant(f, figure.words)]
         return [
             fact
-            for fact in self.facts
-            if fact.place in edition
-            and could_be_meant(fact, figure.words)
-            and test(figure, fact, edition[fact.place])
+            for fact in self.candidates[figure]
+            if fact.place in edition and test(figure, fact, edition[fact.place])
         ]
 
     def spot(self, figure: Figure) -> Spot:
