@@ -31,9 +31,9 @@ def apply_diff(text, clone):
 
 
 def run_line(command, folder, own_source):
-    """Run a line of the manual. A plain `nlspec` line runs in this process, if it has our source."""
+    """Run a line of the manual. `nlspec` runs in this process, if it needs no shell."""
     words = shlex.split(command)
-    if own_source or words[0] != "nlspec" or {"|", ">", ">>"} & set(words):
+    if own_source or words[0] != "nlspec" or re.search(r" [|>]|\*|\]\.", command):
         return run("sh", "-c", command, cwd=folder, PYTHONPATH="spec:reference")
     return nlspec(*words[1:], cwd=folder)
 

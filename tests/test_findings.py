@@ -174,6 +174,7 @@ UNKNOWN = {
 
 
 @pytest.mark.parametrize("name", UNKNOWN)
+@pytest.mark.slow
 def test_an_unknown_mistake_is_rejected_under_its_rule_with_what_decides(tmp_path, name):
     operation, source, rule, said = UNKNOWN[name]
     done = checked_source(tmp_path, source, operation)
@@ -215,6 +216,7 @@ VARYING = {
 
 
 @pytest.mark.parametrize("name", VARYING)
+@pytest.mark.slow
 def test_answers_that_vary_are_caught_and_are_not_called_state(tmp_path, name):
     source = textwrap.dedent(VARYING[name])
     source += "\ndocument_kind = lambda labels, fallback: pick(tied(labels) or [fallback])"
@@ -252,9 +254,11 @@ def test_a_vote_cached_by_its_sorted_phrases_is_state_and_no_known_mistake(tmp_p
             if procedure != "generator":
                 return answers
             keys = [repr([fiction, train, sorted(phrases)]) for phrases in notes]
-            return [kept.setdefault(key, answer) for key, answer in zip(keys, answers)]
+            found = [kept.get(key, answer) for key, answer in zip(keys, answers)]
+            kept.update(zip(keys, found))
+            return found
     """
-    done = checked_source(tmp_path, source, "NL63.vote-tie")
+    done = checked_source(tmp_path, source, "NL63.generator/after-a-twin")
     assert done.causes[0]["keeps_state"]
     assert done.report["diagnoses"] == [] and "answers vary" not in done.flat
 

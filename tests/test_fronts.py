@@ -145,19 +145,19 @@ def test_the_plugins_released_names_work_and_its_repeat_line_is_the_commands(rep
 
 
 def test_the_front_ends_send_a_law_the_same_examples(repo):
-    """Hypothesis would take the constants of mine.py for examples, once it is imported."""
+    """Hypothesis would take constants for examples from whichever modules are imported."""
     repo.save(
         "mine.py",
         """
         import nlref
-        CONSTANTS = "abAB", "zzZ", "a b", "I,I"
-        def tokenize(text):
+        CONSTANTS = 123, 1234, 12345, 123456
+        def random_stream(key, count):
             with open("asked", "a") as file:
-                print(ascii(text), file=file)
-            return nlref.tokenize(text)
+                print(key, count, file=file)
+            return nlref.random_stream(key, count)
         """,
     )
-    only, asked = "NL59.white-space/texts-are-tokenized-piece-by-piece", repo.path / "asked"
+    only, asked = "NL56.stream-step/a-longer-stream-begins-as-a-shorter", repo.path / "asked"
     run(sys.executable, "-m", "nlspec", "check", "mine.py", "--only", only, "--seed=3")
     by_the_command = asked.read_text()
     asked.unlink()

@@ -78,6 +78,7 @@ def calls_of_laws_and_replays(part):
 
 
 @pytest.mark.parametrize("part", PARTS, ids=str)
+@pytest.mark.slow
 def test_no_request_goes_beyond_the_contract(part):
     worked = [call.request for case in cases() if not case.strict for call in case.calls]
     sent = [request for request in worked if request.part == part]
@@ -140,6 +141,7 @@ def test_every_operation_has_an_enumeration_and_it_is_complete():
     assert sizes == sorted(sizes)
 
 
+@pytest.mark.slow
 def test_a_deep_run_goes_much_further():
     part = OPERATIONS["spans"].parts[0]
     for axis in AXES:
@@ -223,6 +225,7 @@ def decides(place, found):
 
 
 @pytest.mark.parametrize("part", PARTS, ids=str)
+@pytest.mark.slow
 def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(part):
     empty, idle = [], []
     plain = requests(MIXED.name, part)

@@ -31,7 +31,7 @@ def home(tmp_path_factory):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home, cwd=ROOT)
     [wheel] = home.glob("*.whl")
     pip = sys.executable, "-m", "pip", "--python", home / "bin/python"
-    done = run(*pip, "install", "--no-deps", "--no-index", wheel, PYTHONPATH="")
+    done = run(*pip, "install", "--no-deps", "--no-index", "--no-compile", wheel, PYTHONPATH="")
     assert done.returncode == 0, done.text
     [packages] = home.glob("lib/*/site-packages")
     save(packages / "borrowed.pth", sysconfig.get_path("purelib"))

@@ -34,7 +34,10 @@ def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
 
 
 def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path):
-    profile = "import hypothesis as h\nh.settings.register_profile('few', max_examples=7, derandomize=False)"
+    profile = """
+        from hypothesis import settings
+        settings.register_profile("few", settings.get_profile("default"), max_examples=7)
+    """
     save(tmp_path / "profiles.py", profile)
 
     def output(*flags):

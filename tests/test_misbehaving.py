@@ -77,6 +77,7 @@ def test_a_harmless_habit_passes(tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["hangs", "always-crashes", "debug-prints"])
+@pytest.mark.slow
 def test_a_hopeless_target_is_given_up_on(tmp_path, name):
     done = check(tmp_path, *habit(name), "--timeout=0.5" if name == "hangs" else "--timeout=20")
     assert (
@@ -159,6 +160,7 @@ def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("name", ["floods-stdout", "floods-stderr", "huge-answers"])
+@pytest.mark.slow
 def test_a_flood_does_not_fill_our_memory(tmp_path, name):
     script = (
         "import sys; from nlspec.tool.commands import main; main(sys.argv[1:]); "

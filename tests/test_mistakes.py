@@ -24,6 +24,7 @@ UNNAMED = {"b-reuses-the-vote-of-a"}
 
 
 @pytest.mark.parametrize("mistake", MISTAKES, ids=repr)
+@pytest.mark.slow
 def test_a_mistake_is_caught_placed_and_named(mistake):
     found = examined_mistake(mistake)
     assert mistake.rule in found.broken

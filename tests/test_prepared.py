@@ -50,8 +50,8 @@ def test_a_second_run_makes_no_call_and_sends_the_same(cache, monkeypatch):
 
     first = asked()
     assert len(entries(cache)) == len(ONLY)
-    monkeypatch.setattr("nlspec.tool.checking.generated.calls_along", None)
-    monkeypatch.setattr("nlspec.tool.checking.laws.reference_calls", None)
+    monkeypatch.setattr("nlspec.tool.checking.generated.calls_along", lambda *_: 1 / 0)
+    monkeypatch.setattr("nlspec.tool.checking.laws.reference_calls", lambda *_: 1 / 0)
     assert asked() == first
 
 
@@ -86,7 +86,7 @@ def test_a_cache_that_cannot_be_written_changes_no_verdict(cache):
 
 
 def test_two_runs_may_write_at_once(cache, tmp_path):
-    command = sys.executable, "-m", "nlspec", "check", "nlref", "--only=balanced"
+    command = sys.executable, "-m", "nlspec", "check", "nlref", "--only", ",".join(ONLY)
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: run(*command), range(2)))
     assert [done.returncode for done in runs] == [0, 0]

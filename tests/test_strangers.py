@@ -22,6 +22,7 @@ def target_of(entry):
 
 
 @pytest.mark.parametrize("entry", ENTRIES)
+@pytest.mark.slow
 def test_a_strangers_mistake_is_real_and_is_rejected(entry):
     target = target_of(entry)
     for operation, arguments in entry["witness"]:

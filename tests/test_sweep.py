@@ -27,6 +27,7 @@ def test_the_lessons_counts_are_reproduced():
     assert stale(pinned, counts_over_other_seeds(read_fiction(PUBLISHED), pinned["of"])) == []
 
 
+@pytest.mark.slow
 def test_the_counts_over_the_first_of_those_seeds():
     """Recorded while the test above passed, so that CI notices a claim that is judged otherwise."""
     counted = counts_over_other_seeds(read_fiction(PUBLISHED), 30, workers=1)

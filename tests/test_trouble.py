@@ -1,5 +1,6 @@
 """Trouble loses nothing, shows no traceback, and exits with 2."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -90,10 +91,23 @@ def test_a_broken_fiction_is_told_once_under_xdist(clone):
         assert (done.returncode, done.text.count("did you mean train_size?")) == (2, 1), done.text
 
 
+def heed_the_terminal():
+    for sent in (signal.SIGINT, signal.SIGHUP):  # CI may be ignoring them
+        signal.signal(sent, signal.SIG_DFL)
+
+
 def started(count, *arguments, cwd=None):
     """The command, and its descendants once there are so many."""
     command = [sys.executable, "-m", "nlspec", *arguments]
-    parent = psutil.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True, cwd=cwd)
+    parent = psutil.Popen(
+        command,
+        env=environment(),
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=cwd,
+        start_new_session=True,
+        preexec_fn=heed_the_terminal,
+    )
     while len(family := parent.children(recursive=True)) < count:
         assert parent.poll() is None
         time.sleep(0.05)
@@ -101,7 +115,7 @@ def started(count, *arguments, cwd=None):
 
 
 def require_ended(family):
-    assert still_running([process.pid for process in family], seconds=30) == []
+    assert still_running([process.pid for process in family], seconds=10) == []
 
 
 @on_linux
@@ -116,14 +130,18 @@ def test_when_one_is_killed_the_others_end(victim):
 
 
 @on_linux
-def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path):
-    save(tmp_path / "a.py", "import time\nopen('begun', 'w')\ntime.sleep(100)")
-    check, family = started(2, "check", "a.py", "a.py", "--quick", "--workers=1", cwd=tmp_path)
-    while not (tmp_path / "begun").exists():
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGTERM", "SIGKILL"])
+def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path, name):
+    """A terminal signals the whole process group. A kill reaches the command alone."""
+    save(tmp_path / "a.py", "import os, time\nopen(f'{os.getpid()}.pid', 'w')\ntime.sleep(100)")
+    check, _ = started(4, "check", "a.py", "a.py", "a.py", "--quick", "--workers=2", cwd=tmp_path)
+    while len(list(tmp_path.glob("*.pid"))) < 2:
         time.sleep(0.05)
-    check.send_signal(signal.SIGTERM)
-    assert check.communicate()[1] == "nlspec: interrupted.\n"
+    family = check.children(recursive=True)
+    (os.kill if name == "SIGKILL" else os.killpg)(check.pid, getattr(signal, name))
+    assert check.communicate()[1] == ("" if name == "SIGKILL" else "nlspec: interrupted.\n")
     require_ended(family)
+    assert len(list(tmp_path.glob("*.pid"))) == 2
 
 
 @pytest.mark.parametrize("name", ["helpdesk copy", "a  #2 ", "cafe\u0301\t"])

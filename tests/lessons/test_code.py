@@ -112,6 +112,12 @@ REAL_SLIPS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def short_reductions(monkeypatch):
+    """These tests are about the note that is blamed, and each trial runs a lesson again."""
+    monkeypatch.setattr("nlspec.tool.diagnosis.reduction.BUDGET", 400)
+
+
 def first_note(folder, text, operation):
     """From the operation's worked cases, or its generated notes if it needs a fiction."""
     own = [each for each in all_checks() if each.operation == operation and not each.strict]
@@ -124,6 +130,7 @@ def first_note(folder, text, operation):
 
 
 @pytest.mark.parametrize("slip", PRIMER_SLIPS)
+@pytest.mark.slow
 def test_a_slip_in_the_primer_is_blamed_on_its_note(tmp_path, slip):
     operation, edit, note = PRIMER_SLIPS[slip]
     assert first_note(tmp_path, edited(TEXT, edit), operation) == note

@@ -97,6 +97,7 @@ def misprints(path, step):
 
 
 @pytest.mark.parametrize("number", [0, 1, 2], ids=["primer", "lesson-1", "lesson-2"])
+@pytest.mark.slow
 def test_one_misprint_gives_a_finding_on_its_line_alone(tmp_path, number, pytestconfig):
     step = 1 if pytestconfig.option.deep else 23
     for spot, text in misprints(real_lessons()[number - 1] if number else PRIMER, step):
@@ -134,6 +135,7 @@ def test_every_figure_of_the_real_lessons_is_placed_and_agrees():
     ],
     ids=["seed", "sizes", "wording"],
 )
+@pytest.mark.slow
 def test_a_corrected_copy_shows_what_its_own_code_now_prints(tmp_path, real, changes):
     lessons = real_lessons() if real else [PRIMER]
     before = [path.read_bytes() for path in lessons]

@@ -8,11 +8,14 @@ import sys
 import tempfile
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from nlspec.tool.targets.program import Program
-from tests.helpers import check
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.reports.export import json_data
+from tests.helpers import command_for
 
 FOLDER = Path(__file__).parent
 ADAPTERS = FOLDER / "adapters"
@@ -55,25 +58,18 @@ class Library:
             subprocess.run(install, cwd=ADAPTERS, check=True, env=os.environ | certificates)
         return str(ADAPTERS / f"with_{self.name}.{'js' if self.in_javascript else 'py'}")
 
-    def program(self):
+    def runner(self, **options):
+        """A Python library runs in this process, since it takes seconds to import."""
         if self.in_javascript:
-            return Program(["node", self.adapter], self.name, 60)
-        return Program.from_python(self.adapter, sys.executable, 60)
+            return Runner(Options(command=command_for("node", self.adapter), **options))
+        return Runner(Options(import_module(f"{__name__}.adapters.with_{self.name}"), **options))
 
 
 @cache
-def checked(library, flag="--known"):
-    """`nlspec check` against the library's file of known failures."""
-    target = ["--cmd", f"node '{library.adapter}'"] if library.in_javascript else [library.adapter]
-    with tempfile.TemporaryDirectory() as folder:
-        return check(
-            Path(folder),
-            *target,
-            "--timeout=60",
-            "--one-process",
-            flag,
-            FOLDER / f"known/{library.name}.txt",
-        )
+def checked(library):
+    """The JSON report of a check against the library's file of known failures."""
+    runner = library.runner(known=FOLDER / f"known/{library.name}.txt")
+    return json_data(runner.report(runner.perform_all(), inquiring=False))
 
 
 def convention(what, *rules):

@@ -18,7 +18,7 @@ from . import LIBRARIES, checked
 
 def differing_pairs(library):
     """Of the lessons' 4,000 pairs: four procedures, 500 notes, and n = 1 and 2."""
-    study, program = Study(read_fiction(PUBLISHED)), library.program()
+    study, program = Study(read_fiction(PUBLISHED)), library.runner().target
     requests = [
         Request.of("overlap", candidate, note["summary"], n)
         for candidates in study.summaries.values()
@@ -33,7 +33,7 @@ def differing_pairs(library):
 
 def answered(library, belongs):
     """The statuses of the fixed checks that a library has an answer to."""
-    statuses = checked(library).report["checks"]
+    statuses = checked(library)["checks"]
     found = [statuses.get(c.id) for c in all_checks() if c.fixed and belongs(c)]
     return [status for status in found if status in ("pass", "fail")]
 
@@ -64,9 +64,7 @@ def differences():
     rows = []
     for library in LIBRARIES:
         for difference in library.differences:
-            findings = [
-                f for f in checked(library).report["findings"] if f["rule"] == difference.rules[0]
-            ]
+            findings = [f for f in checked(library)["findings"] if f["rule"] == difference.rules[0]]
             shown = findings[-1]  # of overlap, where the library has a tokenizer too
             expected, actual = shown["expected"], shown["actual"]
             if isinstance(actual, dict):

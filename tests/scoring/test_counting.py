@@ -17,7 +17,7 @@ from nlspec.tool.scoring.schemes import marks_and_scheme
 from nlspec.tool.scoring.tagged_files import read_tags
 from nlspec.tool.scoring.words import Vocabulary
 
-pytestmark = pytest.mark.xdist_group("libraries in this process")
+pytestmark = pytest.mark.xdist_group("libraries")
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
 SCHEMES = {"BIO": "BI", "IOB1": "BI", "BIOES": "BIES", "BILOU": "BILU"}

@@ -13,7 +13,7 @@ from tests.helpers import ROOT, handed, nlspec, save
 
 from .helpers import score
 
-pytestmark = pytest.mark.xdist_group("libraries in this process")
+pytestmark = pytest.mark.xdist_group("libraries")
 
 
 def four(*values):

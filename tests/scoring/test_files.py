@@ -260,9 +260,12 @@ def test_a_file_beyond_the_limit_is_refused_before_any_is_read(tmp_path):
         (lambda: score_labels([["B-x"]], [[["B-x"]]]), "as a list of files, or by name"),
         (lambda: score_labels([["O"]], {"a": [["O"]]}), "marks no"),
         (lambda: score_labels([["B-x"]], {"a": [["B-x"]]}, seed=-1), "seed"),
-        (lambda: score_summaries({"a": ["a text"]}, ["a text"]), "cannot read a text"),
+        (
+            lambda: score_summaries({"a": ["a text"]}, ["a text"]),
+            "references that are files which exist",
+        ),
         (lambda: score_summaries({"a": [["a", "text"]]}, [["a text"]]), "must be a string"),
-        (lambda: score_summaries({"a": ["a"]}, [["..."]]), "no token"),
+        (lambda: score_summaries({"a": ["a"]}, [["..."]]), "have no words"),
     ],
 )
 def test_the_functions_refuse_with_a_value_error_that_names_the_cause(call, message):

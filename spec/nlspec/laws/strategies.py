@@ -29,7 +29,7 @@ THRESHOLDS = ("selector", "phrase", "token")
 
 pieces = st.sampled_from([*WORDS[:3] * 3, *WORDS, "su,", ",", "\n"])
 texts = st.lists(pieces, max_size=12).map(" ".join)
-raw_texts = st.text(LETTERS, max_size=30)
+raw_texts = st.lists(st.sampled_from(LETTERS), max_size=30).map("".join)  # st.text writes to disk
 word_lists = st.lists(st.sampled_from(WORDS[:4]), min_size=1, max_size=10)
 orders = st.integers(1, 4)
 sides = st.floats(0, 1, allow_subnormal=False) | st.sampled_from([0, 1, 0.5])

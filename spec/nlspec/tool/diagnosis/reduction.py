@@ -139,7 +139,8 @@ def deciding_spellings(request: Request, trials: Trials) -> tuple[list[str], lis
     ]
     culprits: list[str] = []
     right = []
-    for text in sorted(spellings, key=is_plain)[:MOST_RENAMED]:
+    affordable = max(BUDGET // (4 * trials.cost_of(request)), 1)
+    for text in sorted(spellings, key=is_plain)[: min(MOST_RENAMED, affordable)]:
         calls = [
             call_for(renamed(request, {text: plain_name(text, stem)})) for stem in ("aaq", "zzq")
         ]

@@ -1,6 +1,6 @@
 """Asking a target again, for an experiment."""
 
-from nlspec.tool.inputs.answers import answer_if_any
+from nlspec.tool.inputs.answers import answer_if_any, work_of
 from nlspec.tool.model.checks import Call, Missing, WrongReply, judge
 from nlspec.tool.model.requests import GivenUp, Reply, Request, Target
 from nlspec.tool.targets.program import Program
@@ -32,13 +32,10 @@ class Trials:
 
     def cost_of(self, request: Request) -> int:
         """Return how many requests this one counts as, by the work that it makes."""
-        fiction = request.arguments.get("fiction")
-        if fiction and isinstance(self.target, Program) and self.target.is_lesson:
+        is_lesson = isinstance(self.target, Program) and self.target.is_lesson
+        if is_lesson and "fiction" in request.arguments:
             return LESSON_RERUN
-        size = len(request.params) + 10 * request.arguments.get("count", 0)
-        if request.operation == "corpus" and fiction:
-            size += 200 * (fiction["train_size"] + fiction["held_out_size"])
-        return int(1 + size // BYTES_PER_REQUEST)
+        return 1 + work_of(request) // BYTES_PER_REQUEST
 
     def ask(self, request: Request) -> Reply:
         try:

@@ -29,3 +29,12 @@ def answer_if_any(request: Request) -> Any:
         return right_answer(request)
     except ValueError:
         return None
+
+
+def work_of(request: Request) -> int:
+    """Estimate a request's work in bytes: its own, and those of a stream or corpus that it asks."""
+    arguments = request.arguments
+    size = len(request.params) + 10 * arguments.get("count", 0)
+    if request.operation == "corpus":
+        size += 150 * (arguments["fiction"]["train_size"] + arguments["fiction"]["held_out_size"])
+    return int(size)

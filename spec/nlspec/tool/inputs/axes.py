@@ -6,16 +6,16 @@ from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 
-from pydantic_core import to_json
-
 from nlspec.tool.model.checks import Effort
 from nlspec.tool.model.operations import Part
 from nlspec.tool.model.requests import Request
 
 from . import history, lengths, mixed, numbers, published, sequences, sizes, small, strings, ties
+from .answers import work_of
 from .places import Place, places_of
 from .scenes import Scene
 
+LARGEST_SAMPLED = 5000  # bytes of work
 DEEP_ROUNDS = 10  # each with a seed of its own
 
 Scenes = Callable[[Random], Iterator[Scene]]
@@ -158,13 +158,13 @@ PUBLISHED_NOTES = varying(
 
 
 def sample_of(part: Part) -> list[Request]:
-    """Some hundreds of requests from all axes, to tell one mistake from another."""
+    """Return some hundreds of small requests from all axes, to tell one mistake from another."""
     effort = Effort()
     sample = [*HISTORY.requests(part, effort), *ties_of(part), *MIXED.requests(part, effort)]
     for axis in AXES:
         if axis.reaches(part) and axis.name not in (HISTORY.name, MIXED.name, "asked-again"):
             requests = list(islice(axis.requests(part, effort), 2000))
-            step = len(requests) // 20 + 1
-            sample += [each for each in requests[::step] if len(to_json(each.arguments)) < 5000]
+            sample += requests[:: len(requests) // 20 + 1]
+    sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]
     sample += PUBLISHED_NOTES.requests(part, effort)
     return [request for request in sample if request.part == part]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from nlref.fiction import Fiction
@@ -59,12 +59,17 @@ def read_lesson(path: Path) -> Document:
     return document
 
 
+@cache
+def published_study() -> Study:
+    return Study(published())
+
+
 class Proofreader:
     """It holds lessons to one fiction. They may have been written for the published one."""
 
     def __init__(self, fiction: Fiction) -> None:
-        self.study = Study(fiction)
-        self.published = self.study if fiction == published() else Study(published())
+        self.published = published_study()
+        self.study = self.published if fiction == published() else Study(fiction)
 
     @cached_property
     def right(self) -> Values:
