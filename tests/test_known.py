@@ -34,7 +34,7 @@ def folder(tmp_path):
 
 
 def known(folder, *arguments):
-    only = ["--only=NL67.whole-labels,NL59.balanced/perfect,NL60.every-n", "--quick"]
+    only = ["--only=spans,NL59.balanced/perfect,NL60.every-n", "--quick"]
     return check(folder, "impl.py", *only, "--known=known.txt", *arguments)
 
 

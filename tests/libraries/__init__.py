@@ -4,8 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
-import tempfile
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
