@@ -258,7 +258,7 @@ def test_a_vote_cached_by_its_sorted_phrases_is_state_and_no_known_mistake(tmp_p
             kept.update(zip(keys, found))
             return found
     """
-    done = checked_source(tmp_path, source, "NL63.generator,NL63.vote-tie")
+    done = checked_source(tmp_path, source, "NL63.generator/after-a-twin")
     assert done.causes[0]["keeps_state"]
     assert done.report["diagnoses"] == [] and "answers vary" not in done.flat
 

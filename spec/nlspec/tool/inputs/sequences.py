@@ -9,7 +9,7 @@ from nlspec.tool.model.requests import Request
 from .answers import answer_if_any
 from .mixed import plain_scenes
 from .places import COUNTS, UNPAIRED, changed, places_of, values_at
-from .scenes import Scene, fiction, texts, world
+from .scenes import Scene, fiction, rows, texts, world
 
 STEPS = (1, 2, 5, 3, 9, 10, 40, 70, 130, 300, 4)  # up several times, and down again
 GLUE = ("", " ", "|", ":", "_", "-", ",", "\t", "\n", "#", "/")
@@ -61,6 +61,16 @@ def after_its_siblings(part: Part, scenes: list[Scene]) -> Iterator[Request]:
 def in_sequence(chance: Random) -> Iterator[Scene]:
     yield from glued_arguments()
     yield from same_notes_in_other_fictions()
+    yield from tie_both_ways()
+
+
+def tie_both_ways() -> Iterator[Scene]:
+    """Yield a tie, and then the same in reverse, for a cache that sorts its key."""
+    settings = fiction({"cat": ["purrs"], "dog": ["barks"]})
+    for phrases in (["purrs", "barks"], ["barks", "purrs"]):
+        yield world(settings, train=[["purrs"], ["barks"]], blind=[phrases])
+    for row in (["cat", "dog"], ["dog", "cat"]):
+        yield rows([row], [row], kinds=["cat"])
 
 
 def glued_arguments() -> Iterator[Scene]:
