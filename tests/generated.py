@@ -14,19 +14,19 @@ from nlref.values import Note
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.basics.display import grid
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.checking.versions import LEDGER, ledger, spec_version
-from nlspec.tool.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
-from nlspec.tool.inputs.small import ENUMERATIONS
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.shapes import Record, describe, shape_of
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import figures
-from nlspec.tool.readers.pages import note_of, pages, rules, rules_of
-from nlspec.tool.review.diff import shares, shares_section
+from nlspec.tool.author.diff import shares, shares_section
+from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
+from nlspec.tool.check.inputs.small import ENUMERATIONS
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.check.versions import LEDGER, ledger, spec_version
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.display import grid
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.figures import figures
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import note_of, pages, rules, rules_of
+from nlspec.tool.core.shapes import Record, describe, shape_of
 
 from .helpers import ROOT
 from .libraries import tables

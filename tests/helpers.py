@@ -17,8 +17,8 @@ from unittest import mock
 import psutil
 import pytest
 
-from nlspec.tool.basics.folders import PUBLISHED
 from nlspec.tool.commands import main
+from nlspec.tool.core.folders import PUBLISHED
 
 ROOT = Path(__file__).parent.parent
 JS_PORT = ROOT / "examples" / "impl.js"

@@ -8,18 +8,18 @@ from functools import cache
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.checking.generated import generated_checks
-from nlspec.tool.checking.running import Run
-from nlspec.tool.diagnosis.examination import diagnose
-from nlspec.tool.diagnosis.findings import look_first
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.requests import Request
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import figures, stale
-from nlspec.tool.readers.pages import cases
-from nlspec.tool.targets.altered import AlteredReference
-from nlspec.tool.targets.replacing import replacing
+from nlspec.tool.check.diagnosis.examination import diagnose
+from nlspec.tool.check.diagnosis.findings import look_first
+from nlspec.tool.check.generated import generated_checks
+from nlspec.tool.check.running import Run
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.targets.replacing import replacing
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.figures import figures, stale
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.pages import cases
+from nlspec.tool.core.requests import Request
 
 
 @dataclass

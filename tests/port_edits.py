@@ -6,7 +6,7 @@ Each changes examples/impl.js, and has the note that a report should send its au
 import tempfile
 from pathlib import Path
 
-from nlspec.tool.targets.program import Program
+from nlspec.tool.check.targets.program import Program
 
 from .helpers import JS_PORT, edited, save
 from .measures import examined, required_cases

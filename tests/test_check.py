@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.readers.pages import pages
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import pages
 
 from .helpers import JS_PORT, check, command_for, environment, needs_node, nlspec, save
 from .test_pytest import UNCLIPPED

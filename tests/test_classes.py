@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from nlspec.tool.reports.classes import as_cell, file_names
+from nlspec.tool.check.reports.classes import as_cell, file_names
 
 from .helpers import check, command_for, nlspec, save
 from .test_pytest import UNCLIPPED

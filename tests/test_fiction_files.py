@@ -4,10 +4,10 @@ import unicodedata
 
 import pytest
 
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.folders import PUBLISHED, shipped_fictions
-from nlspec.tool.readers.fiction_warnings import warnings_about
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fiction_warnings import warnings_about
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 
 from .helpers import ROOT, edited, fiction_with, nlspec, save
 

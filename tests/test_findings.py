@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from nlspec.tool.checking.running import Run
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.targets.altered import AlteredReference
+from nlspec.tool.check.running import Run
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.core.checks import Effort
 
 from .helpers import check, command_for, save
 

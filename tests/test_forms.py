@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from nlspec.tool.model.compare import same
+from nlspec.tool.core.compare import same
 
 from .helpers import check, save
 

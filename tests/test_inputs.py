@@ -10,20 +10,20 @@ import pytest
 
 import nlref
 from nlref.fiction import from_settings
-from nlspec.tool.basics.folders import shipped_fictions
-from nlspec.tool.checking.laws import all_laws, reference_calls
-from nlspec.tool.checking.replays import table_calls
-from nlspec.tool.inputs import limits
-from nlspec.tool.inputs.answers import answer_if_any, right_answer
-from nlspec.tool.inputs.axes import AXES, HISTORY, MIXED, PUBLISHED_NOTES
-from nlspec.tool.inputs.numbers import key_with
-from nlspec.tool.inputs.places import changed, consistent, places_of, values_at, with_value
-from nlspec.tool.inputs.small import ENUMERATIONS
-from nlspec.tool.inputs.spellings import SEPARATORS, SPECIAL, TWINS
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.operations import OPERATIONS, PARTS
-from nlspec.tool.readers.pages import cases
-from nlspec.tool.targets.protocol import request_line
+from nlspec.tool.check.inputs import limits
+from nlspec.tool.check.inputs.answers import answer_if_any, right_answer
+from nlspec.tool.check.inputs.axes import AXES, HISTORY, MIXED, PUBLISHED_NOTES
+from nlspec.tool.check.inputs.numbers import key_with
+from nlspec.tool.check.inputs.places import changed, consistent, places_of, values_at, with_value
+from nlspec.tool.check.inputs.small import ENUMERATIONS
+from nlspec.tool.check.inputs.spellings import SEPARATORS, SPECIAL, TWINS
+from nlspec.tool.check.laws import all_laws, reference_calls
+from nlspec.tool.check.replays import table_calls
+from nlspec.tool.check.targets.protocol import request_line
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.folders import shipped_fictions
+from nlspec.tool.core.operations import OPERATIONS, PARTS
+from nlspec.tool.core.pages import cases
 
 from .helpers import ROOT, run
 
@@ -113,9 +113,9 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
 
 DIGEST = """
 import hashlib
-from nlspec.tool.inputs.axes import AXES
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.check.inputs.axes import AXES
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.operations import OPERATIONS
 parts = [OPERATIONS[name].parts[0] for name in ("corpus", "marked_recall")]
 sent = [r for part in parts for a in AXES if a.reaches(part) for r in a.requests(part, Effort())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())
@@ -129,7 +129,7 @@ def test_the_input_owes_nothing_to_the_process_or_to_hypothesis():
 
 
 def test_every_operation_has_an_enumeration_and_it_is_complete():
-    assert list(ENUMERATIONS) == list(OPERATIONS), "add one to tool/inputs/small.py"
+    assert list(ENUMERATIONS) == list(OPERATIONS), "add one to tool/check/inputs/small.py"
     sent = requests("every-small-input", OPERATIONS["overlap"].parts[0])
     pairs = {
         (r.arguments["candidate"], r.arguments["reference"]) for r in sent if r.arguments["n"] == 2

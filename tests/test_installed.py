@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.core.folders import PUBLISHED
 
 from .helpers import ROOT, run, save
 from .lessons.helpers import PRIMER

@@ -5,16 +5,16 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
-from nlspec.tool.basics.display import abridge, grid, plain, show
-from nlspec.tool.checking.running import Run
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.checking.verdicts import verdict
-from nlspec.tool.diagnosis.examination import diagnose
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.compare import difference
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.shapes import shape_difference
-from nlspec.tool.targets.module import Module
+from nlspec.tool.check.diagnosis.examination import diagnose
+from nlspec.tool.check.running import Run
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.check.targets.module import Module
+from nlspec.tool.check.verdicts import verdict
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.compare import difference
+from nlspec.tool.core.display import abridge, grid, plain, show
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.shapes import shape_difference
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import nlref
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.checking.laws import all_laws, check_law
-from nlspec.tool.model.checks import Effort, WrongReply
-from nlspec.tool.model.laws import law
-from nlspec.tool.targets.module import Module
+from nlspec.tool.check.laws import all_laws, check_law
+from nlspec.tool.check.targets.module import Module
+from nlspec.tool.core.checks import Effort, WrongReply
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.laws import law
 
 from .helpers import ROOT, edit, run_pytest, save
 

@@ -6,16 +6,16 @@ from nlref.text import ngrams
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.basics.folders import FICTIONS
-from nlspec.tool.checking.laws import all_laws, examples_of, law_checks
-from nlspec.tool.checking.running import Run
-from nlspec.tool.model.checks import WRONG_ANSWER, Effort
-from nlspec.tool.model.mistakes import Mistake
-from nlspec.tool.model.requests import Request
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.pages import cases, note_of, rules
-from nlspec.tool.targets.altered import AlteredReference
-from nlspec.tool.targets.replacing import replacing
+from nlspec.tool.check.laws import all_laws, examples_of, law_checks
+from nlspec.tool.check.running import Run
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.targets.replacing import replacing
+from nlspec.tool.core.checks import WRONG_ANSWER, Effort
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import FICTIONS
+from nlspec.tool.core.mistakes import Mistake
+from nlspec.tool.core.pages import cases, note_of, rules
+from nlspec.tool.core.requests import Request
 
 from .measures import ByKeyword, code_reached, examined_mistake
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import Request
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.requests import Request
 
 from .helpers import check, needs_node, nlspec, save
 

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
+from nlspec.tool.check import prepared
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking import prepared
-from nlspec.tool.model.requests import PreparedRequest
-from nlspec.tool.targets.protocol import is_right_as_written
+from nlspec.tool.check.targets.protocol import is_right_as_written
+from nlspec.tool.core.requests import PreparedRequest
 
 from .helpers import check, edit, run, save
 
@@ -50,8 +50,8 @@ def test_a_second_run_makes_no_call_and_sends_the_same(cache, monkeypatch):
 
     first = asked()
     assert len(entries(cache)) == len(ONLY)
-    monkeypatch.setattr("nlspec.tool.checking.generated.calls_along", lambda *_: 1 / 0)
-    monkeypatch.setattr("nlspec.tool.checking.laws.reference_calls", lambda *_: 1 / 0)
+    monkeypatch.setattr("nlspec.tool.check.generated.calls_along", lambda *_: 1 / 0)
+    monkeypatch.setattr("nlspec.tool.check.laws.reference_calls", lambda *_: 1 / 0)
     assert asked() == first
 
 

@@ -7,13 +7,13 @@ import pytest
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.checking.laws import all_laws
-from nlspec.tool.model.cells import cells
-from nlspec.tool.readers.fictions import published
-from nlspec.tool.readers.figures import figures
-from nlspec.tool.readers.pages import note_of, pages
-from nlspec.tool.review.edition import counts_over_other_seeds, fingerprint
+from nlspec.tool.author.edition import counts_over_other_seeds, fingerprint
+from nlspec.tool.check.laws import all_laws
+from nlspec.tool.core.cells import cells
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fictions import published
+from nlspec.tool.core.figures import figures
+from nlspec.tool.core.pages import note_of, pages
 
 from .helpers import ROOT, edit, run_pytest, save
 
@@ -90,7 +90,7 @@ def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
     ],
 )
 def test_a_page_that_is_not_whole_is_never_passed_over(tmp_path, monkeypatch, name, text, message):
-    monkeypatch.setattr("nlspec.tool.readers.pages.NOTES", save(tmp_path / name, text).parent)
+    monkeypatch.setattr("nlspec.tool.core.pages.NOTES", save(tmp_path / name, text).parent)
     with pytest.raises(UserError, match=message):
         pages.__wrapped__()
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import pytest
 
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.checking.laws import law_checks
-from nlspec.tool.checking.suite import traced
-from nlspec.tool.readers.pages import cases, pages, read_page, rules
-from nlspec.tool.targets.program import Program
+from nlspec.tool.check.laws import law_checks
+from nlspec.tool.check.suite import traced
+from nlspec.tool.check.targets.program import Program
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.pages import cases, pages, read_page, rules
 
 from .helpers import JS_PORT, ROOT, command_for, edit, edited, needs_node, run, run_pytest, save
 from .measures import examined

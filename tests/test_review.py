@@ -13,15 +13,15 @@ from nlspec.laws.strategies import fictions
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
-from nlspec.tool.basics.display import render
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.model.laws import PROFILE
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import figures
-from nlspec.tool.reports.lesson_tables import lesson_sections
-from nlspec.tool.review.diff import diff, diff_sections
-from nlspec.tool.review.sweep import Question, sweep, sweep_sections
-from nlspec.tool.review.trace import trace, trace_sections
+from nlspec.tool.author.diff import diff, diff_sections
+from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.author.sweep import Question, sweep, sweep_sections
+from nlspec.tool.author.trace import trace, trace_sections
+from nlspec.tool.core.display import render
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.figures import figures
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.laws import PROFILE
 
 from .helpers import ROOT, fiction_with, nlspec
 

@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from nlspec.tool.checking.running import Run
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.model.checks import Call, Effort, judge
-from nlspec.tool.model.requests import Request
-from nlspec.tool.readers.pages import home_rule
-from nlspec.tool.targets.module import Module
+from nlspec.tool.check.running import Run
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.check.targets.module import Module
+from nlspec.tool.core.checks import Call, Effort, judge
+from nlspec.tool.core.pages import home_rule
+from nlspec.tool.core.requests import Request
 
 from .strangers import BATCHES, entries
 

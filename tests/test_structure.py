@@ -9,10 +9,10 @@ from importlib.util import resolve_name
 import pytest
 
 import nlref
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.checking.versions import ledger
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.readers.pages import RULE_ID, rules
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.check.versions import ledger
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import RULE_ID, rules
 
 from .generated import unlisted_ids
 from .helpers import ROOT, nlspec, save
@@ -51,7 +51,7 @@ def test_the_reference_uses_the_standard_library_alone():
 
 
 def test_the_reference_offers_just_the_operations():
-    assert sorted(nlref.__all__) == sorted(OPERATIONS), "declare it in tool/model/operations.py"
+    assert sorted(nlref.__all__) == sorted(OPERATIONS), "declare it in tool/core/operations.py"
 
 
 def test_every_folder_of_code_is_a_layer():

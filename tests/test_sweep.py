@@ -10,11 +10,11 @@ import pytest
 import nlref
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import figures, stale
-from nlspec.tool.review.edition import counts_over_other_seeds
-from nlspec.tool.review.sweep import Question, interval, sweep
+from nlspec.tool.author.edition import counts_over_other_seeds
+from nlspec.tool.author.sweep import Question, interval, sweep
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.figures import figures, stale
+from nlspec.tool.core.folders import PUBLISHED
 
 from .helpers import deep_only, fiction_with, nlspec
 
@@ -83,7 +83,7 @@ def test_only_computes_just_what_its_claims_need(monkeypatch, tmp_path):
     needed = [name for name in nlref.__all__ if name not in ("summarize", "baselines", "overlap")]
     impl = SimpleNamespace(**{name: getattr(nlref, name) for name in needed})
     whole = sweep(Question(HELPDESK), 3, workers=1)["claims"]["four-winners"]
-    monkeypatch.setattr("nlspec.tool.review.sweep.Study", lambda fiction: Study(fiction, impl))
+    monkeypatch.setattr("nlspec.tool.author.sweep.Study", lambda fiction: Study(fiction, impl))
     nlspec("sweep", *SMALL, "--seeds=3", "--only=four-winners", "--json=out.json", cwd=tmp_path)
     assert json.loads((tmp_path / "out.json").read_text())["claims"] == {"four-winners": whole}
     assert "Did you mean four-winners?" in nlspec("sweep", "--seeds=1", "--only=4-winners").stderr

@@ -8,8 +8,8 @@ import pytest
 
 from nlspec.lessons.claims import SNAPSHOTS
 from nlspec.testing import parametrize_with_checks
-from nlspec.tool.basics.folders import FICTIONS
-from nlspec.tool.checking.suite import all_checks
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.core.folders import FICTIONS
 
 from .helpers import (
     JS_PORT,
@@ -237,7 +237,7 @@ LESSONS = """
 
 @pytest.mark.slow
 def test_a_lesson_is_held_to_its_own_fiction(repo, monkeypatch):
-    monkeypatch.setattr("nlspec.tool.diagnosis.reduction.BUDGET", 0)
+    monkeypatch.setattr("nlspec.tool.check.diagnosis.reduction.BUDGET", 0)
     fiction_with(repo.path / "fiction.toml", ("20260218", "7"), ("phrase = 0.75", "phrase = 0.4"))
     repo.save("lesson.txt", TEXT)
     only = (

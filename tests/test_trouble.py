@@ -9,10 +9,10 @@ import time
 import psutil
 import pytest
 
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.checking.known import Known
-from nlspec.tool.checking.replays import as_id
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.check.known import Known
+from nlspec.tool.check.replays import as_id
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import PUBLISHED
 
 from .helpers import edit, environment, fiction_with, nlspec, run, run_pytest, save, still_running
 

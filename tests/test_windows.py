@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from nlspec.tool.basics import machine, shells
 from nlspec.tool.commands import is_a_closed_pipe
+from nlspec.tool.core import pool as machine
+from nlspec.tool.core import shells
 
 from .helpers import save
 

@@ -20,19 +20,19 @@ import pytest
 
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.display import plain
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.folders import PUBLISHED
+from nlspec.tool.author.proofreading.reading import Proofreader
+from nlspec.tool.check.host.loading import is_file
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.host.loading import is_file
+from nlspec.tool.core.display import plain
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fiction_warnings import warnings_about
+from nlspec.tool.core.fictions import published, read_fiction
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.snapshots import snapshots_of
 from nlspec.tool.plugin.hosted import HostedSuite, TestFile
 from nlspec.tool.plugin.lessons import lesson_tests
 from nlspec.tool.plugin.outcomes import CheckFailed
-from nlspec.tool.proofreading.reading import Proofreader
-from nlspec.tool.readers.fiction_warnings import warnings_about
-from nlspec.tool.readers.fictions import published, read_fiction
-from nlspec.tool.readers.snapshots import snapshots_of
 
 __all__ = ["parametrize_with_checks", "parametrize_with_lessons", "parametrize_with_tables"]
 

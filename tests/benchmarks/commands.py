@@ -10,8 +10,8 @@ from collections import defaultdict
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from nlspec.tool.basics.display import grid
-from nlspec.tool.host.documents import Document
+from nlspec.tool.check.host.documents import Document
+from nlspec.tool.core.display import grid
 from tests.helpers import (
     JS_PORT,
     ROOT,

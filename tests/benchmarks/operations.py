@@ -10,10 +10,10 @@ from seqeval.metrics import f1_score
 import nlref
 from nlref.counting import ratio
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.display import grid
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.model.compare import same
-from nlspec.tool.readers.fictions import read_fiction
+from nlspec.tool.core.compare import same
+from nlspec.tool.core.display import grid
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import PUBLISHED
 from tests.libraries.adapters import with_nltk, with_seqeval
 
 SCORER = RougeScorer(["rouge1", "rouge2"])

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from nlspec.tool.basics.display import grid
-from nlspec.tool.model.compare import same
+from nlspec.tool.core.compare import same
+from nlspec.tool.core.display import grid
 from tests.helpers import ROOT, handed, nlspec, run
 
 from .commands import measured

@@ -2,9 +2,9 @@
 
 import pytest
 
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.host.documents import Document
-from nlspec.tool.host.unmarked import code_among
+from nlspec.tool.check.host.documents import Document
+from nlspec.tool.check.host.unmarked import code_among
+from nlspec.tool.check.suite import all_checks
 
 from ..helpers import check, edited, handed, nlspec, save
 from .helpers import PRIMER, TEXT, as_markdown, as_notebook, line_of, printed_by
@@ -115,7 +115,7 @@ REAL_SLIPS = {
 @pytest.fixture(autouse=True)
 def short_reductions(monkeypatch):
     """These tests are about the note that is blamed, and each trial runs a lesson again."""
-    monkeypatch.setattr("nlspec.tool.diagnosis.reduction.BUDGET", 400)
+    monkeypatch.setattr("nlspec.tool.check.diagnosis.reduction.BUDGET", 400)
 
 
 def first_note(folder, text, operation):

@@ -6,9 +6,9 @@ from functools import cache
 
 import pytest
 
-from nlspec.tool.proofreading.reading import Proofreader, read_lesson
-from nlspec.tool.proofreading.spots import spelt_like
-from nlspec.tool.readers.fictions import published
+from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
+from nlspec.tool.author.proofreading.spots import spelt_like
+from nlspec.tool.core.fictions import published
 
 from ..helpers import edited, handed, nlspec, save
 from .helpers import PRIMER, TEXT, as_markdown, as_notebook, line_of, printed_by

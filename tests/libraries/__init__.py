@@ -11,8 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.reports.export import json_data
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.reports.export import json_data
 from tests.helpers import command_for
 
 FOLDER = Path(__file__).parent

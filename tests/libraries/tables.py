@@ -1,17 +1,17 @@
 """The tables of docs/libraries.md."""
 
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.display import grid, shorten, show
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.checking.suite import all_checks
-from nlspec.tool.checking.verdicts import summary
-from nlspec.tool.model.checks import Call, judge
-from nlspec.tool.model.compare import same
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import Request
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.pages import note_of, pages
-from nlspec.tool.reports.calls import call_text
+from nlspec.tool.check.reports.calls import call_text
+from nlspec.tool.check.suite import all_checks
+from nlspec.tool.check.verdicts import summary
+from nlspec.tool.core.checks import Call, judge
+from nlspec.tool.core.compare import same
+from nlspec.tool.core.display import grid, shorten, show
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.core.requests import Request
 
 from . import LIBRARIES, checked
 

@@ -1,11 +1,11 @@
 import pytest
 
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.inputs.axes import AXES
-from nlspec.tool.model.operations import Part
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import figures, stale
+from nlspec.tool.check.inputs.axes import AXES
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.figures import figures, stale
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.operations import Part
 from tests.generated import require_current
 from tests.helpers import deep_only, needs_node
 

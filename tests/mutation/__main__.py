@@ -14,7 +14,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from nlspec.tool.basics.display import grid
+from nlspec.tool.core.display import grid
 from tests.generated import rewrite
 from tests.helpers import ROOT
 

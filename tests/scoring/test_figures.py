@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from nlspec.tool.readers.figures import figures
+from nlspec.tool.core.figures import figures
 from nlspec.tool.scoring.summaries import References
 from nlspec.tool.scoring.words import Vocabulary
 from tests.helpers import ROOT, handed, nlspec, save

@@ -11,7 +11,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from nlref.values import NONE, BlindNote, Note, Row
-from nlspec.tool.model.operations import OPERATIONS
+from nlspec.tool.core.operations import OPERATIONS
 
 Settings = dict[str, Any]  # a fiction, as JSON
 

@@ -9,13 +9,13 @@ from typing import Any
 import pytest
 
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.display import grid, plain_lines
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import read_text
-from nlspec.tool.basics.folders import SPEC
-from nlspec.tool.model.cells import Move
+from nlspec.tool.core.cells import Move
+from nlspec.tool.core.display import grid, plain_lines
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.files import read_text
+from nlspec.tool.core.folders import SPEC
 from nlspec.tool.plugin.options import regenerating
-from nlspec.tool.readers.fictions import read_fiction
 
 SHOWN_MOVES = 40
 ACCEPT = "Accept with `pytest --force-regen`, then review `git diff`."

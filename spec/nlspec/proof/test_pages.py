@@ -6,12 +6,12 @@ import pytest
 from pytest_regressions.file_regression import FileRegressionFixture
 
 from nlspec.lessons.tables import all_tables
-from nlspec.tool.basics.display import Section
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.pages import pages
-from nlspec.tool.reports.lesson_tables import lesson_sections
-from nlspec.tool.reports.page_blocks import current_text
+from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.author.page_blocks import current_text
+from nlspec.tool.core.display import Section
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.folders import PUBLISHED
+from nlspec.tool.core.pages import pages
 
 from .studies import golden, param_for_rule, study_of
 

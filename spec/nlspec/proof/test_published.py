@@ -5,10 +5,10 @@ import pytest
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, Data
-from nlspec.tool.basics.folders import FIGURES, PUBLISHED
-from nlspec.tool.model.cells import Move, cells
-from nlspec.tool.readers.figures import figures, made_claims, side_by_side, stale
-from nlspec.tool.review.edition import as_toml, counts_over_other_seeds, fingerprint
+from nlspec.tool.author.edition import as_toml, counts_over_other_seeds, fingerprint
+from nlspec.tool.core.cells import Move, cells
+from nlspec.tool.core.figures import figures, made_claims, side_by_side, stale
+from nlspec.tool.core.folders import FIGURES, PUBLISHED
 
 from .studies import moves_text, param_for_rule, study_of
 

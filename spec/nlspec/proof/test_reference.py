@@ -11,8 +11,8 @@ from nlref.validity import checked
 from nlspec.laws.strategies import Settings, fictions
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
-from nlspec.tool.basics.folders import shipped_fictions
-from nlspec.tool.readers.notation import pets
+from nlspec.tool.core.folders import shipped_fictions
+from nlspec.tool.core.notation import pets
 
 from .studies import param_for_rule, study_of
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import nlref
-from nlspec.tool.readers.notation import pets
+from nlspec.tool.core.notation import pets
 
 from .studies import param_for_rule
 

@@ -6,8 +6,8 @@ import pytest
 from pytest_regressions.data_regression import DataRegressionFixture
 
 from nlspec.lessons.claims import SNAPSHOTS
-from nlspec.tool.basics.folders import GOLDEN, SPEC, shipped_fictions
-from nlspec.tool.readers.snapshots import rounded, snapshot_path
+from nlspec.tool.core.folders import GOLDEN, SPEC, shipped_fictions
+from nlspec.tool.core.snapshots import rounded, snapshot_path
 
 from .studies import golden, param_for_rule, study_of
 

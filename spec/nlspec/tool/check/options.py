@@ -8,10 +8,10 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.json_values import is_number
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.model.compare import TOLERANCE
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.compare import TOLERANCE
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.json_values import is_number
 
 from .flags import CHECK_FLAGS, field_of
 

@@ -9,9 +9,10 @@ from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.basics.machine import in_parallel
-from nlspec.tool.checking.running import Result, Run, Status
-from nlspec.tool.model.checks import Check
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.pool import in_parallel
+
+from .running import Result, Run, Status
 
 WORTH_A_POOL = 100  # checks; with fewer, the workers' start-up costs more than it saves
 # The checks of any other axis share their scenes, and so go to one worker.

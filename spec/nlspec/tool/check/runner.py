@@ -7,24 +7,24 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.checking import suite
-from nlspec.tool.checking.editions import checks_for
-from nlspec.tool.checking.known import Known, is_related
-from nlspec.tool.checking.running import Result, Run
-from nlspec.tool.diagnosis.examination import diagnose
-from nlspec.tool.diagnosis.findings import Finding
-from nlspec.tool.model.checks import Check
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.requests import Target
-from nlspec.tool.readers.definitions import Source
-from nlspec.tool.reports.report import Report
-from nlspec.tool.reports.terminal import no_verdict_text
-from nlspec.tool.targets.module import Module
-from nlspec.tool.targets.program import Program
+from nlspec.tool.check.diagnosis.examination import diagnose
+from nlspec.tool.check.diagnosis.findings import Finding
+from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.reports.terminal import no_verdict_text
+from nlspec.tool.check.targets.module import Module
+from nlspec.tool.check.targets.program import Program
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.requests import Target
 
+from . import suite
+from .definitions import Source
+from .editions import checks_for
+from .known import Known, is_related
 from .options import Options
 from .parallel import WORTH_A_POOL, results_in_parallel
+from .running import Result, Run
 
 EXCUSED = "they would only find a known failure again"
 

@@ -13,8 +13,8 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.shells import on_windows
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.shells import on_windows
 
 from .arguments import parse, report_flags
 
@@ -104,7 +104,7 @@ def explained(error: Exception) -> str:
 
 
 def complain(message: str) -> None:
-    from nlspec.tool.basics.display import plain_lines
+    from nlspec.tool.core.display import plain_lines
 
     with suppress(OSError):
         print(f"nlspec: {plain_lines(message)}", file=sys.stderr)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from nlspec import __version__
-from nlspec.tool.basics.flags import count, share
 from nlspec.tool.check.flags import CHECK_FLAGS
+
+from .flag_types import count, share
 
 Flags = Callable[..., Any]  # a parser's add_argument
 

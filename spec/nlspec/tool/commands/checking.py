@@ -5,20 +5,26 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from nlspec.tool.basics.display import plain, plain_lines
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import is_stream, require_outputs, write
-from nlspec.tool.basics.machine import cores
-from nlspec.tool.basics.shells import expanded
+from nlspec.tool.check import suite
+from nlspec.tool.check.known import KNOWN_FILE, Known
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.reports.classes import Entry
+from nlspec.tool.check.reports.export import (
+    JSON_REPORT,
+    JUNIT_REPORT,
+    json_data,
+    json_text,
+    junit_text,
+)
+from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.reports.terminal import report_text
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking import suite
-from nlspec.tool.checking.known import KNOWN_FILE, Known
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.reports.classes import Entry
-from nlspec.tool.reports.export import JSON_REPORT, JUNIT_REPORT, json_data, json_text, junit_text
-from nlspec.tool.reports.report import Report
-from nlspec.tool.reports.terminal import report_text
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.display import plain, plain_lines
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.files import is_stream, require_outputs, write
+from nlspec.tool.core.pool import cores
+from nlspec.tool.core.shells import expanded
 
 from .classes import check_class, require_class_outputs, write_class_files
 

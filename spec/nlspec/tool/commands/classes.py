@@ -6,16 +6,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from nlspec.tool.basics.display import plain_lines
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import FileKind, make_folder, require_outputs, write
-from nlspec.tool.basics.machine import cores, in_parallel
+from nlspec.tool.check import suite
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking import suite
-from nlspec.tool.checking.verdicts import exit_status
-from nlspec.tool.model.checks import Effort
-from nlspec.tool.reports.classes import (
+from nlspec.tool.check.reports.classes import (
     CLASS_CSV,
     TEXT_REPORT,
     Entry,
@@ -25,9 +18,16 @@ from nlspec.tool.reports.classes import (
     file_names,
     worst_verdict,
 )
-from nlspec.tool.reports.export import JSON_REPORT, as_json_file, json_data
-from nlspec.tool.reports.report import Report
-from nlspec.tool.reports.terminal import report_text
+from nlspec.tool.check.reports.export import JSON_REPORT, as_json_file, json_data
+from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.reports.terminal import report_text
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.check.verdicts import exit_status
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.display import plain_lines
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
+from nlspec.tool.core.pool import cores, in_parallel
 
 Outputs = list[tuple[Path | None, FileKind]]
 

@@ -8,21 +8,20 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.basics.display import grid, plain
-from nlspec.tool.basics.errors import UserError, suggestion
-from nlspec.tool.basics.files import FileKind, make_folder, write
-from nlspec.tool.basics.shells import quoted
-from nlspec.tool.checking import suite
-from nlspec.tool.model import schemas
-from nlspec.tool.model.checks import Check
-from nlspec.tool.model.operations import OPERATIONS
-from nlspec.tool.model.shapes import describe
-from nlspec.tool.readers import pages
-from nlspec.tool.reports.export import call_data
-from nlspec.tool.reports.findings import WIDTH, example_text
-from nlspec.tool.starters import starter
-from nlspec.tool.starters.example import example
-from nlspec.tool.targets import server
+from nlspec.tool.check import schemas, suite
+from nlspec.tool.check.reports.export import call_data
+from nlspec.tool.check.reports.findings import WIDTH, example_text
+from nlspec.tool.check.starters import starter
+from nlspec.tool.check.targets import server
+from nlspec.tool.core import pages
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.display import grid, plain
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.files import FileKind, make_folder, write
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.shapes import describe
+from nlspec.tool.core.shells import quoted
+from nlspec.tool.scoring.example import example
 
 USUAL_NAMES = {
     "python": "impl.py",

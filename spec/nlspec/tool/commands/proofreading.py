@@ -5,12 +5,12 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from nlspec.tool.basics.display import plain
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.files import FileKind, make_folder, require_outputs, write
-from nlspec.tool.basics.shells import expanded
-from nlspec.tool.proofreading.reading import Proofreader, read_lesson
-from nlspec.tool.proofreading.writing import corrected, report_data, report_text
+from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
+from nlspec.tool.author.proofreading.writing import corrected, report_data, report_text
+from nlspec.tool.core.display import plain
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
+from nlspec.tool.core.shells import expanded
 
 from .reviewing import chosen_fiction
 

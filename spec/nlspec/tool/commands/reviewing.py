@@ -9,18 +9,18 @@ from nlref.fiction import Fiction
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
-from nlspec.tool.basics.display import Section, render, shorten, warn
-from nlspec.tool.basics.errors import UserError, suggestion
-from nlspec.tool.basics.files import FileKind, require_outputs, write
-from nlspec.tool.basics.folders import PUBLISHED
-from nlspec.tool.readers.fiction_warnings import warnings_about
-from nlspec.tool.readers.fictions import read_fiction
-from nlspec.tool.readers.figures import made_claims
-from nlspec.tool.reports.lesson_tables import lesson_sections
-from nlspec.tool.review import diff as diffing
-from nlspec.tool.review import plots
-from nlspec.tool.review import sweep as sweeping
-from nlspec.tool.review import trace as tracing
+from nlspec.tool.author import diff as diffing
+from nlspec.tool.author import plots
+from nlspec.tool.author import sweep as sweeping
+from nlspec.tool.author import trace as tracing
+from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.core.display import Section, render, shorten, warn
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.fiction_warnings import warnings_about
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.figures import made_claims
+from nlspec.tool.core.files import FileKind, require_outputs, write
+from nlspec.tool.core.folders import PUBLISHED
 
 SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds":')
 

@@ -4,9 +4,9 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from nlspec.tool.basics.files import require_outputs
-from nlspec.tool.basics.shells import expanded
-from nlspec.tool.review import plots
+from nlspec.tool.author import plots
+from nlspec.tool.core.files import require_outputs
+from nlspec.tool.core.shells import expanded
 from nlspec.tool.scoring import score_labels, score_summaries
 from nlspec.tool.scoring.report import report_text
 

@@ -3,10 +3,10 @@
 import hypothesis
 import pytest
 
-from nlspec.tool.basics.display import plain_lines
-from nlspec.tool.basics.errors import UserError
 from nlspec.tool.check.options import Options
-from nlspec.tool.model.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE
+from nlspec.tool.core.display import plain_lines
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE
 
 from .judging import Judging
 from .options import options_of, pytest_addoption

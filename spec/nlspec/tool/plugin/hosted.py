@@ -10,14 +10,14 @@ from typing import Any
 
 import pytest
 
-from nlspec.tool.basics.errors import UserError
-from nlspec.tool.basics.shells import quoted
+from nlspec.tool.check.diagnosis.findings import Finding
+from nlspec.tool.check.reports.findings import failure_text, field, finding_text, mistake_fields
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking.running import Result
-from nlspec.tool.diagnosis.findings import Finding
-from nlspec.tool.model.checks import Check
-from nlspec.tool.model.operations import Part
-from nlspec.tool.reports.findings import failure_text, field, finding_text, mistake_fields
+from nlspec.tool.check.running import Result
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.operations import Part
+from nlspec.tool.core.shells import quoted
 
 from .outcomes import CheckFailed, conclude, marks_for, result_or_trouble
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pytest
 
-from nlspec.tool.basics.shells import quoted
+from nlspec.tool.check.reports.findings import failure_text, field
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking.running import Result
-from nlspec.tool.model.checks import Check
-from nlspec.tool.reports.findings import failure_text, field
+from nlspec.tool.check.running import Result
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.shells import quoted
 
 from .outcomes import conclude, marks_for, result_or_trouble
 

@@ -8,15 +8,15 @@ from typing import cast
 
 import pytest
 
-from nlspec.tool.basics.folders import LAWS, NOTES, PROOF
-from nlspec.tool.basics.shells import runnable
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.reports import terminal
+from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking.running import Result, Status
-from nlspec.tool.readers.pages import RULE_ID, pages
-from nlspec.tool.reports import terminal
-from nlspec.tool.reports.report import Report
-from nlspec.tool.targets.program import AS_LESSON
+from nlspec.tool.check.running import Result, Status
+from nlspec.tool.check.targets.program import AS_LESSON
+from nlspec.tool.core.folders import LAWS, NOTES, PROOF
+from nlspec.tool.core.pages import RULE_ID, pages
+from nlspec.tool.core.shells import runnable
 
 from .items import CheckItem
 from .session import Session, is_in, status_of

@@ -6,9 +6,9 @@ from importlib.util import find_spec
 import pytest
 
 import nlref
-from nlspec.tool.basics.errors import UserError
 from nlspec.tool.check.flags import CHECK_FLAGS, field_of
 from nlspec.tool.check.options import Options
+from nlspec.tool.core.errors import UserError
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

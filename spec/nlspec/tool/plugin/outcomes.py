@@ -8,11 +8,11 @@ from typing import NoReturn
 
 import pytest
 
-from nlspec.tool.basics.display import plain, plain_lines
-from nlspec.tool.basics.errors import UserError
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking.running import Result
-from nlspec.tool.model.checks import Check
+from nlspec.tool.check.running import Result
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.display import plain, plain_lines
+from nlspec.tool.core.errors import UserError
 
 
 class CheckFailed(pytest.fail.Exception, AssertionError):  # type: ignore[misc,name-defined]

@@ -9,23 +9,23 @@ from typing import Any
 
 import pytest
 
-from nlspec.tool.basics.display import plain_lines
-from nlspec.tool.basics.files import FileKind, write
-from nlspec.tool.basics.folders import FIGURES, LAWS, NOTES, PROOF, shipped_fictions
-from nlspec.tool.basics.shells import quoted, runnable
+from nlspec.tool.author.edition import patch
+from nlspec.tool.author.proof_report import NEXT, Shown, proof_blocks
+from nlspec.tool.author.proofreading.reading import Proofreader
+from nlspec.tool.check import suite
+from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.reports import terminal
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.checking import suite
-from nlspec.tool.checking.verdicts import verdict
-from nlspec.tool.model.laws import Law
-from nlspec.tool.proofreading.reading import Proofreader
-from nlspec.tool.readers.definitions import Source
-from nlspec.tool.readers.fictions import published, read_fiction
-from nlspec.tool.readers.figures import made_claims
-from nlspec.tool.readers.pages import note_of, pages, rules
-from nlspec.tool.reports import terminal
-from nlspec.tool.reports.proof import NEXT, Shown, proof_blocks
-from nlspec.tool.review.edition import patch
+from nlspec.tool.check.verdicts import verdict
+from nlspec.tool.core.display import plain_lines
+from nlspec.tool.core.fictions import published, read_fiction
+from nlspec.tool.core.figures import made_claims
+from nlspec.tool.core.files import FileKind, write
+from nlspec.tool.core.folders import FIGURES, LAWS, NOTES, PROOF, shipped_fictions
+from nlspec.tool.core.laws import Law
+from nlspec.tool.core.pages import note_of, pages, rules
+from nlspec.tool.core.shells import quoted, runnable
 
 from .items import CheckItem
 from .lessons import LessonTest, lesson_tests

@@ -8,10 +8,10 @@ from typing import Any
 
 import pytest
 
-from nlspec.tool.basics.folders import NOTES
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.model.checks import Check
-from nlspec.tool.readers.pages import note_of, pages
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.folders import NOTES
+from nlspec.tool.core.pages import note_of, pages
 
 from .items import PageFile
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nlspec.tool.basics.display import warn
+from nlspec.tool.core.display import warn
 
 from .records import BadData
 from .rows import Flags, Integers, Numbering

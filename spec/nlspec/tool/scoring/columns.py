@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from nlspec.tool.basics.display import warn
+from nlspec.tool.core.display import warn
 
 from .records import BadData, Input
 from .rows import Flags, Integers, Numbering, Rows

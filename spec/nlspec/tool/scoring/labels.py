@@ -4,7 +4,7 @@ import numpy as np
 
 from nlspec.lessons.study import METRICS
 from nlspec.lessons.tables import Data
-from nlspec.tool.basics.display import warn
+from nlspec.tool.core.display import warn
 
 from .alignment import require_alignment
 from .bootstrap import Tallies, with_progress

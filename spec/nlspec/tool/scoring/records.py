@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.basics.display import shorten, warn
-from nlspec.tool.basics.errors import UserError, suggestion
-from nlspec.tool.basics.files import read_bytes, require_readable, tidied
-from nlspec.tool.host.decoding import LEGACY, decoded
+from nlspec.tool.check.host.decoding import LEGACY, decoded
+from nlspec.tool.core.display import shorten, warn
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.files import read_bytes, require_readable, tidied
 
 LARGEST_DATA = 2**29  # bytes in one file
 

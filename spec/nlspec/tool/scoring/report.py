@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from nlspec.lessons.ranking import order
 from nlspec.lessons.tables import Data
-from nlspec.tool.basics.display import grid, markdown, plain
-from nlspec.tool.reports.lesson_tables import digits
+from nlspec.tool.author.lesson_tables import digits
+from nlspec.tool.core.display import grid, markdown, plain
 
 from .conclusions import HEADLINE, may_be_luck
 

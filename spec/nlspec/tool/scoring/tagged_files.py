@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nlspec.tool.basics.display import warn
+from nlspec.tool.core.display import warn
 
 from .columns import Columns
 from .records import BadData, Input, Records, first_of, some_of

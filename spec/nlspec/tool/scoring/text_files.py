@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from nlspec.tool.basics.display import warn
+from nlspec.tool.core.display import warn
 
 from .records import BadData, Input, Records, first_of, some_of
 

@@ -1,0 +1,164 @@
+"""What a change of the fiction does to the notes, the tables and the claims."""
+
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Any
+
+from nlref.fiction import Fiction
+from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.study import Study
+from nlspec.lessons.tables import Data, all_tables
+from nlspec.tool.core.cells import MOVE_HEADERS, Move, cells, moves
+from nlspec.tool.core.display import Section, shorten, show
+
+from .sweep import Question, sweep
+
+EXAMPLES = 3
+RANKINGS = ("procedure_rankings", "system_rankings")
+DETAILS = (
+    "learned_phrase_rates",
+    "learned_word_rates",
+    "procedure_counts",
+    "system_counts",
+    "sample_notes",
+)
+
+
+def settings(fiction: Fiction) -> Data:
+    """By key. Compared exactly, since the least change can tip a threshold."""
+    others = asdict(fiction)
+    kinds = {f"kinds[{i}]": kind for i, kind in enumerate(others.pop("kinds"))}
+    return {".".join(place): value for place, value in cells(others | kinds)}
+
+
+def changed_notes(old: Study, new: Study) -> Data:
+    before, after = old.train + old.held_out, new.train + new.held_out
+    changed = [(i, a, b) for i, (a, b) in enumerate(zip_longest(before, after)) if a != b]
+    starts = [study.fiction.seed + study.fiction.stream_offset for study in (old, new)]
+    shared = min(starts[0] + len(before), starts[1] + len(after)) - max(starts)
+    return {
+        "changed": len(changed),
+        "of": max(len(before), len(after)),
+        "shifted_streams": max(shared, 0) if starts[0] != starts[1] else 0,
+        "examples": [{"number": i, "old": a, "new": b} for i, a, b in changed[:EXAMPLES]],
+    }
+
+
+def diff(old: Study, new: Study) -> Data:
+    before, after = all_tables(old), all_tables(new)
+    was, now = settings(old.fiction), settings(new.fiction)
+    changed = [key for key in now | was if was.get(key) != now.get(key)]
+    judged_before, judged_after = judge_all(old), judge_all(new)
+    return {
+        "different": bool(changed),
+        "settings": [{"key": key, "old": was.get(key), "new": now.get(key)} for key in changed],
+        "notes": changed_notes(old, new),
+        "cells": [
+            vars(move) | {"difference": move.difference}
+            for move in moves(before, after)
+            if move.place[0] not in RANKINGS
+        ],
+        "rankings": {
+            metric: {"old": before[table][metric], "new": after[table][metric]}
+            for table in RANKINGS
+            for metric in after[table]
+        },
+        "claims": {
+            name: {
+                "change": "came true" if judgement.holds else "broke",
+                "old": judged_before[name].evidence,
+                "new": judgement.evidence,
+            }
+            for name, judgement in judged_after.items()
+            if judgement.holds != judged_before[name].holds
+        },
+    }
+
+
+def shares(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
+    """On how many of the seeds after its own each claim holds, in either fiction."""
+    before, after = (sweep(Question(each, tables=()), count, workers) for each in (old, new))
+    return {
+        name: {"old": before["claims"][name]["held"], "new": claim["held"], "of": count}
+        for name, claim in after["claims"].items()
+    }
+
+
+def shares_section(shares: Data) -> Section:
+    count = next(iter(shares.values()))["of"]
+    pairs = {name: (each["old"] / count, each["new"] / count) for name, each in shares.items()}
+    rows = [
+        [name, f"{old:.0%}", f"{new:.0%}", f"{new - old:+.0%}" if new != old else ""]
+        for name, (old, new) in pairs.items()
+    ]
+    title = f"The share of {count} other seeds on which each claim holds"
+    return Section(title, ["claim", "old", "new", "change"], rows)
+
+
+def setting_row(key: str, old: Any, new: Any) -> list[str]:
+    """Of two lists, show only what each has alone."""
+    if isinstance(old, list) and isinstance(new, list):
+        lost, gained = [x for x in old if x not in new], [x for x in new if x not in old]
+        if not lost and not gained:
+            return [key, "", "the same entries, in another order or number"]
+        old, new = (shorten(show(entries), 70) for entries in (lost, gained))
+        return [key, f"had {old}" if lost else "", f"gains {new}" if gained else ""]
+    return [key, *("" if value is None else shorten(show(value), 70) for value in (old, new))]
+
+
+def diff_sections(data: Data) -> list[Section]:
+    if not data["different"]:
+        return [Section("The two fictions are the same.")]
+    notes, claims = data["notes"], data["claims"]
+    printed = [
+        Move(c["place"], c["old"], c["new"]) for c in data["cells"] if c["place"][0] not in DETAILS
+    ]
+    unprinted = len(data["cells"]) - len(printed)
+    details = (
+        f"So did {unprinted} learned rates, counts and cells of sample notes, which --format json "
+        "lists."
+    )
+    shifted = (
+        f"The two corpora share {notes['shifted_streams']} random streams under other numbers. "
+        f"For an independent corpus, move the seed by {notes['of']} or more."
+    )
+    return [
+        Section(
+            "Settings that changed",
+            ["key", "old", "new"],
+            [setting_row(**s) for s in data["settings"]],
+        ),
+        Section(
+            f"Notes that changed: {notes['changed']} of {notes['of']}",
+            ["note", "side", "kind", "text"],
+            [
+                [each["number"], side, each[side]["kind"], each[side]["text"]]
+                for each in notes["examples"]
+                for side in ("old", "new")
+                if each[side]
+            ],
+            shifted if notes["shifted_streams"] else "",
+        ),
+        Section(
+            f"Cells that moved: {len(printed)}",
+            MOVE_HEADERS,
+            [move.row() for move in printed],
+            details if unprinted else "",
+        ),
+        Section(
+            "Rankings",
+            ["metric", "old", "new"],
+            [
+                [m, r["old"], "the same" if r["old"] == r["new"] else r["new"]]
+                for m, r in data["rankings"].items()
+            ],
+        ),
+        Section(
+            f"Claims that broke or came true: {len(claims)}",
+            ["claim", "change", "it says", "now"],
+            [[name, c["change"], CLAIMS[name].sentence, c["new"]] for name, c in claims.items()],
+            "" if "shares" in data else "That is under one seed. --seeds 100 tries others.",
+            widths=[None, None, 42, 36],
+        ),
+        *([shares_section(data["shares"])] if "shares" in data else []),
+    ]

@@ -1,0 +1,91 @@
+"""The lessons' tables, with the lessons' own words and digits."""
+
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
+from nlspec.lessons.study import Study
+from nlspec.lessons.tables import Data, dumbest
+from nlspec.tool.core.display import Section
+
+HEADINGS = {"bigram_balanced": "2-gram balanced"}
+PROCEDURE_TITLES = {name: procedure.title for name, procedure in PROCEDURES.items()}
+SYSTEM_TITLES = {name: f"{name}, {system.title}" for name, system in SYSTEMS.items()}
+
+
+def in_words(count: int) -> str:
+    return {4: "four", 5: "five", 6: "six"}.get(count, str(count))
+
+
+def digits(column: str, value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    if "length" in column:
+        return f"{value:.2f}"
+    return f"{value:+.4f}" if column == "difference" else f"{value:.4f}"
+
+
+def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str = "") -> Section:
+    """A table with a column for each key of its rows."""
+    columns = list(next(iter(data.values())))
+    rows = [
+        [names.get(key, key), *(digits(c, row[c]) for c in columns)] for key, row in data.items()
+    ]
+    return Section(title, [corner, *(HEADINGS.get(c, c) for c in columns)], rows, remark)
+
+
+def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
+    """By the name of the table that each shows."""
+    held_out = tables["held_out"]
+    shares = sorted(tables["training_labels"].items(), key=lambda item: -item[1])
+    shuffled = tables["first_phrase_content"]["shuffled"]
+    below_one = tables["procedure_counts"]["copy"]["recall_below_one"]
+    answers = dumbest(study)
+    baseline_titles = {
+        "token": f"token accuracy: '{answers['token']}' on every token",
+        "entity": "entity balanced form: no span",
+        "document": f"document accuracy: always '{answers['document']}'",
+        "overlap": "overlap recall: mark everything",
+    }
+    return {
+        "sample_notes": wide(
+            f"Sample notes, seed {study.fiction.seed}", "note", tables["sample_notes"], {}
+        ),
+        "held_out": Section(
+            "The held-out notes",
+            [column.replace("_", " ") for column in held_out],
+            [[digits(column, value) for column, value in held_out.items()]],
+        ),
+        "training_labels": Section(
+            "Gold labels in training",
+            ["label", "share"],
+            [[label, f"{share:.3f}"] for label, share in shares],
+        ),
+        "procedures": wide(
+            f"Lesson 1: {in_words(len(PROCEDURES))} procedures",
+            "procedure",
+            tables["procedures"],
+            PROCEDURE_TITLES,
+            f"With the phrases shuffled, first phrase's content is {shuffled:.4f}.",
+        ),
+        "procedure_rankings": Section(
+            "Lesson 1: rankings", ["metric", "ranking"], list(tables["procedure_rankings"].items())
+        ),
+        "filler": wide(
+            "Lesson 1: the copy with k filler words",
+            "k",
+            tables["filler"],
+            PROCEDURE_TITLES,
+            f"Notes on which the copy's recall is below 1: {below_one} of {held_out['notes']}.",
+        ),
+        "systems": wide(
+            f"Lesson 2: {in_words(len(SYSTEMS))} systems",
+            "system",
+            tables["systems"],
+            SYSTEM_TITLES,
+        ),
+        "system_rankings": Section(
+            "Lesson 2: rankings", ["metric", "ranking"], list(tables["system_rankings"].items())
+        ),
+        "baselines": wide(
+            "Lesson 2: baselines", "metric: dumbest procedure", tables["baselines"], baseline_titles
+        ),
+    }

@@ -1,0 +1,127 @@
+"""Everything that a lesson might print, and the value that it has in one edition."""
+
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any, Literal
+
+from nlref.fiction import Fiction
+from nlspec.lessons.study import METRICS, Study
+from nlspec.lessons.tables import PRINTED
+from nlspec.tool.core.cells import Place, cells
+
+TABLES = (
+    "held_out",
+    "training_labels",
+    "procedures",
+    "filler",
+    "systems",
+    "baselines",
+    "printed_rankings",
+    "dumbest",
+)
+COUNTS = {"notes": "notes", "tokens": "tokens", "marked": "marked", "unmarked": "not"}
+THRESHOLD_OF = {"selector": "selector", "phrase": "A", "token": "B"}
+
+Values = dict[Place, Any]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A number, with the topics (see words.py) of a sentence that speaks of it."""
+
+    place: Place
+    sort: Literal["score", "gap", "count", "setting"]
+    subjects: tuple[str, ...] = ()
+    measures: tuple[str, ...] = ()
+    digits: int = 0  # after the point, as the lessons print it
+
+    @property
+    def topics(self) -> tuple[str, ...]:
+        return self.subjects + self.measures
+
+
+def values_of(study: Study) -> Values:
+    tables = {name: PRINTED[name].build(study) for name in TABLES}
+    below_one = sum(scores["recall"] < 1 for scores in study.overlaps("copy"))
+    how_many = {
+        "copy's recall below 1": below_one,
+        "procedures": len(study.procedures),
+        "systems": len(study.systems),
+        "metrics": len(METRICS),
+    }
+    return with_gaps(dict(cells(tables | {"count": how_many})) | settings_of(study.fiction))
+
+
+def settings_of(fiction: Fiction) -> Values:
+    numbers = {key: value for key, value in vars(fiction).items() if isinstance(value, int)}
+    numbers["size"] = fiction.train_size + fiction.held_out_size
+    numbers |= {key: len(getattr(fiction, key)) for key in ("kinds", "noise", "line_markers")}
+    numbers["filler"] = len(fiction.filler)
+    lengths = {len(kind.phrases) for kind in fiction.kinds}
+    if len(lengths) == 1:
+        numbers["phrases of a kind"] = lengths.pop()
+    shares = {str(i): kind.share for i, kind in enumerate(fiction.kinds)}
+    tables = {"chances": vars(fiction.chances), "thresholds": vars(fiction.thresholds)}
+    return dict(cells({"fiction": numbers | tables | {"shares": shares}}))
+
+
+def with_gaps(values: Values) -> Values:
+    """Adds how far each procedure or system is ahead of each other, the best and the baseline."""
+    columns: dict[str, dict[str, float]] = {}
+    for (table, *rest), value in values.items():
+        if table in ("procedures", "systems") and rest[1] != "length":
+            columns.setdefault(rest[1], {})[rest[0]] = value
+        elif table == "baselines" and rest[1] != "difference":
+            columns.setdefault(rest[0], {})[rest[1]] = value
+    gaps = {
+        ("gap", metric, ahead, behind): scores[ahead] - scores[behind]
+        for metric, scores in columns.items()
+        for ahead, behind in permutations(scores, 2)
+    }
+    return values | gaps
+
+
+def measures_of(column: str) -> tuple[str, ...]:
+    return {"bigram_balanced": ("bigram", "balanced")}.get(column, (column,))
+
+
+def fact_at(place: Place) -> Fact | None:
+    """None for what a sentence would not print as a number."""
+    match place:
+        case ("procedures" | "systems", name, column):
+            return Fact(place, "score", (name,), measures_of(column), digits_of(column))
+        case ("filler", count, column) if count not in ("0", "generator"):
+            return Fact(place, "score", ("filler", "copy"), (column,), digits_of(column))
+        case ("baselines", metric, "difference"):
+            return Fact(place, "gap", ("best", "baseline", "gap"), (metric,), 4)
+        case ("baselines", metric, column):
+            return Fact(place, "score", (column,), (metric,), 4)
+        case ("gap", metric, ahead, behind) if (ahead, behind) != ("best", "baseline"):
+            return Fact(place, "gap", (ahead, behind, "gap"), measures_of(metric), 4)
+        case ("training_labels", label):
+            return Fact(place, "score", (f"label {label}",), (), 3)
+        case ("held_out", "note_length"):
+            return Fact(place, "score", ("notes",), (), 2)
+        case ("held_out", "summary_length"):
+            return Fact(place, "score", ("summary",), (), 2)
+        case ("held_out", name):
+            return Fact(place, "count", (COUNTS[name],))
+        case ("count", "copy's recall below 1"):
+            return Fact(place, "count", ("copy", "recall", "notes"))
+        case ("count", name) | ("fiction", "kinds" | "filler" as name):
+            return Fact(place, "count", (name,))
+        case ("fiction", "seed" | "stream_offset"):
+            return Fact(place, "count", ("seed",))
+        case ("fiction", "train_size"):
+            return Fact(place, "count", ("training",))
+        case ("fiction", "size"):
+            return Fact(place, "count", ("notes",))
+        case ("fiction", "thresholds", name):
+            return Fact(place, "setting", (THRESHOLD_OF[name],), ("threshold",))
+        case ("fiction", "chances" | "shares", _):
+            return Fact(place, "setting", (), ("chance",))
+    return None
+
+
+def digits_of(column: str) -> int:
+    return 2 if column == "length" else 4

@@ -1,0 +1,201 @@
+"""The fiction's settings in a lesson's code, known by the names that the lessons give them."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import fields
+
+from nlref.fiction import Chances, Fiction
+from nlspec.tool.check.definitions import statements_by_name
+from nlspec.tool.check.host.documents import Document, Line
+from nlspec.tool.check.host.lesson import PREDICTORS
+from nlspec.tool.check.host.unmarked import parsed
+from nlspec.tool.core.cells import Place
+
+from .facts import THRESHOLD_OF, Values
+from .spots import Spot, number_spot
+
+LENGTH_OF = {
+    "KINDS": "kinds",
+    "PHRASES": "phrases of a kind",
+    "NOISE": "noise",
+    "REGIONS": "line_markers",
+}
+STRING = re.compile(r"""#.*|"([^"]*)"|'([^']*)'""")
+
+Found = Iterator[tuple[ast.expr, Place]]  # an expression, and the setting that it spells
+
+
+class Code:
+    def __init__(self, document: Document) -> None:
+        self.lines = document.lines
+        self.tree = parsed(document.code) or ast.Module([], [])
+        self.statements = statements_by_name(document)
+        self.constants = dict(assignments(self.tree))
+
+    def inside(self, name: str) -> list[ast.AST]:
+        """All that is in the statement which defines a name, in reading order."""
+        nodes = [node for each in self.statements.get(name, [])[:1] for node in ast.walk(each)]
+        return sorted(nodes, key=lambda n: (getattr(n, "lineno", 0), getattr(n, "col_offset", 0)))
+
+    def literal(self, node: ast.expr) -> ast.Constant | None:
+        """A number, written out or named."""
+        if isinstance(node, ast.Name):
+            node = self.constants.get(node.id, node)
+        is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float)
+        return node if is_number and isinstance(node, ast.Constant) else None
+
+    def text_of(self, node: ast.Constant) -> tuple[Line, int, str]:
+        line = self.lines[node.lineno - 1]
+        data = line.text.encode()  # in which a node's columns are counted
+        start = len(data[: node.col_offset].decode())
+        return line, start, data[node.col_offset : node.end_col_offset].decode()
+
+    def lines_of(self, name: str) -> list[Line]:
+        statement = self.statements[name][0]
+        return self.lines[statement.lineno - 1 : statement.end_lineno]
+
+    def sample_numbers(self) -> list[int]:
+        """Those of `for i in (25, 40): print(DATA[i]...)`."""
+        for statement in self.tree.body:
+            match statement:
+                case ast.For(ast.Name(name), ast.Tuple(items) | ast.List(items)):
+                    numbers = [self.literal(item) for item in items]
+                    if f"DATA[{name}]" in ast.unparse(statement) and all(numbers):
+                        return [ast.literal_eval(number) for number in numbers if number]
+        return []
+
+
+def assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
+    for statement in tree.body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value):
+                yield name, value
+            case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+                yield from zip(map(ast.unparse, names), values, strict=False)
+
+
+def number_spots(code: Code, right: Values) -> list[Spot]:
+    spots = {}
+    for node, place in [*in_constants(code), *in_build_note(code), *sizes(code), *thresholds(code)]:
+        if literal := code.literal(node):
+            spots[literal] = number_spot(*code.text_of(literal), ("fiction", *place), right)
+    return list(spots.values())
+
+
+def in_constants(code: Code) -> Found:
+    if "SEED" in code.constants:
+        yield code.constants["SEED"], ("seed",)
+    for i, share in enumerate(getattr(code.constants.get("SHARES"), "elts", [])):
+        yield share, ("shares", str(i))
+
+
+def in_build_note(code: Code) -> Found:
+    chances = []
+    for node in code.inside("build_note"):
+        match node:
+            case ast.BinOp(ast.Name("SEED"), ast.Add(), offset):
+                yield offset, ("stream_offset",)
+            case ast.Compare(ast.Call(), [ast.Lt()], [chance]):
+                chances.append(chance)
+            case ast.Subscript(items, ast.Call(_, [ast.BinOp(ast.Call(), ast.Mult(), length)])):
+                name = ast.unparse(items).partition("[")[0]
+                if name in LENGTH_OF:
+                    yield length, (LENGTH_OF[name],)
+    if len(chances) == len(fields(Chances)):
+        for chance, field in zip(chances, fields(Chances), strict=True):
+            yield chance, ("chances", field.name)
+
+
+def sizes(code: Code) -> Found:
+    for statement in code.tree.body:
+        builds_notes = "build_note(" in ast.unparse(statement)
+        for node in [] if isinstance(statement, ast.FunctionDef) else ast.walk(statement):
+            match node:
+                case ast.Call(ast.Name("range"), [size]) if builds_notes:
+                    yield size, ("size",)
+                case ast.Subscript(ast.Name("DATA"), ast.Slice(lower, upper)):
+                    if split := lower or upper:
+                        yield split, ("train_size",)
+
+
+def thresholds(code: Code) -> Found:
+    for name, predictor in THRESHOLD_OF.items():
+        for node in code.inside(PREDICTORS[predictor]):
+            match node:
+                case ast.Compare(_, [ast.Gt() | ast.GtE()], [threshold]):
+                    literal = code.literal(threshold)
+                    if literal and isinstance(literal.value, float):
+                        yield threshold, ("thresholds", name)
+
+
+def other_numbers(code: Code, placed: list[Spot], was: Values, right: Values) -> Iterator[Spot]:
+    """A number that equals a changed setting may be that setting, in code of another shape."""
+    taken = {(spot.line, spot.start) for spot in placed}
+    found = {spot.place for spot in placed}
+    changed = {
+        value: place
+        for place, value in was.items()
+        if place[0] == "fiction" and place not in found and right.get(place) != value
+        if isinstance(value, float) or value >= 100
+    }
+    for node in ast.walk(code.tree):
+        if isinstance(node, ast.Constant) and node.value in changed:
+            line, start, printed = code.text_of(node)
+            if (line, start) not in taken:
+                place = changed[node.value]
+                doubt = f"it may be {'.'.join(place[1:])}, which is now {right.get(place)}"
+                yield Spot(line, start, printed, None, doubt)
+
+
+def entries(lines: list[Line], pattern: str) -> list[tuple[Line, int, str]]:
+    """The pieces of the strings in some lines of code."""
+    found = []
+    for line in lines:
+        for string in STRING.finditer(line.text):
+            if string.lastindex:
+                span = string.span(string.lastindex)
+                pieces = re.compile(pattern).finditer(line.text, *span)
+                found += [(line, piece.start(), piece[0]) for piece in pieces if piece[0].strip()]
+    return found
+
+
+def wording_spots(code: Code, fiction: Fiction) -> Iterator[Spot]:
+    """Each list of the fiction is compared with its constant, entry by entry."""
+    names = [kind.name for kind in fiction.kinds]
+    lists = {
+        "KINDS": names,
+        "PHRASES": [phrase for kind in fiction.kinds for phrase in kind.phrases],
+        "NOISE": fiction.noise,
+        "REGIONS": fiction.line_markers,
+        "FILLER": fiction.filler,
+        "CANONICAL": [kind.canonical for kind in fiction.kinds],
+        "p_generator": [fiction.report_word],
+    }
+    own_names = []
+    for constant, wanted in lists.items():
+        if constant not in code.statements:
+            continue
+        pattern = {"FILLER": r"[^| ]+", "p_generator": r"(?<=['\"}] )\S+$"}.get(constant, r"[^|]+")
+        found = entries(code.lines_of(constant), pattern)
+        found = [entry for entry in found if entry[2] not in own_names]
+        if constant == "KINDS":
+            own_names = [text for _, _, text in found]
+        elif len(found) == len(wanted):
+            for entry, text in zip(found, wanted, strict=True):
+                yield wording_spot(*entry, text, f"an entry of {constant}")
+        if found and len(found) != len(wanted):
+            doubt = f"it has {len(found)} entries, and the fiction {len(wanted)}"
+            yield Spot(code.lines_of(constant)[0], 0, constant, None, doubt, is_figure=False)
+    if len(own_names) == len(names):
+        new_name = dict(zip(own_names, names, strict=True))
+        for line, start, text in entries([line for line in code.lines if line.is_code], r"[^|]+"):
+            if text in new_name:
+                yield wording_spot(line, start, text, new_name[text], "the name of a kind")
+
+
+def wording_spot(line: Line, start: int, printed: str, text: str, about: str) -> Spot:
+    if text != printed and (re.search(r"""["'|\\{}]""", text) or not text.isprintable()):
+        doubt = f"it is now {text!r}, which cannot be put into a string as it is"
+        return Spot(line, start, printed, None, doubt, is_figure=False)
+    return Spot(line, start, printed, text, about, is_figure=False)

@@ -1,0 +1,89 @@
+"""Where in a target's file the code is that answers a part, so that a finding can point to it."""
+
+import ast
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from nlspec.tool.check.host.documents import Document, Line
+from nlspec.tool.check.host.lesson import ANSWERED_BY, PREDICTORS
+from nlspec.tool.check.host.unmarked import parsed
+from nlspec.tool.core.operations import Part
+
+LARGEST_SOURCE = 2**25  # bytes; a notebook holds its pictures too
+MOST_HELPERS = 4
+LESSON_NAMES = {"rng", "build_note", "measure", *PREDICTORS.values()}
+
+
+class Definition(NamedTuple):
+    name: str
+    line: Line
+    uses: tuple["Definition", ...] = ()
+
+
+def statements_by_name(document: Document) -> dict[str, list[ast.stmt]]:
+    """For each name, or key such as "gold", the top-level statements that make or fill it."""
+    tree = parsed(document.code)
+    found: dict[str, list[ast.stmt]] = {}
+    for statement in tree.body if tree else []:
+        if isinstance(statement, ast.FunctionDef):
+            found[statement.name] = [statement]
+            continue
+        for node in ast.walk(statement):
+            match node:
+                case ast.Name(name) if name.isupper() and isinstance(node.ctx, ast.Store):
+                    found[name] = [statement]
+                case ast.Subscript(_, ast.Constant("gold"), ast.Store()):
+                    found["gold"] = [statement]
+                case ast.Subscript(ast.Name(name), _, ast.Store()) | ast.Call(
+                    ast.Attribute(ast.Name(name), "setdefault" | "append")
+                ) if name in found:
+                    found[name].append(statement)
+    return found
+
+
+class Source:
+    """A target's file. One that cannot be read defines nothing: loading it will say why."""
+
+    def __init__(self, path: Path | None = None, is_lesson: bool = False) -> None:
+        self.name = str(path or "")
+        self.is_lesson = is_lesson  # whether it is judged as one
+        self.lines: list[Line] = []
+        self.statements: dict[str, list[ast.stmt]] = {}
+        with suppress(OSError, ImportError):
+            if path and path.is_file() and path.stat().st_size <= LARGEST_SOURCE:
+                document = Document(path)
+                self.lines, self.statements = document.lines, statements_by_name(document)
+
+    @property
+    def is_in_the_lessons_style(self) -> bool:
+        """It has names that only the lessons use, or an `overlap` that answers with a pair."""
+        if self.statements.keys() & {"corpus", "random_stream", "summarize", "label_tokens"}:
+            return False
+        inside = [node for each in self.statements.get("overlap", []) for node in ast.walk(each)]
+        answers = [node.value for node in inside if isinstance(node, ast.Return)]
+        is_pair = any(isinstance(answer, ast.Tuple) for answer in answers)
+        return is_pair or bool(self.statements.keys() & LESSON_NAMES)
+
+    def definition(self, name: str) -> Definition:
+        return Definition(name, self.lines[self.statements[name][-1].lineno - 1])
+
+    def used_by(self, names: list[str]) -> list[str]:
+        """These names and then what they use, the nearest first."""
+        reached = list(names)
+        for name in reached:
+            for statement in self.statements[name]:
+                for node in ast.walk(statement):
+                    if isinstance(node, ast.Name) and node.id in self.statements:
+                        reached += [] if node.id in reached else [node.id]
+        return reached
+
+    def answering(self, part: Part) -> Definition | None:
+        names = [part.operation]
+        if self.is_lesson:
+            names = ANSWERED_BY.get(part.operation, [PREDICTORS.get(part.variant, "")])
+        reached = self.used_by([name for name in names if name in self.statements])
+        if not reached:
+            return None
+        helpers = tuple(self.definition(name) for name in reached[1 : 1 + MOST_HELPERS])
+        return self.definition(reached[0])._replace(uses=helpers)

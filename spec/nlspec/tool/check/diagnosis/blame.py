@@ -1,0 +1,111 @@
+"""Which rule a generated failure breaks. Its check's own rule only says which part was asked."""
+
+import re
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
+
+from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.inputs.axes import MIXED
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.core.checks import Call, Effort, WrongReply, judge
+from nlspec.tool.core.compare import NOTHING
+from nlspec.tool.core.fictions import published
+from nlspec.tool.core.mistakes import Mistake, Stateful
+from nlspec.tool.core.operations import OPERATIONS, Part
+from nlspec.tool.core.pages import cases, home_rule, rules
+
+from .reduction import Reduction
+from .trials import call_for
+
+
+def worked_calls(part: Part) -> list[tuple[str, Call]]:
+    """Each with its rule."""
+    calls = [(case.rule, call) for case in cases() if not case.strict for call in case.calls]
+    return [(rule, call) for rule, call in calls if call.request.part == part]
+
+
+def rule_of_state(part: Part) -> str:
+    """The rule of a known mistake that keeps state in this part, if there is one."""
+    own = {rule for rule, _ in worked_calls(part)}
+    stateful = [m.rule for m in MISTAKES if isinstance(m.by, Stateful) and m.rule in own]
+    return stateful[0] if stateful else home_rule(part)
+
+
+def blamed_rule(reduction: Reduction) -> str:
+    part = reduction.wrong.call.request.part
+    size_rule = OPERATIONS[part.operation].size_rule
+    if size_rule and has_the_wrong_size(reduction.wrong):
+        return size_rule
+    possible = rules_about_the_wrong_key(reduction.wrong)
+    if rule := rule_of_the_nearest_mistake(reduction, possible):
+        return rule
+    spelling_rule = OPERATIONS[part.operation].spelling_rule
+    if reduction.by_spelling and spelling_rule in possible:
+        return spelling_rule
+    return home_rule(part) if home_rule(part) in possible else possible[0]
+
+
+def has_the_wrong_size(wrong: WrongReply) -> bool:
+    """One of the answer's own lists ends too early or too late."""
+    at = wrong.at
+    if at is None or not re.fullmatch(r"result\.\w+\[\d+\]", at.path):
+        return False
+    return NOTHING in (at.expected, at.actual)
+
+
+def as_rule_of(part: Part, rule: str) -> str:
+    """A part may have a rule of its own that builds on this one, as NL71.above on NL63.above."""
+    own = dict.fromkeys(name for name, _ in worked_calls(part))
+    if rule in own:
+        return rule
+    return next((name for name in own if rule in rules()[name].builds_on), rule)
+
+
+def rules_about_the_wrong_key(wrong: WrongReply) -> list[str]:
+    """If a note's `summary` is wrong, say, those rules whose cases judge a `summary`."""
+    calls = worked_calls(wrong.call.request.part)
+    keys = re.findall(r"\.(\w+)", wrong.at.path) if wrong.at else []
+    judging = [rule for rule, call in calls if keys and has_key(call.expected, keys[-1])]
+    return list(dict.fromkeys(judging or [rule for rule, _ in calls]))
+
+
+def has_key(value: Any, key: str) -> bool:
+    if isinstance(value, dict):
+        return key in value or any(has_key(item, key) for item in value.values())
+    return isinstance(value, list) and any(has_key(item, key) for item in value[:1])
+
+
+def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> str | None:
+    """A mistake that fails this input, and few others, shows what the input is about."""
+
+    def fails(mistake: Mistake, call: Call) -> bool:
+        return judge(call, AlteredReference(mistake).ask(call.request)) is not None
+
+    def fails_alike(mistake: Mistake) -> bool:
+        """On a whole corpus nearly any mistake fails, so there it must fail at the same place."""
+        wrong = judge(witness, AlteredReference(mistake).ask(witness.request))
+        return wrong is not None and (wrong.at == reduction.wrong.at or not is_published)
+
+    witness = reduction.wrong.call
+    is_published = witness.request.arguments.get("fiction") == asdict(published())
+    nearby = reduction.right_nearby if reduction.by_spelling else []
+    alike = [
+        mistake
+        for mistake in MISTAKES
+        if mistake.rule in possible
+        and fails_alike(mistake)
+        and not any(fails(mistake, call) for call in nearby)
+    ]
+    small = [call for _, call in worked_calls(witness.request.part) if len(str(call)) < 3000]
+    failed = {mistake: sum(fails(mistake, call) for call in small) for mistake in alike}
+    plain = [
+        call_for(request) for request in islice(MIXED.requests(witness.request.part, Effort()), 20)
+    ]
+    narrow = [
+        mistake
+        for mistake in alike
+        if failed[mistake] <= max(len(small) // 6, 3)
+        and sum(fails(mistake, call) for call in plain if call) <= len(plain) // 2
+    ]
+    return min(narrow, key=lambda mistake: failed[mistake]).rule if narrow else None

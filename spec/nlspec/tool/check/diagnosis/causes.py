@@ -1,0 +1,135 @@
+"""From many failed checks to a few broken rules, in the order in which to mend them."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from nlspec.tool.check.running import Result
+from nlspec.tool.core.checks import WRONG_ANSWER, Check, WrongReply
+from nlspec.tool.core.notation import Pets
+from nlspec.tool.core.operations import OPERATIONS, Part
+from nlspec.tool.core.pages import note_of, pages, rules
+from nlspec.tool.core.requests import Request
+
+KINDS = ("case", "generated", "restarts", "law", "table")  # the most telling failure first
+LARGE = 300  # characters of a request, besides its fiction, that no reader takes in at a glance
+
+
+@dataclass(frozen=True, eq=False)
+class BrokenRule:
+    """A rule that one part of the target breaks, with the plainest failure that shows it."""
+
+    check: Check
+    wrong: WrongReply
+    history: tuple[Request, ...]
+    inherited: bool  # from a fault in an operation that this one uses
+    failed: tuple[str, ...]  # the ids of all the checks that are put down to it
+
+    @property
+    def rule(self) -> str:
+        return self.check.rule
+
+    @property
+    def part(self) -> Part:
+        request = self.wrong.call.request
+        return Part(request.operation) if self.check.strict else request.part
+
+    @property
+    def is_worked(self) -> bool:
+        return self.check.kind == "case"
+
+    @property
+    def is_large(self) -> bool:
+        arguments = self.wrong.call.request.arguments
+        notes_aside = re.sub(r"'(kind|text|summary)': '.*?'", "", str(arguments | {"fiction": ""}))
+        return len(notes_aside) > LARGE
+
+    @property
+    def is_example(self) -> bool:
+        """Whether the check is the first of its rule's cases for this operation."""
+        own = pages()[note_of(self.rule)].cases
+        first = next(
+            (c for c in own if (c.rule, c.operation) == (self.rule, self.check.operation)), None
+        )
+        return self.check == first
+
+
+def broken_rules(results: list[Result], inherited: set[str]) -> list[BrokenRule]:
+    """A worked case speaks of its own rule. Any other check mixes all the rules of its part."""
+    groups = defaultdict(list)
+    for result in results:
+        if result.wrong:
+            check = result.check
+            single = BrokenRule(
+                check, result.wrong, result.history, check.id in inherited, (check.id,)
+            )
+            groups[single.rule if single.is_worked else "any", single.part].append(single)
+    broken = sorted((merged(group) for group in groups.values()), key=precedence)
+    return absorbed(broken)
+
+
+def merged(group: list[BrokenRule]) -> BrokenRule:
+    failed = tuple(name for each in group for name in each.failed)
+    return replace(min(group, key=plainness), failed=failed)
+
+
+def absorbed(broken: list[BrokenRule]) -> list[BrokenRule]:
+    """What only follows from a fault is counted under that, and not under a rule of its own."""
+    kept = [each for each in broken if each.is_worked or not each.inherited]
+    for each in broken:
+        if each not in kept and not any(each.failed[0] in other.failed for other in kept):
+            home = source_of(each, kept)
+            if home is None:
+                kept.append(each)
+            else:
+                kept[kept.index(home)] = replace(home, failed=home.failed + each.failed)
+    return kept
+
+
+def source_of(consequence: BrokenRule, broken: list[BrokenRule]) -> BrokenRule | None:
+    upstream = OPERATIONS[consequence.check.operation].upstream
+    same_part = [each for each in broken if each.part == consequence.part]
+    earlier = [each for each in broken if each.check.operation in upstream]
+    return next(iter(same_part + earlier), None)
+
+
+def plainness(broken: BrokenRule) -> tuple[int, ...]:
+    """The rule's example; or else the smallest request, in the unchanged pets fiction if possible.
+
+    Generated checks stay in their own order, which is from the plainest axis to the oddest.
+    """
+    kind = KINDS.index(broken.check.kind)
+    if not broken.is_worked:
+        return broken.inherited, kind
+    fiction = broken.wrong.call.request.arguments.get("fiction")
+    odd_fiction = isinstance(fiction, Pets) and bool(fiction.changes)
+    return broken.inherited, kind, not broken.is_example, odd_fiction, broken.wrong.size
+
+
+def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
+    """A wrong answer goes before the notes that build on its rule. An error says less.
+
+    A rule about odd spellings goes after the others, since any plain fault breaks its cases too.
+    """
+    check = broken.check
+    notes = [note_of(check.rule)]
+    if broken.wrong.problem == WRONG_ANSWER:
+        notes += [note_of(rule.id) for rule in rules().values() if check.rule in rule.builds_on]
+    operation = list(OPERATIONS).index(check.operation)
+    about_spelling = check.rule == OPERATIONS[check.operation].spelling_rule
+    rule = list(rules()).index(check.rule)
+    return check.strict, not broken.is_worked, operation, about_spelling, min(notes), rule
+
+
+def likely_causes(broken: list[BrokenRule]) -> list[BrokenRule]:
+    """The first rule of each part's own, unless it builds on one that another part breaks."""
+    firsts: dict[Part, BrokenRule] = {}
+    for each in broken:
+        if not each.inherited:
+            firsts.setdefault(each.part, each)
+    causes = []
+    for part, first in firsts.items():
+        elsewhere = {each.rule for each in broken if each.is_worked and each.part != part}
+        if elsewhere.isdisjoint(rules()[first.rule].builds_on):
+            causes.append(first)
+    return causes or broken[:1]

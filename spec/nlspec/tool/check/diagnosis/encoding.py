@@ -1,0 +1,101 @@
+"""Hints for an answer that is right but for how it is written down, whatever the operation."""
+
+import re
+import struct
+from typing import Any
+
+from nlspec.tool.core.checks import WrongReply
+from nlspec.tool.core.compare import NOTHING, same
+from nlspec.tool.core.display import abridge, show
+from nlspec.tool.core.json_values import Described, is_number
+
+
+def encoding_hint(wrong: WrongReply) -> str | None:
+    if wrong.reply_kind == "refusal":
+        names = ", ".join(wrong.call.request.arguments)
+        return (
+            "JSON-RPC libraries also send this code, -32602, when they cannot match the "
+            f"parameters. They come by name: {names}."
+            if "ValueError" not in wrong.actual
+            else None
+        )
+    if wrong.at is None:
+        return None
+    steps = re.findall(r"\.(\w+)|\[(\d+)\]", wrong.at.path)
+    path = [key or int(index) for key, index in steps]
+    expected, actual = value_at(wrong.call.expected, path), wrong.at.actual
+    if isinstance(actual, Described) and path and isinstance(path[-1], str):
+        return missing_key_hint(path[-1], expected, value_at(wrong.actual, path[:-1]))
+    if is_number(expected) and is_number(actual):
+        return precision_hint(expected, actual)
+    return type_hint(expected, actual)
+
+
+def value_at(value: Any, path: list[str | int]) -> Any:
+    try:
+        for step in path:
+            value = value[step]
+    except (LookupError, TypeError):
+        return NOTHING
+    return value
+
+
+def missing_key_hint(key: str, expected: Any, holder: Any) -> str | None:
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.lower())
+
+    for other in holder if isinstance(holder, dict) else ():
+        if letters(other) == letters(key):
+            return f'The answer has the key {show(other)}. Spell it "{key}": case matters.'
+    if not expected:
+        return (
+            f'The key "{key}" is missing, and its value would be {show(expected)}. Some JSON '
+            "libraries omit such keys, as Go's omitempty does. Always write it."
+        )
+    return None
+
+
+def type_hint(expected: Any, actual: Any) -> str | None:
+    if expected == [] and actual in (None, {}):
+        return (
+            f"An empty list is written as [], not {show(actual)}. Allocate it before it is filled."
+        )
+    if isinstance(expected, list) and len(expected) == 1 and same(abridge(expected[0]), actual):
+        return "A list of one item is still a list. Keep the JSON library from unboxing it."
+    if isinstance(actual, list) and len(actual) == 1 and same(expected, actual[0]):
+        return "The value is right, but is wrapped in a list. Have the JSON library unbox it."
+    if isinstance(expected, bool) and is_number(actual) and actual == expected:
+        return "The answer is a boolean: write true or false, not 1 or 0."
+    if is_number(expected) and isinstance(actual, str) and re.fullmatch(r"[-+\d.,e/]+", actual):
+        return "The number is in quotes. Write it as a JSON number."
+    if is_number(expected) and actual is None:
+        return "Is a `return` missing? Some JSON libraries also write null for NaN, or 0 / 0."
+    if actual is None:
+        return "There is no value here. Is a `return` missing?"
+    if isinstance(expected, str) and isinstance(actual, str) and is_mojibake(expected, actual):
+        return "These are the right UTF-8 bytes, read as Windows-1252. Read and write UTF-8."
+    return None
+
+
+def is_mojibake(expected: str, actual: str) -> bool:
+    misread = [expected.encode().decode(name, "replace") for name in ("cp1252", "latin-1")]
+    return not expected.isascii() and actual.lower() in [text.lower() for text in misread]
+
+
+def in_single_precision(number: float) -> float:
+    return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 1e38 else 0
+
+
+def precision_hint(expected: float, actual: float) -> str | None:
+    near = abs(expected - actual) <= 1e-6 * abs(expected)
+    if near and in_single_precision(actual) == actual:
+        return "The number is right to about 7 digits, as a float32 is. Compute in doubles."
+    for digits in range(2, 9):
+        if actual in (round(expected, digits), float(f"{expected:.{digits}g}")):
+            return (
+                f"This is the right number, rounded to {digits} digits. Some JSON libraries and "
+                "format strings do that. Write all digits: numbers are compared within 1e-9."
+            )
+    if near:
+        return "The number is right to about 7 digits. Is a float32 or a small epsilon in use?"
+    return None

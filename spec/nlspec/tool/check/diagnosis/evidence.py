@@ -1,0 +1,105 @@
+"""A target's answers in one part, and whether an altered reference gives the same."""
+
+import json
+from collections.abc import Iterable
+from functools import cache, cached_property
+
+from nlspec.tool.check.inputs.axes import sample_of
+from nlspec.tool.check.prepared import prepared
+from nlspec.tool.check.running import Result
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.core.checks import ANYTHING, Call, Effort
+from nlspec.tool.core.compare import same
+from nlspec.tool.core.operations import OPERATIONS, PARTS, Part
+from nlspec.tool.core.pages import cases
+from nlspec.tool.core.requests import Reply, Request, Target
+from nlspec.tool.core.shapes import has_shape
+
+from .causes import BrokenRule
+
+Answers = list[tuple[Request, Reply]]
+
+
+class Flood(Exception):
+    """An answer is too large to keep, and far larger than any known mistake's."""
+
+
+class Evidence:
+    """More requests are generated only to confirm a match on the worked and the failed ones."""
+
+    def __init__(self, target: Target, lead: BrokenRule, results: list[Result]) -> None:
+        self.target = target
+        self.lead = lead
+        failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
+        witnesses = {repr(request): request for request in failed if request.part == lead.part}
+        target.reset()
+        self.fixed = self.answers([*fixed_requests(lead), *witnesses.values()])
+
+    @cached_property
+    def generated(self) -> Answers:
+        return self.answers(generated_requests(self.lead.part))
+
+    @cached_property
+    def wrong(self) -> Answers:
+        """The wrong ones among the fixed answers, the smallest first."""
+        wrong = [answer for answer in self.fixed if not alike(*answer, AlteredReference())]
+        return sorted(wrong, key=lambda answer: len(answer[0].params) + size(answer[1]))
+
+    def answers(self, requests: Iterable[Request]) -> Answers:
+        found = []
+        for request in requests:
+            reply = self.target.ask(request)
+            if size(reply) > 40_000 and size(reply) > 4 * size(AlteredReference().ask(request)):
+                raise Flood
+            if reply.kind != "missing":
+                found.append((request, reply))
+        return found
+
+    def suggests(self, model: AlteredReference) -> bool:
+        """A wrong answer rules a model out soonest. But one with state must hear all, in order."""
+        first = [] if model.keeps_state else self.wrong[:3]
+        return all(alike(*answer, model) for answer in first + self.fixed)
+
+    def confirms(self, model: AlteredReference) -> bool:
+        return self.suggests(model) and all(alike(*answer, model) for answer in self.generated)
+
+
+def fixed_requests(lead: BrokenRule) -> list[Request]:
+    return [
+        call.request
+        for case in cases()
+        if lead.check.strict or not case.strict
+        for call in case.calls
+        if lead.part in (call.request.part, Part(case.operation))
+    ]
+
+
+@cache
+def generated_requests(part: Part) -> list[Request]:
+    """Return some hundreds of requests from all axes, to tell one mistake from another."""
+    if part not in PARTS:
+        return []
+
+    def calls() -> list[Call]:
+        return [Call(request, ANYTHING) for request in sample_of(part)]
+
+    return [call.request for call in prepared(f"sample {part}", part.operation, Effort(), calls)]
+
+
+def size(reply: Reply) -> int:
+    try:
+        return len(json.dumps(reply.value))
+    except RecursionError:
+        raise Flood from None
+
+
+def alike(request: Request, reply: Reply, model: Target) -> bool:
+    """The same answer, or no answer from either."""
+    modelled = model.ask(request)
+    if "answer" not in (reply.kind, modelled.kind):
+        return True
+    if reply.kind != modelled.kind:
+        return False
+    if not has_shape(OPERATIONS[request.operation].answer, modelled.value):
+        return bool(reply.value == modelled.value)
+    return same(modelled.value, reply.value, reply.tolerance)

@@ -1,0 +1,125 @@
+"""The stages of a diagnosis, one after another."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from nlspec.tool.check.running import Result
+from nlspec.tool.core.mistakes import Stateful
+from nlspec.tool.core.requests import GivenUp, Target
+
+from .blame import as_rule_of, blamed_rule, rule_of_state
+from .causes import BrokenRule, broken_rules, likely_causes
+from .evidence import Evidence, Flood
+from .findings import Finding, Inquiry, conclude, home_of
+from .inheritance import inherited_failures
+from .naming import UNKNOWN, Explanation, Mistakes, explain
+from .reduction import Reduction, reduced
+from .steadiness import STEADY, steadiness, wrong_on_a_plain_tie
+from .transport import TransportFault, transport_faults
+
+MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a second or so
+
+
+def diagnose(results: list[Result], target: Target, inquiring: bool = True) -> list[Finding]:
+    """It asks the target again, and leaves no process of it running."""
+    try:
+        return findings_of(results, target, inquiring)
+    finally:
+        target.reset()
+
+
+def findings_of(results: list[Result], target: Target, inquiring: bool) -> list[Finding]:
+    findings = []
+    for fault in transport_faults(results, target):
+        explained = [result for result in results if result.check.id in fault.checks]
+        results = [result for result in results if result.check.id not in fault.checks]
+        findings += [transport_finding(fault, explained)] if explained else []
+    broken = broken_rules(results, inherited_failures(results, target))
+    causes = likely_causes(broken)
+    inquiries = inquire(broken, causes, results, target) if inquiring else []
+    return findings + conclude(broken, causes, inquiries)
+
+
+def transport_finding(fault: TransportFault, explained: list[Result]) -> Finding:
+    first = min(explained, key=lambda result: fault.checks.index(result.check.id))
+    [broken] = broken_rules([first], set())
+    broken = replace(broken, failed=tuple(result.check.id for result in explained))
+    return Finding(broken, True, broken.rule, broken.wrong, hints=(fault.hint,))
+
+
+def inquire(
+    broken: list[BrokenRule], causes: list[BrokenRule], results: list[Result], target: Target
+) -> list[Inquiry]:
+    """Part by part, so that each can draw on the mistakes that were named before it."""
+    inquiries = []
+    named: Mistakes = ()
+    experiments = 0
+    for lead in leads(broken, causes):
+        explanation = UNKNOWN
+        with suppress(GivenUp, Flood):
+            explanation = explain(Evidence(target, lead, results), lead in causes, broken, named)
+        named += explanation.mistakes
+        inquiry = Inquiry(lead, lead.rule, lead.wrong, explanation)
+        if (
+            is_worth_an_experiment(lead, explanation, results)
+            and lead in causes
+            and experiments < MOST_EXPERIMENTS
+        ):
+            experiments += 1
+            inquiry = experiment(lead, explanation, target)
+        shown_here = [
+            as_rule_of(lead.part, mistake.rule)
+            for mistake in explanation.mistakes
+            if home_of(mistake, lead, broken) is lead
+        ]
+        if shown_here:
+            inquiry = replace(inquiry, rule=lead.rule if lead.rule in shown_here else shown_here[0])
+        inquiries.append(inquiry)
+    return inquiries
+
+
+def leads(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
+    """For each part that is worth asking again, the broken rule to start from."""
+    found = []
+    for part in dict.fromkeys(each.part for each in broken):
+        own = [each for each in broken if each.part == part]
+        lead = next((each for each in own if each in causes), own[0])
+        hangs = any(each.wrong.timed_out for each in own)
+        if not hangs and (lead in causes or lead.is_worked):
+            found.append(lead)
+    return found
+
+
+def is_worth_an_experiment(
+    lead: BrokenRule, explanation: Explanation, results: list[Result]
+) -> bool:
+    """Not a refusal, a consequence, or an operation that does nothing but break down."""
+    passes = any(r.status == "pass" and r.check.operation == lead.check.operation for r in results)
+    is_hopeless = lead.wrong.reply_kind == "broken" and not passes
+    return not (lead.check.strict or explanation.reason == "earlier faults" or is_hopeless)
+
+
+def experiment(lead: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:
+    """A named mistake without state has given hundreds of the target's answers, so it is steady."""
+    mistakes = explanation.mistakes
+    is_settled = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
+    steady = STEADY
+    if target.can_restart and not is_settled:
+        steady = steadiness(lead.wrong, lead.history, target)
+
+    reduction = Reduction(lead.wrong)
+    is_plain = lead.is_worked and not lead.is_large
+    if steady.sort == "steady" and not (is_plain and mistakes):
+        reduction = reduced(lead.wrong, target, shrinking=not is_plain)
+    elif steady.sort == "varies" and not lead.is_worked:
+        reduction = Reduction(wrong_on_a_plain_tie(lead.part, target) or lead.wrong)
+
+    if lead.is_worked or lead.check.kind == "law":
+        rule = lead.rule
+    elif steady.sort == "keeps state":
+        rule = rule_of_state(lead.part)
+    elif explanation.rule or mistakes:
+        rule = as_rule_of(lead.part, explanation.rule or mistakes[0].rule)
+    else:
+        rule = blamed_rule(reduction)
+    return Inquiry(lead, rule, reduction.wrong, explanation, steady, tuple(reduction.hints))

@@ -1,0 +1,139 @@
+"""The ways in which a request has a size, and how to make it smaller in each."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from nlspec.tool.check.inputs.places import (
+    COUNTS,
+    UNPAIRED,
+    Path,
+    Place,
+    changed,
+    places_of,
+    respelt,
+    values_at,
+)
+from nlspec.tool.core.notation import Pets
+from nlspec.tool.core.requests import Request
+
+MOST_OF_A_PLACE = 12  # of the rows of `gold`, say, only the first so many are made smaller
+WORD = re.compile(r"[^\s,]\S*(?<!,)")  # without the commas at its ends
+
+
+@dataclass(frozen=True)
+class Measure:
+    phrase: str  # such as "{} different labels"
+    size: int
+    without: Callable[[int, int], Request | None]  # the request less the units from start to stop
+    counts_kinds: bool = False  # it counts different values, and not places in a list
+
+
+def measures_of(request: Request) -> Iterator[Measure]:
+    """The fiction comes last, since notes must let go of a phrase before it can."""
+    places = sorted(places_in(request), key=lambda place: place.steps[0] == "fiction")
+    for place in places:
+        for path, value in list(values_at(request, place).items())[:MOST_OF_A_PLACE]:
+            if place.is_list:
+                phrase = f"{{}} items in {place}"
+                yield Measure(
+                    phrase, len(value), partial(without_items, request, place, path, value)
+                )
+            elif place.role == "text":
+                words = value.split(" ")
+                yield Measure(
+                    f"{{}} words in {place}",
+                    len(words),
+                    partial(without_words, request, path, words),
+                )
+            elif place.steps[-1] in COUNTS:
+                yield Measure(f"{place} = {{}}", value, partial(lowered, request, path, value))
+    for role in ("label", "word", "text"):
+        values = spellings_of(request, role)
+        noun = "labels" if role == "label" else "words"
+        yield Measure(f"{{}} different {noun}", len(values), partial(merged, request, values), True)
+    spellings = spellings_of(request)
+    longest = max(map(len, spellings), default=0)
+    if longest > 8:
+        long = [text for text in spellings if len(text) > longest // 2]
+        yield Measure("{} characters in a string", longest, partial(shortened, request, long))
+
+
+def places_in(request: Request) -> list[Place]:
+    """The pets fiction is left as it is, since the reader knows it."""
+    known = isinstance(request.arguments.get("fiction"), Pets)
+    return [p for p in places_of(request.operation) if not (known and p.steps[0] == "fiction")]
+
+
+def without_items(
+    request: Request, place: Place, path: Path, items: list[Any], start: int, stop: int
+) -> Request | None:
+    """Lists that pair up with this one lose the same items."""
+    values = {path: items[:start] + items[stop:]}
+    if place.steps[0] not in (*UNPAIRED, "fiction", "note"):
+        for other in places_of(request.operation):
+            if (
+                other.is_list
+                and other.steps[1:] == place.steps[1:]
+                and other.steps[0] not in UNPAIRED
+            ):
+                other_path = (other.steps[0], *path[1:])
+                other_items = values_at(request, other)[other_path]
+                values[other_path] = other_items[:start] + other_items[stop:]
+    if place.steps == ("fiction", "kinds"):
+        kinds = values[path]
+        values[path] = [kind | {"share": 1 / len(kinds)} for kind in kinds]
+    return changed(request, values)
+
+
+def without_words(
+    request: Request, path: Path, words: list[str], start: int, stop: int
+) -> Request | None:
+    return changed(request, {path: " ".join(words[:start] + words[stop:])})
+
+
+def lowered(request: Request, path: Path, number: int, start: int, stop: int) -> Request | None:
+    return changed(request, {path: number - (stop - start)})
+
+
+def merged(request: Request, values: list[str], start: int, stop: int) -> Request | None:
+    """Some values become one of the others, so that no list gets shorter."""
+    others = values[:start] + values[stop:]
+    return (
+        renamed(request, dict.fromkeys(values[start:stop], others[0])) if len(others) > 2 else None
+    )
+
+
+def shortened(request: Request, long: list[str], start: int, stop: int) -> Request | None:
+    """Long strings lose the same characters, so that twins stay twins."""
+    return renamed(request, {text: text[:start] + text[stop:] for text in long})
+
+
+def spellings_of(request: Request, role: str | None = None) -> list[str]:
+    """The different strings of a request, with each text taken apart into its words."""
+    found = []
+    for place in places_in(request):
+        if place.is_string and role in (None, place.role):
+            for value in values_at(request, place).values():
+                found += WORD.findall(value) if place.role == "text" else [value]
+    return list(dict.fromkeys(found))
+
+
+def renamed(request: Request, names: dict[str, str]) -> Request | None:
+    """In a text, a whole word is renamed, and so is a phrase of the request wherever it stands."""
+    phrases = [phrase for phrase in spellings_of(request, "phrase") if phrase in names]
+
+    def spelling(text: str, place: Place) -> str:
+        if place.role != "text":
+            return names.get(text, text)
+        for phrase in phrases:
+            text = text.replace(phrase, names[phrase])
+        return WORD.sub(lambda word: names.get(word[0], word[0]), text)
+
+    result = respelt(request, spelling)
+    if result and isinstance(request.arguments.get("fiction"), Pets):
+        unchanged = result.arguments["fiction"] == request.arguments["fiction"]
+        return changed(result, {("fiction",): request.arguments["fiction"]}) if unchanged else None
+    return result

@@ -1,0 +1,125 @@
+"""Naming a target's mistake, by its behaviour alone.
+
+A mistake is named only if it gives the very answers of the target, the right and the wrong, to
+every fixed and to many generated requests of one part, and if no other known mistake does.
+"""
+
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
+from typing import Literal
+
+from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.targets.replacing import Replacements
+from nlspec.tool.core.mistakes import Mistake
+from nlspec.tool.core.operations import OPERATIONS, Part
+from nlspec.tool.core.pages import cases, rules
+
+from .causes import BrokenRule
+from .evidence import Evidence, alike
+from .inheritance import borrow
+
+Mistakes = tuple[Mistake, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why one part fails: by mistakes of its own, by those of earlier parts, or we cannot say."""
+
+    reason: Literal["own mistakes", "earlier faults", "unknown"]
+    mistakes: Mistakes = ()
+    rule: str = ""  # which several mistakes break that all fit, so that none can be named
+
+
+UNKNOWN = Explanation("unknown")
+
+
+@dataclass(frozen=True)
+class Background:
+    """What a part may owe to the rest of the target."""
+
+    mistakes: Mistakes = ()
+    borrowed: Replacements = field(default_factory=dict)
+
+    def model(self, *more: Mistake) -> AlteredReference:
+        return AlteredReference(*self.mistakes, *more, borrowed=self.borrowed)
+
+
+def explain(
+    evidence: Evidence, is_cause: bool, broken: list[BrokenRule], named: Mistakes
+) -> Explanation:
+    """`named` holds the mistakes that were found in earlier parts."""
+    if not evidence.wrong:
+        return UNKNOWN
+    backgrounds = backgrounds_of(evidence, broken, named)
+    singly = [Background((mistake,)) for mistake in named]
+    if any(evidence.suggests(background.model()) for background in backgrounds + singly):
+        return Explanation("earlier faults")
+    candidates = [m for m in suspects(evidence.lead, is_cause, broken) if m not in named]
+    fitting = best_fits(evidence, backgrounds, candidates)
+    fitting_rules = {mistake.rule for fit in fitting for mistake in fit}
+    if len(fitting) > 1:  # alike in this part, so see whose own rule is broken
+        broken_rules = {each.rule for each in broken}
+        fitting = [fit for fit in fitting if all(m.rule in broken_rules for m in fit)]
+    if len(fitting) == 1:
+        return Explanation("own mistakes", fitting[0])
+    return Explanation("unknown", rule=fitting_rules.pop()) if len(fitting_rules) == 1 else UNKNOWN
+
+
+def backgrounds_of(
+    evidence: Evidence, broken: list[BrokenRule], named: Mistakes
+) -> list[Background]:
+    """The part may stand alone, share the mistakes named so far, or call operations that fail."""
+    backgrounds = [Background()]
+    if named:
+        backgrounds.append(Background(named))
+    failing = {each.check.operation for each in broken if not each.wrong.timed_out}
+    failing_upstream = failing & OPERATIONS[evidence.lead.check.operation].upstream
+    if failing_upstream:
+        backgrounds.append(Background(named, borrow(evidence.target, failing_upstream)))
+    return backgrounds
+
+
+def best_fits(
+    evidence: Evidence, backgrounds: list[Background], candidates: list[Mistake]
+) -> list[Mistakes]:
+    """The single mistakes that fit, or else the pairs, on the plainest background that has any."""
+    if all(reply.kind != "answer" for _, reply in evidence.fixed):
+        return []  # any two errors look alike
+    for count in (1, 2):
+        if count == 2:
+            candidates = [mistake for mistake in candidates if shows_in(evidence, mistake)]
+        for background in backgrounds:
+            choices = combinations(candidates, count)
+            fitting = [choice for choice in choices if evidence.confirms(background.model(*choice))]
+            if fitting:
+                return fitting
+    return []
+
+
+def shows_in(evidence: Evidence, mistake: Mistake) -> bool:
+    """Each half of a pair must give some wrong answer of the target by itself."""
+    return any(alike(*answer, AlteredReference(mistake)) for answer in evidence.wrong)
+
+
+def suspects(lead: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> list[Mistake]:
+    """A part that seemed a mere consequence may hide a mistake, but only one of its very own."""
+    elsewhere = {each.rule for each in broken if each.part != lead.part}
+    return [
+        mistake
+        for mistake in MISTAKES
+        if lead.part in parts(mistake.rule) and (is_cause or mistake.rule not in elsewhere)
+    ]
+
+
+@cache
+def parts(rule: str) -> set[Part]:
+    """The parts in which the breaking of a rule can be a cause."""
+    near = {rule} | {other.id for other in rules().values() if rule in other.builds_on}
+    return {
+        Part(case.operation) if case.strict else call.request.part
+        for case in cases()
+        if case.rule in near
+        for call in case.calls
+    }

@@ -1,0 +1,155 @@
+"""The least input on which a target is still wrong, and what in it decides."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+from nlref.values import NONE
+from nlspec.tool.core.checks import Call, WrongReply
+from nlspec.tool.core.display import show
+from nlspec.tool.core.requests import Request, Target
+
+from .measures import Measure, measures_of, renamed, spellings_of
+from .trials import Trials, call_for
+
+BUDGET = 4000  # requests that a reduction may try
+PATIENCE = 12  # cuts of one width that may fail in a row, before narrower ones are tried
+NOTABLE = 5  # a size below this is no limit worth telling of
+MOST_RENAMED = 24
+
+
+@dataclass(frozen=True)
+class Reduction:
+    wrong: WrongReply
+    hints: list[str] = field(default_factory=list)
+    by_spelling: bool = False  # whether renaming a string makes it right
+    right_nearby: list[Call] = field(default_factory=list)  # the calls that bear the hints out
+
+
+def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduction:
+    """Without `shrinking` the input stays as it is, and only its spellings are tried."""
+    with Trials.of(target) as trials:
+        least, limit = wrong, ""
+        below: list[Call] = []
+        if shrinking:
+            least = with_plain_names(smallest(wrong, trials), trials)
+            limit, below = size_limit(least.call.request, trials)
+        culprits, respelt = deciding_spellings(least.call.request, trials)
+    if least is not wrong:
+        with Trials.of(target) as trials:
+            if trials.is_right(least.call):  # the trials themselves had left it in a bad state
+                return Reduction(wrong)
+    if limit:
+        return Reduction(least, [f"With this input it is {limit}."], False, below)
+    if culprits:
+        names = " or ".join(show(text, exactly=True) for text in culprits[:2])
+        return Reduction(least, [f"It is right if {names} is renamed."], True, respelt)
+    return Reduction(least)
+
+
+def wrong_alike(request: Request | None, wrong: WrongReply, trials: Trials) -> WrongReply | None:
+    """Return the wrong reply to a request, if it has the same problem as `wrong`."""
+    if trials.spent >= BUDGET:
+        return None
+    trials.spent += trials.cost_of(request or wrong.call.request)  # making it is work, too
+    call = call_for(request)
+    outcome = trials.outcome(call) if call else False
+    return outcome if isinstance(outcome, WrongReply) and outcome.problem == wrong.problem else None
+
+
+def nth_measure(request: Request, index: int) -> Measure | None:
+    return next(islice(measures_of(request), index, None), None)
+
+
+def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
+    """Each measure is cut down in turn, again and again, until none gives way."""
+    before = None
+    while wrong is not before:
+        before = wrong
+        for index in count():
+            measure = nth_measure(wrong.call.request, index)
+            if measure is None or trials.spent >= BUDGET:
+                break
+            wrong = cut_down(wrong, index, measure, trials)
+    return wrong
+
+
+def cut_down(wrong: WrongReply, index: int, measure: Measure, trials: Trials) -> WrongReply:
+    """Take out half of it, then quarters, and so on, from the end backwards."""
+    width = (measure.size + 1) // 2
+    while width:
+        stop, misses = measure.size, 0
+        while stop > 0 and misses < PATIENCE + 1:
+            if misses == PATIENCE:
+                stop = min(stop, width)  # one last try, at the very start
+            start = max(stop - width, 0)
+            request = None if trials.spent >= BUDGET else measure.without(start, stop)
+            smaller = wrong_alike(request, wrong, trials)
+            if smaller and smaller.call.request != wrong.call.request:
+                wrong, misses = smaller, 0
+                again = nth_measure(wrong.call.request, index)
+                if again is None or again.phrase != measure.phrase:
+                    return wrong
+                measure = again
+            else:
+                misses += 1
+            stop = min(start, measure.size)
+        width = (width + 1) // 2 if width > 1 else 0
+    return wrong
+
+
+def plain_name(text: str, stem: str) -> str:
+    """Of as many words as the text has."""
+    return " ".join(f"{stem}{'abcdefgh'[i % 8]}" for i in range(max(len(text.split()), 1)))
+
+
+def is_plain(text: str) -> bool:
+    return re.fullmatch(r"[a-z]{1,12}( [a-z]{1,12}){0,3}|[a-z]+ ?\d+!?", text) is not None
+
+
+def with_plain_names(wrong: WrongReply, trials: Trials) -> WrongReply:
+    """An odd spelling that plays no part would only mislead."""
+    odd = [text for text in spellings_of(wrong.call.request) if not is_plain(text)]
+    for letter, text in zip("bcdfghjklmnprstv", odd, strict=False):
+        request = renamed(wrong.call.request, {text: plain_name(text, f"{letter}o")})
+        wrong = wrong_alike(request, wrong, trials) or wrong
+    return wrong
+
+
+def size_limit(request: Request, trials: Trials) -> tuple[str, list[Call]]:
+    """The largest measure in which one unit less is right, wherever it is taken from."""
+    notable = [m for m in measures_of(request) if m.size >= (3 if "=" in m.phrase else NOTABLE)]
+    for measure in sorted(
+        notable, key=lambda m: (not m.counts_kinds, "n =" not in m.phrase, -m.size)
+    )[:3]:
+        starts = {0, measure.size // 2, measure.size - 1}
+        below = [call for start in starts if (call := call_for(measure.without(start, start + 1)))]
+        if below and all(trials.is_right(call) for call in below):
+            return (
+                f"right up to {measure.phrase.format(measure.size - 1)}, wrong from {measure.size}",
+                below,
+            )
+    return "", []
+
+
+def deciding_spellings(request: Request, trials: Trials) -> tuple[list[str], list[Call]]:
+    """The strings for which any plain name will do, wherever it sorts. Odd ones come first."""
+    spellings = [
+        text for text in spellings_of(request) if text != NONE or "tokens" in request.arguments
+    ]
+    culprits: list[str] = []
+    right = []
+    affordable = max(BUDGET // (4 * trials.cost_of(request)), 1)
+    for text in sorted(spellings, key=is_plain)[: min(MOST_RENAMED, affordable)]:
+        calls = [
+            call_for(renamed(request, {text: plain_name(text, stem)})) for stem in ("aaq", "zzq")
+        ]
+        if culprits and is_plain(text) and not is_plain(culprits[0]):
+            break
+        first = trials.outcome(calls[0]) if calls[0] else None
+        if first is False:  # it has no answer under other spellings, as with a lesson's code
+            break
+        if first is True and calls[1] and trials.is_right(calls[1]):
+            culprits.append(text)
+            right += [call for call in calls if call]
+    return culprits, right

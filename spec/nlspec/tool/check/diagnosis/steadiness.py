@@ -1,0 +1,97 @@
+"""Telling a target whose answers vary from one that keeps state.
+
+Both can answer one request in two ways. Only the first does so after the very same requests.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal
+
+from nlspec.tool.check.inputs.axes import ties_of
+from nlspec.tool.core.checks import Call, WrongReply
+from nlspec.tool.core.operations import Part
+from nlspec.tool.core.requests import GivenUp, Request, Target
+
+from .trials import Trials, call_for
+
+CHEAP = 5  # the most requests that one may count as, and still be repeated often
+REPEATS = 30  # of the request, in each process
+PROCESSES = 8  # that must all agree, before we say that answers do not vary
+MOST_PROCESSES = 70  # in which to look for a wrong answer that has not come back
+
+
+@dataclass(frozen=True)
+class Steadiness:
+    sort: Literal["steady", "varies", "keeps state", "not repeated"]
+    after: Sequence[Request] = ()  # for a target that keeps state, what makes it go wrong
+
+
+STEADY = Steadiness("steady")
+
+
+def steadiness(wrong: WrongReply, history: Sequence[Request], target: Target) -> Steadiness:
+    with Trials.of(target) as trials:
+        call = wrong.call
+        is_cheap = trials.cost_of(call.request) <= CHEAP and wrong.reply_kind != "broken"
+        first = rightness(call, [], REPEATS if is_cheap else 2, trials)
+        if not any(first):
+            others = PROCESSES if ties_of(call.request.part) and is_cheap else 1
+            return STEADY if agree(first, call, [], others, trials) else Steadiness("varies")
+        if not agree(first, call, [], PROCESSES, trials):
+            return Steadiness("varies")
+        if not all(first):
+            return Steadiness("keeps state", [call.request])
+        after = spoiling_history(call, history, trials)
+        if after:
+            repeatable = agree([False], call, after, PROCESSES, trials)
+            return Steadiness("keeps state", after) if repeatable else Steadiness("varies")
+        if not agree(first, call, [], MOST_PROCESSES, trials):
+            return Steadiness("varies")
+        return Steadiness("not repeated")
+
+
+def rightness(call: Call, history: Sequence[Request], repeats: int, trials: Trials) -> list[bool]:
+    """In a fresh process: after the history, is each repeat of the call answered rightly?"""
+    trials.target.reset()
+    with suppress(GivenUp):
+        list(trials.target.ask_each(history))
+    return [trials.is_right(call) for _ in range(repeats)]
+
+
+def agree(
+    first: list[bool], call: Call, history: Sequence[Request], processes: int, trials: Trials
+) -> bool:
+    """Tell whether each of so many fresh processes is right and wrong just as the first was."""
+    return all(rightness(call, history, len(first), trials) == first for _ in range(processes))
+
+
+def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> Sequence[Request]:
+    """A short stretch of the earlier requests after which the answer is wrong, if there is one."""
+
+    def spoils(stretch: Sequence[Request]) -> bool:
+        return bool(stretch) and rightness(call, stretch, 1, trials) == [False]
+
+    stretch = next(
+        (history[-size:] for size in (1, 64, len(history)) if spoils(history[-size:])), ()
+    )
+    while len(stretch) > 1:
+        halves = stretch[len(stretch) // 2 :], stretch[: len(stretch) // 2]
+        half = next((half for half in halves if spoils(half)), None)
+        if half is None:
+            break
+        stretch = half
+    return stretch
+
+
+def wrong_on_a_plain_tie(part: Part, target: Target) -> WrongReply | None:
+    """For a target whose answers vary, the plainest input that shows it."""
+    calls = [call for request in ties_of(part) if (call := call_for(request))]
+    with Trials.of(target) as trials:
+        for _ in range(MOST_PROCESSES if calls else 0):
+            trials.target.reset()
+            for call in calls * REPEATS:
+                outcome = trials.outcome(call)
+                if isinstance(outcome, WrongReply):
+                    return outcome
+    return None

@@ -1,0 +1,114 @@
+"""Faults of reading a request, which show in every operation and belong to none."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from nlspec.tool.check.running import Result
+from nlspec.tool.check.targets.program import Program
+from nlspec.tool.check.targets.protocol import request_line
+from nlspec.tool.core.checks import Call, WrongReply
+from nlspec.tool.core.requests import Target
+
+from .steadiness import PROCESSES
+from .trials import Trials
+
+LEAST_BUFFER = 1000  # bytes. No request below this is suspected of being too large.
+
+
+@dataclass(frozen=True)
+class TransportFault:
+    hint: str
+    checks: list[str]  # the ids of those that it explains, with the plainest first
+
+
+def transport_faults(results: list[Result], target: Target) -> list[TransportFault]:
+    if not isinstance(target, Program):
+        return []
+    lines = {
+        result.check.id: (result.wrong, request_line(1, result.wrong.call.request))
+        for result in results
+        if result.wrong and not result.check.strict
+    }
+    lines = dict(sorted(lines.items(), key=lambda item: len(item[1][1])))
+    passed = [r.check.calls[0] for r in results if r.status == "pass" and r.check.calls]
+    small = min(passed, key=lambda call: len(request_line(1, call.request)), default=None)
+    faults = [too_large(lines, small, target) if small else None, not_utf8(lines, target)]
+    return [fault for fault in faults if fault]
+
+
+Lines = dict[str, tuple[WrongReply, bytes]]  # by the id of a failed check, smallest first
+
+
+def is_right(call: Call, target: Program, spelling: Callable[[bytes], bytes]) -> bool:
+    with Trials(target.for_experiments(spelling)) as trials:
+        return trials.is_right(call)
+
+
+def padded(size: int, line: bytes) -> bytes:
+    """JSON allows white space, so this is the same request."""
+    return line[:-2] + b" " * (size - len(line)) + line[-2:]
+
+
+def too_large(lines: Lines, small: Call, target: Program) -> TransportFault | None:
+    """A request that it answers rightly is padded, until it does not."""
+    unanswered = [
+        (len(line), wrong.timed_out)
+        for wrong, line in lines.values()
+        if wrong.reply_kind != "answer"
+    ]
+    wrong_size, hangs = next((each for each in unanswered if each[0] > LEAST_BUFFER), (0, False))
+    if not wrong_size or is_right(small, target, partial(padded, wrong_size)):
+        return None
+    right_size = 512
+    if not is_right(small, target, partial(padded, right_size)):
+        return None
+    if hangs:  # each further trial could cost a time-out
+        where = f"stops at a request of {wrong_size / 1024:.0f} KB"
+    else:
+        while wrong_size - right_size > 128:
+            middle = (right_size + wrong_size) // 2
+            if is_right(small, target, partial(padded, middle)):
+                right_size = middle
+            else:
+                wrong_size = middle
+        where = f"stops at requests above {wrong_size / 1024:.0f} KB"
+    hint = (
+        f"It {where}, even a small one that is padded with spaces. A request can reach 1 MB: "
+        "enlarge the buffer that reads a line."
+    )
+    return TransportFault(
+        hint, [name for name, (_, line) in lines.items() if len(line) >= wrong_size]
+    )
+
+
+def escaped(line: bytes) -> bytes:
+    return json.dumps(json.loads(line)).encode() + b"\n"
+
+
+def is_cured_by_escapes(call: Call, target: Program) -> bool:
+    """In process after process, since a target whose answers vary can seem cured by chance."""
+    return all(
+        is_right(call, target, escaped) and not is_right(call, target, bytes)
+        for _ in range(PROCESSES)
+    )
+
+
+def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
+    """The same request is sent with every character beyond ASCII written as an escape."""
+    suspects = {
+        name: wrong
+        for name, (wrong, line) in lines.items()
+        if not line.isascii() and not wrong.timed_out
+    }
+    with Trials(target.for_experiments(escaped)) as trials:
+        cured = [name for name, wrong in list(suspects.items())[:5] if trials.is_right(wrong.call)]
+    if not cured or not is_cured_by_escapes(suspects[cured[0]].call, target):
+        return None
+    hint = (
+        "It is right if the request's letters beyond ASCII are sent as \\u escapes. So it does not "
+        "read its standard input as UTF-8, but perhaps as Windows-1252, or in pieces that cut a "
+        "character in two."
+    )
+    return TransportFault(hint, list(dict.fromkeys([*cured, *suspects])))

@@ -1,0 +1,40 @@
+"""The reference's answers to generated requests."""
+
+from typing import Any
+
+from nlref.fiction import Fiction
+from nlref.validity import checked
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.requests import Request
+
+
+class Settings(dict[str, Any]):
+    """A fiction as JSON. Many requests share one, so it is validated only once."""
+
+    record: Fiction | None = None
+
+
+def right_answer(request: Request) -> Any:
+    arguments = request.arguments
+    settings = arguments.get("fiction")
+    if isinstance(settings, Settings):
+        settings.record = settings.record or checked(settings)
+        arguments = arguments | {"fiction": settings.record}
+    return OPERATIONS[request.operation].function(**arguments)
+
+
+def answer_if_any(request: Request) -> Any:
+    """None for input that the reference refuses."""
+    try:
+        return right_answer(request)
+    except ValueError:
+        return None
+
+
+def work_of(request: Request) -> int:
+    """Estimate a request's work in bytes: its own, and those of a stream or corpus that it asks."""
+    arguments = request.arguments
+    size = len(request.params) + 10 * arguments.get("count", 0)
+    if request.operation == "corpus":
+        size += 150 * (arguments["fiction"]["train_size"] + arguments["fiction"]["held_out_size"])
+    return int(size)

@@ -1,0 +1,170 @@
+"""The ways in which input is varied. Each gives every part of a target one check."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+from random import Random
+
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.operations import Part
+from nlspec.tool.core.requests import Request
+
+from . import history, lengths, mixed, numbers, published, sequences, sizes, small, strings, ties
+from .answers import work_of
+from .places import Place, places_of
+from .scenes import Scene
+
+LARGEST_SAMPLED = 5000  # bytes of work
+DEEP_ROUNDS = 10  # each with a seed of its own
+
+Scenes = Callable[[Random], Iterator[Scene]]
+Requests = Callable[[Part, Effort], Iterator[Request]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str  # of its checks
+    about: str
+    requests: Requests
+    concerns: Callable[[Place], bool]
+
+    def reaches(self, part: Part) -> bool:
+        return any(self.concerns(place) for place in places_of(part.operation))
+
+
+def seeds_of(effort: Effort) -> range:
+    return range(effort.seed, effort.seed + (DEEP_ROUNDS if effort.deep else 1))
+
+
+@lru_cache(maxsize=16)
+def scenes_of(make: Scenes, seed: int) -> list[Scene]:
+    """All parts share them."""
+    return list(make(Random(f"{make.__name__} {seed}")))
+
+
+def from_scenes(make: Scenes, part: Part, effort: Effort) -> Iterator[Request]:
+    for seed in seeds_of(effort):
+        for scene in scenes_of(make, seed):
+            yield from scene.requests(part)
+
+
+def every_small_input(part: Part, effort: Effort) -> Iterator[Request]:
+    for scene in small.ENUMERATIONS[part.operation](1 if effort.deep else 0):
+        yield from scene.requests(part)
+
+
+def after_a_twin(part: Part, effort: Effort) -> Iterator[Request]:
+    for seed in seeds_of(effort):
+        once = Effort(seed)
+        few = list(from_scenes(history.small_scenes, part, once))
+        many = list(from_scenes(history.large_scenes, part, once))
+        yield from history.after_a_twin(part, few, many, Random(f"{part} {seed}"))
+        yield from from_scenes(sequences.in_sequence, part, once)
+        for request in islice(from_scenes(sequences.unseen_scenes, part, once), 2):
+            yield from sequences.growing(request)
+        yield from sequences.after_its_siblings(part, scenes_of(sequences.unseen_scenes, seed))
+        yield from few[:8]  # once more, now that a cache may have lost them
+
+
+def ties_of(part: Part) -> list[Request]:
+    return [request for scene in ties.tied_scenes() for request in scene.requests(part)]
+
+
+def asked_again(part: Part, effort: Effort) -> Iterator[Request]:
+    """A part that breaks no ties is asked its first mixed request."""
+    requests = ties_of(part) or [next(from_scenes(mixed.mixed, part, effort))]
+    for _ in range(ties.REPEATS * len(seeds_of(effort))):
+        yield from requests
+
+
+def is_any(place: Place) -> bool:
+    return True
+
+
+def is_string(place: Place) -> bool:
+    return place.is_string
+
+
+def is_number(place: Place) -> bool:
+    return not place.is_string and not place.is_list
+
+
+def is_a_note_or_a_candidate(place: Place) -> bool:
+    return place.steps[0] in ("train", "notes", "note", "kind")
+
+
+def has_a_size(place: Place) -> bool:
+    """A text counts as a list of words, and so does a whole number."""
+    return place.role != "share"
+
+
+def varying(name: str, about: str, make: Scenes, concerns: Callable[[Place], bool]) -> Axis:
+    return Axis(name, about, partial(from_scenes, make), concerns)
+
+
+MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
+HISTORY = Axis(
+    "after-a-twin",
+    "a request straight after its near twin, with each field changed in turn",
+    after_a_twin,
+    is_any,
+)
+
+# In the order in which they run, which is from the plainest input to the oddest.
+AXES = [
+    Axis("every-small-input", "every input up to a stated size", every_small_input, is_any),
+    MIXED,
+    varying("near-twins", "strings that differ in one respect", strings.near_twins, is_string),
+    varying(
+        "special-spellings",
+        "strings that other software treats specially",
+        strings.special_spellings,
+        is_string,
+    ),
+    varying(
+        "joined-lists", "different lists that join to one text", strings.joined_lists, is_string
+    ),
+    varying(
+        "overlapping-strings",
+        "strings that contain or overlap each other or themselves",
+        mixed.overlapping_strings,
+        is_string,
+    ),
+    varying("near-numbers", "numbers that are nearly equal", numbers.near_numbers, is_number),
+    varying("many-items", "long lists and large counts", sizes.many_items, has_a_size),
+    varying(
+        "many-different",
+        "many different words, labels, kinds, phrases and tied candidates",
+        sizes.many_different,
+        is_string,
+    ),
+    varying(
+        "long-strings",
+        "long strings, long shared stretches and large n",
+        lengths.long_strings,
+        is_string,
+    ),
+    HISTORY,
+    Axis("asked-again", "the same request, many times over", asked_again, is_any),
+]
+
+PUBLISHED_NOTES = varying(
+    "notes-in-the-published",
+    "generated notes and candidates in the published fiction",
+    published.in_the_published_fiction,
+    is_a_note_or_a_candidate,
+)
+
+
+def sample_of(part: Part) -> list[Request]:
+    """Return some hundreds of small requests from all axes, to tell one mistake from another."""
+    effort = Effort()
+    sample = [*HISTORY.requests(part, effort), *ties_of(part), *MIXED.requests(part, effort)]
+    for axis in AXES:
+        if axis.reaches(part) and axis.name not in (HISTORY.name, MIXED.name, "asked-again"):
+            requests = list(islice(axis.requests(part, effort), 2000))
+            sample += requests[:: len(requests) // 20 + 1]
+    sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]
+    sample += PUBLISHED_NOTES.requests(part, effort)
+    return [request for request in sample if request.part == part]

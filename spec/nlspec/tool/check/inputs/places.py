@@ -1,0 +1,144 @@
+"""The places at which values enter an operation, and requests with one of them changed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.requests import Request
+from nlspec.tool.core.shapes import ListOf, Record, Scalar, Shape
+
+from .limits import is_phrase
+
+EACH = "*"  # a step that stands for every item of a list
+UNPAIRED = ("train", "held_out")  # any other lists of one operation have an entry for each note
+COUNTS = ("n", "count", "train_size", "held_out_size")
+
+Path = tuple[str | int, ...]  # the steps to one value of one request
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Such as the labels of gold: `gold`, then each row, then each label."""
+
+    steps: tuple[str, ...]
+    shape: Shape
+
+    def __str__(self) -> str:
+        return ".".join(self.steps).replace(f".{EACH}", "[]")
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.shape, ListOf)
+
+    @property
+    def is_string(self) -> bool:
+        return isinstance(self.shape, Scalar) and self.shape.type is str
+
+    @property
+    def role(self) -> str:
+        return self.shape.role if isinstance(self.shape, Scalar) else ""
+
+
+@cache
+def places_of(operation: str) -> list[Place]:
+    """Every list, string and number, outer before inner. A note's phrases decide the rest of it."""
+
+    def inside(shape: Shape, steps: tuple[str, ...]) -> Iterator[Place]:
+        match shape:
+            case Record("Note", fields):
+                yield from inside(fields["phrases"], (*steps, "phrases"))
+            case Record(_, fields):
+                for key, field in fields.items():
+                    yield from inside(field, (*steps, key))
+            case ListOf(item):
+                yield Place(steps, shape)
+                yield from inside(item, (*steps, EACH))
+            case Scalar() if not shape.choices:
+                yield Place(steps, shape)
+
+    return list(inside(Record("", OPERATIONS[operation].parameters), ()))
+
+
+def values_at(request: Request, place: Place) -> dict[Path, Any]:
+    found: dict[Path, Any] = {(): request.arguments}
+    for step in place.steps:
+        if step == EACH:
+            found = {(*path, i): item for path in found for i, item in enumerate(found[path])}
+        else:
+            found = {(*path, step): found[path][step] for path in found}
+    return found
+
+
+def with_value(holder: Any, path: Path, value: Any) -> Any:
+    """A copy, which shares whatever is not on the path."""
+    if not path:
+        return value
+    copy = list(holder) if isinstance(holder, list) else dict(holder)
+    copy[path[0]] = with_value(holder[path[0]], path[1:], value)  # type: ignore[index]
+    return copy
+
+
+def changed(request: Request, values: dict[Path, Any]) -> Request | None:
+    """The request with other values at some paths, or None if its notes then make no sense."""
+    arguments = request.arguments
+    for path, value in values.items():
+        arguments = with_value(arguments, path, value)
+    return consistent(Request(request.operation, arguments))
+
+
+def respelt(request: Request, spelling: Callable[[str, Place], str]) -> Request | None:
+    """The request with each of its strings passed through a function."""
+
+    def respell(value: Any, place: Place, steps: tuple[str, ...]) -> Any:
+        if not steps:
+            return spelling(value, place)
+        if steps[0] == EACH:
+            return [respell(item, place, steps[1:]) for item in value]
+        return {**value, steps[0]: respell(value[steps[0]], place, steps[1:])}
+
+    arguments = request.arguments
+    for place in places_of(request.operation):
+        if place.is_string:
+            arguments = respell(arguments, place, place.steps)
+    return consistent(Request(request.operation, arguments))
+
+
+def whole_note(kind_of: dict[str, str], phrases: list[str]) -> dict[str, Any]:
+    kind = kind_of[phrases[0]]
+    own = [phrase for phrase in phrases if kind_of.get(phrase) == kind]
+    return {"kind": kind, "phrases": phrases, "text": ", ".join(phrases), "summary": ", ".join(own)}
+
+
+def kinds_of_phrases(fiction: dict[str, Any]) -> dict[str, str]:
+    return {phrase: kind["name"] for kind in fiction["kinds"] for phrase in kind["phrases"]}
+
+
+def consistent(request: Request) -> Request | None:
+    """Each note is made again from its phrases. The reference is the judge of all else."""
+    if "fiction" not in request.arguments:
+        return request
+    kind_of = kinds_of_phrases(request.arguments["fiction"])
+
+    def note(old: dict[str, Any]) -> dict[str, Any]:
+        return whole_note(kind_of, blind(old["phrases"]))
+
+    def blind(phrases: list[str]) -> list[str]:
+        if not all(is_phrase(phrase) for phrase in set(phrases)):
+            raise LookupError
+        return phrases
+
+    arguments = dict(request.arguments)
+    try:
+        for name, shape in OPERATIONS[request.operation].parameters.items():
+            match shape:
+                case Record("Note"):
+                    arguments[name] = note(arguments[name])
+                case ListOf(Record("Note")):
+                    arguments[name] = [note(each) for each in arguments[name]]
+                case ListOf(ListOf(Scalar(role="phrase"))):
+                    arguments[name] = [blind(each) for each in arguments[name]]
+    except LookupError:  # a note has no phrase, or does not open with an event phrase
+        return None
+    return Request(request.operation, arguments)

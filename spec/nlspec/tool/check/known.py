@@ -1,0 +1,207 @@
+"""Known failures: a file of today's failures and gaps, and how a run departs from it.
+
+It lists fixed checks. Any other could fail under one seed and pass under the next, so it is listed
+only if it alone shows a fault or a gap.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.files import FileKind, read_text, write
+from nlspec.tool.core.operations import OPERATIONS
+
+from .running import Result
+from .versions import added_in, spec_version
+
+FORMAT = 1
+WORDS = {"fail": "fails", "not-implemented": "missing"}
+HEADER = "# Known failures for `nlspec check --known`. Comments are kept when it is written again."
+# Blank lines, comments and lines that begin with one of its four words.
+KNOWN_FILE = FileKind(
+    "a file of known failures", (), r"(\s*(#|format |spec |fails |missing ).*)*\s*\Z"
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """`word name  # comment`, where either half may be empty."""
+
+    word: str = ""
+    name: str = ""
+    comment: str = ""
+
+    @property
+    def is_entry(self) -> bool:
+        return self.word in WORDS.values()
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.name}  {self.comment}".strip()
+
+
+class Known:
+    def __init__(self, lines: list[Line]) -> None:
+        self.lines = lines
+        self.entries = {line.name: line.word for line in lines if line.is_entry}
+        self.spec = next((int(line.name) for line in lines if line.word == "spec"), spec_version())
+
+    @classmethod
+    def read(cls, path: Path) -> "Known":
+        if not path.exists():
+            raise UserError(
+                f"there is no file {path} of known failures. Check the path, or write one with "
+                "`nlspec check --write-known`."
+            )
+        lines = []
+        for number, text in enumerate(read_text(path).rstrip().split("\n"), 1):
+            entry, mark, comment = text.partition("#")
+            match entry.split():
+                case []:
+                    lines.append(Line(comment=mark + comment.rstrip()))
+                case ["format", name] if name != str(FORMAT):
+                    raise UserError(f"{path} has format {name}, not {FORMAT}: upgrade nlspec.")
+                case [word, name] if word in WORDS.values() or (
+                    word in ("format", "spec") and name.isdecimal()
+                ):
+                    lines.append(Line(word, name, mark + comment.rstrip()))
+                case [word, *pieces] if word in WORDS.values() and "/tables-" in entry:
+                    name = " ".join(pieces)  # the name of a fiction may have spaces
+                    lines.append(Line(word, name, mark + comment.rstrip()))
+                case _:
+                    raise UserError(
+                        f"{path}, line {number}: {text[:80]!r} is not `fails ID`, `missing ID` "
+                        "or a # comment. Mend the line; --write-known makes such a file."
+                    )
+        return cls(lines)
+
+    @classmethod
+    def read_or_start(cls, path: Path) -> "Known":
+        return cls.read(path) if path.is_file() else cls([])
+
+    def expects(self, check: Check) -> str | None:
+        return self.entries.get(check.id) or self.entries.get(check.operation)
+
+    def reason(self, check: Check) -> str:
+        """Return the entry for a check, as it stands in the file, with its comment."""
+        name = check.id if check.id in self.entries else check.operation
+        return next(str(line) for line in self.lines if line.is_entry and line.name == name)
+
+    def excuses(self, check: Check, results: list[Result]) -> bool:
+        """Is this check not to be run, since it would only find a known failure again?"""
+        return not check.fixed and (
+            self.expects(check) == "fails" or self.stands_near(check, "fails", results)
+        )
+
+    def explains_gap(self, result: Result, results: list[Result]) -> bool:
+        is_gap = result.status == "not-implemented"
+        return is_gap and self.stands_near(result.check, "missing", results)
+
+    def stands_near(self, check: Check, word: str, results: list[Result]) -> bool:
+        """Is a listed fixed check still so, in the same rule or operation, or upstream of it?"""
+        return any(
+            WORDS.get(result.status) == word
+            and self.expects(result.check) == word
+            and is_related(result.check, check)
+            for result in results
+        )
+
+    def unknown_entries(self, checks: list[Check]) -> list[str]:
+        """Describe each entry that names none of `checks`, which is the whole spec."""
+        names = names_in(checks)
+        return [
+            f"{name} names nothing: remove it.{suggestion(name, names)}"
+            for name in self.entries
+            if name not in names
+        ]
+
+    def departure(self, result: Result, results: list[Result]) -> str | None:
+        """Say how a result is not as the file says, or return None if it is."""
+        check, now, was = result.check, WORDS.get(result.status), self.expects(result.check)
+        if now == was:
+            return None
+        if not check.fixed and (not now or self.explains_gap(result, results)):
+            return None
+        if result.status == "pass":
+            entry = check.id if check.id in self.entries else check.operation
+            return f"{entry} now passes: remove it."
+        if not was and added_in(check.id) > self.spec:
+            return f"{check.id} is new since spec {self.spec}, and {state(result)}."
+        return f"{check.id} {state(result)}, and is {listed_as(was)}."
+
+    def departures(self, results: list[Result], checks: list[Check]) -> list[str]:
+        """List each way in which a run is not as the file says. `checks` is the whole spec."""
+        found = [self.departure(result, results) for result in results]
+        return list(dict.fromkeys([*self.unknown_entries(checks), *filter(None, found)]))
+
+    def updated(self, results: list[Result], checks: list[Check]) -> str:
+        """The file's new text. It keeps comments, and the entries of checks that did not run."""
+        # An operation that is listed whole stays so, even if only part of it was selected.
+        ids = {result.check.id for result in results}
+        considered = [c for c in checks if c.id in ids or c.operation not in self.entries]
+        today = entries_of(results, considered)
+        not_run = names_in(checks) - names_in([result.check for result in results])
+
+        lines = []
+        for line in self.lines or [Line(comment=HEADER)]:
+            if not line.is_entry or (line.name in not_run and line.name not in today):
+                lines.append(line)
+            elif line.name in today:
+                lines.append(Line(today.pop(line.name), line.name, line.comment))
+            elif line.comment:
+                lines.append(Line(comment=f"# no longer {line}"))
+        lines = with_setting(lines, "format", FORMAT)
+        lines = with_setting(lines, "spec", spec_version())
+        lines += [Line(word, name) for name, word in sorted(today.items())]
+        return "".join(f"{line}\n" for line in lines)
+
+    def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
+        if any(r.status == "not-run" and r.check.fixed for r in results):
+            raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
+        write(path, self.updated(results, checks), KNOWN_FILE)
+
+
+def is_related(listed: Check, check: Check) -> bool:
+    """Tell whether a fault in one fixed check would show in another check too."""
+    near = {check.operation, *OPERATIONS[check.operation].upstream}
+    is_near = listed.operation in near or listed.rule == check.rule
+    return listed.fixed and not listed.strict and is_near
+
+
+def names_in(checks: list[Check]) -> set[str]:
+    """What an entry can name: a check, or its whole operation."""
+    return {check.id for check in checks} | {check.operation for check in checks}
+
+
+def with_setting(lines: list[Line], word: str, value: int) -> list[Line]:
+    if all(line.word != word for line in lines):
+        return [*lines, Line(word, str(value))]
+    return [Line(word, str(value), line.comment) if line.word == word else line for line in lines]
+
+
+def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
+    """A wholly missing operation is one entry."""
+    gaps = {result.check.id for result in results if result.status == "not-implemented"}
+    present = {c.operation for c in checks if c.id not in gaps and not c.strict}
+    entries: dict[str, str] = {}
+    for result in results:  # fixed checks come first
+        check, word = result.check, WORDS.get(result.status)
+        if word == "missing" and check.operation not in present:
+            entries[check.operation] = word
+        elif word and check.fixed:
+            entries[check.id] = word
+    fixed = Known([Line(word, name) for name, word in entries.items()])
+    for result in results:
+        check, word = result.check, WORDS.get(result.status)
+        is_new = not check.fixed and check.operation not in entries
+        if word and is_new and not fixed.stands_near(check, word, results):
+            entries[check.id] = word
+    return entries
+
+
+def state(result: Result) -> str:
+    return {"fail": "fails", "not-implemented": "is missing"}.get(result.status, "was not reached")
+
+
+def listed_as(word: str | None) -> str:
+    return f"listed as `{word}`" if word else "not listed"

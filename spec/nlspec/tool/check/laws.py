@@ -1,0 +1,146 @@
+"""Putting a law to a target: hypothesis makes the examples, and this finds the answer to blame."""
+
+from contextlib import suppress
+from functools import cache, partial, wraps
+from types import SimpleNamespace
+from typing import Any
+
+import hypothesis
+from hypothesis.internal.conjecture import providers
+from hypothesis.internal.constants_ast import Constants
+
+import nlref
+from nlspec.tool.core.checks import (
+    WRONG_ANSWER,
+    Call,
+    Check,
+    Effort,
+    Missing,
+    WrongReply,
+    judge,
+    make_calls,
+)
+from nlspec.tool.core.discovery import modules_of
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE, Law
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.requests import Reply, Request, Target
+from nlspec.tool.core.shapes import has_shape
+
+from .prepared import prepared
+
+Example = dict[str, Any]  # the arguments that hypothesis drew for a law
+
+
+class NoAnswer(Exception):
+    """A law cannot go on from a reply that is no answer of the right shape."""
+
+
+@cache
+def all_laws() -> list[Law]:
+    """Return the laws of every file in laws/, in the order in which they are written."""
+    found = [held for module in modules_of("nlspec.laws") for held in vars(module).values()]
+    laws = [held.law for held in found if isinstance(getattr(held, "law", None), Law)]
+    return list(dict.fromkeys(laws))
+
+
+def law_checks() -> list[Check]:
+    return [
+        Check(law.rule, law.name, law.operation, "law", partial(check_law, law), (), law.statement)
+        for law in all_laws()
+    ]
+
+
+@cache
+def examples_of(law: Law, effort: Effort) -> list[Example]:
+    """Return a law's `@example`s, and those that hypothesis draws for it.
+
+    This builds a test of its own from the law's strategies, so that no profile or flag of
+    hypothesis changes what a target is sent.
+    """
+    from unittest import mock  # it is slow to import, and a prepared check does without
+
+    examples = []
+
+    @wraps(law.body)
+    def collect(impl: None, **example: Any) -> None:
+        examples.append(example)
+
+    test: Any = hypothesis.given(**law.test.hypothesis._given_kwargs)(collect)
+    test.hypothesis_explicit_examples = getattr(law.test, "hypothesis_explicit_examples", [])
+    vars(test).pop("_hypothesis_internal_settings_applied", None)  # the law's own, if it has any
+    settings = hypothesis.settings(
+        PROFILE,
+        max_examples=DEEP_EXAMPLES if effort.deep else EXAMPLES,
+        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
+    )
+    # Hypothesis also draws constants from whatever local modules are imported, and has no setting
+    # against that. One seed would then give each front end, and each project, other examples.
+    with mock.patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={}):
+        hypothesis.seed(effort.seed)(settings(test))(impl=None)
+    return examples
+
+
+def reference_calls(law: Law, effort: Effort) -> list[Call]:
+    """Run a law on the reference, and return each call that it makes, with its answer."""
+    calls = []
+
+    def ask(*args: Any, **kwargs: Any) -> Any:
+        request = Request.of(law.operation, *args, **kwargs)
+        calls.append(Call(request, request.reference_answer()))
+        return getattr(nlref, law.operation)(*args, **kwargs)  # a copy, which the law may change
+
+    if not all(holds(law, ask, example) for example in examples_of(law, effort)):
+        raise UserError(
+            f"the reference itself breaks the law {law.id}, so it cannot judge a target. "
+            "Run `pytest spec/nlspec/laws` to see how."
+        )
+    return calls
+
+
+def check_law(law: Law, target: Target, effort: Effort) -> None:
+    """Raise the wrong reply by which a target breaks a law, if it does.
+
+    A target that answers the law's calls as the reference does keeps the law, since the reference
+    does. Only one that answers otherwise needs the law's body run on it.
+    """
+    calls = prepared(law.id, law.operation, effort, partial(reference_calls, law, effort))
+    try:
+        make_calls(calls, target)
+    except WrongReply as wrong:
+        if wrong.problem != WRONG_ANSWER:
+            raise
+        for example in examples_of(law, effort):
+            with suppress(Missing):
+                try_example(law, target, example)
+        if not judge(wrong.call, target.ask(wrong.call.request)):
+            raise  # its answers vary, so it kept the law only by luck
+
+
+def try_example(law: Law, target: Target, example: Example) -> None:
+    """If the law breaks, raise the first reply that the reference would not have given."""
+    asked: list[tuple[Request, Reply]] = []
+
+    def ask(*args: Any, **kwargs: Any) -> Any:
+        request = Request.of(law.operation, *args, **kwargs)
+        reply = target.ask(request)
+        asked.append((request, reply))
+        if reply.kind != "answer" or not has_shape(OPERATIONS[law.operation].answer, reply.value):
+            raise NoAnswer
+        return reply.value
+
+    # Under `python -O` a law asserts nothing, so there every answer is compared.
+    if holds(law, ask, example) and __debug__:
+        return
+    for request, reply in asked:  # if all are within the tolerance, only rounding broke the law
+        if wrong := judge(Call(request, request.reference_answer()), reply):
+            raise wrong
+
+
+def holds(law: Law, operation: Any, example: Example) -> bool:
+    """Tell whether a law holds for one example, with this function as its operation."""
+    try:
+        law.body(SimpleNamespace(**{law.operation: operation}), **example)
+    except (AssertionError, NoAnswer, ArithmeticError, LookupError):  # a wrong answer can cause any
+        return False
+    return True

@@ -1,0 +1,98 @@
+"""The checks that hold a target to the snapshots under golden/, call by call."""
+
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import asdict
+from functools import cache, partial
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from pydantic_core import to_json
+
+from nlref.fiction import Fiction
+from nlspec.lessons.study import Study
+from nlspec.lessons.tables import Data, all_tables
+from nlspec.tool.check.inputs.limits import MOST_NOTES, is_settled
+from nlspec.tool.core.cells import moves
+from nlspec.tool.core.checks import Call, Check, Effort, make_calls
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import shipped_fictions
+from nlspec.tool.core.operations import OPERATIONS, PARTS, Part
+from nlspec.tool.core.pages import home_rule
+from nlspec.tool.core.requests import Request, Target
+from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
+
+from .prepared import prepared
+
+
+def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Part, list[Call]]]:
+    """Build a fiction's tables. Return them, and by part each distinct call that went into them."""
+    settings = asdict(fiction)
+    calls: dict[Part, dict[bytes, Call]] = defaultdict(dict)
+
+    def listen(operation: str, *args: Any) -> Any:
+        request = Request.of(operation, *args)
+        key = to_json([value for value in args if value is not fiction])
+        known = calls[request.part]
+        if key not in known:
+            as_json = [settings if value is fiction else value for value in args]
+            known[key] = Call(Request.of(operation, *as_json), request.reference_answer())
+        return known[key].expected
+
+    listening = SimpleNamespace(**{name: partial(listen, name) for name in OPERATIONS})
+    tables = all_tables(Study(fiction, listening))
+    return tables, {part: list(distinct.values()) for part, distinct in calls.items()}
+
+
+@cache
+def table_calls(path: Path) -> dict[Part, list[Call]]:
+    """Return the calls behind a shipped fiction's snapshots, which must be up to date."""
+    tables, calls = recorded_tables(read_fiction(path))
+    for name, table in tables.items():
+        snapshot = snapshot_path(path, name)
+        if not snapshot.exists() or moves(read_snapshot(snapshot), table):
+            raise UserError(
+                f"the snapshot {snapshot} is not what the reference gives, so it cannot judge a "
+                "target. Run `pytest` with no target to see what moved."
+            )
+    return calls
+
+
+def can_be_sent(path: Path) -> bool:
+    """An author may add a fiction that goes beyond what the contract asks of a target."""
+    fiction = read_fiction(path)
+    text = json.dumps(asdict(fiction), ensure_ascii=False)
+    small = fiction.train_size + fiction.held_out_size <= MOST_NOTES
+    return small and all(is_settled(character) for character in set(text))
+
+
+def replay(fiction: Path, part: Part, target: Target, effort: Effort) -> None:
+    """Put the calls behind a fiction's snapshots to one part. They are the same under any seed."""
+    name = f"tables of {fiction.name} {part}"
+    make_calls(prepared(name, part.operation, Effort(), lambda: table_calls(fiction)[part]), target)
+
+
+def as_id(name: str) -> str:
+    """What a file of known failures, or pytest, could not read back becomes an underscore."""
+    return re.sub(r"[#@]|[^\S ]| (?= |$)", "_", unicodedata.normalize("NFC", name))
+
+
+def table_checks() -> list[Check]:
+    """A target that gives each answer behind the snapshots, within the tolerance, gives them."""
+    return [
+        Check(
+            home_rule(part),
+            f"tables-{as_id(path.stem)}",
+            part.operation,
+            "table",
+            partial(replay, path, part),
+        )
+        for path in shipped_fictions()
+        if can_be_sent(path)
+        for part in PARTS
+        if OPERATIONS[part.operation].in_tables
+    ]

@@ -1,0 +1,136 @@
+"""A report for programs: JSON with everything, and JUnit XML for a CI server."""
+
+import json
+from typing import Any
+from xml.etree import ElementTree
+
+from nlspec.tool.check.diagnosis.findings import Finding, look_first
+from nlspec.tool.check.verdicts import summary
+from nlspec.tool.check.versions import versions
+from nlspec.tool.core.checks import REFUSAL, Call
+from nlspec.tool.core.display import abridge, plain, plain_lines
+from nlspec.tool.core.files import FileKind
+from nlspec.tool.core.pages import note_of, rules
+
+from .findings import failure_text, hints_of
+from .report import Report
+
+FORMAT = 1
+JSON_REPORT = FileKind("a JSON report", (".json",), r'\{\s*("format": ?\d+,\s*)?"verdict":')
+JUNIT_REPORT = FileKind(
+    "a JUnit report", (".xml",), r'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="nlspec'
+)
+
+
+def call_data(call: Call) -> dict[str, Any]:
+    outcome = {"refused": True} if call.expected is REFUSAL else {"expected": call.expected}
+    return {"method": call.request.operation, "params": call.request.arguments, **outcome}
+
+
+def where_data(report: Report, finding: Finding) -> dict[str, Any] | None:
+    own = report.source.answering(finding.wrong.call.request.part)
+    if own is None:
+        return None
+    return {
+        "function": own.name,
+        "file": report.source.name,
+        "line": own.line.number,
+        "cell": own.line.cell or None,
+    }
+
+
+def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
+    check, wrong = finding.broken.check, finding.wrong
+    call = call_data(wrong.call)
+    if check.kind != "case" and not finding.cause:
+        call = abridge(call)  # it can hold a whole corpus
+    return {
+        "note": note_of(finding.rule),
+        "where": where_data(report, finding),
+        "rule": finding.rule,
+        "sentence": rules()[finding.rule].sentence,
+        "check": check.id,
+        "cause": finding.cause,
+        "failed_checks": len(finding.broken.failed),
+        "problem": wrong.problem,
+        **call,
+        "actual": wrong.actual,
+        "difference": vars(wrong.at) if wrong.at else None,
+        "keeps_state": finding.steadiness.sort == "keeps state",
+        "varies": finding.steadiness.sort == "varies",
+        "hints": hints_of(finding),
+        "mistakes": [
+            {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
+        ],
+        "repeat": report.repeat(finding),
+    }
+
+
+def json_text(report: Report, error: str | None = None) -> str:
+    return as_json_file(json_data(report, error))
+
+
+def as_json_file(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=1) + "\n"
+
+
+def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "verdict": report.verdict,
+        "error": error,
+        "target": report.target,
+        "as_lesson": report.source.is_lesson,
+        "uses_reference": report.uses_reference,
+        "notes": {note: summary(statuses) for note, statuses in report.by_note.items()},
+        "operations": {name: summary(statuses) for name, statuses in report.by_operation.items()},
+        "rules": {rule: summary(statuses) for rule, statuses in sorted(report.by_rule.items())},
+        "look_first": look_first(report.findings),
+        "diagnoses": report.diagnoses,
+        "write_next": report.write_next,
+        "known": None if report.departures is None else {"departures": report.departures},
+        "versions": versions(),
+        "seed": report.effort.seed,
+        "tolerance": report.tolerance,
+        "deep": report.effort.deep,
+        "quick": report.quick,
+        "command": report.command,
+        "only": report.only,
+        "findings": [finding_data(report, finding) for finding in report.findings],
+        "checks": {result.check.id: result.status for result in report.results},
+    }
+
+
+def junit_text(report: Report, expected: set[str], error: str | None = None) -> str:
+    """`expected` holds the ids of known failures, which a CI server should not show in red."""
+    suite = ElementTree.Element("testsuite", name=plain(f"nlspec {report.target}"))
+
+    def add(group: str, name: str, outcome: str = "", message: str = "", text: str = "") -> None:
+        case = ElementTree.SubElement(suite, "testcase", classname=group, name=plain(name))
+        if outcome:
+            ElementTree.SubElement(case, outcome, message=plain(message)).text = plain_lines(text)
+
+    for result in report.results:
+        check, wrong = result.check, result.wrong
+        if wrong and check.id not in expected:
+            add(
+                note_of(check.rule),
+                check.id,
+                "failure",
+                wrong.problem,
+                failure_text(check, wrong),
+            )
+        else:
+            why = "known failure" if wrong else result.reason or result.status
+            add(note_of(check.rule), check.id, "" if result.status == "pass" else "skipped", why)
+    if report.departures:
+        add("nlspec", "known failures", "failure", "out of date", "\n".join(report.departures))
+    if error:
+        add("nlspec", "start", "error", error)
+    counted = {"tests": ".", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for attribute, tag in counted.items():
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    root = ElementTree.Element("testsuites")
+    root.append(suite)
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"

@@ -1,0 +1,136 @@
+"""One finding, written out for a reader."""
+
+import textwrap
+from itertools import takewhile
+
+from nlspec.tool.check.definitions import Source
+from nlspec.tool.check.diagnosis.encoding import encoding_hint
+from nlspec.tool.check.diagnosis.findings import Finding
+from nlspec.tool.core.checks import Check, WrongReply
+from nlspec.tool.core.display import abridge, plain_lines, shorten, show
+from nlspec.tool.core.json_values import Described
+from nlspec.tool.core.pages import rules
+
+from .calls import call_text
+
+WIDTH = 100
+STEADINESS = {
+    "varies": (
+        "Its answers vary: fresh processes that were sent the same requests answered this one "
+        "differently. Does it follow the order of a hash table or a set?"
+    ),
+    "keeps state": (
+        "Asked this first, it is right, and after what stands under `after` it is wrong, every "
+        "time. So it keeps state between calls."
+    ),
+    "not repeated": "Asked again in fresh processes, it was right. It fails only now and then.",
+}
+
+
+def field(label: str, text: str) -> str:
+    """Prose is folded. Data and commands are left on one line, to be copied."""
+    lines = plain_lines(text.expandtabs(4)).split("\n")
+    if label in ("where", "rule", "hint", "matches", "cure", "problem"):
+        lines = [
+            part
+            for line in lines
+            for part in textwrap.wrap(line, WIDTH - 12, break_on_hyphens=False)
+        ]
+    return f"  {label:<10}" + "\n".join(lines).replace("\n", "\n" + " " * 12)
+
+
+def example_text(case: Check) -> str:
+    lines = [f"  # {case.name}" + (f": {case.remark}" if case.remark else "")]
+    for call in case.calls:
+        lines.append(f"  {call_text(call.request)}\n    gives {show(abridge(call.expected))}")
+    return "\n".join(lines)
+
+
+def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
+    fields = [
+        field("call", call_text(wrong.call.request, exactly)),
+        field("expected", shorten(show(abridge(wrong.call.expected), exactly), 300)),
+    ]
+    if wrong.reply_kind == "answer":
+        fields.append(field("actual", shorten(show(wrong.actual, exactly), 300)))
+    else:
+        fields.append(field("problem", wrong.actual))
+    at = wrong.at
+    if at and (at.path != "result" or isinstance(at.expected, Described)):
+        # Two strings that differ only beyond ASCII may look alike.
+        alike = not (str(at.expected).isascii() and str(at.actual).isascii())
+        expected, actual = (
+            shorten(show(x, exactly or alike), 200) for x in (at.expected, at.actual)
+        )
+        fields.append(field("differs", f"at {at.path}: expected {expected}, got {actual}"))
+    return fields
+
+
+def failure_text(check: Check, wrong: WrongReply, source: Source | None = None) -> str:
+    """A failed check by itself, before any diagnosis."""
+    lines = opening(check.rule, check, wrong, source)
+    lines += reply_fields(wrong, exactly=check.kind != "case")
+    if hint := encoding_hint(wrong):
+        lines.append(field("hint", hint))
+    return "\n".join(lines)
+
+
+def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -> list[str]:
+    lines = [f"{rule}: {check.operation} {wrong.problem}"]
+    if source and (where := where_text(wrong, source)):
+        lines.append(field("where", where))
+    lines.append(field("rule", rules()[rule].sentence))
+    if check.remark and (check.kind == "law" or wrong.call in check.calls):
+        lines.append(field("hint", check.remark))
+    if check.kind == "case" and wrong.call in check.calls:
+        for earlier in takewhile(lambda call: call != wrong.call, check.calls):
+            lines.append(field("after", call_text(earlier.request)))
+    return lines
+
+
+def hints_of(finding: Finding) -> list[str]:
+    """What the experiments showed. A named mistake says more than a guess at its encoding."""
+    steadiness = STEADINESS.get(finding.steadiness.sort)
+    encoding = None if finding.mistakes else encoding_hint(finding.wrong)
+    return [hint for hint in (steadiness, *finding.hints, encoding) if hint]
+
+
+def where_text(wrong: WrongReply, source: Source) -> str | None:
+    own = source.answering(wrong.call.request.part)
+    if own is None:
+        return None
+    place = (
+        f"{source.name}, {own.line.place}" if own.line.cell else f"{source.name}:{own.line.number}"
+    )
+    helpers = ", ".join(f"{each.name} ({each.line.place})" for each in own.uses)
+    return f"{own.name} at {place}" + (f"; see also {helpers}" if helpers else "")
+
+
+def mistake_fields(finding: Finding) -> list[str]:
+    lines = []
+    for mistake in finding.mistakes:
+        lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
+        lines.append(field("cure", mistake.advice))
+    return lines
+
+
+def finding_text(finding: Finding, repeat: str, source: Source) -> str:
+    check, wrong = finding.broken.check, finding.wrong
+    exactly = check.kind != "case"
+    lines = opening(finding.rule, check, wrong, source)
+    if after := finding.steadiness.after:
+        others = f", and {len(after) - 1} calls before it" if len(after) > 1 else ""
+        lines = [line for line in lines if not line.startswith("  after")]
+        lines.append(field("after", call_text(after[-1], exactly) + others))
+    lines += reply_fields(wrong, exactly)
+    lines += [field("hint", hint) for hint in hints_of(finding)]
+    lines += mistake_fields(finding)
+    if repeat:
+        lines.append(field("repeat", repeat))
+    if (
+        wrong.call in check.calls
+        and check.kind == "case"
+        and "fiction" in wrong.call.request.arguments
+    ):
+        lines.append(field("as JSON", f"nlspec cases --only={check.id}"))
+    return "\n".join(lines)

@@ -1,0 +1,93 @@
+"""A finished run, and what can be read off it."""
+
+from dataclasses import dataclass, field
+
+from nlspec.tool.check.definitions import Source
+from nlspec.tool.check.diagnosis.findings import Finding, blamed_rules
+from nlspec.tool.check.running import Result
+from nlspec.tool.check.verdicts import exit_status, verdict
+from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.compare import TOLERANCE
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.core.shells import quoted
+
+
+@dataclass(frozen=True)
+class Report:
+    """`command` repeats the run, once a selection is added to it."""
+
+    target: str
+    command: list[str]
+    effort: Effort
+    results: list[Result]
+    findings: list[Finding]
+    only: list[str] = field(default_factory=list)
+    departures: list[str] | None = None  # from the known failures, if there is such a file
+    quick: bool = False
+    source: Source = field(default_factory=Source)
+    uses_reference: bool = False
+    tolerance: float = TOLERANCE
+
+    @property
+    def verdict(self) -> str | None:
+        return verdict(result.status for result in self.results)
+
+    def exit_status(self, allow_partial: bool) -> int:
+        if self.verdict is not None and self.departures is not None:
+            return 1 if self.departures else 0
+        return exit_status(self.verdict, allow_partial)
+
+    @property
+    def by_rule(self) -> dict[str, list[str]]:
+        """A failed check that mixes many rules counts under the one that it is put down to."""
+        blamed = blamed_rules(self.findings)
+        statuses: dict[str, list[str]] = {}
+        for result in self.results:
+            check = result.check
+            rule = check.rule if check.kind == "case" else blamed.get(check.id, check.rule)
+            statuses.setdefault(rule, []).append(result.status)
+        return statuses
+
+    @property
+    def by_note(self) -> dict[str, list[str]]:
+        statuses: dict[str, list[str]] = {note: [] for note in pages()}
+        for rule, own in self.by_rule.items():
+            statuses[note_of(rule)] += own
+        return statuses
+
+    @property
+    def has_only_slight_faults(self) -> bool:
+        faults = [result.wrong for result in self.results if result.wrong]
+        return bool(faults) and all(wrong.is_slight for wrong in faults)
+
+    @property
+    def by_operation(self) -> dict[str, list[str]]:
+        return {o: [r.status for r in self.results if r.check.operation == o] for o in OPERATIONS}
+
+    @property
+    def diagnoses(self) -> list[str]:
+        return [mistake.name for finding in self.findings for mistake in finding.mistakes]
+
+    @property
+    def write_next(self) -> str | None:
+        """The first operation with a gap. No operation needs a later one."""
+        if self.source.is_lesson:
+            return None
+        gaps = (
+            name for name, statuses in self.by_operation.items() if "not-implemented" in statuses
+        )
+        return next(gaps, None)
+
+    @property
+    def needs_as_lesson(self) -> bool:
+        source = self.source
+        return (
+            self.verdict != "conforms" and not source.is_lesson and source.is_in_the_lessons_style
+        )
+
+    def repeat(self, finding: Finding) -> str:
+        """A failure that needs the calls before it, or luck, is repeated by the whole selection."""
+        is_steady = finding.steadiness.sort == "steady"
+        only = [finding.broken.check.id] if is_steady else self.only
+        return quoted([*self.command, *(f"--only={name}" for name in only)]) if self.command else ""

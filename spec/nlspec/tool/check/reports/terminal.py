@@ -1,0 +1,170 @@
+"""A report for people: the verdict, two tables, then the causes."""
+
+import os
+import re
+import sys
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import zip_longest
+
+from nlspec.tool.check.diagnosis.findings import look_first
+from nlspec.tool.check.targets.program import AS_LESSON
+from nlspec.tool.check.verdicts import summary
+from nlspec.tool.core.compare import TOLERANCE
+from nlspec.tool.core.display import grid, plain
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import pages
+
+from .findings import WIDTH, finding_text
+from .report import Report
+
+SHOWN_CAUSES = 3
+SHOWN_DEPARTURES = 12
+COLOURS = {"pass": 32, "conforms": 32, "fail": 31, "fails": 31, "partial": 33}
+
+
+def paint(text: str) -> str:
+    """Colour the statuses in text of our own, if a terminal that wants colour is listening."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return text
+    statuses = rf"(?<=  )({'|'.join(COLOURS)})\b|^({'|'.join(COLOURS)})\b"
+    return re.sub(statuses, lambda found: f"\x1b[{COLOURS[found[0]]}m{found[0]}\x1b[0m", text)
+
+
+def status_cells(statuses: Sequence[str]) -> list[str]:
+    return [summary(statuses), f"{statuses.count('pass')}/{len(statuses)}" if statuses else ""]
+
+
+def note_table(by_note: Mapping[str, Sequence[str]]) -> str:
+    rows = [[note, pages()[note].title, *status_cells(each)] for note, each in by_note.items()]
+    return grid(["note", "title", "status", "passed"], rows)
+
+
+def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
+    """In two columns, to stay on the screen."""
+    cells = [[name, *status_cells(statuses)] for name, statuses in by_operation.items()]
+    half = (len(cells) + 1) // 2
+    rows = [a + b for a, b in zip_longest(cells[:half], cells[half:], fillvalue=[""] * 3)]
+    return grid(["operation", "status", "passed"] * 2, rows)
+
+
+def causes_text(report: Report) -> list[str]:
+    causes = [finding for finding in report.findings if finding.cause]
+    if not causes or report.departures == []:  # all are known
+        return []
+    breakdowns = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
+    shown = [finding for finding in causes if finding not in breakdowns[1:]][:SHOWN_CAUSES]
+    blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
+    blocks += [finding_text(finding, report.repeat(finding), report.source) for finding in shown]
+    if others := [f"{f.rule} in {f.broken.part}" for f in causes if f not in shown]:
+        blocks.append(textwrap.fill(f"Then: {'; '.join(others)}.", WIDTH, break_on_hyphens=False))
+    if rest := sum(len(finding.broken.failed) for finding in report.findings if not finding.cause):
+        blocks.append(f"Failed checks of other rules, which may follow from these: {rest}.")
+    return blocks
+
+
+def conditions(report: Report) -> str:
+    """What a verdict depends on."""
+    if report.tolerance == TOLERANCE:
+        return f"seed {report.effort.seed}"
+    return f"seed {report.effort.seed}; tolerance {report.tolerance:g}"
+
+
+def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
+    counts = Counter(result.status for result in report.results)
+    words = {"pass": "passed", "fail": "failed"}
+    tally = ", ".join(f"{n} {words.get(s, s.replace('-', ' '))}" for s, n in counts.most_common())
+    scope = f", only {' '.join(report.only)}" if report.only else ""
+    if report.quick:
+        scope += ", on the worked cases alone"
+    about = f"{report.target}{scope} ({tally}; {conditions(report)})"
+    return f"{painted(report.verdict or 'no verdict')}: {plain(about)}"
+
+
+def closing_verdict(verdict: str | None, report: Report) -> str:
+    """The last line under pytest."""
+    checks = "the selected worked cases alone" if report.quick else "the selected checks"
+    outcome = verdict or "none, since nothing is implemented"
+    return f"Verdict on {checks}: {outcome} ({conditions(report)})."
+
+
+def misspelt_names(report: Report) -> list[str]:
+    """For each operation that is wholly missing, a function of nearly its name."""
+    others = [] if report.source.is_lesson else report.source.statements.keys() - OPERATIONS.keys()
+    return [
+        f"It defines {plain(own)}. If that is meant to be {name}, rename it."
+        for name, statuses in report.by_operation.items()
+        if set(statuses) == {"not-implemented"}
+        for own in get_close_matches(name, others, 1, cutoff=0.85)
+    ]
+
+
+def no_verdict_text(report: Report) -> str:
+    """Say that the target implements nothing, and what the likeliest cure is."""
+    what = "none of the selected checks" if report.only else "nothing"
+    cure = (
+        "Operations go by the names that `nlspec show` lists, and `nlspec init` writes a starter."
+    )
+    if report.source.is_lesson:
+        cure = "A lesson's code has names such as `rng`, `build_note`, `overlap` and `measure`."
+    elif report.needs_as_lesson:
+        cure = AS_LESSON
+    elif misspelt := misspelt_names(report):
+        cure = " ".join(misspelt)
+    return f"{report.target} implements {what}. {cure}"
+
+
+def advice_text(report: Report) -> list[str]:
+    reasons = Counter(result.reason for result in report.results if result.reason)
+    blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
+    blocks += dict.fromkeys(result.caveat for result in report.results if result.caveat)
+    if report.has_only_slight_faults:
+        blocks.append(
+            "Every fault that was seen is as small as the rounding of float32. If the target\n"
+            "computes in that, --tolerance=1e-6 looks past it."
+        )
+    if report.uses_reference:
+        blocks.append("The target imports nlref, the reference, so its answers may not be its own.")
+    if report.source.is_lesson and report.verdict == "partial":
+        blocks.append(
+            "All that the lesson implements is right. A lesson knows one fiction and some of the\n"
+            "operations, so `partial` is its best verdict: --allow-partial exits with 0 on it."
+        )
+    if report.quick and report.verdict != "fails":
+        blocks.append(
+            "This was a quick check. Leave out --quick to try generated input and the laws."
+        )
+    if (name := report.write_next) and report.departures is None:
+        gaps = (r.check for r in report.results if r.status == "not-implemented")
+        first = next(check for check in gaps if check.operation == name)
+        begun = "pass" in report.by_operation[name]
+        blocks.append(
+            f"Write next: {OPERATIONS[name].signature}"
+            + (f", which has no answer yet for {first.id}" if begun else "")
+            + f". `nlspec show {name}` gives its rules."
+        )
+    blocks += misspelt_names(report)
+    if report.departures:
+        lines = [f"  {plain(line)}" for line in report.departures[:SHOWN_DEPARTURES]]
+        more = len(report.departures) - len(lines)
+        lines += [f"  and {more} more, which --json lists"] if more else []
+        blocks.append("\n".join(["Not as the known failures say (--write-known accepts):", *lines]))
+    elif report.departures is not None:
+        blocks.append("Every failure and gap is a known one.")
+    return blocks
+
+
+def report_text(report: Report, colour: bool = True) -> str:
+    """With a selection, the tables leave out what it left out."""
+    notes, operations = (
+        {name: statuses for name, statuses in table.items() if statuses}
+        for table in (report.by_note, report.by_operation)
+    )
+    painted = paint if colour else str
+    tables = [painted(note_table(notes)), painted(operation_table(operations))]
+    style = [AS_LESSON] if report.needs_as_lesson else []
+    return "\n\n".join(
+        [verdict_text(report, painted), *style, *tables, *causes_text(report), *advice_text(report)]
+    )

@@ -1,0 +1,68 @@
+"""Files to start from. Each operation's stub is written from the spec, so the two cannot drift."""
+
+import inspect
+import textwrap
+from itertools import takewhile
+from pathlib import Path
+
+from nlspec.tool.core.folders import FICTIONS
+from nlspec.tool.core.operations import OPERATIONS, Operation
+from nlspec.tool.core.pages import rules_of
+from nlspec.tool.core.shapes import describe
+
+FOLDER = Path(__file__).parent
+WORKED = "balanced"  # so that a starter passes something at once
+
+VALUES = """
+    A fiction is an object with the keys of the file that `nlspec init fiction` writes.
+    A note is {"kind", "phrases", "text", "summary"}, and a blind note is a bare list of phrases.
+    A row is the labels of one note's tokens; the label "none" means unmarked.
+    Numbers are compared within 1e-9. Refusing invalid input is optional.
+"""
+
+
+def rules_text(operation: Operation, width: int) -> str:
+    """A rule is spelt out at the first operation that it concerns, and named at the others."""
+    earlier = takewhile(lambda name: name != operation.name, OPERATIONS)
+    told = {rule for name in earlier for rule in rules_of(name)}
+    own = rules_of(operation.name)
+    about = [f"{operation.purpose} Answers {describe(operation.answer)}."]
+    about += [f"{rule.id}: {rule.sentence}" for rule in own if rule not in told]
+    if above := [rule.id for rule in own if rule in told]:
+        about.append(f"As above: {', '.join(above)}.")
+    return "\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in about)
+
+
+def python_stub(operation: Operation) -> str:
+    body = "raise NotImplementedError"
+    if operation.name == WORKED:
+        body = "return 2 * precision * recall / (precision + recall) if precision + recall else 0"
+    doc = textwrap.indent(rules_text(operation, 92), "    ").lstrip()
+    return f'def {operation.signature}:\n    """{doc}\n    """\n    {body}\n'
+
+
+def javascript_stub(operation: Operation) -> str:
+    body = "throw new NotImplemented();"
+    if operation.name == WORKED:
+        body = "return precision + recall ? (2 * precision * recall) / (precision + recall) : 0;"
+    doc = commented(rules_text(operation, 94), "//")
+    parameters = ", ".join(operation.parameters)
+    return f"{doc}\nfunction {operation.name}({{ {parameters} }}) {{\n  {body}\n}}\n"
+
+
+def commented(text: str, mark: str) -> str:
+    return "\n".join(f"{mark} {line}".rstrip() for line in text.split("\n"))
+
+
+def starter(sort: str) -> str:
+    if sort == "fiction":
+        return (FICTIONS / "helpdesk.toml").read_text("utf-8")
+    stub, mark = (python_stub, "#") if sort == "python" else (javascript_stub, "//")
+    gap = "\n\n" if sort == "python" else "\n"
+    return (
+        (FOLDER / f"{sort}.txt")
+        .read_text("utf-8")
+        .replace("<values>", commented(inspect.cleandoc(VALUES), mark))
+        .replace("<names>", textwrap.fill(", ".join(OPERATIONS), 96, subsequent_indent="  "))
+        .replace("<operations>\n", gap.join(map(stub, OPERATIONS.values())))
+    )

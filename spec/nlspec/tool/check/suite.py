@@ -1,0 +1,74 @@
+"""All the checks, traced to their rules, and the choice of some of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.operations import PARTS
+from nlspec.tool.core.pages import cases, home_rule, note_of, pages, rules
+
+from .generated import generated_checks, restart_checks
+from .laws import law_checks
+from .replays import table_checks
+
+
+@cache
+def own_checks() -> list[Check]:
+    """Those that say something about the reference too, since it is not their yardstick."""
+    return traced([*cases(), *law_checks()])
+
+
+@cache
+def all_checks() -> list[Check]:
+    """Fixed checks first, so that a known fault is not searched for again."""
+    return traced(
+        [*cases(), *table_checks(), *generated_checks(), *law_checks(), *restart_checks()]
+    )
+
+
+def traced(checks: list[Check]) -> list[Check]:
+    ids = [rule.id for page in pages().values() for rule in page.rules] + [c.id for c in checks]
+    checked = {check.rule for check in checks}
+    problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
+    problems += [f"{rule} has no check" for rule in rules() if rule not in checked]
+    problems += [f"{name} stands twice" for name, count in Counter(ids).items() if count > 1]
+    problems += [f"{part} names no rule" for part in PARTS if home_rule(part) not in rules()]
+    if problems:
+        raise UserError("rules and checks do not match up: " + "; ".join(problems))
+    return checks
+
+
+def names_of(check: Check) -> tuple[str, ...]:
+    return note_of(check.rule), check.operation, check.rule, check.id
+
+
+def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
+    """The notes, operations, rules and checks that are meant, in their own spelling."""
+    known = {name.lower(): name for check in checks for name in names_of(check)}
+    wanted: list[str] = []
+    for names in only:  # the id of a fiction's replay may have a comma
+        wanted += [names] if names.lower() in known else map(str.strip, names.split(","))
+    for name in wanted:
+        if name.lower() not in known:
+            raise UserError(
+                f"{name!r} is no note (such as NL60), operation, rule or check."
+                f"{suggestion(name, known.values())} `nlspec show` lists them."
+            )
+    return {known[name.lower()] for name in wanted}
+
+
+def select(
+    checks: Sequence[Check], only: Iterable[str], strict: bool, quick: bool = False
+) -> list[Check]:
+    wanted = resolve(only, checks)
+    chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
+    if quick:
+        chosen = [check for check in chosen if check.kind == "case"]
+        if not chosen:
+            raise UserError("this selection holds no worked case, and --quick runs only those.")
+    required = [check for check in chosen if strict or not check.strict]
+    if not required:
+        raise UserError("this selection holds only refusals, which are optional: add --strict.")
+    return required

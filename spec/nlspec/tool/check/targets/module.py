@@ -1,0 +1,94 @@
+"""A target in this process."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn
+
+from nlspec.tool.check.host import loading
+from nlspec.tool.check.host.serving import as_bytes, respond
+from nlspec.tool.core.compare import TOLERANCE
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.requests import RIGHT, Reply, Request, Target
+
+from .program import require_exists
+from .protocol import reply_of
+
+
+class Module(Target):
+    """Arguments and answers pass through JSON, just as they do for a program."""
+
+    can_restart = False
+
+    def __init__(self, module: Any, tolerance: float = TOLERANCE) -> None:
+        self.module, self.tolerance = module, tolerance
+
+    @classmethod
+    def load(cls, target: str, tolerance: float = TOLERANCE) -> "Module":
+        require_exists(target)
+        require_no_clash(target)
+        try:
+            with exit_as_exception():
+                return cls(loading.load(target), tolerance)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # such as pytest's own Skipped
+            raise UserError(f"cannot load {target}: {loading.describe(error)}") from None
+
+    def ask(self, request: Request) -> Reply:
+        with exit_as_exception():
+            return self.reply_to(request, by_bytes=False)
+
+    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        for request in requests:
+            with exit_as_exception():
+                reply = self.reply_to(request, by_bytes=True)
+            yield reply
+
+    def reply_to(self, request: Request, by_bytes: bool) -> Reply:
+        member, exception = respond(self.find, request.operation, json.loads(request.params))
+        if by_bytes and as_bytes(member).removeprefix(b'"result":') in request.right_answers:
+            return RIGHT
+        return reply_of(json.loads(f"{{{member}}}"), self.tolerance, exception)
+
+    def find(self, operation: str) -> Any:
+        return getattr(self.module, operation, None)
+
+    def reset(self) -> None:
+        pass
+
+
+@contextmanager
+def exit_as_exception() -> Iterator[None]:
+    """Make os._exit raise SystemExit, so that a target cannot end pytest with a status of 0."""
+    real_exit, own_pid = os._exit, os.getpid()
+
+    def raise_exit(status: int) -> NoReturn:
+        if os.getpid() != own_pid:  # in a child that the target has forked
+            real_exit(status)
+        sys.exit(status)
+
+    os._exit = raise_exit
+    try:
+        yield
+    finally:
+        os._exit = real_exit
+
+
+def require_no_clash(target: str) -> None:
+    """A module that this process has already imported would stand in for the target's own."""
+    folder = loading.folder_of(target)
+    for name, path in loading.modules_in(folder).items():
+        loaded = sys.modules.get(name)
+        if loaded is None or path == Path(target).resolve() or name in ("__main__", "conftest"):
+            continue
+        origin = Path(getattr(loaded, "__file__", None) or sys.prefix).resolve()
+        if not origin.is_relative_to(folder):
+            raise UserError(
+                f"{folder / name} has the name of a module that pytest has already "
+                f"imported, so {target} cannot be loaded into this process. Rename it, or leave "
+                "out the debugger and coverage."
+            )

@@ -1,0 +1,257 @@
+"""A target in a process of its own."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from nlref.fiction import Fiction
+from nlspec.tool.check.definitions import Source
+from nlspec.tool.check.host import start
+from nlspec.tool.check.host.lesson import fingerprint_of
+from nlspec.tool.check.host.loading import is_file
+from nlspec.tool.check.host.serving import USES_REFERENCE
+from nlspec.tool.core.compare import TOLERANCE
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fictions import published
+from nlspec.tool.core.requests import RIGHT, GivenUp, Reply, Request, Target
+from nlspec.tool.core.shells import command_words
+
+from .process import Process
+from .protocol import is_right_as_written, read_reply, request_line
+
+WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
+AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
+
+
+class Patience:
+    """When to stop asking a target that crashes, hangs or garbles its replies.
+
+    A breakdown is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
+    """
+
+    def __init__(self) -> None:
+        self.strikes: Counter[str] = Counter()
+        self.timeouts: Counter[str] = Counter()
+        self.answered: set[str] = set()
+        self.in_a_row = self.in_all = 0
+
+    def note(self, operation: str, reply: Reply) -> None:
+        if reply.kind != "broken":
+            self.answered.add(operation)
+            self.strikes[operation] = self.in_a_row = 0
+            return
+        strikes = 2 if reply.timed_out else 1
+        self.strikes[operation] += strikes
+        self.in_a_row += strikes
+        self.in_all += strikes
+        if reply.timed_out:
+            self.timeouts[operation] += 1
+
+    def exhausted(self, operation: str) -> bool:
+        allowed = 6 if operation in self.answered else 2
+        return (
+            self.strikes[operation] >= allowed
+            or self.timeouts[operation] >= 2
+            or self.in_a_row >= 8
+            or self.in_all >= 40
+        )
+
+
+class EndlessPatience(Patience):
+    """An experiment has a limit of its own. Only a time-out ends it sooner."""
+
+    def exhausted(self, operation: str) -> bool:
+        return any(self.timeouts.values())
+
+
+class Program(Target):
+    """One long-lived process, started again after each breakdown."""
+
+    def __init__(
+        self,
+        command: list[str],
+        name: str,
+        timeout: float,
+        tolerance: float = TOLERANCE,
+        folder: Path | None = None,
+    ) -> None:
+        self.command, self.name, self.timeout = command, name, timeout
+        self.tolerance = tolerance
+        self.folder = folder or Path.cwd()  # fixed now, since a user's tests may change folder
+        self.process: Process | None = None
+        self.patience = Patience()
+        self.number = 0
+        self.uses_reference = False
+        self.file: Path | None = None  # of a Python target
+        self.is_lesson = False
+        self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
+
+    def for_experiments(self, spelling: Callable[[bytes], bytes] | None = None) -> "Program":
+        """The same program, which may break down again without using up our patience."""
+        self.reset()
+        twin = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
+        twin.patience = EndlessPatience()
+        twin.number, twin.spelling, twin.is_lesson = self.number, spelling, self.is_lesson
+        return twin
+
+    @classmethod
+    def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
+        try:
+            words = command_words(command)
+        except ValueError as error:
+            raise UserError(f"cannot split the command {command!r}: {error}.") from None
+        if not words:
+            raise UserError('the command is empty. Give one such as "node impl.js".')
+        return cls(words, command, timeout, tolerance)
+
+    @classmethod
+    def from_python(
+        cls,
+        target: str,
+        python: str | None,
+        timeout: float,
+        as_lesson: bool = False,
+        tolerance: float = TOLERANCE,
+        fiction: Fiction | None = None,
+    ) -> "Program":
+        """Serve a Python file or module. A lesson is taken to be written for `fiction`."""
+        command = [python or sys.executable, "-B", start.__file__, target]
+        if as_lesson:
+            if not Path(target).is_file():
+                raise UserError(f"there is no file {target}. Check the path.")
+            command.append(fingerprint_of(asdict(fiction or published())))
+        else:
+            require_exists(target)
+        program = cls(command, target, timeout, tolerance)
+        program.file, program.is_lesson = Path(target), as_lesson
+        return program
+
+    def start(self) -> Process:
+        try:
+            return Process(self.command, self.folder)
+        except OSError as error:
+            raise UserError(
+                f"cannot start {self.command[0]}: {error.strerror}. It must be an executable on "
+                'PATH or a path to one; no shell is used. Run a script as in "node impl.js".'
+            ) from None
+
+    def ask(self, request: Request) -> Reply:
+        return self.ask_some([request], by_bytes=False)[0]
+
+    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
+        done = 0
+        while done < len(requests):
+            replies = self.ask_some(requests[done:], by_bytes=True)
+            done += len(replies)
+            yield from replies
+
+    def ask_some(self, requests: Sequence[Request], by_bytes: bool) -> list[Reply]:
+        """Return the replies to the first few requests, as far as a breakdown.
+
+        If `by_bytes`, a reply that is spelt as expected is not parsed, and stands as RIGHT.
+        """
+        if self.patience.exhausted(requests[0].operation):
+            raise GivenUp
+        # Triple the time-out at start-up, unless the target has already timed out there.
+        starting = self.process is None
+        slow = starting and (self.patience.answered or not self.number)
+        timeout, began = self.timeout * (3 if slow else 1), time.monotonic()
+        process = self.process = self.process or self.start()
+        numbered = enumerate(requests[:1] if starting else requests, start=self.number + 1)
+        lines = [request_line(number, request) for number, request in numbered]
+        if self.spelling:
+            lines = [self.spelling(line) for line in lines]
+
+        replies: list[Reply] = []
+        for request, line in zip(requests, process.exchange(lines, timeout), strict=False):
+            self.number += 1
+            if line and line.endswith(WITH_THE_REFERENCE):
+                self.uses_reference = True
+                line = line.removesuffix(WITH_THE_REFERENCE) + b"}\n"
+            if by_bytes and line and is_right_as_written(self.number, request, line):
+                reply = RIGHT
+            elif line:
+                reply = read_reply(self.number, line, self.tolerance)
+            else:
+                reply = silence(process, line is None, timeout)
+            if reply.kind == "broken":
+                reply = self.after_breakdown(process, reply, time.monotonic() - began)
+            if reply is not RIGHT or not replies:  # to note more right ones would change nothing
+                self.patience.note(request.operation, reply)
+            replies.append(reply)
+            if reply.kind == "broken":
+                break
+        return replies
+
+    def after_breakdown(self, process: Process, reply: Reply, seconds: float) -> Reply:
+        ended_at_once = self.number == 1 and process.ends_within(0.2)
+        process.stop()
+        self.process = None
+        if ended_at_once:
+            self.require_it_starts(2 * seconds + 0.3)
+        message = f"It {reply.value}"
+        if said := process.last_words():
+            message += f" Standard error:{said}"
+        return replace(reply, value=message)
+
+    def require_it_starts(self, seconds: float) -> None:
+        """A program that ends before it is asked anything has not crashed: it never started."""
+        idle = self.start()
+        try:
+            ended = idle.ends_within(min(seconds, 3 * self.timeout))
+        finally:
+            idle.stop()
+        if ended:
+            cure = "It must load, and then read requests until its input ends."
+            if self.file and b"ModuleNotFoundError" in idle.stderr:
+                cure = "Install what it imports, or give the path of its file."
+            elif self.file:
+                cure = 'It must load with no input: put trials under `if __name__ == "__main__":`.'
+            raise UserError(
+                f"{self.name} {ending(idle)} before it was asked anything. {cure}"
+                + idle.last_words()
+            )
+
+    def reset(self) -> None:
+        process, self.process = self.process, None
+        if process:
+            process.stop(grace=0.5)
+
+
+def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
+    if not timed_out:
+        return Reply("broken", f"{ending(process)} without a reply.")
+    cure = "Does it read its input a line at a time?"
+    if not process.is_sending:
+        cure = "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
+    return Reply("broken", f"gave no reply in {timeout:g} s. {cure}", timed_out=True)
+
+
+def ending(process: Process) -> str:
+    if not process.ends_within(1):
+        return "closed its standard output"
+    status = process.child.returncode
+    return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+
+def require_exists(target: str) -> None:
+    path = Path(target)
+    if is_file(target) and not path.exists():
+        raise UserError(f"there is no file {target}. Check the path.")
+    is_a_module = (path / "__init__.py").exists() or Path(f"{target}.py").exists()
+    inside = [] if is_a_module else sorted([*path.glob("*.py"), *path.glob("*.ipynb")])
+    if inside:
+        raise UserError(f"{target} is a folder. Name a file in it, such as {inside[0]}.")
+    source = Source(path)
+    has_prose = any(line.text and not (line.is_code or line.cell) for line in source.lines)
+    if (has_prose or not is_file(target)) and source.is_in_the_lessons_style:
+        raise UserError(f"{target} is no Python file. {AS_LESSON}")
+    looks_like_a_name = all(step.isidentifier() for step in target.split("."))
+    if not is_file(target) and (path.is_file() or not looks_like_a_name):
+        raise UserError(
+            f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
+            "(command= in nlspec.testing)."
+        )

@@ -1,0 +1,57 @@
+"""The reference with some functions replaced: how mistakes are made and causes are traced."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from inspect import isclass, isfunction
+from typing import Any
+
+import nlref.validity
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
+from nlspec.tool.core.discovery import modules_of
+from nlspec.tool.core.mistakes import Function
+
+Replacements = Mapping[Function, Function]  # for a function of the reference, what stands in for it
+Holder = tuple[object, str]  # a module, class or record, and the attribute that holds a function
+
+
+def all_holders() -> dict[Function, list[Holder]]:
+    """For each function, every place from which the reference or the catalogue calls it."""
+    owners: list[Any] = [*PROCEDURES.values(), *SYSTEMS.values()]
+    for module in [nlref, *modules_of("nlref"), *modules_of("nlspec.mistakes")]:
+        classes = [held for held in vars(module).values() if isclass(held)]
+        owners += [module, *(each for each in classes if each.__module__ == module.__name__)]
+    holders: dict[Function, list[Holder]] = defaultdict(list)
+    for owner in owners:
+        for name, held in vars(owner).items():
+            if isfunction(held):
+                holders[held].append((owner, name))
+    # A fiction stays valid whatever a wrong tokenizer would make of its words.
+    holders[nlref.tokenize].remove((nlref.validity, "tokenize"))
+    return dict(holders)
+
+
+HOLDERS = all_holders()
+IN_FORCE: list[Function] = []  # the functions that are replaced just now
+
+
+@contextmanager
+def replacing(replacements: Replacements) -> Iterator[None]:
+    places = [(*holder, new) for old, new in replacements.items() for holder in HOLDERS[old]]
+    saved = [(owner, name, getattr(owner, name)) for owner, name, _ in places]
+    depth = len(IN_FORCE)
+    try:
+        IN_FORCE.extend(replacements)
+        for owner, name, new in places:
+            setattr(owner, name, new)
+        yield
+    finally:
+        del IN_FORCE[depth:]
+        for owner, name, old in saved:
+            setattr(owner, name, old)
+
+
+def unaltered() -> AbstractContextManager[None]:
+    """The reference as it is written, for a while, whatever is replaced just now."""
+    return replacing({function: function for function in IN_FORCE})

@@ -1,0 +1,100 @@
+"""The reference as a JSON-RPC 2.0 server, with a message on each line."""
+
+import json
+from typing import IO, Any, NoReturn
+
+import nlref
+from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED, error_member, respond
+from nlspec.tool.core.display import abridge, show
+from nlspec.tool.core.operations import OPERATIONS, Operation
+from nlspec.tool.core.shapes import ListOf, Record, Scalar, Shape, shape_difference
+
+UNREADABLE, NOT_A_REQUEST = -32700, -32600
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    for line in requests:
+        if line.strip() and (reply := reply_to_line(line)):
+            replies.write(f"{reply}\n".encode())
+            replies.flush()
+
+
+def reply_to_line(line: bytes) -> str | None:
+    """None if the line holds only notifications."""
+    try:
+        message = json.loads(line, parse_constant=refuse_constant)
+    except (ValueError, RecursionError) as error:
+        problem = f"send one JSON object a line, in UTF-8: {error}"
+        return reply_text(None, error_member(UNREADABLE, problem))
+    if not isinstance(message, list) or not message:
+        return reply_to(message)
+    replies = [reply for reply in map(reply_to, message) if reply]
+    return f"[{','.join(replies)}]" if replies else None
+
+
+def refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+def reply_text(number: Any, member: str) -> str:
+    return f'{{"jsonrpc":"2.0","id":{json.dumps(number)},{member}}}'
+
+
+def is_id(value: Any) -> bool:
+    return value is None or type(value) in (str, int, float)
+
+
+def is_request(message: Any) -> bool:
+    """`jsonrpc` may be left out, which is handy when a request is typed."""
+    return (
+        isinstance(message, dict)
+        and message.get("jsonrpc", "2.0") == "2.0"
+        and isinstance(message.get("method"), str)
+        and isinstance(message.get("params", {}), dict | list)
+        and is_id(message.get("id"))
+    )
+
+
+def reply_to(message: Any) -> str | None:
+    if not is_request(message):
+        number = message.get("id") if isinstance(message, dict) else None
+        problem = 'a request is an object with "jsonrpc": "2.0", "id", "method" and "params"'
+        return reply_text(number if is_id(number) else None, error_member(NOT_A_REQUEST, problem))
+    if "id" not in message:
+        return None
+    return reply_text(message["id"], outcome(message["method"], message.get("params", {})))
+
+
+def outcome(method: str, params: dict[str, Any] | list[Any]) -> str:
+    if method not in OPERATIONS:
+        return error_member(NOT_IMPLEMENTED, f"there is no operation {show(abridge(method))}")
+    try:
+        arguments = arguments_of(OPERATIONS[method], params)
+    except ValueError as error:
+        return error_member(REFUSED, str(error))
+    member, _ = respond(lambda name: getattr(nlref, name), method, arguments, json.JSONEncoder())
+    return member
+
+
+def arguments_of(operation: Operation, params: dict[str, Any] | list[Any]) -> dict[str, Any]:
+    names = list(operation.parameters)
+    if isinstance(params, list) and len(params) == len(names):
+        params = dict(zip(names, params, strict=True))
+    if isinstance(params, list) or params.keys() != set(names):
+        raise ValueError(f"give just the parameters of {operation.signature}")
+    shape = Record("params", operation.parameters)
+    if at := shape_difference(shape, params, "params"):
+        raise ValueError(f"{at.path} must be {at.expected}, not {show(abridge(at.actual))}")
+    return dict(with_integers(shape, params))
+
+
+def with_integers(shape: Shape, value: Any) -> Any:
+    """JSON does not tell 1.0 from 1, but Python does."""
+    match shape:
+        case Record(_, fields):
+            return {key: with_integers(fields[key], value[key]) for key in fields}
+        case ListOf(item):
+            return [with_integers(item, each) for each in value]
+        case Scalar() if shape.type is int:
+            return round(value)
+    return value

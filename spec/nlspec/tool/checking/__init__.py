@@ -1,1 +1,0 @@
-"""The list of all checks, and putting them to a target."""

@@ -1,0 +1,56 @@
+"""Tables taken apart into cells, and what moved between two versions of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from .compare import same
+from .json_values import is_number
+
+Place = tuple[str, ...]
+
+
+def cells(data: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
+    if isinstance(data, dict):
+        for key, value in data.items():
+            yield from cells(value, (*place, str(key)))
+    else:
+        yield place, data
+
+
+@dataclass(frozen=True)
+class Move:
+    """One cell that differs. A side that lacks the cell has None."""
+
+    place: Place
+    old: Any
+    new: Any
+
+    @property
+    def difference(self) -> Any:
+        numbers = all(is_number(x) or isinstance(x, Decimal) for x in (self.old, self.new))
+        return self.new - self.old if numbers else None
+
+    def row(self) -> list[str]:
+        """Four digits, as the lessons print them, or as many as it takes to see the move."""
+        step = self.difference
+        digits = 4
+        while step is not None and abs(step) < 10**-digits and digits < 10:
+            digits += 3
+
+        def spell(value: Any, sign: str = "") -> str:
+            if isinstance(value, float):
+                return f"{value:{sign}.{digits}f}"
+            return "" if value is None else f"{value:{sign}}"
+
+        return [" / ".join(self.place), spell(self.old), spell(self.new), spell(step, "+")]
+
+
+MOVE_HEADERS = ("cell", "old", "new", "difference")
+
+
+def moves(old: Any, new: Any) -> list[Move]:
+    before, after = dict(cells(old)), dict(cells(new))
+    pairs = (Move(place, before.get(place), after.get(place)) for place in after | before)
+    return [move for move in pairs if not same(move.old, move.new)]

@@ -1,0 +1,169 @@
+"""A check: one rule, put to one operation of a target. Checks know nothing of pytest."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Literal
+
+from .compare import FOR_FLOAT32, Difference, difference, same
+from .display import abridge
+from .json_values import Described
+from .operations import OPERATIONS
+from .requests import RIGHT, Reply, Request, Target
+from .shapes import shape_difference
+
+REFUSAL = Described("a refusal")
+ANYTHING = Described("anything")
+WRONG_ANSWER = "gave a wrong answer"
+PROBLEMS = {"refusal": "refused valid input", "error": "raised an error", "broken": "broke down"}
+Kind = Literal["case", "table", "generated", "law", "restarts"]
+LARGEST_BATCH = 256
+MOST_GAPS = 10  # after this many, a check that has had no answer at all stops asking
+
+
+@dataclass
+class Call:
+    """A request with its right answer, which may be REFUSAL or ANYTHING."""
+
+    request: Request
+    expected: Any
+    is_whole: bool = True  # a worked case may name only some keys of the answer
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much input is generated, and from which seed."""
+
+    seed: int = 0
+    deep: bool = False
+
+    @property
+    def flags(self) -> list[str]:
+        """The flags that ask for this effort again."""
+        flags = ["--deep"] if self.deep else []
+        if self.deep or self.seed != 0:
+            flags.append(f"--seed={self.seed}")
+        return flags
+
+
+@dataclass(frozen=True)
+class Check:
+    rule: str
+    name: str
+    operation: str
+    kind: Kind
+    run: Callable[[Target, Effort], None] = field(compare=False)
+    calls: tuple[Call, ...] = field(default=(), compare=False)  # those of a case
+    remark: str = ""
+    line: int = 0  # of a case, on its page
+
+    @classmethod
+    def of_calls(
+        cls,
+        rule: str,
+        name: str,
+        kind: Kind,
+        calls: tuple[Call, ...],
+        remark: str = "",
+        line: int = 0,
+    ) -> "Check":
+        def run(target: Target, effort: Effort) -> None:
+            make_calls(calls, target)
+
+        return cls(rule, name, calls[0].request.operation, kind, run, calls, remark, line)
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it makes the same requests under any seed, and so can be a known failure."""
+        return self.kind in ("case", "table")
+
+    @property
+    def is_on_the_published(self) -> bool:
+        """Code that knows only the published fiction may answer these, and no worked case."""
+        return self.name in ("tables-published", "notes-in-the-published")
+
+    @property
+    def id(self) -> str:
+        return f"{self.rule}/{self.name}"
+
+    @property
+    def strict(self) -> bool:
+        return any(call.expected is REFUSAL for call in self.calls)
+
+
+class Missing(Exception):
+    """The target does not implement an operation, or not for this input."""
+
+
+class WrongReply(Exception):
+    """It keeps only an abridged answer, since a target can send megabytes."""
+
+    def __init__(
+        self, call: Call, reply: Reply, problem: str, at: Difference | None = None
+    ) -> None:
+        super().__init__(problem)
+        self.call = call
+        self.problem = problem
+        self.reply_kind = reply.kind
+        self.actual = abridge(reply.value) if reply.kind == "answer" else str(reply.value)[:2000]
+        self.at = Difference(at.path, abridge(at.expected), abridge(at.actual)) if at else None
+        self.exception = reply.exception
+        self.timed_out = reply.timed_out
+        self.tolerance = reply.tolerance
+        self.is_slight = problem == WRONG_ANSWER and same(call.expected, reply.value, FOR_FLOAT32)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that a worker can send it."""
+        return WrongReply.__new__, (WrongReply,), vars(self)
+
+    @property
+    def size(self) -> int:
+        return len(self.call.request.params)
+
+
+def judge(call: Call, reply: Reply) -> WrongReply | None:
+    """What is wrong with a reply, if anything. Raises Missing, which is neither right nor wrong."""
+    if call.expected is ANYTHING:
+        return None
+    if reply.kind == "missing":
+        raise Missing(call.request.part)
+    if call.expected is REFUSAL and reply.kind == "refusal":
+        return None
+    if reply.kind != "answer":
+        return WrongReply(call, reply, PROBLEMS[reply.kind])
+    if call.expected is REFUSAL:
+        return WrongReply(call, reply, "answered input that has no answer")
+    if call.is_whole and same(call.expected, reply.value):
+        return None
+    # The shape comes before the target's own tolerance, so that none applies to an integer.
+    if at := shape_difference(OPERATIONS[call.request.operation].answer, reply.value):
+        return WrongReply(call, reply, "answered in the wrong shape", at)
+    if at := difference(call.expected, reply.value, reply.tolerance):
+        return WrongReply(call, reply, WRONG_ANSWER, at)
+    return None
+
+
+def make_calls(calls: Iterable[Call], target: Target) -> None:
+    """Raise the first wrong reply. A gap in the target does not hide a wrong answer after it."""
+    gap, answered, asked = None, False, 0
+    for batch in in_batches(calls):
+        for call, reply in zip(batch, target.ask_each([c.request for c in batch]), strict=True):
+            asked += 1
+            try:
+                if reply is not RIGHT and (wrong := judge(call, reply)):
+                    raise wrong
+                answered = True
+            except Missing as missing:
+                gap = missing
+                if asked > MOST_GAPS and not answered:
+                    raise
+    if gap:
+        raise gap
+
+
+def in_batches(calls: Iterable[Call]) -> Iterator[list[Call]]:
+    """Yield lists that grow. Asking and judging go faster if they seldom take turns."""
+    remaining, size = iter(calls), 1
+    while batch := list(islice(remaining, size)):
+        yield batch
+        size = min(2 * size, LARGEST_BATCH)

@@ -1,0 +1,59 @@
+"""When two answers are the same, and where they first differ."""
+
+from dataclasses import dataclass
+from itertools import repeat, zip_longest
+from typing import Any
+
+from .json_values import Described, is_number
+
+TOLERANCE = 1e-9  # the contract's
+FOR_FLOAT32 = 1e-6
+NOTHING = Described("nothing")
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: str
+    expected: Any
+    actual: Any
+
+
+def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
+    """Numbers may differ by the tolerance. Keys that `expected` lacks are ignored."""
+    if isinstance(expected, list):
+        if not isinstance(actual, list) or len(expected) != len(actual):
+            return False
+        if set(map(type, expected)) == {str}:  # a quick way, which would take True for 1
+            return expected == actual
+        return all(map(same, expected, actual, repeat(tolerance)))
+    if isinstance(expected, dict):
+        if not isinstance(actual, dict):
+            return False
+        return all(
+            key in actual and same(expected[key], actual[key], tolerance) for key in expected
+        )
+    if type(expected) is type(actual) and expected == actual:
+        return True
+    if not is_number(expected) or not is_number(actual):
+        return False
+    if tolerance > TOLERANCE and isinstance(expected, float):
+        tolerance *= max(1, abs(expected))  # a mean length has fewer decimals in float32
+    return bool(abs(expected - actual) <= tolerance)
+
+
+def difference(
+    expected: Any, actual: Any, tolerance: float = TOLERANCE, path: str = "result"
+) -> Difference | None:
+    """The first place at which `actual` is not the same."""
+    if same(expected, actual, tolerance):
+        return None
+    inner = []
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        inner = [(expected[key], actual.get(key, NOTHING), f"{path}.{key}") for key in expected]
+    elif isinstance(expected, list) and isinstance(actual, list):
+        pairs = zip_longest(expected, actual[: len(expected) + 1], fillvalue=NOTHING)
+        inner = [(wanted, found, f"{path}[{i}]") for i, (wanted, found) in enumerate(pairs)]
+    for wanted, found, inner_path in inner:
+        if not same(wanted, found, tolerance):
+            return difference(wanted, found, tolerance, inner_path)
+    return Difference(path, expected, actual)

@@ -1,0 +1,54 @@
+"""`--set KEY=VALUE`: one setting of a fiction, changed on the command line."""
+
+import re
+import tomllib
+import unicodedata
+from typing import Any
+
+from .errors import UserError, suggestion
+
+EXAMPLE = "as in thresholds.phrase=0.79 or kinds[0].share=0.4"
+
+
+def apply_change(settings: dict[str, Any], change: str) -> None:
+    key, equals, text = unicodedata.normalize("NFC", change).partition("=")
+    steps = re.findall(r"[^.\[\]\s]+", key)
+    if not equals or not steps:
+        raise UserError(f"--set takes KEY=VALUE, {EXAMPLE}, not {change!r}.")
+    holder: Any = settings
+    for step in steps[:-1]:
+        holder = holder[index_in(holder, step, key)]
+    last = index_in(holder, steps[-1], key)
+    holder[last] = value_of(text.strip(), is_text=isinstance(holder[last], str))
+
+
+def index_in(holder: Any, step: str, key: str) -> Any:
+    if isinstance(holder, dict):
+        if step in holder:
+            return step
+        cure = suggestion(step, holder) or f" The keys there are {', '.join(holder)}."
+    elif isinstance(holder, list):
+        if step in map(str, range(len(holder))):
+            return int(step)
+        cure = f" That is a list, with entries 0 to {len(holder) - 1}."
+    else:
+        cure = " What stands before it is a single value."
+    raise UserError(f"--set {key}: the fiction has no {step!r} there.{cure}")
+
+
+def composed(value: Any) -> Any:
+    """In NFC, like the text of a file, even where a letter is written as an escape."""
+    if isinstance(value, dict):
+        return {key: composed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [composed(item) for item in value]
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
+def value_of(text: str, is_text: bool) -> Any:
+    """As in TOML, but text needs no quotes. What is not valid is reported with the fiction."""
+    try:
+        value = composed(tomllib.loads(f"value = {text}")["value"])
+    except (ValueError, RecursionError):
+        return text
+    return text if is_text and not isinstance(value, str) else value

@@ -1,0 +1,172 @@
+"""Everything that is wrong with the settings in a file.
+
+The reference's record gives the keys and types, which pydantic checks, and the reference says which
+values are valid. This module adds the wording, and the limits of what the commands will compute.
+"""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic_core import ErrorDetails
+
+from nlref.fiction import Fiction, from_settings
+from nlref.validity import BadSetting, bad_settings
+
+from .errors import closest
+from .fiction_warnings import wordings
+from .shapes import ListOf, Record, Scalar, Shape, shapes_in
+
+MOST_NOTES = 1_000_000
+MOST_TEXT = 100 * MOST_NOTES  # the length of any one phrase, times the number of notes
+
+FICTION = Record("Fiction", shapes_in(Fiction))
+STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+Place = Sequence[int | str]
+
+# By pydantic's type of error: what is wanted, and a stand-in that lets the other checks go on.
+WANTED: dict[str, tuple[str, Any]] = {
+    "int_type": ("a whole number, with no quotes and no point", 1),
+    "float_type": ("a number such as 0.46, with no quotes, decimal comma or per cent sign", 0),
+    "finite_number": ("a number such as 0.46", 0),
+    "string_type": ("text in quotes", ""),
+    "list_type": ("a list in [brackets]; each kind is a table headed [[kinds]]", []),
+    "model_type": ("a table of keys and values", {}),
+}
+
+
+def all_bad_settings(settings: dict[str, Any]) -> list[BadSetting]:
+    """Bad keys and types are patched over in a copy, so that they hide no bad value."""
+    patched = deepcopy(settings)
+    found = mend_keys(patched)
+    found += mend_types(patched, {key for key, _ in found})
+    unread = {key for key, _ in found}
+    fiction = from_settings(patched)
+    for key, problem in [*bad_settings(fiction), *beyond_limits(fiction)]:
+        if not is_about_a_stand_in(key, unread):
+            found.append(BadSetting(key, problem + advice(key, fiction)))
+    return found
+
+
+def is_about_a_stand_in(key: str, unread: set[str]) -> bool:
+    if key == "kinds":  # the sum of the shares
+        return any(re.fullmatch(r"kinds(\[\d+\](\.share)?)?", other) for other in unread)
+    return within(key, unread)
+
+
+def strict_type(shape: Shape) -> Any:
+    """The type with which pydantic checks a shape."""
+    match shape:
+        case Record(name, fields):
+            required: dict[str, Any] = {key: (strict_type(fields[key]), ...) for key in fields}
+            return create_model(name, __config__=STRICT, **required)
+        case ListOf(item):
+            return list[strict_type(item)]  # type: ignore[misc]
+        case Scalar():
+            return shape.type
+
+
+@cache
+def fiction_model() -> type[BaseModel]:
+    model: type[BaseModel] = strict_type(FICTION)
+    return model
+
+
+def form_errors(settings: dict[str, Any]) -> list[ErrorDetails]:
+    try:
+        fiction_model().model_validate(settings)
+    except ValidationError as error:
+        return error.errors()
+    return []
+
+
+def mend_keys(settings: dict[str, Any]) -> list[BadSetting]:
+    """Report each unknown key, and move its value to the key that was probably meant."""
+    found = []
+    while unknown := [e["loc"] for e in form_errors(settings) if e["type"] == "extra_forbidden"]:
+        for place in unknown:
+            table, key = holder(settings, place), str(place[-1])
+            value = table.pop(key)
+            if key in FICTION.fields and key not in settings:
+                settings[key] = value
+                cure = "move it above the first [table] heading"
+            elif meant := closest(key, keys_beside(place)):
+                table.setdefault(meant, value)
+                cure = f"did you mean {meant}?"
+            else:
+                cure = f"the keys here are {', '.join(keys_beside(place))}"
+            found.append(BadSetting(key_of(place), f"is not a known key; {cure}"))
+    return found
+
+
+def mend_types(settings: dict[str, Any], reported: set[str]) -> list[BadSetting]:
+    """Report each value that is missing or of the wrong type, and put a stand-in for it."""
+    found: list[BadSetting] = []
+    while errors := form_errors(settings):
+        reported = reported | {key for key, _ in found}
+        for error in errors:
+            place = error["loc"]
+            if error["type"] == "missing":
+                problem, stand_in = "is missing; add it", None
+            else:
+                wanted, stand_in = WANTED[error["type"]]
+                problem = f"must be {wanted}, not {error['input']!r}"
+            if not within(key_of(place), reported):
+                found.append(BadSetting(key_of(place), problem))
+            holder(settings, place)[place[-1]] = deepcopy(stand_in)
+    return found
+
+
+def beyond_limits(fiction: Fiction) -> list[BadSetting]:
+    notes = fiction.train_size + fiction.held_out_size
+    if notes > MOST_NOTES:
+        larger = "train_size" if fiction.train_size >= fiction.held_out_size else "held_out_size"
+        return [
+            BadSetting(larger, f"is too large: a corpus has at most {MOST_NOTES:,} notes in all")
+        ]
+    return [
+        BadSetting(
+            key, f"is too long for {notes:,} notes: keep it to {MOST_TEXT // notes:,} characters"
+        )
+        for key, text, _ in wordings(fiction)
+        if len(text) * notes > MOST_TEXT
+    ]
+
+
+def advice(key: str, fiction: Fiction) -> str:
+    """A value between 1 and 100 where a fraction belongs is probably a percentage."""
+    table, _, name = key.partition(".")
+    percent = False
+    if key == "kinds":
+        percent = abs(sum(kind.share for kind in fiction.kinds) - 100) < 10
+    elif table in ("chances", "thresholds"):
+        percent = 2 <= getattr(getattr(fiction, table), name) <= 100
+    return "; divide percentages by 100 (46% is 0.46)" if percent else ""
+
+
+def holder(settings: Any, place: Place) -> Any:
+    """The table or list in which the value at a place stands."""
+    for step in place[:-1]:
+        settings = settings[step]
+    return settings
+
+
+def keys_beside(place: Place) -> list[str]:
+    """The keys of the table in which a place is."""
+    shape: Any = FICTION
+    for step in place[:-1]:
+        shape = shape.item if isinstance(step, int) else shape.fields[step]
+    return list(shape.fields)
+
+
+def key_of(place: Place) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)[1:]
+
+
+def within(key: str, outer: set[str]) -> bool:
+    """Is this one of the keys, or something inside one?"""
+    return any(key[: step.start()] in outer for step in re.finditer(r"[.\[]|$", key))

@@ -1,0 +1,84 @@
+"""From a file that a person typed to a valid fiction, or to a list of all that is wrong with it."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from nlref.fiction import Fiction, from_settings
+
+from .display import shorten
+from .errors import UserError
+from .fiction_changes import apply_change, composed
+from .fiction_errors import all_bad_settings
+from .files import read_text
+from .folders import PUBLISHED
+
+# Habits that TOML rejects, as (what the line looks like, what to do).
+SYNTAX_HINTS = [
+    (
+        r"=\s*-?\d{1,3}([, ]\d{3}){2,}|(size|offset)\s*=\s*\d+[,. ]\d{3}\b",
+        "Write a whole number with no thousands separator.",
+    ),
+    (r"=\s*-?\d*,\d", "That is a decimal comma: write a point, as in 0.46."),
+    (
+        r"=\s*(%\s*[\d.]+|[\d.]+\s*%)",
+        "That is a percentage: write a fraction of 1, such as 0.46 for 46%.",
+    ),
+    (r"=\s*\.\d", "Write a 0 before the point, as in 0.46."),
+    (r"[“”‘’„«»]", 'Those are curly quotes: write straight ones (").'),
+    (r"[\u00a0\u200b\u202f\ufeff]", "The line has an invisible character: retype its spaces."),
+    (r"=\s*(?!true|false)[^\W\d]", 'Put text in quotes, as in name = "ordinary".'),
+]
+
+
+def read_fiction(path: Path, seed: int | None = None, changes: Sequence[str] = ()) -> Fiction:
+    """Read and validate a fiction. `seed` and each KEY=VALUE of `changes` override the file."""
+    settings = parse(read_text(path), path)
+    for change in changes:
+        apply_change(settings, change)
+    if seed is not None:
+        settings["seed"] = seed
+    if bad := all_bad_settings(settings):
+        lines = "".join(f"\n  {key}: {shorten(problem, 300)}" for key, problem in bad)
+        flags = [f"--set {shorten(change, 80)}" for change in changes]
+        flags += [] if seed is None else [f"--seed {seed}"]
+        with_flags = f" with {' '.join(flags)}" if flags else ""
+        raise UserError(f"{path}{with_flags} is not a valid fiction:{lines}")
+    return from_settings(settings)
+
+
+@cache
+def published() -> Fiction:
+    return read_fiction(PUBLISHED)
+
+
+def parse(text: str, path: Path) -> dict[str, Any]:
+    try:
+        settings: dict[str, Any] = composed(tomllib.loads(text))
+    except RecursionError:
+        raise UserError(
+            f"{path} is nested too deeply to be a fiction. Is it the right file?"
+        ) from None
+    except ValueError as error:
+        raise UserError(f"{path} is not valid TOML: {error}{syntax_hints(text, error)}") from None
+    if not settings:
+        raise UserError(
+            f"{path} has no settings. `nlspec init fiction` writes a file to start from."
+        )
+    return settings
+
+
+def syntax_hints(text: str, error: Exception) -> str:
+    """The parser stops at the first fault, so look for the same habits on every other line too."""
+    stopped_at = re.findall(r"at line (\d+)", str(error))
+    found = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        code = re.sub(r"""".*?"|'.*?'|#.*""", '""', line)
+        hint = next((hint for pattern, hint in SYNTAX_HINTS if re.search(pattern, code)), "")
+        if (hint or str(number) in stopped_at) and len(found) < 4000:
+            found += f"\n  line {number}: {shorten(line.strip(), 80)}"
+            found += f"\n    {hint}" if hint else ""
+    return found

@@ -1,0 +1,174 @@
+"""Reading files however people saved them, and writing files without losing anything."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from nlspec.tool.check.host.decoding import encoding_of
+
+from .errors import UserError
+
+LARGEST_FILE = 2**20
+
+
+def require_readable(path: Path, largest: int) -> None:
+    """At once, before anything is read. `largest` is in bytes."""
+    try:
+        if path.stat().st_size > largest:
+            raise too_large(path, largest)
+        if path.is_dir():
+            raise UserError(f"cannot read {path}: it is a folder. Name a file.")
+        if not is_stream(path):
+            path.open("rb").close()
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def too_large(path: Path, largest: int) -> UserError:
+    limit = f"{largest // 2**20:,} MiB"
+    return UserError(f"{path} is larger than the limit of {limit}. Is it the right file?")
+
+
+def read_bytes(path: Path, largest: int) -> bytes:
+    """A pipe has no size until it is read."""
+    require_readable(path, largest)
+    with path.open("rb") as file:
+        data = file.read(path.stat().st_size if path.is_file() else largest + 1)
+    if len(data) > largest:
+        raise too_large(path, largest)
+    return data
+
+
+def read_text(path: Path) -> str:
+    """The text of a UTF-8 or UTF-16 file, in NFC, with LF line ends and no byte order mark."""
+    data = read_bytes(path, LARGEST_FILE)
+    encoding = encoding_of(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = (
+            "is in a legacy encoding, such as Windows-1254 (Turkish), Windows-1252 or Latin-1"
+            if encoding == "utf-8"
+            else "is damaged, or is not text"
+        )
+        raise UserError(
+            f"{path} {cause}: byte 0x{data[error.start]:02X} on line {line} is not "
+            f"{encoding.upper()}. Save the file as UTF-8."
+        ) from None
+    return tidied(text)
+
+
+def tidied(text: str) -> str:
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return unicodedata.normalize("NFC", text)
+
+
+@dataclass(frozen=True)
+class FileKind:
+    """What is being written, and how to know an earlier file of the same kind."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    opening: str  # a pattern for the start of its text
+
+    def is_content_of(self, path: Path) -> bool:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE)
+        text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff")
+        return re.match(self.opening, text) is not None
+
+
+def standard_stream(path: Path) -> TextIO | None:
+    """Our own output or error stream, if that is what a path such as /dev/stdout leads to."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            if os.path.samestat(path.stat(), os.fstat(stream.fileno())):
+                return stream
+    return None
+
+
+def is_stream(path: Path) -> bool:
+    """A device or a pipe, or a file that the shell has opened for us. It is never replaced."""
+    opened_for_us = re.match(r"/dev/(fd/|std)|/proc/\w+/fd/", path.absolute().as_posix())
+    return bool(opened_for_us or standard_stream(path)) or (path.exists() and not path.is_file())
+
+
+def require_replaceable(path: Path, kind: FileKind) -> None:
+    """A file that is not empty is replaced only if its suffix or content is of the same kind."""
+    try:
+        if path.is_dir():
+            raise UserError(f"cannot write {path}: it is a folder. Name a file.")
+        with suppress(FileNotFoundError):
+            if is_stream(path) or path.stat().st_size == 0:
+                return
+            suffixes = {path.suffix.lower(), path.resolve().suffix.lower()}  # of a link, both
+            if not suffixes <= set(kind.suffixes) and not kind.is_content_of(path):
+                raise UserError(
+                    f"{path} is left as it is, since it exists and is not {kind.name}. Name "
+                    "another file."
+                )
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def require_outputs(
+    outputs: Iterable[tuple[Path | None, FileKind]], inputs: Iterable[Path | None]
+) -> None:
+    """Before any long work: each output can be written, and replaces no input or other output."""
+    taken = {os.path.realpath(path) for path in inputs if path}
+    for path, kind in outputs:
+        if path is None:
+            continue
+        if os.path.realpath(path) in taken:
+            raise UserError(f"cannot write {path}: this command also uses it. Name another file.")
+        require_replaceable(path, kind)
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise UserError(f"cannot write {path}: its folder is missing, or it is read-only.")
+        if not is_stream(path):
+            taken.add(os.path.realpath(path))
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot make the folder {path}: {error.strerror}.") from None
+
+
+def write(path: Path, data: str | bytes, kind: FileKind) -> None:
+    """The one way in which a file is replaced."""
+    require_replaceable(path, kind)
+    data = data.encode() if isinstance(data, str) else data
+    try:
+        if stream := standard_stream(path):
+            stream.flush()
+            stream.buffer.write(data)
+            stream.buffer.flush()
+        elif is_stream(path):
+            with path.open("ab") as file:
+                file.write(data)
+        else:
+            replace_whole(path.resolve(), data)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def replace_whole(path: Path, data: bytes) -> None:
+    """In one step, so that a full disk or Ctrl-C leaves the old file whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,112 @@
+"""The shorthand of a case, which notation.md explains, turned into calls."""
+
+import re
+from functools import cache
+from itertools import chain
+from typing import Any
+
+import yaml
+from pydantic_core import from_json, to_json
+
+from .checks import REFUSAL, Call
+from .folders import NOTATION
+from .operations import OPERATIONS
+from .requests import Request
+from .shapes import ListOf, Record, Shape
+from .snapshots import SafeLoader
+
+
+class Loader(SafeLoader):  # type: ignore[misc]
+    """YAML, with fractions and a few tags."""
+
+
+def runs(loader: Loader, node: yaml.Node) -> list[Any]:
+    written = loader.construct_sequence(node, deep=True)
+    items = []
+    for item, times in zip(written[::2], written[1::2], strict=True):
+        items += [item] * times
+    return items
+
+
+def count(loader: Loader, node: yaml.Node) -> str:
+    first, last = loader.construct_sequence(node)
+    return " ".join(map(str, range(first, last + 1)))
+
+
+def fraction(loader: Loader, node: yaml.Node) -> float:
+    above, below = node.value.split("/")
+    return int(above) / int(below)
+
+
+Loader.add_implicit_resolver("!fraction", re.compile(r"^\d+/\d+$"), list("0123456789"))
+Loader.add_constructor("!fraction", fraction)
+Loader.add_constructor("!runs", runs)
+Loader.add_constructor("!words", lambda loader, node: " ".join(runs(loader, node)))
+Loader.add_constructor("!cycle", lambda loader, node: [*chain(*runs(loader, node))])
+Loader.add_constructor("!count", count)
+Loader.add_constructor("!refusal", lambda loader, node: REFUSAL)
+
+
+@cache
+def pets() -> dict[str, Any]:
+    [block] = re.findall(r"```fiction\n(.*?)```", NOTATION.read_text("utf-8"), re.DOTALL)
+    return dict(yaml.load(block, Loader))
+
+
+class Pets(dict[str, Any]):
+    """The pets fiction with some changes, which a report shows in place of the whole."""
+
+    def __init__(self, changes: dict[str, Any]) -> None:
+        super().__init__(
+            from_json(to_json(pets()))  # a deep copy, made quickly
+        )
+        self.changes = changes
+        for path, value in changes.items():
+            *steps, last = [int(step) if step.isdigit() else step for step in path.split(".")]
+            holder: Any = self
+            for step in steps:
+                holder = holder[step]
+            holder[last]  # a misspelt key must not pass for a change
+            holder[last] = value
+
+
+def note(fiction: Pets, shorthand: dict[str, list[str]]) -> dict[str, Any]:
+    """Built here and not by the reference, which is under test too."""
+    [(name, phrases)] = shorthand.items()
+    [own] = [kind["phrases"] for kind in fiction["kinds"] if kind["name"] == name]
+    if phrases[0] not in own:
+        raise ValueError(f"a note of kind {name} must open with one of its phrases")
+    summary = ", ".join(phrase for phrase in phrases if phrase in own)
+    return {"kind": name, "phrases": phrases, "text": ", ".join(phrases), "summary": summary}
+
+
+def spelt_out(shape: Shape, value: Any, fiction: Pets) -> Any:
+    """An argument with each note in it written in full."""
+    match shape:
+        case Record("Note"):
+            return note(fiction, value)
+        case ListOf(Record("Note")):
+            return [note(fiction, each) for each in value]
+    return value
+
+
+def call(document: dict[str, Any]) -> Call:
+    expected = document.pop("gives")
+    [(operation, written)] = document.items()
+    parameters = OPERATIONS[operation].parameters
+    if "fiction" in parameters:
+        written["fiction"] = Pets(written.get("fiction", {}))
+    if set(written) != set(parameters):
+        raise ValueError(f"{operation} takes {', '.join(parameters)}")
+    arguments = {
+        name: spelt_out(shape, written[name], written.get("fiction"))
+        for name, shape in parameters.items()
+    }
+    return Call(Request(operation, arguments), expected, is_whole=False)
+
+
+def calls(source: str) -> tuple[Call, ...]:
+    found = tuple(call(document) for document in yaml.load_all(source, Loader))
+    if len({each.request.operation for each in found}) != 1:
+        raise ValueError("a case calls exactly one operation")
+    return found

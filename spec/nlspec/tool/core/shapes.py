@@ -1,0 +1,131 @@
+"""The shapes of arguments and answers, read from the reference's type annotations."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, is_dataclass
+from types import UnionType
+from typing import Annotated, Any, get_args, get_origin, get_type_hints, is_typeddict
+
+from .compare import NOTHING, TOLERANCE, Difference
+from .json_values import Described, is_number
+
+TYPE_NAMES = {str: "string", float: "number", int: "integer", bool: "boolean"}
+
+
+@dataclass(frozen=True)
+class Scalar:
+    """A string, a number or a boolean."""
+
+    type: type
+    role: str = ""  # what it stands for, such as "label"
+    choices: tuple[str, ...] = ()  # if it names a procedure or a system, all the names
+
+
+@dataclass(frozen=True)
+class ListOf:
+    item: "Shape"
+
+
+@dataclass(frozen=True)
+class FixedList:
+    items: tuple["Shape", ...]
+
+
+@dataclass(frozen=True)
+class Record:
+    name: str
+    fields: dict[str, "Shape"]
+
+
+Shape = Scalar | ListOf | FixedList | Record
+
+
+def shapes_in(annotated: Any) -> dict[str, Shape]:
+    """The shape of each annotated name of a function or a class."""
+    hints = get_type_hints(annotated, include_extras=True)
+    return {name: shape_of(hint) for name, hint in hints.items()}
+
+
+def shape_of(hint: Any) -> Shape:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is UnionType:  # a record, or the JSON that spells it
+        return shape_of(arguments[0])
+    if origin is Annotated:
+        return annotated_shape(*arguments)
+    if origin is list:
+        return ListOf(shape_of(arguments[0]))
+    if origin is tuple:
+        return FixedList(tuple(shape_of(item) for item in arguments))
+    if is_typeddict(hint) or is_dataclass(hint):
+        return Record(hint.__name__, shapes_in(hint))
+    if hint in TYPE_NAMES:
+        return Scalar(hint)
+    raise TypeError(f"{hint} is no JSON value: annotate with the names in nlref/values.py")
+
+
+def annotated_shape(base: type, annotation: Any) -> Shape:
+    if isinstance(annotation, str):
+        return Scalar(base, role=annotation)
+    if isinstance(annotation, dict):
+        return Scalar(base, choices=tuple(annotation))
+    return shape_of(annotation)
+
+
+def describe(shape: Shape, by_name: Collection[str] = ()) -> str:
+    """A record inside it is spelt out, unless it is one of those that go by name."""
+
+    def inner(member: Shape) -> str:
+        if isinstance(member, Record) and member.name in by_name:
+            return member.name
+        return describe(member, by_name)
+
+    match shape:
+        case Record(_, fields):
+            pairs = [f'"{key}": {inner(field)}' for key, field in fields.items()]
+            return "{" + ", ".join(pairs) + "}"
+        case FixedList(items):
+            return "[" + ", ".join(inner(item) for item in items) + "]"
+        case ListOf(item):
+            return f"[{inner(item)}, ...]"
+        case Scalar():
+            return TYPE_NAMES[shape.type]
+
+
+def has_shape(shape: Shape, value: Any) -> bool:
+    """Tell whether a value has the shape. Extra keys are ignored, and 1.0 is an integer."""
+    if isinstance(shape, Scalar):
+        if shape.type is int:
+            return is_number(value) and abs(value - round(value)) <= TOLERANCE
+        return is_number(value) if shape.type is float else type(value) is shape.type
+    if isinstance(shape, Record):
+        return isinstance(value, dict) and all(
+            has_shape(field, value.get(key)) for key, field in shape.fields.items()
+        )
+    if not isinstance(value, list):
+        return False
+    if isinstance(shape, FixedList):
+        return len(value) == len(shape.items) and all(map(has_shape, shape.items, value))
+    if isinstance(shape.item, Scalar) and set(map(type, value)) == {shape.item.type} != {float}:
+        return shape.item.type is not int or is_number(max(map(abs, value)))  # a quick way
+    return all(has_shape(shape.item, item) for item in value)
+
+
+def members(shape: Shape, value: Any) -> list[tuple[str, Shape, Any]]:
+    """What stands directly inside a value, as (step, shape, value), if its outside is right."""
+    match shape:
+        case Record(_, fields) if isinstance(value, dict):
+            return [(f".{key}", fields[key], value.get(key, NOTHING)) for key in fields]
+        case ListOf(member) if isinstance(value, list):
+            return [(f"[{i}]", member, item) for i, item in enumerate(value)]
+        case FixedList(items) if isinstance(value, list) and len(value) == len(items):
+            return [(f"[{i}]", items[i], item) for i, item in enumerate(value)]
+    return []
+
+
+def shape_difference(shape: Shape, value: Any, path: str = "result") -> Difference | None:
+    """The first place at which a value does not have the shape."""
+    if has_shape(shape, value):
+        return None
+    for step, member, item in members(shape, value):
+        if not has_shape(member, item):
+            return shape_difference(member, item, path + step)
+    return Difference(path, Described(describe(shape)), value)

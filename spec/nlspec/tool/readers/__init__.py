@@ -1,1 +1,0 @@
-"""From files to records: fictions, pages, printed figures and snapshots."""
