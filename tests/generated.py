@@ -19,7 +19,7 @@ from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, every_small_inp
 from nlspec.tool.check.inputs.small import ENUMERATIONS
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.versions import LEDGER, ledger, spec_version
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.display import grid
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures
@@ -87,7 +87,7 @@ def bounds():
         operations.setdefault(enumeration, []).append(name)
     rows = []
     for enumeration, names in operations.items():
-        count = sum(1 for _ in every_small_input(OPERATIONS[names[0]].parts[0], Effort()))
+        count = sum(1 for _ in every_small_input(OPERATIONS[names[0]].variants[0], Profile()))
         rows.append([", ".join(names), " ".join(enumeration.__doc__.split()), count])
     return grid(["operation", "all of these", "requests"], rows, "markdown")
 

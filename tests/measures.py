@@ -14,7 +14,7 @@ from nlspec.tool.check.generated import generated_checks
 from nlspec.tool.check.running import Run
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import replacing
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
@@ -31,7 +31,7 @@ class Examined:
 
 def examined(target, chosen, naming=True):
     """What a report would say of a target, from some of the checks alone."""
-    run = Run(target, Effort(), chosen)
+    run = Run(target, Profile(), chosen)
     try:
         for case in chosen:
             run.perform(case)

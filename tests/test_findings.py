@@ -9,7 +9,7 @@ import pytest
 from nlspec.tool.check.running import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 
 from .helpers import check, command_for, save
 
@@ -239,7 +239,7 @@ def test_a_tie_is_asked_so_often_that_one_slip_in_ten_seldom_gets_through():
             return super().ask(request)
 
     processes = []
-    run = Run(Counting(), Effort())
+    run = Run(Counting(), Profile())
     by_id = {check.id: check for check in all_checks()}
     run.perform(by_id["NL68.most-tokens/asked-again"])
     assert 0.9 ** min(processes.pop().values()) < 1 / 1000

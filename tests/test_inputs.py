@@ -16,13 +16,13 @@ from nlspec.tool.check.inputs.axes import AXES, HISTORY, MIXED, PUBLISHED_NOTES
 from nlspec.tool.check.inputs.numbers import key_with
 from nlspec.tool.check.inputs.places import changed, consistent, places_of, values_at, with_value
 from nlspec.tool.check.inputs.small import ENUMERATIONS
-from nlspec.tool.check.inputs.spellings import SEPARATORS, SPECIAL, TWINS
+from nlspec.tool.check.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
 from nlspec.tool.check.laws import all_laws, reference_calls
 from nlspec.tool.check.replays import table_calls
 from nlspec.tool.check.targets.protocol import request_line
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.folders import shipped_fictions
-from nlspec.tool.core.operations import OPERATIONS, PARTS
+from nlspec.tool.core.operations import OPERATIONS, VARIANTS
 from nlspec.tool.core.pages import cases
 
 from .helpers import ROOT, run
@@ -32,8 +32,10 @@ BY_NAME = {axis.name: axis for axis in AXES}
 
 
 @cache
-def requests(axis, part):
-    return list(BY_NAME[axis].requests(part, Effort())) if BY_NAME[axis].reaches(part) else []
+def requests(axis, variant):
+    return (
+        list(BY_NAME[axis].requests(variant, Profile())) if BY_NAME[axis].reaches(variant) else []
+    )
 
 
 def require_within_the_contract(request):
@@ -42,7 +44,7 @@ def require_within_the_contract(request):
     text = line.decode()
     if not text.isascii() or "\\" in text:
         characters = set("".join(limits.strings_in(request.arguments)))
-        assert all(limits.is_settled(character) for character in characters), text[:200]
+        assert all(limits.is_portable(character) for character in characters), text[:200]
     if len(line) < 2000:  # too short to pass any other limit
         return
     for place in places_of(request.operation):
@@ -70,21 +72,21 @@ def most_items(place):
     return limits.MOST_TOKENS if is_one_note else limits.MOST_NOTES
 
 
-def calls_of_laws_and_replays(part):
-    laws = [law for law in all_laws() if law.operation == part.operation]
-    calls = [call for law in laws for call in reference_calls(law, Effort())]
-    calls += [call for path in shipped_fictions() for call in table_calls(path).get(part, [])]
-    return [call for call in calls if call.request.part == part]
+def calls_of_laws_and_replays(variant):
+    laws = [law for law in all_laws() if law.operation == variant.operation]
+    calls = [call for law in laws for call in reference_calls(law, Profile())]
+    calls += [call for path in shipped_fictions() for call in table_calls(path).get(variant, [])]
+    return [call for call in calls if call.request.variant == variant]
 
 
-@pytest.mark.parametrize("part", PARTS, ids=str)
+@pytest.mark.parametrize("part", VARIANTS, ids=str)
 @pytest.mark.slow
-def test_no_request_goes_beyond_the_contract(part):
+def test_no_request_goes_beyond_the_contract(variant):
     worked = [call.request for case in cases() if not case.strict for call in case.calls]
-    sent = [request for request in worked if request.part == part]
-    sent += [request for axis in BY_NAME for request in requests(axis, part)]
-    sent += PUBLISHED_NOTES.requests(part, Effort())
-    sent += [call.request for call in calls_of_laws_and_replays(part)]
+    sent = [request for request in worked if request.variant == variant]
+    sent += [request for axis in BY_NAME for request in requests(axis, variant)]
+    sent += PUBLISHED_NOTES.requests(variant, Profile())
+    sent += [call.request for call in calls_of_laws_and_replays(variant)]
     for request in sent:
         require_within_the_contract(request)
         assert consistent(request) == request
@@ -103,11 +105,13 @@ def test_the_contract_states_the_limits():
 
 @pytest.mark.parametrize("seed", [1, 2**32 - 1])
 def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
-    for part in [OPERATIONS[name].parts[-1] for name in ("overlap", "corpus", "label_tokens")]:
-        other = list(MIXED.requests(part, Effort(seed)))
-        assert other != requests(MIXED.name, part)
+    for variant in [
+        OPERATIONS[name].variants[-1] for name in ("overlap", "corpus", "label_tokens")
+    ]:
+        other = list(MIXED.requests(variant, Profile(seed)))
+        assert other != requests(MIXED.name, variant)
         for axis in AXES[1:]:
-            for request in axis.requests(part, Effort(seed)) if axis.reaches(part) else ():
+            for request in axis.requests(variant, Profile(seed)) if axis.reaches(variant) else ():
                 assert answer_if_any(request) is not None
 
 
@@ -130,7 +134,7 @@ def test_the_input_owes_nothing_to_the_process_or_to_hypothesis():
 
 def test_every_operation_has_an_enumeration_and_it_is_complete():
     assert list(ENUMERATIONS) == list(OPERATIONS), "add one to tool/check/inputs/small.py"
-    sent = requests("every-small-input", OPERATIONS["overlap"].parts[0])
+    sent = requests("every-small-input", OPERATIONS["overlap"].variants[0])
     pairs = {
         (r.arguments["candidate"], r.arguments["reference"]) for r in sent if r.arguments["n"] == 2
     }
@@ -143,11 +147,11 @@ def test_every_operation_has_an_enumeration_and_it_is_complete():
 
 @pytest.mark.slow
 def test_a_deep_run_goes_much_further():
-    part = OPERATIONS["spans"].parts[0]
+    variant = OPERATIONS["spans"].variants[0]
     for axis in AXES:
-        if axis.reaches(part):
-            deep = sum(1 for _ in axis.requests(part, Effort(deep=True)))
-            assert deep >= (4 if axis is AXES[0] else 9) * len(requests(axis.name, part))
+        if axis.reaches(variant):
+            deep = sum(1 for _ in axis.requests(variant, Profile(deep=True)))
+            assert deep >= (4 if axis is AXES[0] else 9) * len(requests(axis.name, variant))
 
 
 def test_a_key_can_be_made_for_any_draw():
@@ -168,16 +172,16 @@ def test_the_hash_twins_do_collide():
         lambda text: zlib.crc32(text.encode()),
         lambda text: folded(text, 5381, lambda h, b: 33 * h + b),
     ]
-    for hashed, (one, other) in zip(hashes, TWINS[-5:], strict=True):
+    for hashed, (one, other) in zip(hashes, MINIMAL_PAIRS[-5:], strict=True):
         assert hashed(one) == hashed(other)
 
 
 # Every axis at every place. For each axis of strings: is this value one of its own?
 
-ODD_TWINS = {odd for _, odd in TWINS}
+ODD_HALVES = {odd for _, odd in MINIMAL_PAIRS}
 JOINED = {f"{a}{separator}{b}" for separator in SEPARATORS for a, b in ("ab", "bc")}
 STRING_AXES = {
-    "near-twins": lambda text: text in ODD_TWINS or not ODD_TWINS.isdisjoint(text.split()),
+    "near-twins": lambda text: text in ODD_HALVES or not ODD_HALVES.isdisjoint(text.split()),
     "special-spellings": lambda text: (
         text != "none" and not {text, *text.split()}.isdisjoint(SPECIAL)
     ),
@@ -224,15 +228,15 @@ def decides(place, found):
     return False
 
 
-@pytest.mark.parametrize("part", PARTS, ids=str)
+@pytest.mark.parametrize("part", VARIANTS, ids=str)
 @pytest.mark.slow
-def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(part):
+def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(variant):
     empty, idle = [], []
-    plain = requests(MIXED.name, part)
-    large = requests("many-items", part) + requests("many-different", part)
-    for place in places_of(part.operation):
+    plain = requests(MIXED.name, variant)
+    large = requests("many-items", variant) + requests("many-different", variant)
+    for place in places_of(variant.operation):
         if place.is_string:
-            axes = {name: (requests(name, part), own) for name, own in STRING_AXES.items()}
+            axes = {name: (requests(name, variant), own) for name, own in STRING_AXES.items()}
         elif place.is_list:
             axes = {
                 "many items": (large, lambda items: len(items) > 1024),
@@ -242,7 +246,7 @@ def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(part):
                 ),
             }
         else:
-            axes = {"near-numbers": (requests("near-numbers", part), lambda number: True)}
+            axes = {"near-numbers": (requests("near-numbers", variant), lambda number: True)}
         matters = decides(place, found_at(place, plain, lambda value: True))
         for name, (sent, own) in axes.items():
             if not any(found_at(place, sent, own)):
@@ -250,7 +254,9 @@ def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(part):
             elif matters and not decides(place, found_at(place, sent, own)):
                 idle.append(f"{name} at {place}")
 
-        pairs = [(a, b) for a, b in near_twins(part) if values_at(a, place) != values_at(b, place)]
+        pairs = [
+            (a, b) for a, b in near_twins(variant) if values_at(a, place) != values_at(b, place)
+        ]
         if not pairs:
             empty.append(f"history at {place}")
         elif matters_validly(place, plain) and all(
@@ -270,9 +276,10 @@ def matters_validly(place, sent):
 
 
 @cache
-def near_twins(part):
+def near_twins(variant):
     """The requests in a row that have nearly all their words and numbers in common."""
     sent = [
-        (r, set(re.findall(rb"[\w.]+", request_line(1, r)))) for r in requests(HISTORY.name, part)
+        (r, set(re.findall(rb"[\w.]+", request_line(1, r))))
+        for r in requests(HISTORY.name, variant)
     ]
     return [(one, other) for (one, a), (other, b) in pairwise(sent) if len(a ^ b) <= 3]

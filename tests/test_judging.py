@@ -10,7 +10,7 @@ from nlspec.tool.check.running import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.verdicts import verdict
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import difference
 from nlspec.tool.core.display import abridge, grid, plain, show
 from nlspec.tool.core.operations import OPERATIONS
@@ -67,7 +67,7 @@ def test_an_abridged_value_is_small_however_wide_or_deep():
 
 def perform(name, **operations):
     [check] = [check for check in all_checks() if check.id == name]
-    return Run(Module(SimpleNamespace(**operations)), Effort()).perform(check)
+    return Run(Module(SimpleNamespace(**operations)), Profile()).perform(check)
 
 
 def test_a_gap_does_not_hide_a_wrong_answer():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import nlref
 from nlspec.tool.check.laws import all_laws, check_law
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.checks import Effort, WrongReply
+from nlspec.tool.core.checks import Profile, WrongReply
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.laws import law
 
@@ -67,11 +67,11 @@ one_token.__test__ = False
 def test_an_explicit_example_is_sent_to_a_target():
     target = Module(SimpleNamespace(tokenize=lambda text: [text] * (1 + (text == "rare"))))
     with pytest.raises(WrongReply) as raised:
-        check_law(one_token.law, target, Effort())
+        check_law(one_token.law, target, Profile())
     assert raised.value.call.request.arguments == {"text": "rare"}
 
 
 def test_a_reference_that_breaks_a_law_judges_no_target(monkeypatch):
     monkeypatch.setattr(nlref, "tokenize", lambda text: [])
     with pytest.raises(UserError, match="the reference itself breaks the law NL59"):
-        check_law(one_token.law, Module(nlref), Effort())
+        check_law(one_token.law, Module(nlref), Profile())

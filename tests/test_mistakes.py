@@ -10,7 +10,7 @@ from nlspec.tool.check.laws import all_laws, examples_of, law_checks
 from nlspec.tool.check.running import Run
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import replacing
-from nlspec.tool.core.checks import WRONG_ANSWER, Effort
+from nlspec.tool.core.checks import WRONG_ANSWER, Profile
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.mistakes import Mistake
@@ -62,7 +62,7 @@ def test_a_law_rejects_some_mistake(law):
     reached = set().union(*(code_reached(c) for c in cases() if c.operation == law.operation))
     for mistake in likely_first(law.rule):
         if mistake.replaces.__code__ in reached:
-            wrong = Run(AlteredReference(mistake), Effort()).perform(check).wrong
+            wrong = Run(AlteredReference(mistake), Profile()).perform(check).wrong
             if wrong and wrong.problem == WRONG_ANSWER:
                 return
     pytest.fail("add a mistake to spec/nlspec/mistakes that breaks this law")
@@ -80,7 +80,7 @@ def test_a_claim_that_is_a_law_rejects_some_mistake(claim):
 def test_the_law_of_summaries_does_not_lean_on_the_rule_that_it_tests():
     [law] = [law for law in all_laws() if law.name == "the-rule-makes-every-summary"]
     [mistake] = [mistake for mistake in MISTAKES if mistake.name == "summary-is-first-phrase"]
-    assert is_refuted(law.body, mistake, examples_of(law, Effort()))
+    assert is_refuted(law.body, mistake, examples_of(law, Profile()))
 
 
 def test_names_are_distinct():

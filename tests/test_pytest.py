@@ -91,7 +91,7 @@ def test_a_law_must_name_a_rule():
 
 
 def test_a_test_of_the_proof_must_name_a_rule(repo, monkeypatch):
-    monkeypatch.setattr("nlspec.tool.plugin.proving.PROOF", repo.path)
+    monkeypatch.setattr("nlspec.tool.plugin.proof_session.PROOF", repo.path)
     repo.save("test_own.py", OWN_TESTS)
     done = repo.plugin()
     assert done.returncode > 1

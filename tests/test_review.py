@@ -21,7 +21,7 @@ from nlspec.tool.core.display import render
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures
 from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.laws import PROFILE
+from nlspec.tool.core.laws import LAW_SETTINGS
 
 from .helpers import ROOT, fiction_with, nlspec
 
@@ -98,7 +98,7 @@ def test_each_claim_that_is_no_law_can_break():
     broken = set()
 
     @seed(0)
-    @settings(PROFILE, max_examples=300)
+    @settings(LAW_SETTINGS, max_examples=300)
     @given(fictions())
     def note_broken(fiction):
         judged = judge_all(Study(checked(fiction)))
@@ -160,7 +160,7 @@ def test_a_picture_needs_a_known_format(tmp_path):
 
 
 @seed(0)
-@settings(PROFILE, max_examples=60)
+@settings(LAW_SETTINGS, max_examples=60)
 @given(fictions(), fictions())
 def test_no_valid_fiction_crashes_a_command(one, other):
     old, new = Study(checked(one)), Study(checked(other))

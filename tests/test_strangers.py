@@ -7,8 +7,8 @@ import pytest
 from nlspec.tool.check.running import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.checks import Call, Effort, judge
-from nlspec.tool.core.pages import home_rule
+from nlspec.tool.core.checks import Call, Profile, judge
+from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Request
 
 from .strangers import BATCHES, entries
@@ -31,9 +31,9 @@ def test_a_strangers_mistake_is_real_and_is_rejected(entry):
     assert judge(Call(request, request.reference_answer()), reply)
 
     # The generated input alone must do, so that no mistake was met by adding a case for it.
-    parts = {Request(operation, arguments).part for operation, arguments in entry["witness"]}
-    homes = {(part.operation, home_rule(part)) for part in parts}
+    variants = {Request(operation, arguments).variant for operation, arguments in entry["witness"]}
+    homes = {(variant.operation, main_rule(variant)) for variant in variants}
     checks = [c for c in all_checks() if c.kind == "generated" and (c.operation, c.rule) in homes]
     checks.sort(key=lambda check: check.id == SLOWEST)
-    run = Run(target_of(entry), Effort())
+    run = Run(target_of(entry), Profile())
     assert any(run.perform(check).status == "fail" for check in checks)

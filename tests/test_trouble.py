@@ -79,9 +79,9 @@ def test_trouble_names_its_cause(tmp_path, command, cause):
 def test_an_error_of_our_own_is_trouble_too(monkeypatch, capsys):
     from nlspec.tool.commands import main
 
-    monkeypatch.setattr("nlspec.tool.commands.reviewing.all_tables", None)
+    monkeypatch.setattr("nlspec.tool.commands.authoring.all_tables", None)
     assert main(["tables"]) == 2
-    assert "an internal error at reviewing.py" in capsys.readouterr().err
+    assert "an internal error at authoring.py" in capsys.readouterr().err
 
 
 def test_a_broken_fiction_is_told_once_under_xdist(clone):

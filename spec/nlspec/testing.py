@@ -30,7 +30,7 @@ from nlspec.tool.core.fiction_warnings import warnings_about
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.snapshots import snapshots_of
-from nlspec.tool.plugin.hosted import HostedSuite, TestFile
+from nlspec.tool.plugin.hosted import CallingFile, HostedSuite
 from nlspec.tool.plugin.lessons import lesson_tests
 from nlspec.tool.plugin.outcomes import CheckFailed
 
@@ -124,9 +124,9 @@ def parametrize_with_lessons(
     return pytest.mark.parametrize("check", parameters)
 
 
-def _test_file() -> TestFile:
+def _test_file() -> CallingFile:
     """Return the file that called one of the functions above."""
-    return TestFile(Path(sys._getframe(2).f_globals.get("__file__", "test.py")).absolute())
+    return CallingFile(Path(sys._getframe(2).f_globals.get("__file__", "test.py")).absolute())
 
 
 def _file_of(module: str) -> str:

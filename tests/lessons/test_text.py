@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
-from nlspec.tool.author.proofreading.spots import spelt_like
+from nlspec.tool.author.proofreading.spots import format_like
 from nlspec.tool.core.fictions import published
 
 from ..helpers import edited, handed, nlspec, save
@@ -222,5 +222,5 @@ def test_trouble(tmp_path, arguments, said):
 
 
 def test_a_number_is_spelt_as_it_was_printed():
-    assert spelt_like("3,305", 12345) == "12,345" and spelt_like("+0.4408", 0.5) == "+0.5000"
-    assert spelt_like("0.40", 0.795, exactly=True) == "0.795" and spelt_like("74%", 0.8) == "80%"
+    assert format_like("3,305", 12345) == "12,345" and format_like("+0.4408", 0.5) == "+0.5000"
+    assert format_like("0.40", 0.795, exactly=True) == "0.795" and format_like("74%", 0.8) == "80%"

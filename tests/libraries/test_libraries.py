@@ -5,7 +5,7 @@ from nlspec.tool.check.inputs.axes import AXES
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.operations import Part
+from nlspec.tool.core.operations import Variant
 from tests.generated import require_current
 from tests.helpers import deep_only, needs_node
 
@@ -29,7 +29,7 @@ def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(libra
 
 def test_seqeval_agrees_on_generated_entities():
     """Its known failure in `spans` excuses these checks in the test above."""
-    axes = [axis.name for axis in AXES[1:] if axis.reaches(Part("entity_scores"))]
+    axes = [axis.name for axis in AXES[1:] if axis.reaches(Variant("entity_scores"))]
     only = tuple(f"NL67.pooled/{name}" for name in axes)
     assert {result.status for result in SEQEVAL.runner(only=only).perform_all()} == {"pass"}
 

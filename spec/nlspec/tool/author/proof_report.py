@@ -22,7 +22,7 @@ NEXT = (
 
 
 @dataclass
-class Shown:
+class ProofRecord:
     """What the proof's tests have reported. It is plain data, since they may run elsewhere."""
 
     figures: list[dict[str, Any]] = field(default_factory=list)
@@ -46,7 +46,7 @@ class Shown:
             self.lessons.setdefault(facts["lesson"], {}).update(facts if passed else {"fails": 1})
 
 
-def proof_blocks(shown: Shown, verbose: bool) -> list[str]:
+def proof_blocks(shown: ProofRecord, verbose: bool) -> list[str]:
     blocks = tables_text(shown.figures)
     if verbose and shown.figures:
         blocks.append(comparison_table(shown.figures))

@@ -97,7 +97,7 @@ class Requirement:
         """Those that cannot reach the share, even if they hold on all the seeds that are left."""
         return [name for name in self.claims if held[name] + count - done < self.share * count]
 
-    def is_settled(self, held: dict[str, int], done: int, count: int) -> bool:
+    def is_decided(self, held: dict[str, int], done: int, count: int) -> bool:
         is_met = all(held[name] >= self.share * count for name in self.claims)
         return is_met or bool(self.unmet(held, done, count))
 
@@ -124,7 +124,7 @@ def sweep(
                     first_break.setdefault(name, seed)
             for name, value in values.items():
                 spreads[name].add(value)
-            if requirement and requirement.is_settled(held, done, count):
+            if requirement and requirement.is_decided(held, done, count):
                 break
     required = None
     if requirement:

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlspec.tool.check.host.documents import Document, Line
-from nlspec.tool.check.host.lesson import ANSWERED_BY, PREDICTORS
+from nlspec.tool.check.host.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.check.host.unmarked import parsed
-from nlspec.tool.core.operations import Part
+from nlspec.tool.core.operations import Variant
 
 LARGEST_SOURCE = 2**25  # bytes; a notebook holds its pictures too
 MOST_HELPERS = 4
-LESSON_NAMES = {"rng", "build_note", "measure", *PREDICTORS.values()}
+LESSON_NAMES = {"rng", "build_note", "measure", *LESSON_FUNCTIONS.values()}
 
 
 class Definition(NamedTuple):
@@ -78,10 +78,10 @@ class Source:
                         reached += [] if node.id in reached else [node.id]
         return reached
 
-    def answering(self, part: Part) -> Definition | None:
-        names = [part.operation]
+    def answering(self, variant: Variant) -> Definition | None:
+        names = [variant.operation]
         if self.is_lesson:
-            names = ANSWERED_BY.get(part.operation, [PREDICTORS.get(part.variant, "")])
+            names = ANSWERED_BY.get(variant.operation, [LESSON_FUNCTIONS.get(variant.choice, "")])
         reached = self.used_by([name for name in names if name in self.statements])
         if not reached:
             return None

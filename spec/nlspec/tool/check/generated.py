@@ -5,48 +5,48 @@ from functools import partial
 
 from nlspec.tool.check.inputs.answers import right_answer
 from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, Axis, ties_of
-from nlspec.tool.core.checks import ANYTHING, Call, Check, Effort, make_calls
-from nlspec.tool.core.operations import PARTS, Part
-from nlspec.tool.core.pages import home_rule
+from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile, make_calls
+from nlspec.tool.core.operations import VARIANTS, Variant
+from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Target
 
 from .prepared import prepared
 
 
-def agrees_along(axis: Axis, part: Part, target: Target, effort: Effort) -> None:
+def agrees_along(axis: Axis, variant: Variant, target: Target, profile: Profile) -> None:
     """Put one axis's requests to one part of a target."""
-    make = partial(calls_along, axis, part, effort)
-    make_calls(prepared(f"{axis.name} {part}", part.operation, effort, make), target)
+    make = partial(calls_along, axis, variant, profile)
+    make_calls(prepared(f"{axis.name} {variant}", variant.operation, profile, make), target)
 
 
-def calls_along(axis: Axis, part: Part, effort: Effort) -> Iterator[Call]:
+def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call]:
     """Yield an axis's calls. One to another procedure or system only sets the scene."""
-    for request in axis.requests(part, effort):
-        yield Call(request, right_answer(request) if request.part == part else ANYTHING)
+    for request in axis.requests(variant, profile):
+        yield Call(request, right_answer(request) if request.variant == variant else ANYTHING)
 
 
 def generated_checks() -> list[Check]:
     return [
         Check(
-            home_rule(part),
+            main_rule(variant),
             axis.name,
-            part.operation,
+            variant.operation,
             "generated",
-            partial(agrees_along, axis, part),
+            partial(agrees_along, axis, variant),
         )
         for axis in [*AXES, PUBLISHED_NOTES]
-        for part in PARTS
-        if axis.reaches(part)
+        for variant in VARIANTS
+        if axis.reaches(variant)
     ]
 
 
 def restart_checks() -> list[Check]:
     """Each is made again in many processes: see restarts.py."""
     checks = []
-    for part in PARTS:
-        calls = tuple(Call(request, right_answer(request)) for request in ties_of(part))
+    for variant in VARIANTS:
+        calls = tuple(Call(request, right_answer(request)) for request in ties_of(variant))
         if calls:
             checks.append(
-                Check.of_calls(home_rule(part), "ties-in-fresh-processes", "restarts", calls)
+                Check.of_calls(main_rule(variant), "ties-in-fresh-processes", "restarts", calls)
             )
     return checks

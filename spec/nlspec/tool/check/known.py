@@ -25,7 +25,7 @@ KNOWN_FILE = FileKind(
 
 
 @dataclass(frozen=True)
-class Line:
+class KnownLine:
     """`word name  # comment`, where either half may be empty."""
 
     word: str = ""
@@ -41,7 +41,7 @@ class Line:
 
 
 class Known:
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[KnownLine]) -> None:
         self.lines = lines
         self.entries = {line.name: line.word for line in lines if line.is_entry}
         self.spec = next((int(line.name) for line in lines if line.word == "spec"), spec_version())
@@ -58,16 +58,16 @@ class Known:
             entry, mark, comment = text.partition("#")
             match entry.split():
                 case []:
-                    lines.append(Line(comment=mark + comment.rstrip()))
+                    lines.append(KnownLine(comment=mark + comment.rstrip()))
                 case ["format", name] if name != str(FORMAT):
                     raise UserError(f"{path} has format {name}, not {FORMAT}: upgrade nlspec.")
                 case [word, name] if word in WORDS.values() or (
                     word in ("format", "spec") and name.isdecimal()
                 ):
-                    lines.append(Line(word, name, mark + comment.rstrip()))
+                    lines.append(KnownLine(word, name, mark + comment.rstrip()))
                 case [word, *pieces] if word in WORDS.values() and "/tables-" in entry:
                     name = " ".join(pieces)  # the name of a fiction may have spaces
-                    lines.append(Line(word, name, mark + comment.rstrip()))
+                    lines.append(KnownLine(word, name, mark + comment.rstrip()))
                 case _:
                     raise UserError(
                         f"{path}, line {number}: {text[:80]!r} is not `fails ID`, `missing ID` "
@@ -90,14 +90,14 @@ class Known:
     def excuses(self, check: Check, results: list[Result]) -> bool:
         """Is this check not to be run, since it would only find a known failure again?"""
         return not check.fixed and (
-            self.expects(check) == "fails" or self.stands_near(check, "fails", results)
+            self.expects(check) == "fails" or self.has_related(check, "fails", results)
         )
 
     def explains_gap(self, result: Result, results: list[Result]) -> bool:
         is_gap = result.status == "not-implemented"
-        return is_gap and self.stands_near(result.check, "missing", results)
+        return is_gap and self.has_related(result.check, "missing", results)
 
-    def stands_near(self, check: Check, word: str, results: list[Result]) -> bool:
+    def has_related(self, check: Check, word: str, results: list[Result]) -> bool:
         """Is a listed fixed check still so, in the same rule or operation, or upstream of it?"""
         return any(
             WORDS.get(result.status) == word
@@ -115,7 +115,7 @@ class Known:
             if name not in names
         ]
 
-    def departure(self, result: Result, results: list[Result]) -> str | None:
+    def unexpected_outcome(self, result: Result, results: list[Result]) -> str | None:
         """Say how a result is not as the file says, or return None if it is."""
         check, now, was = result.check, WORDS.get(result.status), self.expects(result.check)
         if now == was:
@@ -129,9 +129,9 @@ class Known:
             return f"{check.id} is new since spec {self.spec}, and {state(result)}."
         return f"{check.id} {state(result)}, and is {listed_as(was)}."
 
-    def departures(self, results: list[Result], checks: list[Check]) -> list[str]:
+    def unexpected_outcomes(self, results: list[Result], checks: list[Check]) -> list[str]:
         """List each way in which a run is not as the file says. `checks` is the whole spec."""
-        found = [self.departure(result, results) for result in results]
+        found = [self.unexpected_outcome(result, results) for result in results]
         return list(dict.fromkeys([*self.unknown_entries(checks), *filter(None, found)]))
 
     def updated(self, results: list[Result], checks: list[Check]) -> str:
@@ -143,16 +143,16 @@ class Known:
         not_run = names_in(checks) - names_in([result.check for result in results])
 
         lines = []
-        for line in self.lines or [Line(comment=HEADER)]:
+        for line in self.lines or [KnownLine(comment=HEADER)]:
             if not line.is_entry or (line.name in not_run and line.name not in today):
                 lines.append(line)
             elif line.name in today:
-                lines.append(Line(today.pop(line.name), line.name, line.comment))
+                lines.append(KnownLine(today.pop(line.name), line.name, line.comment))
             elif line.comment:
-                lines.append(Line(comment=f"# no longer {line}"))
+                lines.append(KnownLine(comment=f"# no longer {line}"))
         lines = with_setting(lines, "format", FORMAT)
         lines = with_setting(lines, "spec", spec_version())
-        lines += [Line(word, name) for name, word in sorted(today.items())]
+        lines += [KnownLine(word, name) for name, word in sorted(today.items())]
         return "".join(f"{line}\n" for line in lines)
 
     def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
@@ -173,10 +173,12 @@ def names_in(checks: list[Check]) -> set[str]:
     return {check.id for check in checks} | {check.operation for check in checks}
 
 
-def with_setting(lines: list[Line], word: str, value: int) -> list[Line]:
+def with_setting(lines: list[KnownLine], word: str, value: int) -> list[KnownLine]:
     if all(line.word != word for line in lines):
-        return [*lines, Line(word, str(value))]
-    return [Line(word, str(value), line.comment) if line.word == word else line for line in lines]
+        return [*lines, KnownLine(word, str(value))]
+    return [
+        KnownLine(word, str(value), line.comment) if line.word == word else line for line in lines
+    ]
 
 
 def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
@@ -190,11 +192,11 @@ def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
             entries[check.operation] = word
         elif word and check.fixed:
             entries[check.id] = word
-    fixed = Known([Line(word, name) for name, word in entries.items()])
+    fixed = Known([KnownLine(word, name) for name, word in entries.items()])
     for result in results:
         check, word = result.check, WORDS.get(result.status)
         is_new = not check.fixed and check.operation not in entries
-        if word and is_new and not fixed.stands_near(check, word, results):
+        if word and is_new and not fixed.has_related(check, word, results):
             entries[check.id] = word
     return entries
 

@@ -14,15 +14,15 @@ from nlspec.tool.core.checks import (
     WRONG_ANSWER,
     Call,
     Check,
-    Effort,
     Missing,
+    Profile,
     WrongReply,
     judge,
     make_calls,
 )
 from nlspec.tool.core.discovery import modules_of
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE, Law
+from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS, Law
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.requests import Reply, Request, Target
 from nlspec.tool.core.shapes import has_shape
@@ -52,7 +52,7 @@ def law_checks() -> list[Check]:
 
 
 @cache
-def examples_of(law: Law, effort: Effort) -> list[Example]:
+def examples_of(law: Law, profile: Profile) -> list[Example]:
     """Return a law's `@example`s, and those that hypothesis draws for it.
 
     This builds a test of its own from the law's strategies, so that no profile or flag of
@@ -70,18 +70,18 @@ def examples_of(law: Law, effort: Effort) -> list[Example]:
     test.hypothesis_explicit_examples = getattr(law.test, "hypothesis_explicit_examples", [])
     vars(test).pop("_hypothesis_internal_settings_applied", None)  # the law's own, if it has any
     settings = hypothesis.settings(
-        PROFILE,
-        max_examples=DEEP_EXAMPLES if effort.deep else EXAMPLES,
+        LAW_SETTINGS,
+        max_examples=DEEP_EXAMPLES if profile.deep else EXAMPLES,
         phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
     )
     # Hypothesis also draws constants from whatever local modules are imported, and has no setting
     # against that. One seed would then give each front end, and each project, other examples.
     with mock.patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={}):
-        hypothesis.seed(effort.seed)(settings(test))(impl=None)
+        hypothesis.seed(profile.seed)(settings(test))(impl=None)
     return examples
 
 
-def reference_calls(law: Law, effort: Effort) -> list[Call]:
+def reference_calls(law: Law, profile: Profile) -> list[Call]:
     """Run a law on the reference, and return each call that it makes, with its answer."""
     calls = []
 
@@ -90,7 +90,7 @@ def reference_calls(law: Law, effort: Effort) -> list[Call]:
         calls.append(Call(request, request.reference_answer()))
         return getattr(nlref, law.operation)(*args, **kwargs)  # a copy, which the law may change
 
-    if not all(holds(law, ask, example) for example in examples_of(law, effort)):
+    if not all(holds(law, ask, example) for example in examples_of(law, profile)):
         raise UserError(
             f"the reference itself breaks the law {law.id}, so it cannot judge a target. "
             "Run `pytest spec/nlspec/laws` to see how."
@@ -98,19 +98,19 @@ def reference_calls(law: Law, effort: Effort) -> list[Call]:
     return calls
 
 
-def check_law(law: Law, target: Target, effort: Effort) -> None:
+def check_law(law: Law, target: Target, profile: Profile) -> None:
     """Raise the wrong reply by which a target breaks a law, if it does.
 
     A target that answers the law's calls as the reference does keeps the law, since the reference
     does. Only one that answers otherwise needs the law's body run on it.
     """
-    calls = prepared(law.id, law.operation, effort, partial(reference_calls, law, effort))
+    calls = prepared(law.id, law.operation, profile, partial(reference_calls, law, profile))
     try:
         make_calls(calls, target)
     except WrongReply as wrong:
         if wrong.problem != WRONG_ANSWER:
             raise
-        for example in examples_of(law, effort):
+        for example in examples_of(law, profile):
             with suppress(Missing):
                 try_example(law, target, example)
         if not judge(wrong.call, target.ask(wrong.call.request)):

@@ -8,7 +8,7 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.json_values import is_number
@@ -84,8 +84,8 @@ class Options:
         return str(getattr(self.target, "__name__", type(self.target).__name__))
 
     @property
-    def effort(self) -> Effort:
-        return Effort(self.seed, self.deep)
+    def profile(self) -> Profile:
+        return Profile(self.seed, self.deep)
 
     def command_line(self) -> list[str]:
         """Return the `nlspec check` that makes the same requests, once a selection is added."""
@@ -96,7 +96,7 @@ class Options:
         words += ["--as-lesson"] if self.as_lesson else []
         words += ["--python", self.python] if self.python else []
         words += ["--strict"] if self.strict else []
-        words += self.effort.flags
+        words += self.profile.flags
         words += ["--one-process"] if self.one_process else []
         words += [f"--timeout={self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
         words += [f"--tolerance={self.tolerance:g}"] if self.tolerance != TOLERANCE else []

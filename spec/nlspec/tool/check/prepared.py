@@ -23,7 +23,7 @@ import platformdirs
 from pydantic_core import to_json
 
 import nlref
-from nlspec.tool.core.checks import ANYTHING, Call, Effort
+from nlspec.tool.core.checks import ANYTHING, Call, Profile
 from nlspec.tool.core.discovery import modules_of
 from nlspec.tool.core.files import replace_whole
 from nlspec.tool.core.folders import SPEC
@@ -104,10 +104,10 @@ def cache_folder() -> Path:
 
 
 def prepared(
-    name: str, operation: str, effort: Effort, make: Callable[[], Iterable[Call]]
+    name: str, operation: str, profile: Profile, make: Callable[[], Iterable[Call]]
 ) -> Iterable[Call]:
     """Return the calls that `make` gives, which are kept under `name` at the default effort."""
-    if effort != Effort():
+    if profile != Profile():
         return make()
     try:
         path = cache_folder() / hashlib.sha256(name.encode()).hexdigest()[:32]

@@ -15,29 +15,29 @@ from pydantic_core import to_json
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
-from nlspec.tool.check.inputs.limits import MOST_NOTES, is_settled
+from nlspec.tool.check.inputs.limits import MOST_NOTES, is_portable
 from nlspec.tool.core.cells import moves
-from nlspec.tool.core.checks import Call, Check, Effort, make_calls
+from nlspec.tool.core.checks import Call, Check, Profile, make_calls
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import shipped_fictions
-from nlspec.tool.core.operations import OPERATIONS, PARTS, Part
-from nlspec.tool.core.pages import home_rule
+from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
+from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Request, Target
 from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
 
 from .prepared import prepared
 
 
-def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Part, list[Call]]]:
+def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Variant, list[Call]]]:
     """Build a fiction's tables. Return them, and by part each distinct call that went into them."""
     settings = asdict(fiction)
-    calls: dict[Part, dict[bytes, Call]] = defaultdict(dict)
+    calls: dict[Variant, dict[bytes, Call]] = defaultdict(dict)
 
     def listen(operation: str, *args: Any) -> Any:
         request = Request.of(operation, *args)
         key = to_json([value for value in args if value is not fiction])
-        known = calls[request.part]
+        known = calls[request.variant]
         if key not in known:
             as_json = [settings if value is fiction else value for value in args]
             known[key] = Call(Request.of(operation, *as_json), request.reference_answer())
@@ -45,11 +45,11 @@ def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Part, list[Call]]]:
 
     listening = SimpleNamespace(**{name: partial(listen, name) for name in OPERATIONS})
     tables = all_tables(Study(fiction, listening))
-    return tables, {part: list(distinct.values()) for part, distinct in calls.items()}
+    return tables, {variant: list(distinct.values()) for variant, distinct in calls.items()}
 
 
 @cache
-def table_calls(path: Path) -> dict[Part, list[Call]]:
+def table_calls(path: Path) -> dict[Variant, list[Call]]:
     """Return the calls behind a shipped fiction's snapshots, which must be up to date."""
     tables, calls = recorded_tables(read_fiction(path))
     for name, table in tables.items():
@@ -67,13 +67,15 @@ def can_be_sent(path: Path) -> bool:
     fiction = read_fiction(path)
     text = json.dumps(asdict(fiction), ensure_ascii=False)
     small = fiction.train_size + fiction.held_out_size <= MOST_NOTES
-    return small and all(is_settled(character) for character in set(text))
+    return small and all(is_portable(character) for character in set(text))
 
 
-def replay(fiction: Path, part: Part, target: Target, effort: Effort) -> None:
+def replay(fiction: Path, variant: Variant, target: Target, profile: Profile) -> None:
     """Put the calls behind a fiction's snapshots to one part. They are the same under any seed."""
-    name = f"tables of {fiction.name} {part}"
-    make_calls(prepared(name, part.operation, Effort(), lambda: table_calls(fiction)[part]), target)
+    name = f"tables of {fiction.name} {variant}"
+    make_calls(
+        prepared(name, variant.operation, Profile(), lambda: table_calls(fiction)[variant]), target
+    )
 
 
 def as_id(name: str) -> str:
@@ -85,14 +87,14 @@ def table_checks() -> list[Check]:
     """A target that gives each answer behind the snapshots, within the tolerance, gives them."""
     return [
         Check(
-            home_rule(part),
+            main_rule(variant),
             f"tables-{as_id(path.stem)}",
-            part.operation,
+            variant.operation,
             "table",
-            partial(replay, path, part),
+            partial(replay, path, variant),
         )
         for path in shipped_fictions()
         if can_be_sent(path)
-        for part in PARTS
-        if OPERATIONS[part.operation].in_tables
+        for variant in VARIANTS
+        if OPERATIONS[variant.operation].in_tables
     ]

@@ -2,7 +2,7 @@
 
 import time
 
-from nlspec.tool.core.checks import Check, Effort, Missing, WrongReply
+from nlspec.tool.core.checks import Check, Missing, Profile, WrongReply
 from nlspec.tool.core.requests import GivenUp, Target
 
 FEWEST = 3
@@ -18,19 +18,19 @@ class Restarts:
         self.count = 0
         self.stopped_by: dict[str, Exception] = {}  # by the check's id
 
-    def run(self, target: Target, effort: Effort) -> None:
+    def run(self, target: Target, profile: Profile) -> None:
         deadline = time.monotonic() + SECONDS
         while self.count < self.wanted and len(self.stopped_by) < len(self.checks):
-            if self.count >= FEWEST and time.monotonic() > deadline and not effort.deep:
+            if self.count >= FEWEST and time.monotonic() > deadline and not profile.deep:
                 break
             target.reset()
             self.count += 1
             for check in self.checks:
                 if check.id not in self.stopped_by:
-                    self.attempt(check, target, effort)
+                    self.attempt(check, target, profile)
 
-    def attempt(self, check: Check, target: Target, effort: Effort) -> None:
+    def attempt(self, check: Check, target: Target, profile: Profile) -> None:
         try:
-            check.run(target, effort)
+            check.run(target, profile)
         except (Missing, GivenUp, WrongReply) as outcome:
             self.stopped_by[check.id] = outcome

@@ -46,7 +46,7 @@ class Runner:
         self.target: Target = self.program or Module(options.target, options.tolerance)
         if options.in_process and options.is_named and not (options.as_lesson or options.python):
             self.target = Module.load(options.target, options.tolerance)
-        self.run = Run(self.target, options.effort, self.checks, True, restarted=self.program)
+        self.run = Run(self.target, options.profile, self.checks, True, restarted=self.program)
         self.is_excusing = self.known is not None
         self.results: dict[str, Result] = {}  # the latest of each check, by its id
         self.trouble = ""  # why the target cannot be judged, once that is known
@@ -112,7 +112,7 @@ class Runner:
         self.run.planned = others
         shared = [each for each in others if each.id not in self.results]
         program = self.program
-        may_share = program and not program.patience.in_all and not self.options.one_process
+        may_share = program and not program.breaker.in_all and not self.options.one_process
         if program and may_share and workers > 1 and len(shared) >= WORTH_A_POOL:
             self.close()  # a forked worker would hold its pipes open
             ids = tuple(check.id for check in shared)
@@ -145,11 +145,13 @@ class Runner:
         return Report(
             self.options.name,
             self.options.command_line(),
-            self.options.effort,
+            self.options.profile,
             results,
             findings,
             only=list(self.options.only),
-            departures=self.known.departures(results, suite.all_checks()) if self.known else None,
+            unexpected_outcomes=self.known.unexpected_outcomes(results, suite.all_checks())
+            if self.known
+            else None,
             quick=self.options.quick,
             source=self.source,
             uses_reference=bool(self.program and self.program.uses_reference),

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from nlspec.tool.check.inputs.ties import REPEATS
-from nlspec.tool.core.checks import Check, Effort, Missing, WrongReply, judge
+from nlspec.tool.core.checks import Check, Missing, Profile, WrongReply, judge
 from nlspec.tool.core.pages import cases
 from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
 
@@ -29,7 +29,7 @@ class Result:
     history: tuple[Request, ...] = ()  # what the process was asked before the wrong reply
 
 
-class Remembering:
+class Recorder:
     """A target, with the latest requests that its process was sent."""
 
     def __init__(self, target: Target) -> None:
@@ -68,14 +68,14 @@ class Run:
     def __init__(
         self,
         target: Target,
-        effort: Effort,
+        profile: Profile,
         planned: Sequence[Check] = (),
         thorough: bool = False,
         restarted: Target | None = None,
     ) -> None:
-        self.target = Remembering(target)
-        self.restarted = Remembering(restarted) if restarted else self.target
-        self.effort, self.planned, self.thorough = effort, planned, thorough
+        self.target = Recorder(target)
+        self.restarted = Recorder(restarted) if restarted else self.target
+        self.profile, self.planned, self.thorough = profile, planned, thorough
         self.results: list[Result] = []
         self.statuses: dict[str, Status] = {}  # by the id of each check that was run
         self.has_failed = False
@@ -110,7 +110,7 @@ class Run:
         """Raises whatever keeps the check from passing."""
         if check.kind == "restarts":
             return self.passed_restarts(check)
-        check.run(self.target, self.effort)
+        check.run(self.target, self.profile)
         if check.strict:
             self.require_it_can_answer(check.operation)
         return Result(check, "pass")
@@ -126,7 +126,7 @@ class Run:
             ]
             count = FEWEST if self.has_failed and not self.thorough else REPEATS
             self.restarts = Restarts([check, *sharing], count)
-            self.restarts.run(self.restarted, self.effort)
+            self.restarts.run(self.restarted, self.profile)
         if check.id in self.restarts.stopped_by:
             raise self.restarts.stopped_by[check.id]
         if self.restarts.count == self.restarts.wanted:

@@ -6,8 +6,8 @@ from functools import cache
 
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.operations import PARTS
-from nlspec.tool.core.pages import cases, home_rule, note_of, pages, rules
+from nlspec.tool.core.operations import VARIANTS
+from nlspec.tool.core.pages import cases, main_rule, note_of, pages, rules
 
 from .generated import generated_checks, restart_checks
 from .laws import law_checks
@@ -34,7 +34,9 @@ def traced(checks: list[Check]) -> list[Check]:
     problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
     problems += [f"{rule} has no check" for rule in rules() if rule not in checked]
     problems += [f"{name} stands twice" for name, count in Counter(ids).items() if count > 1]
-    problems += [f"{part} names no rule" for part in PARTS if home_rule(part) not in rules()]
+    problems += [
+        f"{variant} names no rule" for variant in VARIANTS if main_rule(variant) not in rules()
+    ]
     if problems:
         raise UserError("rules and checks do not match up: " + "; ".join(problems))
     return checks

@@ -65,11 +65,11 @@ def parser() -> ArgumentParser:
 def for_readers(commands: Commands) -> None:
     commands.heading("To read the lessons, and apply them")
     purpose = "print both lessons' tables and rankings"
-    commands.add("tables", "reviewing", purpose, *FICTION, "--format", "--plot")
+    commands.add("tables", "authoring", purpose, *FICTION, "--format", "--plot")
     purpose = "follow one note from its draws to its scores"
-    add = commands.add("trace", "reviewing", purpose, *FICTION, "--format").add_argument
+    add = commands.add("trace", "authoring", purpose, *FICTION, "--format").add_argument
     add("number", type=int, metavar="N", help="the note's number, from 0")
-    commands.add("claims", "reviewing", "judge the lessons' conclusions", *FICTION, "--format")
+    commands.add("claims", "authoring", "judge the lessons' conclusions", *FICTION, "--format")
     purpose = "score your own labels or summaries, each beside its baseline"
     score_tasks(commands.add("score", "scoring", purpose))
 
@@ -99,7 +99,7 @@ def score_tasks(score: ArgumentParser) -> None:
 def for_implementers(commands: Commands) -> None:
     commands.heading("To write or check an implementation")
     add = commands.add("init", "porting", "write a file to start from").add_argument
-    add("sort", choices=["python", "javascript", "fiction", "example"])
+    add("what", choices=["python", "javascript", "fiction", "example"])
     add("file", nargs="?", type=Path, help="impl.py, impl.js, fiction.toml or example/ by default")
     add = commands.add("show", "porting", "print the rules of a note or an operation").add_argument
     add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
@@ -131,13 +131,13 @@ def check_flags(add: Flags) -> None:
 def for_the_author(commands: Commands) -> None:
     commands.heading("To change the fiction, or the lessons")
     purpose = "compare two fictions; exit with 1 if they differ"
-    add = commands.add("diff", "reviewing", purpose, "--set", "--format", "--workers").add_argument
+    add = commands.add("diff", "authoring", purpose, "--set", "--format", "--workers").add_argument
     add("old", nargs="?", type=Path, metavar="OLD", help="the published fiction by default")
     add("new", nargs="?", type=Path, metavar="NEW", help="which --set changes; likewise")
     add("--seeds", type=count, metavar="N", help="also compare the claims over N other seeds")
     purpose = "judge the conclusions under other seeds"
     flags = (*FICTION, "--json", "--plot", "--workers")
-    add = commands.add("sweep", "reviewing", purpose, *flags).add_argument
+    add = commands.add("sweep", "authoring", purpose, *flags).add_argument
     add("--seeds", type=count, required=True, metavar="N", help="how many other seeds")
     add("--only", action="append", default=[], metavar="CLAIM", help="just this claim; repeatable")
     add("--require", type=share, metavar="SHARE", help="exit with 1 if a claim holds less often")

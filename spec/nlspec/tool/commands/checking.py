@@ -19,7 +19,7 @@ from nlspec.tool.check.reports.export import (
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import report_text
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import is_stream, require_outputs, write
@@ -82,7 +82,7 @@ def check_one(runner: Runner, record: Known | None, flags: Namespace) -> int:
         report = runner.report(results)
     except UserError as error:
         unjudged = [result for result in results if result.status not in ("pass", "fail")]
-        export(flags, replace(runner.report(unjudged), departures=None), None, str(error))
+        export(flags, replace(runner.report(unjudged), unexpected_outcomes=None), None, str(error))
         raise
 
     export(flags, report, runner.known)
@@ -113,7 +113,7 @@ def export(
 
 def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None:
     """So that an earlier run's verdict is not taken for this one's. No other file is touched."""
-    nothing = Report("", [], Effort(), [], [])
+    nothing = Report("", [], Profile(), [], [])
     for path, kind, text in (
         (json, JSON_REPORT, json_text(nothing, reason)),
         (junit, JUNIT_REPORT, junit_text(nothing, set(), reason)),

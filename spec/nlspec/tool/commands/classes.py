@@ -23,7 +23,7 @@ from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import report_text
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.verdicts import exit_status
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
@@ -73,7 +73,7 @@ def write_class_files(options: Namespace, entries: list[Entry]) -> None:
 
 def entry_for(options: Options) -> Entry:
     """Check one target of a class. Trouble with it costs only its own row."""
-    report = Report(options.name, [], Effort(), [], [])
+    report = Report(options.name, [], Profile(), [], [])
     try:
         runner = Runner(options)
         report = runner.report([])

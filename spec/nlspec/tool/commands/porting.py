@@ -33,30 +33,30 @@ NEW_FILE = FileKind("a new file", (), r"\Z")
 
 
 def init(options: Namespace) -> None:
-    path = options.file or Path(USUAL_NAMES[options.sort])
-    if options.sort == "example":
+    path = options.file or Path(USUAL_NAMES[options.what])
+    if options.what == "example":
         files, commands = example(path)
     else:
-        files = {path: starter(options.sort)}
-        commands = [next_command(options.sort, str(path))]
+        files = {path: starter(options.what)}
+        commands = [next_command(options.what, str(path))]
     for each in files:
         if os.path.lexists(each):
             raise UserError(
-                f"{each} exists and is left as it is. Give another name after `{options.sort}`."
+                f"{each} exists and is left as it is. Give another name after `{options.what}`."
             )
-    if options.sort == "example":
+    if options.what == "example":
         make_folder(path)
     for each, text in files.items():
         write(each, text, NEW_FILE)
     lines = [plain(quoted(["nlspec", *command])) for command in commands]
-    gap = " " if len(lines) == 1 else "\n  "
-    print(gap.join([f"Wrote {plain(str(path))}. Next:", *lines]))
+    separator = " " if len(lines) == 1 else "\n  "
+    print(separator.join([f"Wrote {plain(str(path))}. Next:", *lines]))
 
 
-def next_command(sort: str, file: str) -> list[str]:
-    if sort == "fiction":
+def next_command(what: str, file: str) -> list[str]:
+    if what == "fiction":
         return ["tables", "--fiction", file]
-    return ["check", file] if sort == "python" else ["check", "--cmd", quoted(["node", file])]
+    return ["check", file] if what == "python" else ["check", "--cmd", quoted(["node", file])]
 
 
 def show(options: Namespace) -> None:

@@ -12,7 +12,7 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
 from nlspec.tool.core.shells import expanded
 
-from .reviewing import chosen_fiction
+from .authoring import chosen_fiction
 
 
 def kind_of(lesson: Path) -> FileKind:

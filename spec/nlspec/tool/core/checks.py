@@ -31,7 +31,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Effort:
+class Profile:
     """How much input is generated, and from which seed."""
 
     seed: int = 0
@@ -52,7 +52,7 @@ class Check:
     name: str
     operation: str
     kind: Kind
-    run: Callable[[Target, Effort], None] = field(compare=False)
+    run: Callable[[Target, Profile], None] = field(compare=False)
     calls: tuple[Call, ...] = field(default=(), compare=False)  # those of a case
     remark: str = ""
     line: int = 0  # of a case, on its page
@@ -67,7 +67,7 @@ class Check:
         remark: str = "",
         line: int = 0,
     ) -> "Check":
-        def run(target: Target, effort: Effort) -> None:
+        def run(target: Target, profile: Profile) -> None:
             make_calls(calls, target)
 
         return cls(rule, name, calls[0].request.operation, kind, run, calls, remark, line)
@@ -126,7 +126,7 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
     if call.expected is ANYTHING:
         return None
     if reply.kind == "missing":
-        raise Missing(call.request.part)
+        raise Missing(call.request.variant)
     if call.expected is REFUSAL and reply.kind == "refusal":
         return None
     if reply.kind != "answer":

@@ -20,8 +20,8 @@ from .errors import closest
 from .fiction_warnings import wordings
 from .shapes import ListOf, Record, Scalar, Shape, shapes_in
 
-MOST_NOTES = 1_000_000
-MOST_TEXT = 100 * MOST_NOTES  # the length of any one phrase, times the number of notes
+LARGEST_CORPUS = 1_000_000
+MOST_TEXT = 100 * LARGEST_CORPUS  # the length of any one phrase, times the number of notes
 
 FICTION = Record("Fiction", shapes_in(Fiction))
 STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
@@ -123,10 +123,12 @@ def mend_types(settings: dict[str, Any], reported: set[str]) -> list[BadSetting]
 
 def beyond_limits(fiction: Fiction) -> list[BadSetting]:
     notes = fiction.train_size + fiction.held_out_size
-    if notes > MOST_NOTES:
+    if notes > LARGEST_CORPUS:
         larger = "train_size" if fiction.train_size >= fiction.held_out_size else "held_out_size"
         return [
-            BadSetting(larger, f"is too large: a corpus has at most {MOST_NOTES:,} notes in all")
+            BadSetting(
+                larger, f"is too large: a corpus has at most {LARGEST_CORPUS:,} notes in all"
+            )
         ]
     return [
         BadSetting(

@@ -35,7 +35,7 @@ def made_claims() -> list[str]:
 
 
 @dataclass(frozen=True)
-class Figure:
+class PrintedFigure:
     place: Place
     printed: Any
     computed: Any  # None if nothing is computed for this place
@@ -57,9 +57,9 @@ class Figure:
         return f"{self.computed:.8f}" if isinstance(self.computed, float) else str(self.computed)
 
 
-def side_by_side(printed: Data, computed: Data) -> list[Figure]:
+def side_by_side(printed: Data, computed: Data) -> list[PrintedFigure]:
     now = dict(cells(computed))
-    return [Figure(place, value, now.get(place)) for place, value in cells(printed)]
+    return [PrintedFigure(place, value, now.get(place)) for place, value in cells(printed)]
 
 
 def stale(printed: Data, computed: Data) -> list[Move]:

@@ -12,7 +12,7 @@ EXAMPLES = 50
 DEEP_EXAMPLES = 520
 
 # The settings of the proof, and the base of those of a check. They ignore CI's own profile.
-PROFILE = settings(
+LAW_SETTINGS = settings(
     settings.get_profile("default"),
     max_examples=EXAMPLES,
     database=None,

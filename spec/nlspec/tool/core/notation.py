@@ -80,7 +80,7 @@ def note(fiction: Pets, shorthand: dict[str, list[str]]) -> dict[str, Any]:
     return {"kind": name, "phrases": phrases, "text": ", ".join(phrases), "summary": summary}
 
 
-def spelt_out(shape: Shape, value: Any, fiction: Pets) -> Any:
+def with_whole_notes(shape: Shape, value: Any, fiction: Pets) -> Any:
     """An argument with each note in it written in full."""
     match shape:
         case Record("Note"):
@@ -99,7 +99,7 @@ def call(document: dict[str, Any]) -> Call:
     if set(written) != set(parameters):
         raise ValueError(f"{operation} takes {', '.join(parameters)}")
     arguments = {
-        name: spelt_out(shape, written[name], written.get("fiction"))
+        name: with_whole_notes(shape, written[name], written.get("fiction"))
         for name, shape in parameters.items()
     }
     return Call(Request(operation, arguments), expected, is_whole=False)

@@ -10,14 +10,14 @@ import nlref
 from .shapes import Scalar, Shape, shapes_in
 
 
-class Part(NamedTuple):
+class Variant(NamedTuple):
     """What a porter writes as one piece: an operation, or one procedure or system of it."""
 
     operation: str
-    variant: str = ""
+    choice: str = ""
 
     def __str__(self) -> str:
-        return f"{self.operation} {self.variant}".strip()
+        return f"{self.operation} {self.choice}".strip()
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class Operation:
         }
 
     @property
-    def parts(self) -> list[Part]:
-        variants = [name for names in self.choices.values() for name in names]
-        return [Part(self.name, variant) for variant in variants] or [Part(self.name)]
+    def variants(self) -> list[Variant]:
+        choices_made = [name for names in self.choices.values() for name in names]
+        return [Variant(self.name, choice) for choice in choices_made] or [Variant(self.name)]
 
     @cached_property
     def upstream(self) -> set[str]:
@@ -172,4 +172,4 @@ DECLARED = [
     ),
 ]
 OPERATIONS = {operation.name: operation for operation in DECLARED}
-PARTS = [part for operation in DECLARED for part in operation.parts]
+VARIANTS = [variant for operation in DECLARED for variant in operation.variants]

@@ -12,7 +12,7 @@ from .errors import UserError
 from .files import read_text
 from .folders import NOTATION, NOTES
 from .notation import calls
-from .operations import OPERATIONS, Part
+from .operations import OPERATIONS, Variant
 
 NOTE_ID = r"NL\d+"
 RULE_ID = rf"{NOTE_ID}\.[a-z0-9-]+"
@@ -128,20 +128,20 @@ def rules_of(operation: str) -> list[Rule]:
 
 
 @cache
-def home_rule(part: Part) -> str:
+def main_rule(variant: Variant) -> str:
     """The rule under which the whole of a part is checked.
 
     For a procedure or a system, that is the first rule whose sentence quotes its name.
     """
-    operation = OPERATIONS[part.operation]
-    if not part.variant:
+    operation = OPERATIONS[variant.operation]
+    if not variant.choice:
         return operation.rule
-    quoted = f'`"{part.variant}"`'
+    quoted = f'`"{variant.choice}"`'
     for rule in rules().values():
         if quoted in rule.sentence:
             return rule.id
     [what] = operation.choices
     raise UserError(
-        f"the {what} {part.variant!r} has no rule. Add one to a page, "
+        f"the {what} {variant.choice!r} has no rule. Add one to a page, "
         f"with {quoted} in its sentence."
     )

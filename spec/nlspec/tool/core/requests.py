@@ -11,7 +11,7 @@ from pydantic_core import to_json
 import nlref
 
 from .compare import TOLERANCE
-from .operations import OPERATIONS, Part
+from .operations import OPERATIONS, Variant
 
 
 class Request:
@@ -41,10 +41,10 @@ class Request:
         return to_json(self.in_order)
 
     @property
-    def part(self) -> Part:
+    def variant(self) -> Variant:
         for name in OPERATIONS[self.operation].choices:
-            return Part(self.operation, self.arguments[name])
-        return Part(self.operation)
+            return Variant(self.operation, self.arguments[name])
+        return Variant(self.operation)
 
     @property
     def in_order(self) -> dict[str, Any]:

@@ -6,11 +6,11 @@ import pytest
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, PROFILE
+from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS
 
-from .judging import Judging
 from .options import options_of, pytest_addoption
-from .proving import Proving
+from .proof_session import ProofSession
+from .target_session import TargetSession
 
 __all__ = ["pytest_addoption", "pytest_configure", "pytest_sessionstart"]
 
@@ -36,7 +36,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     """
     options = session.config.stash[OPTIONS]
     try:
-        run = (Proving if is_the_proof(options) else Judging)(session.config, options)
+        run = (ProofSession if is_the_proof(options) else TargetSession)(session.config, options)
     except UserError as error:
         session.config.pluginmanager.set_blocked("terminalreporter")  # or it is said twice
         pytest.exit(plain_lines(str(error)), returncode=2)
@@ -50,7 +50,7 @@ def is_the_proof(options: Options) -> bool:
 def set_hypothesis_defaults(config: pytest.Config, options: Options) -> None:
     """Make the laws quick and seeded. A profile or a seed that the user gives hypothesis wins."""
     examples = DEEP_EXAMPLES if options.deep else EXAMPLES
-    hypothesis.settings.register_profile("nlspec", PROFILE, max_examples=examples)
+    hypothesis.settings.register_profile("nlspec", LAW_SETTINGS, max_examples=examples)
     if hypothesis.settings.get_current_profile_name() in ("default", "ci"):
         hypothesis.settings.load_profile("nlspec")
     if config.getoption("hypothesis_seed", None) is None:

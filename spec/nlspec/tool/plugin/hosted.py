@@ -16,13 +16,13 @@ from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.running import Result
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.operations import Part
+from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.shells import quoted
 
 from .outcomes import CheckFailed, conclude, marks_for, result_or_trouble
 
 
-class TestFile:
+class CallingFile:
     """A user's test file. Relative paths, and commands that repeat a test, start from it."""
 
     def __init__(self, path: Path) -> None:
@@ -75,9 +75,9 @@ class TestFile:
 class HostedSuite:
     """One target's checks. A failure is diagnosed at once, since there is no end of the run."""
 
-    def __init__(self, runner: Runner, file: TestFile) -> None:
+    def __init__(self, runner: Runner, file: CallingFile) -> None:
         self.runner, self.file = runner, file
-        self.findings: dict[Part, list[Finding]] = {}
+        self.findings: dict[Variant, list[Finding]] = {}
         weakref.finalize(self, runner.close)  # at the latest, when Python exits
 
     def parameters(self) -> list[Any]:
@@ -101,8 +101,8 @@ class HostedSuite:
         assert wrong
         findings = self.findings_for(result)
         own = next((each for each in findings if each.broken.check == check), None)
-        is_steady = all(each.steadiness.sort == "steady" for each in findings)
-        repeat = self.file.repeat_command(whole_function=not is_steady)
+        is_deterministic = all(each.determinism.outcome == "deterministic" for each in findings)
+        repeat = self.file.repeat_command(whole_function=not is_deterministic)
         if own and own.cause:
             lines = [finding_text(own, repeat, self.runner.source)]
         else:
@@ -125,10 +125,10 @@ class HostedSuite:
         is_known = known and known.expects(result.check) == "fails"
         if wrong.timed_out or was_stopped or is_known or isinstance(wrong.exception, Warning):
             return []
-        part = wrong.call.request.part
-        if part not in self.findings:
-            self.findings[part] = self.runner.findings_around(result)
-        return self.findings[part]
+        variant = wrong.call.request.variant
+        if variant not in self.findings:
+            self.findings[variant] = self.runner.findings_around(result)
+        return self.findings[variant]
 
 
 class HostedCheck:

@@ -66,8 +66,10 @@ def conclude(result: Result, runner: Runner, explain: Callable[[Result], str]) -
         if result.caveat:
             print(result.caveat)
         return
-    departure = known.departure(result, runner.known_results(check)) if known else None
-    remark = f"\n\n{runner.options.known}: {departure}" if departure else ""
+    unexpected_outcome = (
+        known.unexpected_outcome(result, runner.known_results(check)) if known else None
+    )
+    remark = f"\n\n{runner.options.known}: {unexpected_outcome}" if unexpected_outcome else ""
     if result.wrong:
         failure = WrongAnswer(explain(result) + remark)
         if result.wrong.exception:  # so that --pdb opens in the target's code
@@ -75,7 +77,7 @@ def conclude(result: Result, runner: Runner, explain: Callable[[Result], str]) -
         raise failure
     if result.status == "not-implemented":
         conclude_gap(check, runner, remark)
-    if departure:
+    if unexpected_outcome:
         raise CheckFailed(f"It was not run, because {result.reason}.{remark}")
     if known and known.expects(check) == "fails":
         pytest.xfail(plain(f"{runner.options.known} has `{known.reason(check)}`, so it is not run"))

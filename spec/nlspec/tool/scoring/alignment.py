@@ -6,7 +6,7 @@ from nlspec.tool.core.display import warn
 
 from .records import BadData
 from .rows import Flags, Integers, Numbering
-from .tagged import Spelt, Tagged
+from .tagged import NamedRows, Tagged
 
 
 def require_alignment(gold: Tagged, system: Tagged) -> None:
@@ -35,10 +35,10 @@ def uneven(gold: Tagged, system: Tagged, sentence: int) -> BadData:
     else:
         token = int(wanted[:sentence].sum())
         why = f"it has {len(found)} sentences, and gold {len(wanted)}"
-    return parting(place(gold, sentence, token), place(system, sentence, token), why)
+    return misalignment(location(gold, sentence, token), location(system, sentence, token), why)
 
 
-def place(tagged: Tagged, sentence: int, token: int) -> str:
+def location(tagged: Tagged, sentence: int, token: int) -> str:
     """Of a token, or of the end of its sentence or file, if that comes first."""
     rows = tagged.tags.rows
     if sentence >= len(rows.lengths):
@@ -48,7 +48,7 @@ def place(tagged: Tagged, sentence: int, token: int) -> str:
     return tagged.at(token)
 
 
-def parting(in_gold: str, in_system: str, why: str) -> BadData:
+def misalignment(in_gold: str, in_system: str, why: str) -> BadData:
     return BadData(
         f"{in_system} does not line up with {in_gold}: {why}. A system must tag gold's tokens, "
         "in the same sentences and the same order."
@@ -58,7 +58,7 @@ def parting(in_gold: str, in_system: str, why: str) -> BadData:
 class WordPairs:
     """Gold's tokens beside a system's, as far as both files go."""
 
-    def __init__(self, gold: Spelt, system: Spelt) -> None:
+    def __init__(self, gold: NamedRows, system: NamedRows) -> None:
         self.gold, self.system = gold, system
         self.size = min(len(gold.rows.items), len(system.rows.items))
 
@@ -108,7 +108,7 @@ def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int
     token = int(parted[0] if parted.size else differing[0])
     difference = f"{pairs.system[token][:60]!r} stands for gold's {pairs.gold[token][:60]!r}"
     if parted.size:
-        raise parting(gold.at(token), system.at(token), difference)
+        raise misalignment(gold.at(token), system.at(token), difference)
     if uneven_at is None:
         warn(
             f"{system.origin.name} respells {differing.size:,} of the tokens, and gold's spelling "

@@ -13,7 +13,7 @@ from nlspec.tool.core.display import warn
 from .records import BadData, Input
 from .rows import Flags, Integers, Numbering, Rows
 from .schemes import PREFIXED, UNMARKED
-from .tagged import Spelt, Tagged
+from .tagged import NamedRows, Tagged
 
 HEADING = re.compile(
     r"((ner|bio|iob|gold|true|pred(icted)?|y)[ _-]?)?"
@@ -97,9 +97,9 @@ class Columns:
     def require_whole_lines(self) -> None:
         is_short = self.flags([len(row) < self.width for row in self.fields])[self.token_lines]
         if is_short.any():
-            place = self.origin.at(int(self.token_lines[is_short.argmax()]) + 1)
+            location = self.origin.at(int(self.token_lines[is_short.argmax()]) + 1)
             raise BadData(
-                f"{place} has fewer than the usual {self.width} columns. Each line has one "
+                f"{location} has fewer than the usual {self.width} columns. Each line has one "
                 "token, with its tag last."
             )
         last = self.fields[self.numbers[self.token_lines[-1]]][-1]
@@ -109,15 +109,15 @@ class Columns:
                 "is no tag. Part the columns with tabs or spaces, and put the tag last."
             )
 
-    def column(self, index: int) -> Spelt:
+    def column(self, index: int) -> NamedRows:
         numbers = self.numbers[self.token_lines]
         used = np.flatnonzero(np.bincount(numbers))
         names: Numbering[str] = Numbering()
         name_of_line = np.zeros(len(self.fields), np.int64)
         name_of_line[used] = names.of(self.fields[line][index] for line in used.tolist())
-        return Spelt(Rows(name_of_line[numbers], self.lengths), list(names))
+        return NamedRows(Rows(name_of_line[numbers], self.lengths), list(names))
 
-    def words(self, tag_columns: int) -> Spelt | None:
+    def words(self, tag_columns: int) -> NamedRows | None:
         """The first column, or the second if the first only numbers the tokens."""
         if self.width <= tag_columns:
             return None

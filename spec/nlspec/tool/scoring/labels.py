@@ -109,8 +109,8 @@ class Task:
         # gold has such sentences it is of no kind, or a perfect system would not get 1.
         self.fallback = NO_KIND if NO_KIND in self.kinds else commonest(self.kinds)
 
-        places = Rows(self.gold.kinds.places, self.gold.kinds.lengths)
-        self.words = tagged.words.rows if tagged.words else places
+        positions = Rows(self.gold.kinds.positions, self.gold.kinds.lengths)
+        self.words = tagged.words.rows if tagged.words else positions
         self.wanted = self.marked_words(self.gold)
 
     def size(self) -> dict[str, int]:

@@ -57,7 +57,7 @@ class Rows:
         return np.cumsum(self.lengths) - self.lengths
 
     @cached_property
-    def places(self) -> Integers:
+    def positions(self) -> Integers:
         """For each item, how many stand before it in its row."""
         return np.arange(len(self.items)) - self.starts[self.owners]
 
@@ -68,7 +68,7 @@ class Rows:
     def only(self, chosen: Flags) -> "Rows":
         return Rows(self.items[chosen], self.count(chosen))
 
-    def spelt_out(self, meanings: "Rows") -> "Rows":
+    def expand(self, meanings: "Rows") -> "Rows":
         """Each item is replaced by the row of `meanings` that has its number."""
         sizes = meanings.lengths[self.items]
         before = np.concatenate([[0], np.cumsum(sizes)])  # new items, before each old one

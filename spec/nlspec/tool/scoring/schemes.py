@@ -44,7 +44,7 @@ class Marks:
     def follows_its_kind(self) -> Flags:
         """Is the token before it marked with the same kind, and in the same sentence?"""
         same = np.equal(self.kinds.items, np.roll(self.kinds.items, 1))
-        return np.logical_and(same, self.marked & (self.kinds.places > 0))
+        return np.logical_and(same, self.marked & (self.kinds.positions > 0))
 
     def spans(self) -> Spans:
         """As conlleval finds them: every marked token is in a span, however ill-formed."""
@@ -70,7 +70,7 @@ class Marks:
     def strict_iob1(self, spans: Spans) -> Spans:
         """B may only follow its kind. A stray B is in no span, and spoils a B just before it."""
         stray = (self.roles == BEGIN) & ~self.follows_its_kind
-        before_a_stray = np.roll(stray & (self.kinds.places > 0), -1)
+        before_a_stray = np.roll(stray & (self.kinds.positions > 0), -1)
         spoilt = (self.roles == BEGIN) & before_a_stray
         firsts = spans.firsts + stray[spans.firsts]
         allowed = (firsts <= spans.lasts) & ~spoilt[spans.lasts]
@@ -112,10 +112,10 @@ def marks_and_scheme(tagged: Tagged, kind_numbers: Numbering[str]) -> tuple[Mark
             kind, role = kind_numbers[parts[2]], ROLES[parts[1].upper()]
             prefixes.add(parts[1].upper())
         else:
-            place = tagged.at(int(np.argmax(tags.rows.items == number)))
+            location = tagged.at(int(np.argmax(tags.rows.items == number)))
             raise BadData(
-                f"{place}: {tag[:60]!r} is no tag. The others are O, or a kind after B-, I-, E-, "
-                "S-, L- or U-. Is a column missing on that line?"
+                f"{location}: {tag[:60]!r} is no tag. The others are O, or a kind after B-, I-, "
+                "E-, S-, L- or U-. Is a column missing on that line?"
             )
         kinds.append(kind)
         roles.append(role)

@@ -133,7 +133,7 @@ def dumb_procedures(sources: Rows, references: References) -> dict[str, Rows]:
     length = max(round(references.mean_length), 1)
     return {
         "copy the source": sources,
-        f"lead, {length} tokens": sources.only(sources.places < length),
+        f"lead, {length} tokens": sources.only(sources.positions < length),
     }
 
 

@@ -7,7 +7,7 @@ from .rows import Integers, Rows
 
 
 @dataclass(frozen=True)
-class Spelt:
+class NamedRows:
     """A row for each sentence, in which each number stands for one of the names."""
 
     rows: Rows
@@ -20,8 +20,8 @@ class Spelt:
 @dataclass(frozen=True)
 class Tagged:
     origin: Input
-    tags: Spelt
-    words: Spelt | None  # a file may have tags alone
+    tags: NamedRows
+    words: NamedRows | None  # a file may have tags alone
     lines: Integers  # the line of each token
     sentence_ends: Integers  # the line on which each sentence is over
 

@@ -12,7 +12,7 @@ from nlspec.tool.core.display import warn
 from .columns import Columns
 from .records import BadData, Input, Records, first_of, some_of
 from .rows import Numbering, Rows
-from .tagged import Spelt, Tagged
+from .tagged import NamedRows, Tagged
 
 WORD_FIELDS = ("tokens", "words")
 GOLD_FIELDS = ("gold", "tags", "labels", "ner_tags", "ner")
@@ -75,13 +75,13 @@ def tag_field(origin: Input, records: Records) -> str | None:
 
 
 def from_records(origin: Input, records: Records, field: str | None) -> Tagged:
-    tags = spelt(origin, records, field, "tags")
+    tags = named_rows(origin, records, field, "tags")
     lengths = tags.rows.lengths
     if not lengths.any():
         raise BadData(f"{origin.name} has no tokens. Is it the right file?")
     lines = np.array(list(records), np.int64)
     word_field = usual_field(records, WORD_FIELDS)
-    words = spelt(origin, records, word_field, "tokens") if word_field else None
+    words = named_rows(origin, records, word_field, "tokens") if word_field else None
     if words and (uneven := np.flatnonzero(words.rows.lengths != lengths)).size:
         first = uneven[0]
         raise BadData(
@@ -91,7 +91,7 @@ def from_records(origin: Input, records: Records, field: str | None) -> Tagged:
     return Tagged(origin, tags, words, np.repeat(lines, lengths), lines)
 
 
-def spelt(origin: Input, records: Records, field: str | None, what: str) -> Spelt:
+def named_rows(origin: Input, records: Records, field: str | None, what: str) -> NamedRows:
     rows = []
     for number, record in records.items():
         row = origin.value(record, field, number)
@@ -105,10 +105,10 @@ def spelt(origin: Input, records: Records, field: str | None, what: str) -> Spel
     numbered = Rows.of(rows, as_written)
     names: Numbering[str] = Numbering()
     composed = names.of(unicodedata.normalize("NFC", name) for name in as_written)
-    return Spelt(Rows(composed[numbered.items], numbered.lengths), list(names))
+    return NamedRows(Rows(composed[numbered.items], numbered.lengths), list(names))
 
 
 def is_list_of_strings(row: Any) -> bool:
     if not isinstance(row, list | tuple | np.ndarray):
         return False
-    return all(issubclass(sort, str) for sort in set(map(type, row)))
+    return all(issubclass(type_found, str) for type_found in set(map(type, row)))

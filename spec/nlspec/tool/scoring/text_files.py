@@ -45,12 +45,12 @@ class TextFile:
 
     def without_blanks(self, lines: list[int]) -> Iterator[list[int]]:
         """Those at the end, one by one; then those at the start; and those of double spacing."""
-        filled = [place for place, n in enumerate(lines) if self.texts[n].strip()]
+        filled = [location for location, n in enumerate(lines) if self.texts[n].strip()]
         first, after = (filled[0], filled[-1] + 1) if filled else (0, 0)
         for end in range(min(len(lines), after + 100), after - 1, -1):
             yield lines[:end]
         yield lines[first:after]
-        if len(filled) > 1 and all((place - first) % 2 == 0 for place in filled):
+        if len(filled) > 1 and all((location - first) % 2 == 0 for location in filled):
             yield lines[first:after:2]
 
 
@@ -124,7 +124,7 @@ def matching_readings(files: list[TextFile]) -> list[list[int]]:
         for lines in file.readings():
             own.setdefault(len(lines), lines)
         if by_count and not possible & set(own):
-            raise parting(files[0], by_count[0][min(possible)], file)
+            raise misalignment(files[0], by_count[0][min(possible)], file)
         possible = possible & set(own) if by_count else set(own)
         by_count.append(own)
     return [own[max(possible)] for own in by_count]
@@ -143,18 +143,18 @@ def without_shared_lines(files: list[TextFile], chosen: list[list[int]]) -> list
     return [[lines[i] for lines in kept] for i in range(len(files))]
 
 
-def parting(reference: TextFile, wanted: list[int], file: TextFile) -> BadData:
+def misalignment(reference: TextFile, wanted: list[int], file: TextFile) -> BadData:
     found = list(file.texts)
     shared = min(len(wanted), len(found))
 
-    def place(of: TextFile, lines: list[int]) -> str:
+    def location(of: TextFile, lines: list[int]) -> str:
         return of.origin.at(lines[shared] if shared < len(lines) else max(lines, default=0) + 1)
 
     longer = file if len(found) > len(wanted) else reference
     blank = next((n for n, text in longer.texts.items() if not text.strip()), None)
     hint = f" A blank line, as at {longer.origin.at(blank)}, is an empty text." if blank else ""
     return BadData(
-        f"{place(file, found)} does not line up with {place(reference, wanted)}: it has "
+        f"{location(file, found)} does not line up with {location(reference, wanted)}: it has "
         f"{len(found)} texts, and the reference {len(wanted)}. Give each file one line for each "
         f"text, in the same order.{hint}"
     )

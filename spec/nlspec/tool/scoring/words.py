@@ -63,7 +63,7 @@ class Vocabulary:
         pieces: Numbering[bytes] = Numbering()
         in_pieces = [Rows.of(self.split(texts), pieces) for texts in files]
         tokens = Rows.of(map(self.tokens_of, pieces), self.numbers)
-        return [rows.spelt_out(tokens) for rows in in_pieces]
+        return [rows.expand(tokens) for rows in in_pieces]
 
     def split(self, texts: Sequence[str]) -> Iterator[list[bytes]]:
         """As bytes, which are the fastest to translate and to split."""

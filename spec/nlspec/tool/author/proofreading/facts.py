@@ -9,7 +9,7 @@ from nlspec.lessons.study import METRICS, Study
 from nlspec.lessons.tables import PRINTED
 from nlspec.tool.core.cells import Place, cells
 
-TABLES = (
+PROOFREAD_TABLES = (
     "held_out",
     "training_labels",
     "procedures",
@@ -30,7 +30,7 @@ class Fact:
     """A number, with the topics (see words.py) of a sentence that speaks of it."""
 
     place: Place
-    sort: Literal["score", "gap", "count", "setting"]
+    category: Literal["score", "margin", "count", "setting"]
     subjects: tuple[str, ...] = ()
     measures: tuple[str, ...] = ()
     digits: int = 0  # after the point, as the lessons print it
@@ -41,7 +41,7 @@ class Fact:
 
 
 def values_of(study: Study) -> Values:
-    tables = {name: PRINTED[name].build(study) for name in TABLES}
+    tables = {name: PRINTED[name].build(study) for name in PROOFREAD_TABLES}
     below_one = sum(scores["recall"] < 1 for scores in study.overlaps("copy"))
     how_many = {
         "copy's recall below 1": below_one,
@@ -49,7 +49,7 @@ def values_of(study: Study) -> Values:
         "systems": len(study.systems),
         "metrics": len(METRICS),
     }
-    return with_gaps(dict(cells(tables | {"count": how_many})) | settings_of(study.fiction))
+    return with_margins(dict(cells(tables | {"count": how_many})) | settings_of(study.fiction))
 
 
 def settings_of(fiction: Fiction) -> Values:
@@ -65,7 +65,7 @@ def settings_of(fiction: Fiction) -> Values:
     return dict(cells({"fiction": numbers | tables | {"shares": shares}}))
 
 
-def with_gaps(values: Values) -> Values:
+def with_margins(values: Values) -> Values:
     """Adds how far each procedure or system is ahead of each other, the best and the baseline."""
     columns: dict[str, dict[str, float]] = {}
     for (table, *rest), value in values.items():
@@ -73,12 +73,12 @@ def with_gaps(values: Values) -> Values:
             columns.setdefault(rest[1], {})[rest[0]] = value
         elif table == "baselines" and rest[1] != "difference":
             columns.setdefault(rest[0], {})[rest[1]] = value
-    gaps = {
-        ("gap", metric, ahead, behind): scores[ahead] - scores[behind]
+    margins = {
+        ("margin", metric, ahead, behind): scores[ahead] - scores[behind]
         for metric, scores in columns.items()
         for ahead, behind in permutations(scores, 2)
     }
-    return values | gaps
+    return values | margins
 
 
 def measures_of(column: str) -> tuple[str, ...]:
@@ -93,11 +93,11 @@ def fact_at(place: Place) -> Fact | None:
         case ("filler", count, column) if count not in ("0", "generator"):
             return Fact(place, "score", ("filler", "copy"), (column,), digits_of(column))
         case ("baselines", metric, "difference"):
-            return Fact(place, "gap", ("best", "baseline", "gap"), (metric,), 4)
+            return Fact(place, "margin", ("best", "baseline", "margin"), (metric,), 4)
         case ("baselines", metric, column):
             return Fact(place, "score", (column,), (metric,), 4)
-        case ("gap", metric, ahead, behind) if (ahead, behind) != ("best", "baseline"):
-            return Fact(place, "gap", (ahead, behind, "gap"), measures_of(metric), 4)
+        case ("margin", metric, ahead, behind) if (ahead, behind) != ("best", "baseline"):
+            return Fact(place, "margin", (ahead, behind, "margin"), measures_of(metric), 4)
         case ("training_labels", label):
             return Fact(place, "score", (f"label {label}",), (), 3)
         case ("held_out", "note_length"):

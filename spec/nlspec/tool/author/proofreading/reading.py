@@ -19,7 +19,7 @@ from nlspec.tool.core.figures import figures
 from nlspec.tool.core.files import require_readable
 
 from . import printouts, settings
-from .facts import Values, values_of, with_gaps
+from .facts import Values, values_of, with_margins
 from .sentences import Placer, figures_in
 from .spots import Spot, number_of
 
@@ -109,7 +109,7 @@ class Proofreader:
         for place, number in printed.items():
             if isinstance(values.get(place), int | float) and number is not None:
                 values[place] = type(values[place])(number)
-        return with_gaps(values)
+        return with_margins(values)
 
     def outdated_words(self, prose: list[Line], taken: list[Spot]) -> Iterator[Spot]:
         """A setting that is spelt out, or a phrase that is quoted, and that the fiction changes."""

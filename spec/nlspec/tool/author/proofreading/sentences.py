@@ -9,7 +9,7 @@ from functools import cached_property
 from nlspec.tool.check.host.documents import Line
 
 from .facts import Fact, Values, fact_at
-from .spots import Spot, name_of, number_of, number_spot, places_after_point, rounds_to, spelt_like
+from .spots import Spot, format_like, name_of, number_of, number_spot, places_after_point, rounds_to
 from .words import MEASURES, PREDICTORS, Paragraph, Surroundings
 
 FIGURE = re.compile(r"(?<![\w.,])(?:(?<![\w)])[+−-])?\d(?:[\w.,]*\w)?%?")
@@ -27,7 +27,7 @@ ABSENT = -0.3  # what a topic counts that the paragraph never brings up
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
+class NumberInProse:
     line: Line
     start: int
     printed: str
@@ -48,7 +48,9 @@ def paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
     yield lines_so_far
 
 
-def figures_in(lines: list[Line], taken: list[Spot], labels: tuple[str, ...]) -> Iterator[Figure]:
+def figures_in(
+    lines: list[Line], taken: list[Spot], labels: tuple[str, ...]
+) -> Iterator[NumberInProse]:
     """Every number that is not part of a spot already."""
     spans: dict[Line, list[tuple[int, int]]] = {}
     for spot in taken:
@@ -62,22 +64,24 @@ def figures_in(lines: list[Line], taken: list[Spot], labels: tuple[str, ...]) ->
                     start < found.end() and found.start() < end for start, end in passed_over
                 ):
                     words = paragraph.around(offset + found.start())
-                    yield Figure(line, found.start(), found[0], words)
+                    yield NumberInProse(line, found.start(), found[0], words)
             offset += len(line.text) + 1
 
 
 def is_a_lead(fact: Fact) -> bool:
     """A difference that stands in no table. There are so many that the words must be plain."""
-    return fact.place[0] == "gap"
+    return fact.place[0] == "margin"
 
 
 def could_be_meant(fact: Fact, words: Surroundings) -> bool:
     """Not if the words plainly speak of something else."""
-    if fact.sort == "count":
+    if fact.category == "count":
         return words.sentence.issuperset(fact.topics)
-    if fact.sort == "setting":
+    if fact.category == "setting":
         return words.sentence.issuperset(fact.measures)
-    if fact.sort == "gap" and "gap" not in (words.clause if is_a_lead(fact) else words.sentence):
+    if fact.category == "margin" and "margin" not in (
+        words.clause if is_a_lead(fact) else words.sentence
+    ):
         return False
     measures = words.clause & MEASURES
     if "overlap" in fact.measures and "recall" in measures:  # lesson 2's overlap is a recall
@@ -96,15 +100,15 @@ def is_named_outright(fact: Fact, words: Surroundings) -> bool:
     return words.clause.issuperset(fact.measures) and words.sentence.issuperset(fact.subjects)
 
 
-def has_the_value(figure: Figure, fact: Fact, value: float) -> bool:
+def has_the_value(figure: NumberInProse, fact: Fact, value: float) -> bool:
     """With fewer digits than usual, a number fits so much that the words must name the fact."""
     number = figure.number
     if number is None:
         return False
-    if fact.sort in ("count", "setting"):
+    if fact.category in ("count", "setting"):
         is_whole = places_after_point(number) == 0
-        return float(number) == value and is_whole == (fact.sort == "count")
-    if fact.sort == "gap" and round(value, 10) < 0:
+        return float(number) == value and is_whole == (fact.category == "count")
+    if fact.category == "margin" and round(value, 10) < 0:
         return False
     if places_after_point(number) >= fact.digits:
         return rounds_to(value, number)
@@ -113,24 +117,24 @@ def has_the_value(figure: Figure, fact: Fact, value: float) -> bool:
     return is_close and is_named_outright(fact, figure.words) and not is_a_count
 
 
-def is_nearly(figure: Figure, fact: Fact, value: float) -> bool:
+def is_nearly(figure: NumberInProse, fact: Fact, value: float) -> bool:
     """Off by less than ten in its last digit."""
     number = figure.number
-    if number is None or fact.sort not in ("score", "gap") or value < 0:
+    if number is None or fact.category not in ("score", "margin") or value < 0:
         return False
     has_the_digits = places_after_point(number) == fact.digits
     return has_the_digits and abs(float(number) - value) < 9.5 * 10.0**-fact.digits
 
 
-def is_a_slip_for(figure: Figure, fact: Fact, value: float) -> bool:
+def is_a_slip_for(figure: NumberInProse, fact: Fact, value: float) -> bool:
     """One character is wrong, left out or added, or two are swapped."""
-    if (fact.sort == "count" and value < 100) or value < 0:
+    if (fact.category == "count" and value < 100) or value < 0:
         return False
     printed = figure.printed.lstrip("+")
     right = f"{value:.{fact.digits}f}"
-    if fact.sort == "setting":
-        right = spelt_like(printed, value, exactly=True)
-    if fact.sort == "count":
+    if fact.category == "setting":
+        right = format_like(printed, value, exactly=True)
+    if fact.category == "count":
         printed = printed.replace(",", "")
     if len(printed) != len(right):
         longer, shorter = sorted((printed, right), key=len, reverse=True)
@@ -140,18 +144,18 @@ def is_a_slip_for(figure: Figure, fact: Fact, value: float) -> bool:
     return len(differing) == 1 or swapped
 
 
-def is_told_by_words(figure: Figure, fact: Fact, value: float) -> bool:
+def is_told_by_words(figure: NumberInProse, fact: Fact, value: float) -> bool:
     """For a score that is nothing like the right one."""
     number = figure.number
     has_the_digits = number is not None and places_after_point(number) == fact.digits == 4
-    return has_the_digits and fact.sort == "score" and is_named_outright(fact, figure.words)
+    return has_the_digits and fact.category == "score" and is_named_outright(fact, figure.words)
 
 
 def weight(fact: Fact, words: Surroundings) -> float:
     return sum(words.nearness.get(topic, ABSENT) for topic in fact.topics)
 
 
-Test = Callable[[Figure, Fact, float], bool]
+Test = Callable[[NumberInProse, Fact, float], bool]
 # In the order in which they are tried. The less a value says, the more clearly the words must.
 TESTS: dict[Test, float] = {
     has_the_value: 0.02,
@@ -164,9 +168,9 @@ TESTS: dict[Test, float] = {
 class Placer:
     """The lesson may have been written for any of the editions. `right` is the one wanted."""
 
-    def __init__(self, figures: list[Figure], editions: list[Values], right: Values) -> None:
+    def __init__(self, figures: list[NumberInProse], editions: list[Values], right: Values) -> None:
         self.right = right
-        self.candidates: dict[Figure, list[Fact]] = {}  # the facts that its words allow
+        self.candidates: dict[NumberInProse, list[Fact]] = {}  # the facts that its words allow
         places = dict.fromkeys(place for edition in editions for place in edition)
         self.facts = [fact for place in places if (fact := fact_at(place))]
 
@@ -175,7 +179,7 @@ class Placer:
 
         self.editions = sorted(editions, key=fit, reverse=True)
 
-    def fitting(self, figure: Figure, edition: Values, test: Test) -> list[Fact]:
+    def fitting(self, figure: NumberInProse, edition: Values, test: Test) -> list[Fact]:
         if figure not in self.candidates:
             self.candidates[figure] = [f for f in self.facts if could_be_meant(f, figure.words)]
         return [
@@ -184,7 +188,7 @@ class Placer:
             if fact.place in edition and test(figure, fact, edition[fact.place])
         ]
 
-    def spot(self, figure: Figure) -> Spot:
+    def spot(self, figure: NumberInProse) -> Spot:
         for test, margin in TESTS.items():
             for edition in self.editions:
                 if facts := self.fitting(figure, edition, test):
@@ -192,7 +196,7 @@ class Placer:
         doubt = "nothing tells which figure of the study it is, if any"
         return Spot(figure.line, figure.start, figure.printed, None, doubt)
 
-    def chosen(self, figure: Figure, facts: list[Fact], margin: float) -> Spot:
+    def chosen(self, figure: NumberInProse, facts: list[Fact], margin: float) -> Spot:
         """If the words fit several facts alike, those must all come to the same."""
         facts.sort(key=lambda fact: -weight(fact, figure.words))
         least = weight(facts[0], figure.words) - margin
@@ -206,6 +210,6 @@ class Placer:
             choices = [f"{spot.expected} ({spot.about})" for spot in readings.values()]
             return Spot(*at, None, f"it is ambiguous: {' or '.join(choices[:3])}")
         [spot] = readings.values()
-        if facts[0].sort == "gap" and (spot.expected or "").startswith("-"):
+        if facts[0].category == "margin" and (spot.expected or "").startswith("-"):
             return Spot(*at, None, f"the lead has turned: {name_of(spot.place)} is {spot.expected}")
         return spot

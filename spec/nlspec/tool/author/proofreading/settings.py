@@ -8,7 +8,7 @@ from dataclasses import fields
 from nlref.fiction import Chances, Fiction
 from nlspec.tool.check.definitions import statements_by_name
 from nlspec.tool.check.host.documents import Document, Line
-from nlspec.tool.check.host.lesson import PREDICTORS
+from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
 from nlspec.tool.check.host.unmarked import parsed
 from nlspec.tool.core.cells import Place
 
@@ -121,7 +121,7 @@ def sizes(code: Code) -> Found:
 
 def thresholds(code: Code) -> Found:
     for name, predictor in THRESHOLD_OF.items():
-        for node in code.inside(PREDICTORS[predictor]):
+        for node in code.inside(LESSON_FUNCTIONS[predictor]):
             match node:
                 case ast.Compare(_, [ast.Gt() | ast.GtE()], [threshold]):
                     literal = code.literal(threshold)

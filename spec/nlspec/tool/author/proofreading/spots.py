@@ -52,7 +52,7 @@ def rounds_to(value: float, number: Decimal) -> bool:
     return abs(value - float(number)) <= half + 1e-12
 
 
-def spelt_like(printed: str, value: float, exactly: bool = False) -> str:
+def format_like(printed: str, value: float, exactly: bool = False) -> str:
     """The value with the sign, separators and digits of a printed number."""
     found, number = NUMBER.fullmatch(printed), number_of(printed)
     if not found or number is None:
@@ -70,7 +70,7 @@ def spelt_like(printed: str, value: float, exactly: bool = False) -> str:
 
 
 def name_of(place: Place) -> str:
-    if place[0] == "gap":
+    if place[0] == "margin":
         return f"{place[1]}: {place[2]} minus {place[3]}"
     return " / ".join(place)
 
@@ -79,5 +79,5 @@ def number_spot(line: Line, start: int, printed: str, place: Place, right: Value
     """A setting is exact, and any other number is rounded."""
     if place not in right:
         return Spot(line, start, printed, None, GONE, place)
-    expected = spelt_like(printed, right[place], exactly=place[0] == "fiction")
+    expected = format_like(printed, right[place], exactly=place[0] == "fiction")
     return Spot(line, start, printed, expected, name_of(place), place)

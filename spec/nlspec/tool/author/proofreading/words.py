@@ -18,7 +18,7 @@ CUES = {
     "filler": r"\bfiller|unrelated words|\bappend|\bpadd",
     "baseline": r"\bbaseline",
     "best": r"\bbest\b",
-    "gap": r"\b(difference|distance|gap|below|behind|ahead|margin|more than|less than|by)\b",
+    "margin": r"\b(difference|distance|gap|below|behind|ahead|margin|more than|less than|by)\b",
     "bigram": r"\b(2-|bi)gram|word pairs",
     "length": r"\blength",
     "recall": r"\brecall",
@@ -44,7 +44,7 @@ CUES = {
     "metrics": r"\bmetrics\b",
 }
 # Words that bring up a second topic too.
-ALSO = {"above": ("gap", "threshold"), "token baseline": ("token", "baseline")}
+ALSO = {"above": ("margin", "threshold"), "token baseline": ("token", "baseline")}
 PREDICTORS = PROCEDURES | SYSTEMS
 MEASURES = {"bigram", "length", "recall", "precision", "balanced", "content"}
 MEASURES |= {"token", "entity", "document", "overlap"}

@@ -8,42 +8,42 @@ from typing import Any
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.inputs.axes import MIXED
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.checks import Call, Effort, WrongReply, judge
+from nlspec.tool.core.checks import Call, Profile, WrongReply, judge
 from nlspec.tool.core.compare import NOTHING
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.mistakes import Mistake, Stateful
-from nlspec.tool.core.operations import OPERATIONS, Part
-from nlspec.tool.core.pages import cases, home_rule, rules
+from nlspec.tool.core.operations import OPERATIONS, Variant
+from nlspec.tool.core.pages import cases, main_rule, rules
 
 from .reduction import Reduction
 from .trials import call_for
 
 
-def worked_calls(part: Part) -> list[tuple[str, Call]]:
+def worked_calls(variant: Variant) -> list[tuple[str, Call]]:
     """Each with its rule."""
     calls = [(case.rule, call) for case in cases() if not case.strict for call in case.calls]
-    return [(rule, call) for rule, call in calls if call.request.part == part]
+    return [(rule, call) for rule, call in calls if call.request.variant == variant]
 
 
-def rule_of_state(part: Part) -> str:
+def rule_of_state(variant: Variant) -> str:
     """The rule of a known mistake that keeps state in this part, if there is one."""
-    own = {rule for rule, _ in worked_calls(part)}
+    own = {rule for rule, _ in worked_calls(variant)}
     stateful = [m.rule for m in MISTAKES if isinstance(m.by, Stateful) and m.rule in own]
-    return stateful[0] if stateful else home_rule(part)
+    return stateful[0] if stateful else main_rule(variant)
 
 
 def blamed_rule(reduction: Reduction) -> str:
-    part = reduction.wrong.call.request.part
-    size_rule = OPERATIONS[part.operation].size_rule
+    variant = reduction.wrong.call.request.variant
+    size_rule = OPERATIONS[variant.operation].size_rule
     if size_rule and has_the_wrong_size(reduction.wrong):
         return size_rule
     possible = rules_about_the_wrong_key(reduction.wrong)
     if rule := rule_of_the_nearest_mistake(reduction, possible):
         return rule
-    spelling_rule = OPERATIONS[part.operation].spelling_rule
+    spelling_rule = OPERATIONS[variant.operation].spelling_rule
     if reduction.by_spelling and spelling_rule in possible:
         return spelling_rule
-    return home_rule(part) if home_rule(part) in possible else possible[0]
+    return main_rule(variant) if main_rule(variant) in possible else possible[0]
 
 
 def has_the_wrong_size(wrong: WrongReply) -> bool:
@@ -54,9 +54,9 @@ def has_the_wrong_size(wrong: WrongReply) -> bool:
     return NOTHING in (at.expected, at.actual)
 
 
-def as_rule_of(part: Part, rule: str) -> str:
+def as_rule_of(variant: Variant, rule: str) -> str:
     """A part may have a rule of its own that builds on this one, as NL71.above on NL63.above."""
-    own = dict.fromkeys(name for name, _ in worked_calls(part))
+    own = dict.fromkeys(name for name, _ in worked_calls(variant))
     if rule in own:
         return rule
     return next((name for name in own if rule in rules()[name].builds_on), rule)
@@ -64,7 +64,7 @@ def as_rule_of(part: Part, rule: str) -> str:
 
 def rules_about_the_wrong_key(wrong: WrongReply) -> list[str]:
     """If a note's `summary` is wrong, say, those rules whose cases judge a `summary`."""
-    calls = worked_calls(wrong.call.request.part)
+    calls = worked_calls(wrong.call.request.variant)
     keys = re.findall(r"\.(\w+)", wrong.at.path) if wrong.at else []
     judging = [rule for rule, call in calls if keys and has_key(call.expected, keys[-1])]
     return list(dict.fromkeys(judging or [rule for rule, _ in calls]))
@@ -97,10 +97,11 @@ def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> st
         and fails_alike(mistake)
         and not any(fails(mistake, call) for call in nearby)
     ]
-    small = [call for _, call in worked_calls(witness.request.part) if len(str(call)) < 3000]
+    small = [call for _, call in worked_calls(witness.request.variant) if len(str(call)) < 3000]
     failed = {mistake: sum(fails(mistake, call) for call in small) for mistake in alike}
     plain = [
-        call_for(request) for request in islice(MIXED.requests(witness.request.part, Effort()), 20)
+        call_for(request)
+        for request in islice(MIXED.requests(witness.request.variant, Profile()), 20)
     ]
     narrow = [
         mistake

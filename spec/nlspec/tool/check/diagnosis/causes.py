@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from nlspec.tool.check.running import Result
 from nlspec.tool.core.checks import WRONG_ANSWER, Check, WrongReply
 from nlspec.tool.core.notation import Pets
-from nlspec.tool.core.operations import OPERATIONS, Part
+from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.pages import note_of, pages, rules
 from nlspec.tool.core.requests import Request
 
@@ -30,12 +30,12 @@ class BrokenRule:
         return self.check.rule
 
     @property
-    def part(self) -> Part:
+    def variant(self) -> Variant:
         request = self.wrong.call.request
-        return Part(request.operation) if self.check.strict else request.part
+        return Variant(request.operation) if self.check.strict else request.variant
 
     @property
-    def is_worked(self) -> bool:
+    def is_worked_case(self) -> bool:
         return self.check.kind == "case"
 
     @property
@@ -63,9 +63,9 @@ def broken_rules(results: list[Result], inherited: set[str]) -> list[BrokenRule]
             single = BrokenRule(
                 check, result.wrong, result.history, check.id in inherited, (check.id,)
             )
-            groups[single.rule if single.is_worked else "any", single.part].append(single)
+            groups[single.rule if single.is_worked_case else "any", single.variant].append(single)
     broken = sorted((merged(group) for group in groups.values()), key=precedence)
-    return absorbed(broken)
+    return without_consequences(broken)
 
 
 def merged(group: list[BrokenRule]) -> BrokenRule:
@@ -73,9 +73,9 @@ def merged(group: list[BrokenRule]) -> BrokenRule:
     return replace(min(group, key=plainness), failed=failed)
 
 
-def absorbed(broken: list[BrokenRule]) -> list[BrokenRule]:
+def without_consequences(broken: list[BrokenRule]) -> list[BrokenRule]:
     """What only follows from a fault is counted under that, and not under a rule of its own."""
-    kept = [each for each in broken if each.is_worked or not each.inherited]
+    kept = [each for each in broken if each.is_worked_case or not each.inherited]
     for each in broken:
         if each not in kept and not any(each.failed[0] in other.failed for other in kept):
             home = source_of(each, kept)
@@ -88,9 +88,9 @@ def absorbed(broken: list[BrokenRule]) -> list[BrokenRule]:
 
 def source_of(consequence: BrokenRule, broken: list[BrokenRule]) -> BrokenRule | None:
     upstream = OPERATIONS[consequence.check.operation].upstream
-    same_part = [each for each in broken if each.part == consequence.part]
+    same_variant = [each for each in broken if each.variant == consequence.variant]
     earlier = [each for each in broken if each.check.operation in upstream]
-    return next(iter(same_part + earlier), None)
+    return next(iter(same_variant + earlier), None)
 
 
 def plainness(broken: BrokenRule) -> tuple[int, ...]:
@@ -99,7 +99,7 @@ def plainness(broken: BrokenRule) -> tuple[int, ...]:
     Generated checks stay in their own order, which is from the plainest axis to the oddest.
     """
     kind = KINDS.index(broken.check.kind)
-    if not broken.is_worked:
+    if not broken.is_worked_case:
         return broken.inherited, kind
     fiction = broken.wrong.call.request.arguments.get("fiction")
     odd_fiction = isinstance(fiction, Pets) and bool(fiction.changes)
@@ -118,18 +118,20 @@ def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
     operation = list(OPERATIONS).index(check.operation)
     about_spelling = check.rule == OPERATIONS[check.operation].spelling_rule
     rule = list(rules()).index(check.rule)
-    return check.strict, not broken.is_worked, operation, about_spelling, min(notes), rule
+    return check.strict, not broken.is_worked_case, operation, about_spelling, min(notes), rule
 
 
 def likely_causes(broken: list[BrokenRule]) -> list[BrokenRule]:
     """The first rule of each part's own, unless it builds on one that another part breaks."""
-    firsts: dict[Part, BrokenRule] = {}
+    firsts: dict[Variant, BrokenRule] = {}
     for each in broken:
         if not each.inherited:
-            firsts.setdefault(each.part, each)
+            firsts.setdefault(each.variant, each)
     causes = []
-    for part, first in firsts.items():
-        elsewhere = {each.rule for each in broken if each.is_worked and each.part != part}
+    for variant, first in firsts.items():
+        elsewhere = {
+            each.rule for each in broken if each.is_worked_case and each.variant != variant
+        }
         if elsewhere.isdisjoint(rules()[first.rule].builds_on):
             causes.append(first)
     return causes or broken[:1]

@@ -8,9 +8,9 @@ from nlspec.tool.check.inputs.axes import sample_of
 from nlspec.tool.check.prepared import prepared
 from nlspec.tool.check.running import Result
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.checks import ANYTHING, Call, Effort
+from nlspec.tool.core.checks import ANYTHING, Call, Profile
 from nlspec.tool.core.compare import same
-from nlspec.tool.core.operations import OPERATIONS, PARTS, Part
+from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.pages import cases
 from nlspec.tool.core.requests import Reply, Request, Target
 from nlspec.tool.core.shapes import has_shape
@@ -27,17 +27,19 @@ class Flood(Exception):
 class Evidence:
     """More requests are generated only to confirm a match on the worked and the failed ones."""
 
-    def __init__(self, target: Target, lead: BrokenRule, results: list[Result]) -> None:
+    def __init__(self, target: Target, primary: BrokenRule, results: list[Result]) -> None:
         self.target = target
-        self.lead = lead
+        self.primary = primary
         failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
-        witnesses = {repr(request): request for request in failed if request.part == lead.part}
+        witnesses = {
+            repr(request): request for request in failed if request.variant == primary.variant
+        }
         target.reset()
-        self.fixed = self.answers([*fixed_requests(lead), *witnesses.values()])
+        self.fixed = self.answers([*fixed_requests(primary), *witnesses.values()])
 
     @cached_property
     def generated(self) -> Answers:
-        return self.answers(generated_requests(self.lead.part))
+        return self.answers(generated_requests(self.primary.variant))
 
     @cached_property
     def wrong(self) -> Answers:
@@ -64,26 +66,28 @@ class Evidence:
         return self.suggests(model) and all(alike(*answer, model) for answer in self.generated)
 
 
-def fixed_requests(lead: BrokenRule) -> list[Request]:
+def fixed_requests(primary: BrokenRule) -> list[Request]:
     return [
         call.request
         for case in cases()
-        if lead.check.strict or not case.strict
+        if primary.check.strict or not case.strict
         for call in case.calls
-        if lead.part in (call.request.part, Part(case.operation))
+        if primary.variant in (call.request.variant, Variant(case.operation))
     ]
 
 
 @cache
-def generated_requests(part: Part) -> list[Request]:
+def generated_requests(variant: Variant) -> list[Request]:
     """Return some hundreds of requests from all axes, to tell one mistake from another."""
-    if part not in PARTS:
+    if variant not in VARIANTS:
         return []
 
     def calls() -> list[Call]:
-        return [Call(request, ANYTHING) for request in sample_of(part)]
+        return [Call(request, ANYTHING) for request in sample_of(variant)]
 
-    return [call.request for call in prepared(f"sample {part}", part.operation, Effort(), calls)]
+    return [
+        call.request for call in prepared(f"sample {variant}", variant.operation, Profile(), calls)
+    ]
 
 
 def size(reply: Reply) -> int:

@@ -9,12 +9,12 @@ from nlspec.tool.core.requests import GivenUp, Target
 
 from .blame import as_rule_of, blamed_rule, rule_of_state
 from .causes import BrokenRule, broken_rules, likely_causes
+from .determinism import DETERMINISTIC, determinism, wrong_on_a_plain_tie
 from .evidence import Evidence, Flood
-from .findings import Finding, Inquiry, conclude, home_of
+from .findings import Finding, Inquiry, conclude, shown_under
 from .inheritance import inherited_failures
 from .naming import UNKNOWN, Explanation, Mistakes, explain
 from .reduction import Reduction, reduced
-from .steadiness import STEADY, steadiness, wrong_on_a_plain_tie
 from .transport import TransportFault, transport_faults
 
 MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a second or so
@@ -54,72 +54,78 @@ def inquire(
     inquiries = []
     named: Mistakes = ()
     experiments = 0
-    for lead in leads(broken, causes):
+    for primary in primaries(broken, causes):
         explanation = UNKNOWN
         with suppress(GivenUp, Flood):
-            explanation = explain(Evidence(target, lead, results), lead in causes, broken, named)
+            explanation = explain(
+                Evidence(target, primary, results), primary in causes, broken, named
+            )
         named += explanation.mistakes
-        inquiry = Inquiry(lead, lead.rule, lead.wrong, explanation)
+        inquiry = Inquiry(primary, primary.rule, primary.wrong, explanation)
         if (
-            is_worth_an_experiment(lead, explanation, results)
-            and lead in causes
+            is_worth_an_experiment(primary, explanation, results)
+            and primary in causes
             and experiments < MOST_EXPERIMENTS
         ):
             experiments += 1
-            inquiry = experiment(lead, explanation, target)
+            inquiry = experiment(primary, explanation, target)
         shown_here = [
-            as_rule_of(lead.part, mistake.rule)
+            as_rule_of(primary.variant, mistake.rule)
             for mistake in explanation.mistakes
-            if home_of(mistake, lead, broken) is lead
+            if shown_under(mistake, primary, broken) is primary
         ]
         if shown_here:
-            inquiry = replace(inquiry, rule=lead.rule if lead.rule in shown_here else shown_here[0])
+            inquiry = replace(
+                inquiry, rule=primary.rule if primary.rule in shown_here else shown_here[0]
+            )
         inquiries.append(inquiry)
     return inquiries
 
 
-def leads(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
+def primaries(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
     """For each part that is worth asking again, the broken rule to start from."""
     found = []
-    for part in dict.fromkeys(each.part for each in broken):
-        own = [each for each in broken if each.part == part]
-        lead = next((each for each in own if each in causes), own[0])
+    for variant in dict.fromkeys(each.variant for each in broken):
+        own = [each for each in broken if each.variant == variant]
+        primary = next((each for each in own if each in causes), own[0])
         hangs = any(each.wrong.timed_out for each in own)
-        if not hangs and (lead in causes or lead.is_worked):
-            found.append(lead)
+        if not hangs and (primary in causes or primary.is_worked_case):
+            found.append(primary)
     return found
 
 
 def is_worth_an_experiment(
-    lead: BrokenRule, explanation: Explanation, results: list[Result]
+    primary: BrokenRule, explanation: Explanation, results: list[Result]
 ) -> bool:
     """Not a refusal, a consequence, or an operation that does nothing but break down."""
-    passes = any(r.status == "pass" and r.check.operation == lead.check.operation for r in results)
-    is_hopeless = lead.wrong.reply_kind == "broken" and not passes
-    return not (lead.check.strict or explanation.reason == "earlier faults" or is_hopeless)
+    passes = any(
+        r.status == "pass" and r.check.operation == primary.check.operation for r in results
+    )
+    is_hopeless = primary.wrong.reply_kind == "broken" and not passes
+    return not (primary.check.strict or explanation.reason == "earlier faults" or is_hopeless)
 
 
-def experiment(lead: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:
+def experiment(primary: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:
     """A named mistake without state has given hundreds of the target's answers, so it is steady."""
     mistakes = explanation.mistakes
-    is_settled = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
-    steady = STEADY
-    if target.can_restart and not is_settled:
-        steady = steadiness(lead.wrong, lead.history, target)
+    is_explained = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
+    verdict = DETERMINISTIC
+    if target.can_restart and not is_explained:
+        verdict = determinism(primary.wrong, primary.history, target)
 
-    reduction = Reduction(lead.wrong)
-    is_plain = lead.is_worked and not lead.is_large
-    if steady.sort == "steady" and not (is_plain and mistakes):
-        reduction = reduced(lead.wrong, target, shrinking=not is_plain)
-    elif steady.sort == "varies" and not lead.is_worked:
-        reduction = Reduction(wrong_on_a_plain_tie(lead.part, target) or lead.wrong)
+    reduction = Reduction(primary.wrong)
+    is_plain = primary.is_worked_case and not primary.is_large
+    if verdict.outcome == "deterministic" and not (is_plain and mistakes):
+        reduction = reduced(primary.wrong, target, shrinking=not is_plain)
+    elif verdict.outcome == "varies" and not primary.is_worked_case:
+        reduction = Reduction(wrong_on_a_plain_tie(primary.variant, target) or primary.wrong)
 
-    if lead.is_worked or lead.check.kind == "law":
-        rule = lead.rule
-    elif steady.sort == "keeps state":
-        rule = rule_of_state(lead.part)
+    if primary.is_worked_case or primary.check.kind == "law":
+        rule = primary.rule
+    elif verdict.outcome == "keeps state":
+        rule = rule_of_state(primary.variant)
     elif explanation.rule or mistakes:
-        rule = as_rule_of(lead.part, explanation.rule or mistakes[0].rule)
+        rule = as_rule_of(primary.variant, explanation.rule or mistakes[0].rule)
     else:
         rule = blamed_rule(reduction)
-    return Inquiry(lead, rule, reduction.wrong, explanation, steady, tuple(reduction.hints))
+    return Inquiry(primary, rule, reduction.wrong, explanation, verdict, tuple(reduction.hints))

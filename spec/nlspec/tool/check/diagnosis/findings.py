@@ -7,19 +7,19 @@ from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import note_of
 
 from .causes import BrokenRule
+from .determinism import DETERMINISTIC, Determinism
 from .naming import UNKNOWN, Explanation
-from .steadiness import STEADY, Steadiness
 
 
 @dataclass(frozen=True)
 class Inquiry:
     """What was learned of one part by asking the target again."""
 
-    lead: BrokenRule
+    primary: BrokenRule
     rule: str  # that the lead really breaks
     wrong: WrongReply  # on the least input that was found
     explanation: Explanation = UNKNOWN
-    steadiness: Steadiness = STEADY
+    determinism: Determinism = DETERMINISTIC
     hints: tuple[str, ...] = ()
 
 
@@ -30,7 +30,7 @@ class Finding:
     rule: str
     wrong: WrongReply
     mistakes: tuple[Mistake, ...] = ()
-    steadiness: Steadiness = STEADY
+    determinism: Determinism = DETERMINISTIC
     hints: tuple[str, ...] = ()
 
 
@@ -38,29 +38,29 @@ def conclude(
     broken: list[BrokenRule], causes: list[BrokenRule], inquiries: list[Inquiry]
 ) -> list[Finding]:
     """An explanation overrules a likely cause: a named mistake knows best which rule it breaks."""
-    by_lead = {inquiry.lead: inquiry for inquiry in inquiries}
+    by_primary = {inquiry.primary: inquiry for inquiry in inquiries}
     findings = []
     for each in broken:
         mistakes = tuple(
             mistake
             for inquiry in inquiries
             for mistake in inquiry.explanation.mistakes
-            if home_of(mistake, inquiry.lead, broken) is each
+            if shown_under(mistake, inquiry.primary, broken) is each
         )
-        own = by_lead.get(each, Inquiry(each, each.rule, each.wrong))
+        own = by_primary.get(each, Inquiry(each, each.rule, each.wrong))
         cause = bool(mistakes) or (each in causes and own.explanation.reason == "unknown")
         findings.append(
-            Finding(each, cause, own.rule, own.wrong, mistakes, own.steadiness, own.hints)
+            Finding(each, cause, own.rule, own.wrong, mistakes, own.determinism, own.hints)
         )
     return findings
 
 
-def home_of(mistake: Mistake, lead: BrokenRule, broken: list[BrokenRule]) -> BrokenRule:
+def shown_under(mistake: Mistake, primary: BrokenRule, broken: list[BrokenRule]) -> BrokenRule:
     """A mistake is shown under its own rule, if the part breaks that."""
     for each in broken:
-        if each.part == lead.part and each.rule == mistake.rule:
+        if each.variant == primary.variant and each.rule == mistake.rule:
             return each
-    return lead
+    return primary
 
 
 def look_first(findings: list[Finding]) -> list[str]:
@@ -72,7 +72,9 @@ def blamed_rules(findings: list[Finding]) -> dict[str, str]:
     blamed = {}
     for finding in findings:
         causes = [
-            each for each in findings if each.cause and each.broken.part == finding.broken.part
+            each
+            for each in findings
+            if each.cause and each.broken.variant == finding.broken.variant
         ]
         for name in finding.broken.failed:
             own_rule = name.startswith(f"{finding.rule}/")

@@ -23,7 +23,7 @@ def inherited_failures(results: list[Result], target: Target) -> set[str]:
     breaking = {check.operation for check, wrong in failed if wrong.reply_kind == "broken"}
     required = {check.operation for check, _ in failed if not check.strict}
     worked = {
-        wrong.call.request.part
+        wrong.call.request.variant
         for check, wrong in failed
         if check.kind == "case" and not check.strict
     }
@@ -35,7 +35,7 @@ def inherited_failures(results: list[Result], target: Target) -> set[str]:
         if check.kind == "case":
             follows = reference_fails_too(wrong, borrowed)
         else:  # these mix every rule, so any fault nearby explains them
-            follows = bool(required & upstream) or wrong.call.request.part in worked
+            follows = bool(required & upstream) or wrong.call.request.variant in worked
         if follows:
             inherited.add(check.id)
     return inherited

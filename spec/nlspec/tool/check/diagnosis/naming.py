@@ -13,7 +13,7 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import Replacements
 from nlspec.tool.core.mistakes import Mistake
-from nlspec.tool.core.operations import OPERATIONS, Part
+from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.pages import cases, rules
 
 from .causes import BrokenRule
@@ -56,7 +56,7 @@ def explain(
     singly = [Background((mistake,)) for mistake in named]
     if any(evidence.suggests(background.model()) for background in backgrounds + singly):
         return Explanation("earlier faults")
-    candidates = [m for m in suspects(evidence.lead, is_cause, broken) if m not in named]
+    candidates = [m for m in suspects(evidence.primary, is_cause, broken) if m not in named]
     fitting = best_fits(evidence, backgrounds, candidates)
     fitting_rules = {mistake.rule for fit in fitting for mistake in fit}
     if len(fitting) > 1:  # alike in this part, so see whose own rule is broken
@@ -75,7 +75,7 @@ def backgrounds_of(
     if named:
         backgrounds.append(Background(named))
     failing = {each.check.operation for each in broken if not each.wrong.timed_out}
-    failing_upstream = failing & OPERATIONS[evidence.lead.check.operation].upstream
+    failing_upstream = failing & OPERATIONS[evidence.primary.check.operation].upstream
     if failing_upstream:
         backgrounds.append(Background(named, borrow(evidence.target, failing_upstream)))
     return backgrounds
@@ -103,22 +103,22 @@ def shows_in(evidence: Evidence, mistake: Mistake) -> bool:
     return any(alike(*answer, AlteredReference(mistake)) for answer in evidence.wrong)
 
 
-def suspects(lead: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> list[Mistake]:
+def suspects(primary: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> list[Mistake]:
     """A part that seemed a mere consequence may hide a mistake, but only one of its very own."""
-    elsewhere = {each.rule for each in broken if each.part != lead.part}
+    elsewhere = {each.rule for each in broken if each.variant != primary.variant}
     return [
         mistake
         for mistake in MISTAKES
-        if lead.part in parts(mistake.rule) and (is_cause or mistake.rule not in elsewhere)
+        if primary.variant in variants(mistake.rule) and (is_cause or mistake.rule not in elsewhere)
     ]
 
 
 @cache
-def parts(rule: str) -> set[Part]:
+def variants(rule: str) -> set[Variant]:
     """The parts in which the breaking of a rule can be a cause."""
     near = {rule} | {other.id for other in rules().values() if rule in other.builds_on}
     return {
-        Part(case.operation) if case.strict else call.request.part
+        Variant(case.operation) if case.strict else call.request.variant
         for case in cases()
         if case.rule in near
         for call in case.calls

@@ -9,11 +9,11 @@ from nlspec.tool.core.checks import Call, WrongReply
 from nlspec.tool.core.display import show
 from nlspec.tool.core.requests import Request, Target
 
-from .measures import Measure, measures_of, renamed, spellings_of
+from .dimensions import Dimension, dimensions_of, renamed, spellings_of
 from .trials import Trials, call_for
 
 BUDGET = 4000  # requests that a reduction may try
-PATIENCE = 12  # cuts of one width that may fail in a row, before narrower ones are tried
+MOST_MISSES = 12  # cuts of one width that may fail in a row, before narrower ones are tried
 NOTABLE = 5  # a size below this is no limit worth telling of
 MOST_RENAMED = 24
 
@@ -34,7 +34,7 @@ def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduct
         if shrinking:
             least = with_plain_names(smallest(wrong, trials), trials)
             limit, below = size_limit(least.call.request, trials)
-        culprits, respelt = deciding_spellings(least.call.request, trials)
+        culprits, renamings = deciding_spellings(least.call.request, trials)
     if least is not wrong:
         with Trials.of(target) as trials:
             if trials.is_right(least.call):  # the trials themselves had left it in a bad state
@@ -43,7 +43,7 @@ def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduct
         return Reduction(least, [f"With this input it is {limit}."], False, below)
     if culprits:
         names = " or ".join(show(text, exactly=True) for text in culprits[:2])
-        return Reduction(least, [f"It is right if {names} is renamed."], True, respelt)
+        return Reduction(least, [f"It is right if {names} is renamed."], True, renamings)
     return Reduction(least)
 
 
@@ -57,8 +57,8 @@ def wrong_alike(request: Request | None, wrong: WrongReply, trials: Trials) -> W
     return outcome if isinstance(outcome, WrongReply) and outcome.problem == wrong.problem else None
 
 
-def nth_measure(request: Request, index: int) -> Measure | None:
-    return next(islice(measures_of(request), index, None), None)
+def nth_dimension(request: Request, index: int) -> Dimension | None:
+    return next(islice(dimensions_of(request), index, None), None)
 
 
 def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
@@ -67,33 +67,33 @@ def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
     while wrong is not before:
         before = wrong
         for index in count():
-            measure = nth_measure(wrong.call.request, index)
-            if measure is None or trials.spent >= BUDGET:
+            dimension = nth_dimension(wrong.call.request, index)
+            if dimension is None or trials.spent >= BUDGET:
                 break
-            wrong = cut_down(wrong, index, measure, trials)
+            wrong = cut_down(wrong, index, dimension, trials)
     return wrong
 
 
-def cut_down(wrong: WrongReply, index: int, measure: Measure, trials: Trials) -> WrongReply:
+def cut_down(wrong: WrongReply, index: int, dimension: Dimension, trials: Trials) -> WrongReply:
     """Take out half of it, then quarters, and so on, from the end backwards."""
-    width = (measure.size + 1) // 2
+    width = (dimension.size + 1) // 2
     while width:
-        stop, misses = measure.size, 0
-        while stop > 0 and misses < PATIENCE + 1:
-            if misses == PATIENCE:
+        stop, misses = dimension.size, 0
+        while stop > 0 and misses < MOST_MISSES + 1:
+            if misses == MOST_MISSES:
                 stop = min(stop, width)  # one last try, at the very start
             start = max(stop - width, 0)
-            request = None if trials.spent >= BUDGET else measure.without(start, stop)
+            request = None if trials.spent >= BUDGET else dimension.without(start, stop)
             smaller = wrong_alike(request, wrong, trials)
             if smaller and smaller.call.request != wrong.call.request:
                 wrong, misses = smaller, 0
-                again = nth_measure(wrong.call.request, index)
-                if again is None or again.phrase != measure.phrase:
+                again = nth_dimension(wrong.call.request, index)
+                if again is None or again.phrase != dimension.phrase:
                     return wrong
-                measure = again
+                dimension = again
             else:
                 misses += 1
-            stop = min(start, measure.size)
+            stop = min(start, dimension.size)
         width = (width + 1) // 2 if width > 1 else 0
     return wrong
 
@@ -118,15 +118,17 @@ def with_plain_names(wrong: WrongReply, trials: Trials) -> WrongReply:
 
 def size_limit(request: Request, trials: Trials) -> tuple[str, list[Call]]:
     """The largest measure in which one unit less is right, wherever it is taken from."""
-    notable = [m for m in measures_of(request) if m.size >= (3 if "=" in m.phrase else NOTABLE)]
-    for measure in sorted(
+    notable = [m for m in dimensions_of(request) if m.size >= (3 if "=" in m.phrase else NOTABLE)]
+    for dimension in sorted(
         notable, key=lambda m: (not m.counts_kinds, "n =" not in m.phrase, -m.size)
     )[:3]:
-        starts = {0, measure.size // 2, measure.size - 1}
-        below = [call for start in starts if (call := call_for(measure.without(start, start + 1)))]
+        starts = {0, dimension.size // 2, dimension.size - 1}
+        below = [
+            call for start in starts if (call := call_for(dimension.without(start, start + 1)))
+        ]
         if below and all(trials.is_right(call) for call in below):
             return (
-                f"right up to {measure.phrase.format(measure.size - 1)}, wrong from {measure.size}",
+                f"right up to {dimension.phrase.format(dimension.size - 1)}, wrong from {dimension.size}",
                 below,
             )
     return "", []

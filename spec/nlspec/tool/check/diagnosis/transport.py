@@ -11,7 +11,7 @@ from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Call, WrongReply
 from nlspec.tool.core.requests import Target
 
-from .steadiness import PROCESSES
+from .determinism import PROCESSES
 from .trials import Trials
 
 LEAST_BUFFER = 1000  # bytes. No request below this is suspected of being too large.

@@ -22,7 +22,7 @@ Note = Dict[str, Any]
 Rows = List[List[str]]
 
 # What the lessons call each procedure and system.
-PREDICTORS = {
+LESSON_FUNCTIONS = {
     "copy": "p_copy",
     "first": "p_first",
     "selector": "p_selector",
@@ -202,7 +202,7 @@ class Lesson:
     def predictions(self, fiction: Any, predictor: str, train: list[Note], notes: Rows) -> Any:
         """A blind note has no kind, summary or gold to read."""
         self.require_published(fiction)
-        name = PREDICTORS.get(predictor, predictor)
+        name = LESSON_FUNCTIONS.get(predictor, predictor)
         self.own(name)
         predict = self.trained_on(fiction, train, [])[name]
         answers = []

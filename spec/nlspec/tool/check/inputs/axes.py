@@ -6,20 +6,20 @@ from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 
-from nlspec.tool.core.checks import Effort
-from nlspec.tool.core.operations import Part
+from nlspec.tool.core.checks import Profile
+from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import Request
 
 from . import history, lengths, mixed, numbers, published, sequences, sizes, small, strings, ties
 from .answers import work_of
+from .builders import TestInput
 from .places import Place, places_of
-from .scenes import Scene
 
 LARGEST_SAMPLED = 5000  # bytes of work
 DEEP_ROUNDS = 10  # each with a seed of its own
 
-Scenes = Callable[[Random], Iterator[Scene]]
-Requests = Callable[[Part, Effort], Iterator[Request]]
+InputMaker = Callable[[Random], Iterator[TestInput]]
+Requests = Callable[[Variant, Profile], Iterator[Request]]
 
 
 @dataclass(frozen=True)
@@ -29,52 +29,54 @@ class Axis:
     requests: Requests
     concerns: Callable[[Place], bool]
 
-    def reaches(self, part: Part) -> bool:
-        return any(self.concerns(place) for place in places_of(part.operation))
+    def reaches(self, variant: Variant) -> bool:
+        return any(self.concerns(place) for place in places_of(variant.operation))
 
 
-def seeds_of(effort: Effort) -> range:
-    return range(effort.seed, effort.seed + (DEEP_ROUNDS if effort.deep else 1))
+def seeds_of(profile: Profile) -> range:
+    return range(profile.seed, profile.seed + (DEEP_ROUNDS if profile.deep else 1))
 
 
 @lru_cache(maxsize=16)
-def scenes_of(make: Scenes, seed: int) -> list[Scene]:
+def inputs_of(make: InputMaker, seed: int) -> list[TestInput]:
     """All parts share them."""
     return list(make(Random(f"{make.__name__} {seed}")))
 
 
-def from_scenes(make: Scenes, part: Part, effort: Effort) -> Iterator[Request]:
-    for seed in seeds_of(effort):
-        for scene in scenes_of(make, seed):
-            yield from scene.requests(part)
+def requests_from(make: InputMaker, variant: Variant, profile: Profile) -> Iterator[Request]:
+    for seed in seeds_of(profile):
+        for test_input in inputs_of(make, seed):
+            yield from test_input.requests(variant)
 
 
-def every_small_input(part: Part, effort: Effort) -> Iterator[Request]:
-    for scene in small.ENUMERATIONS[part.operation](1 if effort.deep else 0):
-        yield from scene.requests(part)
+def every_small_input(variant: Variant, profile: Profile) -> Iterator[Request]:
+    for test_input in small.ENUMERATIONS[variant.operation](1 if profile.deep else 0):
+        yield from test_input.requests(variant)
 
 
-def after_a_twin(part: Part, effort: Effort) -> Iterator[Request]:
-    for seed in seeds_of(effort):
-        once = Effort(seed)
-        few = list(from_scenes(history.small_scenes, part, once))
-        many = list(from_scenes(history.large_scenes, part, once))
-        yield from history.after_a_twin(part, few, many, Random(f"{part} {seed}"))
-        yield from from_scenes(sequences.in_sequence, part, once)
-        for request in islice(from_scenes(sequences.unseen_scenes, part, once), 2):
+def after_a_twin(variant: Variant, profile: Profile) -> Iterator[Request]:
+    for seed in seeds_of(profile):
+        once = Profile(seed)
+        few = list(requests_from(history.small_inputs, variant, once))
+        many = list(requests_from(history.large_inputs, variant, once))
+        yield from history.after_a_twin(variant, few, many, Random(f"{variant} {seed}"))
+        yield from requests_from(sequences.in_sequence, variant, once)
+        for request in islice(requests_from(sequences.unseen_inputs, variant, once), 2):
             yield from sequences.growing(request)
-        yield from sequences.after_its_siblings(part, scenes_of(sequences.unseen_scenes, seed))
+        yield from sequences.after_its_siblings(variant, inputs_of(sequences.unseen_inputs, seed))
         yield from few[:8]  # once more, now that a cache may have lost them
 
 
-def ties_of(part: Part) -> list[Request]:
-    return [request for scene in ties.tied_scenes() for request in scene.requests(part)]
+def ties_of(variant: Variant) -> list[Request]:
+    return [
+        request for test_input in ties.tied_inputs() for request in test_input.requests(variant)
+    ]
 
 
-def asked_again(part: Part, effort: Effort) -> Iterator[Request]:
+def asked_again(variant: Variant, profile: Profile) -> Iterator[Request]:
     """A part that breaks no ties is asked its first mixed request."""
-    requests = ties_of(part) or [next(from_scenes(mixed.mixed, part, effort))]
-    for _ in range(ties.REPEATS * len(seeds_of(effort))):
+    requests = ties_of(variant) or [next(requests_from(mixed.mixed, variant, profile))]
+    for _ in range(ties.REPEATS * len(seeds_of(profile))):
         yield from requests
 
 
@@ -99,8 +101,8 @@ def has_a_size(place: Place) -> bool:
     return place.role != "share"
 
 
-def varying(name: str, about: str, make: Scenes, concerns: Callable[[Place], bool]) -> Axis:
-    return Axis(name, about, partial(from_scenes, make), concerns)
+def varying(name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]) -> Axis:
+    return Axis(name, about, partial(requests_from, make), concerns)
 
 
 MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
@@ -157,14 +159,18 @@ PUBLISHED_NOTES = varying(
 )
 
 
-def sample_of(part: Part) -> list[Request]:
+def sample_of(variant: Variant) -> list[Request]:
     """Return some hundreds of small requests from all axes, to tell one mistake from another."""
-    effort = Effort()
-    sample = [*HISTORY.requests(part, effort), *ties_of(part), *MIXED.requests(part, effort)]
+    profile = Profile()
+    sample = [
+        *HISTORY.requests(variant, profile),
+        *ties_of(variant),
+        *MIXED.requests(variant, profile),
+    ]
     for axis in AXES:
-        if axis.reaches(part) and axis.name not in (HISTORY.name, MIXED.name, "asked-again"):
-            requests = list(islice(axis.requests(part, effort), 2000))
+        if axis.reaches(variant) and axis.name not in (HISTORY.name, MIXED.name, "asked-again"):
+            requests = list(islice(axis.requests(variant, profile), 2000))
             sample += requests[:: len(requests) // 20 + 1]
     sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]
-    sample += PUBLISHED_NOTES.requests(part, effort)
-    return [request for request in sample if request.part == part]
+    sample += PUBLISHED_NOTES.requests(variant, profile)
+    return [request for request in sample if request.variant == variant]

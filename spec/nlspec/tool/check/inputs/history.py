@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from nlspec.tool.core.operations import Part
+from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import Request
 
 from .answers import answer_if_any, right_answer
-from .mixed import WORDS, any_rows, plain_scenes
-from .places import Path, Place, changed, places_of, respelt, values_at
-from .scenes import Scene, fiction, texts, world
+from .builders import TestInput, fiction, texts, world
+from .mixed import WORDS, any_rows, plain_inputs
+from .places import Path, Place, changed, map_strings, places_of, values_at
 from .sizes import different, different_kinds
 
 Edit = Callable[[Random, Request, Place], Request | None]
@@ -33,40 +33,40 @@ UNREAD = [
 
 
 def after_a_twin(
-    part: Part, small: list[Request], large: list[Request], chance: Random
+    variant: Variant, small: list[Request], large: list[Request], rng: Random
 ) -> Iterator[Request]:
     """A cache that overlooks the change gives the second request the first one's answer."""
     answers = {id(request): right_answer(request) for request in small + large}
-    for place in places_of(part.operation):
-        tries = 3 if place.steps[:2] in UNREAD and part.operation != "corpus" else TRIES
+    for place in places_of(variant.operation):
+        tries = 3 if place.steps[:2] in UNREAD and variant.operation != "corpus" else TRIES
         for edit in edits_of(place):
-            pair, telling = twins(chance, place, edit, chance.choices(small, k=tries), answers)
+            pair, telling = minimal_pair(rng, place, edit, rng.choices(small, k=tries), answers)
             yield from pair
             if telling:
                 yield from side_by_side(*pair)
         if large and place.steps[0] != "fiction":
-            pair, _ = twins(chance, place, edits_of(place)[0], chance.choices(large, k=3), answers)
+            pair, _ = minimal_pair(rng, place, edits_of(place)[0], rng.choices(large, k=3), answers)
             yield from pair
 
 
-def twins(
-    chance: Random, place: Place, edit: Edit, requests: list[Request], answers: dict[int, Any]
+def minimal_pair(
+    rng: Random, place: Place, edit: Edit, requests: list[Request], answers: dict[int, Any]
 ) -> tuple[list[Request], bool]:
     """The first pair whose answers differ, and True. Or else any pair, and False."""
     pair = []
     for request in requests:
-        twin = edit(chance, request, place)
-        answer = answer_if_any(twin) if twin and twin != request else None
-        if twin and answer is not None:
-            pair = [request, twin]
+        neighbour = edit(rng, request, place)
+        answer = answer_if_any(neighbour) if neighbour and neighbour != request else None
+        if neighbour and answer is not None:
+            pair = [request, neighbour]
             if answer != answers[id(request)]:
                 return pair, True
     return pair, False
 
 
-def side_by_side(request: Request, twin: Request) -> Iterator[Request]:
+def side_by_side(request: Request, neighbour: Request) -> Iterator[Request]:
     """The notes of both in one request, for a cache that lasts only as long as a call."""
-    one, other = request.arguments, twin.arguments
+    one, other = request.arguments, neighbour.arguments
     lists = [
         name for name in one if isinstance(one[name], list) and name not in ("train", "labels")
     ]
@@ -74,9 +74,9 @@ def side_by_side(request: Request, twin: Request) -> Iterator[Request]:
         yield Request(request.operation, one | {name: one[name] + other[name] for name in lists})
 
 
-def small_scenes(chance: Random) -> Iterator[Scene]:
+def small_inputs(rng: Random) -> Iterator[TestInput]:
     for _ in range(WORLDS):
-        yield from plain_scenes(chance)
+        yield from plain_inputs(rng)
     # In random worlds a candidate seldom passes the content check, and a canonical seldom decides.
     settings = fiction({"cat": ["purrs", "meows"], "dog": ["barks", "howls"]}, ["a cat", "a dog"])
     for candidate in ("a cat", "meows", "a cat, howls", "purrs, a dog", "a cat, meows", "a cat"):
@@ -85,13 +85,13 @@ def small_scenes(chance: Random) -> Iterator[Scene]:
         )
 
 
-def large_scenes(chance: Random) -> Iterator[Scene]:
+def large_inputs(rng: Random) -> Iterator[TestInput]:
     """For keys that are made of the start or the ends of a request."""
     words = different("w", 300)
     yield texts(" ".join(words), " ".join(words[1:]), orders=[2])
-    yield any_rows(chance, WORDS, ["x", "y"], notes=40, length=3)
-    yield any_rows(chance, WORDS, ["x", "y"], notes=1, length=200)
-    yield different_kinds(chance, 40)
+    yield any_rows(rng, WORDS, ["x", "y"], notes=40, length=3)
+    yield any_rows(rng, WORDS, ["x", "y"], notes=1, length=200)
+    yield different_kinds(rng, 40)
 
 
 def edits_of(place: Place) -> list[Edit]:
@@ -104,49 +104,49 @@ def edits_of(place: Place) -> list[Edit]:
     return [change_number]
 
 
-def any_value(chance: Random, request: Request, place: Place) -> tuple[Path, Any]:
-    return chance.choice(list(values_at(request, place).items()) or [((), None)])
+def any_value(rng: Random, request: Request, place: Place) -> tuple[Path, Any]:
+    return rng.choice(list(values_at(request, place).items()) or [((), None)])
 
 
-def swap_two(chance: Random, request: Request, place: Place) -> Request | None:
-    path, items = any_value(chance, request, place)
+def swap_two(rng: Random, request: Request, place: Place) -> Request | None:
+    path, items = any_value(rng, request, place)
     if not items or len(items) < 2:
         return None
-    i, j = chance.sample(range(len(items)), 2)
+    i, j = rng.sample(range(len(items)), 2)
     swapped = list(items)
     swapped[i], swapped[j] = items[j], items[i]
     return changed(request, {path: swapped})
 
 
-def repeat_one(chance: Random, request: Request, place: Place) -> Request | None:
+def repeat_one(rng: Random, request: Request, place: Place) -> Request | None:
     """In place of its neighbour, so that the list stays as long; or else added to the end."""
-    path, items = any_value(chance, request, place)
+    path, items = any_value(rng, request, place)
     if not items:
         return None
-    i = chance.randrange(len(items))
+    i = rng.randrange(len(items))
     longer = changed(request, {path: items + [items[i]] * 3})
     if longer and answer_if_any(longer) is not None:
         return longer
     return changed(request, {path: [*items[:i], items[i - 1], *items[i + 1 :]]})
 
 
-def drop_one(chance: Random, request: Request, place: Place) -> Request | None:
-    path, items = any_value(chance, request, place)
+def drop_one(rng: Random, request: Request, place: Place) -> Request | None:
+    path, items = any_value(rng, request, place)
     if not items:
         return None
-    i = chance.randrange(len(items))
+    i = rng.randrange(len(items))
     kept = items[:i] + items[i + 1 :]
     if kept and place.steps == ("fiction", "kinds"):
         kept = [kind | {"share": 1 / len(kept)} for kind in kept]
     return changed(request, {path: kept})
 
 
-def move_across(chance: Random, request: Request, place: Place) -> Request | None:
+def move_across(rng: Random, request: Request, place: Place) -> Request | None:
     """From the start of one list to the end of the list before it, in lists that pair up too."""
     if place.steps[-1] != "*" and place.steps[-2:] != ("*", "phrases"):
         return None
     values: dict[Path, Any] = {}
-    position = chance.random()
+    position = rng.random()
     for other in places_of(request.operation):
         pairs_up = len(place.steps) == 2 and other.steps[1:] == place.steps[1:] and other.is_list
         if other is place or pairs_up:
@@ -159,54 +159,54 @@ def move_across(chance: Random, request: Request, place: Place) -> Request | Non
     return changed(request, values)
 
 
-def take_another(chance: Random, request: Request, place: Place) -> Request | None:
-    path, _ = any_value(chance, request, place)
+def take_another(rng: Random, request: Request, place: Place) -> Request | None:
+    path, _ = any_value(rng, request, place)
     others = [
         value
         for other in places_of(request.operation)
         if other.role == place.role
         for value in values_at(request, other).values()
     ]
-    return changed(request, {path: chance.choice([*others, "other"])}) if path else None
+    return changed(request, {path: rng.choice([*others, "other"])}) if path else None
 
 
-def swap_values(chance: Random, request: Request, place: Place) -> Request | None:
-    (one_path, one), (other_path, other) = (any_value(chance, request, place) for _ in range(2))
+def swap_values(rng: Random, request: Request, place: Place) -> Request | None:
+    (one_path, one), (other_path, other) = (any_value(rng, request, place) for _ in range(2))
     return changed(request, {one_path: other, other_path: one}) if one_path else None
 
 
-def rename(chance: Random, request: Request, place: Place) -> Request | None:
+def rename(rng: Random, request: Request, place: Place) -> Request | None:
     """Wherever it stands, and to a string of the same length."""
-    _, old = any_value(chance, request, place)
-    return respelt(request, lambda text, _: f"{old[:-1]}q" if text == old else text)
+    _, old = any_value(rng, request, place)
+    return map_strings(request, lambda text, _: f"{old[:-1]}q" if text == old else text)
 
 
-def respell_one(chance: Random, request: Request, place: Place) -> Request | None:
-    path, text = any_value(chance, request, place)
+def respell_one(rng: Random, request: Request, place: Place) -> Request | None:
+    path, text = any_value(rng, request, place)
     if not path:
         return None
-    spelling = chance.choice([text.upper(), text.upper(), f"{text} ", text.replace(" ", "", 1)])
+    spelling = rng.choice([text.upper(), text.upper(), f"{text} ", text.replace(" ", "", 1)])
     return changed(request, {path: spelling})
 
 
-def change_a_word(chance: Random, request: Request, place: Place) -> Request | None:
+def change_a_word(rng: Random, request: Request, place: Place) -> Request | None:
     """One from the middle, and to a word of the same length."""
-    path, text = any_value(chance, request, place)
+    path, text = any_value(rng, request, place)
     words = text.split(" ")
     words[len(words) // 2] = "q" * len(words[len(words) // 2])
     return changed(request, {path: " ".join(words)})
 
 
-def reorder_words(chance: Random, request: Request, place: Place) -> Request | None:
-    path, text = any_value(chance, request, place)
+def reorder_words(rng: Random, request: Request, place: Place) -> Request | None:
+    path, text = any_value(rng, request, place)
     return changed(request, {path: " ".join(reversed(text.split(" ")))})
 
 
-def change_number(chance: Random, request: Request, place: Place) -> Request | None:
+def change_number(rng: Random, request: Request, place: Place) -> Request | None:
     """A share is traded with another kind's, so that the sum stays."""
     if place.steps[-1] == "share":
-        return swap_values(chance, request, place)
-    path, number = any_value(chance, request, place)
+        return swap_values(rng, request, place)
+    path, number = any_value(rng, request, place)
     if place.role == "share":
         return changed(request, {path: 0.05 if number > 0.5 else 1})
-    return changed(request, {path: number + chance.choice((-1, 1))})
+    return changed(request, {path: number + rng.choice((-1, 1))})

@@ -6,8 +6,8 @@ The one difference that decides is at the start, inside or at the end.
 from collections.abc import Iterator
 from random import Random
 
+from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
 from .limits import LARGEST_COUNT, MOST_TOKENS
-from .scenes import NOTES, Scene, fiction, for_all_parts, rows, texts, world
 from .sizes import different
 from .spellings import Pair
 from .strings import P, as_labels, as_words, confusable, everywhere
@@ -16,39 +16,39 @@ LENGTHS = (9, 17, 33, 65, 129, 257, 1025, 4097)  # of a word or a label
 PHRASE_LENGTHS = (40, 300, 1100)  # of all else. The longest shows any cap, and each costs much.
 
 
-def long_strings(chance: Random) -> Iterator[Scene]:
+def long_strings(rng: Random) -> Iterator[TestInput]:
     for length in LENGTHS:
-        for pair in differing_once(chance.choices("abcdefgh", k=length), ""):
+        for pair in differing_once(rng.choices("abcdefgh", k=length), ""):
             yield from as_words(*pair)
             yield from as_labels(*pair)
     for length in PHRASE_LENGTHS:
-        for pair in differing_once(chance.choices("abcdefgh", k=length), ""):
-            scenes = [*everywhere(pair), *confusable(pair)]
-            yield from for_all_parts(scenes) if length == PHRASE_LENGTHS[0] else scenes
+        for pair in differing_once(rng.choices("abcdefgh", k=length), ""):
+            inputs = [*everywhere(pair), *confusable(pair)]
+            yield from for_all_variants(inputs) if length == PHRASE_LENGTHS[0] else inputs
     for words in (9, 70):
         for pair in differing_once(different("w", words), " "):
             yield from everywhere(pair)
-    yield from everywhere(hash_twins(1024, ""))
+    yield from everywhere(colliding_pair(1024, ""))
     for letter, length in (("a", 66_000), ("水", 22_000), ("💧", 17_000)):
         yield from very_long(letter * length)
-    yield from long_gaps()
-    yield from large_n(chance)
+    yield from long_separators()
+    yield from large_n(rng)
 
 
-def differing_once(pieces: list[str], gap: str) -> Iterator[Pair]:
+def differing_once(pieces: list[str], separator: str) -> Iterator[Pair]:
     for position in (0, len(pieces) // 2 + 1, len(pieces) - 1):
         other = list(pieces)
         other[position] = "x"
-        yield gap.join(pieces), gap.join(other)
+        yield separator.join(pieces), separator.join(other)
 
 
-def hash_twins(length: int, gap: str) -> Pair:
+def colliding_pair(length: int, separator: str) -> Pair:
     """Thue and Morse's sequence and its opposite, which polynomial hashes in 64 bits confuse."""
     bits = [position.bit_count() % 2 for position in range(length)]
-    return gap.join("ab"[bit] for bit in bits), gap.join("ba"[bit] for bit in bits)
+    return separator.join("ab"[bit] for bit in bits), separator.join("ba"[bit] for bit in bits)
 
 
-def very_long(stem: str) -> Iterator[Scene]:
+def very_long(stem: str) -> Iterator[TestInput]:
     """Past 64 KB, where a character can also fall across two reads of the pipe."""
     one, other = f"{stem}b", f"{stem}c"
     yield texts(f"{one} su", f"{other} su", orders=[1])
@@ -62,18 +62,18 @@ def very_long(stem: str) -> Iterator[Scene]:
     ).only_where(*NOTES)
 
 
-def long_gaps() -> Iterator[Scene]:
+def long_separators() -> Iterator[TestInput]:
     for length in (4, 9, 33, 257, 1025):
         commas, spaces = "," * length, " " * length
         yield texts(f"{commas}su{commas}{spaces}yok{commas}var", f"su {commas}\n{spaces}yok")
 
 
-def large_n(chance: Random) -> Iterator[Scene]:
+def large_n(rng: Random) -> Iterator[TestInput]:
     for n in [*range(2, 14), 16, 17, 22, 32, 33, 64, 65, 129, 256, 257, 1025]:
         # Few words fill few bits of a packed n-gram, but make a plain comparison of two slow.
         pools = [different("w", n + 2)]
         if n <= 129:
-            pools.append(chance.choices("ab", k=n + 2))
+            pools.append(rng.choices("ab", k=n + 2))
         for words in pools:
             text = " ".join(words)
             for position in (1, n // 2 + 1, n):
@@ -81,7 +81,7 @@ def large_n(chance: Random) -> Iterator[Scene]:
                 yield texts(text, other, orders=[n]).only_where("n")
             yield texts(text, " ".join(words[1:-1]), orders=[n - 1, n, n + 1]).only_where("n")
     for n in (128, 1024):
-        yield texts(*hash_twins(n, " "), orders=[n]).only_where("n")
+        yield texts(*colliding_pair(n, " "), orders=[n]).only_where("n")
     longest = " ".join(different("w", MOST_TOKENS))
     yield texts(longest, longest, orders=[MOST_TOKENS, MOST_TOKENS + 1]).only_where("n")
     yield texts("a b c", "a b c", orders=[257, 65_537, LARGEST_COUNT]).only_where("n")

@@ -12,7 +12,7 @@ LARGEST_COUNT = 70_000  # for n, and for the outputs of a stream
 LONGEST_REQUEST = 1_000_000  # in bytes
 
 
-def is_settled(character: str) -> bool:
+def is_portable(character: str) -> bool:
     """Do all runtimes agree on whether it is white space, and on its lower case?"""
     if character.isspace() or character in "\ufeff\u180e":
         return character in " \t\r\n"

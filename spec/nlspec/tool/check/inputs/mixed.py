@@ -9,29 +9,29 @@ from nlref import tokenize
 from nlref.fiction import KEYS
 from nlref.values import NONE
 
+from .builders import TestInput, fiction, rows, texts, world
 from .limits import is_phrase
-from .scenes import Scene, fiction, rows, texts, world
-from .spellings import SPECIAL, TWINS
+from .spellings import MINIMAL_PAIRS, SPECIAL
 from .strings import confusable, everywhere
 
 WORDS = ["su", "yok", "var", "kapi", "vana", "ev"]
 PHRASES = [*WORDS, *(" ".join(pair) for pair in product(WORDS, repeat=2))]
 NAMES = ["x", "y", "k", "m", "b", "t"]
-GAPS = [" "] * 8 + [", ", "  ", "\n", "\t", " ,", "\r\n", ",", ",, "]
+SEPARATORS_IN_TEXT = [" "] * 8 + [", ", "  ", "\n", "\t", " ,", "\r\n", ",", ",, "]
 FRACTIONS = [0.5, 0.5, 0, 1, 0.25, 1 / 3, 0.4, 0.6, 2 / 3, 0.75]
 
 
-def mixed(chance: Random) -> Iterator[Scene]:
+def mixed(rng: Random) -> Iterator[TestInput]:
     """Half are in plain words, and half in odd spellings among their twins."""
     for _ in range(25):
-        yield from plain_scenes(chance)
-        odd = [text for pair in chance.sample(TWINS, 5) for text in pair] + chance.sample(
+        yield from plain_inputs(rng)
+        odd = [text for pair in rng.sample(MINIMAL_PAIRS, 5) for text in pair] + rng.sample(
             SPECIAL, 5
         )
-        yield from scenes_over(chance, odd[:5] + odd[-1:], odd + PHRASES, odd + NAMES)
+        yield from inputs_over(rng, odd[:5] + odd[-1:], odd + PHRASES, odd + NAMES)
 
 
-def overlapping_strings(chance: Random) -> Iterator[Scene]:
+def overlapping_strings(rng: Random) -> Iterator[TestInput]:
     """Strings of two letters, which contain and overlap each other and themselves."""
     for pair in (
         ("ab", "aba"),
@@ -44,9 +44,9 @@ def overlapping_strings(chance: Random) -> Iterator[Scene]:
         yield from confusable(pair)
     words = ["".join(letters) for size in (1, 2, 3, 4) for letters in product("ab", repeat=size)]
     for _ in range(30):
-        few = chance.sample(words, 4)
+        few = rng.sample(words, 4)
         phrases = few + [f"{one} {other}" for one, other in product(few, repeat=2)]
-        yield from scenes_over(chance, few, chance.sample(phrases, 20), chance.sample(words, 6))
+        yield from inputs_over(rng, few, rng.sample(phrases, 20), rng.sample(words, 6))
     for cue in ("aab", "abab", "ababb", "aabaaa", "ab ab b", "b a b"):
         settings = fiction({"cat": [cue], "dog": ["bba"], "owl": ["c"]}, ["cca", "cac"])
         for start in range(1, len(cue) + 1):
@@ -60,28 +60,28 @@ def overlapping_strings(chance: Random) -> Iterator[Scene]:
             yield world(settings, scored=scored).only_where("candidate", "candidates")
 
 
-def plain_scenes(chance: Random) -> Iterator[Scene]:
-    phrases, names = chance.sample(PHRASES, len(PHRASES)), chance.sample(NAMES, len(NAMES))
-    yield from scenes_over(chance, WORDS, phrases, names)
+def plain_inputs(rng: Random) -> Iterator[TestInput]:
+    phrases, names = rng.sample(PHRASES, len(PHRASES)), rng.sample(NAMES, len(NAMES))
+    yield from inputs_over(rng, WORDS, phrases, names)
     for _ in range(2):
-        yield Scene({"precision": chance.random(), "recall": chance.random()})
-        yield Scene({"key": chance.randrange(KEYS), "count": chance.randint(1, 30)})
+        yield TestInput({"precision": rng.random(), "recall": rng.random()})
+        yield TestInput({"key": rng.randrange(KEYS), "count": rng.randint(1, 30)})
 
 
-def scenes_over(
-    chance: Random, words: list[str], phrases: list[str], names: list[str]
-) -> Iterator[Scene]:
+def inputs_over(
+    rng: Random, words: list[str], phrases: list[str], names: list[str]
+) -> Iterator[TestInput]:
     """The phrases and the names that come first in their lists are used."""
     for _ in range(2):
-        pool = words[: chance.randint(2, len(words))]
-        yield texts(any_text(chance, pool), any_text(chance, pool), chance.sample(range(1, 5), 2))
-        yield any_rows(chance, pool, names[: chance.randint(2, 4)], chance.randint(1, 5))
-    yield any_world(chance, any_fiction(chance, phrases, names))
+        pool = words[: rng.randint(2, len(words))]
+        yield texts(any_text(rng, pool), any_text(rng, pool), rng.sample(range(1, 5), 2))
+        yield any_rows(rng, pool, names[: rng.randint(2, 4)], rng.randint(1, 5))
+    yield any_world(rng, any_fiction(rng, phrases, names))
 
 
-def any_text(chance: Random, words: Sequence[str]) -> str:
-    picked = chance.choices(words, k=chance.randint(0, 14))
-    return "".join(word + chance.choice(GAPS) for word in picked).removesuffix(" ")
+def any_text(rng: Random, words: Sequence[str]) -> str:
+    picked = rng.choices(words, k=rng.randint(0, 14))
+    return "".join(word + rng.choice(SEPARATORS_IN_TEXT) for word in picked).removesuffix(" ")
 
 
 def capitalized(text: str) -> str:
@@ -89,71 +89,65 @@ def capitalized(text: str) -> str:
     return text.encode().upper().decode()
 
 
-def any_row(chance: Random, labels: Sequence[str], length: int) -> list[str]:
+def any_row(rng: Random, labels: Sequence[str], length: int) -> list[str]:
     """Labels come in runs, as spans do."""
     row: list[str] = []
     while len(row) < length:
-        row += [chance.choice(labels)] * chance.choice((1, 1, 2, 3))
+        row += [rng.choice(labels)] * rng.choice((1, 1, 2, 3))
     return row[:length]
 
 
 def any_rows(
-    chance: Random, words: Sequence[str], marks: list[str], notes: int, length: int | None = None
-) -> Scene:
+    rng: Random, words: Sequence[str], marks: list[str], notes: int, length: int | None = None
+) -> TestInput:
     """The prediction is gold with some labels changed. Any row but one may be empty."""
     labels = [NONE, NONE, *marks]
-    lengths = [length or chance.randint(0 if i else 1, 8) for i in range(notes)]
-    chance.shuffle(lengths)
-    gold = [any_row(chance, labels, size) for size in lengths]
-    predicted = [
-        [x if chance.random() < 0.7 else chance.choice(labels) for x in row] for row in gold
-    ]
-    tokens = [chance.choices(words, k=size) for size in lengths]
-    return rows(
-        gold, predicted, tokens, chance.choices(labels[1:], k=notes), chance.choice(labels[1:])
-    )
+    lengths = [length or rng.randint(0 if i else 1, 8) for i in range(notes)]
+    rng.shuffle(lengths)
+    gold = [any_row(rng, labels, size) for size in lengths]
+    predicted = [[x if rng.random() < 0.7 else rng.choice(labels) for x in row] for row in gold]
+    tokens = [rng.choices(words, k=size) for size in lengths]
+    return rows(gold, predicted, tokens, rng.choices(labels[1:], k=notes), rng.choice(labels[1:]))
 
 
-def any_fiction(chance: Random, phrases: list[str], names: list[str]) -> dict[str, Any]:
+def any_fiction(rng: Random, phrases: list[str], names: list[str]) -> dict[str, Any]:
     unused = [phrase for phrase in dict.fromkeys(phrases) if is_phrase(phrase)]
     names = [name for name in dict.fromkeys(names) if name not in ("", NONE)]
     words = [text for text in unused if len(tokenize(text)) == 1]
 
     def take(least: int, most: int) -> list[str]:
-        return [unused.pop(0) for _ in range(chance.randint(least, most))]
+        return [unused.pop(0) for _ in range(rng.randint(least, most))]
 
-    kinds = {name: take(1, 3) for name in names[: chance.choice((1, 2, 3, 3, 3, 4))]}
+    kinds = {name: take(1, 3) for name in names[: rng.choice((1, 2, 3, 3, 3, 4))]}
     noise, line_markers = take(1, 2), take(1, 2)
-    canonicals = [own[-1] if chance.random() < 0.2 else unused.pop(0) for own in kinds.values()]
-    if chance.random() < 0.2:
+    canonicals = [own[-1] if rng.random() < 0.2 else unused.pop(0) for own in kinds.values()]
+    if rng.random() < 0.2:
         canonicals[-1] = noise[0]
     settings = fiction(kinds, canonicals, noise=noise, line_markers=line_markers)
-    weights = [chance.randint(0, 4) for _ in kinds]
-    weights[chance.randrange(len(kinds))] += 1
+    weights = [rng.randint(0, 4) for _ in kinds]
+    weights[rng.randrange(len(kinds))] += 1
     for kind, weight in zip(settings["kinds"], weights, strict=True):
         kind["share"] = weight / sum(weights)
-    settings["kinds"] = [shuffled(chance, kind) for kind in settings["kinds"]]
+    settings["kinds"] = [shuffled(rng, kind) for kind in settings["kinds"]]
     settings |= {
-        "seed": chance.randrange(KEYS // 2),
-        "stream_offset": chance.choice((0, 1, 41000, chance.randrange(KEYS // 2 - 100))),
-        "train_size": chance.randint(1, 8),
-        "held_out_size": chance.randint(1, 8),
-        "report_word": chance.choice(words),
-        "filler": chance.choices(words, k=chance.randint(1, 4)),
-        "chances": shuffled(chance, {key: chance.choice(FRACTIONS) for key in settings["chances"]}),
-        "thresholds": shuffled(
-            chance, {key: chance.choice(FRACTIONS) for key in settings["thresholds"]}
-        ),
+        "seed": rng.randrange(KEYS // 2),
+        "stream_offset": rng.choice((0, 1, 41000, rng.randrange(KEYS // 2 - 100))),
+        "train_size": rng.randint(1, 8),
+        "held_out_size": rng.randint(1, 8),
+        "report_word": rng.choice(words),
+        "filler": rng.choices(words, k=rng.randint(1, 4)),
+        "chances": shuffled(rng, {key: rng.choice(FRACTIONS) for key in settings["chances"]}),
+        "thresholds": shuffled(rng, {key: rng.choice(FRACTIONS) for key in settings["thresholds"]}),
     }
-    return shuffled(chance, settings)
+    return shuffled(rng, settings)
 
 
-def shuffled(chance: Random, table: dict[str, Any]) -> dict[str, Any]:
+def shuffled(rng: Random, table: dict[str, Any]) -> dict[str, Any]:
     """The order of an object's keys means nothing."""
-    return dict(chance.sample(list(table.items()), len(table)))
+    return dict(rng.sample(list(table.items()), len(table)))
 
 
-def any_world(chance: Random, settings: dict[str, Any]) -> Scene:
+def any_world(rng: Random, settings: dict[str, Any]) -> TestInput:
     """Its notes are of any consistent form, and not only such as its corpus would draw."""
     events = [phrase for kind in settings["kinds"] for phrase in kind["phrases"]]
     canonicals = [kind["canonical"] for kind in settings["kinds"]]
@@ -163,22 +157,22 @@ def any_world(chance: Random, settings: dict[str, Any]) -> Scene:
     strangers += [word for word in settings["filler"] if is_phrase(word)]
 
     def note() -> list[str]:
-        pool = known + strangers if chance.random() < 0.2 else known
-        return [chance.choice(events), *chance.choices(pool, k=chance.randint(0, 4))]
+        pool = known + strangers if rng.random() < 0.2 else known
+        return [rng.choice(events), *rng.choices(pool, k=rng.randint(0, 4))]
 
     def blind() -> list[str]:
-        return chance.choices(known + strangers, k=chance.randint(1, 5))
+        return rng.choices(known + strangers, k=rng.randint(1, 5))
 
     def candidate(phrases: list[str]) -> str:
-        if chance.random() < 0.25:
-            return any_text(chance, " ".join([*phrases, capitalized(phrases[0]), ","]).split())
-        parts = [*phrases[: chance.randint(0, 2)], *blind()[: chance.randint(0, 2)]]
-        return chance.choice((", ", ", ", " ", "")).join(chance.sample(parts, len(parts)))
+        if rng.random() < 0.25:
+            return any_text(rng, " ".join([*phrases, capitalized(phrases[0]), ","]).split())
+        parts = [*phrases[: rng.randint(0, 2)], *blind()[: rng.randint(0, 2)]]
+        return rng.choice((", ", ", ", " ", "")).join(rng.sample(parts, len(parts)))
 
-    held_out = [note() for _ in range(chance.randint(1, 4))]
+    held_out = [note() for _ in range(rng.randint(1, 4))]
     return world(
         settings,
-        train=[note() for _ in range(chance.randint(1, 9))],
-        blind=[blind() for _ in range(chance.randint(1, 6))],
+        train=[note() for _ in range(rng.randint(1, 9))],
+        blind=[blind() for _ in range(rng.randint(1, 6))],
         scored=[(phrases, candidate(phrases)) for phrases in held_out],
     )

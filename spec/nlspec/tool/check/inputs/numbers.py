@@ -9,7 +9,7 @@ from typing import Any
 
 from nlref.fiction import KEYS
 
-from .scenes import Scene, fiction, texts, thresholds, world
+from .builders import TestInput, fiction, texts, thresholds, world
 
 # All small fractions, and some whose doubles go wrong when they are multiplied out or turned over.
 RATES = sorted({Fraction(part, whole) for whole in range(1, 11) for part in range(whole + 1)}) + [
@@ -21,13 +21,13 @@ CHANCE_DRAWS = {"second_phrase": 2, "borrowed_phrase": 4, "noise": 7, "line_mark
 PICK_DRAWS = (1, 3, 5, 6, 8, 10)  # like the above, counted from 0 when every chance happens
 
 
-def near_numbers(chance: Random) -> Iterator[Scene]:
-    yield from near_sides(chance)
+def near_numbers(rng: Random) -> Iterator[TestInput]:
+    yield from near_sides(rng)
     yield from odd_keys()
     for rate in RATES:
         yield from near_thresholds(rate)
-    yield from near_chances(chance)
-    yield from near_shares(chance)
+    yield from near_chances(rng)
+    yield from near_shares(rng)
     yield from near_picks()
     yield from odd_numbers_elsewhere()
     for n in range(1, 8):
@@ -41,9 +41,9 @@ def around(value: float) -> list[float]:
     return [each for each in (value, nextafter(value, 0), nextafter(value, 2)) if each <= 1]
 
 
-def near_sides(chance: Random) -> Iterator[Scene]:
+def near_sides(rng: Random) -> Iterator[TestInput]:
     small = [10.0**-power for power in (2, 3, 4, 5, 6, 7, 8, 9, 12, 20, 200)]
-    middle = chance.uniform(0.1, 0.9)
+    middle = rng.uniform(0.1, 0.9)
     for step in small:
         for one, other in [
             (step, step),
@@ -53,11 +53,11 @@ def near_sides(chance: Random) -> Iterator[Scene]:
             (1 - step, 1),
             (middle, middle + step),
         ]:
-            yield Scene({"precision": one, "recall": other})
-            yield Scene({"precision": other, "recall": one})
+            yield TestInput({"precision": one, "recall": other})
+            yield TestInput({"precision": other, "recall": one})
     for percent in range(101):
-        yield Scene({"precision": percent / 100, "recall": chance.random()})
-        yield Scene({"precision": chance.random(), "recall": percent / 100})
+        yield TestInput({"precision": percent / 100, "recall": rng.random()})
+        yield TestInput({"precision": rng.random(), "recall": percent / 100})
 
 
 def key_with(output: int, position: int) -> int:
@@ -72,17 +72,17 @@ def key_with(output: int, position: int) -> int:
     return state ^ (state >> 16)
 
 
-def odd_keys() -> Iterator[Scene]:
+def odd_keys() -> Iterator[TestInput]:
     edges = sorted({(2**power + step) % KEYS for power in range(33) for step in (-1, 0, 1)})
     for edge in edges:
         for key in (edge, key_with(edge, -1), key_with(edge, 1)):
-            yield Scene({"key": key, "count": 4})
+            yield TestInput({"key": key, "count": 4})
         if 2 < edge < KEYS - 9:
             yield drawing(seed=edge - 2)
             yield drawing(seed=1, stream_offset=edge)
 
 
-def near_thresholds(rate: Fraction) -> Iterator[Scene]:
+def near_thresholds(rate: Fraction) -> Iterator[TestInput]:
     """`barks` has this rate, as a phrase and as a word."""
     own, other = rate.numerator, rate.denominator - rate.numerator
     train = [["purrs", *["barks"] * other], ["howls", *["barks"] * own]]
@@ -93,7 +93,7 @@ def near_thresholds(rate: Fraction) -> Iterator[Scene]:
         yield world(settings, train, [["north", "barks", "hoots"]]).only_for(*WITH_THRESHOLDS)
 
 
-def drawing(lists: int = 3, **changes: Any) -> Scene:
+def drawing(lists: int = 3, **changes: Any) -> TestInput:
     """A fiction with this many kinds, and as many phrases in every list."""
     numbers = range(lists)
     settings = fiction(
@@ -106,15 +106,15 @@ def drawing(lists: int = 3, **changes: Any) -> Scene:
     return world(settings | changes)
 
 
-def near_chances(chance: Random) -> Iterator[Scene]:
+def near_chances(rng: Random) -> Iterator[TestInput]:
     for name, position in CHANCE_DRAWS.items():
-        for output in (0, 1, KEYS // 2, KEYS - 1, chance.randrange(KEYS), chance.randrange(KEYS)):
+        for output in (0, 1, KEYS // 2, KEYS - 1, rng.randrange(KEYS), rng.randrange(KEYS)):
             for value in {*around(output / KEYS), 0, 1, round(output / KEYS, 2)}:
                 chances = dict.fromkeys(CHANCE_DRAWS, 1.0) | {name: value}
                 yield from drawn_with(output, position, chances=chances)
 
 
-def near_shares(chance: Random) -> Iterator[Scene]:
+def near_shares(rng: Random) -> Iterator[TestInput]:
     """Sums that fall on the draw, sums that doubles round, and sums a little off 1."""
     half = KEYS // 2
     cases = [(half, [share, 0, 1 - share]) for share in around(0.5)]
@@ -122,10 +122,10 @@ def near_shares(chance: Random) -> Iterator[Scene]:
     for off in (-9e-10, 9e-10):
         cases += [(output, [0.5, 0.5 + off, 0]) for output in (half - 1, half, half + 1, KEYS - 1)]
     cases += [(0, [0, 1e-12, 1]), (KEYS - 1, [1, 0, 0]), (KEYS - 1, [1 - 1e-9, 1e-9])]
-    for shares in rounding_shares(chance):
+    for shares in rounding_shares(rng):
         cases.append((half, [*shares, 0.5]))
         edge = round(fsum(shares[:2]) * KEYS)
-        cases.append((edge + chance.choice((-1, 0, 1)), [*shares, 0.5]))
+        cases.append((edge + rng.choice((-1, 0, 1)), [*shares, 0.5]))
     for output, shares in cases:
         kinds = [
             {"name": f"k{i}", "share": share, "canonical": f"c{i}", "phrases": [f"p{i}"]}
@@ -134,11 +134,11 @@ def near_shares(chance: Random) -> Iterator[Scene]:
         yield from drawn_with(output, 0, kinds=kinds)
 
 
-def rounding_shares(chance: Random) -> Iterator[list[float]]:
+def rounding_shares(rng: Random) -> Iterator[list[float]]:
     """Percentages that make a half. Added up in doubles, they end below, on and above it."""
     wanted = {-1: 12, 0: 12, 1: 12}
     while any(wanted.values()):
-        cuts = [0, *sorted(chance.sample(range(1, 50), chance.randint(2, 9))), 50]
+        cuts = [0, *sorted(rng.sample(range(1, 50), rng.randint(2, 9))), 50]
         shares = [(after - before) / 100 for before, after in pairwise(cuts)]
         total = list(accumulate(shares))[-1]
         side = 0 if total == 0.5 else 1 if total > 0.5 else -1
@@ -147,7 +147,7 @@ def rounding_shares(chance: Random) -> Iterator[list[float]]:
             yield shares
 
 
-def near_picks() -> Iterator[Scene]:
+def near_picks() -> Iterator[TestInput]:
     for position in PICK_DRAWS:
         for length in (2, 3, 7):
             edge = -(-KEYS * (length - 1) // length)  # the least output that picks the last item
@@ -155,7 +155,7 @@ def near_picks() -> Iterator[Scene]:
                 yield from drawn_with(output, position, lists=length)
 
 
-def odd_numbers_elsewhere() -> Iterator[Scene]:
+def odd_numbers_elsewhere() -> Iterator[TestInput]:
     """Every operation must read a fiction's numbers, even one that has no use for them."""
     for fraction, seed, offset in (
         (1e-12, KEYS - 9, 0),
@@ -175,7 +175,7 @@ def odd_numbers_elsewhere() -> Iterator[Scene]:
         yield world(settings, notes, notes, [(notes[0], "purrs")])
 
 
-def drawn_with(output: int, position: int, **changes: Any) -> Iterator[Scene]:
+def drawn_with(output: int, position: int, **changes: Any) -> Iterator[TestInput]:
     """A fiction whose first note has this draw, unless its key is among the very last."""
     seed = key_with(output, position)
     if seed < KEYS - 9:

@@ -88,7 +88,7 @@ def changed(request: Request, values: dict[Path, Any]) -> Request | None:
     return consistent(Request(request.operation, arguments))
 
 
-def respelt(request: Request, spelling: Callable[[str, Place], str]) -> Request | None:
+def map_strings(request: Request, spelling: Callable[[str, Place], str]) -> Request | None:
     """The request with each of its strings passed through a function."""
 
     def respell(value: Any, place: Place, steps: tuple[str, ...]) -> Any:

@@ -11,7 +11,7 @@ from random import Random
 from nlref.fiction import Fiction
 from nlspec.tool.core.fictions import published
 
-from .scenes import NOTES, Phrases, Scene, world
+from .builders import NOTES, Phrases, TestInput, world
 
 WORLDS = 6
 STEPS = 20  # of a rate, from 0 to 1
@@ -23,11 +23,11 @@ def even_size(least: int, whole: int) -> int:
     return next((size for size in range(least, whole) if whole % size == 0), whole)
 
 
-def in_the_published_fiction(random: Random) -> Iterator[Scene]:
+def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
     return in_a_fiction(published(), random)
 
 
-def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[Scene]:
+def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[TestInput]:
     settings = asdict(fiction)
     for number in range(WORLDS):
         events = [random.choice(kind.phrases) for kind in fiction.kinds * 2]
@@ -46,7 +46,7 @@ def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[Scene]:
         texts = [kind.canonical, kind.phrases[0].upper(), f"x{kind.phrases[-1]}x", ""]
         texts += [f"{kind.phrases[0]}, {other.phrases[-1]}" for other in fiction.kinds]
         for text in texts:
-            yield Scene({"fiction": settings, "candidate": text, "kind": kind.name}).only_where(
+            yield TestInput({"fiction": settings, "candidate": text, "kind": kind.name}).only_where(
                 "kind"
             )
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from random import Random
 
-from nlspec.tool.core.operations import OPERATIONS, Part
+from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.requests import Request
 
 from .answers import answer_if_any
-from .mixed import plain_scenes
+from .builders import TestInput, fiction, rows, texts, world
+from .mixed import plain_inputs
 from .places import COUNTS, UNPAIRED, changed, places_of, values_at
-from .scenes import Scene, fiction, rows, texts, world
 
 STEPS = (1, 2, 5, 3, 9, 10, 40, 70, 130, 300, 4)  # up several times, and down again
 GLUE = ("", " ", "|", ":", "_", "-", ",", "\t", "\n", "#", "/")
@@ -44,27 +44,27 @@ def of_size(value: object, size: int) -> object:
     return size
 
 
-def unseen_scenes(chance: Random) -> Iterator[Scene]:
+def unseen_inputs(rng: Random) -> Iterator[TestInput]:
     """No other check sends these, so a target has nothing stored for them."""
     for _ in range(4):
-        yield from plain_scenes(chance)
+        yield from plain_inputs(rng)
 
 
-def after_its_siblings(part: Part, scenes: list[Scene]) -> Iterator[Request]:
+def after_its_siblings(variant: Variant, inputs: list[TestInput]) -> Iterator[Request]:
     """A procedure or a system, straight after each other one has had the same task."""
-    for sibling in OPERATIONS[part.operation].parts:
-        for scene in scenes if sibling != part else ():
-            yield from scene.requests(sibling)
-            yield from scene.requests(part)
+    for sibling in OPERATIONS[variant.operation].variants:
+        for test_input in inputs if sibling != variant else ():
+            yield from test_input.requests(sibling)
+            yield from test_input.requests(variant)
 
 
-def in_sequence(chance: Random) -> Iterator[Scene]:
+def in_sequence(rng: Random) -> Iterator[TestInput]:
     yield from glued_arguments()
     yield from same_notes_in_other_fictions()
     yield from tie_both_ways()
 
 
-def tie_both_ways() -> Iterator[Scene]:
+def tie_both_ways() -> Iterator[TestInput]:
     """Yield a tie, and then the same in reverse, for a cache that sorts its key."""
     settings = fiction({"cat": ["purrs"], "dog": ["barks"]})
     for phrases in (["purrs", "barks"], ["barks", "purrs"]):
@@ -73,7 +73,7 @@ def tie_both_ways() -> Iterator[Scene]:
         yield rows([row], [row], kinds=["cat"])
 
 
-def glued_arguments() -> Iterator[Scene]:
+def glued_arguments() -> Iterator[TestInput]:
     """Pairs of requests whose arguments spell the same, once they are joined to make a key."""
     words = " ".join("abcdefghijklmn")
     for glue in GLUE:
@@ -81,21 +81,21 @@ def glued_arguments() -> Iterator[Scene]:
         yield texts("a", f"b{glue}b", orders=[1])
         yield texts(f"a b{glue}c", "a b", orders=[1])
         yield texts("a b", f"c{glue}a b", orders=[1])
-        yield Scene({"labels": ["none"], "fallback": f"x{glue}y"})
-        yield Scene({"labels": ["none", "x"], "fallback": "y"})
+        yield TestInput({"labels": ["none"], "fallback": f"x{glue}y"})
+        yield TestInput({"labels": ["none", "x"], "fallback": "y"})
         settings = fiction({f"x{glue}y": ["purrs"], "y": ["barks"]})
-        yield Scene({"fiction": settings, "candidate": "purrs ", "kind": f"x{glue}y"})
-        yield Scene({"fiction": settings, "candidate": f"purrs {glue}x", "kind": "y"})
+        yield TestInput({"fiction": settings, "candidate": "purrs ", "kind": f"x{glue}y"})
+        yield TestInput({"fiction": settings, "candidate": f"purrs {glue}x", "kind": "y"})
     for before, after, n in (("", "1", 2), ("", "", 12), ("2", "", 1)):
         yield texts(f"{before}{words}{after}", f"{before}a {words}{after}", orders=[n])
     for one, other in ((1, 23), (12, 3), (2, 13)):
-        yield Scene({"key": one, "count": other})
+        yield TestInput({"key": one, "count": other})
         settings = fiction({"cat": ["purrs", "meows"], "dog": ["barks", "howls"]})
         yield world(settings | {"seed": one, "stream_offset": other})
         yield world(settings | {"train_size": one, "held_out_size": other})
 
 
-def same_notes_in_other_fictions() -> Iterator[Scene]:
+def same_notes_in_other_fictions() -> Iterator[TestInput]:
     """`hums` is the owl's, then noise, then the dog's. No note changes, but the answers do."""
     for owner in ("owl", "noise", "dog", "noise", "owl"):
         lists = {"dog": ["barks"], "owl": ["hoots"], "cat": ["purrs"], "noise": ["drizzle"]}

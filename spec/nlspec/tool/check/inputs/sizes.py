@@ -9,9 +9,9 @@ from random import Random
 from nlref.fiction import KEYS
 from nlref.values import NONE
 
+from .builders import NOTES, TestInput, fiction, rows, texts, thresholds, world
 from .limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_PHRASES, MOST_TOKENS
 from .mixed import WORDS, any_rows
-from .scenes import NOTES, Scene, fiction, rows, texts, thresholds, world
 from .ties import MAJORITY, VOTING
 
 # The parts that add up over all notes.
@@ -42,25 +42,25 @@ def different(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{number:04}" for number in range(count)]
 
 
-def many_items(chance: Random) -> Iterator[Scene]:
+def many_items(rng: Random) -> Iterator[TestInput]:
     for size in sizes_up_to(MOST_TOKENS):
-        yield from long_texts(chance, size)
-        yield from long_rows(chance, size)
+        yield from long_texts(rng, size)
+        yield from long_rows(rng, size)
     for size in sizes_up_to(MOST_NOTES):
-        yield any_rows(chance, WORDS[:2], ["x", "y"], notes=size, length=2)
+        yield any_rows(rng, WORDS[:2], ["x", "y"], notes=size, length=2)
     for size in fewer_sizes_up_to(MOST_TOKENS):
         yield long_notes(size)
     for size in fewer_sizes_up_to(MOST_NOTES):
         yield many_notes(size)
     for size in [*sizes_up_to(2050), LARGEST_COUNT]:
-        yield Scene({"key": chance.randrange(KEYS), "count": size})
+        yield TestInput({"key": rng.randrange(KEYS), "count": size})
     yield from large_totals()
     yield from narrow_leads()
     yield from far_echoes()
 
 
-def long_texts(chance: Random, size: int) -> Iterator[Scene]:
-    one, other = (" ".join(chance.choices(WORDS[:3], k=size)) for _ in range(2))
+def long_texts(rng: Random, size: int) -> Iterator[TestInput]:
+    one, other = (" ".join(rng.choices(WORDS[:3], k=size)) for _ in range(2))
     yield texts(one, other, orders=[1, 3])
     repeated = " ".join(["su"] * size)
     yield texts(repeated, "su su yok", orders=[1])
@@ -68,8 +68,8 @@ def long_texts(chance: Random, size: int) -> Iterator[Scene]:
     yield texts(repeated, repeated.replace("su", "yok", 1), orders=[2])
 
 
-def long_rows(chance: Random, size: int) -> Iterator[Scene]:
-    yield any_rows(chance, WORDS[:3], ["x", "y"], notes=2, length=size)
+def long_rows(rng: Random, size: int) -> Iterator[TestInput]:
+    yield any_rows(rng, WORDS[:3], ["x", "y"], notes=2, length=size)
     run, same_word = ["x"] * size, [["su"] * size]
     yield rows([run], [[NONE, *run[1:]]], same_word)
     yield rows([run], [[*run[1:], "y"]], same_word)
@@ -79,7 +79,7 @@ def long_rows(chance: Random, size: int) -> Iterator[Scene]:
         yield rows(close_votes, close_votes, kinds=["y", "y", "x"]).only_where("fallback")
 
 
-def long_notes(size: int) -> Scene:
+def long_notes(size: int) -> TestInput:
     """Notes of `size` phrases. The last phrase of each tips a rate or a vote."""
     less, more = (size - 1) // 2, size // 2 + 1
     if less + more > size:
@@ -108,7 +108,7 @@ def long_notes(size: int) -> Scene:
     ).only_where(*NOTES)
 
 
-def many_notes(size: int) -> Scene:
+def many_notes(size: int) -> TestInput:
     """The dogs lead by one note, at the end. The first note and the middle one are needed too."""
     cats = (size - 1) // 2
     train = [["barks", "howls"], *[["purrs"]] * cats, *[["barks"]] * (cats - 1)]
@@ -130,7 +130,7 @@ def many_notes(size: int) -> Scene:
     )
 
 
-def narrow_leads() -> Iterator[Scene]:
+def narrow_leads() -> Iterator[TestInput]:
     """One note in the most that there can be, which a rounded share does not show."""
     settings = fiction({"c": ["p"], "d": ["b"], "o": ["h"]})
     for cats, owls in ((799, 0), (540, 519)):
@@ -138,7 +138,7 @@ def narrow_leads() -> Iterator[Scene]:
         yield world(settings, train, [["north"]], [(["b"], "")]).only_for(*MAJORITY)
 
 
-def far_echoes() -> Iterator[Scene]:
+def far_echoes() -> Iterator[TestInput]:
     """A word, label or kind comes back after a round number of notes in which it did not stand."""
     distances = (16, 127, 128, 255, 256, 257, 512, 1024)
     length = len(distances) + max(distances)
@@ -160,7 +160,7 @@ def far_echoes() -> Iterator[Scene]:
     yield world(fiction(kinds), list(kinds.values()), blind).only_for(*VOTING)
 
 
-def large_totals() -> Iterator[Scene]:
+def large_totals() -> Iterator[TestInput]:
     """Counts that pass 2^16, although no one list is long."""
     gold = [["x"] * MOST_TOKENS] * 34
     predicted = [*gold[1:], ["y"] * 7 + [NONE] * (MOST_TOKENS - 7)]
@@ -178,22 +178,22 @@ def large_totals() -> Iterator[Scene]:
     ).only_for(*COUNTING)
 
 
-def many_different(chance: Random) -> Iterator[Scene]:
+def many_different(rng: Random) -> Iterator[TestInput]:
     for size in sizes_up_to(MOST_TOKENS):
-        yield from different_words(chance, size)
-        yield from different_labels(chance, size)
+        yield from different_words(rng, size)
+        yield from different_labels(rng, size)
     for size in sorted({*fewer_sizes_up_to(MOST_KINDS), 13, 21}):
-        yield different_kinds(chance, size)
+        yield different_kinds(rng, size)
     for size in fewer_sizes_up_to(MOST_NOTES):
         yield different_phrases(size)
     for size in (*range(3, 21), 33, 65, 129, 300):
-        yield from different_tied(chance, size)
+        yield from different_tied(rng, size)
     yield from large_vocabularies()
 
 
-def different_words(chance: Random, size: int) -> Iterator[Scene]:
+def different_words(rng: Random, size: int) -> Iterator[TestInput]:
     """Any two words that a hash or a table of ids confuses make a false match."""
-    numbers = chance.sample(range(36**5), 2 * size)
+    numbers = rng.sample(range(36**5), 2 * size)
     words = [f"{number:x}" for number in numbers]
     one, other = words[:size], words[size:]
     other[-1] = one[-1]
@@ -212,7 +212,7 @@ def different_words(chance: Random, size: int) -> Iterator[Scene]:
         ).only_where(*NOTES)
 
 
-def large_vocabularies() -> Iterator[Scene]:
+def large_vocabularies() -> Iterator[TestInput]:
     """If words are numbered as they come, and a pair is kept as one number, these pairs collide."""
     words = [f"{number:x}" for number in range(2**16 + 8)]
 
@@ -230,9 +230,9 @@ def large_vocabularies() -> Iterator[Scene]:
     )
 
 
-def different_labels(chance: Random, size: int) -> Iterator[Scene]:
+def different_labels(rng: Random, size: int) -> Iterator[TestInput]:
     labels = different("k", size)
-    half_right = [chance.choice(labels) if i % 2 else label for i, label in enumerate(labels)]
+    half_right = [rng.choice(labels) if i % 2 else label for i, label in enumerate(labels)]
     yield rows([labels], [half_right])
     yield rows([labels], [[*labels[1:], labels[-1]]], kinds=labels[-1:])
     if size <= MOST_NOTES and size in fewer_sizes_up_to(1025):
@@ -242,7 +242,7 @@ def different_labels(chance: Random, size: int) -> Iterator[Scene]:
         yield rows([[label] for label in labels[-1:] * size], each_alone)
 
 
-def different_kinds(chance: Random, size: int) -> Scene:
+def different_kinds(rng: Random, size: int) -> TestInput:
     """Each kind has one note, and the last has two."""
     names, phrases = different("k", size), different("p", size)
     kinds = {name: [phrase] for name, phrase in zip(names, phrases, strict=True)}
@@ -251,7 +251,7 @@ def different_kinds(chance: Random, size: int) -> Scene:
     return world(
         fiction(kinds, train_size=min(2 * size, 100)),
         train=[*notes, [last]],
-        blind=[*notes, chance.sample(phrases[:-1], size - 1), phrases, ["north"]],
+        blind=[*notes, rng.sample(phrases[:-1], size - 1), phrases, ["north"]],
         scored=[
             ([last, phrases[0]], last),
             ([phrases[0], last], f"{phrases[0]}, {last}"),
@@ -262,7 +262,7 @@ def different_kinds(chance: Random, size: int) -> Scene:
     )
 
 
-def different_phrases(size: int) -> Scene:
+def different_phrases(size: int) -> TestInput:
     """Every list of the fiction is long, and training has seen each of the dog's phrases once."""
     phrases, noise = different("p", size), different("n", size)
     listed = min(size, MOST_PHRASES)
@@ -296,23 +296,23 @@ def different_phrases(size: int) -> Scene:
     )
 
 
-def different_tied(chance: Random, size: int) -> Iterator[Scene]:
+def different_tied(rng: Random, size: int) -> Iterator[TestInput]:
     """Some of many candidates tie for the lead. A sort that is not stable mixes them up."""
-    names = chance.sample(different("k", size), size)
+    names = rng.sample(different("k", size), size)
     for count in (2, 3, size // 2 + 1, size):
-        leaders = chance.sample(names, count)
+        leaders = rng.sample(names, count)
         row = names + leaders
         first = next(name for name in names if name in leaders)
         yield rows([row], [row], kinds=[first]).only_where("fallback")
         if size % 4 == 1 and count != 3:
-            kinds = {name: [f"p{name}"] for name in chance.sample(names, size)}
+            kinds = {name: [f"p{name}"] for name in rng.sample(names, size)}
             kinds[first].append("shared")
             notes = [[f"p{name}"] for name in row]
             scored = [([f"p{name}"] * (1 + i % 3), "") for i, name in enumerate(leaders[:9])]
             yield world(
                 fiction(kinds, thresholds=thresholds(0)),
                 train=[[*note, "shared"] for note in notes],
-                blind=[["shared"], [f"p{name}" for name in chance.sample(names, size)], ["north"]],
+                blind=[["shared"], [f"p{name}" for name in rng.sample(names, size)], ["north"]],
             ).only_where("train")
             yield world(
                 fiction(kinds), notes, scored=scored + [([f"p{first}"], "")] * 20

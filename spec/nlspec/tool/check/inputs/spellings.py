@@ -3,7 +3,7 @@
 Pair = tuple[str, str]
 
 # Each pair differs in one respect. The first is what the second would be tidied to.
-TWINS: list[Pair] = [
+MINIMAL_PAIRS: list[Pair] = [
     # one character
     ("kale", "kala"), ("kale", "bale"), ("kale", "kame"), ("meter", "meters"), ("run", "running"),
     ("bal", "ball"), ("colour", "color"), ("fault", "the fault"),

@@ -7,9 +7,9 @@ from unicodedata import ucd_3_2_0
 from nlref import tokenize
 from nlref.values import NONE
 
-from .limits import is_phrase, is_settled
-from .scenes import NOTES, Scene, fiction, for_all_parts, rows, texts, world
-from .spellings import SEPARATORS, SPECIAL, TWINS, Pair
+from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
+from .limits import is_phrase, is_portable
+from .spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, Pair
 from .ties import MAJORITY, tied
 
 # Plain neighbours of the strings under test. None is in one of those, or has one in it by much.
@@ -22,34 +22,34 @@ LEARNERS = ("summarize selector", "label_tokens A", "label_tokens B", "label_tok
 CANONICALS = ("content_ok", "score_summaries", "summarize generator")
 
 
-def near_twins(chance: Random) -> Iterator[Scene]:
-    yield from for_all_parts(
-        [*everywhere(TWINS[0]), *confusable(TWINS[0]), *confusable(("Su", "su"))]
+def near_twins(rng: Random) -> Iterator[TestInput]:
+    yield from for_all_variants(
+        [*everywhere(MINIMAL_PAIRS[0]), *confusable(MINIMAL_PAIRS[0]), *confusable(("Su", "su"))]
     )
-    for pair in TWINS[1:]:
+    for pair in MINIMAL_PAIRS[1:]:
         yield from everywhere(pair)
         yield from confusable(pair)
-    for pair in [*TWINS[::8], *NUMERALS]:
+    for pair in [*MINIMAL_PAIRS[::8], *NUMERALS]:
         yield from tied(list(reversed(usable(pair, is_name))))
 
 
-def special_spellings(chance: Random) -> Iterator[Scene]:
+def special_spellings(rng: Random) -> Iterator[TestInput]:
     """Two at a time, in another pairing for each seed."""
-    yield from for_all_parts([*everywhere(("null", "{0}")), *confusable(("$&", "NA"))])
-    spellings = chance.sample(SPECIAL, len(SPECIAL))
+    yield from for_all_variants([*everywhere(("null", "{0}")), *confusable(("$&", "NA"))])
+    spellings = rng.sample(SPECIAL, len(SPECIAL))
     for one, other in zip(spellings[::2], [*spellings[1::2], P + Q], strict=False):
         yield from everywhere((one, other))
         yield as_noise(*usable((one, other), is_phrase))
     yield from every_character()
 
 
-def as_noise(a: str, b: str) -> Scene:
+def as_noise(a: str, b: str) -> TestInput:
     settings = fiction({"cat": [P], "dog": [Q]}, noise=[a], line_markers=[b], train_size=1)
     scored = [([Q, a, b], f"{a} {Q} {b}")]
     return world(settings, [[P, a], [Q, b, Q]], [[a, b, P], [f"{b} {a}", Q]], scored)
 
 
-def everywhere(pair: Pair) -> Iterator[Scene]:
+def everywhere(pair: Pair) -> Iterator[TestInput]:
     """Where one of the two cannot stand, as `none` cannot name a kind, a plain string does."""
     yield from as_words(*pair)
     yield from as_labels(*pair)
@@ -61,7 +61,7 @@ def everywhere(pair: Pair) -> Iterator[Scene]:
     yield from as_canonicals(*phrases)
 
 
-def confusable(pair: Pair) -> Iterator[Scene]:
+def confusable(pair: Pair) -> Iterator[TestInput]:
     """One of the two is an event phrase, and the other must not be taken for it."""
     if all(is_phrase(text) for text in pair):
         yield from beside_a_stranger(*pair)
@@ -76,7 +76,7 @@ def usable(pair: Pair, allowed: Callable[[str], bool]) -> Pair:
     return one if allowed(one) else "zqy", other if allowed(other) else "zqz"
 
 
-def as_words(a: str, b: str) -> Iterator[Scene]:
+def as_words(a: str, b: str) -> Iterator[TestInput]:
     yield texts(f"{a} {P} {a}, {b}", f"{b} {P} {a} {Q} {b} {b}")
     yield texts(a, b, orders=[1])
     yield rows(
@@ -98,7 +98,7 @@ def as_words(a: str, b: str) -> Iterator[Scene]:
     ).only_where("tokens")
 
 
-def as_labels(a: str, b: str) -> Iterator[Scene]:
+def as_labels(a: str, b: str) -> Iterator[TestInput]:
     """Errors could cancel in a score, so all notes of a scene have the right kind, or none has."""
     yield rows([[a]], [[b]]).only_where("gold", "kinds")
     yield rows(
@@ -115,7 +115,7 @@ def as_labels(a: str, b: str) -> Iterator[Scene]:
     )
 
 
-def as_phrases_and_names(a: str, b: str, name_a: str, name_b: str) -> Scene:
+def as_phrases_and_names(a: str, b: str, name_a: str, name_b: str) -> TestInput:
     """Each is an event phrase, of another kind than the other, and names that kind."""
     return world(
         fiction({"cat": [P], name_a: [a, Q], name_b: [b]}, train_size=3, held_out_size=2),
@@ -131,7 +131,7 @@ def as_phrases_and_names(a: str, b: str, name_a: str, name_b: str) -> Scene:
     )
 
 
-def beside_a_stranger(a: str, b: str) -> Iterator[Scene]:
+def beside_a_stranger(a: str, b: str) -> Iterator[TestInput]:
     """First `a` is noise that training has seen. Then `b` is a line marker that it has not."""
     blind = [[a], [b], [P, a], [P, b], [Q, b, a]]
     yield world(
@@ -148,7 +148,7 @@ def beside_a_stranger(a: str, b: str) -> Iterator[Scene]:
     ).only_for("content_ok", "score_summaries", "gold_labels", "summarize generator", *LEARNERS)
 
 
-def as_majority(a: str, b: str) -> Iterator[Scene]:
+def as_majority(a: str, b: str) -> Iterator[TestInput]:
     """Taken together the two would be the majority. Then each is the majority alone."""
     settings = fiction({a: [P], b: [Q], "owl": [R]})
     scored = [([P], ""), ([Q, P, Q], ""), ([Q], ""), ([R, R, R, R], ""), ([R], ""), ([R], "")]
@@ -156,7 +156,7 @@ def as_majority(a: str, b: str) -> Iterator[Scene]:
         yield world(settings, train, [[Q, P, R], ["north"]], scored).only_for(*MAJORITY)
 
 
-def as_commonest(a: str, b: str) -> Iterator[Scene]:
+def as_commonest(a: str, b: str) -> Iterator[TestInput]:
     """Without it, `none` would be the commonest label of training."""
     settings = fiction({"cat": [P, a], "dog": [Q, b]})
     scored = [([P], ""), ([Q, Q], ""), ([Q, *["north"] * 4], "")]
@@ -164,7 +164,7 @@ def as_commonest(a: str, b: str) -> Iterator[Scene]:
         yield world(settings, [note], scored=scored).only_for("baselines")
 
 
-def as_canonicals(a: str, b: str) -> Iterator[Scene]:
+def as_canonicals(a: str, b: str) -> Iterator[TestInput]:
     """They are also the report word and the filler, if they are single words."""
     words = [text for text in (b, a) if len(tokenize(text)) == 1] or [R]
     for canonicals, word in (([a, b], words[0]), ([b, "case!"], words[-1])):
@@ -176,13 +176,13 @@ def as_canonicals(a: str, b: str) -> Iterator[Scene]:
         ).only_for(*CANONICALS)
 
 
-def every_character() -> Iterator[Scene]:
+def every_character() -> Iterator[TestInput]:
     """Each settled character of the first blocks, and some of all others, in every position."""
     codes = [*range(1, 0x460), *range(0x2000, 0x2070), *range(0x3000, 0x3040)]
     codes += range(0x460, 0x20000, 331)
     # Every Python has this old version of Unicode, so all make the same list.
     assigned = [chr(code) for code in codes if ucd_3_2_0.category(chr(code)) != "Cn"]
-    characters = [each for each in assigned if is_settled(each) and not each.isspace()]
+    characters = [each for each in assigned if is_portable(each) and not each.isspace()]
     for character in [*characters[:200], "\u200b", "\u200d", "\u2060", "。"]:
         yield texts(f"{character}a{character}", "a", orders=[1])  # at the ends of a whole text
     for start in range(0, len(characters), 64):
@@ -201,7 +201,7 @@ def every_character() -> Iterator[Scene]:
         ).only_where(*NOTES)
 
 
-def joined_lists(chance: Random) -> Iterator[Scene]:
+def joined_lists(rng: Random) -> Iterator[TestInput]:
     """[a+b, c] and [a, b+c] are one text if the plus is also what joins them."""
     for separator in SEPARATORS:
         ab, bc = f"a{separator}b", f"b{separator}c"
@@ -253,7 +253,7 @@ def joined_lists(chance: Random) -> Iterator[Scene]:
     yield from joined_numbers()
 
 
-def joined_numbers() -> Iterator[Scene]:
+def joined_numbers() -> Iterator[TestInput]:
     """Spans whose note, start, end and label spell the same digits."""
     for one, other in [
         ((1, 11, 11, "x"), (11, 1, 11, "x")),

@@ -2,7 +2,7 @@
 
 from nlref.values import NONE
 
-from .scenes import Scene, fiction, rows, thresholds, world
+from .builders import TestInput, fiction, rows, thresholds, world
 
 # A target that is wrong one time in ten gets through this many less than once in a thousand.
 REPEATS = 66
@@ -10,12 +10,12 @@ VOTING = ("summarize generator", "label_tokens A", "label_tokens B")
 MAJORITY = ("baselines", "label_tokens D")
 
 
-def tied_scenes() -> list[Scene]:
+def tied_inputs() -> list[TestInput]:
     """A tie of two and a tie of several."""
     return [*tied(["m", "b"]), *tied(["m", "t", "b", "k", "x", "d", "r", "f", "w"])]
 
 
-def tied(names: list[str]) -> list[Scene]:
+def tied(names: list[str]) -> list[TestInput]:
     """These names tie under every rule that breaks a tie."""
     row = [NONE, *names, *reversed(names)]
     notes = [[f"says {number}"] for number in range(len(names))]

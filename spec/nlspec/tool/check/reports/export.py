@@ -28,7 +28,7 @@ def call_data(call: Call) -> dict[str, Any]:
 
 
 def where_data(report: Report, finding: Finding) -> dict[str, Any] | None:
-    own = report.source.answering(finding.wrong.call.request.part)
+    own = report.source.answering(finding.wrong.call.request.variant)
     if own is None:
         return None
     return {
@@ -56,8 +56,8 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         **call,
         "actual": wrong.actual,
         "difference": vars(wrong.at) if wrong.at else None,
-        "keeps_state": finding.steadiness.sort == "keeps state",
-        "varies": finding.steadiness.sort == "varies",
+        "keeps_state": finding.determinism.outcome == "keeps state",
+        "varies": finding.determinism.outcome == "varies",
         "hints": hints_of(finding),
         "mistakes": [
             {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
@@ -88,11 +88,13 @@ def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
         "look_first": look_first(report.findings),
         "diagnoses": report.diagnoses,
         "write_next": report.write_next,
-        "known": None if report.departures is None else {"departures": report.departures},
+        "known": None
+        if report.unexpected_outcomes is None
+        else {"departures": report.unexpected_outcomes},
         "versions": versions(),
-        "seed": report.effort.seed,
+        "seed": report.profile.seed,
         "tolerance": report.tolerance,
-        "deep": report.effort.deep,
+        "deep": report.profile.deep,
         "quick": report.quick,
         "command": report.command,
         "only": report.only,
@@ -123,8 +125,14 @@ def junit_text(report: Report, expected: set[str], error: str | None = None) -> 
         else:
             why = "known failure" if wrong else result.reason or result.status
             add(note_of(check.rule), check.id, "" if result.status == "pass" else "skipped", why)
-    if report.departures:
-        add("nlspec", "known failures", "failure", "out of date", "\n".join(report.departures))
+    if report.unexpected_outcomes:
+        add(
+            "nlspec",
+            "known failures",
+            "failure",
+            "out of date",
+            "\n".join(report.unexpected_outcomes),
+        )
     if error:
         add("nlspec", "start", "error", error)
     counted = {"tests": ".", "failures": "failure", "errors": "error", "skipped": "skipped"}

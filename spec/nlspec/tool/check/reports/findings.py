@@ -14,7 +14,7 @@ from nlspec.tool.core.pages import rules
 from .calls import call_text
 
 WIDTH = 100
-STEADINESS = {
+DETERMINISM_HINTS = {
     "varies": (
         "Its answers vary: fresh processes that were sent the same requests answered this one "
         "differently. Does it follow the order of a hash table or a set?"
@@ -32,9 +32,9 @@ def field(label: str, text: str) -> str:
     lines = plain_lines(text.expandtabs(4)).split("\n")
     if label in ("where", "rule", "hint", "matches", "cure", "problem"):
         lines = [
-            part
+            piece
             for line in lines
-            for part in textwrap.wrap(line, WIDTH - 12, break_on_hyphens=False)
+            for piece in textwrap.wrap(line, WIDTH - 12, break_on_hyphens=False)
         ]
     return f"  {label:<10}" + "\n".join(lines).replace("\n", "\n" + " " * 12)
 
@@ -90,13 +90,13 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
 
 def hints_of(finding: Finding) -> list[str]:
     """What the experiments showed. A named mistake says more than a guess at its encoding."""
-    steadiness = STEADINESS.get(finding.steadiness.sort)
+    determinism = DETERMINISM_HINTS.get(finding.determinism.outcome)
     encoding = None if finding.mistakes else encoding_hint(finding.wrong)
-    return [hint for hint in (steadiness, *finding.hints, encoding) if hint]
+    return [hint for hint in (determinism, *finding.hints, encoding) if hint]
 
 
 def where_text(wrong: WrongReply, source: Source) -> str | None:
-    own = source.answering(wrong.call.request.part)
+    own = source.answering(wrong.call.request.variant)
     if own is None:
         return None
     place = (
@@ -118,7 +118,7 @@ def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     check, wrong = finding.broken.check, finding.wrong
     exactly = check.kind != "case"
     lines = opening(finding.rule, check, wrong, source)
-    if after := finding.steadiness.after:
+    if after := finding.determinism.after:
         others = f", and {len(after) - 1} calls before it" if len(after) > 1 else ""
         lines = [line for line in lines if not line.startswith("  after")]
         lines.append(field("after", call_text(after[-1], exactly) + others))

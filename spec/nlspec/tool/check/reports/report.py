@@ -6,7 +6,7 @@ from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.diagnosis.findings import Finding, blamed_rules
 from nlspec.tool.check.running import Result
 from nlspec.tool.check.verdicts import exit_status, verdict
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import note_of, pages
@@ -19,11 +19,11 @@ class Report:
 
     target: str
     command: list[str]
-    effort: Effort
+    profile: Profile
     results: list[Result]
     findings: list[Finding]
     only: list[str] = field(default_factory=list)
-    departures: list[str] | None = None  # from the known failures, if there is such a file
+    unexpected_outcomes: list[str] | None = None  # from the known failures, if there is such a file
     quick: bool = False
     source: Source = field(default_factory=Source)
     uses_reference: bool = False
@@ -34,8 +34,8 @@ class Report:
         return verdict(result.status for result in self.results)
 
     def exit_status(self, allow_partial: bool) -> int:
-        if self.verdict is not None and self.departures is not None:
-            return 1 if self.departures else 0
+        if self.verdict is not None and self.unexpected_outcomes is not None:
+            return 1 if self.unexpected_outcomes else 0
         return exit_status(self.verdict, allow_partial)
 
     @property
@@ -88,6 +88,6 @@ class Report:
 
     def repeat(self, finding: Finding) -> str:
         """A failure that needs the calls before it, or luck, is repeated by the whole selection."""
-        is_steady = finding.steadiness.sort == "steady"
-        only = [finding.broken.check.id] if is_steady else self.only
+        is_deterministic = finding.determinism.outcome == "deterministic"
+        only = [finding.broken.check.id] if is_deterministic else self.only
         return quoted([*self.command, *(f"--only={name}" for name in only)]) if self.command else ""

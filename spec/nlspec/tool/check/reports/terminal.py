@@ -21,7 +21,7 @@ from .findings import WIDTH, finding_text
 from .report import Report
 
 SHOWN_CAUSES = 3
-SHOWN_DEPARTURES = 12
+SHOWN_UNEXPECTED = 12
 COLOURS = {"pass": 32, "conforms": 32, "fail": 31, "fails": 31, "partial": 33}
 
 
@@ -52,13 +52,13 @@ def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
 
 def causes_text(report: Report) -> list[str]:
     causes = [finding for finding in report.findings if finding.cause]
-    if not causes or report.departures == []:  # all are known
+    if not causes or report.unexpected_outcomes == []:  # all are known
         return []
-    breakdowns = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
-    shown = [finding for finding in causes if finding not in breakdowns[1:]][:SHOWN_CAUSES]
+    crashes = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
+    shown = [finding for finding in causes if finding not in crashes[1:]][:SHOWN_CAUSES]
     blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
     blocks += [finding_text(finding, report.repeat(finding), report.source) for finding in shown]
-    if others := [f"{f.rule} in {f.broken.part}" for f in causes if f not in shown]:
+    if others := [f"{f.rule} in {f.broken.variant}" for f in causes if f not in shown]:
         blocks.append(textwrap.fill(f"Then: {'; '.join(others)}.", WIDTH, break_on_hyphens=False))
     if rest := sum(len(finding.broken.failed) for finding in report.findings if not finding.cause):
         blocks.append(f"Failed checks of other rules, which may follow from these: {rest}.")
@@ -68,8 +68,8 @@ def causes_text(report: Report) -> list[str]:
 def conditions(report: Report) -> str:
     """What a verdict depends on."""
     if report.tolerance == TOLERANCE:
-        return f"seed {report.effort.seed}"
-    return f"seed {report.effort.seed}; tolerance {report.tolerance:g}"
+        return f"seed {report.profile.seed}"
+    return f"seed {report.profile.seed}; tolerance {report.tolerance:g}"
 
 
 def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
@@ -136,7 +136,7 @@ def advice_text(report: Report) -> list[str]:
         blocks.append(
             "This was a quick check. Leave out --quick to try generated input and the laws."
         )
-    if (name := report.write_next) and report.departures is None:
+    if (name := report.write_next) and report.unexpected_outcomes is None:
         gaps = (r.check for r in report.results if r.status == "not-implemented")
         first = next(check for check in gaps if check.operation == name)
         begun = "pass" in report.by_operation[name]
@@ -146,12 +146,12 @@ def advice_text(report: Report) -> list[str]:
             + f". `nlspec show {name}` gives its rules."
         )
     blocks += misspelt_names(report)
-    if report.departures:
-        lines = [f"  {plain(line)}" for line in report.departures[:SHOWN_DEPARTURES]]
-        more = len(report.departures) - len(lines)
+    if report.unexpected_outcomes:
+        lines = [f"  {plain(line)}" for line in report.unexpected_outcomes[:SHOWN_UNEXPECTED]]
+        more = len(report.unexpected_outcomes) - len(lines)
         lines += [f"  and {more} more, which --json lists"] if more else []
         blocks.append("\n".join(["Not as the known failures say (--write-known accepts):", *lines]))
-    elif report.departures is not None:
+    elif report.unexpected_outcomes is not None:
         blocks.append("Every failure and gap is a known one.")
     return blocks
 

@@ -54,15 +54,15 @@ def commented(text: str, mark: str) -> str:
     return "\n".join(f"{mark} {line}".rstrip() for line in text.split("\n"))
 
 
-def starter(sort: str) -> str:
-    if sort == "fiction":
+def starter(what: str) -> str:
+    if what == "fiction":
         return (FICTIONS / "helpdesk.toml").read_text("utf-8")
-    stub, mark = (python_stub, "#") if sort == "python" else (javascript_stub, "//")
-    gap = "\n\n" if sort == "python" else "\n"
+    stub, mark = (python_stub, "#") if what == "python" else (javascript_stub, "//")
+    separator = "\n\n" if what == "python" else "\n"
     return (
-        (FOLDER / f"{sort}.txt")
+        (FOLDER / f"{what}.txt")
         .read_text("utf-8")
         .replace("<values>", commented(inspect.cleandoc(VALUES), mark))
         .replace("<names>", textwrap.fill(", ".join(OPERATIONS), 96, subsequent_indent="  "))
-        .replace("<operations>\n", gap.join(map(stub, OPERATIONS.values())))
+        .replace("<operations>\n", separator.join(map(stub, OPERATIONS.values())))
     )

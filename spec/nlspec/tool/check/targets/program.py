@@ -26,7 +26,7 @@ WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
 AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
 
 
-class Patience:
+class CircuitBreaker:
     """When to stop asking a target that crashes, hangs or garbles its replies.
 
     A breakdown is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
@@ -50,7 +50,7 @@ class Patience:
         if reply.timed_out:
             self.timeouts[operation] += 1
 
-    def exhausted(self, operation: str) -> bool:
+    def has_tripped(self, operation: str) -> bool:
         allowed = 6 if operation in self.answered else 2
         return (
             self.strikes[operation] >= allowed
@@ -60,10 +60,10 @@ class Patience:
         )
 
 
-class EndlessPatience(Patience):
+class TimeoutOnlyBreaker(CircuitBreaker):
     """An experiment has a limit of its own. Only a time-out ends it sooner."""
 
-    def exhausted(self, operation: str) -> bool:
+    def has_tripped(self, operation: str) -> bool:
         return any(self.timeouts.values())
 
 
@@ -82,7 +82,7 @@ class Program(Target):
         self.tolerance = tolerance
         self.folder = folder or Path.cwd()  # fixed now, since a user's tests may change folder
         self.process: Process | None = None
-        self.patience = Patience()
+        self.breaker = CircuitBreaker()
         self.number = 0
         self.uses_reference = False
         self.file: Path | None = None  # of a Python target
@@ -92,10 +92,10 @@ class Program(Target):
     def for_experiments(self, spelling: Callable[[bytes], bytes] | None = None) -> "Program":
         """The same program, which may break down again without using up our patience."""
         self.reset()
-        twin = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
-        twin.patience = EndlessPatience()
-        twin.number, twin.spelling, twin.is_lesson = self.number, spelling, self.is_lesson
-        return twin
+        copy = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
+        copy.breaker = TimeoutOnlyBreaker()
+        copy.number, copy.spelling, copy.is_lesson = self.number, spelling, self.is_lesson
+        return copy
 
     @classmethod
     def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
@@ -153,11 +153,11 @@ class Program(Target):
 
         If `by_bytes`, a reply that is spelt as expected is not parsed, and stands as RIGHT.
         """
-        if self.patience.exhausted(requests[0].operation):
+        if self.breaker.has_tripped(requests[0].operation):
             raise GivenUp
         # Triple the time-out at start-up, unless the target has already timed out there.
         starting = self.process is None
-        slow = starting and (self.patience.answered or not self.number)
+        slow = starting and (self.breaker.answered or not self.number)
         timeout, began = self.timeout * (3 if slow else 1), time.monotonic()
         process = self.process = self.process or self.start()
         numbered = enumerate(requests[:1] if starting else requests, start=self.number + 1)
@@ -178,15 +178,15 @@ class Program(Target):
             else:
                 reply = silence(process, line is None, timeout)
             if reply.kind == "broken":
-                reply = self.after_breakdown(process, reply, time.monotonic() - began)
+                reply = self.after_crash(process, reply, time.monotonic() - began)
             if reply is not RIGHT or not replies:  # to note more right ones would change nothing
-                self.patience.note(request.operation, reply)
+                self.breaker.note(request.operation, reply)
             replies.append(reply)
             if reply.kind == "broken":
                 break
         return replies
 
-    def after_breakdown(self, process: Process, reply: Reply, seconds: float) -> Reply:
+    def after_crash(self, process: Process, reply: Reply, seconds: float) -> Reply:
         ended_at_once = self.number == 1 and process.ends_within(0.2)
         process.stop()
         self.process = None

@@ -12,8 +12,8 @@ from nlspec.tool.check.inputs.places import (
     Path,
     Place,
     changed,
+    map_strings,
     places_of,
-    respelt,
     values_at,
 )
 from nlspec.tool.core.notation import Pets
@@ -24,41 +24,43 @@ WORD = re.compile(r"[^\s,]\S*(?<!,)")  # without the commas at its ends
 
 
 @dataclass(frozen=True)
-class Measure:
+class Dimension:
     phrase: str  # such as "{} different labels"
     size: int
     without: Callable[[int, int], Request | None]  # the request less the units from start to stop
     counts_kinds: bool = False  # it counts different values, and not places in a list
 
 
-def measures_of(request: Request) -> Iterator[Measure]:
+def dimensions_of(request: Request) -> Iterator[Dimension]:
     """The fiction comes last, since notes must let go of a phrase before it can."""
     places = sorted(places_in(request), key=lambda place: place.steps[0] == "fiction")
     for place in places:
         for path, value in list(values_at(request, place).items())[:MOST_OF_A_PLACE]:
             if place.is_list:
                 phrase = f"{{}} items in {place}"
-                yield Measure(
+                yield Dimension(
                     phrase, len(value), partial(without_items, request, place, path, value)
                 )
             elif place.role == "text":
                 words = value.split(" ")
-                yield Measure(
+                yield Dimension(
                     f"{{}} words in {place}",
                     len(words),
                     partial(without_words, request, path, words),
                 )
             elif place.steps[-1] in COUNTS:
-                yield Measure(f"{place} = {{}}", value, partial(lowered, request, path, value))
+                yield Dimension(f"{place} = {{}}", value, partial(lowered, request, path, value))
     for role in ("label", "word", "text"):
         values = spellings_of(request, role)
         noun = "labels" if role == "label" else "words"
-        yield Measure(f"{{}} different {noun}", len(values), partial(merged, request, values), True)
+        yield Dimension(
+            f"{{}} different {noun}", len(values), partial(merged, request, values), True
+        )
     spellings = spellings_of(request)
     longest = max(map(len, spellings), default=0)
     if longest > 8:
         long = [text for text in spellings if len(text) > longest // 2]
-        yield Measure("{} characters in a string", longest, partial(shortened, request, long))
+        yield Dimension("{} characters in a string", longest, partial(shortened, request, long))
 
 
 def places_in(request: Request) -> list[Place]:
@@ -132,7 +134,7 @@ def renamed(request: Request, names: dict[str, str]) -> Request | None:
             text = text.replace(phrase, names[phrase])
         return WORD.sub(lambda word: names.get(word[0], word[0]), text)
 
-    result = respelt(request, spelling)
+    result = map_strings(request, spelling)
     if result and isinstance(request.arguments.get("fiction"), Pets):
         unchanged = result.arguments["fiction"] == request.arguments["fiction"]
         return changed(result, {("fiction",): request.arguments["fiction"]}) if unchanged else None

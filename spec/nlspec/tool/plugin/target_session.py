@@ -33,7 +33,7 @@ def is_of_the_proof(path: Path) -> bool:
     return is_in(path, PROOF) or is_in(path, LAWS)
 
 
-class Judging(Session):
+class TargetSession(Session):
     """Under xdist, the workers' reports are all that reaches the process that gives the verdict."""
 
     def __init__(self, config: pytest.Config, options: Options) -> None:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from nlspec.tool.check.inputs.axes import ties_of
 from nlspec.tool.core.checks import Call, WrongReply
-from nlspec.tool.core.operations import Part
+from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import GivenUp, Request, Target
 
 from .trials import Trials, call_for
@@ -22,33 +22,35 @@ MOST_PROCESSES = 70  # in which to look for a wrong answer that has not come bac
 
 
 @dataclass(frozen=True)
-class Steadiness:
-    sort: Literal["steady", "varies", "keeps state", "not repeated"]
+class Determinism:
+    outcome: Literal["deterministic", "varies", "keeps state", "not repeated"]
     after: Sequence[Request] = ()  # for a target that keeps state, what makes it go wrong
 
 
-STEADY = Steadiness("steady")
+DETERMINISTIC = Determinism("deterministic")
 
 
-def steadiness(wrong: WrongReply, history: Sequence[Request], target: Target) -> Steadiness:
+def determinism(wrong: WrongReply, history: Sequence[Request], target: Target) -> Determinism:
     with Trials.of(target) as trials:
         call = wrong.call
         is_cheap = trials.cost_of(call.request) <= CHEAP and wrong.reply_kind != "broken"
         first = rightness(call, [], REPEATS if is_cheap else 2, trials)
         if not any(first):
-            others = PROCESSES if ties_of(call.request.part) and is_cheap else 1
-            return STEADY if agree(first, call, [], others, trials) else Steadiness("varies")
+            others = PROCESSES if ties_of(call.request.variant) and is_cheap else 1
+            return (
+                DETERMINISTIC if agree(first, call, [], others, trials) else Determinism("varies")
+            )
         if not agree(first, call, [], PROCESSES, trials):
-            return Steadiness("varies")
+            return Determinism("varies")
         if not all(first):
-            return Steadiness("keeps state", [call.request])
+            return Determinism("keeps state", [call.request])
         after = spoiling_history(call, history, trials)
         if after:
             repeatable = agree([False], call, after, PROCESSES, trials)
-            return Steadiness("keeps state", after) if repeatable else Steadiness("varies")
+            return Determinism("keeps state", after) if repeatable else Determinism("varies")
         if not agree(first, call, [], MOST_PROCESSES, trials):
-            return Steadiness("varies")
-        return Steadiness("not repeated")
+            return Determinism("varies")
+        return Determinism("not repeated")
 
 
 def rightness(call: Call, history: Sequence[Request], repeats: int, trials: Trials) -> list[bool]:
@@ -84,9 +86,9 @@ def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> 
     return stretch
 
 
-def wrong_on_a_plain_tie(part: Part, target: Target) -> WrongReply | None:
+def wrong_on_a_plain_tie(variant: Variant, target: Target) -> WrongReply | None:
     """For a target whose answers vary, the plainest input that shows it."""
-    calls = [call for request in ties_of(part) if (call := call_for(request))]
+    calls = [call for request in ties_of(variant) if (call := call_for(request))]
     with Trials.of(target) as trials:
         for _ in range(MOST_PROCESSES if calls else 0):
             trials.target.reset()

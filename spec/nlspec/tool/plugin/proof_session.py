@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from nlspec.tool.author.edition import patch
-from nlspec.tool.author.proof_report import NEXT, Shown, proof_blocks
+from nlspec.tool.author.proof_report import NEXT, ProofRecord, proof_blocks
 from nlspec.tool.author.proofreading.reading import Proofreader
 from nlspec.tool.check import suite
 from nlspec.tool.check.definitions import Source
@@ -50,16 +50,16 @@ class LessonItem(pytest.Item):
         return Path(self.file), 0, self.name
 
 
-class Proving(Session):
+class ProofSession(Session):
     """The pages' cases are collected as checks. The laws and proof/ are ordinary tests."""
 
     def __init__(self, config: pytest.Config, options: Options) -> None:
         runner = Runner(options, suite.own_checks())
         cases = [check for check in runner.checks if check.kind == "case"]
-        super().__init__(config, runner, cases, runnable(["pytest", *options.effort.flags]))
+        super().__init__(config, runner, cases, runnable(["pytest", *options.profile.flags]))
         self.only = suite.resolve(options.only, suite.own_checks())
         self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test
-        self.shown = Shown()
+        self.shown = ProofRecord()
         # A fault in one of these files is told once and at once, not by every test and worker.
         made_claims()
         for path in shipped_fictions():

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from nlref.values import NONE, Row
-from nlspec.tool.core.operations import OPERATIONS, PARTS, Part
+from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.requests import Request
 from nlspec.tool.core.shapes import ListOf, Record
 
@@ -22,25 +22,25 @@ SINGLY = 4  # an operation on one row or note is asked about this many of a scen
 
 
 @dataclass(frozen=True)
-class Scene:
+class TestInput:
     """`whole` has arguments by name. Each entry of `singly` adds some more, for one request."""
 
     whole: dict[str, Any]
     singly: list[dict[str, Any]] = field(default_factory=list)
-    parts: frozenset[Part] = frozenset(PARTS)  # to save time, some scenes are not for all
+    variants: frozenset[Variant] = frozenset(VARIANTS)  # to save time, some scenes are not for all
 
-    def only_where(self, *parameters: str) -> "Scene":
+    def only_where(self, *parameters: str) -> "TestInput":
         """For the operations that take one of these."""
-        return replace(self, parts=parts_taking(parameters))
+        return replace(self, variants=variants_taking(parameters))
 
-    def only_for(self, *names: str) -> "Scene":
-        return replace(self, parts=parts_named(names))
+    def only_for(self, *names: str) -> "TestInput":
+        return replace(self, variants=variants_named(names))
 
-    def requests(self, part: Part) -> Iterator[Request]:
-        if part not in self.parts:
+    def requests(self, variant: Variant) -> Iterator[Request]:
+        if variant not in self.variants:
             return
-        operation = OPERATIONS[part.operation]
-        offered = self.whole | dict.fromkeys(operation.choices, part.variant)
+        operation = OPERATIONS[variant.operation]
+        offered = self.whole | dict.fromkeys(operation.choices, variant.choice)
         match operation.parameters.get("notes"):
             case ListOf(Record("Note")) if "held_out" in offered:
                 offered["notes"] = offered["held_out"]
@@ -54,18 +54,18 @@ class Scene:
 
 
 @cache
-def parts_taking(parameters: tuple[str, ...]) -> frozenset[Part]:
-    return frozenset(p for p in PARTS if OPERATIONS[p.operation].parameters.keys() & parameters)
+def variants_taking(parameters: tuple[str, ...]) -> frozenset[Variant]:
+    return frozenset(p for p in VARIANTS if OPERATIONS[p.operation].parameters.keys() & parameters)
 
 
 @cache
-def parts_named(names: tuple[str, ...]) -> frozenset[Part]:
-    by_name = {str(part): part for part in PARTS}
+def variants_named(names: tuple[str, ...]) -> frozenset[Variant]:
+    by_name = {str(variant): variant for variant in VARIANTS}
     return frozenset(by_name[name] for name in names)
 
 
-def for_all_parts(scenes: Iterable[Scene]) -> list[Scene]:
-    return [Scene(scene.whole, scene.singly) for scene in scenes]
+def for_all_variants(inputs: Iterable[TestInput]) -> list[TestInput]:
+    return [TestInput(test_input.whole, test_input.singly) for test_input in inputs]
 
 
 def some(items: Sequence[Any]) -> list[Any]:
@@ -75,10 +75,10 @@ def some(items: Sequence[Any]) -> list[Any]:
     return [items[0], items[len(items) // 2], items[-1]]
 
 
-def texts(candidate: str, reference: str, orders: Sequence[int] = (1, 2)) -> Scene:
+def texts(candidate: str, reference: str, orders: Sequence[int] = (1, 2)) -> TestInput:
     singly: list[dict[str, Any]] = [{"text": candidate}, {"text": reference}]
     singly += [{"n": n} for n in orders]
-    return Scene({"candidate": candidate, "reference": reference}, singly)
+    return TestInput({"candidate": candidate, "reference": reference}, singly)
 
 
 def rows(
@@ -87,7 +87,7 @@ def rows(
     tokens: list[list[str]] | None = None,
     kinds: list[str] | None = None,
     fallback: str = "z",
-) -> Scene:
+) -> TestInput:
     """Unless they are given, each token is a word of its own, and a note's kind its first mark."""
     if tokens is None:
         tokens = [[f"w{i}" for i in range(len(row))] for row in gold]
@@ -100,7 +100,7 @@ def rows(
         "kinds": kinds,
         "fallback": fallback,
     }
-    return Scene(whole, [{"labels": row} for row in some(predicted)])
+    return TestInput(whole, [{"labels": row} for row in some(predicted)])
 
 
 def fiction(kinds: dict[str, Phrases], canonicals: Sequence[str] = (), **changes: Any) -> Settings:
@@ -135,7 +135,7 @@ def world(
     train: list[Phrases] | None = None,
     blind: list[Phrases] | None = None,
     scored: list[tuple[Phrases, str]] | None = None,
-) -> Scene:
+) -> TestInput:
     """Notes are given by their phrases. `scored` has each held-out note with a candidate for it.
 
     An operation that needs something which is not given passes the scene by.
@@ -153,4 +153,4 @@ def world(
         pairs = some(list(zip(whole["held_out"], whole["candidates"], strict=True)))
         singly += [{"note": note} for note, _ in pairs]
         singly += [{"candidate": candidate, "kind": note["kind"]} for note, candidate in pairs]
-    return Scene(whole | {"fiction": Settings(settings)}, singly)
+    return TestInput(whole | {"fiction": Settings(settings)}, singly)
