@@ -10,8 +10,8 @@ from collections import defaultdict
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from nlspec.tool.check.host.documents import Document
 from nlspec.tool.core.display import grid
+from nlspec.tool.core.documents import Document
 from tests.helpers import (
     JS_PORT,
     ROOT,

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from itertools import groupby
 from pathlib import Path
 
-from nlspec.tool.check.host.documents import Document
+from nlspec.tool.core.documents import Document
 
 PRIMER = Path(__file__).with_name("primer.txt")
 TEXT = PRIMER.read_text("utf-8")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from nlspec.tool.check.host.documents import Document
-from nlspec.tool.check.host.unmarked import code_among
 from nlspec.tool.check.suite import all_checks
+from nlspec.tool.core.code_in_text import code_among
+from nlspec.tool.core.documents import Document
 
 from ..helpers import check, edited, handed, nlspec, save
 from .helpers import PRIMER, TEXT, as_markdown, as_notebook, line_of, printed_by

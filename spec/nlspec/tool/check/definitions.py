@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from nlspec.tool.check.host.documents import Document, Line
 from nlspec.tool.check.host.lesson import ANSWERED_BY, LESSON_FUNCTIONS
-from nlspec.tool.check.host.unmarked import parsed
+from nlspec.tool.core.code_in_text import parsed
+from nlspec.tool.core.documents import Document, Line
 from nlspec.tool.core.operations import Variant
 
 LARGEST_SOURCE = 2**25  # bytes; a notebook holds its pictures too

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from nlspec.tool.check.host.decoding import encoding_of
-
+from .decoding import encoding_of
 from .errors import UserError
 
 LARGEST_FILE = 2**20

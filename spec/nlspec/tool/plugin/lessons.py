@@ -9,11 +9,11 @@ from pathlib import Path
 from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
 from nlspec.tool.author.proofreading.writing import report_data, report_text
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.host.documents import Document
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.terminal import causes_text
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.display import plain
+from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pool import cores
 

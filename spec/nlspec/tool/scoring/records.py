@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.check.host.decoding import LEGACY, decoded
+from nlspec.tool.core.decoding import LEGACY, decoded
 from nlspec.tool.core.display import shorten, warn
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import read_bytes, require_readable, tidied

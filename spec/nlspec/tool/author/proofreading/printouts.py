@@ -10,8 +10,8 @@ from nlref.systems import SYSTEMS
 from nlref.values import NONE, Note
 from nlspec.lessons.study import METRICS, SUMMARY_METRICS, Study
 from nlspec.lessons.tables import SAMPLE_NOTES
-from nlspec.tool.check.host.documents import Line
 from nlspec.tool.core.cells import Place
+from nlspec.tool.core.documents import Line
 
 from .facts import Values
 from .spots import GONE, Spot, name_of, number_spot

@@ -9,9 +9,9 @@ from pathlib import Path
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.tool.check.definitions import LARGEST_SOURCE
-from nlspec.tool.check.host.documents import Document, Line
 from nlspec.tool.check.host.loading import DOCUMENTS, describe
 from nlspec.tool.core.cells import cells
+from nlspec.tool.core.documents import Document, Line
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fiction_warnings import wordings
 from nlspec.tool.core.fictions import published

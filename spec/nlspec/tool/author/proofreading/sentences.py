@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from nlspec.tool.check.host.documents import Line
+from nlspec.tool.core.documents import Line
 
 from .facts import Fact, Values, fact_at
 from .spots import Spot, format_like, name_of, number_of, number_spot, places_after_point, rounds_to

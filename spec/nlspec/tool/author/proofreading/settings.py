@@ -7,10 +7,10 @@ from dataclasses import fields
 
 from nlref.fiction import Chances, Fiction
 from nlspec.tool.check.definitions import statements_by_name
-from nlspec.tool.check.host.documents import Document, Line
 from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
-from nlspec.tool.check.host.unmarked import parsed
 from nlspec.tool.core.cells import Place
+from nlspec.tool.core.code_in_text import parsed
+from nlspec.tool.core.documents import Document, Line
 
 from .facts import THRESHOLD_OF, Values
 from .spots import Spot, number_spot

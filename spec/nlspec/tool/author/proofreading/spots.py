@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from nlspec.tool.check.host.documents import Line
 from nlspec.tool.core.cells import Place
+from nlspec.tool.core.documents import Line
 
 from .facts import Values
 

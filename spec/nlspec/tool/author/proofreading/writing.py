@@ -5,8 +5,8 @@ from typing import Any
 
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
-from nlspec.tool.check.host.documents import Document
 from nlspec.tool.core.display import markdown, plain, shorten
+from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.figures import made_claims
 

@@ -127,10 +127,8 @@ def size_limit(request: Request, trials: Trials) -> tuple[str, list[Call]]:
             call for start in starts if (call := call_for(dimension.without(start, start + 1)))
         ]
         if below and all(trials.is_right(call) for call in below):
-            return (
-                f"right up to {dimension.phrase.format(dimension.size - 1)}, wrong from {dimension.size}",
-                below,
-            )
+            limit = dimension.phrase.format(dimension.size - 1)
+            return f"right up to {limit}, wrong from {dimension.size}", below
     return "", []
 
 

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .documents import Document
+    from nlspec.tool.core.documents import Document
 
 HERE = str(Path(__file__).parent)
 DOCUMENTS: dict[str, Document] = {}  # those that code was taken from, by their paths
@@ -83,7 +83,7 @@ def load(target: str) -> Any:
 
 
 def read(path: Path) -> Document:
-    from .documents import Document
+    from nlspec.tool.core.documents import Document
 
     document = DOCUMENTS[str(path)] = Document(path)
     return document

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Iterator, NamedTuple
+from typing import Any, NamedTuple
 
+from .code_in_text import code_among, is_python
 from .decoding import decoded
-from .unmarked import code_among, is_python
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)|([^\r\n]+)\Z")
 JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
