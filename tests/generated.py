@@ -15,6 +15,7 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import shares, shares_section
+from nlspec.tool.author.generated_blocks import block, contents, rewritten
 from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
 from nlspec.tool.check.inputs.small import ENUMERATIONS
 from nlspec.tool.check.suite import all_checks
@@ -184,27 +185,28 @@ def extend_ledger():
             print(f"spec {spec_version() + 1}", *new, sep="\n", file=file)
 
 
-def place_of(block):
-    pattern = re.compile(rf"<!-- generated: {block} -->\n(.*?)<!-- end -->", re.DOTALL)
-    [found] = [
-        (page, match) for page in PAGES for match in pattern.finditer(page.read_text("utf-8"))
-    ]
-    return found
+def page_with(name):
+    [page] = [page for page in PAGES if name in contents(page.read_text("utf-8"))]
+    return page
+
+
+def written(name):
+    """The content of one of the manual's generated blocks."""
+    return contents(page_with(name).read_text("utf-8"))[name]
 
 
 def tidy(text):
     """Without the padding of table cells, so that a change touches only its own line."""
-    return "\n" + re.sub(r"-{4,}", "---", re.sub(" {2,}", " ", text)) + "\n\n"
+    return re.sub(r"-{4,}", "---", re.sub(" {2,}", " ", text))
 
 
-def rewrite(block, text):
-    page, match = place_of(block)
-    whole = match.string
-    page.write_text(whole[: match.start(1)] + tidy(text) + whole[match.end(1) :], encoding="utf-8")
+def rewrite(name, text):
+    page, new = page_with(name), {name: block(name, tidy(text))}
+    page.write_text(rewritten(page.read_text("utf-8"), new.get), encoding="utf-8")
 
 
-def require_current(block):
-    assert place_of(block)[1][1] == tidy(BLOCKS[block]()), f"run: python -m tests.generated {block}"
+def require_current(name):
+    assert written(name) == tidy(BLOCKS[name]()), f"run: python -m tests.generated {name}"
 
 
 if __name__ == "__main__":

@@ -49,6 +49,8 @@ def test_the_report_of_a_wrong_and_partial_target(tmp_path):
 
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert int(suite.get("tests")) == len(report["checks"])
+    times = [float(case.get("time")) for case in suite]
+    assert 0 < max(times) <= float(suite.get("time"))
     assert int(suite.get("failures")) == list(report["checks"].values()).count("fail")
 
     again = check(tmp_path, *shlex.split(re.search("repeat +nlspec check (.*)", done.stdout)[1]))

@@ -14,7 +14,7 @@ import pytest
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.commands.arguments import parser
 
-from .generated import PAGES, QUICK, place_of, require_current
+from .generated import PAGES, QUICK, require_current, written
 from .helpers import ROOT, edit, needs_node, nlspec, run
 
 BLOCK = re.compile(r"^(```+)(\w+)\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
@@ -102,12 +102,12 @@ def test_every_flag_is_documented():
 
 def test_the_readmes_headline_figures_are_those_of_the_docs():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
-    mistakes = int(re.search(r"\d+", place_of("catalogue")[1][1])[0])
+    mistakes = int(re.search(r"\d+", written("catalogue"))[0])
     assert mistakes == len(MISTAKES), "run: python -m tests.generated catalogue"
     testing = (ROOT / "docs/testing.md").read_text("utf-8")
     rejected, of = re.search(r"had (\d+) of its (\d+) rejected at first sight", testing).groups()
     assert f"Of {of} wrong" in readme and f"rejected {rejected} at first sight" in readme
-    assert re.search(r"kills \d+ of \d+ mutants", place_of("mutation")[1][1])[0] in readme
-    assert re.search(r"\d+ rules and \d+ worked cases", place_of("size")[1][1])[0] in readme
-    held = re.search(r"four-winners .* (\d+) \|", place_of("claims")[1][1])[1]
+    assert re.search(r"kills \d+ of \d+ mutants", written("mutation"))[0] in readme
+    assert re.search(r"\d+ rules and \d+ worked cases", written("size"))[0] in readme
+    held = re.search(r"four-winners .* (\d+) \|", written("claims"))[1]
     assert f"{held} of 300 other seeds" in readme

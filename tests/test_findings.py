@@ -338,6 +338,10 @@ def test_input_read_as_windows_1252_is_one_cause(tmp_path):
 @pytest.mark.parametrize(
     ("writing", "said"),
     [
+        (
+            "reply = {'id': None, 'error': {'code': -32700, 'message': 'Bad token'}}",
+            "could not read the request: Bad token",
+        ),
         ("del reply['id']", 'left "id" out of its reply'),
         ("reply = {k: v for k, v in reply.items() if v}", 'left "result" out of its reply'),
         ("reply['Result'] = reply.pop('result')", 'the key "Result" where a reply has "result"'),

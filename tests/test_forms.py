@@ -1,7 +1,5 @@
 """Right code is not failed for its form."""
 
-import json
-
 import pytest
 
 from nlspec.tool.core.compare import same
@@ -45,18 +43,6 @@ def test_a_target_that_skips_at_import_does_not_load(tmp_path, repo):
     path = save(tmp_path / "impl.py", "import pytest\npytest.importorskip('absent')")
     for done in (check(tmp_path, path, *QUICK), repo.plugin(f"--impl={path}", "--impl-in-process")):
         assert (done.returncode, "cannot load" in done.text) == (2, True), done.text
-
-
-def test_a_finding_in_a_notebook_names_its_cell(tmp_path):
-    cells = [
-        {"cell_type": "markdown", "source": ["# Mine"]},
-        {"cell_type": "code", "source": ["%matplotlib inline\n", "!pip list\n", "display(1)"]},
-        {"cell_type": "code", "source": BALANCED + "def tokenize(m):\n    return m.split()"},
-    ]
-    save(tmp_path / "a.ipynb", json.dumps({"cells": cells, "nbformat": 4}))
-    done = check(tmp_path, "a.ipynb", *QUICK, "--only=tokenize")
-    assert done.report["operations"]["balanced"] == "pass"
-    assert done.report["findings"][0]["where"]["cell"] == 3 and "cell 3" in done.stdout
 
 
 @pytest.mark.parametrize(

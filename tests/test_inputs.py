@@ -14,16 +14,17 @@ from nlspec.tool.check.inputs import limits
 from nlspec.tool.check.inputs.answers import answer_if_any, right_answer
 from nlspec.tool.check.inputs.axes import AXES, HISTORY, MIXED, PUBLISHED_NOTES
 from nlspec.tool.check.inputs.numbers import key_with
-from nlspec.tool.check.inputs.places import changed, consistent, places_of, values_at, with_value
+from nlspec.tool.check.inputs.places import changed, consistent, places_of, values_at
 from nlspec.tool.check.inputs.small import ENUMERATIONS
 from nlspec.tool.check.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
 from nlspec.tool.check.laws import all_laws, reference_calls
-from nlspec.tool.check.replays import table_calls
+from nlspec.tool.check.replays import REPLAYED, table_calls
 from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.folders import shipped_fictions
+from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.operations import OPERATIONS, VARIANTS
 from nlspec.tool.core.pages import cases
+from nlspec.tool.core.paths import with_value
 
 from .helpers import ROOT, run
 
@@ -283,3 +284,7 @@ def near_twins(variant):
         for r in requests(HISTORY.name, variant)
     ]
     return [(one, other) for (one, a), (other, b) in pairwise(sent) if len(a ^ b) <= 3]
+
+
+def test_every_operation_that_the_tables_call_is_replayed():
+    assert {variant.operation for variant in table_calls(PUBLISHED)} == set(REPLAYED)

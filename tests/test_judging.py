@@ -36,7 +36,7 @@ from nlspec.tool.core.shapes import shape_difference
     ],
 )
 def test_the_first_difference(expected, actual, path):
-    assert getattr(difference(expected, actual), "path", None) == path
+    assert getattr(difference(expected, actual), "where", None) == path
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_the_first_difference(expected, actual, path):
     ],
 )
 def test_the_first_place_with_the_wrong_shape(value, path):
-    assert getattr(shape_difference(OPERATIONS["spans"].answer, value), "path", None) == path
+    assert getattr(shape_difference(OPERATIONS["spans"].answer, value), "where", None) == path
 
 
 def test_foreign_text_stays_text():

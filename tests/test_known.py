@@ -129,3 +129,10 @@ def test_another_file_is_neither_read_nor_overwritten(folder, text, message):
         done = check(folder, "impl.py", flag, "known.txt")
         assert (done.returncode, message in done.stderr) == (2, True)
     assert (folder / "known.txt").read_text() == text
+
+
+@pytest.mark.parametrize("comment", ["", "#" * 40 + "\n"])
+def test_whatever_known_reads_can_be_written_again(folder, comment):
+    save(folder / "known.txt", comment + ENTRY.replace(" ", "\t"))
+    check(folder, "impl.py", "--only=spans", "--quick", "--write-known=known.txt")
+    assert (folder / "known.txt").read_text().startswith(f"{comment}{ENTRY}\nformat 1")

@@ -34,7 +34,9 @@ def line_of(case):
 
 
 def status(done, note):
-    return re.search(rf"^{note} .*  ([a-z-]+)( +\d+/\d+)?$", done.text, re.MULTILINE)[1]
+    """None if the table has no row for the note."""
+    row = re.search(rf"^{note} .*  ([a-z-]+) +\d+/\d+$", done.text, re.MULTILINE)
+    return row and row[1]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,7 @@ def test_a_failure_shows_rule_call_answers_and_place(repo):
         "unclipped-counts",
     ):
         assert part in done.text
-    assert (status(done, "NL60"), status(done, "NL59")) == ("fail", "not-run")
+    assert (status(done, "NL60"), status(done, "NL59")) == ("fail", None)
 
 
 def test_gaps_are_never_passes(repo):
@@ -125,7 +127,7 @@ def test_gaps_are_never_passes(repo):
 
 def test_a_module_name_and_one_page():
     done = run_pytest("--impl=nlref", "--quick", "spec/nlspec/notes/NL68.md")
-    assert (done.returncode, status(done, "NL68"), status(done, "NL67")) == (0, "pass", "not-run")
+    assert (done.returncode, status(done, "NL68"), status(done, "NL67")) == (0, "pass", None)
 
 
 @needs_node

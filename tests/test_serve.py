@@ -62,3 +62,8 @@ def test_exported_cases_can_be_piped_to_the_served_reference():
             assert reply["error"]["code"] == -32602
         else:
             assert same(case["expected"], reply["result"])
+
+
+def test_an_id_beyond_any_double_is_echoed_as_it_was_written():
+    reply = reply_to_line(b'{"id":1e999,"method":"balanced","params":[1e999,1]}')
+    assert reply.startswith('{"jsonrpc":"2.0","id":1e999,"error":{"code": -32602')

@@ -1,4 +1,7 @@
-"""The shape of the project: which way imports run, and which names are promised to stay."""
+"""The shape of the project: what is imported, and which names are promised to stay.
+
+import-linter holds the layers: see pyproject.toml.
+"""
 
 import ast
 import hashlib
@@ -9,19 +12,17 @@ from importlib.util import resolve_name
 import pytest
 
 import nlref
+from nlspec import scoring
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.versions import ledger
+from nlspec.tool.core import compare, laws, mistakes
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import RULE_ID, rules
 
 from .generated import unlisted_ids
-from .helpers import ROOT, nlspec, save
+from .helpers import ROOT, nlspec
 
 SPEC = ROOT / "spec/nlspec"
-
-# The layers are the folders in the table of docs/architecture.md, in its order.
-ARCHITECTURE = (ROOT / "docs/architecture.md").read_text("utf-8")
-LAYERS = re.findall(r"^\| `((?:tool/)?\w+)/` \|", ARCHITECTURE, re.MULTILINE)
 
 
 def imports(folder, package):
@@ -35,35 +36,30 @@ def imports(folder, package):
                 yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-def package_of(layer):
-    return "nlspec." + layer.replace("/", ".")
-
-
-def test_relative_imports_are_seen(tmp_path):
-    save(tmp_path / "a.py", "from ..commands import main\nfrom .. import plugin")
-    found = set(imports(tmp_path, "nlspec.tool.model"))
-    assert found == {"nlspec.tool.commands.main", "nlspec.tool.plugin"}
-
-
 def test_the_reference_uses_the_standard_library_alone():
     used = {name.split(".")[0] for name in imports(ROOT / "reference/nlref", "nlref")}
     assert used <= sys.stdlib_module_names | {"nlref"}
 
 
+def test_the_host_uses_the_standard_library_alone():
+    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/host", "host")}
+    assert used <= sys.stdlib_module_names | {"host"}
+
+
+def test_what_the_released_manual_imports_is_still_there():
+    from nlspec.tool.model.compare import same
+    from nlspec.tool.model.laws import Implementation, law
+    from nlspec.tool.model.mistakes import Mistake
+
+    from nlspec.tool.scoring import score_labels, score_summaries
+
+    assert [same, Implementation, law] == [compare.same, laws.Implementation, laws.law]
+    assert Mistake is mistakes.Mistake
+    assert [score_labels, score_summaries] == [scoring.score_labels, scoring.score_summaries]
+
+
 def test_the_reference_offers_just_the_operations():
     assert sorted(nlref.__all__) == sorted(OPERATIONS), "declare it in tool/core/operations.py"
-
-
-def test_every_folder_of_code_is_a_layer():
-    folders = {path.parent.relative_to(SPEC).as_posix() for path in SPEC.rglob("*.py")}
-    assert folders - {".", "tool"} == set(LAYERS)
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_earlier_ones(layer):
-    later = tuple(f"{package_of(name)}." for name in LAYERS[LAYERS.index(layer) + 1 :])
-    used = imports(SPEC / layer, package_of(layer))
-    assert [name for name in used if f"{name}.".startswith(later)] == []
 
 
 @pytest.mark.parametrize(
@@ -121,4 +117,4 @@ def test_every_rule_has_a_sentence_and_an_explained_example():
 def test_light_commands_import_neither_pytest_nor_hypothesis(command):
     imported = nlspec(command, PYTHONPROFILEIMPORTTIME="1").stderr
     assert " argparse" in imported
-    assert not re.search("pytest|hypothesis|matplotlib", imported)
+    assert not re.search("pytest|hypothesis|matplotlib|IPython", imported)

@@ -109,7 +109,7 @@ def test_a_retracted_claim_is_not_required(monkeypatch):
 
 
 def test_a_sweep_shows_its_claims_first():
-    assert nlspec("sweep", *SMALL, "--seeds=1").stdout.startswith("Claims over 1 other seeds")
+    assert nlspec("sweep", *SMALL, "--seeds=1").stdout.startswith("Claims over 1 other seed,")
 
 
 def test_a_diff_compares_the_shares_of_the_claims():

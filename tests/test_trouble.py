@@ -11,6 +11,7 @@ import pytest
 
 from nlspec.tool.check.known import Known
 from nlspec.tool.check.replays import as_id
+from nlspec.tool.core import drawing
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 
@@ -34,6 +35,40 @@ def test_a_file_of_another_kind_is_not_replaced(tmp_path, arguments, file):
     path = save(tmp_path / file, "mine")
     done = nlspec("check", *arguments, file, cwd=tmp_path)
     assert (done.returncode, path.read_text(), file in done.stderr) == (2, "mine", True)
+
+
+@pytest.mark.parametrize(
+    ("flag", "file"),
+    [
+        ("--json=package.json", "package.json"),
+        ("--junit-xml=pom.xml", "pom.xml"),
+        ("--csv=grades.csv", "grades.csv"),
+        ("--reports=.", "nlref.txt"),
+        ("--reports=.", "nlref.json"),
+    ],
+)
+def test_a_strangers_file_of_the_same_suffix_is_backed_up_and_our_own_is_not(tmp_path, flag, file):
+    save(tmp_path / file, "mine")
+    save(tmp_path / f"{file}.bak", "older")
+    first, second = (nlspec(*CHECK.split()[1:], flag, f"--seed={n}", cwd=tmp_path) for n in (1, 2))
+    assert (first.returncode, second.stderr) == (0, "")
+    assert f"is kept as {tmp_path / file}.bak1" in first.stderr
+    assert sorted(path.read_text() for path in tmp_path.glob("*.bak*")) == ["mine", "older"]
+
+
+def test_a_spreadsheet_of_ours_to_which_a_column_was_added_is_backed_up(tmp_path):
+    nlspec(*CHECK.split()[1:], "--csv=a.csv", cwd=tmp_path)
+    edit(tmp_path / "a.csv", ("first_cause", "first_cause,grade"))
+    nlspec(*CHECK.split()[1:], "--csv=a.csv", cwd=tmp_path)
+    assert "grade" in (tmp_path / "a.csv.bak").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+def test_a_picture_is_backed_up_only_if_we_did_not_draw_it(tmp_path, suffix):
+    path = save(tmp_path / f"a{suffix}", "%PDF PNG <svg")
+    for width in (1, 2):
+        drawing.save(drawing.new_figure(width, 1), path)
+    assert [each.read_text() for each in tmp_path.glob("*.bak*")] == ["%PDF PNG <svg"]
 
 
 def test_an_empty_file_and_an_earlier_report_are_replaced(tmp_path):

@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from nlspec.tool.commands import is_a_closed_pipe
-from nlspec.tool.core import pool as machine
-from nlspec.tool.core import shells
+from nlspec.tool.core import pool, shells
 
 from .helpers import save
 
@@ -56,4 +55,4 @@ def test_a_closed_pipe_is_an_invalid_argument(windows):
 
 
 def test_there_are_at_most_61_workers(windows):
-    assert machine.usable_workers(128, 1000) == 61
+    assert pool.usable_workers(128, 1000) == 61

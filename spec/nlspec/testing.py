@@ -54,6 +54,7 @@ def parametrize_with_checks(
     timeout: float | None = None,
     python: str | None = None,
     as_lesson: bool = False,
+    encoding: str | None = None,
 ) -> pytest.MarkDecorator:
     """Give a test the parameter `check`, once for each check of the spec. Call it to run it.
 
@@ -75,7 +76,9 @@ def parametrize_with_checks(
     return pytest.mark.parametrize("check", HostedSuite(runner, here).parameters())
 
 
-def parametrize_with_tables(*fictions: FilePath, seed: int | None = None) -> pytest.MarkDecorator:
+def parametrize_with_tables(
+    *fictions: FilePath, seed: int | None = None, encoding: str | None = None
+) -> pytest.MarkDecorator:
     """Give a test the parameter `table`, once for each table of each fiction, and for its claims.
 
     A table is a dictionary, ready for `data_regression.check`. With no file, the fiction is the
@@ -85,7 +88,7 @@ def parametrize_with_tables(*fictions: FilePath, seed: int | None = None) -> pyt
     parameters = []
     with _errors_as_failures():
         for path in [here.find(name) for name in fictions] or [PUBLISHED]:
-            for name, table in snapshots_of(Study(_fiction_in(path, seed))).items():
+            for name, table in snapshots_of(Study(_fiction_in(path, encoding, seed))).items():
                 parameters.append(pytest.param(table, id=f"{path.stem}-{name}"))
     return pytest.mark.parametrize("table", parameters)
 
@@ -100,6 +103,7 @@ def parametrize_with_lessons(
     seed: int | None = None,
     timeout: float | None = None,
     python: str | None = None,
+    encoding: str | None = None,
 ) -> pytest.MarkDecorator:
     """Give a test the parameter `check`, for the text of each lesson and for its code.
 
@@ -112,7 +116,7 @@ def parametrize_with_lessons(
     with _errors_as_failures():
         if not lessons:
             raise UserError('give the file of a lesson, such as "lesson.txt".')
-        own = _fiction_in(here.find(fiction) if fiction else PUBLISHED)
+        own = _fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding)
         other = None if own == published() else own
         proofreader = Proofreader(own)
         for name in lessons:
@@ -138,8 +142,8 @@ def _file_of(module: str) -> str:
     return origin if origin.endswith(".py") else module
 
 
-def _fiction_in(path: Path, seed: int | None = None) -> Fiction:
-    fiction = read_fiction(path, seed)
+def _fiction_in(path: Path, encoding: str | None, seed: int | None = None) -> Fiction:
+    fiction = read_fiction(path, seed, encoding=encoding)
     for warning in warnings_about(fiction):
         warnings.warn(plain(f"{path}: {warning}"), stacklevel=3)
     return fiction

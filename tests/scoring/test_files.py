@@ -155,7 +155,7 @@ def test_bare_labels_stay_whole():
         ("", "system has no tokens"),
         ("PK\3\4\0\0", "is not text"),
         ('{"tokens": ["a"], "tags": [0]}', "system:1: the tags are not a list of strings"),
-        ('{"tokens": ["a"], "tags": ["O", "O"]}', "system:1 has 1 tokens but 2 tags"),
+        ('{"tokens": ["a"], "tags": ["O", "O"]}', "system:1 has 1 token but 2 tags"),
         ('{"tags": ["O"]}\n{"tags": ["O"', "system:2 is not JSON"),
         ('{"tags": ["O"]}\n{"tag": ["O"]}', "system:2 has no field 'tags'"),
     ],

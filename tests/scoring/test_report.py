@@ -70,3 +70,9 @@ def test_a_files_name_stays_text(tmp_path):
     assert "_a|&lt;b&gt;" in (tmp_path / "a.svg").read_text()
     text = nlspec(*command, "--format=markdown", cwd=tmp_path).stdout
     assert r"| \_a\|\<b\>" in text and "<b>" not in text
+
+
+def test_one_of_a_thing_is_singular():
+    text = report_text(score_labels([["B-x"]], {"a": [["B-x"]]}), "text")
+    assert text.startswith("1 sentence, 1 token and 1 span.")
+    assert report_text(score_summaries({"a": ["b"]}, [["b"]]), "text").startswith("1 text,")

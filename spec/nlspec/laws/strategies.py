@@ -1,7 +1,7 @@
 """The input of the laws, always within what the contract says may be sent.
 
-Pools are small, so that repeats, ties and rates exactly on a threshold are common. Notes are built
-here, and not by the reference, which is under test too.
+Pools are small, so that repeats, ties and rates exactly on a threshold are common. Notes are not
+built by the reference, which is under test too.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from nlref.values import NONE, BlindNote, Note, Row
+from nlspec.tool.core.notes import kinds_of_phrases, whole_note
 from nlspec.tool.core.operations import OPERATIONS
 
 Settings = dict[str, Any]  # a fiction, as JSON
@@ -147,15 +148,12 @@ def picked(numbers: bytes, pool: list[str]) -> list[str]:
 @st.composite
 def worlds(draw: st.DrawFn) -> World:
     fiction = draw(fictions())
-    kind_of = {phrase: kind["name"] for kind in fiction["kinds"] for phrase in kind["phrases"]}
+    kind_of = kinds_of_phrases(fiction)
     events = list(kind_of)
     known = [*events, *events, *fiction["noise"], *fiction["line_markers"]]
 
     def note(numbers: bytes) -> Note:
-        phrases = picked(numbers[:1], events) + picked(numbers[1:], known)
-        kind = kind_of[phrases[0]]
-        own = [phrase for phrase in phrases if kind_of.get(phrase) == kind]
-        return Note(kind=kind, phrases=phrases, text=", ".join(phrases), summary=", ".join(own))
+        return whole_note(kind_of, picked(numbers[:1], events) + picked(numbers[1:], known))
 
     return World(
         fiction,

@@ -19,7 +19,7 @@ PRINTED_TABLES = dict.fromkeys([*figures()["tables"], *PRINTED_WHOLE])
 
 def lacking(printed: Data, computed: Data) -> list[Move]:
     listed = dict(cells(printed))
-    return [Move(place, None, value) for place, value in cells(computed) if place not in listed]
+    return [Move(path, None, value) for path, value in cells(computed) if path not in listed]
 
 
 def offer_corrections(
@@ -27,7 +27,7 @@ def offer_corrections(
 ) -> None:
     """Put each figure that is stale or missing into the patch that ends the run."""
     for move in moved:
-        correction = [[*heading, *move.place], as_toml(move.new)]
+        correction = [[*heading, *move.path], as_toml(move.new)]
         request.node.user_properties.append(("correction", correction))
 
 
@@ -55,7 +55,7 @@ def test_figures(name: str, request: pytest.FixtureRequest) -> None:
     for figure in side_by_side(printed, computed):
         shown = {
             "table": name,
-            "cell": " / ".join(figure.place),
+            "cell": " / ".join(figure.path),
             "printed": str(figure.printed),
             "computed": figure.in_full,
             "agrees": figure.agrees,
@@ -84,7 +84,7 @@ def test_counts_over_other_seeds(request: pytest.FixtureRequest) -> None:
         return
     counted = counts_over_other_seeds(study.fiction, pinned["of"])
     moved = stale(pinned, counted) + lacking(pinned, counted)
-    if any(move.old is not None and move.place != ("counted_for",) for move in moved):
+    if any(move.old is not None and move.path != ("counted_for",) for move in moved):
         require_current(("other_seeds",), moved, request)
     offer_corrections(("other_seeds",), moved, request)  # they are right: this saves a recount
 

@@ -9,7 +9,7 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.core.cells import MOVE_HEADERS, Move, cells, moves
-from nlspec.tool.core.display import Section, shorten, show
+from nlspec.tool.core.display import Section, counted, shorten, show
 
 from .sweep import Question, sweep
 
@@ -28,7 +28,7 @@ def settings(fiction: Fiction) -> Data:
     """By key. Compared exactly, since the least change can tip a threshold."""
     others = asdict(fiction)
     kinds = {f"kinds[{i}]": kind for i, kind in enumerate(others.pop("kinds"))}
-    return {".".join(place): value for place, value in cells(others | kinds)}
+    return {".".join(path): value for path, value in cells(others | kinds)}
 
 
 def changed_notes(old: Study, new: Study) -> Data:
@@ -54,9 +54,9 @@ def diff(old: Study, new: Study) -> Data:
         "settings": [{"key": key, "old": was.get(key), "new": now.get(key)} for key in changed],
         "notes": changed_notes(old, new),
         "cells": [
-            vars(move) | {"difference": move.difference}
+            {"place": move.path, "old": move.old, "new": move.new, "difference": move.difference}
             for move in moves(before, after)
-            if move.place[0] not in RANKINGS
+            if move.path[0] not in RANKINGS
         ],
         "rankings": {
             metric: {"old": before[table][metric], "new": after[table][metric]}
@@ -91,7 +91,7 @@ def shares_section(shares: Data) -> Section:
         [name, f"{old:.0%}", f"{new:.0%}", f"{new - old:+.0%}" if new != old else ""]
         for name, (old, new) in pairs.items()
     ]
-    title = f"The share of {count} other seeds on which each claim holds"
+    title = f"The share of {counted(count, 'other seed')} on which each claim holds"
     return Section(title, ["claim", "old", "new", "change"], rows)
 
 
@@ -115,12 +115,12 @@ def diff_sections(data: Data) -> list[Section]:
     ]
     unprinted = len(data["cells"]) - len(printed)
     details = (
-        f"So did {unprinted} learned rates, counts and cells of sample notes, which --format json "
-        "lists."
+        f"Learned rates, counts and cells of sample notes that moved too: {unprinted}. "
+        "--format json lists them."
     )
     shifted = (
-        f"The two corpora share {notes['shifted_streams']} random streams under other numbers. "
-        f"For an independent corpus, move the seed by {notes['of']} or more."
+        f"The two corpora share {counted(notes['shifted_streams'], 'random stream')} under other "
+        f"numbers. For an independent corpus, move the seed by {notes['of']} or more."
     )
     return [
         Section(

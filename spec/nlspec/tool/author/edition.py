@@ -12,7 +12,7 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.check.host.lesson import fingerprint_of
-from nlspec.tool.core.cells import Place, cells
+from nlspec.tool.core.cells import CellPath, cells
 from nlspec.tool.core.folders import FIGURES
 from nlspec.tool.core.pool import cores
 from nlspec.tool.core.snapshots import rounded
@@ -21,13 +21,13 @@ from .sweep import SWEPT, Question, following_seeds, outcomes
 
 SELECTOR_RECALL = "procedures / selector / recall"
 
-Correction = tuple[Place, str | None]  # a place in figures.toml, and its value in TOML, if any
+Correction = tuple[CellPath, str | None]  # a place in figures.toml, and its value in TOML, if any
 
 
 def fingerprint(study: Study, counts: Data) -> str:
     """Hash the counts over other seeds, with the fiction and the tables that they were made for."""
     tables = {name: rounded(TABLES[name].build(study)) for name in SWEPT}
-    figures = sorted((place, str(count)) for place, count in cells(counts | {"counted_for": ""}))
+    figures = sorted((path, str(count)) for path, count in cells(counts | {"counted_for": ""}))
     return fingerprint_of([asdict(study.fiction), tables, figures])
 
 
@@ -54,18 +54,18 @@ def as_toml(value: Any) -> str | None:
 
 def corrected_text(text: str, corrections: list[Correction], retractions: list[str]) -> str:
     document: Any = tomlkit.parse(text)
-    for place, value in corrections:
+    for path, value in corrections:
         table = document
-        for depth, key in enumerate(place[:-1]):
+        for depth, key in enumerate(path[:-1]):
             if key not in table:
                 table[key] = tomlkit.table() if depth < 2 else tomlkit.inline_table()
             table = table[key]
-        old = table.get(place[-1])
+        old = table.get(path[-1])
         if value is None:
-            del table[place[-1]]
+            del table[path[-1]]
         else:
             is_signed = old is not None and old.as_string().startswith("+") and value[0] != "-"
-            table[place[-1]] = tomlkit.value(f"+{value}" if is_signed else value)
+            table[path[-1]] = tomlkit.value(f"+{value}" if is_signed else value)
     document["retracted_claims"].extend(sorted(retractions))
     return tomlkit.dumps(document)
 

@@ -4,7 +4,7 @@ from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, dumbest
-from nlspec.tool.core.display import Section
+from nlspec.tool.core.display import Section, digits
 
 HEADINGS = {"bigram_balanced": "2-gram balanced"}
 PROCEDURE_TITLES = {name: procedure.title for name, procedure in PROCEDURES.items()}
@@ -13,14 +13,6 @@ SYSTEM_TITLES = {name: f"{name}, {system.title}" for name, system in SYSTEMS.ite
 
 def in_words(count: int) -> str:
     return {4: "four", 5: "five", 6: "six"}.get(count, str(count))
-
-
-def digits(column: str, value: object) -> str:
-    if not isinstance(value, float):
-        return str(value)
-    if "length" in column:
-        return f"{value:.2f}"
-    return f"{value:+.4f}" if column == "difference" else f"{value:.4f}"
 
 
 def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str = "") -> Section:

@@ -1,51 +1,41 @@
 """The generated blocks of a note's page: the lessons' figures, their conclusions and the laws."""
 
-import re
-import textwrap
-
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.tool.check.laws import all_laws
-from nlspec.tool.core.display import Section, grid, markdown
+from nlspec.tool.core.display import Section, grid, markdown, wrapped
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import read_text
-from nlspec.tool.core.pages import RULE_ID, Page, note_of
+from nlspec.tool.core.markdown import top_blocks
+from nlspec.tool.core.pages import Page, note_of
 
-WIDTH = 100
-BLOCK = re.compile(r"<!-- generated: (?P<name>.+?) -->\n.*?<!-- end -->\n", re.DOTALL)
-LAWS_BLOCK = re.compile(r"<!-- generated: laws -->\n.*?<!-- end -->\n*", re.DOTALL)
-RULE_SECTION = re.compile(rf"^## (?P<rule>{RULE_ID}).*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)
-STRESS_CASES = "### Stress cases"
+from .generated_blocks import block, rewritten
 
 
 def current_text(page: Page, study: Study, sections: dict[str, Section]) -> str:
-    """The page with every generated block up to date. `sections` are the study's tables."""
+    """Return the page with every generated block up to date. `sections` are the study's tables."""
 
-    def filled(found: re.Match[str]) -> str:
-        name = found["name"]
+    def new_block(name: str) -> str:
+        if name == "laws":
+            return ""  # these are put in afresh, since a rule may have gained or lost a law
         if name == "claims":
             return block(name, claims_of(page.path.stem, study))
         return block(name, table(name, sections, page))
 
-    text = LAWS_BLOCK.sub("", read_text(page.path))
-    text = BLOCK.sub(filled, text)
-    text = RULE_SECTION.sub(with_laws, text)
-    return text.rstrip() + "\n"
-
-
-def block(name: str, text: str) -> str:
-    return f"<!-- generated: {name} -->\n\n{text}\n\n<!-- end -->\n"
+    text = rewritten(read_text(page.path), new_block)
+    lines = text.split("\n")
+    headings = [each for each in top_blocks(text) if each.kind in ("h2", "h3")]
+    pieces, start, rule = [], 0, ""
+    for heading in headings:  # a rule's laws go before its stress cases, or else at its end
+        if heading.kind == "h2" or heading.text == "Stress cases":
+            pieces += ["\n".join(lines[start : heading.start]), laws_of(rule)]
+            start, rule = heading.start, heading.text
+    pieces += ["\n".join(lines[start:]), laws_of(rule)]
+    return "\n\n".join(piece.rstrip() for piece in pieces if piece) + "\n"
 
 
 def bullet(text: str) -> str:
-    return textwrap.fill(
-        text,
-        WIDTH,
-        initial_indent="- ",
-        subsequent_indent="  ",
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
+    return wrapped(text, first="- ", others="  ")
 
 
 def table(name: str, sections: dict[str, Section], page: Page) -> str:
@@ -75,15 +65,11 @@ def claims_of(note: str, study: Study) -> str:
     return "\n".join(bullets) or "- This edition of the lessons concludes nothing here."
 
 
-def with_laws(section: re.Match[str]) -> str:
-    """A rule's laws stand between its example and its stress cases."""
+def laws_of(rule: str) -> str:
+    """Return the block that lists a rule's laws, or "" if it has none."""
     bullets = [
         bullet(f"{law.statement} ([{law.name}](../laws/{law.file.name}))")
         for law in all_laws()
-        if law.rule == section["rule"]
+        if law.rule == rule
     ]
-    if not bullets:
-        return section[0]
-    before, heading, after = section[0].partition(STRESS_CASES)
-    laws = block("laws", "### Laws\n\n" + "\n".join(bullets))
-    return f"{before.rstrip()}\n\n{laws}\n{heading}{after}"
+    return block("laws", "### Laws\n\n" + "\n".join(bullets)) if bullets else ""

@@ -1,14 +1,12 @@
 """What a run of the proof shows: the lessons' tables, the figures compared, and the claims."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
-from nlspec.tool.check.reports.findings import WIDTH
-from nlspec.tool.core.display import Section, grid, plain
+from nlspec.tool.core.display import Section, counted, grid, plain, wrapped
 from nlspec.tool.core.fictions import published
 
 from .lesson_tables import lesson_sections
@@ -62,10 +60,11 @@ def proof_blocks(shown: ProofRecord, verbose: bool) -> list[str]:
 def lesson_text(file: str, facts: dict[str, Any]) -> str:
     if "fails" in facts or "figures" not in facts:
         return plain(f"{file} does not agree with the spec: see its failures above.")
-    figures = f"its {facts['figures']} figures agree with the spec"
+    figures = f"its {counted(facts['figures'], 'figure')}"
     if "checks" not in facts:
-        return plain(f"{file}: {figures}. No code of it was checked.")
-    return plain(f"{file}: its code and {figures} ({facts['checks']} checks passed).")
+        return plain(f"{file}: the spec agrees with {figures}. No code of it was checked.")
+    checks = counted(facts["checks"], "check")
+    return plain(f"{file}: its code and {figures} agree with the spec ({checks} passed).")
 
 
 def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:
@@ -103,16 +102,17 @@ def comparison_table(figures: Sequence[dict[str, Any]]) -> str:
 def agreement_text(figures: Sequence[dict[str, Any]]) -> str:
     differing = sum(not figure["agrees"] for figure in figures)
     outcome = f"{differing} of them differ" if differing else "all agree"
+    if len(figures) == 1:
+        return f"1 printed figure was compared, and it {'differs' if differing else 'agrees'}."
     return f"{len(figures)} printed figures were compared with the computed ones, and {outcome}."
 
 
 def claims_text(claims: Sequence[dict[str, Any]]) -> str:
     held = sum(claim["outcome"] == "holds" for claim in claims)
-    lines = [f"Of the lessons' {len(claims)} conclusions, {held} hold:"]
+    verb = "holds" if held == 1 else "hold"
+    lines = [f"Of the lessons' {counted(len(claims), 'conclusion')}, {held} {verb}:"]
     for claim in sorted(claims, key=lambda claim: claim["number"]):
         mark = "" if claim["outcome"] == "holds" else f"{claim['outcome'].upper()}: "
         text = plain(f"{mark}{claim['sentence']} {claim['evidence']}")
-        lines += textwrap.wrap(
-            text, WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
-        )
+        lines.append(wrapped(text, "- ", "  "))
     return "\n".join(lines)

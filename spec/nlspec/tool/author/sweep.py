@@ -14,7 +14,7 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.core.cells import cells
-from nlspec.tool.core.display import Section
+from nlspec.tool.core.display import Section, counted
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pool import cores, in_parallel
 
@@ -157,8 +157,10 @@ def sweep_sections(data: Data) -> list[Section]:
 
 
 def claims_section(data: Data) -> Section:
+    seeds = data["seeds"]
     return Section(
-        "Claims over {count} other seeds, from {first} in steps of {step}".format(**data["seeds"]),
+        f"Claims over {counted(seeds['count'], 'other seed')}, from {seeds['first']} in steps of "
+        f"{seeds['step']}",
         ["claim", "own seed", "held", "share", "95% interval", "first seed that breaks it"],
         [
             [
@@ -178,7 +180,8 @@ def claims_section(data: Data) -> Section:
 def cells_section(data: Data) -> Section:
     seeds, columns = data["seeds"], ("own", "mean", "sd", "min", "max")
     return Section(
-        f"Cells under the own seed, {seeds['own']}, and over {seeds['count']} other seeds",
+        f"Cells under the own seed, {seeds['own']}, and over "
+        f"{counted(seeds['count'], 'other seed')}",
         ["cell", *columns],
         [
             [name, *("" if cell[c] is None else f"{cell[c]:.4f}" for c in columns)]
@@ -189,7 +192,7 @@ def cells_section(data: Data) -> Section:
 
 def requirement_text(data: Data) -> str:
     required, done = data["required"], data["seeds"]["count"]
-    share = f"{100 * required['share']:g}% of {required['of']} seeds"
+    share = f"{100 * required['share']:g}% of {counted(required['of'], 'seed')}"
     early = f" That was settled after {done}." if done < required["of"] else ""
     if required["unmet"]:
         return f"Not met: {', '.join(required['unmet'])} cannot hold on {share}.{early}"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from nlspec.tool.check.host.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document, Line
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import Variant
 
-LARGEST_SOURCE = 2**25  # bytes; a notebook holds its pictures too
 MOST_HELPERS = 4
 LESSON_NAMES = {"rng", "build_note", "measure", *LESSON_FUNCTIONS.values()}
 
@@ -45,14 +45,16 @@ def statements_by_name(document: Document) -> dict[str, list[ast.stmt]]:
 class Source:
     """A target's file. One that cannot be read defines nothing: loading it will say why."""
 
-    def __init__(self, path: Path | None = None, is_lesson: bool = False) -> None:
+    def __init__(
+        self, path: Path | None = None, is_lesson: bool = False, encoding: str | None = None
+    ) -> None:
         self.name = str(path or "")
         self.is_lesson = is_lesson  # whether it is judged as one
         self.lines: list[Line] = []
         self.statements: dict[str, list[ast.stmt]] = {}
-        with suppress(OSError, ImportError):
-            if path and path.is_file() and path.stat().st_size <= LARGEST_SOURCE:
-                document = Document(path)
+        with suppress(OSError, UserError):
+            if path and path.is_file():
+                document = Document(path, encoding)
                 self.lines, self.statements = document.lines, statements_by_name(document)
 
     @property

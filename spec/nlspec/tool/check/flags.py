@@ -31,6 +31,7 @@ CHECK_FLAGS: dict[str, dict[str, Any]] = {
     "--deep": switch("try ten times as much input, from a random seed"),
     "--seed": {"type": int, "metavar": "N", "help": "the seed of the generated input"},
     "--one-process": switch("never run two of the target's processes at once"),
+    "--encoding": {"metavar": "NAME", "help": "of any file that is not Unicode, such as cp1254"},
     "--known": {
         "type": Path,
         "metavar": "FILE",

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from nlspec.tool.check.inputs.answers import right_answer
-from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, Axis, ties_of
+from nlspec.tool.check.inputs.axes import AXES, MIXED, PUBLISHED_NOTES, Axis, ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile, make_calls
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Target
@@ -21,6 +22,11 @@ def agrees_along(axis: Axis, variant: Variant, target: Target, profile: Profile)
 
 def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call]:
     """Yield an axis's calls. One to another procedure or system only sets the scene."""
+    if not any(MIXED.requests(variant, Profile())):
+        raise UserError(
+            f"no generated input has all the arguments of {variant}. Name them as another "
+            "operation does, or offer them in tool/check/inputs/builders.py."
+        )
     for request in axis.requests(variant, profile):
         yield Call(request, right_answer(request) if request.variant == variant else ANYTHING)
 

@@ -18,10 +18,7 @@ from .versions import added_in, spec_version
 FORMAT = 1
 WORDS = {"fail": "fails", "not-implemented": "missing"}
 HEADER = "# Known failures for `nlspec check --known`. Comments are kept when it is written again."
-# Blank lines, comments and lines that begin with one of its four words.
-KNOWN_FILE = FileKind(
-    "a file of known failures", (), r"(\s*(#|format |spec |fails |missing ).*)*\s*\Z"
-)
+KNOWN_FILE = FileKind("a file of known failures", (), "")  # any that `Known.read` has accepted
 
 
 @dataclass(frozen=True)
@@ -47,14 +44,14 @@ class Known:
         self.spec = next((int(line.name) for line in lines if line.word == "spec"), spec_version())
 
     @classmethod
-    def read(cls, path: Path) -> "Known":
+    def read(cls, path: Path, encoding: str | None = None) -> "Known":
         if not path.exists():
             raise UserError(
                 f"there is no file {path} of known failures. Check the path, or write one with "
                 "`nlspec check --write-known`."
             )
         lines = []
-        for number, text in enumerate(read_text(path).rstrip().split("\n"), 1):
+        for number, text in enumerate(read_text(path, encoding).rstrip().split("\n"), 1):
             entry, mark, comment = text.partition("#")
             match entry.split():
                 case []:
@@ -76,8 +73,8 @@ class Known:
         return cls(lines)
 
     @classmethod
-    def read_or_start(cls, path: Path) -> "Known":
-        return cls.read(path) if path.is_file() else cls([])
+    def read_or_start(cls, path: Path, encoding: str | None = None) -> "Known":
+        return cls.read(path, encoding) if path.is_file() else cls([])
 
     def expects(self, check: Check) -> str | None:
         return self.entries.get(check.id) or self.entries.get(check.operation)
@@ -157,7 +154,9 @@ class Known:
 
     def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
         if any(r.status == "not-run" and r.check.fixed for r in results):
-            raise UserError(f"{path} was not written, since the run was cut short by breakdowns.")
+            raise UserError(
+                f"{path} was not written, since the run was cut short by crashes or time-outs."
+            )
         write(path, self.updated(results, checks), KNOWN_FILE)
 
 

@@ -36,6 +36,7 @@ class Options:
     seed: int = 0
     one_process: bool = False
     known: Path | None = None
+    encoding: str | None = None
     in_process: bool = False  # load a named Python target into this process
     fiction: Fiction | None = None  # that a lesson is written for, if not the published one
 
@@ -95,6 +96,7 @@ class Options:
             words = [f"./{self.name}" if self.name.startswith("-") else self.name]
         words += ["--as-lesson"] if self.as_lesson else []
         words += ["--python", self.python] if self.python else []
+        words += ["--encoding", self.encoding] if self.encoding else []
         words += ["--strict"] if self.strict else []
         words += self.profile.flags
         words += ["--one-process"] if self.one_process else []

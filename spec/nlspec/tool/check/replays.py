@@ -28,6 +28,13 @@ from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
 
 from .prepared import prepared
 
+# The operations that the lessons' tables call themselves. A test holds this list to the tables.
+REPLAYED = (
+    *("tokenize", "overlap", "corpus", "content_ok", "summarize", "score_summaries"),
+    *("gold_labels", "label_tokens", "spans", "token_accuracy", "entity_scores"),
+    *("document_kind", "document_accuracy", "marked_recall", "baselines"),
+)
+
 
 def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Variant, list[Call]]]:
     """Build a fiction's tables. Return them, and by part each distinct call that went into them."""
@@ -96,5 +103,5 @@ def table_checks() -> list[Check]:
         for path in shipped_fictions()
         if can_be_sent(path)
         for variant in VARIANTS
-        if OPERATIONS[variant.operation].in_tables
+        if variant.operation in REPLAYED
     ]

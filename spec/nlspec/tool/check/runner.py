@@ -39,13 +39,13 @@ class Runner:
     def __init__(self, options: Options, checks: list[Check] | None = None) -> None:
         self.options = options
         self.program = program_for(options)
-        self.known = Known.read(options.known) if options.known else None
+        self.known = Known.read(options.known, options.encoding) if options.known else None
         if checks is None:
             checks = checks_for(options.fiction) if options.fiction else suite.all_checks()
         self.checks = suite.select(checks, options.only, options.strict, options.quick)
         self.target: Target = self.program or Module(options.target, options.tolerance)
         if options.in_process and options.is_named and not (options.as_lesson or options.python):
-            self.target = Module.load(options.target, options.tolerance)
+            self.target = Module.load(options.target, options.tolerance, options.encoding)
         self.run = Run(self.target, options.profile, self.checks, True, restarted=self.program)
         self.is_excusing = self.known is not None
         self.results: dict[str, Result] = {}  # the latest of each check, by its id
@@ -55,7 +55,7 @@ class Runner:
     def source(self) -> Source:
         """The target's own file, to which a finding can point."""
         if self.program:
-            return Source(self.program.file, self.program.is_lesson)
+            return Source(self.program.file, self.program.is_lesson, self.options.encoding)
         file = getattr(self.options.target, "__file__", None)
         if not isinstance(file, str):
             return Source()
@@ -184,4 +184,5 @@ def program_for(options: Options) -> Program | None:
         options.as_lesson,
         options.tolerance,
         options.fiction,
+        options.encoding,
     )

@@ -1,8 +1,9 @@
 """Putting checks to a target."""
 
+import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
@@ -27,6 +28,7 @@ class Result:
     reason: str = ""  # why it was not run
     caveat: str = ""  # how a pass falls short of the usual
     history: tuple[Request, ...] = ()  # what the process was asked before the wrong reply
+    seconds: float = 0
 
 
 class Recorder:
@@ -82,6 +84,7 @@ class Run:
         self.restarts: Restarts | None = None
 
     def perform(self, check: Check) -> Result:
+        began = time.perf_counter()
         try:
             is_optional = check.kind != "case" and not check.is_on_the_published
             if is_optional and self.is_missing(check.operation):
@@ -94,6 +97,7 @@ class Run:
         except WrongReply as wrong:
             wrong.__traceback__ = None  # its frames hold the whole answer
             result = Result(check, "fail", wrong, history=self.target.before(wrong.call.request))
+        result = replace(result, seconds=time.perf_counter() - began)
         self.record(result)
         return result
 

@@ -80,7 +80,7 @@ def score_tasks(score: ArgumentParser) -> None:
     def task(name: str, purpose: str) -> Flags:
         own = tasks.add_parser(name, help=purpose, description=as_sentence(purpose))
         own.add_argument("--seed", type=int, default=0, metavar="N", help="of the bootstrap (0)")
-        return with_flags(own, "--format", "--plot").add_argument
+        return with_flags(own, "--format", "--plot", "--encoding").add_argument
 
     add = task("labels", "lesson 2's four metrics, for CoNLL columns or JSON Lines")
     add("gold", metavar="GOLD", help="if it stands alone, its last two columns are compared")
@@ -131,7 +131,8 @@ def check_flags(add: Flags) -> None:
 def for_the_author(commands: Commands) -> None:
     commands.heading("To change the fiction, or the lessons")
     purpose = "compare two fictions; exit with 1 if they differ"
-    add = commands.add("diff", "authoring", purpose, "--set", "--format", "--workers").add_argument
+    flags: tuple[str, ...] = ("--set", "--format", "--workers", "--encoding")
+    add = commands.add("diff", "authoring", purpose, *flags).add_argument
     add("old", nargs="?", type=Path, metavar="OLD", help="the published fiction by default")
     add("new", nargs="?", type=Path, metavar="NEW", help="which --set changes; likewise")
     add("--seeds", type=count, metavar="N", help="also compare the claims over N other seeds")
@@ -167,10 +168,11 @@ def report_flags(arguments: Sequence[str]) -> Namespace:
     return lenient.parse_known_args(arguments)[0]
 
 
-FICTION = ("--fiction", "--set", "--seed")
+FICTION = ("--fiction", "--set", "--seed", "--encoding")
 SHARED: dict[str, dict[str, Any]] = {
     "--only": CHECK_FLAGS["--only"],
     "--strict": CHECK_FLAGS["--strict"],
+    "--encoding": CHECK_FLAGS["--encoding"],
     "--json": {"type": Path, "metavar": "FILE", "help": "write the whole result as JSON"},
     "--fiction": {"type": Path, "metavar": "FILE", "help": "the published fiction by default"},
     "--set": {

@@ -14,6 +14,7 @@ from nlspec.tool.author import plots
 from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
 from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.core import drawing
 from nlspec.tool.core.display import Section, render, shorten, warn
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.fiction_warnings import warnings_about
@@ -22,18 +23,20 @@ from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.files import FileKind, require_outputs, write
 from nlspec.tool.core.folders import PUBLISHED
 
-SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds":')
+SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds": \{\s*"own":')
 
 
-def load(path: Path | None, seed: int | None = None, changes: Sequence[str] = ()) -> Fiction:
-    fiction = read_fiction(path or PUBLISHED, seed, changes)
+def load(
+    path: Path | None, encoding: str | None, seed: int | None = None, changes: Sequence[str] = ()
+) -> Fiction:
+    fiction = read_fiction(path or PUBLISHED, seed, changes, encoding)
     for warning in warnings_about(fiction):
         warn(f"{path or 'the fiction'}: {shorten(warning, 300)}")
     return fiction
 
 
 def chosen_fiction(options: Namespace) -> Fiction:
-    return load(options.fiction, options.seed, options.set)
+    return load(options.fiction, options.encoding, options.seed, options.set)
 
 
 def emit(style: str, data: Data, sections: list[Section]) -> None:
@@ -41,9 +44,9 @@ def emit(style: str, data: Data, sections: list[Section]) -> None:
 
 
 def tables(options: Namespace) -> None:
-    require_outputs([(options.plot, plots.PICTURE)], [options.fiction])
+    require_outputs([(options.plot, drawing.PICTURE)], [options.fiction])
     if options.plot:
-        plots.require_plottable(options.plot)
+        drawing.require_plottable(options.plot)
     study = Study(chosen_fiction(options))
     data = all_tables(study)
     if options.plot:
@@ -83,8 +86,8 @@ def diff(options: Namespace) -> int:
     files = [path for path in (options.old, options.new) if path]
     if not files and not options.set:
         raise UserError("give the new fiction's file, or change a setting with --set KEY=VALUE.")
-    old = load(files[0] if len(files) == 2 else None)
-    new = load(files[-1] if files else None, changes=options.set)
+    old = load(files[0] if len(files) == 2 else None, options.encoding)
+    new = load(files[-1] if files else None, options.encoding, changes=options.set)
     data = diffing.diff(Study(old), Study(new))
     if options.seeds:
         data["shares"] = diffing.shares(old, new, options.seeds, options.workers)
@@ -103,9 +106,9 @@ def chosen_claims(only: list[str]) -> tuple[str, ...]:
 
 
 def sweep(options: Namespace) -> int:
-    require_outputs([(options.json, SWEEP), (options.plot, plots.PICTURE)], [options.fiction])
+    require_outputs([(options.json, SWEEP), (options.plot, drawing.PICTURE)], [options.fiction])
     if options.plot:
-        plots.require_plottable(options.plot)
+        drawing.require_plottable(options.plot)
     names = chosen_claims(options.only)
     tables = () if options.only else sweeping.SWEPT
     question = sweeping.Question(chosen_fiction(options), names, tables)

@@ -36,7 +36,9 @@ def check(flags: Namespace) -> int:
         if len(each_target) > 1:
             return check_class(each_target, flags)
         runner = Runner(each_target[0])
-        record = Known.read_or_start(flags.write_known) if flags.write_known else None
+        record = (
+            Known.read_or_start(flags.write_known, flags.encoding) if flags.write_known else None
+        )
         require_writable(flags, runner)
     except UserError as error:
         withdraw_reports(flags.json, flags.junit_xml, str(error))
@@ -119,5 +121,5 @@ def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None
         (junit, JUNIT_REPORT, junit_text(nothing, set(), reason)),
     ):
         with suppress(OSError, UserError):
-            if path and not is_stream(path) and kind.is_content_of(path):
+            if path and not is_stream(path) and kind.is_our_output(path):
                 write(path, text, kind)

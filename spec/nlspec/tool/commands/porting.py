@@ -3,19 +3,18 @@
 import json
 import os
 import sys
-import textwrap
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from nlspec.tool.check import schemas, suite
 from nlspec.tool.check.reports.export import call_data
-from nlspec.tool.check.reports.findings import WIDTH, example_text
+from nlspec.tool.check.reports.findings import example_text
 from nlspec.tool.check.starters import starter
 from nlspec.tool.check.targets import server
 from nlspec.tool.core import pages
 from nlspec.tool.core.checks import Check
-from nlspec.tool.core.display import grid, plain
+from nlspec.tool.core.display import grid, plain, wrapped
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, make_folder, write
 from nlspec.tool.core.operations import OPERATIONS
@@ -98,7 +97,7 @@ def index_text() -> str:
 def rule_text(rule: pages.Rule, checks: list[Check], every_case: bool) -> str:
     cases = [check for check in checks if check.kind == "case"]
     explained = next((case for case in pages.cases() if case.rule == rule.id), None)
-    lines = [rule.id, textwrap.fill(rule.sentence, WIDTH)]
+    lines = [rule.id, wrapped(rule.sentence)]
     for case in cases if every_case else cases[:1]:
         if case == explained:
             lines += [indented(rule.lead_in), example_text(case), indented(rule.lesson)]
@@ -111,9 +110,7 @@ def rule_text(rule: pages.Rule, checks: list[Check], every_case: bool) -> str:
 
 
 def indented(text: str) -> str:
-    return textwrap.fill(
-        text, WIDTH, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
-    )
+    return wrapped(text, "  ", "  ")
 
 
 def cases(options: Namespace) -> None:

@@ -21,7 +21,7 @@ def kind_of(lesson: Path) -> FileKind:
 
 def proofread(options: Namespace) -> int:
     lessons = list(dict.fromkeys(map(Path, expanded(options.lessons))))
-    documents = [read_lesson(path) for path in lessons]
+    documents = [read_lesson(path, options.encoding) for path in lessons]
     proofreader = Proofreader(chosen_fiction(options))
     readings = [proofreader.read(document) for document in documents]
     if not any(reading.spots for reading in readings):

@@ -4,20 +4,23 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from nlspec.tool.author import plots
+from nlspec.tool.core import drawing
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.shells import expanded
 from nlspec.tool.scoring import score_labels, score_summaries
+from nlspec.tool.scoring.plot import plot_scores
 from nlspec.tool.scoring.report import report_text
 
 
 def score(options: Namespace) -> None:
     systems = expanded(options.systems)
     if options.plot:
-        require_outputs([(options.plot, plots.PICTURE)], map(Path, systems))
-        plots.require_plottable(options.plot)
+        require_outputs([(options.plot, drawing.PICTURE)], map(Path, systems))
+        drawing.require_plottable(options.plot)
     if options.task == "labels":
-        result = score_labels(options.gold, systems, options.train, options.strict, options.seed)
+        result = score_labels(
+            options.gold, systems, options.train, options.strict, options.seed, options.encoding
+        )
     else:
         result = score_summaries(
             systems,
@@ -26,9 +29,10 @@ def score(options: Namespace) -> None:
             options.tokens,
             options.stem,
             options.seed,
+            options.encoding,
         )
     if options.plot:
-        plots.plot_scores(result, options.plot)
+        plot_scores(result, options.plot)
     if options.format == "json":
         print(json.dumps(result, indent=2))
     else:

@@ -8,22 +8,22 @@ from typing import Any
 from .compare import same
 from .json_values import is_number
 
-Place = tuple[str, ...]
+CellPath = tuple[str, ...]
 
 
-def cells(data: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
+def cells(data: Any, path: CellPath = ()) -> Iterator[tuple[CellPath, Any]]:
     if isinstance(data, dict):
         for key, value in data.items():
-            yield from cells(value, (*place, str(key)))
+            yield from cells(value, (*path, str(key)))
     else:
-        yield place, data
+        yield path, data
 
 
 @dataclass(frozen=True)
 class Move:
     """One cell that differs. A side that lacks the cell has None."""
 
-    place: Place
+    path: CellPath
     old: Any
     new: Any
 
@@ -44,7 +44,7 @@ class Move:
                 return f"{value:{sign}.{digits}f}"
             return "" if value is None else f"{value:{sign}}"
 
-        return [" / ".join(self.place), spell(self.old), spell(self.new), spell(step, "+")]
+        return [" / ".join(self.path), spell(self.old), spell(self.new), spell(step, "+")]
 
 
 MOVE_HEADERS = ("cell", "old", "new", "difference")
@@ -52,5 +52,5 @@ MOVE_HEADERS = ("cell", "old", "new", "difference")
 
 def moves(old: Any, new: Any) -> list[Move]:
     before, after = dict(cells(old)), dict(cells(new))
-    pairs = (Move(place, before.get(place), after.get(place)) for place in after | before)
+    pairs = (Move(path, before.get(path), after.get(path)) for path in after | before)
     return [move for move in pairs if not same(move.old, move.new)]

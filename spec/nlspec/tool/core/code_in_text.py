@@ -1,7 +1,5 @@
 """Finding the code in plain text, where code, output and prose alternate with no markup."""
 
-from __future__ import annotations
-
 import ast
 import codeop
 import re

@@ -5,6 +5,7 @@ from itertools import repeat, zip_longest
 from typing import Any
 
 from .json_values import Described, is_number
+from .paths import JsonPath, path_text
 
 TOLERANCE = 1e-9  # the contract's
 FOR_FLOAT32 = 1e-6
@@ -13,9 +14,14 @@ NOTHING = Described("nothing")
 
 @dataclass(frozen=True)
 class Difference:
-    path: str
+    path: JsonPath
     expected: Any
     actual: Any
+
+    @property
+    def where(self) -> str:
+        """The path as a report writes it, such as `result.train[0]`."""
+        return path_text(self.path, "result")
 
 
 def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
@@ -42,17 +48,17 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
 
 
 def difference(
-    expected: Any, actual: Any, tolerance: float = TOLERANCE, path: str = "result"
+    expected: Any, actual: Any, tolerance: float = TOLERANCE, path: JsonPath = ()
 ) -> Difference | None:
     """The first place at which `actual` is not the same."""
     if same(expected, actual, tolerance):
         return None
-    inner = []
+    inner: list[tuple[Any, Any, JsonPath]] = []
     if isinstance(expected, dict) and isinstance(actual, dict):
-        inner = [(expected[key], actual.get(key, NOTHING), f"{path}.{key}") for key in expected]
+        inner = [(expected[key], actual.get(key, NOTHING), (*path, key)) for key in expected]
     elif isinstance(expected, list) and isinstance(actual, list):
         pairs = zip_longest(expected, actual[: len(expected) + 1], fillvalue=NOTHING)
-        inner = [(wanted, found, f"{path}[{i}]") for i, (wanted, found) in enumerate(pairs)]
+        inner = [(wanted, found, (*path, i)) for i, (wanted, found) in enumerate(pairs)]
     for wanted, found, inner_path in inner:
         if not same(wanted, found, tolerance):
             return difference(wanted, found, tolerance, inner_path)

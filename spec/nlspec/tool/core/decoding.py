@@ -1,33 +1,49 @@
-"""From the bytes of a file to its text, and back to the same bytes."""
+"""Turning the bytes of a user's file into text."""
 
-from __future__ import annotations
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
 
-import codecs
+from .display import warn
+from .errors import UserError
 
 LEGACY = "cp1252"  # what Windows calls ANSI in the West
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+ENCODINGS = (*UNICODE, "utf-32-le", "utf-32-be", LEGACY)
+CURE = "Save it as UTF-8, or name its encoding, as in --encoding cp1254."
 
 
-def encoding_of(data: bytes) -> str:
-    """A byte order mark is decoded with the rest, as U+FEFF."""
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    odd_zeros, even_zeros = data[1:400:2].count(0), data[:400:2].count(0)
-    if b"\0" in data[:2] or max(odd_zeros, even_zeros) > 20:  # UTF-16 with no mark
-        return "utf-16-le" if odd_zeros > even_zeros else "utf-16-be"
-    return "utf-8"
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    is_guessed: bool  # it is not Unicode, and nobody named its encoding
+
+    def warn_of_guess(self, path: Path) -> None:
+        if self.is_guessed:
+            warn(f"{path} is not UTF-8, and is read as Windows-1252. If it is not that: {CURE}")
 
 
-def decoded(data: bytes) -> tuple[str, str]:
-    """The text and its encoding. What is not Unicode is taken for the legacy encoding."""
-    encoding = encoding_of(data)
+def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
+    """Decode a file. Unicode is known by its form, and `encoding` names that of any other file."""
+    import chardet  # commands that read no file start faster without it
+
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+    )["encoding"]
+    chosen = encoding if encoding and found in (LEGACY, None) else found
+    chosen = "utf-8" if chosen in ("ascii", None) else chosen
     try:
-        return data.decode(encoding), encoding
-    except UnicodeDecodeError:
-        return data.decode(LEGACY, "surrogateescape"), LEGACY
+        text = data.decode(chosen)
+    except LookupError:
+        raise UserError(f"there is no encoding {encoding!r}. Try one such as cp1254.") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
+        raise UserError(f"{path} is damaged, or is not text in {chosen}. {CURE}")
+    return Decoded(text, chosen, found == LEGACY and not encoding)
+
+
+def tidied(text: str) -> str:
+    """Return a text in NFC, with LF line ends, and with no byte order mark or end-of-file mark."""
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return unicodedata.normalize("NFC", text)

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -11,6 +12,8 @@ from typing import Any
 from tabulate import tabulate
 
 from .json_values import Described, is_number
+
+WIDTH = 100  # of prose that we print
 
 
 def plain(text: str) -> str:
@@ -71,6 +74,32 @@ def show(value: Any, exactly: bool = False) -> str:
 def is_hard_to_see(character: str) -> bool:
     loose_accent = "\u0300" <= character <= "\u036f" or "\ufe00" <= character <= "\ufe0f"
     return loose_accent or not character.isprintable()
+
+
+def wrapped(text: str, first: str = "", others: str = "", width: int = WIDTH) -> str:
+    """Fold a text at its spaces. `first` opens the first line, and `others` each of the rest."""
+    return textwrap.fill(
+        text,
+        width,
+        initial_indent=first,
+        subsequent_indent=others,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, as in `1 span` or `1,079 spans`."""
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def digits(column: str, value: object) -> str:
+    """Write a cell of a table with the digits that the lessons give its column."""
+    if not isinstance(value, float):
+        return str(value)
+    if "length" in column:
+        return f"{value:.2f}"
+    return f"{value:+.4f}" if column == "difference" else f"{value:.4f}"
 
 
 def shorten(text: str, width: int) -> str:

@@ -1,49 +1,62 @@
 """A script, a notebook, Markdown or plain text as lines, of which some are code."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .code_in_text import code_among, is_python
-from .decoding import decoded
+from .decoding import decode
+from .errors import UserError
+from .files import read_bytes
+from .magics import as_python
+from .markdown import Block, fences
 
+LARGEST_DOCUMENT = 2**25  # bytes; a notebook holds its pictures too
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)|([^\r\n]+)\Z")
 JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 JSON_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.")
-FENCE = re.compile(r"(\s*)(`{3,}|~{3,})\s*[{.]*([\w-]*)[^`]*$")
 PYTHON_FENCES = ("python", "python3", "py", "ipython", "ipython3", "code-cell")
-PYTHON_CELLS = ("%%time", "%%capture", "%%prun")  # under any other %%, a cell is not Python to run
-MAGIC = re.compile(r"^(\s*)(\w+\s*=\s*)?[%!]{1,2}[A-Za-z./].*|^(\s*)[\w.]+\?{1,2}\s*$")
 
 
 class Line(NamedTuple):
     text: str
     number: int  # in the file, from 1
-    start: int  # where the text begins in the file's text
+    start: int  # where the line begins in the file's text
     is_code: bool = False
     cell: int = 0  # of a notebook, from 1
     number_in_cell: int = 0
+    dropped: int = 0  # characters before `text`, such as an indent or a prompt
 
     @property
-    def place(self) -> str:
+    def location(self) -> str:
         if self.cell:
             return f"cell {self.cell}, line {self.number_in_cell}"
         return f"line {self.number}"
 
+    def with_text(self, text: str) -> "Line":
+        """Return the line with another text, which is most often its own less an opening."""
+        lost = len(self.text) - len(text) if self.text.endswith(text) else 0
+        return self._replace(text=text, dropped=self.dropped + lost)
+
 
 class Document:
-    def __init__(self, path: Path) -> None:
+    """A file's lines. `encoding` names that of a file which is not Unicode."""
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path
-        self.text, self.encoding = decoded(path.read_bytes())
+        self.data = read_bytes(path, LARGEST_DOCUMENT)
+        self.decoded = decode(self.data, path, encoding)
+        self.text = self.decoded.text
         self.is_notebook = path.suffix.lower() == ".ipynb"
-        if self.is_notebook:
-            self.lines = notebook_lines(self.text)
-        else:
-            self.lines = with_code_marked(split(self.text), path.suffix.lower() == ".py")
+        try:
+            self.lines = lines_of(self.text, path.suffix.lower())
+        except NoNotebook:
+            raise UserError(
+                f"cannot read {path}: it is not a notebook of format 4. Save it again in Jupyter."
+            ) from None
 
     @property
     def code(self) -> str:
@@ -51,10 +64,35 @@ class Document:
         return "".join(f"{line.text}\n" if line.is_code else "\n" for line in self.lines)
 
     def offset(self, line: Line, column: int) -> int:
-        """Where a character of a line is in the file's text."""
+        """Return where a character of a line is in the file's text."""
         if self.is_notebook:
-            return after_characters(self.text, line.start, column)
-        return line.start + column
+            return after_characters(self.text, line.start, line.dropped + column)
+        return line.start + line.dropped + column
+
+    def encoded(self, text: str) -> bytes:
+        """Encode a text as this file is, with the same byte order and mark."""
+        encoding = self.decoded.encoding
+        if encoding in ("utf-16", "utf-32") and self.text.encode(encoding) != self.data:
+            return f"\ufeff{text}".encode(f"{encoding}-be")
+        return text.encode(encoding)
+
+
+class NoNotebook(Exception):
+    """A file is named as a notebook, and is none."""
+
+
+@lru_cache(maxsize=8)
+def lines_of(text: str, suffix: str) -> list[Line]:
+    """Split a text into lines, and mark the code. A lesson pasted into a script is plain text."""
+    if suffix == ".ipynb":
+        return notebook_lines(text)
+    lines = split(text)
+    joined = "".join(f"{line.text}\n" for line in lines)
+    if suffix == ".py" and is_python(joined):
+        return [line._replace(is_code=True) for line in lines]
+    if found := fences(joined):
+        return markdown_lines(lines, found)
+    return with_code_found(lines)
 
 
 def split(text: str) -> list[Line]:
@@ -62,59 +100,41 @@ def split(text: str) -> list[Line]:
     return [Line(m[1] or m[2] or "", number, m.start()) for number, m in enumerate(found, 1)]
 
 
-def with_code_marked(lines: list[Line], is_script: bool) -> list[Line]:
-    """A lesson that is pasted whole into a script is plain text."""
-    if is_script and is_python("\n".join(line.text for line in lines)):
-        return as_code(lines)
-    if any(FENCE.match(line.text) for line in lines):
-        return markdown_lines(lines)
-    return with_code_found(lines)
-
-
-def as_code(lines: list[Line]) -> list[Line]:
-    return [line._replace(is_code=True) for line in lines]
-
-
 def with_code_found(lines: list[Line]) -> list[Line]:
     code = code_among([line.text for line in lines])
     return [line._replace(is_code=i in code) for i, line in enumerate(lines)]
 
 
-def markdown_lines(lines: list[Line]) -> list[Line]:
-    """A fence with no language may hold code or output."""
-    marked = []
-    remaining = iter(lines)
-    for line in remaining:
-        opening = FENCE.match(line.text)
-        marked.append(line._replace(text="") if opening else line)
-        if not opening:
-            continue
-        indent, fence, language = opening.groups()
-        inside, closing = [], []
-        for inner in remaining:
-            if inner.text.strip().startswith(fence):
-                closing.append(inner._replace(text=""))
-                break
-            cut = min(len(indent), len(inner.text) - len(inner.text.lstrip()))
-            inside.append(inner._replace(text=inner.text[cut:], start=inner.start + cut))
-        if language.lower() in PYTHON_FENCES:
-            inside = as_code(without_magics(inside))
-        elif not language:
+def markdown_lines(lines: list[Line], found: list[Block]) -> list[Line]:
+    """Mark the code in each fence, and blank its backticks. With no language, it may be output."""
+    marked = list(lines)
+    defined: set[str] = set()
+    for fence in found:
+        texts = fence.text.split("\n")[:-1]
+        own = lines[fence.start : fence.end]
+        inside = [line.with_text(text) for line, text in zip(own[1:], texts, strict=False)]
+        language = re.findall(r"[\w-]+", fence.info.lower())[:1]
+        if not language:
             inside = with_code_found(inside)
-        marked += inside + closing
+        elif language[0] in PYTHON_FENCES:
+            inside = as_code(inside, defined)
+        opening, *closing = (line._replace(text="") for line in [own[0], *own[1 + len(texts) :]])
+        marked[fence.start : fence.end] = [opening, *inside, *closing]
     return marked
 
 
-def without_magics(lines: list[Line]) -> list[Line]:
-    """IPython's `%timeit`, `!pip` and `name?` are passed over."""
-    if is_python("\n".join(line.text for line in lines)):
+def as_code(lines: list[Line], defined: set[str]) -> list[Line]:
+    """Mark a cell of IPython as code, with its magics turned into Python, if it is Python."""
+    python = as_python([line.text for line in lines], defined)
+    if python is None:
         return lines
-    return [line._replace(text=MAGIC.sub(r"\1\3pass", line.text)) for line in lines]
+    pairs = zip(lines, python, strict=True)
+    return [line.with_text(text)._replace(is_code=True) for line, text in pairs]
 
 
 def after_characters(text: str, start: int, count: int) -> int:
     """The place that is so many characters further on in a JSON string."""
-    for _, character in zip(range(count), JSON_CHARACTER.finditer(text, start)):
+    for _, character in zip(range(count), JSON_CHARACTER.finditer(text, start), strict=False):
         start = character.end()
     return start
 
@@ -124,34 +144,32 @@ def notebook_lines(text: str) -> list[Line]:
     try:
         notebook = json.loads(text.lstrip("\ufeff"))
         starts = (string.start() + 1 for string in JSON_STRING.finditer(text))
-        cells = with_places(notebook, starts)["cells"]
+        cells = with_offsets(notebook, starts)["cells"]
         lines = []
+        defined: set[str] = set()
         for number, cell in enumerate(cells, 1):
             source = cell_lines(text, cell["source"], number)
-            opening = source[0].text if source else ""
-            if cell["cell_type"][0] == "code" and (
-                not opening.startswith("%%") or opening.startswith(PYTHON_CELLS)
-            ):
-                source = as_code(without_magics(source))
+            if cell["cell_type"][0] == "code":
+                source = as_code(source, defined)
             lines += [*source, Line("", 0, 0)]
             for output in cell.get("outputs", []):
                 lines += [*cell_lines(text, output.get("text", []), number), Line("", 0, 0)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise ImportError("it is not a notebook of format 4. Save it again in Jupyter.") from None
+        raise NoNotebook from None
     return lines
 
 
-def with_places(value: Any, starts: Iterator[int]) -> Any:
+def with_offsets(value: Any, starts: Iterator[int]) -> Any:
     """A JSON value with each string as (string, start). `starts` has those of the keys too."""
     if isinstance(value, str):
         return value, next(starts)
     if isinstance(value, list):
-        return [with_places(item, starts) for item in value]
+        return [with_offsets(item, starts) for item in value]
     if isinstance(value, dict):
         placed = {}
         for key, item in value.items():
             next(starts)
-            placed[key] = with_places(item, starts)
+            placed[key] = with_offsets(item, starts)
         return placed
     return value
 

@@ -1,18 +1,18 @@
 """`--set KEY=VALUE`: one setting of a fiction, changed on the command line."""
 
-import re
 import tomllib
 import unicodedata
 from typing import Any
 
 from .errors import UserError, suggestion
+from .paths import parse_path
 
 EXAMPLE = "as in thresholds.phrase=0.79 or kinds[0].share=0.4"
 
 
 def apply_change(settings: dict[str, Any], change: str) -> None:
     key, equals, text = unicodedata.normalize("NFC", change).partition("=")
-    steps = re.findall(r"[^.\[\]\s]+", key)
+    steps = parse_path(key)
     if not equals or not steps:
         raise UserError(f"--set takes KEY=VALUE, {EXAMPLE}, not {change!r}.")
     holder: Any = settings
@@ -22,18 +22,18 @@ def apply_change(settings: dict[str, Any], change: str) -> None:
     holder[last] = value_of(text.strip(), is_text=isinstance(holder[last], str))
 
 
-def index_in(holder: Any, step: str, key: str) -> Any:
+def index_in(holder: Any, step: str | int, key: str) -> Any:
     if isinstance(holder, dict):
         if step in holder:
             return step
-        cure = suggestion(step, holder) or f" The keys there are {', '.join(holder)}."
+        cure = suggestion(str(step), holder) or f" The keys there are {', '.join(holder)}."
     elif isinstance(holder, list):
-        if step in map(str, range(len(holder))):
-            return int(step)
+        if step in range(len(holder)):
+            return step
         cure = f" That is a list, with entries 0 to {len(holder) - 1}."
     else:
         cure = " What stands before it is a single value."
-    raise UserError(f"--set {key}: the fiction has no {step!r} there.{cure}")
+    raise UserError(f"--set {key}: the fiction has no {str(step)!r} there.{cure}")
 
 
 def composed(value: Any) -> Any:

@@ -5,7 +5,6 @@ values are valid. This module adds the wording, and the limits of what the comma
 """
 
 import re
-from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache
 from typing import Any
@@ -18,6 +17,7 @@ from nlref.validity import BadSetting, bad_settings
 
 from .errors import closest
 from .fiction_warnings import wordings
+from .paths import JsonPath, path_text, value_at
 from .shapes import ListOf, Record, Scalar, Shape, shapes_in
 
 LARGEST_CORPUS = 1_000_000
@@ -26,7 +26,6 @@ MOST_TEXT = 100 * LARGEST_CORPUS  # the length of any one phrase, times the numb
 FICTION = Record("Fiction", shapes_in(Fiction))
 STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
 
-Place = Sequence[int | str]
 
 # By pydantic's type of error: what is wanted, and a stand-in that lets the other checks go on.
 WANTED: dict[str, tuple[str, Any]] = {
@@ -88,18 +87,18 @@ def mend_keys(settings: dict[str, Any]) -> list[BadSetting]:
     """Report each unknown key, and move its value to the key that was probably meant."""
     found = []
     while unknown := [e["loc"] for e in form_errors(settings) if e["type"] == "extra_forbidden"]:
-        for place in unknown:
-            table, key = holder(settings, place), str(place[-1])
+        for path in unknown:
+            table, key = value_at(settings, path[:-1]), str(path[-1])
             value = table.pop(key)
             if key in FICTION.fields and key not in settings:
                 settings[key] = value
                 cure = "move it above the first [table] heading"
-            elif meant := closest(key, keys_beside(place)):
+            elif meant := closest(key, keys_beside(path)):
                 table.setdefault(meant, value)
                 cure = f"did you mean {meant}?"
             else:
-                cure = f"the keys here are {', '.join(keys_beside(place))}"
-            found.append(BadSetting(key_of(place), f"is not a known key; {cure}"))
+                cure = f"the keys here are {', '.join(keys_beside(path))}"
+            found.append(BadSetting(path_text(path), f"is not a known key; {cure}"))
     return found
 
 
@@ -109,15 +108,15 @@ def mend_types(settings: dict[str, Any], reported: set[str]) -> list[BadSetting]
     while errors := form_errors(settings):
         reported = reported | {key for key, _ in found}
         for error in errors:
-            place = error["loc"]
+            path = error["loc"]
             if error["type"] == "missing":
                 problem, stand_in = "is missing; add it", None
             else:
                 wanted, stand_in = WANTED[error["type"]]
                 problem = f"must be {wanted}, not {error['input']!r}"
-            if not within(key_of(place), reported):
-                found.append(BadSetting(key_of(place), problem))
-            holder(settings, place)[place[-1]] = deepcopy(stand_in)
+            if not within(path_text(path), reported):
+                found.append(BadSetting(path_text(path), problem))
+            value_at(settings, path[:-1])[path[-1]] = deepcopy(stand_in)
     return found
 
 
@@ -150,23 +149,12 @@ def advice(key: str, fiction: Fiction) -> str:
     return "; divide percentages by 100 (46% is 0.46)" if percent else ""
 
 
-def holder(settings: Any, place: Place) -> Any:
-    """The table or list in which the value at a place stands."""
-    for step in place[:-1]:
-        settings = settings[step]
-    return settings
-
-
-def keys_beside(place: Place) -> list[str]:
+def keys_beside(path: JsonPath) -> list[str]:
     """The keys of the table in which a place is."""
     shape: Any = FICTION
-    for step in place[:-1]:
+    for step in path[:-1]:
         shape = shape.item if isinstance(step, int) else shape.fields[step]
     return list(shape.fields)
-
-
-def key_of(place: Place) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place)[1:]
 
 
 def within(key: str, outer: set[str]) -> bool:

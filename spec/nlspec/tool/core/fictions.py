@@ -34,9 +34,11 @@ SYNTAX_HINTS = [
 ]
 
 
-def read_fiction(path: Path, seed: int | None = None, changes: Sequence[str] = ()) -> Fiction:
+def read_fiction(
+    path: Path, seed: int | None = None, changes: Sequence[str] = (), encoding: str | None = None
+) -> Fiction:
     """Read and validate a fiction. `seed` and each KEY=VALUE of `changes` override the file."""
-    settings = parse(read_text(path), path)
+    settings = parse(read_text(path, encoding), path)
     for change in changes:
         apply_change(settings, change)
     if seed is not None:

@@ -9,7 +9,7 @@ from typing import Any
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.tables import Data
 
-from .cells import Move, Place, cells
+from .cells import CellPath, Move, cells
 from .errors import UserError, suggestion
 from .files import read_text
 from .folders import FIGURES
@@ -36,7 +36,7 @@ def made_claims() -> list[str]:
 
 @dataclass(frozen=True)
 class PrintedFigure:
-    place: Place
+    path: CellPath
     printed: Any
     computed: Any  # None if nothing is computed for this place
 
@@ -59,13 +59,13 @@ class PrintedFigure:
 
 def side_by_side(printed: Data, computed: Data) -> list[PrintedFigure]:
     now = dict(cells(computed))
-    return [PrintedFigure(place, value, now.get(place)) for place, value in cells(printed)]
+    return [PrintedFigure(path, value, now.get(path)) for path, value in cells(printed)]
 
 
 def stale(printed: Data, computed: Data) -> list[Move]:
     """The printed cells that are not what the computed ones round to."""
     return [
-        Move(figure.place, figure.printed, figure.as_printed)
+        Move(figure.path, figure.printed, figure.as_printed)
         for figure in side_by_side(printed, computed)
         if not figure.agrees
     ]

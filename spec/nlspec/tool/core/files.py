@@ -2,15 +2,17 @@
 
 import os
 import re
+import shutil
 import sys
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 
-from .decoding import encoding_of
+from .decoding import CURE, decode, tidied
+from .display import warn
 from .errors import UserError
 
 LARGEST_FILE = 2**20
@@ -44,43 +46,29 @@ def read_bytes(path: Path, largest: int) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 or UTF-16 file, in NFC, with LF line ends and no byte order mark."""
-    data = read_bytes(path, LARGEST_FILE)
-    encoding = encoding_of(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = (
-            "is in a legacy encoding, such as Windows-1254 (Turkish), Windows-1252 or Latin-1"
-            if encoding == "utf-8"
-            else "is damaged, or is not text"
-        )
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Read a file of settings or a page, tidied. It must be Unicode, unless `encoding` is given."""
+    decoded = decode(read_bytes(path, LARGEST_FILE), path, encoding)
+    if decoded.is_guessed:
         raise UserError(
-            f"{path} {cause}: byte 0x{data[error.start]:02X} on line {line} is not "
-            f"{encoding.upper()}. Save the file as UTF-8."
-        ) from None
-    return tidied(text)
-
-
-def tidied(text: str) -> str:
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    return unicodedata.normalize("NFC", text)
+            f"{path} is in a legacy encoding, such as Windows-1254 (Turkish), Windows-1252 or "
+            f"Latin-1. {CURE}"
+        )
+    return tidied(decoded.text)
 
 
 @dataclass(frozen=True)
 class FileKind:
-    """What is being written, and how to know an earlier file of the same kind."""
+    """A kind of file that we write, and how to know one that we wrote earlier."""
 
     name: str
     suffixes: tuple[str, ...]
     opening: str  # a pattern for the start of its text
 
-    def is_content_of(self, path: Path) -> bool:
+    def is_our_output(self, path: Path) -> bool:
+        """Tell whether a file begins as ours of this kind do."""
         with path.open("rb") as file:
-            data = file.read(LARGEST_FILE)
-        text = data.decode(encoding_of(data), errors="replace").lstrip("\ufeff")
+            text = file.read(LARGEST_FILE).decode("utf-8-sig", errors="replace")
         return re.match(self.opening, text) is not None
 
 
@@ -108,7 +96,7 @@ def require_replaceable(path: Path, kind: FileKind) -> None:
             if is_stream(path) or path.stat().st_size == 0:
                 return
             suffixes = {path.suffix.lower(), path.resolve().suffix.lower()}  # of a link, both
-            if not suffixes <= set(kind.suffixes) and not kind.is_content_of(path):
+            if not suffixes <= set(kind.suffixes) and not kind.is_our_output(path):
                 raise UserError(
                     f"{path} is left as it is, since it exists and is not {kind.name}. Name "
                     "another file."
@@ -142,7 +130,7 @@ def make_folder(path: Path) -> None:
 
 
 def write(path: Path, data: str | bytes, kind: FileKind) -> None:
-    """The one way in which a file is replaced."""
+    """Write a file. This is the one way in which any is replaced."""
     require_replaceable(path, kind)
     data = data.encode() if isinstance(data, str) else data
     try:
@@ -154,11 +142,24 @@ def write(path: Path, data: str | bytes, kind: FileKind) -> None:
             with path.open("ab") as file:
                 file.write(data)
         else:
+            back_up(path.resolve(), data, kind)
             replace_whole(path.resolve(), data)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def back_up(path: Path, data: bytes, kind: FileKind) -> None:
+    """Copy a file that is about to be replaced, unless we wrote it or nothing of it is lost."""
+    if not path.exists() or not path.stat().st_size or kind.is_our_output(path):
+        return
+    if path.stat().st_size == len(data) and path.read_bytes() == data:
+        return
+    copies = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
+    copy = next(each for each in copies if not os.path.lexists(each))
+    shutil.copy2(path, copy)
+    warn(f"{path.name} was not {kind.name} of ours, so it is kept as {copy}.")
 
 
 def replace_whole(path: Path, data: bytes) -> None:

@@ -8,9 +8,14 @@ from typing import Any
 import yaml
 from pydantic_core import from_json, to_json
 
+from nlref.values import Note
+
 from .checks import REFUSAL, Call
 from .folders import NOTATION
+from .markdown import fences
+from .notes import kinds_of_phrases, whole_note
 from .operations import OPERATIONS
+from .paths import parse_path, value_at
 from .requests import Request
 from .shapes import ListOf, Record, Shape
 from .snapshots import SafeLoader
@@ -49,8 +54,9 @@ Loader.add_constructor("!refusal", lambda loader, node: REFUSAL)
 
 @cache
 def pets() -> dict[str, Any]:
-    [block] = re.findall(r"```fiction\n(.*?)```", NOTATION.read_text("utf-8"), re.DOTALL)
-    return dict(yaml.load(block, Loader))
+    """Return the small fiction that the worked cases use, which stands in notation.md."""
+    [fence] = [each for each in fences(NOTATION.read_text("utf-8")) if each.info == "fiction"]
+    return dict(yaml.load(fence.text, Loader))
 
 
 class Pets(dict[str, Any]):
@@ -61,23 +67,19 @@ class Pets(dict[str, Any]):
             from_json(to_json(pets()))  # a deep copy, made quickly
         )
         self.changes = changes
-        for path, value in changes.items():
-            *steps, last = [int(step) if step.isdigit() else step for step in path.split(".")]
-            holder: Any = self
-            for step in steps:
-                holder = holder[step]
-            holder[last]  # a misspelt key must not pass for a change
-            holder[last] = value
+        for key, value in changes.items():
+            path = parse_path(key)
+            value_at(self, path)  # a misspelt key must not pass for a change
+            value_at(self, path[:-1])[path[-1]] = value
 
 
-def note(fiction: Pets, shorthand: dict[str, list[str]]) -> dict[str, Any]:
-    """Built here and not by the reference, which is under test too."""
+def note(fiction: Pets, shorthand: dict[str, list[str]]) -> Note:
+    """Expand `{kind: phrases}` into a whole note."""
     [(name, phrases)] = shorthand.items()
-    [own] = [kind["phrases"] for kind in fiction["kinds"] if kind["name"] == name]
-    if phrases[0] not in own:
+    kind_of = kinds_of_phrases(fiction)
+    if kind_of.get(phrases[0]) != name:
         raise ValueError(f"a note of kind {name} must open with one of its phrases")
-    summary = ", ".join(phrase for phrase in phrases if phrase in own)
-    return {"kind": name, "phrases": phrases, "text": ", ".join(phrases), "summary": summary}
+    return whole_note(kind_of, phrases)
 
 
 def with_whole_notes(shape: Shape, value: Any, fiction: Pets) -> Any:

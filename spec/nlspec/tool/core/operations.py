@@ -28,7 +28,6 @@ class Operation:
     uses: tuple[Callable[..., Any], ...] = ()  # the operations whose mistakes can show in it
     spelling_rule: str = ""  # the rule that is broken by taking one string for another
     size_rule: str = ""  # the rule that is broken by an answer with too many or too few notes
-    in_tables: bool = True  # whether the lessons' tables call it themselves
 
     @cached_property
     def name(self) -> str:
@@ -89,13 +88,11 @@ DECLARED = [
         nlref.balanced,
         "The harmonic mean of precision and recall.",
         "NL59.balanced",
-        in_tables=False,
     ),
     Operation(
         nlref.random_stream,
         "The first outputs of a key's random stream.",
         "NL56.stream-start",
-        in_tables=False,
     ),
     Operation(
         nlref.corpus,

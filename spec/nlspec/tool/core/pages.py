@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import yaml
@@ -11,18 +12,13 @@ from .checks import Check
 from .errors import UserError
 from .files import read_text
 from .folders import NOTATION, NOTES
+from .markdown import Block, top_blocks
 from .notation import calls
 from .operations import OPERATIONS, Variant
 
 NOTE_ID = r"NL\d+"
 RULE_ID = rf"{NOTE_ID}\.[a-z0-9-]+"
-PROSE = r"(?:(?!##+ |```|<!--).*\n)*"  # lines up to the next heading, block or comment
-EXAMPLE = rf"### Example\n(?P<lead_in>{PROSE})```(?:.*\n)+?```\n(?P<lesson>{PROSE})"
-RULE_OR_BLOCK = re.compile(
-    rf"^## (?P<rule>.*)\n(?P<statement>{PROSE})(?={EXAMPLE}|)"
-    r"|^```(?P<info>.*)\n(?P<source>(?:.*\n)*?)```$",
-    re.MULTILINE,
-)
+NOT_PROSE = ("h1", "h2", "h3", "h4", "fence", "html_block")
 
 
 @dataclass(frozen=True)
@@ -47,43 +43,54 @@ def note_of(rule_or_check: str) -> str:
 
 
 def read_page(path: Path) -> Page:
-    text = read_text(path) + "\n"
-    heading = re.match(rf"# {path.stem}: (.+)", text)
-    if not heading:
+    """Read a page: its title, a rule for each second-level heading, and a case for each fence."""
+    blocks = top_blocks(read_text(path))
+    prefix = f"{path.stem}: "
+    if not blocks or blocks[0].kind != "h1" or not blocks[0].text.startswith(prefix):
         raise UserError(f"{path}:1: a page opens with its title, as in `# {path.stem}: A title`.")
-    page = Page(path, heading[1], [], [])
-    for found in RULE_OR_BLOCK.finditer(text):
-        line = text.count("\n", 0, found.start()) + 1
+    page = Page(path, blocks[0].text.removeprefix(prefix), [], [])
+    for index, block in enumerate(blocks):
         try:
-            if found["rule"] is not None:
-                page.rules.append(read_rule(path.stem, found))
-            elif page.rules:
-                page.cases.append(read_case(page.rules[-1].id, found, line))
-            else:
+            if block.kind == "h2":
+                page.rules.append(read_rule(path.stem, block.text, blocks[index + 1 :]))
+            elif block.kind == "fence" and page.rules:
+                page.cases.append(read_case(page.rules[-1].id, block))
+            elif block.kind == "fence":
                 raise ValueError("a case must stand under a rule")
         except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise UserError(f"{path}:{line}: {error!r}. {NOTATION} has the notation.") from None
+            where = f"{path}:{block.start + 1}"
+            raise UserError(f"{where}: {error!r}. {NOTATION} has the notation.") from None
     if not page.rules:
         raise UserError(f"{path} has no rule. Add one under `## {path.stem}.short-name`.")
     return page
 
 
-def read_rule(note: str, found: re.Match[str]) -> Rule:
-    rule_id = found["rule"].strip()
+def leading_prose(blocks: list[Block]) -> tuple[str, list[Block]]:
+    """Split off the prose before the next heading, fence or comment, and join it into one line."""
+    prose = list(takewhile(lambda block: block.kind not in NOT_PROSE, blocks))
+    return " ".join(word for block in prose for word in block.text.split()), blocks[len(prose) :]
+
+
+def read_rule(note: str, rule_id: str, following: list[Block]) -> Rule:
+    """Read a rule from the blocks that follow its heading."""
     if not re.fullmatch(RULE_ID, rule_id) or note_of(rule_id) != note:
         raise ValueError(f"a rule's heading is its id, such as {note}.short-name")
-    sentence, _, builds_on = " ".join(found["statement"].split()).partition(" Builds on ")
-    lead_in = " ".join((found["lead_in"] or "").split())
-    lesson = " ".join((found["lesson"] or "").split())
+    statement, rest = leading_prose(following)
+    sentence, _, builds_on = statement.partition(" Builds on ")
+    lead_in = lesson = ""
+    if rest and (rest[0].kind, rest[0].text) == ("h3", "Example"):
+        lead_in, rest = leading_prose(rest[1:])
+        lesson, _ = leading_prose(rest[1:])
     return Rule(rule_id, sentence, tuple(re.findall(RULE_ID, builds_on)), lead_in, lesson)
 
 
-def read_case(rule_id: str, found: re.Match[str], line: int) -> Check:
-    if not re.fullmatch(r"case [a-z0-9-]+", found["info"]):
+def read_case(rule_id: str, fence: Block) -> Check:
+    """Read a worked case. Its comments become the check's remark."""
+    if not re.fullmatch(r"case [a-z0-9-]+", fence.info):
         raise ValueError("a block under a rule opens with ```case short-name")
-    name = found["info"].removeprefix("case ")
-    remark = " ".join(re.findall(r"^# (.*)", found["source"], re.MULTILINE))
-    return Check.of_calls(rule_id, name, "case", calls(found["source"]), remark, line)
+    name = fence.info.removeprefix("case ")
+    remark = " ".join(re.findall(r"^# (.*)", fence.text, re.MULTILINE))
+    return Check.of_calls(rule_id, name, "case", calls(fence.text), remark, fence.start + 1)
 
 
 @cache

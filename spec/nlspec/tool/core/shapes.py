@@ -7,6 +7,7 @@ from typing import Annotated, Any, get_args, get_origin, get_type_hints, is_type
 
 from .compare import NOTHING, TOLERANCE, Difference
 from .json_values import Described, is_number
+from .paths import JsonPath
 
 TYPE_NAMES = {str: "string", float: "number", int: "integer", bool: "boolean"}
 
@@ -109,23 +110,23 @@ def has_shape(shape: Shape, value: Any) -> bool:
     return all(has_shape(shape.item, item) for item in value)
 
 
-def members(shape: Shape, value: Any) -> list[tuple[str, Shape, Any]]:
+def members(shape: Shape, value: Any) -> list[tuple[str | int, Shape, Any]]:
     """What stands directly inside a value, as (step, shape, value), if its outside is right."""
     match shape:
         case Record(_, fields) if isinstance(value, dict):
-            return [(f".{key}", fields[key], value.get(key, NOTHING)) for key in fields]
+            return [(key, fields[key], value.get(key, NOTHING)) for key in fields]
         case ListOf(member) if isinstance(value, list):
-            return [(f"[{i}]", member, item) for i, item in enumerate(value)]
+            return [(i, member, item) for i, item in enumerate(value)]
         case FixedList(items) if isinstance(value, list) and len(value) == len(items):
-            return [(f"[{i}]", items[i], item) for i, item in enumerate(value)]
+            return [(i, items[i], item) for i, item in enumerate(value)]
     return []
 
 
-def shape_difference(shape: Shape, value: Any, path: str = "result") -> Difference | None:
+def shape_difference(shape: Shape, value: Any, path: JsonPath = ()) -> Difference | None:
     """The first place at which a value does not have the shape."""
     if has_shape(shape, value):
         return None
     for step, member, item in members(shape, value):
         if not has_shape(member, item):
-            return shape_difference(member, item, path + step)
+            return shape_difference(member, item, (*path, step))
     return Difference(path, Described(describe(shape)), value)

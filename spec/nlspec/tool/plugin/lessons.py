@@ -24,8 +24,10 @@ LessonTest = Callable[[], int]  # returns how many figures, or checks, agreed
 
 def lesson_tests(path: Path, proofreader: Proofreader, options: Options) -> dict[str, LessonTest]:
     """Return a lesson's tests by name: `text`, and `code` if it has any."""
-    tests: dict[str, LessonTest] = {"text": partial(check_text, read_lesson(path), proofreader)}
-    if Source(path).statements:
+    tests: dict[str, LessonTest] = {
+        "text": partial(check_text, read_lesson(path, options.encoding), proofreader)
+    }
+    if Source(path, encoding=options.encoding).statements:
         own = replace(options, target=str(path), as_lesson=True, strict=False)
         tests["code"] = partial(check_code, Runner(own))
     return tests

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nlspec.tool.core.display import warn
+from nlspec.tool.core.display import counted, warn
 
 from .records import BadData
 from .rows import Flags, Integers, Numbering
@@ -31,10 +31,11 @@ def uneven(gold: Tagged, system: Tagged, sentence: int) -> BadData:
     wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
     if sentence < min(len(wanted), len(found)):
         token = int(gold.tags.rows.starts[sentence] + min(wanted[sentence], found[sentence]))
-        why = f"sentence {sentence + 1} has {found[sentence]} tokens, and gold's {wanted[sentence]}"
+        tokens = counted(found[sentence], "token")
+        why = f"sentence {sentence + 1} has {tokens}, and gold's {wanted[sentence]}"
     else:
         token = int(wanted[:sentence].sum())
-        why = f"it has {len(found)} sentences, and gold {len(wanted)}"
+        why = f"it has {counted(len(found), 'sentence')}, and gold {len(wanted)}"
     return misalignment(location(gold, sentence, token), location(system, sentence, token), why)
 
 

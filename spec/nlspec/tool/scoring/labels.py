@@ -25,15 +25,16 @@ def score_labels(
     train: Given | None = None,
     strict: bool = False,
     seed: int = 0,
+    encoding: str | None = None,
 ) -> Data:
     """What `nlspec score labels --format json` prints. Bad input raises ValueError.
 
     Each input is a file, or a list of sentences. A sentence is a list of tags, or a dictionary
     with "tokens" and "tags". `systems` is a list of files, or a dictionary of inputs by name.
     """
-    gold_input = Input.of(gold, "gold")
-    inputs = named_inputs(systems)
-    train_input = None if train is None else Input.of(train, "train")
+    gold_input = Input.of(gold, "gold", encoding)
+    inputs = named_inputs(systems, encoding)
+    train_input = None if train is None else Input.of(train, "train", encoding)
     if inputs:
         task = Task(read_tags(gold_input), strict)
         tallies = {

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.core.decoding import LEGACY, decoded
-from nlspec.tool.core.display import shorten, warn
+from nlspec.tool.core.decoding import decode, tidied
+from nlspec.tool.core.display import shorten
 from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.files import read_bytes, require_readable, tidied
+from nlspec.tool.core.files import read_bytes, require_readable
 
 LARGEST_DATA = 2**29  # bytes in one file
 
@@ -33,9 +33,10 @@ class Input:
     path: Path | None = None
     field: str | None = None
     items: Sequence[Any] = ()
+    encoding: str | None = None  # of a file that is not Unicode
 
     @classmethod
-    def of(cls, given: Given, role: str) -> "Input":
+    def of(cls, given: Given, role: str, encoding: str | None = None) -> "Input":
         """A file that is missing or too large is refused here, before any is read."""
         if not isinstance(given, str | os.PathLike):
             return cls(role, items=list(given))
@@ -47,7 +48,7 @@ class Input:
             require_readable(path, LARGEST_DATA)
         except UserError as error:
             raise BadData(str(error)) from None
-        return cls(name, path, field if has_field else None)
+        return cls(name, path, field if has_field else None, encoding=encoding)
 
     def at(self, line: int) -> str:
         return f"{self.path}:{line}" if self.path else f"{self.name}, item {line}"
@@ -55,14 +56,12 @@ class Input:
     def lines(self) -> list[str]:
         if self.path is None:
             return []
-        text, encoding = decoded(read_bytes(self.path, LARGEST_DATA))
-        if "\0" in text:
-            raise BadData(f"{self.path} is damaged, or is not text. Save it as UTF-8 text.")
-        if encoding == LEGACY:
-            warn(
-                f"{self.path} is not UTF-8, and is read as Windows-1252. If not, save it as UTF-8."
-            )
-        lines = tidied(text).replace("\n\ufeff", "\n").split("\n")
+        try:
+            decoded = decode(read_bytes(self.path, LARGEST_DATA), self.path, self.encoding)
+        except UserError as error:
+            raise BadData(str(error)) from None
+        decoded.warn_of_guess(self.path)
+        lines = tidied(decoded.text).replace("\n\ufeff", "\n").split("\n")
         return lines if lines[-1] else lines[:-1]
 
     def records(self, lines: list[str]) -> Records | None:
@@ -118,13 +117,13 @@ def some_of(names: Iterable[object]) -> str:
     return shorten(", ".join(map(str, names)), 200)
 
 
-def named_inputs(systems: Systems) -> dict[str, Input]:
+def named_inputs(systems: Systems, encoding: str | None) -> dict[str, Input]:
     """Each file goes by its name, or by its whole path if another has that name too."""
     if isinstance(systems, Mapping):
-        return {name: Input.of(given, name) for name, given in systems.items()}
+        return {name: Input.of(given, name, encoding) for name, given in systems.items()}
     if isinstance(systems, str) or not all(isinstance(s, str | os.PathLike) for s in systems):
         raise BadData('give the systems as a list of files, or by name, as in {"mine": [...]}.')
-    inputs = [Input.of(given, "system") for given in systems]
+    inputs = [Input.of(given, "system", encoding) for given in systems]
     counts = Counter(Path(each.name).name for each in inputs)
     named: dict[str, Input] = {}
     for each in inputs:

@@ -1,17 +1,14 @@
 """The result on one screen: two tables, the rankings, and the conclusions."""
 
-import textwrap
 from collections.abc import Iterable
 from itertools import pairwise
 
 from nlspec.lessons.ranking import order
 from nlspec.lessons.tables import Data
-from nlspec.tool.author.lesson_tables import digits
-from nlspec.tool.core.display import grid, markdown, plain
+from nlspec.tool.core.display import counted, digits, grid, markdown, plain, wrapped
 
 from .conclusions import HEADLINE, may_be_luck
 
-WIDTH = 100
 LEGEND = 'Rankings, where ">?" is a lead that may be luck, by a paired bootstrap at 95%:'
 
 
@@ -19,7 +16,7 @@ def report_text(result: Data, style: str) -> str:
     def lines(texts: Iterable[str], bullet: str = "") -> str:
         if style == "markdown":
             return "\n".join(bullet + markdown(text) for text in texts)
-        return "\n".join(wrapped(bullet + plain(text), " " * len(bullet)) for text in texts)
+        return "\n".join(wrapped(plain(text), bullet, " " * len(bullet)) for text in texts)
 
     blocks = [lines([heading(result)]), score_table(result, style)]
     if result["baselines"]:
@@ -32,25 +29,20 @@ def report_text(result: Data, style: str) -> str:
     return "\n\n".join([*blocks, lines([result["signature"]])])
 
 
-def wrapped(text: str, indent: str) -> str:
-    return textwrap.fill(
-        text, WIDTH, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
-    )
-
-
 def heading(result: Data) -> str:
     size, settings = result["size"], result["settings"]
     if settings["task"] == "summaries":
         return (
-            f"{size['texts']:,} texts, whose references have {size['reference_length']:.2f} tokens "
-            "in the mean. ROUGE-L is not computed."
+            f"{counted(size['texts'], 'text')}, whose references have "
+            f"{size['reference_length']:.2f} tokens in the mean. ROUGE-L is not computed."
         )
     scheme = "bare labels" if settings["scheme"] == "bare" else f"in {settings['scheme']}"
     learnt_from = {"train": "the training file", "gold": "gold, since --train is not given"}
     return (
-        f"{size['sentences']:,} sentences, {size['tokens']:,} tokens and {size['spans']:,} spans. "
+        f"{counted(size['sentences'], 'sentence')}, {counted(size['tokens'], 'token')} and "
+        f"{counted(size['spans'], 'span')}. "
         f"The tags are {scheme}. The baselines learn from {learnt_from[settings['baselines']]}. "
-        f"Overlap is of the {size['marked_sentences']:,} sentences that gold marks."
+        f"Overlap is of the {counted(size['marked_sentences'], 'sentence')} that gold marks."
     )
 
 

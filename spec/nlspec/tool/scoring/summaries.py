@@ -28,6 +28,7 @@ def score_summaries(
     tokens: str = "words",
     stem: bool = False,
     seed: int = 0,
+    encoding: str | None = None,
 ) -> Data:
     """What `nlspec score summaries --format json` prints. Bad input raises ValueError.
 
@@ -35,14 +36,14 @@ def score_summaries(
     with a reference for every text.
     `systems` is a list of files, or a dictionary of inputs by name.
     """
-    inputs = named_inputs(systems)
+    inputs = named_inputs(systems, encoding)
     if not inputs or isinstance(references, str | os.PathLike) or all(map(is_a_text, references)):
         raise BadData(
             "give a system, and references that are files which exist, or lists of all texts: "
             '["a.txt"], or [["a text", ...]].'
         )
-    reference_inputs = [Input.of(given, "the reference") for given in references]
-    source_inputs = [] if source is None else [Input.of(source, "the source")]
+    reference_inputs = [Input.of(given, "the reference", encoding) for given in references]
+    source_inputs = [] if source is None else [Input.of(source, "the source", encoding)]
     vocabulary = Vocabulary(tokens, stem)
 
     files = read_texts([*reference_inputs, *inputs.values(), *source_inputs])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from nlspec.tool.core.display import warn
+from nlspec.tool.core.display import counted, warn
 
 from .columns import Columns
 from .records import BadData, Input, Records, first_of, some_of
@@ -85,8 +85,8 @@ def from_records(origin: Input, records: Records, field: str | None) -> Tagged:
     if words and (uneven := np.flatnonzero(words.rows.lengths != lengths)).size:
         first = uneven[0]
         raise BadData(
-            f"{origin.at(lines[first])} has {words.rows.lengths[first]} tokens but "
-            f"{lengths[first]} tags. Give each token one tag."
+            f"{origin.at(lines[first])} has {counted(words.rows.lengths[first], 'token')} but "
+            f"{counted(lengths[first], 'tag')}. Give each token one tag."
         )
     return Tagged(origin, tags, words, np.repeat(lines, lengths), lines)
 

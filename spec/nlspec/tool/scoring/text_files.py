@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from nlspec.tool.core.display import warn
+from nlspec.tool.core.display import counted, warn
 
 from .records import BadData, Input, Records, first_of, some_of
 
@@ -155,8 +155,8 @@ def misalignment(reference: TextFile, wanted: list[int], file: TextFile) -> BadD
     hint = f" A blank line, as at {longer.origin.at(blank)}, is an empty text." if blank else ""
     return BadData(
         f"{location(file, found)} does not line up with {location(reference, wanted)}: it has "
-        f"{len(found)} texts, and the reference {len(wanted)}. Give each file one line for each "
-        f"text, in the same order.{hint}"
+        f"{counted(len(found), 'text')}, and the reference {len(wanted)}. Give each file one "
+        f"line for each text, in the same order.{hint}"
     )
 
 

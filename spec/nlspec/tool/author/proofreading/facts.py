@@ -7,7 +7,7 @@ from typing import Any, Literal
 from nlref.fiction import Fiction
 from nlspec.lessons.study import METRICS, Study
 from nlspec.lessons.tables import PRINTED
-from nlspec.tool.core.cells import Place, cells
+from nlspec.tool.core.cells import CellPath, cells
 
 PROOFREAD_TABLES = (
     "held_out",
@@ -22,14 +22,14 @@ PROOFREAD_TABLES = (
 COUNTS = {"notes": "notes", "tokens": "tokens", "marked": "marked", "unmarked": "not"}
 THRESHOLD_OF = {"selector": "selector", "phrase": "A", "token": "B"}
 
-Values = dict[Place, Any]
+Values = dict[CellPath, Any]
 
 
 @dataclass(frozen=True)
 class Fact:
     """A number, with the topics (see words.py) of a sentence that speaks of it."""
 
-    place: Place
+    path: CellPath
     category: Literal["score", "margin", "count", "setting"]
     subjects: tuple[str, ...] = ()
     measures: tuple[str, ...] = ()
@@ -85,41 +85,41 @@ def measures_of(column: str) -> tuple[str, ...]:
     return {"bigram_balanced": ("bigram", "balanced")}.get(column, (column,))
 
 
-def fact_at(place: Place) -> Fact | None:
+def fact_at(path: CellPath) -> Fact | None:
     """None for what a sentence would not print as a number."""
-    match place:
+    match path:
         case ("procedures" | "systems", name, column):
-            return Fact(place, "score", (name,), measures_of(column), digits_of(column))
+            return Fact(path, "score", (name,), measures_of(column), digits_of(column))
         case ("filler", count, column) if count not in ("0", "generator"):
-            return Fact(place, "score", ("filler", "copy"), (column,), digits_of(column))
+            return Fact(path, "score", ("filler", "copy"), (column,), digits_of(column))
         case ("baselines", metric, "difference"):
-            return Fact(place, "margin", ("best", "baseline", "margin"), (metric,), 4)
+            return Fact(path, "margin", ("best", "baseline", "margin"), (metric,), 4)
         case ("baselines", metric, column):
-            return Fact(place, "score", (column,), (metric,), 4)
+            return Fact(path, "score", (column,), (metric,), 4)
         case ("margin", metric, ahead, behind) if (ahead, behind) != ("best", "baseline"):
-            return Fact(place, "margin", (ahead, behind, "margin"), measures_of(metric), 4)
+            return Fact(path, "margin", (ahead, behind, "margin"), measures_of(metric), 4)
         case ("training_labels", label):
-            return Fact(place, "score", (f"label {label}",), (), 3)
+            return Fact(path, "score", (f"label {label}",), (), 3)
         case ("held_out", "note_length"):
-            return Fact(place, "score", ("notes",), (), 2)
+            return Fact(path, "score", ("notes",), (), 2)
         case ("held_out", "summary_length"):
-            return Fact(place, "score", ("summary",), (), 2)
+            return Fact(path, "score", ("summary",), (), 2)
         case ("held_out", name):
-            return Fact(place, "count", (COUNTS[name],))
+            return Fact(path, "count", (COUNTS[name],))
         case ("count", "copy's recall below 1"):
-            return Fact(place, "count", ("copy", "recall", "notes"))
+            return Fact(path, "count", ("copy", "recall", "notes"))
         case ("count", name) | ("fiction", "kinds" | "filler" as name):
-            return Fact(place, "count", (name,))
+            return Fact(path, "count", (name,))
         case ("fiction", "seed" | "stream_offset"):
-            return Fact(place, "count", ("seed",))
+            return Fact(path, "count", ("seed",))
         case ("fiction", "train_size"):
-            return Fact(place, "count", ("training",))
+            return Fact(path, "count", ("training",))
         case ("fiction", "size"):
-            return Fact(place, "count", ("notes",))
+            return Fact(path, "count", ("notes",))
         case ("fiction", "thresholds", name):
-            return Fact(place, "setting", (THRESHOLD_OF[name],), ("threshold",))
+            return Fact(path, "setting", (THRESHOLD_OF[name],), ("threshold",))
         case ("fiction", "chances" | "shares", _):
-            return Fact(place, "setting", (), ("chance",))
+            return Fact(path, "setting", (), ("chance",))
     return None
 
 

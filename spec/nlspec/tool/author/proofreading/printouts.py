@@ -10,7 +10,7 @@ from nlref.systems import SYSTEMS
 from nlref.values import NONE, Note
 from nlspec.lessons.study import METRICS, SUMMARY_METRICS, Study
 from nlspec.lessons.tables import SAMPLE_NOTES
-from nlspec.tool.core.cells import Place
+from nlspec.tool.core.cells import CellPath
 from nlspec.tool.core.documents import Line
 
 from .facts import Values
@@ -54,7 +54,7 @@ def table_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
                 yield replace(spot, in_column=True)
 
 
-def row_name(label: str, columns: list[str]) -> Place | None:
+def row_name(label: str, columns: list[str]) -> CellPath | None:
     label = label.strip(" |*`")
     if "best" in columns or "baseline" in columns:
         metrics = [m.lower() for m in METRIC.findall(label) if m.lower() in METRICS]
@@ -95,8 +95,8 @@ def metric_of(ranking: re.Match[str], on_its_line: list[re.Match[str]]) -> str |
 
 def ranking_spot(line: Line, start: int, printed: str, metric: str, right: Values) -> Spot:
     """Equal scores stay in table order, as the lessons print them."""
-    place = ("printed_rankings", metric)
-    order = right[place].split(", ")
+    path = ("printed_rankings", metric)
+    order = right[path].split(", ")
     pieces = re.split(r"\s*[>=]\s*", printed)
     if [NAME_OF.get(piece) for piece in pieces] == order:
         expected = printed
@@ -104,13 +104,13 @@ def ranking_spot(line: Line, start: int, printed: str, metric: str, right: Value
         expected = " > ".join(order)
     else:
         expected = " > ".join(PREDICTORS[name].title for name in order)
-    return Spot(line, start, printed, expected, f"the ranking by {metric}", place)
+    return Spot(line, start, printed, expected, f"the ranking by {metric}", path)
 
 
 def share_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
     """`none=0.413  ordinary=0.267 ...`, which may go on over several lines, the largest first."""
-    places = [place for place in right if place[0] == "training_labels"]
-    places.sort(key=lambda place: -right[place])
+    paths = [path for path in right if path[0] == "training_labels"]
+    paths.sort(key=lambda path: -right[path])
     rank = 0
     for line in lines:
         found = list(SHARE.finditer(line.text))
@@ -119,19 +119,19 @@ def share_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
             rank = 0
             continue
         for each in found:
-            place = places[rank] if rank < len(places) else ("training_labels", "")
+            path = paths[rank] if rank < len(paths) else ("training_labels", "")
             rank += 1
-            yield number_spot(line, each.start("share"), each["share"], place, right)
-            if place in right:
+            yield number_spot(line, each.start("share"), each["share"], path, right)
+            if path in right:
                 about = f"label {rank} by its share"
-                yield Spot(line, each.start("label"), each["label"], place[1], about, (), False)
+                yield Spot(line, each.start("label"), each["label"], path[1], about, (), False)
 
 
 def dumbest_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
     for line in lines:
         for each in DUMBEST.finditer(line.text):
-            place = ("dumbest", each[1])
-            yield Spot(line, each.start(2), each[2], right[place], name_of(place), place, False)
+            path = ("dumbest", each[1])
+            yield Spot(line, each.start(2), each[2], right[path], name_of(path), path, False)
 
 
 def sample_spots(

@@ -8,15 +8,14 @@ from pathlib import Path
 
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
-from nlspec.tool.check.definitions import LARGEST_SOURCE
-from nlspec.tool.check.host.loading import DOCUMENTS, describe
+from nlspec.tool.check.host.loading import LOCATIONS, describe
+from nlspec.tool.check.host.statements import compiled
 from nlspec.tool.core.cells import cells
 from nlspec.tool.core.documents import Document, Line
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fiction_warnings import wordings
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
-from nlspec.tool.core.files import require_readable
 
 from . import printouts, settings
 from .facts import Values, values_of, with_margins
@@ -43,17 +42,15 @@ class Reading:
         return [spot for spot in self.spots if not spot.agrees]
 
 
-def read_lesson(path: Path) -> Document:
-    require_readable(path, LARGEST_SOURCE)
+def read_lesson(path: Path, encoding: str | None = None) -> Document:
+    """Read a lesson, and refuse one that is too long or whose code does not parse."""
+    document = Document(path, encoding)
+    document.decoded.warn_of_guess(path)
+    if sum(len(line.text) for line in document.lines) > MOST_TEXT:
+        raise UserError(f"{path} has more than 1 MiB of text. Is it the right file?")
     try:
-        document = DOCUMENTS[str(path)] = Document(path)
-        if sum(len(line.text) for line in document.lines) > MOST_TEXT:
-            raise UserError(f"{path} has more than 1 MiB of text. Is it the right file?")
-        if "\0" in document.text:
-            raise UserError(f"{path} is not text. Save it as plain text, Markdown or a notebook.")
-        compile(document.code, str(path), "exec")
-    except ImportError as error:
-        raise UserError(f"cannot read {path}: {error}") from None
+        LOCATIONS[str(path)] = [line.location for line in document.lines]
+        compiled(document.code, str(path))
     except (SyntaxError, ValueError, RecursionError) as error:
         raise UserError(f"cannot read the code in {path}: {describe(error)}. Mend it.") from None
     return document
@@ -92,32 +89,32 @@ class Proofreader:
         spots += printouts.dumbest_spots(prose, self.right)
         spots += self.outdated_words(prose, spots)
 
-        labels = tuple(place[1] for place in self.right | self.was if place[0] == "training_labels")
+        labels = tuple(path[1] for path in self.right | self.was if path[0] == "training_labels")
         in_prose = list(figures_in(prose, spots, labels))
         placer = Placer(in_prose, [self.was, self.right, self.as_printed(spots)], self.right)
         spots += [placer.spot(figure) for figure in in_prose]
         in_comments = map(placer.spot, figures_in(comments(document), [], labels))
-        spots += [spot for spot in in_comments if spot.place]
+        spots += [spot for spot in in_comments if spot.path]
         spots.sort(key=lambda spot: (spot.line.start, spot.start))
         return Reading(document, spots)
 
     def as_printed(self, spots: list[Spot]) -> Values:
         """The edition of figures.toml and of the lesson's own tables, whose fiction may be gone."""
         printed = dict(cells(figures()["tables"]))
-        printed |= {spot.place: number_of(spot.printed) for spot in spots}
+        printed |= {spot.path: number_of(spot.printed) for spot in spots}
         values = dict(self.right)
-        for place, number in printed.items():
-            if isinstance(values.get(place), int | float) and number is not None:
-                values[place] = type(values[place])(number)
+        for path, number in printed.items():
+            if isinstance(values.get(path), int | float) and number is not None:
+                values[path] = type(values[path])(number)
         return with_margins(values)
 
     def outdated_words(self, prose: list[Line], taken: list[Spot]) -> Iterator[Spot]:
         """A setting that is spelt out, or a phrase that is quoted, and that the fiction changes."""
         doubts = {}
-        for place, value in self.was.items():
-            if place[0] == "fiction" and value in IN_WORDS and self.right.get(place) != value:
-                now = self.right.get(place)
-                doubts[IN_WORDS[value]] = f"it may be {'.'.join(place[1:])}, which is now {now}"
+        for path, value in self.was.items():
+            if path[0] == "fiction" and value in IN_WORDS and self.right.get(path) != value:
+                now = self.right.get(path)
+                doubts[IN_WORDS[value]] = f"it may be {'.'.join(path[1:])}, which is now {now}"
         kept = {wording.text for wording in wordings(self.study.fiction)}
         for wording in wordings(self.published.fiction):
             if wording.text not in kept and " " in wording.text:

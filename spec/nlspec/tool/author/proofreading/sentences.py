@@ -70,7 +70,7 @@ def figures_in(
 
 def is_a_lead(fact: Fact) -> bool:
     """A difference that stands in no table. There are so many that the words must be plain."""
-    return fact.place[0] == "margin"
+    return fact.path[0] == "margin"
 
 
 def could_be_meant(fact: Fact, words: Surroundings) -> bool:
@@ -171,8 +171,8 @@ class Placer:
     def __init__(self, figures: list[NumberInProse], editions: list[Values], right: Values) -> None:
         self.right = right
         self.candidates: dict[NumberInProse, list[Fact]] = {}  # the facts that its words allow
-        places = dict.fromkeys(place for edition in editions for place in edition)
-        self.facts = [fact for place in places if (fact := fact_at(place))]
+        paths = dict.fromkeys(path for edition in editions for path in edition)
+        self.facts = [fact for path in paths if (fact := fact_at(path))]
 
         def fit(edition: Values) -> int:
             return sum(bool(self.fitting(each, edition, has_the_value)) for each in figures)
@@ -185,7 +185,7 @@ class Placer:
         return [
             fact
             for fact in self.candidates[figure]
-            if fact.place in edition and test(figure, fact, edition[fact.place])
+            if fact.path in edition and test(figure, fact, edition[fact.path])
         ]
 
     def spot(self, figure: NumberInProse) -> Spot:
@@ -204,12 +204,12 @@ class Placer:
         readings: dict[str | None, Spot] = {}
         for fact in facts:
             if weight(fact, figure.words) >= least:
-                spot = number_spot(*at, fact.place, self.right)
+                spot = number_spot(*at, fact.path, self.right)
                 readings.setdefault(spot.expected, spot)
         if len(readings) > 1:
             choices = [f"{spot.expected} ({spot.about})" for spot in readings.values()]
             return Spot(*at, None, f"it is ambiguous: {' or '.join(choices[:3])}")
         [spot] = readings.values()
         if facts[0].category == "margin" and (spot.expected or "").startswith("-"):
-            return Spot(*at, None, f"the lead has turned: {name_of(spot.place)} is {spot.expected}")
+            return Spot(*at, None, f"the lead has turned: {name_of(spot.path)} is {spot.expected}")
         return spot

@@ -8,7 +8,7 @@ from dataclasses import fields
 from nlref.fiction import Chances, Fiction
 from nlspec.tool.check.definitions import statements_by_name
 from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
-from nlspec.tool.core.cells import Place
+from nlspec.tool.core.cells import CellPath
 from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document, Line
 
@@ -23,7 +23,7 @@ LENGTH_OF = {
 }
 STRING = re.compile(r"""#.*|"([^"]*)"|'([^']*)'""")
 
-Found = Iterator[tuple[ast.expr, Place]]  # an expression, and the setting that it spells
+Found = Iterator[tuple[ast.expr, CellPath]]  # an expression, and the setting that it spells
 
 
 class Code:
@@ -77,9 +77,9 @@ def assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
 
 def number_spots(code: Code, right: Values) -> list[Spot]:
     spots = {}
-    for node, place in [*in_constants(code), *in_build_note(code), *sizes(code), *thresholds(code)]:
+    for node, path in [*in_constants(code), *in_build_note(code), *sizes(code), *thresholds(code)]:
         if literal := code.literal(node):
-            spots[literal] = number_spot(*code.text_of(literal), ("fiction", *place), right)
+            spots[literal] = number_spot(*code.text_of(literal), ("fiction", *path), right)
     return list(spots.values())
 
 
@@ -132,19 +132,19 @@ def thresholds(code: Code) -> Found:
 def other_numbers(code: Code, placed: list[Spot], was: Values, right: Values) -> Iterator[Spot]:
     """A number that equals a changed setting may be that setting, in code of another shape."""
     taken = {(spot.line, spot.start) for spot in placed}
-    found = {spot.place for spot in placed}
+    found = {spot.path for spot in placed}
     changed = {
-        value: place
-        for place, value in was.items()
-        if place[0] == "fiction" and place not in found and right.get(place) != value
+        value: path
+        for path, value in was.items()
+        if path[0] == "fiction" and path not in found and right.get(path) != value
         if isinstance(value, float) or value >= 100
     }
     for node in ast.walk(code.tree):
         if isinstance(node, ast.Constant) and node.value in changed:
             line, start, printed = code.text_of(node)
             if (line, start) not in taken:
-                place = changed[node.value]
-                doubt = f"it may be {'.'.join(place[1:])}, which is now {right.get(place)}"
+                path = changed[node.value]
+                doubt = f"it may be {'.'.join(path[1:])}, which is now {right.get(path)}"
                 yield Spot(line, start, printed, None, doubt)
 
 
@@ -185,7 +185,7 @@ def wording_spots(code: Code, fiction: Fiction) -> Iterator[Spot]:
             for entry, text in zip(found, wanted, strict=True):
                 yield wording_spot(*entry, text, f"an entry of {constant}")
         if found and len(found) != len(wanted):
-            doubt = f"it has {len(found)} entries, and the fiction {len(wanted)}"
+            doubt = f"its number of entries is {len(found)}, and the fiction's {len(wanted)}"
             yield Spot(code.lines_of(constant)[0], 0, constant, None, doubt, is_figure=False)
     if len(own_names) == len(names):
         new_name = dict(zip(own_names, names, strict=True))

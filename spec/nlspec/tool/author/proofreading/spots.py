@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from nlspec.tool.core.cells import Place
+from nlspec.tool.core.cells import CellPath
 from nlspec.tool.core.documents import Line
 
 from .facts import Values
@@ -20,7 +20,7 @@ class Spot:
     printed: str
     expected: str | None  # None if only the author can say
     about: str  # what it stands for, or else why that is not known
-    place: Place = ()
+    path: CellPath = ()
     is_figure: bool = True  # rather than a wording
     in_column: bool = False  # so that its right edge must stay where it is
 
@@ -69,15 +69,15 @@ def format_like(printed: str, value: float, exactly: bool = False) -> str:
     return f"{value:{'+' if sign else ''}{separator}.{digits}f}{percent}"
 
 
-def name_of(place: Place) -> str:
-    if place[0] == "margin":
-        return f"{place[1]}: {place[2]} minus {place[3]}"
-    return " / ".join(place)
+def name_of(path: CellPath) -> str:
+    if path[0] == "margin":
+        return f"{path[1]}: {path[2]} minus {path[3]}"
+    return " / ".join(path)
 
 
-def number_spot(line: Line, start: int, printed: str, place: Place, right: Values) -> Spot:
+def number_spot(line: Line, start: int, printed: str, path: CellPath, right: Values) -> Spot:
     """A setting is exact, and any other number is rounded."""
-    if place not in right:
-        return Spot(line, start, printed, None, GONE, place)
-    expected = format_like(printed, right[place], exactly=place[0] == "fiction")
-    return Spot(line, start, printed, expected, name_of(place), place)
+    if path not in right:
+        return Spot(line, start, printed, None, GONE, path)
+    expected = format_like(printed, right[path], exactly=path[0] == "fiction")
+    return Spot(line, start, printed, expected, name_of(path), path)

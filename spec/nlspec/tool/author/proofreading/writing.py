@@ -81,7 +81,7 @@ def corrected(reading: Reading) -> bytes:
             first, last = (document.offset(spot.line, column) for column in (start, spot.end))
             text = text[:first] + as_stored(new, document) + text[last:]
     try:
-        return text.encode(document.encoding, "surrogateescape")
+        return document.encoded(text)
     except UnicodeEncodeError as error:
         raise UserError(
             f"{document.path} is in a legacy encoding, which has no {text[error.start]!r}. Save "

@@ -1,6 +1,5 @@
 """Which rule a generated failure breaks. Its check's own rule only says which part was asked."""
 
-import re
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
@@ -49,7 +48,7 @@ def blamed_rule(reduction: Reduction) -> str:
 def has_the_wrong_size(wrong: WrongReply) -> bool:
     """One of the answer's own lists ends too early or too late."""
     at = wrong.at
-    if at is None or not re.fullmatch(r"result\.\w+\[\d+\]", at.path):
+    if at is None or [type(step) for step in at.path] != [str, int]:
         return False
     return NOTHING in (at.expected, at.actual)
 
@@ -65,7 +64,7 @@ def as_rule_of(variant: Variant, rule: str) -> str:
 def rules_about_the_wrong_key(wrong: WrongReply) -> list[str]:
     """If a note's `summary` is wrong, say, those rules whose cases judge a `summary`."""
     calls = worked_calls(wrong.call.request.variant)
-    keys = re.findall(r"\.(\w+)", wrong.at.path) if wrong.at else []
+    keys = [step for step in wrong.at.path if isinstance(step, str)] if wrong.at else []
     judging = [rule for rule, call in calls if keys and has_key(call.expected, keys[-1])]
     return list(dict.fromkeys(judging or [rule for rule, _ in calls]))
 

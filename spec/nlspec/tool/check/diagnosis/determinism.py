@@ -13,9 +13,11 @@ from nlspec.tool.core.checks import Call, WrongReply
 from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import GivenUp, Request, Target
 
+from .reducer import minimize
 from .trials import Trials, call_for
 
 CHEAP = 5  # the most requests that one may count as, and still be repeated often
+COST_OF_A_START = 100  # in requests
 REPEATS = 30  # of the request, in each process
 PROCESSES = 8  # that must all agree, before we say that answers do not vary
 MOST_PROCESSES = 70  # in which to look for a wrong answer that has not come back
@@ -74,16 +76,14 @@ def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> 
     def spoils(stretch: Sequence[Request]) -> bool:
         return bool(stretch) and rightness(call, stretch, 1, trials) == [False]
 
-    stretch = next(
-        (history[-size:] for size in (1, 64, len(history)) if spoils(history[-size:])), ()
-    )
-    while len(stretch) > 1:
-        halves = stretch[len(stretch) // 2 :], stretch[: len(stretch) // 2]
-        half = next((half for half in halves if spoils(half)), None)
-        if half is None:
-            break
-        stretch = half
-    return stretch
+    def without(stretch: Sequence[Request], start: int, stop: int) -> Sequence[Request] | None:
+        shorter = [*stretch[:start], *stretch[stop:]]
+        trials.spent += len(shorter) + COST_OF_A_START
+        is_affordable = trials.spent < 4 * len(history) + 40 * COST_OF_A_START
+        return shorter if is_affordable and spoils(shorter) else None
+
+    stretches = (history[-size:] for size in (1, 64, len(history)))
+    return minimize(next(filter(spoils, stretches), ()), len, without, most_misses=1)
 
 
 def wrong_on_a_plain_tie(variant: Variant, target: Target) -> WrongReply | None:

@@ -9,7 +9,6 @@ from typing import Any
 from nlspec.tool.check.inputs.places import (
     COUNTS,
     UNPAIRED,
-    Path,
     Place,
     changed,
     map_strings,
@@ -17,6 +16,7 @@ from nlspec.tool.check.inputs.places import (
     values_at,
 )
 from nlspec.tool.core.notation import Pets
+from nlspec.tool.core.paths import JsonPath
 from nlspec.tool.core.requests import Request
 
 MOST_OF_A_PLACE = 12  # of the rows of `gold`, say, only the first so many are made smaller
@@ -70,7 +70,7 @@ def places_in(request: Request) -> list[Place]:
 
 
 def without_items(
-    request: Request, place: Place, path: Path, items: list[Any], start: int, stop: int
+    request: Request, place: Place, path: JsonPath, items: list[Any], start: int, stop: int
 ) -> Request | None:
     """Lists that pair up with this one lose the same items."""
     values = {path: items[:start] + items[stop:]}
@@ -91,12 +91,12 @@ def without_items(
 
 
 def without_words(
-    request: Request, path: Path, words: list[str], start: int, stop: int
+    request: Request, path: JsonPath, words: list[str], start: int, stop: int
 ) -> Request | None:
     return changed(request, {path: " ".join(words[:start] + words[stop:])})
 
 
-def lowered(request: Request, path: Path, number: int, start: int, stop: int) -> Request | None:
+def lowered(request: Request, path: JsonPath, number: int, start: int, stop: int) -> Request | None:
     return changed(request, {path: number - (stop - start)})
 
 

@@ -8,6 +8,7 @@ from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.compare import NOTHING, same
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.json_values import Described, is_number
+from nlspec.tool.core.paths import JsonPath, value_at
 
 
 def encoding_hint(wrong: WrongReply) -> str | None:
@@ -21,23 +22,20 @@ def encoding_hint(wrong: WrongReply) -> str | None:
         )
     if wrong.at is None:
         return None
-    steps = re.findall(r"\.(\w+)|\[(\d+)\]", wrong.at.path)
-    path = [key or int(index) for key, index in steps]
-    expected, actual = value_at(wrong.call.expected, path), wrong.at.actual
+    path = wrong.at.path
+    expected, actual = value_if_any(wrong.call.expected, path), wrong.at.actual
     if isinstance(actual, Described) and path and isinstance(path[-1], str):
-        return missing_key_hint(path[-1], expected, value_at(wrong.actual, path[:-1]))
+        return missing_key_hint(path[-1], expected, value_if_any(wrong.actual, path[:-1]))
     if is_number(expected) and is_number(actual):
         return precision_hint(expected, actual)
     return type_hint(expected, actual)
 
 
-def value_at(value: Any, path: list[str | int]) -> Any:
+def value_if_any(value: Any, path: JsonPath) -> Any:
     try:
-        for step in path:
-            value = value[step]
+        return value_at(value, path)
     except (LookupError, TypeError):
         return NOTHING
-    return value
 
 
 def missing_key_hint(key: str, expected: Any, holder: Any) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count, islice
 
 from nlref.values import NONE
@@ -10,6 +11,7 @@ from nlspec.tool.core.display import show
 from nlspec.tool.core.requests import Request, Target
 
 from .dimensions import Dimension, dimensions_of, renamed, spellings_of
+from .reducer import minimize
 from .trials import Trials, call_for
 
 BUDGET = 4000  # requests that a reduction may try
@@ -70,32 +72,30 @@ def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
             dimension = nth_dimension(wrong.call.request, index)
             if dimension is None or trials.spent >= BUDGET:
                 break
-            wrong = cut_down(wrong, index, dimension, trials)
+            wrong = cut_down(wrong, index, dimension.phrase, trials)
     return wrong
 
 
-def cut_down(wrong: WrongReply, index: int, dimension: Dimension, trials: Trials) -> WrongReply:
-    """Take out half of it, then quarters, and so on, from the end backwards."""
-    width = (dimension.size + 1) // 2
-    while width:
-        stop, misses = dimension.size, 0
-        while stop > 0 and misses < MOST_MISSES + 1:
-            if misses == MOST_MISSES:
-                stop = min(stop, width)  # one last try, at the very start
-            start = max(stop - width, 0)
-            request = None if trials.spent >= BUDGET else dimension.without(start, stop)
-            smaller = wrong_alike(request, wrong, trials)
-            if smaller and smaller.call.request != wrong.call.request:
-                wrong, misses = smaller, 0
-                again = nth_dimension(wrong.call.request, index)
-                if again is None or again.phrase != dimension.phrase:
-                    return wrong
-                dimension = again
-            else:
-                misses += 1
-            stop = min(start, dimension.size)
-        width = (width + 1) // 2 if width > 1 else 0
-    return wrong
+def cut_down(wrong: WrongReply, index: int, phrase: str, trials: Trials) -> WrongReply:
+    """Make the request as small as it can be in one dimension, which has this index and phrase."""
+
+    @cache
+    def dimension_of(failing: WrongReply) -> Dimension | None:
+        found = nth_dimension(failing.call.request, index)
+        return found if found and found.phrase == phrase else None
+
+    def size_of(failing: WrongReply) -> int:
+        dimension = dimension_of(failing)
+        return dimension.size if dimension else 0
+
+    def without(failing: WrongReply, start: int, stop: int) -> WrongReply | None:
+        dimension = dimension_of(failing)
+        if not dimension or trials.spent >= BUDGET:
+            return None
+        smaller = wrong_alike(dimension.without(start, stop), failing, trials)
+        return smaller if smaller and smaller.call.request != failing.call.request else None
+
+    return minimize(wrong, size_of, without, MOST_MISSES)
 
 
 def plain_name(text: str, stem: str) -> str:

@@ -1,6 +1,7 @@
 """Faults of reading a request, which show in every operation and belong to none."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -59,20 +60,19 @@ def too_large(lines: Lines, small: Call, target: Program) -> TransportFault | No
         if wrong.reply_kind != "answer"
     ]
     wrong_size, hangs = next((each for each in unanswered if each[0] > LEAST_BUFFER), (0, False))
-    if not wrong_size or is_right(small, target, partial(padded, wrong_size)):
-        return None
+
+    def fails_at(size: int) -> bool:
+        return not is_right(small, target, partial(padded, size))
+
     right_size = 512
-    if not is_right(small, target, partial(padded, right_size)):
+    if not wrong_size or not fails_at(wrong_size) or fails_at(right_size):
         return None
     if hangs:  # each further trial could cost a time-out
         where = f"stops at a request of {wrong_size / 1024:.0f} KB"
     else:
-        while wrong_size - right_size > 128:
-            middle = (right_size + wrong_size) // 2
-            if is_right(small, target, partial(padded, middle)):
-                right_size = middle
-            else:
-                wrong_size = middle
+        sizes = [*range(right_size, wrong_size, 128), wrong_size]
+        first = bisect_left(sizes, True, hi=len(sizes) - 1, key=fails_at)
+        wrong_size = sizes[first]
         where = f"stops at requests above {wrong_size / 1024:.0f} KB"
     hint = (
         f"It {where}, even a small one that is padded with spaces. A request can reach 1 MB: "

@@ -6,7 +6,6 @@ from other notes, it is run again with a `build_note` that hands it those.
 
 from __future__ import annotations
 
-import ast
 import hashlib
 import io
 import json
@@ -15,7 +14,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
-from .loading import new_module, prefer_own_modules, read
+from .loading import Handed, prefer_own_modules, statements_of
+from .statements import execute, new_module
 
 Names = Dict[str, Any]  # what a run of the code has defined
 Note = Dict[str, Any]
@@ -62,22 +62,21 @@ class Labelled(BaseException):
 
 
 class Lesson:
-    def __init__(self, target: str, fingerprint: str) -> None:
-        path = Path(target).resolve()
-        tree = ast.parse(read(path).code, str(path))
-        self.statements = [compile(ast.Module([each], []), str(path), "exec") for each in tree.body]
-        self.fingerprint = fingerprint
+    def __init__(self, target: str, handed: Handed) -> None:
+        self.path = Path(target).resolve()
+        self.statements = statements_of(target, handed)
+        self.fingerprint = handed["fingerprint"]
         self.reruns: dict[str, Names] = {}
-        prefer_own_modules(str(path))
-        sys.path.insert(0, str(path.parent))
+        prefer_own_modules(str(self.path))
+        sys.path.insert(0, str(self.path.parent))
         self.names = self.run({})
 
     def run(self, stand_ins: Names) -> Names:
         """Each stand-in takes the place of its namesake as soon as that is defined."""
-        names = vars(new_module())
+        names = vars(new_module(str(self.path)))
         with redirect_stdout(io.StringIO()):
             for statement in self.statements:
-                exec(statement, names)
+                execute(statement, names)
                 names.update({name: stand_ins[name] for name in stand_ins if name in names})
         return names
 

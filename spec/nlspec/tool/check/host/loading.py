@@ -7,14 +7,14 @@ import importlib.util
 import os
 import sys
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from nlspec.tool.core.documents import Document
+from typing import Any, Dict
 
 HERE = str(Path(__file__).parent)
-DOCUMENTS: dict[str, Document] = {}  # those that code was taken from, by their paths
+LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line of its code stands
+
+# What the harness makes of a notebook or a lesson: its `code`, the `locations` of the code's
+# lines, and for a lesson the `fingerprint` of its fiction.
+Handed = Dict[str, Any]
 
 
 def is_file(target: str) -> bool:
@@ -52,16 +52,14 @@ def clashes(target: str) -> str:
     return f" Beside it, {', '.join(names)} has the name of a standard module: try renaming that."
 
 
-def load(target: str) -> Any:
+def load(target: str, handed: Handed | None = None) -> Any:
     """A file can import its siblings. A module is looked for in the current folder first."""
     sys.path.insert(0, str(folder_of(target)))
+    if handed:
+        return load_notebook(target, handed)
     if not is_file(target):
         return importlib.import_module(target)
     path = Path(target).resolve()
-    if path.suffix.lower() == ".ipynb":
-        module = new_module()
-        exec(compile(read(path).code, str(path), "exec"), vars(module))
-        return module
     if path.name == "__init__.py":
         path = path.parent
         sys.path[0] = str(path.parent)
@@ -82,17 +80,22 @@ def load(target: str) -> Any:
     return module
 
 
-def read(path: Path) -> Document:
-    from nlspec.tool.core.documents import Document
+def statements_of(target: str, handed: Handed) -> list[Any]:
+    """Compile a document's code, so that an error in it names the document's own line."""
+    from .statements import compiled
 
-    document = DOCUMENTS[str(path)] = Document(path)
-    return document
+    file = str(Path(target).resolve())
+    LOCATIONS[file] = handed["locations"]
+    return compiled(handed["code"], file)
 
 
-def new_module() -> ModuleType:
-    """For the code of a document. A notebook may call IPython's `display`."""
-    module = sys.modules["document_under_test"] = ModuleType("document_under_test")
-    vars(module)["display"] = print
+def load_notebook(target: str, handed: Handed) -> Any:
+    """Run a notebook's code from top to bottom, and return the module that holds its names."""
+    from .statements import execute, new_module
+
+    module = new_module(str(Path(target).resolve()))
+    for statement in statements_of(target, handed):
+        execute(statement, vars(module))
     return module
 
 
@@ -103,14 +106,15 @@ def describe(error: BaseException) -> str:
     while step:
         file = step.tb_frame.f_code.co_filename
         if not file.startswith(HERE) and "importlib" not in file:
-            where = place(file, step.tb_lineno)
+            where = location(file, step.tb_lineno)
         step = step.tb_next
     if isinstance(error, SyntaxError):
-        where, message = place(str(error.filename), error.lineno or 1), error.msg
+        where, message = location(str(error.filename), error.lineno or 1), error.msg
     return f"{type(error).__name__}: {message[:1000]}{where}"
 
 
-def place(file: str, number: int) -> str:
-    lines = DOCUMENTS[file].lines if file in DOCUMENTS else []
-    within = lines[number - 1].place if number <= len(lines) else f"line {number}"
+def location(file: str, number: int) -> str:
+    """Name a line of a file, or of a notebook's cell, in brackets."""
+    lines = LOCATIONS.get(file, [])
+    within = lines[number - 1] if number <= len(lines) else f"line {number}"
     return f" ({Path(file).name}, {within})"

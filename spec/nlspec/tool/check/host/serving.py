@@ -8,10 +8,11 @@ import os
 import sys
 from typing import Any, Callable
 
-from .loading import clashes, describe, load, prefer_own_modules
+from .loading import Handed, clashes, describe, load, prefer_own_modules
 
 REFUSED, NOT_IMPLEMENTED, FAILED = -32602, -32601, -32603
 USES_REFERENCE = ',"uses_reference":true'  # ends each reply once the target has imported nlref
+HANDED = "--handed"  # the flag which says that a document's code comes before the requests
 OTHER_NAMES = ("unexpected keyword argument", "positional-only", "takes no keyword arguments")
 
 
@@ -78,16 +79,17 @@ def error_member(code: int, message: str) -> str:
     return '"error":' + json.dumps({"code": code, "message": message})
 
 
-def loaded(target: str, fingerprint: str | None) -> Any:
-    if fingerprint is None:
-        prefer_own_modules(target)
-        return load(target)
-    from .lesson import Lesson
+def loaded(target: str, handed: Handed | None) -> Any:
+    """Return the object that has the target's operations."""
+    if handed and handed["fingerprint"]:
+        from .lesson import Lesson
 
-    return Lesson(target, fingerprint)
+        return Lesson(target, handed)
+    prefer_own_modules(target)
+    return load(target, handed)
 
 
-def main(target: str, fingerprint: str | None = None) -> None:
+def main(target: str, flag: str = "") -> None:
     """Keep the real streams for the protocol, so that the target may print and read freely."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -95,7 +97,7 @@ def main(target: str, fingerprint: str | None = None) -> None:
     sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.stdout, sys.argv = sys.stderr, [target]
     try:
-        module = loaded(target, fingerprint)
+        module = loaded(target, json.loads(requests.readline()) if flag == HANDED else None)
     except BaseException as error:
         sys.exit(f"\ncannot load {target}: {describe(error)}{clashes(target)}")
     for line in requests:

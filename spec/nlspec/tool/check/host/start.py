@@ -1,7 +1,4 @@
-"""Serves a Python target over the protocol: `python start.py TARGET [FINGERPRINT]`.
-
-With the fingerprint of the published fiction, the target is code in the lessons' style.
-"""
+"""Serves a Python target over the protocol: `python start.py TARGET [--handed]`."""
 
 import sys
 

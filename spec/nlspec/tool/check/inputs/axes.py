@@ -30,6 +30,9 @@ class Axis:
     concerns: Callable[[Place], bool]
 
     def reaches(self, variant: Variant) -> bool:
+        """Tell whether this axis has any input for a variant."""
+        if self.requests is every_small_input:
+            return variant.operation in small.ENUMERATIONS
         return any(self.concerns(place) for place in places_of(variant.operation))
 
 

@@ -9,12 +9,12 @@ from functools import cache
 from typing import Any
 
 from nlref.values import NONE, Row
+from nlspec.tool.core.notes import kinds_of_phrases, whole_note
 from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.requests import Request
 from nlspec.tool.core.shapes import ListOf, Record
 
 from .answers import Settings
-from .places import kinds_of_phrases, whole_note
 
 Phrases = list[str]
 NOTES = ("train", "notes", "note", "candidate")  # what any operation on a world takes, but corpus

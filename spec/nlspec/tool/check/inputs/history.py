@@ -5,12 +5,13 @@ from random import Random
 from typing import Any
 
 from nlspec.tool.core.operations import Variant
+from nlspec.tool.core.paths import JsonPath
 from nlspec.tool.core.requests import Request
 
 from .answers import answer_if_any, right_answer
 from .builders import TestInput, fiction, texts, world
 from .mixed import WORDS, any_rows, plain_inputs
-from .places import Path, Place, changed, map_strings, places_of, values_at
+from .places import Place, changed, map_strings, places_of, values_at
 from .sizes import different, different_kinds
 
 Edit = Callable[[Random, Request, Place], Request | None]
@@ -104,7 +105,7 @@ def edits_of(place: Place) -> list[Edit]:
     return [change_number]
 
 
-def any_value(rng: Random, request: Request, place: Place) -> tuple[Path, Any]:
+def any_value(rng: Random, request: Request, place: Place) -> tuple[JsonPath, Any]:
     return rng.choice(list(values_at(request, place).items()) or [((), None)])
 
 
@@ -145,7 +146,7 @@ def move_across(rng: Random, request: Request, place: Place) -> Request | None:
     """From the start of one list to the end of the list before it, in lists that pair up too."""
     if place.steps[-1] != "*" and place.steps[-2:] != ("*", "phrases"):
         return None
-    values: dict[Path, Any] = {}
+    values: dict[JsonPath, Any] = {}
     position = rng.random()
     for other in places_of(request.operation):
         pairs_up = len(place.steps) == 2 and other.steps[1:] == place.steps[1:] and other.is_list

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from nlref.values import Note
+from nlspec.tool.core.notes import kinds_of_phrases, whole_note
 from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.paths import JsonPath, with_value
 from nlspec.tool.core.requests import Request
 from nlspec.tool.core.shapes import ListOf, Record, Scalar, Shape
 
@@ -14,8 +17,6 @@ from .limits import is_phrase
 EACH = "*"  # a step that stands for every item of a list
 UNPAIRED = ("train", "held_out")  # any other lists of one operation have an entry for each note
 COUNTS = ("n", "count", "train_size", "held_out_size")
-
-Path = tuple[str | int, ...]  # the steps to one value of one request
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,8 @@ def places_of(operation: str) -> list[Place]:
     return list(inside(Record("", OPERATIONS[operation].parameters), ()))
 
 
-def values_at(request: Request, place: Place) -> dict[Path, Any]:
-    found: dict[Path, Any] = {(): request.arguments}
+def values_at(request: Request, place: Place) -> dict[JsonPath, Any]:
+    found: dict[JsonPath, Any] = {(): request.arguments}
     for step in place.steps:
         if step == EACH:
             found = {(*path, i): item for path in found for i, item in enumerate(found[path])}
@@ -71,16 +72,7 @@ def values_at(request: Request, place: Place) -> dict[Path, Any]:
     return found
 
 
-def with_value(holder: Any, path: Path, value: Any) -> Any:
-    """A copy, which shares whatever is not on the path."""
-    if not path:
-        return value
-    copy = list(holder) if isinstance(holder, list) else dict(holder)
-    copy[path[0]] = with_value(holder[path[0]], path[1:], value)  # type: ignore[index]
-    return copy
-
-
-def changed(request: Request, values: dict[Path, Any]) -> Request | None:
+def changed(request: Request, values: dict[JsonPath, Any]) -> Request | None:
     """The request with other values at some paths, or None if its notes then make no sense."""
     arguments = request.arguments
     for path, value in values.items():
@@ -105,23 +97,13 @@ def map_strings(request: Request, spelling: Callable[[str, Place], str]) -> Requ
     return consistent(Request(request.operation, arguments))
 
 
-def whole_note(kind_of: dict[str, str], phrases: list[str]) -> dict[str, Any]:
-    kind = kind_of[phrases[0]]
-    own = [phrase for phrase in phrases if kind_of.get(phrase) == kind]
-    return {"kind": kind, "phrases": phrases, "text": ", ".join(phrases), "summary": ", ".join(own)}
-
-
-def kinds_of_phrases(fiction: dict[str, Any]) -> dict[str, str]:
-    return {phrase: kind["name"] for kind in fiction["kinds"] for phrase in kind["phrases"]}
-
-
 def consistent(request: Request) -> Request | None:
     """Each note is made again from its phrases. The reference is the judge of all else."""
     if "fiction" not in request.arguments:
         return request
     kind_of = kinds_of_phrases(request.arguments["fiction"])
 
-    def note(old: dict[str, Any]) -> dict[str, Any]:
+    def note(old: Note) -> Note:
         return whole_note(kind_of, blind(old["phrases"]))
 
     def blind(phrases: list[str]) -> list[str]:

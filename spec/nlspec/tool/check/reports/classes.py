@@ -15,8 +15,8 @@ from nlspec.tool.core.files import FileKind
 
 from .export import FORMAT, as_json_file
 
-CLASS_CSV = FileKind("a table of targets", (".csv",), "target,verdict,")
-TEXT_REPORT = FileKind("a report", (".txt",), "(conforms|partial|fails): ")
+CLASS_CSV = FileKind("a table of targets", (".csv",), "target,verdict,.*,first_cause\r\n")
+TEXT_REPORT = FileKind("a report", (".txt",), "(conforms|partial|fails): .*; seed ")
 SHOWN_MISTAKES = 5
 NO_VERDICT = "no verdict"
 

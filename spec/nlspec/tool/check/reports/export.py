@@ -3,6 +3,7 @@
 import json
 from typing import Any
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
 
 from nlspec.tool.check.diagnosis.findings import Finding, look_first
 from nlspec.tool.check.verdicts import summary
@@ -55,7 +56,7 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         "problem": wrong.problem,
         **call,
         "actual": wrong.actual,
-        "difference": vars(wrong.at) if wrong.at else None,
+        "difference": vars(wrong.at) | {"path": wrong.at.where} if wrong.at else None,
         "keeps_state": finding.determinism.outcome == "keeps state",
         "varies": finding.determinism.outcome == "varies",
         "hints": hints_of(finding),
@@ -105,40 +106,35 @@ def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
 
 def junit_text(report: Report, expected: set[str], error: str | None = None) -> str:
     """`expected` holds the ids of known failures, which a CI server should not show in red."""
-    suite = ElementTree.Element("testsuite", name=plain(f"nlspec {report.target}"))
+    suite = Element("testsuite", name=plain(f"nlspec {report.target}"))
 
-    def add(group: str, name: str, outcome: str = "", message: str = "", text: str = "") -> None:
-        case = ElementTree.SubElement(suite, "testcase", classname=group, name=plain(name))
-        if outcome:
-            ElementTree.SubElement(case, outcome, message=plain(message)).text = plain_lines(text)
-
+    suite.set("time", f"{sum(result.seconds for result in report.results):.3f}")
     for result in report.results:
         check, wrong = result.check, result.wrong
+        case = add_case(suite, note_of(check.rule), check.id, result.seconds)
         if wrong and check.id not in expected:
-            add(
-                note_of(check.rule),
-                check.id,
-                "failure",
-                wrong.problem,
-                failure_text(check, wrong),
+            add_outcome(case, "failure", wrong.problem, failure_text(check, wrong))
+        elif result.status != "pass":
+            add_outcome(
+                case, "skipped", "known failure" if wrong else result.reason or result.status
             )
-        else:
-            why = "known failure" if wrong else result.reason or result.status
-            add(note_of(check.rule), check.id, "" if result.status == "pass" else "skipped", why)
     if report.unexpected_outcomes:
-        add(
-            "nlspec",
-            "known failures",
-            "failure",
-            "out of date",
-            "\n".join(report.unexpected_outcomes),
-        )
+        case = add_case(suite, "nlspec", "known failures")
+        add_outcome(case, "failure", "out of date", "\n".join(report.unexpected_outcomes))
     if error:
-        add("nlspec", "start", "error", error)
+        add_outcome(add_case(suite, "nlspec", "start"), "error", error)
     counted = {"tests": ".", "failures": "failure", "errors": "error", "skipped": "skipped"}
     for attribute, tag in counted.items():
         suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
-    root = ElementTree.Element("testsuites")
+    root = Element("testsuites")
     root.append(suite)
     ElementTree.indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, "unicode") + "\n"
+
+
+def add_case(suite: Element, group: str, name: str, seconds: float = 0) -> Element:
+    return SubElement(suite, "testcase", classname=group, name=plain(name), time=f"{seconds:.3f}")
+
+
+def add_outcome(case: Element, tag: str, message: str, text: str = "") -> None:
+    SubElement(case, tag, message=plain(message)).text = plain_lines(text)

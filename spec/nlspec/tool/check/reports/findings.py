@@ -1,19 +1,17 @@
 """One finding, written out for a reader."""
 
-import textwrap
 from itertools import takewhile
 
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.diagnosis.encoding import encoding_hint
 from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.core.checks import Check, WrongReply
-from nlspec.tool.core.display import abridge, plain_lines, shorten, show
+from nlspec.tool.core.display import WIDTH, abridge, counted, plain_lines, shorten, show, wrapped
 from nlspec.tool.core.json_values import Described
 from nlspec.tool.core.pages import rules
 
 from .calls import call_text
 
-WIDTH = 100
 DETERMINISM_HINTS = {
     "varies": (
         "Its answers vary: fresh processes that were sent the same requests answered this one "
@@ -31,11 +29,7 @@ def field(label: str, text: str) -> str:
     """Prose is folded. Data and commands are left on one line, to be copied."""
     lines = plain_lines(text.expandtabs(4)).split("\n")
     if label in ("where", "rule", "hint", "matches", "cure", "problem"):
-        lines = [
-            piece
-            for line in lines
-            for piece in textwrap.wrap(line, WIDTH - 12, break_on_hyphens=False)
-        ]
+        lines = [wrapped(line, width=WIDTH - 12) for line in lines if line.strip()]
     return f"  {label:<10}" + "\n".join(lines).replace("\n", "\n" + " " * 12)
 
 
@@ -56,13 +50,13 @@ def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
     else:
         fields.append(field("problem", wrong.actual))
     at = wrong.at
-    if at and (at.path != "result" or isinstance(at.expected, Described)):
+    if at and (at.path or isinstance(at.expected, Described)):
         # Two strings that differ only beyond ASCII may look alike.
         alike = not (str(at.expected).isascii() and str(at.actual).isascii())
         expected, actual = (
             shorten(show(x, exactly or alike), 200) for x in (at.expected, at.actual)
         )
-        fields.append(field("differs", f"at {at.path}: expected {expected}, got {actual}"))
+        fields.append(field("differs", f"at {at.where}: expected {expected}, got {actual}"))
     return fields
 
 
@@ -100,9 +94,11 @@ def where_text(wrong: WrongReply, source: Source) -> str | None:
     if own is None:
         return None
     place = (
-        f"{source.name}, {own.line.place}" if own.line.cell else f"{source.name}:{own.line.number}"
+        f"{source.name}, {own.line.location}"
+        if own.line.cell
+        else f"{source.name}:{own.line.number}"
     )
-    helpers = ", ".join(f"{each.name} ({each.line.place})" for each in own.uses)
+    helpers = ", ".join(f"{each.name} ({each.line.location})" for each in own.uses)
     return f"{own.name} at {place}" + (f"; see also {helpers}" if helpers else "")
 
 
@@ -119,7 +115,7 @@ def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     exactly = check.kind != "case"
     lines = opening(finding.rule, check, wrong, source)
     if after := finding.determinism.after:
-        others = f", and {len(after) - 1} calls before it" if len(after) > 1 else ""
+        others = f", and {counted(len(after) - 1, 'call')} before it" if after[1:] else ""
         lines = [line for line in lines if not line.startswith("  after")]
         lines.append(field("after", call_text(after[-1], exactly) + others))
     lines += reply_fields(wrong, exactly)

@@ -3,21 +3,20 @@
 import os
 import re
 import sys
-import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import zip_longest
 
 from nlspec.tool.check.diagnosis.findings import look_first
-from nlspec.tool.check.targets.program import AS_LESSON
+from nlspec.tool.check.targets.python_files import AS_LESSON
 from nlspec.tool.check.verdicts import summary
 from nlspec.tool.core.compare import TOLERANCE
-from nlspec.tool.core.display import grid, plain
+from nlspec.tool.core.display import grid, plain, wrapped
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import pages
 
-from .findings import WIDTH, finding_text
+from .findings import finding_text
 from .report import Report
 
 SHOWN_CAUSES = 3
@@ -34,17 +33,19 @@ def paint(text: str) -> str:
 
 
 def status_cells(statuses: Sequence[str]) -> list[str]:
-    return [summary(statuses), f"{statuses.count('pass')}/{len(statuses)}" if statuses else ""]
+    return [summary(statuses), f"{statuses.count('pass')}/{len(statuses)}"]
 
 
 def note_table(by_note: Mapping[str, Sequence[str]]) -> str:
-    rows = [[note, pages()[note].title, *status_cells(each)] for note, each in by_note.items()]
+    rows = [
+        [note, pages()[note].title, *status_cells(each)] for note, each in by_note.items() if each
+    ]
     return grid(["note", "title", "status", "passed"], rows)
 
 
 def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
     """In two columns, to stay on the screen."""
-    cells = [[name, *status_cells(statuses)] for name, statuses in by_operation.items()]
+    cells = [[name, *status_cells(each)] for name, each in by_operation.items() if each]
     half = (len(cells) + 1) // 2
     rows = [a + b for a, b in zip_longest(cells[:half], cells[half:], fillvalue=[""] * 3)]
     return grid(["operation", "status", "passed"] * 2, rows)
@@ -59,7 +60,7 @@ def causes_text(report: Report) -> list[str]:
     blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
     blocks += [finding_text(finding, report.repeat(finding), report.source) for finding in shown]
     if others := [f"{f.rule} in {f.broken.variant}" for f in causes if f not in shown]:
-        blocks.append(textwrap.fill(f"Then: {'; '.join(others)}.", WIDTH, break_on_hyphens=False))
+        blocks.append(wrapped(f"Then: {'; '.join(others)}."))
     if rest := sum(len(finding.broken.failed) for finding in report.findings if not finding.cause):
         blocks.append(f"Failed checks of other rules, which may follow from these: {rest}.")
     return blocks
@@ -158,12 +159,8 @@ def advice_text(report: Report) -> list[str]:
 
 def report_text(report: Report, colour: bool = True) -> str:
     """With a selection, the tables leave out what it left out."""
-    notes, operations = (
-        {name: statuses for name, statuses in table.items() if statuses}
-        for table in (report.by_note, report.by_operation)
-    )
     painted = paint if colour else str
-    tables = [painted(note_table(notes)), painted(operation_table(operations))]
+    tables = [painted(note_table(report.by_note)), painted(operation_table(report.by_operation))]
     style = [AS_LESSON] if report.needs_as_lesson else []
     return "\n\n".join(
         [verdict_text(report, painted), *style, *tables, *causes_text(report), *advice_text(report)]

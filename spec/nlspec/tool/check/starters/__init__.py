@@ -5,6 +5,7 @@ import textwrap
 from itertools import takewhile
 from pathlib import Path
 
+from nlspec.tool.core.display import wrapped
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.operations import OPERATIONS, Operation
 from nlspec.tool.core.pages import rules_of
@@ -30,7 +31,7 @@ def rules_text(operation: Operation, width: int) -> str:
     about += [f"{rule.id}: {rule.sentence}" for rule in own if rule not in told]
     if above := [rule.id for rule in own if rule in told]:
         about.append(f"As above: {', '.join(above)}.")
-    return "\n\n".join(textwrap.fill(text, width, break_on_hyphens=False) for text in about)
+    return "\n\n".join(wrapped(text, width=width) for text in about)
 
 
 def python_stub(operation: Operation) -> str:
@@ -63,6 +64,6 @@ def starter(what: str) -> str:
         (FOLDER / f"{what}.txt")
         .read_text("utf-8")
         .replace("<values>", commented(inspect.cleandoc(VALUES), mark))
-        .replace("<names>", textwrap.fill(", ".join(OPERATIONS), 96, subsequent_indent="  "))
+        .replace("<names>", wrapped(", ".join(OPERATIONS), others="  ", width=96))
         .replace("<operations>\n", separator.join(map(stub, OPERATIONS.values())))
     )

@@ -14,8 +14,8 @@ from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.requests import RIGHT, Reply, Request, Target
 
-from .program import require_exists
 from .protocol import reply_of
+from .python_files import handed_code, require_exists
 
 
 class Module(Target):
@@ -27,12 +27,13 @@ class Module(Target):
         self.module, self.tolerance = module, tolerance
 
     @classmethod
-    def load(cls, target: str, tolerance: float = TOLERANCE) -> "Module":
+    def load(cls, target: str, tolerance: float, encoding: str | None) -> "Module":
         require_exists(target)
         require_no_clash(target)
+        handed = handed_code(target, encoding)
         try:
             with exit_as_exception():
-                return cls(loading.load(target), tolerance)
+                return cls(loading.load(target, handed), tolerance)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # such as pytest's own Skipped

@@ -36,7 +36,7 @@ class Exchange:
 
 
 class Process:
-    def __init__(self, command: list[str], folder: Path) -> None:
+    def __init__(self, command: list[str], folder: Path, preamble: bytes) -> None:
         self.child = subprocess.Popen(
             [program_path(command[0]), *command[1:]],
             cwd=folder,
@@ -49,16 +49,17 @@ class Process:
         self.stderr = b""  # since its last reply
         self.is_sending = False  # whether it has yet to take all of a line
         self.exchanges: SimpleQueue[Exchange | None] = SimpleQueue()  # None ends its input
-        self.talker = Thread(target=self.talk, daemon=True)
+        self.talker = Thread(target=self.talk, args=(preamble,), daemon=True)
         self.listener = Thread(target=self.keep_stderr, daemon=True)
         self.talker.start()
         self.listener.start()
 
-    def talk(self) -> None:
-        """Carry out each exchange, and then close the pipes. This may wait for ever."""
+    def talk(self, preamble: bytes) -> None:
+        """Send the preamble, carry out each exchange, and close the pipes. It may wait for ever."""
         stdin, stdout = cast(IO[bytes], self.child.stdin), cast(IO[bytes], self.child.stdout)
         with suppress(OSError), stdout:
             with stdin:
+                send(preamble, stdin)
                 while exchange := self.exchanges.get():
                     self.carry_out(exchange, stdin, stdout)
                     exchange.unfinished.release()
@@ -69,11 +70,7 @@ class Process:
         size = 0
         for line in exchange.lines:
             self.is_sending = True
-            try:
-                stdin.write(line)
-                stdin.flush()
-            except OSError:
-                pass  # it has gone; what it wrote, if anything, says why
+            send(line, stdin)
             self.is_sending = False
             reply = stdout.readline(LONGEST_REPLY + 1)
             exchange.replies.append(reply)
@@ -136,3 +133,11 @@ class Process:
         if len(said) > 2 * SHOWN_OF_STDERR + 1:
             said = [*said[:SHOWN_OF_STDERR], "...", *said[-SHOWN_OF_STDERR:]]
         return "".join(f"\n  | {line}" for line in said)
+
+
+def send(line: bytes, stdin: IO[bytes]) -> None:
+    try:
+        stdin.write(line)
+        stdin.flush()
+    except OSError:
+        pass  # it has gone; what it wrote, if anything, says why

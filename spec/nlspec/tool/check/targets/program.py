@@ -1,70 +1,28 @@
 """A target in a process of its own."""
 
+import json
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from nlref.fiction import Fiction
-from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.lesson import fingerprint_of
-from nlspec.tool.check.host.loading import is_file
-from nlspec.tool.check.host.serving import USES_REFERENCE
+from nlspec.tool.check.host.serving import HANDED, USES_REFERENCE
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.requests import RIGHT, GivenUp, Reply, Request, Target
 from nlspec.tool.core.shells import command_words
 
+from .breaker import CircuitBreaker, TimeoutOnlyBreaker
 from .process import Process
 from .protocol import is_right_as_written, read_reply, request_line
+from .python_files import handed_code, require_exists
 
 WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
-AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
-
-
-class CircuitBreaker:
-    """When to stop asking a target that crashes, hangs or garbles its replies.
-
-    A breakdown is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
-    """
-
-    def __init__(self) -> None:
-        self.strikes: Counter[str] = Counter()
-        self.timeouts: Counter[str] = Counter()
-        self.answered: set[str] = set()
-        self.in_a_row = self.in_all = 0
-
-    def note(self, operation: str, reply: Reply) -> None:
-        if reply.kind != "broken":
-            self.answered.add(operation)
-            self.strikes[operation] = self.in_a_row = 0
-            return
-        strikes = 2 if reply.timed_out else 1
-        self.strikes[operation] += strikes
-        self.in_a_row += strikes
-        self.in_all += strikes
-        if reply.timed_out:
-            self.timeouts[operation] += 1
-
-    def has_tripped(self, operation: str) -> bool:
-        allowed = 6 if operation in self.answered else 2
-        return (
-            self.strikes[operation] >= allowed
-            or self.timeouts[operation] >= 2
-            or self.in_a_row >= 8
-            or self.in_all >= 40
-        )
-
-
-class TimeoutOnlyBreaker(CircuitBreaker):
-    """An experiment has a limit of its own. Only a time-out ends it sooner."""
-
-    def has_tripped(self, operation: str) -> bool:
-        return any(self.timeouts.values())
 
 
 class Program(Target):
@@ -87,6 +45,7 @@ class Program(Target):
         self.uses_reference = False
         self.file: Path | None = None  # of a Python target
         self.is_lesson = False
+        self.preamble = b""  # what each of its processes is sent before any request
         self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
 
     def for_experiments(self, spelling: Callable[[bytes], bytes] | None = None) -> "Program":
@@ -95,6 +54,7 @@ class Program(Target):
         copy = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
         copy.breaker = TimeoutOnlyBreaker()
         copy.number, copy.spelling, copy.is_lesson = self.number, spelling, self.is_lesson
+        copy.preamble = self.preamble
         return copy
 
     @classmethod
@@ -116,22 +76,26 @@ class Program(Target):
         as_lesson: bool = False,
         tolerance: float = TOLERANCE,
         fiction: Fiction | None = None,
+        encoding: str | None = None,
     ) -> "Program":
         """Serve a Python file or module. A lesson is taken to be written for `fiction`."""
-        command = [python or sys.executable, "-B", start.__file__, target]
+        fingerprint = None
         if as_lesson:
             if not Path(target).is_file():
                 raise UserError(f"there is no file {target}. Check the path.")
-            command.append(fingerprint_of(asdict(fiction or published())))
+            fingerprint = fingerprint_of(asdict(fiction or published()))
         else:
             require_exists(target)
-        program = cls(command, target, timeout, tolerance)
+        handed = handed_code(target, encoding, fingerprint)
+        command = [python or sys.executable, "-B", start.__file__, target]
+        program = cls([*command, HANDED] if handed else command, target, timeout, tolerance)
         program.file, program.is_lesson = Path(target), as_lesson
+        program.preamble = json.dumps(handed).encode() + b"\n" if handed else b""
         return program
 
     def start(self) -> Process:
         try:
-            return Process(self.command, self.folder)
+            return Process(self.command, self.folder, self.preamble)
         except OSError as error:
             raise UserError(
                 f"cannot start {self.command[0]}: {error.strerror}. It must be an executable on "
@@ -235,23 +199,3 @@ def ending(process: Process) -> str:
         return "closed its standard output"
     status = process.child.returncode
     return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
-
-
-def require_exists(target: str) -> None:
-    path = Path(target)
-    if is_file(target) and not path.exists():
-        raise UserError(f"there is no file {target}. Check the path.")
-    is_a_module = (path / "__init__.py").exists() or Path(f"{target}.py").exists()
-    inside = [] if is_a_module else sorted([*path.glob("*.py"), *path.glob("*.ipynb")])
-    if inside:
-        raise UserError(f"{target} is a folder. Name a file in it, such as {inside[0]}.")
-    source = Source(path)
-    has_prose = any(line.text and not (line.is_code or line.cell) for line in source.lines)
-    if (has_prose or not is_file(target)) and source.is_in_the_lessons_style:
-        raise UserError(f"{target} is no Python file. {AS_LESSON}")
-    looks_like_a_name = all(step.isidentifier() for step in target.split("."))
-    if not is_file(target) and (path.is_file() or not looks_like_a_name):
-        raise UserError(
-            f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
-            "(command= in nlspec.testing)."
-        )

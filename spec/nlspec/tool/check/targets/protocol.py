@@ -54,6 +54,8 @@ def read_reply(number: int, line: bytes, tolerance: float) -> Reply:
         )
     if "id" not in message:
         return Reply("broken", 'left "id" out of its reply. Echo the id of the request.')
+    if message["id"] is None and message.get("error") is not None:  # as for a parse error
+        return Reply("broken", f"could not read the request: {reply_of(message, tolerance).value}")
     if isinstance(message.get("id"), bool) or message.get("id") != number:
         found = show(abridge(message.get("id")))
         return Reply("broken", f"replied with id {found} to request {number}. Echo the id, once.")

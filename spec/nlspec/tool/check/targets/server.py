@@ -1,12 +1,14 @@
 """The reference as a JSON-RPC 2.0 server, with a message on each line."""
 
 import json
+import math
 from typing import IO, Any, NoReturn
 
 import nlref
 from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED, error_member, respond
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.operations import OPERATIONS, Operation
+from nlspec.tool.core.paths import path_text
 from nlspec.tool.core.shapes import ListOf, Record, Scalar, Shape, shape_difference
 
 UNREADABLE, NOT_A_REQUEST = -32700, -32600
@@ -22,7 +24,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 def reply_to_line(line: bytes) -> str | None:
     """None if the line holds only notifications."""
     try:
-        message = json.loads(line, parse_constant=refuse_constant)
+        message = json.loads(line, parse_constant=refuse_constant, parse_float=read_float)
     except (ValueError, RecursionError) as error:
         problem = f"send one JSON object a line, in UTF-8: {error}"
         return reply_text(None, error_member(UNREADABLE, problem))
@@ -32,16 +34,31 @@ def reply_to_line(line: bytes) -> str | None:
     return f"[{','.join(replies)}]" if replies else None
 
 
+class Overflow(float):
+    """A number that is too large for a double. It keeps its text, so that an id can be echoed."""
+
+    text = ""
+
+
+def read_float(text: str) -> float:
+    if math.isfinite(float(text)):
+        return float(text)
+    number = Overflow(text)
+    number.text = text
+    return number
+
+
 def refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
 def reply_text(number: Any, member: str) -> str:
-    return f'{{"jsonrpc":"2.0","id":{json.dumps(number)},{member}}}'
+    written = number.text if isinstance(number, Overflow) else json.dumps(number)
+    return f'{{"jsonrpc":"2.0","id":{written},{member}}}'
 
 
 def is_id(value: Any) -> bool:
-    return value is None or type(value) in (str, int, float)
+    return value is None or type(value) in (str, int, float, Overflow)
 
 
 def is_request(message: Any) -> bool:
@@ -83,8 +100,9 @@ def arguments_of(operation: Operation, params: dict[str, Any] | list[Any]) -> di
     if isinstance(params, list) or params.keys() != set(names):
         raise ValueError(f"give just the parameters of {operation.signature}")
     shape = Record("params", operation.parameters)
-    if at := shape_difference(shape, params, "params"):
-        raise ValueError(f"{at.path} must be {at.expected}, not {show(abridge(at.actual))}")
+    if at := shape_difference(shape, params):
+        where = path_text(at.path, "params")
+        raise ValueError(f"{where} must be {at.expected}, not {show(abridge(at.actual))}")
     return dict(with_integers(shape, params))
 
 

@@ -1,0 +1,43 @@
+"""What the harness does with a Python target's file before the target is started."""
+
+from pathlib import Path
+
+from nlspec.tool.check.definitions import Source
+from nlspec.tool.check.host.loading import Handed, is_file
+from nlspec.tool.core.documents import Document
+from nlspec.tool.core.errors import UserError
+
+AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
+
+
+def handed_code(target: str, encoding: str | None, fingerprint: str | None = None) -> Handed | None:
+    """Take the code out of a notebook, or out of a lesson, which has a fingerprint of its fiction.
+
+    Return None for plain Python, which the host imports by itself.
+    """
+    if not fingerprint and not target.lower().endswith(".ipynb"):
+        return None
+    document = Document(Path(target), encoding)
+    locations = [line.location for line in document.lines]
+    return {"code": document.code, "locations": locations, "fingerprint": fingerprint}
+
+
+def require_exists(target: str) -> None:
+    """Raise UserError if a name is no Python file or module, and say what it seems to be."""
+    path = Path(target)
+    if is_file(target) and not path.exists():
+        raise UserError(f"there is no file {target}. Check the path.")
+    is_a_module = (path / "__init__.py").exists() or Path(f"{target}.py").exists()
+    inside = [] if is_a_module else sorted([*path.glob("*.py"), *path.glob("*.ipynb")])
+    if inside:
+        raise UserError(f"{target} is a folder. Name a file in it, such as {inside[0]}.")
+    source = Source(path)
+    has_prose = any(line.text and not (line.is_code or line.cell) for line in source.lines)
+    if (has_prose or not is_file(target)) and source.is_in_the_lessons_style:
+        raise UserError(f"{target} is no Python file. {AS_LESSON}")
+    looks_like_a_name = all(step.isidentifier() for step in target.split("."))
+    if not is_file(target) and (path.is_file() or not looks_like_a_name):
+        raise UserError(
+            f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
+            "(command= in nlspec.testing)."
+        )

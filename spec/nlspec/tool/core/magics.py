@@ -1,0 +1,81 @@
+"""Turning a cell of IPython into plain Python, line for line, with IPython's own transformer.
+
+IPython is slow to import, so that is done only for a cell that may need it.
+"""
+
+import ast
+import re
+from difflib import SequenceMatcher
+from functools import cache
+
+from .code_in_text import is_python, parsed
+
+PYTHON_CELLS = ("%%time", "%%capture", "%%prun")  # under any other %%, a cell is not Python to run
+COMMAND = re.compile(r"\s*(\w+)(\s+[^\s=,(].*)?\s*")  # such as `pip install numpy`, or `ls`
+
+
+def as_python(lines: list[str], defined: set[str]) -> list[str] | None:
+    """Return a cell as Python with as many lines, or None if it is in another language.
+
+    `defined` has the names that earlier cells define, which hide magics of the same name. This
+    cell's names are added to it.
+    """
+    lines = list(lines)
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    first = lines[filled[0]].lstrip() if filled else ""
+    if first.startswith(PYTHON_CELLS):
+        lines[filled[0]] = ""
+    elif first.startswith("%%"):
+        return None
+    elif len(filled) == 1 and is_bare_magic(first, defined):
+        lines[filled[0]] = f"%{first}"
+    if not is_python("\n".join(lines)):
+        lines = transformed(lines)
+    defined.update(names_defined("\n".join(lines)))
+    return lines
+
+
+def is_bare_magic(line: str, defined: set[str]) -> bool:
+    """Tell whether a cell of one line is a magic without its %, which IPython allows."""
+    command = COMMAND.fullmatch(line)
+    if not command or command[1] in defined or command[1] in ("import", "from"):
+        return False
+    return command[1] in line_magics()
+
+
+@cache
+def line_magics() -> set[str]:
+    """Return the names of IPython's own line magics and shell aliases."""
+    from IPython.core import alias, magics
+
+    tables = [getattr(each, "magics", {}) for each in vars(magics).values() if callable(each)]
+    names = {name for table in tables for name in table.get("line", {})}
+    return names | {name for name, _ in alias.default_aliases()}
+
+
+def transformed(lines: list[str]) -> list[str]:
+    """Transform a cell. Blank lines are put in where IPython joins or drops some."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    try:
+        python = TransformerManager().transform_cell("\n".join(lines)).rstrip("\n").split("\n")
+    except (SyntaxError, RuntimeError):
+        return lines  # running it will say what is wrong, and where
+    aligned: list[str] = []
+    before, after = ([line.strip() for line in side] for side in (lines, python))
+    for _, _, old_end, start, end in SequenceMatcher(None, before, after, False).get_opcodes():
+        aligned += python[start:end]
+        aligned += [""] * (old_end - len(aligned))
+    return aligned if len(aligned) == len(lines) else lines
+
+
+def names_defined(code: str) -> set[str]:
+    names = set()
+    for node in ast.walk(parsed(code) or ast.Module([], [])):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name)
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            names.add(node.name)
+    return names

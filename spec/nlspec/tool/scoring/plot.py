@@ -1,0 +1,26 @@
+"""The picture of `nlspec score`."""
+
+from math import nan
+from pathlib import Path
+
+from nlspec.lessons.tables import Data
+from nlspec.tool.core.display import plain, shorten
+from nlspec.tool.core.drawing import draw_rankings, draw_scores, new_figure, save
+
+
+def plot_scores(result: Data, path: Path) -> None:
+    """The result of `nlspec score`."""
+    scores, metrics = result["systems"], tuple(result["rankings"])
+    figure = new_figure(10, 7)
+    above, below = figure.subplots(2)
+    draw_rankings(above, scores, metrics)
+    baselines = {metric: result["baselines"].get(metric, nan) for metric in metrics}
+    draw_scores(below, scores, baselines, {name: as_label(name) for name in scores})
+    above.set_title("The ranking under each metric", loc="left")
+    below.set_title("Each score beside its baseline", loc="left")
+    save(figure, path)
+
+
+def as_label(name: str) -> str:
+    """matplotlib would take $ for mathematics, and hide a label that starts with _."""
+    return " " + shorten(plain(name), 40).replace("$", r"\$")
