@@ -1,1 +1,5 @@
-"""The machinery that runs the specification, with a folder for each job."""
+"""The machinery behind the specification.
+
+All of it is private, and may change in any release. What is public is `nlref`, `nlspec.testing` and
+`nlspec.scoring`. docs/architecture.md has the plan.
+"""

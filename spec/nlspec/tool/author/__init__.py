@@ -1,1 +1,1 @@
-"""Ways to look into a fiction: one note traced, two fictions compared, many seeds, pictures."""
+"""The wing for the lessons' author: tables, traces, diffs, sweeps, pictures and proofreading."""

@@ -25,13 +25,14 @@ DETAILS = (
 
 
 def settings(fiction: Fiction) -> Data:
-    """By key. Compared exactly, since the least change can tip a threshold."""
+    """Flatten a fiction into its settings by key, to be compared exactly."""
     others = asdict(fiction)
     kinds = {f"kinds[{i}]": kind for i, kind in enumerate(others.pop("kinds"))}
     return {".".join(path): value for path, value in cells(others | kinds)}
 
 
 def changed_notes(old: Study, new: Study) -> Data:
+    """Count the notes that differ between two studies, and give the first few."""
     before, after = old.train + old.held_out, new.train + new.held_out
     changed = [(i, a, b) for i, (a, b) in enumerate(zip_longest(before, after)) if a != b]
     starts = [study.fiction.seed + study.fiction.stream_offset for study in (old, new)]
@@ -45,6 +46,7 @@ def changed_notes(old: Study, new: Study) -> Data:
 
 
 def diff(old: Study, new: Study) -> Data:
+    """Compare two studies: their settings, notes, cells, rankings and claims."""
     before, after = all_tables(old), all_tables(new)
     was, now = settings(old.fiction), settings(new.fiction)
     changed = [key for key in now | was if was.get(key) != now.get(key)]
@@ -76,7 +78,7 @@ def diff(old: Study, new: Study) -> Data:
 
 
 def shares(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
-    """On how many of the seeds after its own each claim holds, in either fiction."""
+    """Count on how many of the seeds after its own each claim holds, in either fiction."""
     before, after = (sweep(Question(each, tables=()), count, workers) for each in (old, new))
     return {
         name: {"old": before["claims"][name]["held"], "new": claim["held"], "of": count}
@@ -85,6 +87,7 @@ def shares(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
 
 
 def shares_section(shares: Data) -> Section:
+    """Lay out the result of `shares`."""
     count = next(iter(shares.values()))["of"]
     pairs = {name: (each["old"] / count, each["new"] / count) for name, each in shares.items()}
     rows = [
@@ -96,7 +99,7 @@ def shares_section(shares: Data) -> Section:
 
 
 def setting_row(key: str, old: Any, new: Any) -> list[str]:
-    """Of two lists, show only what each has alone."""
+    """Lay out a changed setting. Of two lists, it shows only what each has alone."""
     if isinstance(old, list) and isinstance(new, list):
         lost, gained = [x for x in old if x not in new], [x for x in new if x not in old]
         if not lost and not gained:
@@ -107,6 +110,7 @@ def setting_row(key: str, old: Any, new: Any) -> list[str]:
 
 
 def diff_sections(data: Data) -> list[Section]:
+    """Lay out the result of `diff`."""
     if not data["different"]:
         return [Section("The two fictions are the same.")]
     notes, claims = data["notes"], data["claims"]

@@ -32,7 +32,7 @@ def fingerprint(study: Study, counts: Data) -> str:
 
 
 def counts_over_other_seeds(fiction: Fiction, seeds: int, workers: int | None = None) -> Data:
-    """What stands under [other_seeds] in figures.toml."""
+    """Count what stands under [other_seeds] in figures.toml."""
     question = Question(fiction, tuple(CLAIMS), tables=("procedures",))
     found = list(outcomes(question, following_seeds(fiction, seeds), workers or cores()))
     counts = {
@@ -44,7 +44,7 @@ def counts_over_other_seeds(fiction: Fiction, seeds: int, workers: int | None = 
 
 
 def as_toml(value: Any) -> str | None:
-    """A figure that is new has four digits."""
+    """Write a value as TOML. A figure that is new gets four digits."""
     if isinstance(value, float):
         return f"{value:.4f}"
     if isinstance(value, Decimal):
@@ -53,6 +53,7 @@ def as_toml(value: Any) -> str | None:
 
 
 def corrected_text(text: str, corrections: list[Correction], retractions: list[str]) -> str:
+    """Apply corrections and retractions to the text of figures.toml, and keep its layout."""
     document: Any = tomlkit.parse(text)
     for path, value in corrections:
         table = document
@@ -71,7 +72,10 @@ def corrected_text(text: str, corrections: list[Correction], retractions: list[s
 
 
 def patch(corrections: list[Correction], retractions: list[str], name: str) -> str:
-    """`name` is the path of figures.toml from where the patch will be applied."""
+    """Return the corrections as a unified diff.
+
+    `name` is the path of figures.toml from where the patch will be applied.
+    """
     old = FIGURES.read_bytes().decode()
     new = corrected_text(old, corrections, retractions)
     sides = (old.splitlines(keepends=True), new.splitlines(keepends=True))

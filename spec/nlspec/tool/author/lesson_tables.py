@@ -16,7 +16,7 @@ def in_words(count: int) -> str:
 
 
 def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str = "") -> Section:
-    """A table with a column for each key of its rows."""
+    """Lay out a table with a column for each key of its rows."""
     columns = list(next(iter(data.values())))
     rows = [
         [names.get(key, key), *(digits(c, row[c]) for c in columns)] for key, row in data.items()
@@ -25,7 +25,7 @@ def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str
 
 
 def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
-    """By the name of the table that each shows."""
+    """Lay out the lessons' tables, each under its name."""
     held_out = tables["held_out"]
     shares = sorted(tables["training_labels"].items(), key=lambda item: -item[1])
     shuffled = tables["first_phrase_content"]["shuffled"]

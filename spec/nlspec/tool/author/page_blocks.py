@@ -39,7 +39,10 @@ def bullet(text: str) -> str:
 
 
 def table(name: str, sections: dict[str, Section], page: Page) -> str:
-    """`name` is a table's, perhaps followed by a colon and the headings of some of its columns."""
+    """Write one of the lessons' tables in Markdown.
+
+    `name` is a table's, perhaps followed by a colon and the headings of some of its columns.
+    """
     table_name, _, listed = name.partition(": ")
     if table_name not in sections:
         raise UserError(
@@ -55,7 +58,10 @@ def table(name: str, sections: dict[str, Section], page: Page) -> str:
 
 
 def claims_of(note: str, study: Study) -> str:
-    """A claim that does not hold is one that this edition of the lessons does not make."""
+    """List a note's claims that hold, with their evidence.
+
+    This edition does not make the others.
+    """
     bullets = []
     for claim in CLAIMS.values():
         if note_of(claim.rule) == note:

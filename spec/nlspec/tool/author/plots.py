@@ -11,6 +11,7 @@ from .lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES
 
 
 def plot_tables(tables: Data, path: Path) -> None:
+    """Draw both lessons' rankings, and their scores beside the baselines."""
     figure = new_figure(11, 6.4)
     copy = {metric: tables["procedures"]["copy"][metric] for metric in SUMMARY_METRICS}
     dumbest = {metric: tables["baselines"][metric]["baseline"] for metric in METRICS}
@@ -29,6 +30,7 @@ def plot_tables(tables: Data, path: Path) -> None:
 
 
 def plot_sweep(data: Data, path: Path) -> None:
+    """Draw how often each claim holds, with its interval."""
     figure = new_figure(8, 6.5)
     axes = figure.subplots()
     for name, claim in sorted(data["claims"].items(), key=lambda item: -item[1]["held"]):

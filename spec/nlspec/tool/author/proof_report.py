@@ -30,7 +30,7 @@ class ProofRecord:
     lessons: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def add(self, properties: list[tuple[str, Any]], passed: bool) -> None:
-        """What one test has reported."""
+        """Take in what one test has reported."""
         lists: dict[str, list[Any]] = {
             "figure": self.figures,
             "claim": self.claims,
@@ -45,6 +45,7 @@ class ProofRecord:
 
 
 def proof_blocks(shown: ProofRecord, verbose: bool) -> list[str]:
+    """Write all that the proof shows before its table by note."""
     blocks = tables_text(shown.figures)
     if verbose and shown.figures:
         blocks.append(comparison_table(shown.figures))
@@ -58,6 +59,7 @@ def proof_blocks(shown: ProofRecord, verbose: bool) -> list[str]:
 
 
 def lesson_text(file: str, facts: dict[str, Any]) -> str:
+    """Say whether a lesson agreed with the spec, and how much of it was checked."""
     if "fails" in facts or "figures" not in facts:
         return plain(f"{file} does not agree with the spec: see its failures above.")
     figures = f"its {counted(facts['figures'], 'figure')}"
@@ -68,7 +70,7 @@ def lesson_text(file: str, facts: dict[str, Any]) -> str:
 
 
 def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:
-    """Only the tables that were compared in this run, and whose figures all agree."""
+    """Write the tables that were compared in this run, and whose figures all agree."""
     compared = {figure["table"] for figure in figures}
     stale = {figure["table"] for figure in figures if not figure["agrees"]}
     names = [name for name in SHOWN if name in compared - stale]
@@ -80,6 +82,7 @@ def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:
 
 
 def table_text(section: Section, rankings: Section | None) -> str:
+    """Write a table, with its rankings under it."""
     lines = [section.title, grid(section.headers, section.rows)]
     if rankings:
         lines += [f"  ranked by {f'{metric}:':<10}{ranking}" for metric, ranking in rankings.rows]
@@ -87,6 +90,7 @@ def table_text(section: Section, rankings: Section | None) -> str:
 
 
 def comparison_table(figures: Sequence[dict[str, Any]]) -> str:
+    """Write each printed figure beside the computed one."""
     rows = [
         [
             f"{figure['table']} / {figure['cell']}",
@@ -100,6 +104,7 @@ def comparison_table(figures: Sequence[dict[str, Any]]) -> str:
 
 
 def agreement_text(figures: Sequence[dict[str, Any]]) -> str:
+    """Say how many figures were compared, and how many differ."""
     differing = sum(not figure["agrees"] for figure in figures)
     outcome = f"{differing} of them differ" if differing else "all agree"
     if len(figures) == 1:
@@ -108,6 +113,7 @@ def agreement_text(figures: Sequence[dict[str, Any]]) -> str:
 
 
 def claims_text(claims: Sequence[dict[str, Any]]) -> str:
+    """List each conclusion with its evidence."""
     held = sum(claim["outcome"] == "holds" for claim in claims)
     verb = "holds" if held == 1 else "hold"
     lines = [f"Of the lessons' {counted(len(claims), 'conclusion')}, {held} {verb}:"]

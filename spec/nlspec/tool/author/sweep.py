@@ -24,7 +24,7 @@ Outcome = tuple[dict[str, bool], dict[str, float]]  # the claims and the cells o
 
 
 def following_seeds(fiction: Fiction, count: int) -> range:
-    """A step of one corpus, because seed + 1 would share all notes but one."""
+    """Return the next seeds, a corpus apart, because seed + 1 would share all notes but one."""
     step = fiction.train_size + fiction.held_out_size
     room = (KEYS - fiction.seed - fiction.stream_offset) // step - 1
     if count > room:
@@ -44,6 +44,7 @@ class Question:
     tables: tuple[str, ...] = SWEPT
 
     def outcome(self, seed: int) -> Outcome:
+        """Judge the claims and compute the cells under one seed."""
         study = Study(replace(self.fiction, seed=seed))
         tables = {name: TABLES[name].build(study) for name in self.tables}
         claims = {name: each.holds for name, each in judge_all(study, self.claims).items()}
@@ -51,7 +52,7 @@ class Question:
 
 
 def outcomes(question: Question, seeds: range, workers: int) -> Generator[Outcome, None, None]:
-    """In the order of the seeds, so that no sum depends on the workers."""
+    """Yield each seed's outcome, in the seeds' order, so that no sum depends on the workers."""
     with closing(in_parallel(question.outcome, seeds, workers)) as results:
         yield from tqdm(results, total=len(seeds), unit=" seeds", leave=False, disable=None)
 
@@ -79,7 +80,7 @@ class Spread:
 
 
 def interval(held: int, of: int) -> list[float]:
-    """Wilson's 95% interval, which stays sensible when a claim always or never holds."""
+    """Return wilson's 95% interval, which stays sensible when a claim always or never holds."""
     z = NormalDist().inv_cdf(0.975)
     middle, half = held + z * z / 2, z * sqrt(held * (of - held) / of + z * z / 4)
     low, high = ((middle + sign * half) / (of + z * z) for sign in (-1, 1))
@@ -94,10 +95,13 @@ class Requirement:
     claims: tuple[str, ...]
 
     def unmet(self, held: dict[str, int], done: int, count: int) -> list[str]:
-        """Those that cannot reach the share, even if they hold on all the seeds that are left."""
+        """List the claims that cannot reach the share, even if they hold on all the seeds that are
+        left.
+        """
         return [name for name in self.claims if held[name] + count - done < self.share * count]
 
     def is_decided(self, held: dict[str, int], done: int, count: int) -> bool:
+        """Tell whether the remaining seeds can no longer change the outcome."""
         is_met = all(held[name] >= self.share * count for name in self.claims)
         return is_met or bool(self.unmet(held, done, count))
 
@@ -108,6 +112,7 @@ def sweep(
     workers: int | None = None,
     requirement: Requirement | None = None,
 ) -> Data:
+    """Run `count` other seeds, and return how often each claim held and how each cell spread."""
     fiction = question.fiction
     seeds = following_seeds(fiction, count)
     own_claims, own_cells = question.outcome(fiction.seed)
@@ -148,6 +153,7 @@ def sweep(
 
 
 def sweep_sections(data: Data) -> list[Section]:
+    """Lay out the result of `sweep`."""
     sections = [claims_section(data)]
     if data["cells"]:
         sections.append(cells_section(data))
@@ -157,6 +163,7 @@ def sweep_sections(data: Data) -> list[Section]:
 
 
 def claims_section(data: Data) -> Section:
+    """Lay out how often each claim held."""
     seeds = data["seeds"]
     return Section(
         f"Claims over {counted(seeds['count'], 'other seed')}, from {seeds['first']} in steps of "
@@ -178,6 +185,7 @@ def claims_section(data: Data) -> Section:
 
 
 def cells_section(data: Data) -> Section:
+    """Lay out the spread of each cell."""
     seeds, columns = data["seeds"], ("own", "mean", "sd", "min", "max")
     return Section(
         f"Cells under the own seed, {seeds['own']}, and over "
@@ -191,6 +199,7 @@ def cells_section(data: Data) -> Section:
 
 
 def requirement_text(data: Data) -> str:
+    """Say whether --require is met."""
     required, done = data["required"], data["seeds"]["count"]
     share = f"{100 * required['share']:g}% of {counted(required['of'], 'seed')}"
     early = f" That was settled after {done}." if done < required["of"] else ""

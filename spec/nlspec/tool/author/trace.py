@@ -50,6 +50,7 @@ class RecordingDice(Dice):
 
 
 def trace(study: Study, number: int) -> Data:
+    """Compute every intermediate value for one note."""
     fiction, train = study.fiction, study.train
     size = len(train) + len(study.held_out)
     if not 0 <= number < size:
@@ -106,6 +107,7 @@ def trace_sections(data: Data) -> list[Section]:
 
 
 def note_sections(data: Data) -> list[Section]:
+    """Lay out the draws, the note, and what training says of its phrases."""
     words = {True: "yes", False: "no"}
     steps = [
         [
@@ -149,6 +151,7 @@ def note_sections(data: Data) -> list[Section]:
 
 
 def summary_sections(data: Data) -> list[Section]:
+    """Lay out lesson 1's candidates and scores."""
     procedures = data["procedures"]
     candidates = [[PROCEDURE_TITLES[name], procedures[name]["candidate"]] for name in procedures]
     scores = {name: procedures[name]["scores"] for name in procedures}
@@ -159,6 +162,7 @@ def summary_sections(data: Data) -> list[Section]:
 
 
 def label_sections(data: Data) -> list[Section]:
+    """Lay out lesson 2's labels, spans and scores."""
     rows = {"gold": data["gold"]} | data["systems"]
     tokens = []
     for position, each in enumerate(data["tokens"]):

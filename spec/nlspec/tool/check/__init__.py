@@ -1,1 +1,6 @@
-"""Checking a target: one record of options, and one runner, which all three front ends call."""
+"""The wing that checks an implementation.
+
+Start at runner.py, which all three front ends call. A "variant" is an operation, or one procedure
+or system of it. A "fixed" check sends the same requests under any seed. A "gap" is input that a
+target does not implement.
+"""

@@ -1,4 +1,4 @@
-"""Where in a target's file the code is that answers a part, so that a finding can point to it."""
+"""Finding the code in a target's file that answers an operation, for a finding to point to."""
 
 import ast
 from contextlib import suppress
@@ -16,13 +16,15 @@ LESSON_NAMES = {"rng", "build_note", "measure", *LESSON_FUNCTIONS.values()}
 
 
 class Definition(NamedTuple):
+    """A name that a file defines, with its line and the definitions that it uses."""
+
     name: str
     line: Line
     uses: tuple["Definition", ...] = ()
 
 
 def statements_by_name(document: Document) -> dict[str, list[ast.stmt]]:
-    """For each name, or key such as "gold", the top-level statements that make or fill it."""
+    """Map each name, or key such as "gold", to the top-level statements that make or fill it."""
     tree = parsed(document.code)
     found: dict[str, list[ast.stmt]] = {}
     for statement in tree.body if tree else []:
@@ -59,7 +61,7 @@ class Source:
 
     @property
     def is_in_the_lessons_style(self) -> bool:
-        """It has names that only the lessons use, or an `overlap` that answers with a pair."""
+        """Whether it has names that only the lessons use, or an `overlap` that gives a pair."""
         if self.statements.keys() & {"corpus", "random_stream", "summarize", "label_tokens"}:
             return False
         inside = [node for each in self.statements.get("overlap", []) for node in ast.walk(each)]
@@ -71,7 +73,7 @@ class Source:
         return Definition(name, self.lines[self.statements[name][-1].lineno - 1])
 
     def used_by(self, names: list[str]) -> list[str]:
-        """These names and then what they use, the nearest first."""
+        """List these names and then what they use, the nearest first."""
         reached = list(names)
         for name in reached:
             for statement in self.statements[name]:
@@ -81,6 +83,7 @@ class Source:
         return reached
 
     def answering(self, variant: Variant) -> Definition | None:
+        """Return the definition that answers a variant, or None if the file has none."""
         names = [variant.operation]
         if self.is_lesson:
             names = ANSWERED_BY.get(variant.operation, [LESSON_FUNCTIONS.get(variant.choice, "")])

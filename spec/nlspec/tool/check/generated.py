@@ -1,4 +1,4 @@
-"""The checks that hold each part of a target to the reference, on generated input."""
+"""The checks that hold each variant of a target to the reference, on generated input."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,13 +15,13 @@ from .prepared import prepared
 
 
 def agrees_along(axis: Axis, variant: Variant, target: Target, profile: Profile) -> None:
-    """Put one axis's requests to one part of a target."""
+    """Put one axis's requests to one variant of a target."""
     make = partial(calls_along, axis, variant, profile)
     make_calls(prepared(f"{axis.name} {variant}", variant.operation, profile, make), target)
 
 
 def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call]:
-    """Yield an axis's calls. One to another procedure or system only sets the scene."""
+    """Yield an axis's calls. One to another procedure or system only prepares the next."""
     if not any(MIXED.requests(variant, Profile())):
         raise UserError(
             f"no generated input has all the arguments of {variant}. Name them as another "
@@ -32,6 +32,7 @@ def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call
 
 
 def generated_checks() -> list[Check]:
+    """Make a check for each axis and each variant that it reaches."""
     return [
         Check(
             main_rule(variant),
@@ -47,7 +48,7 @@ def generated_checks() -> list[Check]:
 
 
 def restart_checks() -> list[Check]:
-    """Each is made again in many processes: see restarts.py."""
+    """Make a check of ties for each variant that breaks any, for restarts.py to run."""
     checks = []
     for variant in VARIANTS:
         calls = tuple(Call(request, right_answer(request)) for request in ties_of(variant))

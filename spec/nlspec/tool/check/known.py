@@ -1,8 +1,4 @@
-"""Known failures: a file of today's failures and gaps, and how a run departs from it.
-
-It lists fixed checks. Any other could fail under one seed and pass under the next, so it is listed
-only if it alone shows a fault or a gap.
-"""
+"""Known failures: reading and writing their file, and comparing a run with it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +19,7 @@ KNOWN_FILE = FileKind("a file of known failures", (), "")  # any that `Known.rea
 
 @dataclass(frozen=True)
 class KnownLine:
-    """`word name  # comment`, where either half may be empty."""
+    """A line of the file: `word name # comment`, where either half may be empty."""
 
     word: str = ""
     name: str = ""
@@ -38,6 +34,8 @@ class KnownLine:
 
 
 class Known:
+    """A file of known failures. `entries` maps a check or an operation to `fails` or `missing`."""
+
     def __init__(self, lines: list[KnownLine]) -> None:
         self.lines = lines
         self.entries = {line.name: line.word for line in lines if line.is_entry}
@@ -45,6 +43,7 @@ class Known:
 
     @classmethod
     def read(cls, path: Path, encoding: str | None = None) -> "Known":
+        """Read the file, and refuse any line that is no entry, setting or comment."""
         if not path.exists():
             raise UserError(
                 f"there is no file {path} of known failures. Check the path, or write one with "
@@ -74,9 +73,11 @@ class Known:
 
     @classmethod
     def read_or_start(cls, path: Path, encoding: str | None = None) -> "Known":
+        """Read the file, or start an empty one."""
         return cls.read(path, encoding) if path.is_file() else cls([])
 
     def expects(self, check: Check) -> str | None:
+        """Return `fails` or `missing` if a check or its operation is listed, or else None."""
         return self.entries.get(check.id) or self.entries.get(check.operation)
 
     def reason(self, check: Check) -> str:
@@ -85,17 +86,18 @@ class Known:
         return next(str(line) for line in self.lines if line.is_entry and line.name == name)
 
     def excuses(self, check: Check, results: list[Result]) -> bool:
-        """Is this check not to be run, since it would only find a known failure again?"""
+        """Tell whether to skip a generated check, as it would only repeat a known failure."""
         return not check.fixed and (
             self.expects(check) == "fails" or self.has_related(check, "fails", results)
         )
 
     def explains_gap(self, result: Result, results: list[Result]) -> bool:
+        """Tell whether a result is a gap that a related known gap accounts for."""
         is_gap = result.status == "not-implemented"
         return is_gap and self.has_related(result.check, "missing", results)
 
     def has_related(self, check: Check, word: str, results: list[Result]) -> bool:
-        """Is a listed fixed check still so, in the same rule or operation, or upstream of it?"""
+        """Tell whether a related fixed check is listed under `word`, and still has that result."""
         return any(
             WORDS.get(result.status) == word
             and self.expects(result.check) == word
@@ -132,7 +134,10 @@ class Known:
         return list(dict.fromkeys([*self.unknown_entries(checks), *filter(None, found)]))
 
     def updated(self, results: list[Result], checks: list[Check]) -> str:
-        """The file's new text. It keeps comments, and the entries of checks that did not run."""
+        """Return the file's new text.
+
+        It keeps comments, and the entries of checks that did not run.
+        """
         # An operation that is listed whole stays so, even if only part of it was selected.
         ids = {result.check.id for result in results}
         considered = [c for c in checks if c.id in ids or c.operation not in self.entries]
@@ -153,6 +158,7 @@ class Known:
         return "".join(f"{line}\n" for line in lines)
 
     def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
+        """Write the file anew from a run's results, unless the run was cut short."""
         if any(r.status == "not-run" and r.check.fixed for r in results):
             raise UserError(
                 f"{path} was not written, since the run was cut short by crashes or time-outs."
@@ -168,11 +174,12 @@ def is_related(listed: Check, check: Check) -> bool:
 
 
 def names_in(checks: list[Check]) -> set[str]:
-    """What an entry can name: a check, or its whole operation."""
+    """Return what an entry can name: a check, or its whole operation."""
     return {check.id for check in checks} | {check.operation for check in checks}
 
 
 def with_setting(lines: list[KnownLine], word: str, value: int) -> list[KnownLine]:
+    """Set `format` or `spec` among the lines, or add it."""
     if all(line.word != word for line in lines):
         return [*lines, KnownLine(word, str(value))]
     return [
@@ -181,7 +188,7 @@ def with_setting(lines: list[KnownLine], word: str, value: int) -> list[KnownLin
 
 
 def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
-    """A wholly missing operation is one entry."""
+    """Return the entries that a run calls for. A wholly missing operation is one entry."""
     gaps = {result.check.id for result in results if result.status == "not-implemented"}
     present = {c.operation for c in checks if c.id not in gaps and not c.strict}
     entries: dict[str, str] = {}

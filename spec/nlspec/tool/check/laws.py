@@ -45,6 +45,7 @@ def all_laws() -> list[Law]:
 
 
 def law_checks() -> list[Check]:
+    """Make a check of each law."""
     return [
         Check(law.rule, law.name, law.operation, "law", partial(check_law, law), (), law.statement)
         for law in all_laws()

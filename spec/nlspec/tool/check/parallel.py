@@ -15,7 +15,7 @@ from nlspec.tool.core.pool import in_parallel
 from .running import Result, Run, Status
 
 WORTH_A_POOL = 100  # checks; with fewer, the workers' start-up costs more than it saves
-# The checks of any other axis share their scenes, and so go to one worker.
+# The checks of any other axis share their test inputs, and so go to one worker.
 UNSHARED = ("every-small-input", "notes-in-the-published")
 
 Fields = dict[str, Any]  # of a result, without its check, which cannot be pickled
@@ -35,7 +35,7 @@ class Task:
 def results_in_parallel(
     checks: list[Check], run: Run, new_run: Callable[[], Run], folder: Path, workers: int
 ) -> Iterator[Result]:
-    """Yield the results of the checks in any order, until the target breaks down.
+    """Yield the results of the checks in any order, until the target crashes or hangs.
 
     It may only mind running twice at once, so the caller should then do the rest alone.
     """
@@ -64,7 +64,7 @@ WORKERS_RUN: list[Run] = []  # in a worker, its one run, which lasts from task t
 
 
 def perform_task(task: Task) -> list[Fields]:
-    """In a worker, run a task's checks, up to the first in which the target breaks down."""
+    """In a worker, run a task's checks, up to the first in which the target crashes or hangs."""
     if not WORKERS_RUN:
         os.chdir(task.folder)
         WORKERS_RUN.append(task.new_run())

@@ -106,7 +106,7 @@ def cache_folder() -> Path:
 def prepared(
     name: str, operation: str, profile: Profile, make: Callable[[], Iterable[Call]]
 ) -> Iterable[Call]:
-    """Return the calls that `make` gives, which are kept under `name` at the default effort."""
+    """Return the calls that `make` gives, which are kept under `name` under the default profile."""
     if profile != Profile():
         return make()
     try:
@@ -136,6 +136,7 @@ def with_whole_numbers(answer: Any) -> Any:
 
 
 def calls_in(lines: list[bytes], operation: str) -> Iterator[Call]:
+    """Yield the call on each line of an entry."""
     for line in lines:
         params, *spellings = line.split(b"\t")
         yield PreparedCall(PreparedRequest(operation, params, spellings))
@@ -170,6 +171,7 @@ def write_entry(path: Path, lines: list[bytes]) -> None:
 
 
 def remove_old_folders(root: Path) -> None:
+    """Delete all but the most recently used folders of ours."""
     folders = [each for each in root.iterdir() if FOLDER_NAME.fullmatch(each.name)]
     folders.sort(key=lambda folder: folder.stat().st_mtime, reverse=True)
     for folder in folders[KEPT_VERSIONS:]:

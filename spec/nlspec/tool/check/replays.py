@@ -37,7 +37,7 @@ REPLAYED = (
 
 
 def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Variant, list[Call]]]:
-    """Build a fiction's tables. Return them, and by part each distinct call that went into them."""
+    """Build a fiction's tables. Return them, and by variant the distinct calls behind them."""
     settings = asdict(fiction)
     calls: dict[Variant, dict[bytes, Call]] = defaultdict(dict)
 
@@ -70,7 +70,7 @@ def table_calls(path: Path) -> dict[Variant, list[Call]]:
 
 
 def can_be_sent(path: Path) -> bool:
-    """An author may add a fiction that goes beyond what the contract asks of a target."""
+    """Tell whether a fiction is within the contract's limits. An author may add one that is not."""
     fiction = read_fiction(path)
     text = json.dumps(asdict(fiction), ensure_ascii=False)
     small = fiction.train_size + fiction.held_out_size <= MOST_NOTES
@@ -78,7 +78,7 @@ def can_be_sent(path: Path) -> bool:
 
 
 def replay(fiction: Path, variant: Variant, target: Target, profile: Profile) -> None:
-    """Put the calls behind a fiction's snapshots to one part. They are the same under any seed."""
+    """Put the calls behind a fiction's snapshots to one variant. No seed changes them."""
     name = f"tables of {fiction.name} {variant}"
     make_calls(
         prepared(name, variant.operation, Profile(), lambda: table_calls(fiction)[variant]), target
@@ -86,12 +86,12 @@ def replay(fiction: Path, variant: Variant, target: Target, profile: Profile) ->
 
 
 def as_id(name: str) -> str:
-    """What a file of known failures, or pytest, could not read back becomes an underscore."""
+    """Turn a fiction's name into one that pytest and a file of known failures can read back."""
     return re.sub(r"[#@]|[^\S ]| (?= |$)", "_", unicodedata.normalize("NFC", name))
 
 
 def table_checks() -> list[Check]:
-    """A target that gives each answer behind the snapshots, within the tolerance, gives them."""
+    """Make a check for each fiction and variant, which replays the calls behind the snapshots."""
     return [
         Check(
             main_rule(variant),

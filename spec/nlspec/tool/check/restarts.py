@@ -1,4 +1,4 @@
-"""Ties in fresh processes. A hash table's order can be fixed in one, and differ in the next."""
+"""Asking ties in many fresh processes, since a hash table's order can differ between them."""
 
 import time
 
@@ -10,7 +10,10 @@ SECONDS = 30  # after which a target that is slow to start is started no more, u
 
 
 class Restarts:
-    """All such checks share the same processes, since starting one is what costs."""
+    """Runs several checks in each of `wanted` fresh processes.
+
+    They share them, since starts are slow.
+    """
 
     def __init__(self, checks: list[Check], wanted: int) -> None:
         self.checks = checks
@@ -19,6 +22,9 @@ class Restarts:
         self.stopped_by: dict[str, Exception] = {}  # by the check's id
 
     def run(self, target: Target, profile: Profile) -> None:
+        """Start the target again and again, until the count or the time is up, or every check has
+        stopped.
+        """
         deadline = time.monotonic() + SECONDS
         while self.count < self.wanted and len(self.stopped_by) < len(self.checks):
             if self.count >= FEWEST and time.monotonic() > deadline and not profile.deep:
@@ -30,6 +36,7 @@ class Restarts:
                     self.attempt(check, target, profile)
 
     def attempt(self, check: Check, target: Target, profile: Profile) -> None:
+        """Run a check once, and remember whatever stops it."""
         try:
             check.run(target, profile)
         except (Missing, GivenUp, WrongReply) as outcome:

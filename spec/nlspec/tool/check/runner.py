@@ -76,6 +76,7 @@ class Runner:
         return self.results.get(check.id) or self.perform(check)
 
     def is_excused(self, check: Check) -> bool:
+        """Tell whether a generated check would only find a known failure again."""
         if not self.known or not self.is_excusing or check.fixed:
             return False
         return self.known.excuses(check, self.known_results(check))

@@ -22,6 +22,8 @@ NO_RESTARTS = "a target in this process cannot be started afresh (give its file'
 
 @dataclass(frozen=True)
 class Result:
+    """How one check ended."""
+
     check: Check
     status: Status
     wrong: WrongReply | None = None
@@ -51,7 +53,7 @@ class Recorder:
         self.target.reset()
 
     def before(self, request: Request) -> tuple[Request, ...]:
-        """The earlier requests to the same operation, and the most recent to any."""
+        """Return the earlier requests to the same operation, and the most recent to any."""
         history = list(self.latest)
         while history and history.pop() is not request:
             pass
@@ -84,6 +86,7 @@ class Run:
         self.restarts: Restarts | None = None
 
     def perform(self, check: Check) -> Result:
+        """Run a check, and record and return its result."""
         began = time.perf_counter()
         try:
             is_optional = check.kind != "case" and not check.is_on_the_published
@@ -102,6 +105,7 @@ class Run:
         return result
 
     def record(self, result: Result) -> None:
+        """Remember a result, which may come from a worker."""
         self.results.append(result)
         self.statuses[result.check.id] = result.status
         self.has_failed |= result.status == "fail"
@@ -111,7 +115,7 @@ class Run:
         return all(self.statuses.get(each) == "not-implemented" for each in case_ids(operation))
 
     def passed(self, check: Check) -> Result:
-        """Raises whatever keeps the check from passing."""
+        """Run a check and return its pass, or raise whatever keeps it from passing."""
         if check.kind == "restarts":
             return self.passed_restarts(check)
         check.run(self.target, self.profile)
@@ -120,6 +124,7 @@ class Run:
         return Result(check, "pass")
 
     def passed_restarts(self, check: Check) -> Result:
+        """Do the same for a check of restarts. The first such check runs all that are planned."""
         if not self.restarted.can_restart:
             return Result(check, "not-run", reason=NO_RESTARTS)
         is_repeated = check.id in self.statuses
@@ -142,7 +147,7 @@ class Run:
         return Result(check, "pass", caveat=caveat)
 
     def require_it_can_answer(self, operation: str) -> None:
-        """A refusal says nothing if valid input is refused too, as for a misnamed parameter."""
+        """Fail a right refusal if valid input is refused too, as it is for a misnamed parameter."""
         valid = next(c for c in cases() if c.operation == operation and not c.strict).calls[0]
         reply = self.target.ask(valid.request)
         wrong = judge(valid, reply) if reply.kind == "refusal" else None

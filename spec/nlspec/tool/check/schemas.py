@@ -10,7 +10,10 @@ Schema = dict[str, Any]
 
 
 def document(operations: Iterable[Operation]) -> Schema:
-    """The schemas of each operation stand alone, so that one can be used without the rest."""
+    """Return one document with the schemas of some operations.
+
+    Each can be used without the rest.
+    """
     properties = {}
     for operation in operations:
         sides = {
@@ -28,6 +31,7 @@ def document(operations: Iterable[Operation]) -> Schema:
 
 
 def schema(shape: Shape) -> Schema:
+    """Turn a shape into JSON Schema."""
     match shape:
         case Record(name, fields):
             properties = {key: schema(field) for key, field in fields.items()}

@@ -1,4 +1,4 @@
-"""All the checks, traced to their rules, and the choice of some of them."""
+"""Listing all the checks, and selecting some by name."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,19 +16,22 @@ from .replays import table_checks
 
 @cache
 def own_checks() -> list[Check]:
-    """Those that say something about the reference too, since it is not their yardstick."""
+    """List the checks that also test the reference: the worked cases and the laws."""
     return traced([*cases(), *law_checks()])
 
 
 @cache
 def all_checks() -> list[Check]:
-    """Fixed checks first, so that a known fault is not searched for again."""
+    """List every check. Fixed ones come first, so that a known fault is not searched for again."""
     return traced(
         [*cases(), *table_checks(), *generated_checks(), *law_checks(), *restart_checks()]
     )
 
 
 def traced(checks: list[Check]) -> list[Check]:
+    """Return the checks, once it is sure that each has a rule, each rule a check, and no id
+    repeats.
+    """
     ids = [rule.id for page in pages().values() for rule in page.rules] + [c.id for c in checks]
     checked = {check.rule for check in checks}
     problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
@@ -43,11 +46,15 @@ def traced(checks: list[Check]) -> list[Check]:
 
 
 def names_of(check: Check) -> tuple[str, ...]:
+    """Return the names by which --only can select a check."""
     return note_of(check.rule), check.operation, check.rule, check.id
 
 
 def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
-    """The notes, operations, rules and checks that are meant, in their own spelling."""
+    """Return the names that --only means, as the spec spells them.
+
+    Refuse any that names nothing.
+    """
     known = {name.lower(): name for check in checks for name in names_of(check)}
     wanted: list[str] = []
     for names in only:  # the id of a fiction's replay may have a comma
@@ -64,6 +71,7 @@ def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
 def select(
     checks: Sequence[Check], only: Iterable[str], strict: bool, quick: bool = False
 ) -> list[Check]:
+    """Keep the checks that --only, --strict and --quick select. Refuse an empty selection."""
     wanted = resolve(only, checks)
     chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
     if quick:

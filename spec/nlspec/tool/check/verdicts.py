@@ -1,10 +1,10 @@
-"""The verdict and the exit status. Both fronts take them from here, and from results alone."""
+"""The verdict and the exit status, which follow from the checks' statuses alone."""
 
 from collections.abc import Iterable
 
 
 def summary(statuses: Iterable[str]) -> str:
-    """The status of a note or an operation. Only checks that all passed make a pass."""
+    """Sum up the statuses of a note or an operation. Only checks that all passed make a pass."""
     found = set(statuses)
     if "fail" in found:
         return "fail"
@@ -14,11 +14,12 @@ def summary(statuses: Iterable[str]) -> str:
 
 
 def verdict(statuses: Iterable[str]) -> str | None:
-    """None if nothing was judged."""
+    """Return `conforms`, `partial` or `fails`, or None if nothing was judged."""
     return {"pass": "conforms", "partial": "partial", "fail": "fails"}.get(summary(statuses))
 
 
 def exit_status(verdict: str | None, allow_partial: bool) -> int:
+    """Return 0 for a verdict that is accepted, 1 for one that is not, and 2 for none."""
     if verdict is None:
         return 2
     if verdict == "conforms" or (verdict == "partial" and allow_partial):

@@ -12,6 +12,7 @@ LEDGER = Path(__file__).parent / "ledger.txt"
 
 @cache
 def ledger() -> dict[str, int]:
+    """Map each check's id to the version of the spec that added it."""
     added, number = {}, 0
     for line in LEDGER.read_text("utf-8").splitlines():
         if line.startswith("spec "):
@@ -26,12 +27,12 @@ def spec_version() -> int:
 
 
 def added_in(check_id: str) -> int:
-    """A check that the ledger lacks, such as that of an author's own fiction, is the newest."""
+    """Return the version that added a check. One that the ledger lacks counts as the newest."""
     return ledger().get(check_id, spec_version() + 1)
 
 
 def versions() -> dict[str, str | int]:
-    """All that decides which requests a run makes."""
+    """Return the versions that decide which requests a run makes."""
     return {
         "nlspec": __version__,
         "spec": spec_version(),

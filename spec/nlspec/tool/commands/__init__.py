@@ -22,6 +22,7 @@ TROUBLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141  # exit statuses
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status. Any trouble becomes one message."""
     prepare_process()
     try:
         if sys.stdout is None:
@@ -46,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def prepare_process() -> None:
+    """Set up the output's encoding, the garbage collector and the signals that stop a run."""
     sys.stderr = sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a file gets UTF-8, a terminal what it can show
@@ -58,6 +60,7 @@ def prepare_process() -> None:
 
 
 def parsed(arguments: Sequence[str]) -> Namespace:
+    """Parse the arguments. A mistyped check first takes the verdict out of earlier reports."""
     try:
         return parse(arguments)
     except SystemExit as ended:
@@ -70,14 +73,14 @@ def parsed(arguments: Sequence[str]) -> Namespace:
 
 
 def is_a_closed_pipe(error: Exception) -> bool:
-    """Windows calls that an invalid argument."""
+    """Tell whether the reader of our output has gone. Windows calls that an invalid argument."""
     if on_windows() and isinstance(error, OSError) and error.filename is None:
         return error.errno in (errno.EINVAL, errno.EPIPE)
     return isinstance(error, BrokenPipeError)
 
 
 def drop_unwritten_output() -> None:
-    """Or Python would try again as it exits, and print that it failed."""
+    """Discard output that cannot be written, or Python would try again as it exits."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -85,6 +88,7 @@ def drop_unwritten_output() -> None:
 
 
 def explained(error: Exception) -> str:
+    """Word an error for the user, with its cure and no traceback."""
     if isinstance(error, UserError):
         return str(error)
     if sys.flags.dev_mode:
@@ -104,6 +108,7 @@ def explained(error: Exception) -> str:
 
 
 def complain(message: str) -> None:
+    """Print an error message on standard error."""
     from nlspec.tool.core.display import plain_lines
 
     with suppress(OSError):

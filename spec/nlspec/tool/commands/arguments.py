@@ -30,7 +30,7 @@ class Commands:
         self.listing += ["", f"{text}:"]
 
     def add(self, name: str, module: str, purpose: str, *shared: str) -> ArgumentParser:
-        """The function `name` in `module`.py runs it."""
+        """Add a subcommand, run by the function `name` in `module`.py, with shared flags."""
         self.listing.append(f"  {name:<12}{purpose}")
         own: ArgumentParser = self.parsers.add_parser(name, description=as_sentence(purpose))
         own.set_defaults(module=module)
@@ -48,6 +48,7 @@ def with_flags(own: ArgumentParser, *shared: str) -> ArgumentParser:
 
 
 def parser() -> ArgumentParser:
+    """Build the parser of the whole command."""
     top = ArgumentParser(
         prog="nlspec",
         description="An executable specification of two NLP lessons on metrics.",
@@ -63,6 +64,7 @@ def parser() -> ArgumentParser:
 
 
 def for_readers(commands: Commands) -> None:
+    """Add `tables`, `trace`, `claims` and `score`."""
     commands.heading("To read the lessons, and apply them")
     purpose = "print both lessons' tables and rankings"
     commands.add("tables", "authoring", purpose, *FICTION, "--format", "--plot")
@@ -75,6 +77,7 @@ def for_readers(commands: Commands) -> None:
 
 
 def score_tasks(score: ArgumentParser) -> None:
+    """Add `score labels` and `score summaries`."""
     tasks = score.add_subparsers(dest="task", required=True, metavar="TASK")
 
     def task(name: str, purpose: str) -> Flags:
@@ -97,6 +100,7 @@ def score_tasks(score: ArgumentParser) -> None:
 
 
 def for_implementers(commands: Commands) -> None:
+    """Add `init`, `show`, `check`, `cases` and `serve`."""
     commands.heading("To write or check an implementation")
     add = commands.add("init", "porting", "write a file to start from").add_argument
     add("what", choices=["python", "javascript", "fiction", "example"])
@@ -112,6 +116,7 @@ def for_implementers(commands: Commands) -> None:
 
 
 def check_flags(add: Flags) -> None:
+    """Add the arguments of `check`."""
     add("targets", nargs="*", metavar="FILE_OR_MODULE", help="Python code or a notebook")
     add(
         "--cmd",
@@ -129,6 +134,7 @@ def check_flags(add: Flags) -> None:
 
 
 def for_the_author(commands: Commands) -> None:
+    """Add `diff`, `sweep` and `proofread`."""
     commands.heading("To change the fiction, or the lessons")
     purpose = "compare two fictions; exit with 1 if they differ"
     flags: tuple[str, ...] = ("--set", "--format", "--workers", "--encoding")
@@ -149,7 +155,7 @@ def for_the_author(commands: Commands) -> None:
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
-    """Files may stand on both sides of a flag."""
+    """Parse a command line. Files may stand on both sides of a flag."""
     top = parser()
     options, rest = top.parse_known_args(arguments)
     listed = next((name for name in ("targets", "systems", "lessons") if name in options), None)
@@ -161,7 +167,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
 
 
 def report_flags(arguments: Sequence[str]) -> Namespace:
-    """The reports that a check was to write, whatever else is wrong with its arguments."""
+    """Pick out the report files that a check was to write, even if its other arguments are bad."""
     lenient = ArgumentParser(add_help=False, allow_abbrev=False)
     for flag in ("--json", "--junit-xml"):
         lenient.add_argument(flag, type=Path, nargs="?")

@@ -29,6 +29,7 @@ SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds": \{\s*"own":'
 def load(
     path: Path | None, encoding: str | None, seed: int | None = None, changes: Sequence[str] = ()
 ) -> Fiction:
+    """Read a fiction, or the published one, and print any warnings about it."""
     fiction = read_fiction(path or PUBLISHED, seed, changes, encoding)
     for warning in warnings_about(fiction):
         warn(f"{path or 'the fiction'}: {shorten(warning, 300)}")
@@ -40,10 +41,12 @@ def chosen_fiction(options: Namespace) -> Fiction:
 
 
 def emit(style: str, data: Data, sections: list[Section]) -> None:
+    """Print the data as JSON, or else the sections in a style."""
     print(json.dumps(data, indent=2) if style == "json" else render(sections, style))
 
 
 def tables(options: Namespace) -> None:
+    """Run `nlspec tables`."""
     require_outputs([(options.plot, drawing.PICTURE)], [options.fiction])
     if options.plot:
         drawing.require_plottable(options.plot)
@@ -56,11 +59,13 @@ def tables(options: Namespace) -> None:
 
 
 def trace(options: Namespace) -> None:
+    """Run `nlspec trace`."""
     data = tracing.trace(Study(chosen_fiction(options)), options.number)
     emit(options.format, data, tracing.trace_sections(data))
 
 
 def claims(options: Namespace) -> None:
+    """Run `nlspec claims`."""
     study = Study(chosen_fiction(options))
     data, rows = {}, []
     for name, (holds, evidence) in judge_all(study).items():
@@ -83,6 +88,7 @@ def claims(options: Namespace) -> None:
 
 
 def diff(options: Namespace) -> int:
+    """Run `nlspec diff`. Return 1 if the fictions differ."""
     files = [path for path in (options.old, options.new) if path]
     if not files and not options.set:
         raise UserError("give the new fiction's file, or change a setting with --set KEY=VALUE.")
@@ -96,6 +102,7 @@ def diff(options: Namespace) -> int:
 
 
 def chosen_claims(only: list[str]) -> tuple[str, ...]:
+    """Return the claims that --only names, or all of them."""
     names = [name.strip() for each in only for name in each.split(",")]
     for name in names:
         if name not in CLAIMS:
@@ -106,6 +113,7 @@ def chosen_claims(only: list[str]) -> tuple[str, ...]:
 
 
 def sweep(options: Namespace) -> int:
+    """Run `nlspec sweep`. Return 1 if --require is not met."""
     require_outputs([(options.json, SWEEP), (options.plot, drawing.PICTURE)], [options.fiction])
     if options.plot:
         drawing.require_plottable(options.plot)

@@ -30,6 +30,7 @@ from .classes import check_class, require_class_outputs, write_class_files
 
 
 def check(flags: Namespace) -> int:
+    """Run `nlspec check`, for one target or a class, and return the exit status."""
     withdraw_reports(flags.json, flags.junit_xml, "the run did not finish")
     try:
         each_target = options_of(flags)
@@ -101,6 +102,7 @@ def check_one(runner: Runner, record: Known | None, flags: Namespace) -> int:
 def export(
     options: Namespace, report: Report, known: Known | None, error: str | None = None
 ) -> None:
+    """Write the report files that the flags ask for."""
     if options.json:
         write(options.json, json_text(report, error), JSON_REPORT)
     if options.csv or options.reports:
@@ -114,7 +116,10 @@ def export(
 
 
 def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None:
-    """So that an earlier run's verdict is not taken for this one's. No other file is touched."""
+    """Overwrite earlier reports of ours with one that has no verdict.
+
+    So an old verdict is never taken for this run's. No other file is touched.
+    """
     nothing = Report("", [], Profile(), [], [])
     for path, kind, text in (
         (json, JSON_REPORT, json_text(nothing, reason)),

@@ -33,6 +33,7 @@ Outputs = list[tuple[Path | None, FileKind]]
 
 
 def check_class(each_target: list[Options], options: Namespace) -> int:
+    """Check each target, print one table, write the reports, and return the exit status."""
     for flag in ("junit-xml", "known", "write-known"):
         if getattr(options, flag.replace("-", "_")):
             raise UserError(f"--{flag} is for one target. Check them one at a time.")
@@ -53,6 +54,7 @@ def check_class(each_target: list[Options], options: Namespace) -> int:
 def require_class_outputs(
     options: Namespace, names: list[str], others: Outputs, inputs: Iterable[Path | None]
 ) -> None:
+    """Refuse at once if any report, the CSV and each target's own included, cannot be written."""
     outputs: Outputs = [*others, (options.csv, CLASS_CSV)]
     if options.reports:
         make_folder(options.reports)
@@ -63,6 +65,7 @@ def require_class_outputs(
 
 
 def write_class_files(options: Namespace, entries: list[Entry]) -> None:
+    """Write the files of --csv and --reports."""
     if options.csv:
         write(options.csv, csv_text(entries), CLASS_CSV)
     if options.reports:

@@ -32,6 +32,7 @@ NEW_FILE = FileKind("a new file", (), r"\Z")
 
 
 def init(options: Namespace) -> None:
+    """Run `nlspec init`, which overwrites nothing."""
     path = options.file or Path(USUAL_NAMES[options.what])
     if options.what == "example":
         files, commands = example(path)
@@ -59,7 +60,7 @@ def next_command(what: str, file: str) -> list[str]:
 
 
 def show(options: Namespace) -> None:
-    """Each rule with its example and its laws. Of a single rule or case, every case."""
+    """Run `nlspec show`: print each rule with its example and laws, or one with all its cases."""
     if options.schema:
         print(json.dumps(schema_of(options.name), indent=2))
         return
@@ -95,6 +96,7 @@ def index_text() -> str:
 
 
 def rule_text(rule: pages.Rule, checks: list[Check], every_case: bool) -> str:
+    """Write out a rule, with its first case or every case, and its laws."""
     cases = [check for check in checks if check.kind == "case"]
     explained = next((case for case in pages.cases() if case.rule == rule.id), None)
     lines = [rule.id, wrapped(rule.sentence)]
@@ -114,7 +116,7 @@ def indented(text: str) -> str:
 
 
 def cases(options: Namespace) -> None:
-    """Each line is also a request, so that it can be piped to an implementation as it is."""
+    """Run `nlspec cases`. Each line is also a request, so it can be piped to an implementation."""
     for case in suite.select(pages.cases(), options.only, options.strict):
         for step, call in enumerate(case.calls):
             about = {
@@ -127,6 +129,7 @@ def cases(options: Namespace) -> None:
 
 
 def serve(options: Namespace) -> None:
+    """Run `nlspec serve`."""
     if sys.stdin is None:
         raise UserError("standard input is closed, so there are no requests. Pipe some in.")
     server.serve(sys.stdin.buffer, sys.stdout.buffer)

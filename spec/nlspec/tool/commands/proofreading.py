@@ -20,6 +20,7 @@ def kind_of(lesson: Path) -> FileKind:
 
 
 def proofread(options: Namespace) -> int:
+    """Run `nlspec proofread`. Return 1 if there is a finding."""
     lessons = list(dict.fromkeys(map(Path, expanded(options.lessons))))
     documents = [read_lesson(path, options.encoding) for path in lessons]
     proofreader = Proofreader(chosen_fiction(options))

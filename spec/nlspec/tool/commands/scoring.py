@@ -13,6 +13,7 @@ from nlspec.tool.scoring.report import report_text
 
 
 def score(options: Namespace) -> None:
+    """Run `nlspec score`."""
     systems = expanded(options.systems)
     if options.plot:
         require_outputs([(options.plot, drawing.PICTURE)], map(Path, systems))

@@ -1,1 +1,1 @@
-"""Errors, files and display: what every other part uses, and what knows nothing of the lessons."""
+"""What all three wings stand on: operations, pages, fictions, documents, files and display."""

@@ -12,6 +12,7 @@ CellPath = tuple[str, ...]
 
 
 def cells(data: Any, path: CellPath = ()) -> Iterator[tuple[CellPath, Any]]:
+    """Yield the path and the value of every leaf of some nested dictionaries."""
     if isinstance(data, dict):
         for key, value in data.items():
             yield from cells(value, (*path, str(key)))
@@ -33,7 +34,10 @@ class Move:
         return self.new - self.old if numbers else None
 
     def row(self) -> list[str]:
-        """Four digits, as the lessons print them, or as many as it takes to see the move."""
+        """Format the move as a row of a table.
+
+        Numbers get four digits, or as many as show the move.
+        """
         step = self.difference
         digits = 4
         while step is not None and abs(step) < 10**-digits and digits < 10:
@@ -51,6 +55,7 @@ MOVE_HEADERS = ("cell", "old", "new", "difference")
 
 
 def moves(old: Any, new: Any) -> list[Move]:
+    """List the cells that differ between two versions of some tables."""
     before, after = dict(cells(old)), dict(cells(new))
     pairs = (Move(path, before.get(path), after.get(path)) for path in after | before)
     return [move for move in pairs if not same(move.old, move.new)]

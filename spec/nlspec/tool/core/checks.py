@@ -39,7 +39,7 @@ class Profile:
 
     @property
     def flags(self) -> list[str]:
-        """The flags that ask for this effort again."""
+        """The flags that ask for this profile again."""
         flags = ["--deep"] if self.deep else []
         if self.deep or self.seed != 0:
             flags.append(f"--seed={self.seed}")
@@ -48,6 +48,8 @@ class Profile:
 
 @dataclass(frozen=True)
 class Check:
+    """One test of one rule. `run` raises WrongReply or Missing unless the target passes."""
+
     rule: str
     name: str
     operation: str
@@ -67,6 +69,8 @@ class Check:
         remark: str = "",
         line: int = 0,
     ) -> "Check":
+        """Make a check that sends some fixed calls."""
+
         def run(target: Target, profile: Profile) -> None:
             make_calls(calls, target)
 
@@ -79,7 +83,7 @@ class Check:
 
     @property
     def is_on_the_published(self) -> bool:
-        """Code that knows only the published fiction may answer these, and no worked case."""
+        """Whether it uses the published fiction. A lesson's code may answer these, and no case."""
         return self.name in ("tables-published", "notes-in-the-published")
 
     @property
@@ -88,6 +92,7 @@ class Check:
 
     @property
     def strict(self) -> bool:
+        """Whether it expects a refusal, and so runs only under --strict."""
         return any(call.expected is REFUSAL for call in self.calls)
 
 
@@ -96,7 +101,10 @@ class Missing(Exception):
 
 
 class WrongReply(Exception):
-    """It keeps only an abridged answer, since a target can send megabytes."""
+    """A target's reply to a call was wrong.
+
+    Only an abridged answer is kept, since one can be huge.
+    """
 
     def __init__(
         self, call: Call, reply: Reply, problem: str, at: Difference | None = None
@@ -113,7 +121,7 @@ class WrongReply(Exception):
         self.is_slight = problem == WRONG_ANSWER and same(call.expected, reply.value, FOR_FLOAT32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """So that a worker can send it."""
+        """Make it fit to pickle, so that a worker can send it."""
         return WrongReply.__new__, (WrongReply,), vars(self)
 
     @property
@@ -122,7 +130,7 @@ class WrongReply(Exception):
 
 
 def judge(call: Call, reply: Reply) -> WrongReply | None:
-    """What is wrong with a reply, if anything. Raises Missing, which is neither right nor wrong."""
+    """Return what is wrong with a reply, or None. Raise Missing if it is not implemented."""
     if call.expected is ANYTHING:
         return None
     if reply.kind == "missing":
@@ -144,7 +152,10 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
 
 
 def make_calls(calls: Iterable[Call], target: Target) -> None:
-    """Raise the first wrong reply. A gap in the target does not hide a wrong answer after it."""
+    """Send calls to a target, and raise the first wrong reply, or else Missing for a gap.
+
+    A gap does not hide a wrong answer after it.
+    """
     gap, answered, asked = None, False, 0
     for batch in in_batches(calls):
         for call, reply in zip(batch, target.ask_each([c.request for c in batch]), strict=True):

@@ -16,6 +16,7 @@ INDENTED_CODE = re.compile(r"\s+((return|if|for|while)\b|[\w.\[\]\"', ]+( [-+*/]
 
 
 def parsed(source: str) -> ast.Module | None:
+    """Parse Python without warnings. Return None if it is not Python."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -29,7 +30,7 @@ def is_python(source: str) -> bool:
 
 
 def is_unfinished(source: str) -> bool:
-    """As when a bracket is still open."""
+    """Tell whether a statement needs more lines, as when a bracket is still open."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
@@ -39,7 +40,10 @@ def is_unfinished(source: str) -> bool:
 
 
 def does_something(source: str) -> bool:
-    """A heading of one word, or `total: 12`, is Python too, but nobody's code."""
+    """Tell whether a text is real code.
+
+    A one-word heading, or `total: 12`, parses too, but is not.
+    """
     tree = parsed(source)
     if tree is None:
         return False
@@ -52,7 +56,7 @@ def does_something(source: str) -> bool:
 
 
 def end_of_block(lines: list[str], start: int) -> int:
-    """After a line, and all that is indented under it or that it leaves open."""
+    """Return the index after a line and all that is indented under it or that it leaves open."""
     end = start + 1
     while end < min(len(lines), start + LONGEST_STATEMENT):
         if not GOES_ON.match(lines[end]) and not is_unfinished("\n".join(lines[start:end])):
@@ -62,7 +66,7 @@ def end_of_block(lines: list[str], start: int) -> int:
 
 
 def end_of_statement(lines: list[str], start: int) -> int | None:
-    """None if no statement starts here."""
+    """Return the index after the statement that starts at a line, or None if none does."""
     if lines[start].startswith("#"):
         return start + 1
     end = end_of_block(lines, start)
@@ -78,7 +82,7 @@ def end_of_statement(lines: list[str], start: int) -> int | None:
 
 
 def code_among(lines: list[str]) -> set[int]:
-    """The indexes of the lines that are code."""
+    """Return the indexes of the lines that are code."""
     code: set[int] = set()
     start = 0
     while start < len(lines):

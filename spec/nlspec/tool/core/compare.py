@@ -14,6 +14,8 @@ NOTHING = Described("nothing")
 
 @dataclass(frozen=True)
 class Difference:
+    """The first path at which two values differ, with what each has there."""
+
     path: JsonPath
     expected: Any
     actual: Any
@@ -25,7 +27,10 @@ class Difference:
 
 
 def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
-    """Numbers may differ by the tolerance. Keys that `expected` lacks are ignored."""
+    """Tell whether an answer equals the expected one.
+
+    Numbers may differ by the tolerance. Keys that `expected` lacks are ignored.
+    """
     if isinstance(expected, list):
         if not isinstance(actual, list) or len(expected) != len(actual):
             return False
@@ -50,7 +55,7 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
 def difference(
     expected: Any, actual: Any, tolerance: float = TOLERANCE, path: JsonPath = ()
 ) -> Difference | None:
-    """The first place at which `actual` is not the same."""
+    """Return where `actual` first differs from `expected`, or None if it does not."""
     if same(expected, actual, tolerance):
         return None
     inner: list[tuple[Any, Any, JsonPath]] = []

@@ -14,6 +14,8 @@ CURE = "Save it as UTF-8, or name its encoding, as in --encoding cp1254."
 
 
 class Decoded(NamedTuple):
+    """A file's text, and the encoding in which it was read."""
+
     text: str
     encoding: str
     is_guessed: bool  # it is not Unicode, and nobody named its encoding

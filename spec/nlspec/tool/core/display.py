@@ -1,4 +1,4 @@
-"""Showing things. Text from a user or a target passes through here, and stays text."""
+"""Formatting values, tables and prose. Text from a user or a target is escaped here."""
 
 import json
 import re
@@ -30,11 +30,12 @@ def warn(text: str) -> None:
 
 
 def markdown(text: str) -> str:
+    """Escape a text, so that Markdown shows it as it is."""
     return re.sub(r"[\\`*_\[\]<>|&~#$@]|:(?=//)", r"\\\g<0>", plain(text))
 
 
 def abridge(value: Any, room: int = 24) -> Any:
-    """A JSON value of bounded size that begins and ends as this one does."""
+    """Return a JSON value of bounded size that begins and ends as this one does."""
     if isinstance(value, Described):
         return value
     if isinstance(value, str):
@@ -56,7 +57,7 @@ def abridge(value: Any, room: int = 24) -> Any:
 
 
 def show(value: Any, exactly: bool = False) -> str:
-    """A value as JSON on one line, with words that stand for values left unquoted.
+    """Format a value as JSON on one line, with words that stand for values left unquoted.
 
     Invisible characters and loose accents are escaped. `exactly` escapes all that is not ASCII.
     """
@@ -123,7 +124,10 @@ def grid(
     style: str = "text",
     widths: Sequence[int | None] | None = None,
 ) -> str:
-    """Cells are printed as given, never re-read as numbers. Columns of numbers align right."""
+    """Lay out a table, as text or Markdown.
+
+    Cells are printed as given, never re-read as numbers. Columns of numbers align right.
+    """
     escape = markdown if style == "markdown" else plain
     cells = [[escape(str(cell)) for cell in row] for row in rows]
     numeric = [
@@ -141,6 +145,7 @@ def grid(
 
 
 def render(sections: Iterable[Section], style: str = "text") -> str:
+    """Lay out sections one after another, as text or Markdown."""
     escape, mark = (markdown, "### ") if style == "markdown" else (plain, "")
     blocks = []
     for section in sections:

@@ -22,6 +22,8 @@ PYTHON_FENCES = ("python", "python3", "py", "ipython", "ipython3", "code-cell")
 
 
 class Line(NamedTuple):
+    """One line of a document, with its position in the file."""
+
     text: str
     number: int  # in the file, from 1
     start: int  # where the line begins in the file's text
@@ -101,6 +103,7 @@ def split(text: str) -> list[Line]:
 
 
 def with_code_found(lines: list[Line]) -> list[Line]:
+    """Mark the lines of plain text that look like code."""
     code = code_among([line.text for line in lines])
     return [line._replace(is_code=i in code) for i, line in enumerate(lines)]
 
@@ -133,14 +136,14 @@ def as_code(lines: list[Line], defined: set[str]) -> list[Line]:
 
 
 def after_characters(text: str, start: int, count: int) -> int:
-    """The place that is so many characters further on in a JSON string."""
+    """Return the offset that is `count` characters further on in a JSON string."""
     for _, character in zip(range(count), JSON_CHARACTER.finditer(text, start), strict=False):
         start = character.end()
     return start
 
 
 def notebook_lines(text: str) -> list[Line]:
-    """Each cell's source, and then what it printed."""
+    """Return a notebook's lines: each cell's source, and then what it printed."""
     try:
         notebook = json.loads(text.lstrip("\ufeff"))
         starts = (string.start() + 1 for string in JSON_STRING.finditer(text))
@@ -160,7 +163,7 @@ def notebook_lines(text: str) -> list[Line]:
 
 
 def with_offsets(value: Any, starts: Iterator[int]) -> Any:
-    """A JSON value with each string as (string, start). `starts` has those of the keys too."""
+    """Pair each string of a JSON value with its offset in the file. `starts` has the keys' too."""
     if isinstance(value, str):
         return value, next(starts)
     if isinstance(value, list):
@@ -175,7 +178,10 @@ def with_offsets(value: Any, starts: Iterator[int]) -> Any:
 
 
 def cell_lines(text: str, strings: Any, cell: int) -> list[Line]:
-    """A notebook keeps a text as one string, or as a string for each line."""
+    """Split a cell's text into lines.
+
+    A notebook keeps it as one string, or as one for each line.
+    """
     lines: list[Line] = []
     for string, start in strings if isinstance(strings, list) else [strings]:
         number, passed = text.count("\n", 0, start) + 1, 0

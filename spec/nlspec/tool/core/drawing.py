@@ -26,6 +26,7 @@ MARKERS = "osD^vP*"
 
 
 def require_plottable(path: Path) -> None:
+    """Refuse a picture in an unknown format, or without matplotlib."""
     if path.suffix.lower() not in FORMATS:
         raise UserError(f"cannot draw {path}: end its name with {', '.join(FORMATS)}.")
     if not find_spec("matplotlib"):
@@ -41,6 +42,7 @@ def new_figure(width: float, height: float) -> "Figure":
 
 
 def save(figure: "Figure", path: Path) -> None:
+    """Write a figure, in the format that its suffix names."""
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     picture = BytesIO()
@@ -52,7 +54,10 @@ def save(figure: "Figure", path: Path) -> None:
 
 
 def draw_rankings(axes: "Axes", scores: Scores, metrics: tuple[str, ...]) -> None:
-    """Tied names stand close together, midway between the places that they share."""
+    """Draw a line for each name, through its rank under each metric.
+
+    Tied names stand close together.
+    """
     heights: dict[str, list[float]] = {name: [] for name in scores}
     for x, metric in enumerate(metrics):
         above = 0
@@ -71,6 +76,7 @@ def draw_rankings(axes: "Axes", scores: Scores, metrics: tuple[str, ...]) -> Non
 def draw_scores(
     axes: "Axes", scores: Scores, baselines: dict[str, float], names: dict[str, str]
 ) -> None:
+    """Draw each score as a bar, with its metric's baseline as a dashed line."""
     width = 0.8 / len(scores)
     for i, (name, colour) in enumerate(zip(scores, cycle(COLOURS))):
         offset = width * (i - (len(scores) - 1) / 2)

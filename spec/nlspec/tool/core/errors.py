@@ -5,7 +5,10 @@ from difflib import get_close_matches
 
 
 class UserError(Exception):
-    """Shown as it is, with no traceback, and with exit status 2. It names a cause and a cure."""
+    """Trouble that the user can mend.
+
+    Its message names the cause and the cure, and is all that is shown.
+    """
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
@@ -14,5 +17,6 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
+    """Return " Did you mean X?" for the closest choice, or "" if none is close."""
     found = closest(word, choices)
     return f" Did you mean {found}?" if found else ""

@@ -11,6 +11,7 @@ EXAMPLE = "as in thresholds.phrase=0.79 or kinds[0].share=0.4"
 
 
 def apply_change(settings: dict[str, Any], change: str) -> None:
+    """Change the settings in place, as one KEY=VALUE says."""
     key, equals, text = unicodedata.normalize("NFC", change).partition("=")
     steps = parse_path(key)
     if not equals or not steps:
@@ -23,6 +24,7 @@ def apply_change(settings: dict[str, Any], change: str) -> None:
 
 
 def index_in(holder: Any, step: str | int, key: str) -> Any:
+    """Return a step of a key if the table or list has it. Otherwise refuse, and say what it has."""
     if isinstance(holder, dict):
         if step in holder:
             return step
@@ -37,7 +39,7 @@ def index_in(holder: Any, step: str | int, key: str) -> Any:
 
 
 def composed(value: Any) -> Any:
-    """In NFC, like the text of a file, even where a letter is written as an escape."""
+    """Put every string in a value into NFC, even one whose letters were written as escapes."""
     if isinstance(value, dict):
         return {key: composed(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -46,7 +48,10 @@ def composed(value: Any) -> Any:
 
 
 def value_of(text: str, is_text: bool) -> Any:
-    """As in TOML, but text needs no quotes. What is not valid is reported with the fiction."""
+    """Read a VALUE as TOML would, but text needs no quotes.
+
+    A bad one is reported with the fiction.
+    """
     try:
         value = composed(tomllib.loads(f"value = {text}")["value"])
     except (ValueError, RecursionError):

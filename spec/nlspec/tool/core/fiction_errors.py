@@ -39,7 +39,10 @@ WANTED: dict[str, tuple[str, Any]] = {
 
 
 def all_bad_settings(settings: dict[str, Any]) -> list[BadSetting]:
-    """Bad keys and types are patched over in a copy, so that they hide no bad value."""
+    """List all that is wrong with a fiction's settings.
+
+    Bad keys and types are patched over in a copy, so that they hide no bad value.
+    """
     patched = deepcopy(settings)
     found = mend_keys(patched)
     found += mend_types(patched, {key for key, _ in found})
@@ -52,13 +55,14 @@ def all_bad_settings(settings: dict[str, Any]) -> list[BadSetting]:
 
 
 def is_about_a_stand_in(key: str, unread: set[str]) -> bool:
+    """Tell whether a complaint is only about a value that we put in place of an unreadable one."""
     if key == "kinds":  # the sum of the shares
         return any(re.fullmatch(r"kinds(\[\d+\](\.share)?)?", other) for other in unread)
     return within(key, unread)
 
 
 def strict_type(shape: Shape) -> Any:
-    """The type with which pydantic checks a shape."""
+    """Return the type with which pydantic checks a shape."""
     match shape:
         case Record(name, fields):
             required: dict[str, Any] = {key: (strict_type(fields[key]), ...) for key in fields}
@@ -76,6 +80,7 @@ def fiction_model() -> type[BaseModel]:
 
 
 def form_errors(settings: dict[str, Any]) -> list[ErrorDetails]:
+    """Return pydantic's errors about keys and types."""
     try:
         fiction_model().model_validate(settings)
     except ValidationError as error:
@@ -121,6 +126,7 @@ def mend_types(settings: dict[str, Any], reported: set[str]) -> list[BadSetting]
 
 
 def beyond_limits(fiction: Fiction) -> list[BadSetting]:
+    """List the settings that would make a corpus too large to compute."""
     notes = fiction.train_size + fiction.held_out_size
     if notes > LARGEST_CORPUS:
         larger = "train_size" if fiction.train_size >= fiction.held_out_size else "held_out_size"
@@ -139,7 +145,7 @@ def beyond_limits(fiction: Fiction) -> list[BadSetting]:
 
 
 def advice(key: str, fiction: Fiction) -> str:
-    """A value between 1 and 100 where a fraction belongs is probably a percentage."""
+    """Return advice if a setting seems to be a percentage where a fraction belongs, or else ""."""
     table, _, name = key.partition(".")
     percent = False
     if key == "kinds":
@@ -150,7 +156,7 @@ def advice(key: str, fiction: Fiction) -> str:
 
 
 def keys_beside(path: JsonPath) -> list[str]:
-    """The keys of the table in which a place is."""
+    """List the keys that the table around a path may have."""
     shape: Any = FICTION
     for step in path[:-1]:
         shape = shape.item if isinstance(step, int) else shape.fields[step]
@@ -158,5 +164,5 @@ def keys_beside(path: JsonPath) -> list[str]:
 
 
 def within(key: str, outer: set[str]) -> bool:
-    """Is this one of the keys, or something inside one?"""
+    """Tell whether a key is one of the `outer` keys, or lies inside one."""
     return any(key[: step.start()] in outer for step in re.finditer(r"[.\[]|$", key))

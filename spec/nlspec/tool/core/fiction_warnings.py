@@ -21,6 +21,7 @@ class Wording(NamedTuple):
 
 
 def wordings(fiction: Fiction) -> Iterator[Wording]:
+    """Yield every text of a fiction, with its key."""
     for i, kind in enumerate(fiction.kinds):
         yield Wording(f"kinds[{i}].canonical", kind.canonical, kind.name)
         for j, phrase in enumerate(kind.phrases):
@@ -32,6 +33,7 @@ def wordings(fiction: Fiction) -> Iterator[Wording]:
 
 
 def warnings_about(fiction: Fiction) -> Iterator[str]:
+    """Yield a warning for each thing in a fiction that is probably not meant."""
     if len(fiction.filler) < max(FILLER_COUNTS):
         yield (
             f"filler: the filler table uses {max(FILLER_COUNTS)} words and stops short with "
@@ -47,6 +49,7 @@ def warnings_about(fiction: Fiction) -> Iterator[str]:
 
 
 def contained_phrases(fiction: Fiction) -> Iterator[str]:
+    """Warn of each text that contains a phrase of another kind."""
     for number, (key, text, own_kind) in enumerate(wordings(fiction)):
         if number == MOST_COMPARED:
             yield f"{key}: from here on, texts are not searched for other kinds' phrases"
@@ -59,10 +62,11 @@ def contained_phrases(fiction: Fiction) -> Iterator[str]:
 
 
 def untidy_spellings(texts: Iterable[Wording]) -> Iterator[str]:
+    """Warn of stray spaces, invisible characters, and texts that differ only in case or spacing."""
     first_spelling: dict[tuple[str, ...], str] = {}
     for key, text, _ in texts:
         if text != text.strip() or not text.isprintable():
             yield f"{key}: {text!r} has a stray space or an invisible character; retype it"
-        twin = first_spelling.setdefault(tuple(tokenize(text)), text)
-        if twin != text:
-            yield f"{key}: {text!r} is {twin!r} but for case or spacing; keep one"
+        earlier = first_spelling.setdefault(tuple(tokenize(text)), text)
+        if earlier != text:
+            yield f"{key}: {text!r} is {earlier!r} but for case or spacing; keep one"

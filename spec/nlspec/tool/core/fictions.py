@@ -1,4 +1,4 @@
-"""From a file that a person typed to a valid fiction, or to a list of all that is wrong with it."""
+"""Reading a fiction's file, or else listing all that is wrong with it."""
 
 import re
 import tomllib
@@ -58,6 +58,7 @@ def published() -> Fiction:
 
 
 def parse(text: str, path: Path) -> dict[str, Any]:
+    """Parse a fiction's TOML. A syntax error is explained, line by line."""
     try:
         settings: dict[str, Any] = composed(tomllib.loads(text))
     except RecursionError:
@@ -74,7 +75,7 @@ def parse(text: str, path: Path) -> dict[str, Any]:
 
 
 def syntax_hints(text: str, error: Exception) -> str:
-    """The parser stops at the first fault, so look for the same habits on every other line too."""
+    """List the lines that seem to break TOML, each with a hint. The parser names only the first."""
     stopped_at = re.findall(r"at line (\d+)", str(error))
     found = ""
     for number, line in enumerate(text.split("\n"), 1):

@@ -17,7 +17,7 @@ from .folders import FIGURES
 
 @cache
 def figures() -> Data:
-    """Decimals, because a figure's digits say how it was rounded."""
+    """Read figures.toml. Its numbers are decimals, since their digits say how they were rounded."""
     try:
         return tomllib.loads(read_text(FIGURES), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
@@ -25,7 +25,10 @@ def figures() -> Data:
 
 
 def made_claims() -> list[str]:
-    """All but those that the edition retracts. A law cannot be retracted."""
+    """List the claims that this edition makes: all that it does not retract.
+
+    A law cannot be retracted.
+    """
     retracted = figures()["retracted_claims"]
     for name in retracted:
         if name not in CLAIMS:
@@ -36,6 +39,8 @@ def made_claims() -> list[str]:
 
 @dataclass(frozen=True)
 class PrintedFigure:
+    """A figure as the lessons print it, beside the value that is computed for it."""
+
     path: CellPath
     printed: Any
     computed: Any  # None if nothing is computed for this place
@@ -58,12 +63,13 @@ class PrintedFigure:
 
 
 def side_by_side(printed: Data, computed: Data) -> list[PrintedFigure]:
+    """Pair each printed figure with its computed value."""
     now = dict(cells(computed))
     return [PrintedFigure(path, value, now.get(path)) for path, value in cells(printed)]
 
 
 def stale(printed: Data, computed: Data) -> list[Move]:
-    """The printed cells that are not what the computed ones round to."""
+    """List the printed cells that are not what the computed ones round to."""
     return [
         Move(figure.path, figure.printed, figure.as_printed)
         for figure in side_by_side(printed, computed)

@@ -19,7 +19,7 @@ LARGEST_FILE = 2**20
 
 
 def require_readable(path: Path, largest: int) -> None:
-    """At once, before anything is read. `largest` is in bytes."""
+    """Refuse a file that is missing, a folder, or above `largest` bytes, without reading it."""
     try:
         if path.stat().st_size > largest:
             raise too_large(path, largest)
@@ -37,7 +37,7 @@ def too_large(path: Path, largest: int) -> UserError:
 
 
 def read_bytes(path: Path, largest: int) -> bytes:
-    """A pipe has no size until it is read."""
+    """Read a file or a pipe of at most `largest` bytes."""
     require_readable(path, largest)
     with path.open("rb") as file:
         data = file.read(path.stat().st_size if path.is_file() else largest + 1)
@@ -73,7 +73,7 @@ class FileKind:
 
 
 def standard_stream(path: Path) -> TextIO | None:
-    """Our own output or error stream, if that is what a path such as /dev/stdout leads to."""
+    """Return our own output or error stream, if a path such as /dev/stdout leads to it."""
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             if os.path.samestat(path.stat(), os.fstat(stream.fileno())):
@@ -82,13 +82,16 @@ def standard_stream(path: Path) -> TextIO | None:
 
 
 def is_stream(path: Path) -> bool:
-    """A device or a pipe, or a file that the shell has opened for us. It is never replaced."""
+    """Tell whether a path is a device, a pipe or a file that the shell opened.
+
+    Those are never replaced.
+    """
     opened_for_us = re.match(r"/dev/(fd/|std)|/proc/\w+/fd/", path.absolute().as_posix())
     return bool(opened_for_us or standard_stream(path)) or (path.exists() and not path.is_file())
 
 
 def require_replaceable(path: Path, kind: FileKind) -> None:
-    """A file that is not empty is replaced only if its suffix or content is of the same kind."""
+    """Refuse to replace a file that is not empty, unless its suffix or content is of this kind."""
     try:
         if path.is_dir():
             raise UserError(f"cannot write {path}: it is a folder. Name a file.")
@@ -108,7 +111,9 @@ def require_replaceable(path: Path, kind: FileKind) -> None:
 def require_outputs(
     outputs: Iterable[tuple[Path | None, FileKind]], inputs: Iterable[Path | None]
 ) -> None:
-    """Before any long work: each output can be written, and replaces no input or other output."""
+    """Refuse, before any long work, an output that cannot be written or that is also another file
+    of the command.
+    """
     taken = {os.path.realpath(path) for path in inputs if path}
     for path, kind in outputs:
         if path is None:
@@ -123,6 +128,7 @@ def require_outputs(
 
 
 def make_folder(path: Path) -> None:
+    """Make a folder and those above it, unless it exists."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -163,7 +169,7 @@ def back_up(path: Path, data: bytes, kind: FileKind) -> None:
 
 
 def replace_whole(path: Path, data: bytes) -> None:
-    """In one step, so that a full disk or Ctrl-C leaves the old file whole."""
+    """Replace a file in one step, so that a full disk or Ctrl-C leaves the old one whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(data)

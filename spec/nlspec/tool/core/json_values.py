@@ -1,4 +1,4 @@
-"""Two things to know of a JSON value before it is compared or shown."""
+"""What counts as a number in JSON, and words that stand in for a value."""
 
 from typing import Any
 
@@ -8,5 +8,5 @@ class Described(str):
 
 
 def is_number(value: Any) -> bool:
-    """Not a boolean, NaN or infinity."""
+    """Tell whether a value is a finite number. A boolean is not."""
     return type(value) in (int, float) and abs(value) < 1e308

@@ -27,6 +27,8 @@ Test = Callable[..., None]
 
 @dataclass(frozen=True)
 class Law:
+    """A law's hypothesis test, with its rule and the operation that it calls."""
+
     rule: str
     operation: str
     test: Any  # what @given returned

@@ -70,6 +70,7 @@ def transformed(lines: list[str]) -> list[str]:
 
 
 def names_defined(code: str) -> set[str]:
+    """Return every name that some code assigns, imports or defines."""
     names = set()
     for node in ast.walk(parsed(code) or ast.Module([], [])):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):

@@ -10,6 +10,8 @@ DOCUMENTS = MarkdownIt("commonmark").disable(["inline", "code", "html_block"])
 
 
 class Block(NamedTuple):
+    """A heading, a fence, a paragraph or the like, with the lines that it covers."""
+
     kind: str  # a heading's level, such as h2; or fence, html_block, paragraph and so on
     start: int  # the index of its first line
     end: int  # the index after its last line

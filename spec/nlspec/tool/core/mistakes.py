@@ -39,7 +39,7 @@ class Mistake:
 
 
 def cached_by(key: Function, function: Function) -> Stateful:
-    """A cache whose key leaves out something that matters."""
+    """Wrap a function in a cache whose key leaves out something that matters."""
 
     def make() -> Function:
         kept: dict[str, Any] = {}

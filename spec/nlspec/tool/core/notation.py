@@ -1,4 +1,4 @@
-"""The shorthand of a case, which notation.md explains, turned into calls."""
+"""Turning the shorthand of a worked case, which notation.md explains, into calls."""
 
 import re
 from functools import cache
@@ -26,6 +26,7 @@ class Loader(SafeLoader):  # type: ignore[misc]
 
 
 def runs(loader: Loader, node: yaml.Node) -> list[Any]:
+    """Expand `!runs [item, times, ...]` into a list."""
     written = loader.construct_sequence(node, deep=True)
     items = []
     for item, times in zip(written[::2], written[1::2], strict=True):
@@ -34,6 +35,7 @@ def runs(loader: Loader, node: yaml.Node) -> list[Any]:
 
 
 def count(loader: Loader, node: yaml.Node) -> str:
+    """Expand `!count [first, last]` into a text of numbers."""
     first, last = loader.construct_sequence(node)
     return " ".join(map(str, range(first, last + 1)))
 
@@ -83,7 +85,7 @@ def note(fiction: Pets, shorthand: dict[str, list[str]]) -> Note:
 
 
 def with_whole_notes(shape: Shape, value: Any, fiction: Pets) -> Any:
-    """An argument with each note in it written in full."""
+    """Return an argument with each note in it written in full."""
     match shape:
         case Record("Note"):
             return note(fiction, value)
@@ -93,6 +95,7 @@ def with_whole_notes(shape: Shape, value: Any, fiction: Pets) -> Any:
 
 
 def call(document: dict[str, Any]) -> Call:
+    """Turn one YAML document of a case into a request with its expected answer."""
     expected = document.pop("gives")
     [(operation, written)] = document.items()
     parameters = OPERATIONS[operation].parameters
@@ -108,6 +111,7 @@ def call(document: dict[str, Any]) -> Call:
 
 
 def calls(source: str) -> tuple[Call, ...]:
+    """Turn a case's source into its calls, which must all be to one operation."""
     found = tuple(call(document) for document in yaml.load_all(source, Loader))
     if len({each.request.operation for each in found}) != 1:
         raise ValueError("a case calls exactly one operation")

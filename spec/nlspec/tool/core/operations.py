@@ -22,6 +22,8 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Operation:
+    """One function of the contract, with what the reference's annotations do not say of it."""
+
     function: Callable[..., Any]
     purpose: str
     rule: str = ""  # for checks of the whole of it. A procedure or a system has a rule of its own.

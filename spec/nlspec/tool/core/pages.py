@@ -1,4 +1,4 @@
-"""A note's page, read into its title, its rules and their cases."""
+"""Reading the notes' pages into rules and worked cases."""
 
 import re
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ NOT_PROSE = ("h1", "h2", "h3", "h4", "fence", "html_block")
 
 @dataclass(frozen=True)
 class Rule:
+    """One sentence of behaviour, with the prose around its example."""
+
     id: str
     sentence: str
     builds_on: tuple[str, ...]  # the rules that it takes for granted
@@ -32,6 +34,8 @@ class Rule:
 
 @dataclass(frozen=True)
 class Page:
+    """A note's page, as it was read."""
+
     path: Path
     title: str
     rules: list[Rule]
@@ -95,7 +99,7 @@ def read_case(rule_id: str, fence: Block) -> Check:
 
 @cache
 def pages() -> dict[str, Page]:
-    """Every page in notes/, by its note's id, in the order of the numbers."""
+    """Read every page in notes/, by its note's id, in the order of the numbers."""
     paths = list(NOTES.glob("[!.]*.md"))
     for path in paths:
         if not re.fullmatch(NOTE_ID, path.stem):
@@ -106,7 +110,9 @@ def pages() -> dict[str, Page]:
 
 @cache
 def rules() -> dict[str, Rule]:
-    """In page order, except that a rule follows those that it builds on."""
+    """Return every rule by its id, in page order, except that a rule follows those that it builds
+    on.
+    """
     listed = {rule.id: rule for page in pages().values() for rule in page.rules}
     ordered: dict[str, Rule] = {}
 
@@ -125,18 +131,19 @@ def rules() -> dict[str, Rule]:
 
 
 def cases() -> list[Check]:
+    """List the worked cases of all pages."""
     return [case for page in pages().values() for case in page.cases]
 
 
 def rules_of(operation: str) -> list[Rule]:
-    """The rules that have a case for an operation, in page order."""
+    """List the rules that have a case for an operation, in page order."""
     wanted = dict.fromkeys(case.rule for case in cases() if case.operation == operation)
     return [rules()[name] for name in wanted]
 
 
 @cache
 def main_rule(variant: Variant) -> str:
-    """The rule under which the whole of a part is checked.
+    """Return the rule under which a variant's generated checks are filed.
 
     For a procedure or a system, that is the first rule whose sentence quotes its name.
     """

@@ -1,4 +1,4 @@
-"""What asking for an operation looks like, and what can come back."""
+"""Requests, replies, and what a target must offer."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -24,6 +24,7 @@ class Request:
 
     @classmethod
     def of(cls, operation: str, *args: Any, **kwargs: Any) -> "Request":
+        """Make a request from arguments as a function takes them."""
         by_position = dict(zip(OPERATIONS[operation].parameters, args, strict=False))
         return cls(operation, by_position | kwargs)
 
@@ -70,7 +71,10 @@ class PreparedRequest(Request):
 
 @dataclass(frozen=True)
 class Reply:
-    """`value` is the answer, or else a message. `broken` is a crash, a time-out or bad protocol."""
+    """What a target gave for a request.
+
+    `value` is the answer, or else a message. `broken` is a crash, a time-out or bad protocol.
+    """
 
     kind: Literal["answer", "refusal", "missing", "error", "broken"]
     value: Any
@@ -91,12 +95,15 @@ class Target(Protocol):
     def ask(self, request: Request) -> Reply: ...
 
     def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
-        """One after another. A program may have been asked more of them than the caller reads."""
+        """Yield the reply to each request in turn.
+
+        A program may be asked more than the caller reads.
+        """
         return map(self.ask, requests)
 
     def reset(self) -> None:
-        """Let go of any process. The next request, if there is one, starts afresh."""
+        """Stop any process. The next request, if there is one, starts another."""
 
 
 class GivenUp(Exception):
-    """The target broke down too often to be asked this."""
+    """The target has crashed or hung too often to be asked this."""

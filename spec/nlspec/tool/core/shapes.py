@@ -41,12 +41,13 @@ Shape = Scalar | ListOf | FixedList | Record
 
 
 def shapes_in(annotated: Any) -> dict[str, Shape]:
-    """The shape of each annotated name of a function or a class."""
+    """Return the shape of each annotated name of a function or a class."""
     hints = get_type_hints(annotated, include_extras=True)
     return {name: shape_of(hint) for name, hint in hints.items()}
 
 
 def shape_of(hint: Any) -> Shape:
+    """Turn a type annotation into a shape."""
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is UnionType:  # a record, or the JSON that spells it
         return shape_of(arguments[0])
@@ -64,6 +65,7 @@ def shape_of(hint: Any) -> Shape:
 
 
 def annotated_shape(base: type, annotation: Any) -> Shape:
+    """Turn `Annotated[base, annotation]` into a shape, with a role or with choices."""
     if isinstance(annotation, str):
         return Scalar(base, role=annotation)
     if isinstance(annotation, dict):
@@ -72,7 +74,7 @@ def annotated_shape(base: type, annotation: Any) -> Shape:
 
 
 def describe(shape: Shape, by_name: Collection[str] = ()) -> str:
-    """A record inside it is spelt out, unless it is one of those that go by name."""
+    """Write a shape as the contract does. Records are written out, except those in `by_name`."""
 
     def inner(member: Shape) -> str:
         if isinstance(member, Record) and member.name in by_name:
@@ -111,7 +113,7 @@ def has_shape(shape: Shape, value: Any) -> bool:
 
 
 def members(shape: Shape, value: Any) -> list[tuple[str | int, Shape, Any]]:
-    """What stands directly inside a value, as (step, shape, value), if its outside is right."""
+    """List the children of a value, as (step, shape, value), if it is the right container."""
     match shape:
         case Record(_, fields) if isinstance(value, dict):
             return [(key, fields[key], value.get(key, NOTHING)) for key in fields]
@@ -123,7 +125,7 @@ def members(shape: Shape, value: Any) -> list[tuple[str | int, Shape, Any]]:
 
 
 def shape_difference(shape: Shape, value: Any, path: JsonPath = ()) -> Difference | None:
-    """The first place at which a value does not have the shape."""
+    """Return where a value first lacks the shape, or None if it has it."""
     if has_shape(shape, value):
         return None
     for step, member, item in members(shape, value):

@@ -14,7 +14,7 @@ def on_windows() -> bool:
 
 
 def quoted(words: Iterable[str]) -> str:
-    """A command to be copied. cmd.exe and PowerShell share only double quotes."""
+    """Join words into a command that can be pasted into this system's shell."""
     if not on_windows():
         return shlex.join(words)
     return " ".join(map(quoted_for_windows, words))
@@ -26,14 +26,21 @@ def runnable(command: list[str]) -> list[str]:
 
 
 def quoted_for_windows(word: str) -> str:
-    """The two shells escape a double quote differently. In a --cmd, a single one does as well."""
+    """Quote a word for both cmd.exe and PowerShell.
+
+    They escape a double quote differently, so it becomes a single one, which does as well in a
+    --cmd.
+    """
     if re.fullmatch(r"[\w.:/\\=+-]+", word):
         return word
     return '"' + word.replace('"', "'") + '"'
 
 
 def command_words(command: str) -> list[str]:
-    """As a POSIX shell would split it. On Windows a backslash belongs to a path, and stays."""
+    """Split a command as a POSIX shell would.
+
+    On Windows a backslash belongs to a path, and stays.
+    """
     splitter = shlex.shlex(command, posix=True)
     splitter.whitespace_split = True
     splitter.commenters = ""
@@ -43,12 +50,12 @@ def command_words(command: str) -> list[str]:
 
 
 def program_path(name: str) -> str:
-    """Unless it is told, Windows finds `node.exe` but not `npx.cmd`."""
+    """Return the name by which to start a program. By itself, Windows would not find `npx.cmd`."""
     return (shutil.which(name) or name) if on_windows() else name
 
 
 def expanded(names: Iterable[str]) -> list[str]:
-    """The shells of Windows leave a pattern such as *.py to the program."""
+    """Expand patterns such as *.py, which the shells of Windows leave to the program."""
     found = []
     for name in names:
         is_pattern = on_windows() and not os.path.lexists(name)

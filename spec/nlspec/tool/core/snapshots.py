@@ -1,4 +1,4 @@
-"""The files under golden/."""
+"""Snapshots of tables: where they lie under golden/, and what they hold."""
 
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ def snapshot_path(fiction: Path, table: str) -> Path:
 
 
 def read_snapshot(path: Path) -> Any:
+    """Read a snapshot. One that is not YAML reads as empty."""
     try:
         return yaml.load(read_text(path), SafeLoader)
     except yaml.YAMLError:
@@ -31,7 +32,9 @@ def snapshots_of(study: Study) -> dict[str, Any]:
 
 
 def rounded(data: Any) -> Any:
-    """Ten digits: inside the tolerance, and clear of the noise that would clutter a diff."""
+    """Round every number to ten digits: within the tolerance, but clear of noise that clutters a
+    diff.
+    """
     if isinstance(data, dict):
         return {key: rounded(value) for key, value in data.items()}
     if isinstance(data, float):

@@ -19,6 +19,7 @@ OPTIONS = pytest.StashKey[Options]()
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
+    """Read our flags, and set hypothesis's defaults before it reads its own."""
     config.addinivalue_line("markers", "rule(id): the rule that a test of the spec bears out")
     try:
         options = config.stash[OPTIONS] = options_of(config)

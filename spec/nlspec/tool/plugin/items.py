@@ -30,6 +30,8 @@ class PageFile(pytest.File):
 
 
 class CheckItem(pytest.Item):
+    """One check as a test. It reports its status in `user_properties`, which xdist passes on."""
+
     def __init__(self, check: Check, page: PageFile, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.check, self.page = check, page

@@ -12,6 +12,7 @@ from nlspec.tool.core.errors import UserError
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """Add our flags to pytest."""
     add = parser.getgroup("nlspec").addoption
     add("--impl", metavar="FILE_OR_MODULE", help="judge this Python code; write it as --impl=...")
     add("--cmd", "--impl-cmd", metavar="COMMAND", help="judge this program")

@@ -51,7 +51,10 @@ class LessonItem(pytest.Item):
 
 
 class ProofSession(Session):
-    """The pages' cases are collected as checks. The laws and proof/ are ordinary tests."""
+    """The hooks of the proof.
+
+    The pages' cases are collected as checks. The laws and proof/ are ordinary tests.
+    """
 
     def __init__(self, config: pytest.Config, options: Options) -> None:
         runner = Runner(options, suite.own_checks())
@@ -96,12 +99,14 @@ class ProofSession(Session):
                 items.append(LessonItem.from_parent(session, file=file, part=part, test=test))
 
     def is_selected(self, item: pytest.Item, rule: str) -> bool:
+        """Tell whether --only and --quick keep one of our tests."""
         if law := law_of(item):
             return any(check.id == law.id for check in self.runner.checks)
         is_case = isinstance(item, CheckItem)  # only the selected ones were collected
         return is_case or not self.only or bool(self.only & {rule, note_of(rule)})
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Record each test's status, and the figures and claims that it reports."""
         properties: list[tuple[str, Any]] = report.user_properties
         rule, status = dict(properties).get("rule"), status_of(report)
         is_ours = rule or "lesson" in dict(properties)
@@ -111,6 +116,7 @@ class ProofSession(Session):
             self.shown.add(properties, report.passed)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        """Print the lessons' tables, the claims, any causes, and the verdict."""
         outcomes = [
             (rule, status)
             for rule, status in self.statuses.values()
@@ -134,7 +140,7 @@ class ProofSession(Session):
         terminalreporter.write_line("\n\n".join(blocks))
 
     def offered_patch(self) -> str:
-        """It is saved in pytest's cache, or else in a temporary folder."""
+        """Save a patch for figures.toml in pytest's cache, and return the text that offers it."""
         name = Path(os.path.relpath(FIGURES, self.config.rootpath)).as_posix()
         text = patch(self.shown.corrections, self.shown.retractions, name)
         cache = getattr(self.config, "cache", None)

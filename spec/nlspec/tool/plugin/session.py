@@ -1,4 +1,4 @@
-"""What a run of the proof and a check of a target share: collecting pages, and hearing reports."""
+"""The hooks that the proof and the check of a target share: collecting pages, and printing less."""
 
 import gc
 import os
@@ -17,7 +17,7 @@ from .items import PageFile
 
 
 def is_in(path: Path, folder: Path) -> bool:
-    """Also through a symbolic link."""
+    """Tell whether a file lies directly in a folder, even through a symbolic link."""
     return path.parent.resolve() == folder.resolve()
 
 
@@ -55,6 +55,7 @@ class Session:
         return None
 
     def page_file(self, file_path: Path, parent: pytest.Collector) -> PageFile:
+        """Make the node for a page's checks."""
         # pytest's own id for a file outside the root is no path, so it could not be run again.
         node_id = file_path.as_posix()
         with suppress(ValueError):  # on another drive

@@ -34,7 +34,10 @@ def is_of_the_proof(path: Path) -> bool:
 
 
 class TargetSession(Session):
-    """Under xdist, the workers' reports are all that reaches the process that gives the verdict."""
+    """The hooks of a run with a target.
+
+    Under xdist, the workers' reports are all that reaches the process that gives the verdict.
+    """
 
     def __init__(self, config: pytest.Config, options: Options) -> None:
         runner = Runner(options)
@@ -107,6 +110,7 @@ class TargetSession(Session):
         return replace(runner.report(results), command=self.command)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        """Print the causes, the advice, the table by note and the verdict."""
         report = self.report
         if self.trouble:
             blocks = [self.trouble]

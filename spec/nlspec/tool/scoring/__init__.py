@@ -1,7 +1,7 @@
 """The lessons' tables for a reader's own data. docs/scoring.md describes the two functions.
 
 records, columns, tagged_files, alignment, text_files    reading what people have
-schemes, words                                           tags as spans, and texts as tokens
+tagged, schemes, words                                   tags as spans, and texts as tokens
 rows, labels, summaries                                  counting, for all texts at once
 bootstrap, comparison, conclusions, report               what the scores mean
 """

@@ -1,4 +1,4 @@
-"""Does a system's file have gold's sentences and tokens, in gold's order?"""
+"""Checking that a system's file has gold's sentences and tokens, in gold's order."""
 
 import numpy as np
 
@@ -10,7 +10,10 @@ from .tagged import NamedRows, Tagged
 
 
 def require_alignment(gold: Tagged, system: Tagged) -> None:
-    """A token that is spelt otherwise gets a warning. One that has moved is refused."""
+    """Refuse a system that does not line up with gold.
+
+    A token that is spelt otherwise gets a warning. One that has moved is refused.
+    """
     sentence = first_uneven_sentence(gold, system)
     if gold.words and system.words:
         compare_words(gold, system, WordPairs(gold.words, system.words), sentence)
@@ -19,6 +22,7 @@ def require_alignment(gold: Tagged, system: Tagged) -> None:
 
 
 def first_uneven_sentence(gold: Tagged, system: Tagged) -> int | None:
+    """Return the first sentence whose length differs or that one file lacks, or None."""
     wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
     shared = min(len(wanted), len(found))
     differing = np.flatnonzero(wanted[:shared] != found[:shared])
@@ -28,6 +32,7 @@ def first_uneven_sentence(gold: Tagged, system: Tagged) -> int | None:
 
 
 def uneven(gold: Tagged, system: Tagged, sentence: int) -> BadData:
+    """Make the error for such a sentence."""
     wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
     if sentence < min(len(wanted), len(found)):
         token = int(gold.tags.rows.starts[sentence] + min(wanted[sentence], found[sentence]))
@@ -40,7 +45,9 @@ def uneven(gold: Tagged, system: Tagged, sentence: int) -> BadData:
 
 
 def location(tagged: Tagged, sentence: int, token: int) -> str:
-    """Of a token, or of the end of its sentence or file, if that comes first."""
+    """Return the file and line of a token, or of the end of its sentence or file if that comes
+    first.
+    """
     rows = tagged.tags.rows
     if sentence >= len(rows.lengths):
         return tagged.origin.at(max(int(tagged.lines[-1]) + 1, int(tagged.sentence_ends[-1])))
@@ -50,6 +57,7 @@ def location(tagged: Tagged, sentence: int, token: int) -> str:
 
 
 def misalignment(in_gold: str, in_system: str, why: str) -> BadData:
+    """Make the error for two places that do not line up."""
     return BadData(
         f"{in_system} does not line up with {in_gold}: {why}. A system must tag gold's tokens, "
         "in the same sentences and the same order."
@@ -64,6 +72,7 @@ class WordPairs:
         self.size = min(len(gold.rows.items), len(system.rows.items))
 
     def numbered(self, ignoring_case: bool) -> tuple[Integers, Integers]:
+        """Number both sides' words alike, so that they can be compared as integers."""
         numbering: Numbering[str] = Numbering()
         sides = []
         for words in (self.gold, self.system):
@@ -72,7 +81,10 @@ class WordPairs:
         return sides[0], sides[1]
 
     def moved(self) -> Flags:
-        """Tokens that differ, and are not merely respelt. All of them, if most tokens differ."""
+        """Flag the tokens that differ, and are not merely respelt.
+
+        All of them, if most tokens differ.
+        """
         wanted, found = self.numbered(ignoring_case=True)
         differs: Flags = wanted != found
         if differs.sum() > max(self.size / 2, 5):
@@ -84,7 +96,7 @@ class WordPairs:
         return moved
 
     def in_another_sentence(self, wanted: Integers, found: Integers, differs: Flags) -> Flags:
-        """Two sentences of one length have changed places."""
+        """Flag the tokens of two sentences of one length that have changed places."""
         rows = self.gold.rows
         changed = np.unique(rows.owners[: self.size][differs]).tolist()
         parts = [slice(rows.starts[n], rows.starts[n] + rows.lengths[n]) for n in changed]
@@ -97,6 +109,7 @@ class WordPairs:
 
 
 def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int | None) -> None:
+    """Refuse tokens that have moved, and warn of those that are only spelt otherwise."""
     wanted, found = pairs.numbered(ignoring_case=False)
     differing = np.flatnonzero(wanted != found)
     if not differing.size:

@@ -1,4 +1,4 @@
-"""The paired bootstrap: would a lead survive another sample of the same sort of texts?"""
+"""The paired bootstrap: would a lead survive another sample of such texts?"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
@@ -17,11 +17,12 @@ Metrics = Callable[[Tallies], dict[str, Floats]]  # from the tallies' sums to th
 
 
 def with_progress(items: Iterable[Item], doing: str) -> Iterable[Item]:
-    """A bar appears on a terminal, once the work has taken a moment."""
+    """Show a progress bar on a terminal, once the work has taken a moment."""
     return tqdm(items, doing, delay=0.5, leave=False, disable=None)
 
 
 def scores_of(tallies: Tallies, metrics: Metrics) -> dict[str, float]:
+    """Compute the scores on the data as it is."""
     sums = {name: tally.sum(keepdims=True) for name, tally in tallies.items()}
     return {metric: float(score[0]) for metric, score in metrics(sums).items()}
 
@@ -29,7 +30,7 @@ def scores_of(tallies: Tallies, metrics: Metrics) -> dict[str, float]:
 def resampled_scores(
     tallies: Mapping[str, Tallies], metrics: Metrics, seed: int
 ) -> dict[str, dict[str, Floats]]:
-    """Each candidate's scores on the same resamples, each drawn with replacement."""
+    """Compute each candidate's scores on the same resamples, each drawn with replacement."""
     table = np.array([tally for own in tallies.values() for tally in own.values()])
     size = table.shape[1]
     generator = np.random.default_rng(seed)
@@ -43,5 +44,5 @@ def resampled_scores(
 
 
 def interval(ahead: Floats, behind: Floats) -> list[float]:
-    """The middle 95% of the lead over the resamples."""
+    """Return the middle 95% of the lead over the resamples."""
     return [float(end) for end in np.percentile(ahead - behind, [2.5, 97.5])]

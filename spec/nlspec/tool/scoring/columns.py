@@ -27,7 +27,10 @@ def looks_like_a_tag(field: str) -> bool:
 
 
 def fields_of(line: str) -> list[str]:
-    """Where tabs part the columns, a token or a label may have spaces in it."""
+    """Split a line into its columns.
+
+    Where tabs part the columns, a token or a label may have spaces in it.
+    """
     line = line.rstrip(" \t\xa0")
     if line.startswith("-DOCSTART-"):
         return []
@@ -40,6 +43,8 @@ def fields_of(line: str) -> list[str]:
 
 
 class Columns:
+    """A file of columns, with its token lines found and grouped into sentences."""
+
     def __init__(self, origin: Input, lines: list[str]) -> None:
         self.origin = origin
         numbering: Numbering[str] = Numbering()
@@ -58,7 +63,7 @@ class Columns:
         self.lengths: Integers = np.unique(sentences, return_counts=True)[1]
 
     def flags(self, of_different_lines: list[bool]) -> Flags:
-        """For every line of the file."""
+        """Spread a flag for each different line over all lines of the file."""
         return np.array(of_different_lines, np.bool_)[self.numbers]
 
     def usual_width(self) -> int:
@@ -66,7 +71,10 @@ class Columns:
         return max(widths, key=lambda width: widths[width], default=2)
 
     def comments(self) -> Flags:
-        """A line that starts with # is a token if it has the usual columns and ends in a tag."""
+        """Flag the comments, with a warning.
+
+        A line that starts with # is a token if it has the usual columns and ends in a tag.
+        """
         tags = {row[-1] for row in self.fields if row and not row[0].startswith("#")}
         are_bare = not any(map(PREFIXED.fullmatch, tags))
 
@@ -84,7 +92,10 @@ class Columns:
         return found
 
     def without_header(self, token_lines: Integers) -> Integers:
-        """A header ends in a word such as `tag`, or in no tag while the next lines all do."""
+        """Drop the first line if it is a header.
+
+        A header ends in a word such as `tag`, or in no tag while the next lines all do.
+        """
         if len(token_lines) < 2:
             return token_lines
         first, *others = [self.fields[n][-1] for n in self.numbers[token_lines[:200]]]
@@ -95,6 +106,7 @@ class Columns:
         return token_lines[1:]
 
     def require_whole_lines(self) -> None:
+        """Refuse a line with too few columns, or columns that are parted by commas."""
         is_short = self.flags([len(row) < self.width for row in self.fields])[self.token_lines]
         if is_short.any():
             location = self.origin.at(int(self.token_lines[is_short.argmax()]) + 1)
@@ -110,6 +122,7 @@ class Columns:
             )
 
     def column(self, index: int) -> NamedRows:
+        """Return one column, sentence by sentence."""
         numbers = self.numbers[self.token_lines]
         used = np.flatnonzero(np.bincount(numbers))
         names: Numbering[str] = Numbering()
@@ -118,7 +131,7 @@ class Columns:
         return NamedRows(Rows(name_of_line[numbers], self.lengths), list(names))
 
     def words(self, tag_columns: int) -> NamedRows | None:
-        """The first column, or the second if the first only numbers the tokens."""
+        """Return the tokens: the first column, or the second if the first only numbers them."""
         if self.width <= tag_columns:
             return None
         first = self.column(0)
@@ -132,7 +145,7 @@ class Columns:
         return Tagged(self.origin, self.column(index), self.words(tag_columns), lines, ends)
 
     def gold_and_predicted(self) -> tuple[Tagged, Tagged]:
-        """conlleval's layout."""
+        """Read the last two columns as gold and prediction, which is conlleval's layout."""
         if self.width >= 2:
             gold, predicted = self.tagged(-2, 2), self.tagged(-1, 2)
             known = [

@@ -13,6 +13,8 @@ from .records import BadData, unused_name
 
 
 class Comparison:
+    """The scores of the systems and of the dumb procedures, on the data and on its resamples."""
+
     def __init__(
         self,
         systems: Mapping[str, Tallies],
@@ -31,6 +33,7 @@ class Comparison:
         self.resampled = resampled_scores(tallies, metrics, seed)
 
     def lead(self, metric: str, ahead: str, behind: str) -> Data:
+        """Return one lead on a metric, with its interval and whether it may be luck."""
         low, high = interval(self.resampled[ahead][metric], self.resampled[behind][metric])
         return {
             "ahead": ahead,
@@ -41,7 +44,7 @@ class Comparison:
         }
 
     def leads(self, metric: str, baseline_by: str | None) -> list[Data]:
-        """Of each system over each that ranks below it, and over the baseline."""
+        """List the lead of each system over each that ranks below it, and over the baseline."""
         ranked = order(self.systems, metric)
         pairs = list(combinations(ranked, 2))
         if baseline_by:
@@ -49,7 +52,10 @@ class Comparison:
         return [self.lead(metric, ahead, behind) for ahead, behind in pairs]
 
     def result(self, ranked: Sequence[str], baseline_by: Mapping[str, str], settings: Data) -> Data:
-        """`baseline_by` has, for each metric, the dumb procedure whose score is its baseline."""
+        """Return the JSON of a score.
+
+        `baseline_by` has, for each metric, the dumb procedure whose score is its baseline.
+        """
         settings = settings | {"resamples": RESAMPLES, "seed": self.seed}
         signed = [f"{key}:{value}" for key, value in settings.items()]
         return {

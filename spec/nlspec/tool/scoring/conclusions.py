@@ -22,6 +22,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def conclusions(result: Data) -> list[str]:
+    """Write all the conclusions."""
     said = [*against_baselines(result), *winners(result), *room(result), *padding(result)]
     if not result["baselines"]:
         said.append("There is no baseline. Give --source, to see what the copy and the lead get.")
@@ -31,7 +32,10 @@ def conclusions(result: Data) -> list[str]:
 
 
 def against_baselines(result: Data) -> Iterator[str]:
-    """Metrics with no room are left to their own sentence."""
+    """Say which systems fail to beat a baseline, or may beat it by luck.
+
+    A baseline of 1 is left out.
+    """
     metrics_of: dict[str, list[str]] = defaultdict(list)  # by what is to be said of them
     for metric in result["rankings"]:
         if level(result["baselines"].get(metric, 1)) == 1:
@@ -52,6 +56,7 @@ def against_baselines(result: Data) -> Iterator[str]:
 
 
 def winners(result: Data) -> Iterator[str]:
+    """Say who wins on each metric, and whether the main lead may be luck."""
     if len(result["systems"]) == 1:
         return
     metrics_of: dict[str, list[str]] = {}
@@ -71,6 +76,7 @@ def winners(result: Data) -> Iterator[str]:
 
 
 def room(result: Data) -> Iterator[str]:
+    """Name the metrics whose baseline is at or near 1."""
     for metric, baseline in result["baselines"].items():
         if 1 - baseline < LITTLE_ROOM:
             amount = "no" if level(baseline) == 1 else "little"
@@ -79,7 +85,7 @@ def room(result: Data) -> Iterator[str]:
 
 
 def padding(result: Data) -> Iterator[str]:
-    """The filler test."""
+    """Say what the filler test adds to each system's recall and F1."""
     if "filler" not in result:
         return
     rises = []

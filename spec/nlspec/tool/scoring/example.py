@@ -9,6 +9,7 @@ from nlspec.tool.core.fictions import published
 
 
 def columns(notes: list[Note], rows: list[Row]) -> str:
+    """Write notes and their rows as CoNLL columns."""
     lines = []
     for note, row in zip(notes, rows, strict=True):
         for token, label in zip(tokenize(note["text"]), row, strict=True):
@@ -18,7 +19,7 @@ def columns(notes: list[Note], rows: list[Row]) -> str:
 
 
 def example(folder: Path) -> tuple[dict[Path, str], list[list[str]]]:
-    """The text of each file, and the arguments of the two commands that score them."""
+    """Return the text of each file, and the arguments of the two commands that score them."""
     study = Study(published())
     gold, train = folder / "gold.conll", folder / "train.conll"
     reference, source = folder / "reference.txt", folder / "source.txt"

@@ -27,10 +27,11 @@ def score_labels(
     seed: int = 0,
     encoding: str | None = None,
 ) -> Data:
-    """What `nlspec score labels --format json` prints. Bad input raises ValueError.
+    """Score tags against gold, and return what `nlspec score labels --format json` prints.
 
-    Each input is a file, or a list of sentences. A sentence is a list of tags, or a dictionary
-    with "tokens" and "tags". `systems` is a list of files, or a dictionary of inputs by name.
+    Bad input raises ValueError. Each input is a file, or a list of sentences. A sentence is a list
+    of tags, or a dictionary with "tokens" and "tags". `systems` is a list of files, or a dictionary
+    of inputs by name.
     """
     gold_input = Input.of(gold, "gold", encoding)
     inputs = named_inputs(systems, encoding)
@@ -63,6 +64,7 @@ def score_labels(
 
 
 def metrics(sums: Tallies) -> dict[str, Floats]:
+    """Compute the metrics from the sums of the sentences' tallies."""
     precision = ratio(sums["hits"], sums["spans"])
     recall = ratio(sums["hits"], sums["gold spans"])
     return {
@@ -76,12 +78,12 @@ def metrics(sums: Tallies) -> dict[str, Floats]:
 
 
 def commonest(items: Integers) -> int:
-    """A tie goes to the item that stands first."""
+    """Return the commonest item. A tie goes to the item that stands first."""
     return int(items[np.argmax(np.bincount(items)[items])])
 
 
 def sentence_kinds(marks: Marks, fallback: int) -> Integers:
-    """The commonest mark of each sentence. A tie goes to the mark that stands first."""
+    """Return the commonest mark of each sentence. A tie goes to the mark that stands first."""
     marked = marks.kinds.only(marks.marked)
     pairs = marked.owners * (marked.items.max(initial=0) + 1) + marked.items
     _, pair_numbers, counts = np.unique(pairs, return_inverse=True, return_counts=True)
@@ -115,6 +117,7 @@ class Task:
         self.wanted = self.marked_words(self.gold)
 
     def size(self) -> dict[str, int]:
+        """Count gold's sentences, tokens and spans."""
         return {
             "sentences": len(self.kinds),
             "tokens": len(self.gold.roles),
@@ -123,7 +126,7 @@ class Task:
         }
 
     def marks_of(self, tagged: Tagged) -> Marks:
-        """In gold's scheme, so that tags can be compared."""
+        """Read a file's tags, in gold's scheme so that the two can be compared."""
         marks, scheme = marks_and_scheme(tagged, self.kind_numbers)
         names = list(self.kind_numbers)
         used = {names[kind] for kind in np.unique(marks.kinds.items[marks.marked])}
@@ -146,10 +149,12 @@ class Task:
         return Ngrams(self.words.only(marks.marked), 1, int(self.words.items.max()) + 1)
 
     def tallies_of(self, system: Tagged) -> Tallies:
+        """Line a system up with gold, and tally it."""
         require_alignment(self.tagged, system)
         return self.tallies(self.marks_of(system))
 
     def tallies(self, marks: Marks) -> Tallies:
+        """Count, for each sentence, all that the metrics need."""
         sentences = self.gold.kinds
         same_kind = marks.kinds.items == sentences.items
         spans = self.spans_of(marks)
@@ -171,11 +176,12 @@ class Task:
         return {name: np.asarray(tally, np.float64) for name, tally in tallies.items()}
 
     def everywhere(self, kind: int, role: int) -> Marks:
+        """Return the marks of one tag on every token."""
         size = len(self.gold.roles)
         return Marks(Rows(np.full(size, kind), self.gold.kinds.lengths), np.full(size, role))
 
     def dumb_procedures(self, training: Marks) -> tuple[dict[str, Marks], dict[str, str]]:
-        """By name; and for each metric, the name of its dumbest procedure (NL70)."""
+        """Return the dumb procedures by name, and the name of each metric's dumbest (NL70)."""
         if not training.marked.any():
             raise BadData("the training file marks no token. Is it the right file?")
         names = list(self.kind_numbers)

@@ -9,7 +9,7 @@ from nlspec.tool.core.drawing import draw_rankings, draw_scores, new_figure, sav
 
 
 def plot_scores(result: Data, path: Path) -> None:
-    """The result of `nlspec score`."""
+    """Draw the rankings, and each score beside its baseline."""
     scores, metrics = result["systems"], tuple(result["rankings"])
     figure = new_figure(10, 7)
     above, below = figure.subplots(2)
@@ -22,5 +22,7 @@ def plot_scores(result: Data, path: Path) -> None:
 
 
 def as_label(name: str) -> str:
-    """matplotlib would take $ for mathematics, and hide a label that starts with _."""
+    """Escape a name for matplotlib, which takes $ for mathematics and hides a label that starts
+    with _.
+    """
     return " " + shorten(plain(name), 40).replace("$", r"\$")

@@ -1,4 +1,4 @@
-"""What is to be scored, as the lines of a file or as records, and how each input is named."""
+"""Reading an input of `score`, a file or a list, as lines or as JSON records."""
 
 import json
 import os
@@ -37,7 +37,10 @@ class Input:
 
     @classmethod
     def of(cls, given: Given, role: str, encoding: str | None = None) -> "Input":
-        """A file that is missing or too large is refused here, before any is read."""
+        """Make an input.
+
+        A file that is missing or too large is refused here, before any is read.
+        """
         if not isinstance(given, str | os.PathLike):
             return cls(role, items=list(given))
         name = os.fspath(given)
@@ -51,9 +54,11 @@ class Input:
         return cls(name, path, field if has_field else None, encoding=encoding)
 
     def at(self, line: int) -> str:
+        """Name a line of the file, or an item of the list."""
         return f"{self.path}:{line}" if self.path else f"{self.name}, item {line}"
 
     def lines(self) -> list[str]:
+        """Read the file's lines. A list has none."""
         if self.path is None:
             return []
         try:
@@ -65,7 +70,7 @@ class Input:
         return lines if lines[-1] else lines[:-1]
 
     def records(self, lines: list[str]) -> Records | None:
-        """None, if the lines are not JSON Lines."""
+        """Parse the lines as JSON Lines, or return None if they are not."""
         if self.path is None:
             return dict(enumerate(self.items, 1))
         has_suffix = self.path.suffix.lower() in (".jsonl", ".ndjson", ".json")
@@ -83,6 +88,7 @@ class Input:
         return {number: self.parsed(line, number) for number, line in numbered if is_record(line)}
 
     def parsed(self, line: str, number: int) -> Any:
+        """Parse one line of JSON."""
         try:
             return json.loads(line)
         except (ValueError, RecursionError) as error:
@@ -92,7 +98,7 @@ class Input:
             ) from None
 
     def value(self, record: Any, field: str | None, number: int) -> Any:
-        """With no field, the record itself."""
+        """Return a field of a record, or with no field the record itself."""
         if field is None:
             return record
         if not isinstance(record, Mapping) or field not in record:
@@ -109,7 +115,7 @@ def is_record(line: str) -> bool:
 
 
 def first_of(records: Records) -> Any:
-    """Its fields stand for those of all. None, if there is no record."""
+    """Return the first record, whose fields stand for those of all, or None."""
     return next(iter(records.values()), None)
 
 
@@ -118,7 +124,10 @@ def some_of(names: Iterable[object]) -> str:
 
 
 def named_inputs(systems: Systems, encoding: str | None) -> dict[str, Input]:
-    """Each file goes by its name, or by its whole path if another has that name too."""
+    """Name the systems.
+
+    Each file goes by its name, or by its whole path if another has that name too.
+    """
     if isinstance(systems, Mapping):
         return {name: Input.of(given, name, encoding) for name, given in systems.items()}
     if isinstance(systems, str) or not all(isinstance(s, str | os.PathLike) for s in systems):

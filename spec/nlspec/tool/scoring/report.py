@@ -13,6 +13,8 @@ LEGEND = 'Rankings, where ">?" is a lead that may be luck, by a paired bootstrap
 
 
 def report_text(result: Data, style: str) -> str:
+    """Write the whole report, as text or Markdown."""
+
     def lines(texts: Iterable[str], bullet: str = "") -> str:
         if style == "markdown":
             return "\n".join(bullet + markdown(text) for text in texts)
@@ -30,6 +32,7 @@ def report_text(result: Data, style: str) -> str:
 
 
 def heading(result: Data) -> str:
+    """Say what was scored."""
     size, settings = result["size"], result["settings"]
     if settings["task"] == "summaries":
         return (
@@ -47,7 +50,7 @@ def heading(result: Data) -> str:
 
 
 def score_table(result: Data, style: str) -> str:
-    """The dumb procedures stand among the systems, in the order of the headline metric."""
+    """Write the scores of systems and dumb procedures, in the order of the headline metric."""
     scores = result["systems"] | result["dumb_procedures"]
     columns = list(next(iter(scores.values())))
     names = order(scores, HEADLINE[result["settings"]["task"]])
@@ -57,6 +60,7 @@ def score_table(result: Data, style: str) -> str:
 
 
 def baseline_table(result: Data, style: str) -> str:
+    """Write each metric's baseline beside the best score."""
     rows = []
     for metric in result["rankings"]:
         baseline = result["baselines"][metric]
@@ -68,6 +72,7 @@ def baseline_table(result: Data, style: str) -> str:
 
 
 def ranking(result: Data, metric: str) -> str:
+    """Write the ranking under one metric, with `>?` for a lead that may be luck."""
     groups = result["rankings"][metric]
     text = " = ".join(groups[0])
     for above, below in pairwise(groups):

@@ -37,7 +37,7 @@ class Rows:
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[Item]], numbering: Numbering[Item]) -> "Rows":
-        """It holds on to no row, so they may be made one by one."""
+        """Number the items of some rows. No row is kept, so they may be made one by one."""
         lengths = []
 
         def measured(row: Sequence[Item]) -> Sequence[Item]:
@@ -62,14 +62,15 @@ class Rows:
         return np.arange(len(self.items)) - self.starts[self.owners]
 
     def count(self, chosen: Flags | Integers) -> Integers:
-        """For each row, how many of its items are chosen, by flags or by their places."""
+        """Count each row's chosen items, which are given as flags or as indexes."""
         return np.bincount(self.owners[chosen], minlength=len(self.lengths))
 
     def only(self, chosen: Flags) -> "Rows":
+        """Keep only the chosen items."""
         return Rows(self.items[chosen], self.count(chosen))
 
     def expand(self, meanings: "Rows") -> "Rows":
-        """Each item is replaced by the row of `meanings` that has its number."""
+        """Replace each item by the row of `meanings` that has its number."""
         sizes = meanings.lengths[self.items]
         before = np.concatenate([[0], np.cumsum(sizes)])  # new items, before each old one
         shifts = np.repeat(meanings.starts[self.items] - before[:-1], sizes)
@@ -95,7 +96,7 @@ class Ngrams:
         self.totals = np.maximum(rows.lengths - n + 1, 0)
 
     def matches(self, wanted: "Ngrams") -> Floats:
-        """Clipped matching in each row: the smaller of an n-gram's two counts."""
+        """Count each row's clipped matches: the sum of the smaller of each n-gram's two counts."""
         if not len(self.keys):
             return np.zeros(len(self.totals))
         nearest = np.minimum(np.searchsorted(self.keys, wanted.keys), len(self.keys) - 1)
@@ -106,7 +107,7 @@ class Ngrams:
 
 
 def ratio(part: Floats | Integers, whole: Floats | Integers) -> Floats:
-    """A share of nothing is 0."""
+    """Divide, with 0 wherever the whole is 0."""
     shares: Floats = np.divide(part, whole, out=np.zeros(np.shape(part)), where=whole != 0)
     return shares
 

@@ -23,7 +23,7 @@ WITH_ENDS = ("BIOES", "BILOU")
 
 @dataclass(frozen=True)
 class Spans:
-    """Each by its first and its last token, counted through the whole file."""
+    """Spans, each by its first and its last token, counted through the whole file."""
 
     firsts: Integers
     lasts: Integers
@@ -42,12 +42,12 @@ class Marks:
 
     @cached_property
     def follows_its_kind(self) -> Flags:
-        """Is the token before it marked with the same kind, and in the same sentence?"""
+        """For each token, whether the one before it has the same kind, in the same sentence."""
         same = np.equal(self.kinds.items, np.roll(self.kinds.items, 1))
         return np.logical_and(same, self.marked & (self.kinds.positions > 0))
 
     def spans(self) -> Spans:
-        """As conlleval finds them: every marked token is in a span, however ill-formed."""
+        """Find the spans leniently: every marked token is in one, however ill-formed."""
         opens = np.isin(self.roles, (BEGIN, SINGLE))
         closes = np.isin(self.roles, (END, SINGLE))
         continues = self.follows_its_kind & ~opens & ~np.roll(closes, 1)
@@ -56,7 +56,7 @@ class Marks:
         return Spans(np.flatnonzero(is_first), np.flatnonzero(is_last))
 
     def strict_spans(self, scheme: str) -> Spans:
-        """As seqeval's strict mode finds them: only the spans that the scheme allows."""
+        """Find only the spans that the scheme allows, as seqeval's strict mode does."""
         spans = self.spans()
         if scheme == "IOB1":
             return self.strict_iob1(spans)
@@ -68,7 +68,10 @@ class Marks:
         return Spans(spans.firsts[allowed], spans.lasts[allowed])
 
     def strict_iob1(self, spans: Spans) -> Spans:
-        """B may only follow its kind. A stray B is in no span, and spoils a B just before it."""
+        """Keep the spans that IOB1 allows.
+
+        B may only follow its kind. A stray B is in no span, and spoils a B just before it.
+        """
         stray = (self.roles == BEGIN) & ~self.follows_its_kind
         before_a_stray = np.roll(stray & (self.kinds.positions > 0), -1)
         spoilt = (self.roles == BEGIN) & before_a_stray
@@ -77,7 +80,7 @@ class Marks:
         return Spans(firsts[allowed], spans.lasts[allowed])
 
     def written_in(self, scheme: str) -> "Marks":
-        """The same spans, with the roles that another scheme gives their tokens."""
+        """Return the same spans, with the roles that another scheme gives their tokens."""
         spans = self.spans()
         roles = np.where(self.marked, INSIDE, OUTSIDE)
         if scheme == "IOB1":
@@ -90,7 +93,10 @@ class Marks:
 
 
 def has_prefixes(tagged: Tagged) -> bool:
-    """Most tags or most marks decide, so that a bare label such as `E-mail` stays whole."""
+    """Tell whether a file's tags have prefixes.
+
+    Most tags or most marks decide, so that a bare label such as `E-mail` stays whole.
+    """
     counts = dict(zip(tagged.tags.names, np.bincount(tagged.tags.rows.items), strict=False))
     marks = {tag: count for tag, count in counts.items() if tag not in UNMARKED}
     if "B" in marks and marks.keys() <= set(ROLES):  # spans of one kind, which has no name
@@ -100,6 +106,7 @@ def has_prefixes(tagged: Tagged) -> bool:
 
 
 def marks_and_scheme(tagged: Tagged, kind_numbers: Numbering[str]) -> tuple[Marks, str]:
+    """Split each tag into its kind and its role, and detect the scheme."""
     tags = tagged.tags
     with_prefixes = has_prefixes(tagged)
     kinds, roles, prefixes = [], [], set()
@@ -125,6 +132,7 @@ def marks_and_scheme(tagged: Tagged, kind_numbers: Numbering[str]) -> tuple[Mark
 
 
 def scheme_of(marks: Marks, prefixes: set[str]) -> str:
+    """Name the scheme from the prefixes that occur, and from how spans open."""
     if not prefixes:
         return BARE
     if prefixes & {"L", "U"}:

@@ -30,11 +30,11 @@ def score_summaries(
     seed: int = 0,
     encoding: str | None = None,
 ) -> Data:
-    """What `nlspec score summaries --format json` prints. Bad input raises ValueError.
+    """Score summaries, and return what `nlspec score summaries --format json` prints.
 
-    Each input is a file, or a list of texts. `references` is a list of one or more inputs, each
-    with a reference for every text.
-    `systems` is a list of files, or a dictionary of inputs by name.
+    Bad input raises ValueError. Each input is a file, or a list of texts. `references` is a list of
+    one or more inputs, each with a reference for every text. `systems` is a list of files, or a
+    dictionary of inputs by name.
     """
     inputs = named_inputs(systems, encoding)
     if not inputs or isinstance(references, str | os.PathLike) or all(map(is_a_text, references)):
@@ -73,13 +73,14 @@ def score_summaries(
 
 
 def is_a_text(given: Given) -> bool:
-    """Rather than the name of a file."""
+    """Tell whether a string is a text, and not the name of a file."""
     if not isinstance(given, str) or os.path.lexists(given):
         return False
     return " " in given and not re.search(r"\.[a-z]+(:.+)?$", given)
 
 
 def metrics(sums: Tallies) -> dict[str, Floats]:
+    """Compute the metrics from the sums of the texts' tallies."""
     means = {name: ratio(total, sums["texts"]) for name, total in sums.items()}
     return {
         "length": means["length"],
@@ -93,6 +94,8 @@ def metrics(sums: Tallies) -> dict[str, Floats]:
 
 
 class References:
+    """One or more references for each text, with their n-grams counted."""
+
     def __init__(self, references: list[Rows], words: int) -> None:
         self.all_words = np.concatenate([rows.items for rows in references])
         if not len(self.all_words):
@@ -102,19 +105,20 @@ class References:
         self.ngrams = {n: [Ngrams(rows, n, words) for rows in references] for n in (1, 2)}
 
     def commonest(self, count: int) -> Integers:
-        """A tie goes to the word that stands first."""
+        """Return their commonest words. A tie goes to the word that stands first."""
         return np.argsort(-np.bincount(self.all_words), kind="stable")[:count]
 
     def overlaps(self, candidates: Rows, n: int) -> Tallies:
+        """Return each text's precision, recall and F1 on n-grams."""
         found = Ngrams(candidates, n, self.words)
         return self.best(self.matches(found, n), found.totals, n)
 
     def matches(self, found: Ngrams, n: int) -> Floats:
-        """By reference, then by text."""
+        """Count the clipped matches, by reference and then by text."""
         return np.array([found.matches(wanted) for wanted in self.ngrams[n]])
 
     def best(self, matched: Floats, totals: Integers, n: int) -> Tallies:
-        """Each text's scores against the first of its references that gives the best F1."""
+        """Return each text's scores against the first of its references that gives the best F1."""
         precision = ratio(matched, totals)
         recall = ratio(matched, np.array([wanted.totals for wanted in self.ngrams[n]]))
         f1 = balanced(precision, recall)
@@ -122,6 +126,7 @@ class References:
         return {"precision": precision[best], "recall": recall[best], "f1": f1[best]}
 
     def tallies(self, candidates: Rows) -> Tallies:
+        """Compute, for each text, all that the metrics need."""
         lengths = candidates.lengths.astype(np.float64)
         tallies = {"texts": np.ones(len(lengths)), "length": lengths}
         tallies |= self.overlaps(candidates, 1)
@@ -131,6 +136,7 @@ class References:
 
 
 def dumb_procedures(sources: Rows, references: References) -> dict[str, Rows]:
+    """Return the copy and the lead, by name."""
     length = max(round(references.mean_length), 1)
     return {
         "copy the source": sources,
@@ -139,7 +145,7 @@ def dumb_procedures(sources: Rows, references: References) -> dict[str, Rows]:
 
 
 def filler_test(candidates: Rows, filler: Integers, references: References) -> Data:
-    """The mean scores with the first k filler words after every text, by k.
+    """Return the mean scores with the first k filler words after every text, by k.
 
     A word that is added matches if the reference has it more often than the text did.
     """

@@ -19,6 +19,8 @@ class NamedRows:
 
 @dataclass(frozen=True)
 class Tagged:
+    """The tags of a file or a list, with its tokens if it has any, and the line of each."""
+
     origin: Input
     tags: NamedRows
     words: NamedRows | None  # a file may have tags alone

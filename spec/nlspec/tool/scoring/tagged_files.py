@@ -20,6 +20,7 @@ PREDICTED = re.compile("pred|output|hyp", re.IGNORECASE)  # somewhere in a field
 
 
 def read_tags(origin: Input, is_system: bool = False) -> Tagged:
+    """Read gold's or a system's tags, from columns or from records."""
     lines = origin.lines()
     records = origin.records(lines)
     if records is None:
@@ -35,6 +36,7 @@ def read_tags(origin: Input, is_system: bool = False) -> Tagged:
 
 
 def read_gold_and_predicted(origin: Input) -> tuple[Tagged, Tagged]:
+    """Read both gold and the prediction from one file."""
     lines = origin.lines()
     records = origin.records(lines)
     if records is None:
@@ -47,13 +49,14 @@ def read_gold_and_predicted(origin: Input) -> tuple[Tagged, Tagged]:
 
 
 def list_fields(records: Records) -> list[str]:
-    """Those that could hold tags."""
+    """List the fields that could hold tags."""
     first = first_of(records)
     fields = first.items() if isinstance(first, Mapping) else []
     return [name for name, row in fields if is_list_of_strings(row) and name not in WORD_FIELDS]
 
 
 def predicted_field(records: Records) -> str | None:
+    """Return the field whose name suggests a prediction, or None."""
     return next(filter(PREDICTED.search, list_fields(records)), None)
 
 
@@ -63,7 +66,7 @@ def usual_field(records: Records, fields: Sequence[str]) -> str | None:
 
 
 def tag_field(origin: Input, records: Records) -> str | None:
-    """None, if each record is a bare list of tags."""
+    """Return the usual field of tags, or None if each record is a bare list of them."""
     field = usual_field(records, GOLD_FIELDS)
     first = first_of(records)
     if field is None and isinstance(first, Mapping):
@@ -75,6 +78,7 @@ def tag_field(origin: Input, records: Records) -> str | None:
 
 
 def from_records(origin: Input, records: Records, field: str | None) -> Tagged:
+    """Read one field of each record as a sentence's tags, with its tokens if it has any."""
     tags = named_rows(origin, records, field, "tags")
     lengths = tags.rows.lengths
     if not lengths.any():
@@ -92,6 +96,7 @@ def from_records(origin: Input, records: Records, field: str | None) -> Tagged:
 
 
 def named_rows(origin: Input, records: Records, field: str | None, what: str) -> NamedRows:
+    """Read one field of each record, which must be a list of strings."""
     rows = []
     for number, record in records.items():
         row = origin.value(record, field, number)

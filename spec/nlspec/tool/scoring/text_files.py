@@ -25,13 +25,15 @@ Texts = dict[int, str]  # by line number
 
 @dataclass(frozen=True)
 class TextFile:
+    """A file's possible texts, by line number."""
+
     origin: Input
     texts: Texts
     is_plain: bool  # or else its records are texts beyond doubt
     ids: Sequence[str] = ()  # of its records, if they all have one
 
     def readings(self) -> Iterator[list[int]]:
-        """The lines that may be its texts, the likeliest first."""
+        """Yield each choice of lines that may be its texts, the likeliest first."""
         lines = list(self.texts)
         yield lines
         if not self.is_plain:
@@ -44,7 +46,9 @@ class TextFile:
                 yield from self.without_blanks([n for n in kept if n > first])
 
     def without_blanks(self, lines: list[int]) -> Iterator[list[int]]:
-        """Those at the end, one by one; then those at the start; and those of double spacing."""
+        """Yield the lines less blank ones: at the end, one by one; at the start; and of double
+        spacing.
+        """
         filled = [location for location, n in enumerate(lines) if self.texts[n].strip()]
         first, after = (filled[0], filled[-1] + 1) if filled else (0, 0)
         for end in range(min(len(lines), after + 100), after - 1, -1):
@@ -55,6 +59,7 @@ class TextFile:
 
 
 def read_file(origin: Input) -> TextFile:
+    """Read a file's texts, from its records or its lines."""
     lines = origin.lines()
     records = origin.records(lines)
     if records is not None:
@@ -68,6 +73,7 @@ def read_file(origin: Input) -> TextFile:
 
 
 def texts_in(origin: Input, records: Records) -> Texts:
+    """Take each record's text from the named field, or from its only one."""
     field = origin.field
     first = first_of(records)
     if field is None and isinstance(first, Mapping):
@@ -88,7 +94,7 @@ def texts_in(origin: Input, records: Records) -> Texts:
 
 
 def read_texts(inputs: Sequence[Input]) -> list[list[str]]:
-    """The texts of each input. The first input is a reference."""
+    """Read the texts of each input. The first input is a reference."""
     files = [read_file(origin) for origin in inputs]
     chosen = without_shared_lines(files, matching_readings(files))
     require_one_order([file for file in files if file.ids])
@@ -100,7 +106,7 @@ def read_texts(inputs: Sequence[Input]) -> list[list[str]]:
 
 
 def require_one_order(files: list[TextFile]) -> None:
-    """Files that have the same ids must have them in the same order."""
+    """Refuse files that have the same ids in another order."""
     for file in files[1:]:
         first = files[0]
         if set(first.ids) != set(file.ids):
@@ -116,7 +122,7 @@ def require_one_order(files: list[TextFile]) -> None:
 
 
 def matching_readings(files: list[TextFile]) -> list[list[int]]:
-    """The readings that leave out least, and give every file as many texts."""
+    """Choose the readings that leave out least, and give every file as many texts."""
     by_count: list[dict[int, list[int]]] = []
     possible: set[int] = set()
     for file in files:
@@ -131,7 +137,7 @@ def matching_readings(files: list[TextFile]) -> list[list[int]]:
 
 
 def without_shared_lines(files: list[TextFile], chosen: list[list[int]]) -> list[list[int]]:
-    """A line that is blank in every file is no text. Nor is a first one that is a header in all."""
+    """Drop each line that is blank in every file, and a first one that is a header in all."""
     if not all(file.is_plain for file in files):
         return chosen
     kept: list[tuple[int, ...]] = []
@@ -144,6 +150,7 @@ def without_shared_lines(files: list[TextFile], chosen: list[list[int]]) -> list
 
 
 def misalignment(reference: TextFile, wanted: list[int], file: TextFile) -> BadData:
+    """Make the error for a file that has another number of texts than the reference."""
     found = list(file.texts)
     shared = min(len(wanted), len(found))
 
@@ -161,6 +168,7 @@ def misalignment(reference: TextFile, wanted: list[int], file: TextFile) -> BadD
 
 
 def warn_of_odd_lines(file: TextFile, lines: list[int]) -> None:
+    """Warn of skipped lines, of empty texts, and of a first text that looks like a comment."""
     if skipped := sorted(set(file.texts) - set(lines)):
         first = file.origin.at(skipped[0])
         warn(f"blank lines, comments or a header are skipped: {len(skipped)}, from {first}.")

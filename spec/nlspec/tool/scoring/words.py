@@ -26,7 +26,7 @@ SHORTEST_STEMMED = 4  # letters, as in rouge-score
 
 
 def words(text: str) -> list[str]:
-    """Lower-cased runs of letters and digits, with their accents and vowel signs."""
+    """Split a text into lower-cased runs of letters and digits, with accents and vowel signs."""
     text = unicodedata.normalize("NFC", INVISIBLE.sub("", text.lower()))
     return WORD.findall(text.replace("i\u0307", "i"))
 
@@ -35,6 +35,7 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {"words": words, "lessons": 
 
 
 def stemmer() -> Callable[[str], str]:
+    """Return Porter's stemmer, as rouge-score applies it."""
     if not find_spec("nltk"):
         raise BadData('--stem needs nltk: `pip install nltk`, or ".[stem]" in a clone.')
     from nltk.stem.porter import PorterStemmer
@@ -44,7 +45,7 @@ def stemmer() -> Callable[[str], str]:
 
 
 class Vocabulary:
-    """It splits texts into pieces at their spaces, and tokenizes each different piece only once."""
+    """Numbers the tokens of texts. Each different piece between spaces is tokenized only once."""
 
     def __init__(self, tokens: str, stem: bool) -> None:
         if tokens not in TOKENIZERS:
@@ -59,13 +60,13 @@ class Vocabulary:
         return list(map(self.stem, [text.lower()] if piece.isalnum() else self.tokenize(text)))
 
     def rows(self, files: Sequence[Sequence[str]]) -> list[Rows]:
-        """For each file, the tokens of its texts."""
+        """Return, for each file, the numbered tokens of its texts."""
         pieces: Numbering[bytes] = Numbering()
         in_pieces = [Rows.of(self.split(texts), pieces) for texts in files]
         tokens = Rows.of(map(self.tokens_of, pieces), self.numbers)
         return [rows.expand(tokens) for rows in in_pieces]
 
     def split(self, texts: Sequence[str]) -> Iterator[list[bytes]]:
-        """As bytes, which are the fastest to translate and to split."""
+        """Split texts at their spaces, as bytes, which are the fastest to translate and split."""
         for text in with_progress(texts, "reading"):
             yield text.encode(errors="surrogatepass").translate(self.simplified).split()

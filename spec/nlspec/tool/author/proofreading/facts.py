@@ -41,6 +41,7 @@ class Fact:
 
 
 def values_of(study: Study) -> Values:
+    """Compute every value that a lesson might print, by its path."""
     tables = {name: PRINTED[name].build(study) for name in PROOFREAD_TABLES}
     below_one = sum(scores["recall"] < 1 for scores in study.overlaps("copy"))
     how_many = {
@@ -53,6 +54,7 @@ def values_of(study: Study) -> Values:
 
 
 def settings_of(fiction: Fiction) -> Values:
+    """Return a fiction's numbers, and the lengths of its lists, by their paths."""
     numbers = {key: value for key, value in vars(fiction).items() if isinstance(value, int)}
     numbers["size"] = fiction.train_size + fiction.held_out_size
     numbers |= {key: len(getattr(fiction, key)) for key in ("kinds", "noise", "line_markers")}
@@ -66,7 +68,7 @@ def settings_of(fiction: Fiction) -> Values:
 
 
 def with_margins(values: Values) -> Values:
-    """Adds how far each procedure or system is ahead of each other, the best and the baseline."""
+    """Add how far each procedure or system is ahead of each other, the best and the baseline."""
     columns: dict[str, dict[str, float]] = {}
     for (table, *rest), value in values.items():
         if table in ("procedures", "systems") and rest[1] != "length":
@@ -86,7 +88,7 @@ def measures_of(column: str) -> tuple[str, ...]:
 
 
 def fact_at(path: CellPath) -> Fact | None:
-    """None for what a sentence would not print as a number."""
+    """Describe the value at a path, or return None if no sentence would print it as a number."""
     match path:
         case ("procedures" | "systems", name, column):
             return Fact(path, "score", (name,), measures_of(column), digits_of(column))

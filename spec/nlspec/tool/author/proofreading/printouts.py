@@ -1,4 +1,4 @@
-"""What a lesson's code printed: table rows, rankings, shares of labels and sample notes."""
+"""Checking what a lesson's code printed: table rows, rankings, shares of labels, sample notes."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,10 @@ SHARE = re.compile(r"(?:^\s*|  |: )(?P<label>[^\s=:][^=:]*?)=(?P<share>\d[\w.,]*
 
 
 def table_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
-    """A row is known by its label, and a cell by the heading of its column."""
+    """Yield the cells of tables.
+
+    A row is known by its label, and a cell by the heading of its column.
+    """
     columns: list[str] = []
     for line in lines:
         row = ROW.fullmatch(line.text) if len(line.text) <= LONGEST_ROW else None
@@ -55,6 +58,7 @@ def table_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
 
 
 def row_name(label: str, columns: list[str]) -> CellPath | None:
+    """Return the table and the row that a label names, or None."""
     label = label.strip(" |*`")
     if "best" in columns or "baseline" in columns:
         metrics = [m.lower() for m in METRIC.findall(label) if m.lower() in METRICS]
@@ -67,6 +71,7 @@ def row_name(label: str, columns: list[str]) -> CellPath | None:
 
 
 def ranking_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
+    """Yield each ranking, such as `B > A > C > D`."""
     for line in lines:
         if whole := RANKING_LINE.fullmatch(line.text):
             yield ranking_spot(line, whole.start(2), whole[2], whole[1].lower(), right)
@@ -81,7 +86,10 @@ def ranking_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
 
 
 def metric_of(ranking: re.Match[str], on_its_line: list[re.Match[str]]) -> str | None:
-    """The metric in its clause or sentence. A ranking for each metric follows the table's order."""
+    """Find the metric in its clause or sentence.
+
+    A ranking for each metric follows the table's order.
+    """
     first_name = re.split(" [>=] ", ranking[0])[0]
     metrics = METRICS if NAME_OF[first_name] in SYSTEMS else SUMMARY_METRICS
     before, after = ranking.string[: ranking.start()], ranking.string[ranking.end() :]
@@ -94,7 +102,10 @@ def metric_of(ranking: re.Match[str], on_its_line: list[re.Match[str]]) -> str |
 
 
 def ranking_spot(line: Line, start: int, printed: str, metric: str, right: Values) -> Spot:
-    """Equal scores stay in table order, as the lessons print them."""
+    """Compare a ranking with the right one.
+
+    Equal scores stay in table order, as the lessons print them.
+    """
     path = ("printed_rankings", metric)
     order = right[path].split(", ")
     pieces = re.split(r"\s*[>=]\s*", printed)
@@ -108,7 +119,9 @@ def ranking_spot(line: Line, start: int, printed: str, metric: str, right: Value
 
 
 def share_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
-    """`none=0.413  ordinary=0.267 ...`, which may go on over several lines, the largest first."""
+    """Yield the labels and shares in `none=0.413 ordinary=0.267 ...`, which may go on over several
+    lines, the largest first.
+    """
     paths = [path for path in right if path[0] == "training_labels"]
     paths.sort(key=lambda path: -right[path])
     rank = 0
@@ -128,6 +141,7 @@ def share_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
 
 
 def dumbest_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
+    """Yield the label that the token or the document baseline is said to answer."""
     for line in lines:
         for each in DUMBEST.finditer(line.text):
             path = ("dumbest", each[1])
@@ -137,7 +151,10 @@ def dumbest_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
 def sample_spots(
     lines: list[Line], numbers: list[int], study: Study, earlier: Study
 ) -> Iterator[Spot]:
-    """`note: ...` and, under it, `summary: ...  (kind)`. `numbers` are those in the code."""
+    """Yield the sample notes: `note: ...` and, under it, `summary: ... (kind)`.
+
+    `numbers` are those in the code.
+    """
     notes = study.train + study.held_out
     shown = 0
     for line, following in pairwise(lines):
@@ -164,7 +181,7 @@ def sample_spots(
 
 
 def number_of_note(text: str, shown: int, *corpora: list[Note]) -> int | None:
-    """Where the code does not say: by its text, or else as in the lessons."""
+    """Work out a sample note's number from its text, or take the one that the lessons print."""
     numbers = [i for notes in corpora for i, note in enumerate(notes) if note["text"] == text]
     usual = SAMPLE_NOTES[shown] if shown < len(SAMPLE_NOTES) else None
     return usual if usual in numbers or not numbers else numbers[0]

@@ -30,6 +30,8 @@ IN_WORDS |= {100 * count: f"{word} hundred" for count, word in enumerate(ONES, 1
 
 @dataclass(frozen=True)
 class Reading:
+    """A lesson, with all that was found in it to compare."""
+
     document: Document
     spots: list[Spot]  # in the order of the file
 
@@ -62,7 +64,7 @@ def published_study() -> Study:
 
 
 class Proofreader:
-    """It holds lessons to one fiction. They may have been written for the published one."""
+    """Compares lessons with one fiction. They may have been written for the published one."""
 
     def __init__(self, fiction: Fiction) -> None:
         self.published = published_study()
@@ -70,13 +72,18 @@ class Proofreader:
 
     @cached_property
     def right(self) -> Values:
+        """The values under the fiction that is wanted."""
         return values_of(self.study)
 
     @cached_property
     def was(self) -> Values:
+        """The values under the published fiction."""
         return self.right if self.published is self.study else values_of(self.published)
 
     def read(self, document: Document) -> Reading:
+        """Find and compare every figure of a lesson: in its code, its output, its prose and its
+        comments.
+        """
         code = settings.Code(document)
         spots = settings.number_spots(code, self.right)
         spots += settings.other_numbers(code, spots, self.was, self.right)
@@ -99,7 +106,9 @@ class Proofreader:
         return Reading(document, spots)
 
     def as_printed(self, spots: list[Spot]) -> Values:
-        """The edition of figures.toml and of the lesson's own tables, whose fiction may be gone."""
+        """Return the values in figures.toml and in the lesson's own tables, whose fiction may be
+        gone.
+        """
         printed = dict(cells(figures()["tables"]))
         printed |= {spot.path: number_of(spot.printed) for spot in spots}
         values = dict(self.right)
@@ -109,7 +118,7 @@ class Proofreader:
         return with_margins(values)
 
     def outdated_words(self, prose: list[Line], taken: list[Spot]) -> Iterator[Spot]:
-        """A setting that is spelt out, or a phrase that is quoted, and that the fiction changes."""
+        """Yield each setting in words, and each quoted phrase, that the fiction changes."""
         doubts = {}
         for path, value in self.was.items():
             if path[0] == "fiction" and value in IN_WORDS and self.right.get(path) != value:
@@ -128,7 +137,7 @@ class Proofreader:
 
 
 def comments(document: Document) -> list[Line]:
-    """The lines of code with all but their comments blanked out, and apart from each other."""
+    """Return the lines of code that have a comment, with all else blanked out."""
     lines = []
     for line in document.lines:
         found = [m for m in settings.STRING.finditer(line.text) if m[0].startswith("#")]

@@ -1,4 +1,4 @@
-"""The figures in prose. Each is placed by its value, and by the words around it."""
+"""Working out which fact each number in prose stands for, from its value and nearby words."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -28,6 +28,8 @@ ABSENT = -0.3  # what a topic counts that the paragraph never brings up
 
 @dataclass(frozen=True, eq=False)
 class NumberInProse:
+    """A number in a sentence, with the topics around it."""
+
     line: Line
     start: int
     printed: str
@@ -39,6 +41,7 @@ class NumberInProse:
 
 
 def paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
+    """Group lines into paragraphs. An item of a list starts a new one."""
     lines_so_far: list[Line] = []
     for line in lines:
         if lines_so_far and (not line.text.strip() or OPENS_A_PARAGRAPH.match(line.text)):
@@ -51,7 +54,7 @@ def paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
 def figures_in(
     lines: list[Line], taken: list[Spot], labels: tuple[str, ...]
 ) -> Iterator[NumberInProse]:
-    """Every number that is not part of a spot already."""
+    """Yield every number that is not part of a spot already."""
     spans: dict[Line, list[tuple[int, int]]] = {}
     for spot in taken:
         spans.setdefault(spot.line, []).append((spot.start, spot.end))
@@ -69,12 +72,15 @@ def figures_in(
 
 
 def is_a_lead(fact: Fact) -> bool:
-    """A difference that stands in no table. There are so many that the words must be plain."""
+    """Tell whether a fact is a margin that stands in no table.
+
+    Those need plain words, being so many.
+    """
     return fact.path[0] == "margin"
 
 
 def could_be_meant(fact: Fact, words: Surroundings) -> bool:
-    """Not if the words plainly speak of something else."""
+    """Tell whether the words allow a fact, and do not plainly speak of something else."""
     if fact.category == "count":
         return words.sentence.issuperset(fact.topics)
     if fact.category == "setting":
@@ -96,12 +102,15 @@ def could_be_meant(fact: Fact, words: Surroundings) -> bool:
 
 
 def is_named_outright(fact: Fact, words: Surroundings) -> bool:
-    """Its metric is in the figure's clause, and its subject in the sentence."""
+    """Tell whether a fact's metric is in the number's clause, and its subject in the sentence."""
     return words.clause.issuperset(fact.measures) and words.sentence.issuperset(fact.subjects)
 
 
 def has_the_value(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """With fewer digits than usual, a number fits so much that the words must name the fact."""
+    """Tell whether a number is a fact's value.
+
+    With fewer digits than usual, the words must name it.
+    """
     number = figure.number
     if number is None:
         return False
@@ -118,7 +127,7 @@ def has_the_value(figure: NumberInProse, fact: Fact, value: float) -> bool:
 
 
 def is_nearly(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """Off by less than ten in its last digit."""
+    """Tell whether a number is off by less than ten in its last digit."""
     number = figure.number
     if number is None or fact.category not in ("score", "margin") or value < 0:
         return False
@@ -127,7 +136,9 @@ def is_nearly(figure: NumberInProse, fact: Fact, value: float) -> bool:
 
 
 def is_a_slip_for(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """One character is wrong, left out or added, or two are swapped."""
+    """Tell whether a number is a typing slip for the value: one character is wrong, left out or
+    added, or two are swapped.
+    """
     if (fact.category == "count" and value < 100) or value < 0:
         return False
     printed = figure.printed.lstrip("+")
@@ -145,13 +156,14 @@ def is_a_slip_for(figure: NumberInProse, fact: Fact, value: float) -> bool:
 
 
 def is_told_by_words(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """For a score that is nothing like the right one."""
+    """Tell whether the words name a score outright, however far off its number is."""
     number = figure.number
     has_the_digits = number is not None and places_after_point(number) == fact.digits == 4
     return has_the_digits and fact.category == "score" and is_named_outright(fact, figure.words)
 
 
 def weight(fact: Fact, words: Surroundings) -> float:
+    """Score how near a fact's topics are to a number."""
     return sum(words.nearness.get(topic, ABSENT) for topic in fact.topics)
 
 
@@ -166,7 +178,10 @@ TESTS: dict[Test, float] = {
 
 
 class Placer:
-    """The lesson may have been written for any of the editions. `right` is the one wanted."""
+    """Matches numbers to facts.
+
+    The lesson may have been written for any of the editions. `right` is the one wanted.
+    """
 
     def __init__(self, figures: list[NumberInProse], editions: list[Values], right: Values) -> None:
         self.right = right
@@ -180,6 +195,7 @@ class Placer:
         self.editions = sorted(editions, key=fit, reverse=True)
 
     def fitting(self, figure: NumberInProse, edition: Values, test: Test) -> list[Fact]:
+        """List the facts that the words allow, and whose value in an edition passes a test."""
         if figure not in self.candidates:
             self.candidates[figure] = [f for f in self.facts if could_be_meant(f, figure.words)]
         return [
@@ -189,6 +205,7 @@ class Placer:
         ]
 
     def spot(self, figure: NumberInProse) -> Spot:
+        """Match a number to a fact by the strictest test that any fact passes."""
         for test, margin in TESTS.items():
             for edition in self.editions:
                 if facts := self.fitting(figure, edition, test):
@@ -197,7 +214,10 @@ class Placer:
         return Spot(figure.line, figure.start, figure.printed, None, doubt)
 
     def chosen(self, figure: NumberInProse, facts: list[Fact], margin: float) -> Spot:
-        """If the words fit several facts alike, those must all come to the same."""
+        """Choose the fact that the words fit best.
+
+        If several fit alike and differ, report the doubt.
+        """
         facts.sort(key=lambda fact: -weight(fact, figure.words))
         least = weight(facts[0], figure.words) - margin
         at = figure.line, figure.start, figure.printed

@@ -1,4 +1,4 @@
-"""The fiction's settings in a lesson's code, known by the names that the lessons give them."""
+"""Checking the fiction's settings in a lesson's code, which go by the lessons' own names."""
 
 import ast
 import re
@@ -27,6 +27,8 @@ Found = Iterator[tuple[ast.expr, CellPath]]  # an expression, and the setting th
 
 
 class Code:
+    """A lesson's code, parsed."""
+
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
         self.tree = parsed(document.code) or ast.Module([], [])
@@ -34,18 +36,19 @@ class Code:
         self.constants = dict(assignments(self.tree))
 
     def inside(self, name: str) -> list[ast.AST]:
-        """All that is in the statement which defines a name, in reading order."""
+        """List all that is in the statement which defines a name, in reading order."""
         nodes = [node for each in self.statements.get(name, [])[:1] for node in ast.walk(each)]
         return sorted(nodes, key=lambda n: (getattr(n, "lineno", 0), getattr(n, "col_offset", 0)))
 
     def literal(self, node: ast.expr) -> ast.Constant | None:
-        """A number, written out or named."""
+        """Return the number that an expression is or names, or None."""
         if isinstance(node, ast.Name):
             node = self.constants.get(node.id, node)
         is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float)
         return node if is_number and isinstance(node, ast.Constant) else None
 
     def text_of(self, node: ast.Constant) -> tuple[Line, int, str]:
+        """Return a number's line, its column and its text."""
         line = self.lines[node.lineno - 1]
         data = line.text.encode()  # in which a node's columns are counted
         start = len(data[: node.col_offset].decode())
@@ -56,7 +59,7 @@ class Code:
         return self.lines[statement.lineno - 1 : statement.end_lineno]
 
     def sample_numbers(self) -> list[int]:
-        """Those of `for i in (25, 40): print(DATA[i]...)`."""
+        """Return the numbers in `for i in (25, 40): print(DATA[i]...)`."""
         for statement in self.tree.body:
             match statement:
                 case ast.For(ast.Name(name), ast.Tuple(items) | ast.List(items)):
@@ -67,6 +70,7 @@ class Code:
 
 
 def assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
+    """Yield each top-level name with the expression that is assigned to it."""
     for statement in tree.body:
         match statement:
             case ast.Assign([ast.Name(name)], value):
@@ -76,6 +80,7 @@ def assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
 
 
 def number_spots(code: Code, right: Values) -> list[Spot]:
+    """Find each numeric setting in the code, with its right value."""
     spots = {}
     for node, path in [*in_constants(code), *in_build_note(code), *sizes(code), *thresholds(code)]:
         if literal := code.literal(node):
@@ -84,6 +89,7 @@ def number_spots(code: Code, right: Values) -> list[Spot]:
 
 
 def in_constants(code: Code) -> Found:
+    """Find the seed and the shares."""
     if "SEED" in code.constants:
         yield code.constants["SEED"], ("seed",)
     for i, share in enumerate(getattr(code.constants.get("SHARES"), "elts", [])):
@@ -91,6 +97,7 @@ def in_constants(code: Code) -> Found:
 
 
 def in_build_note(code: Code) -> Found:
+    """Find the offset, the chances and the lengths of lists in `build_note`."""
     chances = []
     for node in code.inside("build_note"):
         match node:
@@ -108,6 +115,7 @@ def in_build_note(code: Code) -> Found:
 
 
 def sizes(code: Code) -> Found:
+    """Find the size of the corpus, and where it is split."""
     for statement in code.tree.body:
         builds_notes = "build_note(" in ast.unparse(statement)
         for node in [] if isinstance(statement, ast.FunctionDef) else ast.walk(statement):
@@ -120,6 +128,7 @@ def sizes(code: Code) -> Found:
 
 
 def thresholds(code: Code) -> Found:
+    """Find the thresholds of the selector and of systems A and B."""
     for name, predictor in THRESHOLD_OF.items():
         for node in code.inside(LESSON_FUNCTIONS[predictor]):
             match node:
@@ -130,7 +139,7 @@ def thresholds(code: Code) -> Found:
 
 
 def other_numbers(code: Code, placed: list[Spot], was: Values, right: Values) -> Iterator[Spot]:
-    """A number that equals a changed setting may be that setting, in code of another shape."""
+    """Yield any other number that equals a changed setting, since it may be that setting."""
     taken = {(spot.line, spot.start) for spot in placed}
     found = {spot.path for spot in placed}
     changed = {
@@ -149,7 +158,7 @@ def other_numbers(code: Code, placed: list[Spot], was: Values, right: Values) ->
 
 
 def entries(lines: list[Line], pattern: str) -> list[tuple[Line, int, str]]:
-    """The pieces of the strings in some lines of code."""
+    """List the matches of a pattern inside the strings of some lines of code."""
     found = []
     for line in lines:
         for string in STRING.finditer(line.text):
@@ -161,7 +170,7 @@ def entries(lines: list[Line], pattern: str) -> list[tuple[Line, int, str]]:
 
 
 def wording_spots(code: Code, fiction: Fiction) -> Iterator[Spot]:
-    """Each list of the fiction is compared with its constant, entry by entry."""
+    """Compare each list of the fiction with its constant, entry by entry."""
     names = [kind.name for kind in fiction.kinds]
     lists = {
         "KINDS": names,
@@ -195,6 +204,7 @@ def wording_spots(code: Code, fiction: Fiction) -> Iterator[Spot]:
 
 
 def wording_spot(line: Line, start: int, printed: str, text: str, about: str) -> Spot:
+    """Compare one entry. A new text that would break its string is left to the author."""
     if text != printed and (re.search(r"""["'|\\{}]""", text) or not text.isprintable()):
         doubt = f"it is now {text!r}, which cannot be put into a string as it is"
         return Spot(line, start, printed, None, doubt, is_figure=False)

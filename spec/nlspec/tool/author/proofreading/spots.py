@@ -15,6 +15,8 @@ GONE = "this fiction has nothing that it could stand for"
 
 @dataclass(frozen=True)
 class Spot:
+    """A number or a wording in a lesson, with its position and what should stand there."""
+
     line: Line
     start: int
     printed: str
@@ -34,7 +36,7 @@ class Spot:
 
 
 def number_of(printed: str) -> Decimal | None:
-    """With the digits that it was printed with. `74%` is 0.74."""
+    """Read a printed number, with the digits that it has. `74%` is 0.74."""
     found = NUMBER.fullmatch(printed)
     if not found or not re.search(r"\d", printed) or len(printed) > 30:
         return None
@@ -47,13 +49,13 @@ def places_after_point(number: Decimal) -> int:
 
 
 def rounds_to(value: float, number: Decimal) -> bool:
-    """A value that lies midway may be rounded either way, since the order of a sum decides."""
+    """Tell whether a value rounds to a number. One that lies midway may go either way."""
     half = 10.0 ** -places_after_point(number) / 2
     return abs(value - float(number)) <= half + 1e-12
 
 
 def format_like(printed: str, value: float, exactly: bool = False) -> str:
-    """The value with the sign, separators and digits of a printed number."""
+    """Write the value with the sign, separators and digits of a printed number."""
     found, number = NUMBER.fullmatch(printed), number_of(printed)
     if not found or number is None:
         return f"{value:.4f}" if isinstance(value, float) and not exactly else str(value)
@@ -76,7 +78,10 @@ def name_of(path: CellPath) -> str:
 
 
 def number_spot(line: Line, start: int, printed: str, path: CellPath, right: Values) -> Spot:
-    """A setting is exact, and any other number is rounded."""
+    """Compare a printed number with the value at a path.
+
+    A setting is exact, and all else rounded.
+    """
     if path not in right:
         return Spot(line, start, printed, None, GONE, path)
     expected = format_like(printed, right[path], exactly=path[0] == "fiction")

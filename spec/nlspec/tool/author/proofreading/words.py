@@ -57,6 +57,8 @@ NEAR = 60  # characters at which a cue counts half
 
 @dataclass(frozen=True)
 class Cue:
+    """Some words that bring up a topic, and where they stand."""
+
     topic: str
     start: int
     end: int
@@ -64,6 +66,7 @@ class Cue:
 
 @cache
 def cue_patterns(labels: tuple[str, ...]) -> list[tuple[re.Pattern[str], tuple[str, ...]]]:
+    """List each pattern with the topics that it brings up."""
     cues: list[tuple[str, tuple[str, ...]]]
     cues = [(re.escape(each.title), (name,)) for name, each in PREDICTORS.items()]
     cues += [(rf"\b{words}\b", topics) for words, topics in ALSO.items()]
@@ -74,7 +77,7 @@ def cue_patterns(labels: tuple[str, ...]) -> list[tuple[re.Pattern[str], tuple[s
 
 
 def cues_in(text: str, labels: tuple[str, ...] = ()) -> list[Cue]:
-    """In reading order. No two patterns match the same characters."""
+    """Find the cues in a text, in reading order. No two patterns match the same characters."""
     cues: list[Cue] = []
     taken: set[int] = set()
     for pattern, topics in cue_patterns(labels):
@@ -86,6 +89,8 @@ def cues_in(text: str, labels: tuple[str, ...] = ()) -> list[Cue]:
 
 
 class Paragraph:
+    """A paragraph, with its cues and the ends of its sentences and clauses."""
+
     def __init__(self, text: str, labels: tuple[str, ...]) -> None:
         self.text = text
         self.cues = cues_in(text, labels)
@@ -98,6 +103,7 @@ class Paragraph:
         return {cue.topic for cue in self.cues if start <= cue.start < stop}
 
     def around(self, position: int) -> "Surroundings":
+        """Return the topics around a position, and how near each is."""
         nearness: dict[str, float] = {}
         for cue in self.cues:
             low, high = sorted((cue.start, position))

@@ -15,6 +15,7 @@ from .spots import Spot
 
 
 def broken_claims(study: Study) -> list[dict[str, str]]:
+    """List the claims that the lessons make, and that a study does not bear out."""
     judgements = judge_all(study, made_claims())
     return [
         {"claim": name, "says": CLAIMS[name].sentence, "evidence": evidence}
@@ -24,6 +25,7 @@ def broken_claims(study: Study) -> list[dict[str, str]]:
 
 
 def report_data(readings: list[Reading], study: Study) -> dict[str, Any]:
+    """Return the report as JSON."""
     findings = [
         {
             "file": str(reading.document.path),
@@ -44,6 +46,7 @@ def report_data(readings: list[Reading], study: Study) -> dict[str, Any]:
 
 
 def finding_line(finding: dict[str, Any]) -> str:
+    """Write a finding as a linter would."""
     cell = f"in cell {finding['cell']}, " if finding["cell"] else ""
     opening = f"{finding['file']}:{finding['line']}: {cell}{shorten(finding['printed'], 200)}"
     if finding["expected"] is None:
@@ -52,6 +55,7 @@ def finding_line(finding: dict[str, Any]) -> str:
 
 
 def report_text(data: dict[str, Any], style: str = "text") -> str:
+    """Write the report, as text or Markdown."""
     findings = data["findings"]
     lines = [finding_line(finding) for finding in findings]
     lines += [
@@ -72,7 +76,7 @@ def report_text(data: dict[str, Any], style: str = "text") -> str:
 
 
 def corrected(reading: Reading) -> bytes:
-    """The file with each wrong spot replaced, and every other byte as it was."""
+    """Return the file with each wrong spot replaced, and every other byte as it was."""
     document = reading.document
     text = document.text
     for spot in reversed(reading.findings):
@@ -90,7 +94,7 @@ def corrected(reading: Reading) -> bytes:
 
 
 def replacement(spot: Spot, expected: str) -> tuple[int, str]:
-    """Where it starts, and its text. A cell grows and shrinks to the left, while there is room."""
+    """Return where a correction starts, and its text. A cell grows and shrinks to the left."""
     if not spot.in_column:
         return spot.start, expected
     before = spot.line.text[: spot.start]

@@ -4,10 +4,10 @@
     inheritance   asks the target: which failures follow from its own lower operations?
     causes        groups the failures by rule, orders them, and picks the likely causes
     naming        asks the target: which known mistake gives its very answers?
-    steadiness    asks the target: do its answers vary, or does it keep state?
+    determinism   asks the target: do its answers vary, or does it keep state?
     reduction     asks the target: what is the least input that is still wrong, and what decides?
     blame         picks the rule that a generated failure breaks
     findings      puts all that together
 
-examination runs these stages.
+examination runs these stages. The other modules serve them.
 """

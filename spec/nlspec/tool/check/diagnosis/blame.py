@@ -1,4 +1,7 @@
-"""Which rule a generated failure breaks. Its check's own rule only says which part was asked."""
+"""Choosing the rule that a generated failure breaks.
+
+Its check's own rule only says what was asked.
+"""
 
 from dataclasses import asdict
 from itertools import islice
@@ -19,19 +22,23 @@ from .trials import call_for
 
 
 def worked_calls(variant: Variant) -> list[tuple[str, Call]]:
-    """Each with its rule."""
+    """List the worked cases' calls to a variant, each with its rule."""
     calls = [(case.rule, call) for case in cases() if not case.strict for call in case.calls]
     return [(rule, call) for rule, call in calls if call.request.variant == variant]
 
 
 def rule_of_state(variant: Variant) -> str:
-    """The rule of a known mistake that keeps state in this part, if there is one."""
+    """Return the rule to blame for keeping state: a known mistake's, or else the main rule."""
     own = {rule for rule, _ in worked_calls(variant)}
     stateful = [m.rule for m in MISTAKES if isinstance(m.by, Stateful) and m.rule in own]
     return stateful[0] if stateful else main_rule(variant)
 
 
 def blamed_rule(reduction: Reduction) -> str:
+    """Choose a rule by the answer's size, a like mistake, or a spelling.
+
+    Failing those, the main rule.
+    """
     variant = reduction.wrong.call.request.variant
     size_rule = OPERATIONS[variant.operation].size_rule
     if size_rule and has_the_wrong_size(reduction.wrong):
@@ -46,7 +53,7 @@ def blamed_rule(reduction: Reduction) -> str:
 
 
 def has_the_wrong_size(wrong: WrongReply) -> bool:
-    """One of the answer's own lists ends too early or too late."""
+    """Tell whether one of the answer's own lists ends too early or too late."""
     at = wrong.at
     if at is None or [type(step) for step in at.path] != [str, int]:
         return False
@@ -54,7 +61,9 @@ def has_the_wrong_size(wrong: WrongReply) -> bool:
 
 
 def as_rule_of(variant: Variant, rule: str) -> str:
-    """A part may have a rule of its own that builds on this one, as NL71.above on NL63.above."""
+    """Return a variant's own rule that builds on this one, as NL71.above on NL63.above, or else
+    this one.
+    """
     own = dict.fromkeys(name for name, _ in worked_calls(variant))
     if rule in own:
         return rule
@@ -62,7 +71,7 @@ def as_rule_of(variant: Variant, rule: str) -> str:
 
 
 def rules_about_the_wrong_key(wrong: WrongReply) -> list[str]:
-    """If a note's `summary` is wrong, say, those rules whose cases judge a `summary`."""
+    """List the rules whose cases judge the key that is wrong, such as a note's `summary`."""
     calls = worked_calls(wrong.call.request.variant)
     keys = [step for step in wrong.at.path if isinstance(step, str)] if wrong.at else []
     judging = [rule for rule, call in calls if keys and has_key(call.expected, keys[-1])]
@@ -70,13 +79,14 @@ def rules_about_the_wrong_key(wrong: WrongReply) -> list[str]:
 
 
 def has_key(value: Any, key: str) -> bool:
+    """Tell whether a key stands anywhere in a value."""
     if isinstance(value, dict):
         return key in value or any(has_key(item, key) for item in value.values())
     return isinstance(value, list) and any(has_key(item, key) for item in value[:1])
 
 
 def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> str | None:
-    """A mistake that fails this input, and few others, shows what the input is about."""
+    """Return the rule of a known mistake that fails this input and few others, if there is one."""
 
     def fails(mistake: Mistake, call: Call) -> bool:
         return judge(call, AlteredReference(mistake).ask(call.request)) is not None

@@ -1,4 +1,4 @@
-"""From many failed checks to a few broken rules, in the order in which to mend them."""
+"""Grouping failed checks into broken rules, in the order in which to mend them."""
 
 import re
 from collections import defaultdict
@@ -17,7 +17,7 @@ LARGE = 300  # characters of a request, besides its fiction, that no reader take
 
 @dataclass(frozen=True, eq=False)
 class BrokenRule:
-    """A rule that one part of the target breaks, with the plainest failure that shows it."""
+    """A rule that one variant of the target breaks, with the plainest failure that shows it."""
 
     check: Check
     wrong: WrongReply
@@ -40,6 +40,7 @@ class BrokenRule:
 
     @property
     def is_large(self) -> bool:
+        """Whether the request is too long to take in at a glance."""
         arguments = self.wrong.call.request.arguments
         notes_aside = re.sub(r"'(kind|text|summary)': '.*?'", "", str(arguments | {"fiction": ""}))
         return len(notes_aside) > LARGE
@@ -55,7 +56,11 @@ class BrokenRule:
 
 
 def broken_rules(results: list[Result], inherited: set[str]) -> list[BrokenRule]:
-    """A worked case speaks of its own rule. Any other check mixes all the rules of its part."""
+    """Group the failures, and sort the groups.
+
+    A worked case counts under its own rule. All other checks of a variant mix its rules, so they
+    make one group.
+    """
     groups = defaultdict(list)
     for result in results:
         if result.wrong:
@@ -69,12 +74,13 @@ def broken_rules(results: list[Result], inherited: set[str]) -> list[BrokenRule]
 
 
 def merged(group: list[BrokenRule]) -> BrokenRule:
+    """Merge a group into its plainest failure, which then stands for all."""
     failed = tuple(name for each in group for name in each.failed)
     return replace(min(group, key=plainness), failed=failed)
 
 
 def without_consequences(broken: list[BrokenRule]) -> list[BrokenRule]:
-    """What only follows from a fault is counted under that, and not under a rule of its own."""
+    """Count each generated failure that only follows from another fault under that fault."""
     kept = [each for each in broken if each.is_worked_case or not each.inherited]
     for each in broken:
         if each not in kept and not any(each.failed[0] in other.failed for other in kept):
@@ -87,6 +93,7 @@ def without_consequences(broken: list[BrokenRule]) -> list[BrokenRule]:
 
 
 def source_of(consequence: BrokenRule, broken: list[BrokenRule]) -> BrokenRule | None:
+    """Return the broken rule from which a failure follows: in its variant, or one it uses."""
     upstream = OPERATIONS[consequence.check.operation].upstream
     same_variant = [each for each in broken if each.variant == consequence.variant]
     earlier = [each for each in broken if each.check.operation in upstream]
@@ -94,9 +101,10 @@ def source_of(consequence: BrokenRule, broken: list[BrokenRule]) -> BrokenRule |
 
 
 def plainness(broken: BrokenRule) -> tuple[int, ...]:
-    """The rule's example; or else the smallest request, in the unchanged pets fiction if possible.
+    """Return a sort key that puts the plainest failure first.
 
-    Generated checks stay in their own order, which is from the plainest axis to the oddest.
+    That is the rule's example, or else the smallest request, in the unchanged pets fiction if
+    possible. Generated checks stay in their own order, from the plainest axis to the oddest.
     """
     kind = KINDS.index(broken.check.kind)
     if not broken.is_worked_case:
@@ -107,7 +115,9 @@ def plainness(broken: BrokenRule) -> tuple[int, ...]:
 
 
 def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
-    """A wrong answer goes before the notes that build on its rule. An error says less.
+    """Return a sort key that puts first the rule to mend first.
+
+    A wrong answer goes before the notes that build on its rule. An error says less.
 
     A rule about odd spellings goes after the others, since any plain fault breaks its cases too.
     """
@@ -122,7 +132,7 @@ def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
 
 
 def likely_causes(broken: list[BrokenRule]) -> list[BrokenRule]:
-    """The first rule of each part's own, unless it builds on one that another part breaks."""
+    """Pick each variant's first own rule, unless it builds on one that another variant breaks."""
     firsts: dict[Variant, BrokenRule] = {}
     for each in broken:
         if not each.inherited:

@@ -25,6 +25,8 @@ MOST_PROCESSES = 70  # in which to look for a wrong answer that has not come bac
 
 @dataclass(frozen=True)
 class Determinism:
+    """Whether a target always answers a request alike, and if not, why."""
+
     outcome: Literal["deterministic", "varies", "keeps state", "not repeated"]
     after: Sequence[Request] = ()  # for a target that keeps state, what makes it go wrong
 
@@ -33,6 +35,9 @@ DETERMINISTIC = Determinism("deterministic")
 
 
 def determinism(wrong: WrongReply, history: Sequence[Request], target: Target) -> Determinism:
+    """Repeat a failed call in fresh processes, alone and after its history, and classify the
+    outcome.
+    """
     with Trials.of(target) as trials:
         call = wrong.call
         is_cheap = trials.cost_of(call.request) <= CHEAP and wrong.reply_kind != "broken"
@@ -56,7 +61,10 @@ def determinism(wrong: WrongReply, history: Sequence[Request], target: Target) -
 
 
 def rightness(call: Call, history: Sequence[Request], repeats: int, trials: Trials) -> list[bool]:
-    """In a fresh process: after the history, is each repeat of the call answered rightly?"""
+    """In a fresh process, send the history and then repeat the call.
+
+    Return which repeats were right.
+    """
     trials.target.reset()
     with suppress(GivenUp):
         list(trials.target.ask_each(history))
@@ -71,7 +79,9 @@ def agree(
 
 
 def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> Sequence[Request]:
-    """A short stretch of the earlier requests after which the answer is wrong, if there is one."""
+    """Find a short stretch of the earlier requests after which the answer is wrong, if there is
+    one.
+    """
 
     def spoils(stretch: Sequence[Request]) -> bool:
         return bool(stretch) and rightness(call, stretch, 1, trials) == [False]
@@ -87,7 +97,7 @@ def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> 
 
 
 def wrong_on_a_plain_tie(variant: Variant, target: Target) -> WrongReply | None:
-    """For a target whose answers vary, the plainest input that shows it."""
+    """Ask simple ties in fresh processes until one is answered wrongly, and return that reply."""
     calls = [call for request in ties_of(variant) if (call := call_for(request))]
     with Trials.of(target) as trials:
         for _ in range(MOST_PROCESSES if calls else 0):

@@ -1,4 +1,4 @@
-"""The ways in which a request has a size, and how to make it smaller in each."""
+"""The dimensions in which a request can be made smaller: items, words, numbers and characters."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -25,6 +25,8 @@ WORD = re.compile(r"[^\s,]\S*(?<!,)")  # without the commas at its ends
 
 @dataclass(frozen=True)
 class Dimension:
+    """One size of a request, and a function that makes the request smaller in it."""
+
     phrase: str  # such as "{} different labels"
     size: int
     without: Callable[[int, int], Request | None]  # the request less the units from start to stop
@@ -32,7 +34,10 @@ class Dimension:
 
 
 def dimensions_of(request: Request) -> Iterator[Dimension]:
-    """The fiction comes last, since notes must let go of a phrase before it can."""
+    """Yield the dimensions to shrink.
+
+    The fiction comes last: a phrase cannot be removed while a note uses it.
+    """
     places = sorted(places_in(request), key=lambda place: place.steps[0] == "fiction")
     for place in places:
         for path, value in list(values_at(request, place).items())[:MOST_OF_A_PLACE]:
@@ -64,7 +69,10 @@ def dimensions_of(request: Request) -> Iterator[Dimension]:
 
 
 def places_in(request: Request) -> list[Place]:
-    """The pets fiction is left as it is, since the reader knows it."""
+    """List the places that may be changed.
+
+    The pets fiction is left alone, since the reader knows it.
+    """
     known = isinstance(request.arguments.get("fiction"), Pets)
     return [p for p in places_of(request.operation) if not (known and p.steps[0] == "fiction")]
 
@@ -72,7 +80,7 @@ def places_in(request: Request) -> list[Place]:
 def without_items(
     request: Request, place: Place, path: JsonPath, items: list[Any], start: int, stop: int
 ) -> Request | None:
-    """Lists that pair up with this one lose the same items."""
+    """Remove some items from a list, and from each list that pairs up with it."""
     values = {path: items[:start] + items[stop:]}
     if place.steps[0] not in (*UNPAIRED, "fiction", "note"):
         for other in places_of(request.operation):
@@ -93,15 +101,19 @@ def without_items(
 def without_words(
     request: Request, path: JsonPath, words: list[str], start: int, stop: int
 ) -> Request | None:
+    """Remove some words from a text."""
     return changed(request, {path: " ".join(words[:start] + words[stop:])})
 
 
 def lowered(request: Request, path: JsonPath, number: int, start: int, stop: int) -> Request | None:
+    """Lower a count."""
     return changed(request, {path: number - (stop - start)})
 
 
 def merged(request: Request, values: list[str], start: int, stop: int) -> Request | None:
-    """Some values become one of the others, so that no list gets shorter."""
+    """Replace some values by one of the others, so that there are fewer kinds but no list is
+    shorter.
+    """
     others = values[:start] + values[stop:]
     return (
         renamed(request, dict.fromkeys(values[start:stop], others[0])) if len(others) > 2 else None
@@ -109,12 +121,12 @@ def merged(request: Request, values: list[str], start: int, stop: int) -> Reques
 
 
 def shortened(request: Request, long: list[str], start: int, stop: int) -> Request | None:
-    """Long strings lose the same characters, so that twins stay twins."""
+    """Cut the same characters out of every long string, so that near-equal strings stay so."""
     return renamed(request, {text: text[:start] + text[stop:] for text in long})
 
 
 def spellings_of(request: Request, role: str | None = None) -> list[str]:
-    """The different strings of a request, with each text taken apart into its words."""
+    """List the different strings of a request, with each text taken apart into its words."""
     found = []
     for place in places_in(request):
         if place.is_string and role in (None, place.role):
@@ -124,7 +136,10 @@ def spellings_of(request: Request, role: str | None = None) -> list[str]:
 
 
 def renamed(request: Request, names: dict[str, str]) -> Request | None:
-    """In a text, a whole word is renamed, and so is a phrase of the request wherever it stands."""
+    """Rename strings throughout a request.
+
+    In a text, only whole words and whole phrases are renamed.
+    """
     phrases = [phrase for phrase in spellings_of(request, "phrase") if phrase in names]
 
     def spelling(text: str, place: Place) -> str:

@@ -12,6 +12,7 @@ from nlspec.tool.core.paths import JsonPath, value_at
 
 
 def encoding_hint(wrong: WrongReply) -> str | None:
+    """Return a hint if a reply seems wrong only in how it is written as JSON, or else None."""
     if wrong.reply_kind == "refusal":
         names = ", ".join(wrong.call.request.arguments)
         return (
@@ -32,6 +33,7 @@ def encoding_hint(wrong: WrongReply) -> str | None:
 
 
 def value_if_any(value: Any, path: JsonPath) -> Any:
+    """Return what stands at a path, or NOTHING."""
     try:
         return value_at(value, path)
     except (LookupError, TypeError):
@@ -39,6 +41,8 @@ def value_if_any(value: Any, path: JsonPath) -> Any:
 
 
 def missing_key_hint(key: str, expected: Any, holder: Any) -> str | None:
+    """Hint that a key is misspelt, or left out because its value is empty."""
+
     def letters(name: str) -> str:
         return re.sub(r"[\W_]", "", name.lower())
 
@@ -54,6 +58,7 @@ def missing_key_hint(key: str, expected: Any, holder: Any) -> str | None:
 
 
 def type_hint(expected: Any, actual: Any) -> str | None:
+    """Hint that a value is right but of the wrong JSON type, or is missing."""
     if expected == [] and actual in (None, {}):
         return (
             f"An empty list is written as [], not {show(actual)}. Allocate it before it is filled."
@@ -76,6 +81,7 @@ def type_hint(expected: Any, actual: Any) -> str | None:
 
 
 def is_mojibake(expected: str, actual: str) -> bool:
+    """Tell whether a string is the expected one's UTF-8, misread as a legacy encoding."""
     misread = [expected.encode().decode(name, "replace") for name in ("cp1252", "latin-1")]
     return not expected.isascii() and actual.lower() in [text.lower() for text in misread]
 
@@ -85,6 +91,7 @@ def in_single_precision(number: float) -> float:
 
 
 def precision_hint(expected: float, actual: float) -> str | None:
+    """Hint that a number is right but rounded, or computed in float32."""
     near = abs(expected - actual) <= 1e-6 * abs(expected)
     if near and in_single_precision(actual) == actual:
         return "The number is right to about 7 digits, as a float32 is. Compute in doubles."

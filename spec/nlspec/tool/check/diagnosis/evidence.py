@@ -1,4 +1,6 @@
-"""A target's answers in one part, and whether an altered reference gives the same."""
+"""Collecting a target's answers for one variant, to compare with a model: the reference with
+mistakes.
+"""
 
 import json
 from collections.abc import Iterable
@@ -25,7 +27,9 @@ class Flood(Exception):
 
 
 class Evidence:
-    """More requests are generated only to confirm a match on the worked and the failed ones."""
+    """A target's answers to a variant's worked and failed requests, and when needed to generated
+    ones.
+    """
 
     def __init__(self, target: Target, primary: BrokenRule, results: list[Result]) -> None:
         self.target = target
@@ -48,6 +52,7 @@ class Evidence:
         return sorted(wrong, key=lambda answer: len(answer[0].params) + size(answer[1]))
 
     def answers(self, requests: Iterable[Request]) -> Answers:
+        """Ask the target each request, and return those that it implements, with its replies."""
         found = []
         for request in requests:
             reply = self.target.ask(request)
@@ -58,15 +63,21 @@ class Evidence:
         return found
 
     def suggests(self, model: AlteredReference) -> bool:
-        """A wrong answer rules a model out soonest. But one with state must hear all, in order."""
+        """Tell whether a model gives the target's answers to the fixed requests.
+
+        Wrong answers are tried first, since they rule a model out soonest. But a model with state
+        must hear all in order.
+        """
         first = [] if model.keeps_state else self.wrong[:3]
         return all(alike(*answer, model) for answer in first + self.fixed)
 
     def confirms(self, model: AlteredReference) -> bool:
+        """Tell whether a model gives the target's answers to the generated requests too."""
         return self.suggests(model) and all(alike(*answer, model) for answer in self.generated)
 
 
 def fixed_requests(primary: BrokenRule) -> list[Request]:
+    """List the worked cases' requests for a broken rule's variant."""
     return [
         call.request
         for case in cases()
@@ -91,6 +102,7 @@ def generated_requests(variant: Variant) -> list[Request]:
 
 
 def size(reply: Reply) -> int:
+    """Return the length of a reply's value as JSON."""
     try:
         return len(json.dumps(reply.value))
     except RecursionError:
@@ -98,7 +110,7 @@ def size(reply: Reply) -> int:
 
 
 def alike(request: Request, reply: Reply, model: Target) -> bool:
-    """The same answer, or no answer from either."""
+    """Tell whether a model gives the same answer as the target did, or neither gives one."""
     modelled = model.ask(request)
     if "answer" not in (reply.kind, modelled.kind):
         return True

@@ -21,7 +21,10 @@ MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a 
 
 
 def diagnose(results: list[Result], target: Target, inquiring: bool = True) -> list[Finding]:
-    """It asks the target again, and leaves no process of it running."""
+    """Turn the failed checks into findings.
+
+    It asks the target again, and leaves no process running.
+    """
     try:
         return findings_of(results, target, inquiring)
     finally:
@@ -29,6 +32,7 @@ def diagnose(results: list[Result], target: Target, inquiring: bool = True) -> l
 
 
 def findings_of(results: list[Result], target: Target, inquiring: bool) -> list[Finding]:
+    """Run the stages. Without `inquiring`, no mistake is named and no input is reduced."""
     findings = []
     for fault in transport_faults(results, target):
         explained = [result for result in results if result.check.id in fault.checks]
@@ -41,6 +45,7 @@ def findings_of(results: list[Result], target: Target, inquiring: bool) -> list[
 
 
 def transport_finding(fault: TransportFault, explained: list[Result]) -> Finding:
+    """Make one finding of all the failures that a fault of reading requests explains."""
     first = min(explained, key=lambda result: fault.checks.index(result.check.id))
     [broken] = broken_rules([first], set())
     broken = replace(broken, failed=tuple(result.check.id for result in explained))
@@ -50,7 +55,10 @@ def transport_finding(fault: TransportFault, explained: list[Result]) -> Finding
 def inquire(
     broken: list[BrokenRule], causes: list[BrokenRule], results: list[Result], target: Target
 ) -> list[Inquiry]:
-    """Part by part, so that each can draw on the mistakes that were named before it."""
+    """Try to name each failing variant's mistake, and run experiments on the likely causes.
+
+    Variants go in order, so that each can draw on the mistakes that were named before it.
+    """
     inquiries = []
     named: Mistakes = ()
     experiments = 0
@@ -83,7 +91,7 @@ def inquire(
 
 
 def primaries(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
-    """For each part that is worth asking again, the broken rule to start from."""
+    """Pick the broken rule to start from, for each variant that is worth asking again."""
     found = []
     for variant in dict.fromkeys(each.variant for each in broken):
         own = [each for each in broken if each.variant == variant]
@@ -97,7 +105,9 @@ def primaries(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[Broken
 def is_worth_an_experiment(
     primary: BrokenRule, explanation: Explanation, results: list[Result]
 ) -> bool:
-    """Not a refusal, a consequence, or an operation that does nothing but break down."""
+    """Tell whether to experiment: not on a refusal, a consequence, or an operation that only
+    crashes.
+    """
     passes = any(
         r.status == "pass" and r.check.operation == primary.check.operation for r in results
     )
@@ -106,7 +116,11 @@ def is_worth_an_experiment(
 
 
 def experiment(primary: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:
-    """A named mistake without state has given hundreds of the target's answers, so it is steady."""
+    """Test a failure for determinism, reduce its input, and choose the rule that it breaks.
+
+    A named mistake without state has given hundreds of the target's answers, so it needs no such
+    test.
+    """
     mistakes = explanation.mistakes
     is_explained = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
     verdict = DETERMINISTIC

@@ -13,7 +13,7 @@ from .naming import UNKNOWN, Explanation
 
 @dataclass(frozen=True)
 class Inquiry:
-    """What was learned of one part by asking the target again."""
+    """What was learned of one variant by asking the target again."""
 
     primary: BrokenRule
     rule: str  # that the lead really breaks
@@ -25,6 +25,8 @@ class Inquiry:
 
 @dataclass(frozen=True)
 class Finding:
+    """A broken rule as it is reported: its example, whether it is a cause, mistakes and hints."""
+
     broken: BrokenRule
     cause: bool  # rather than a consequence
     rule: str
@@ -37,7 +39,10 @@ class Finding:
 def conclude(
     broken: list[BrokenRule], causes: list[BrokenRule], inquiries: list[Inquiry]
 ) -> list[Finding]:
-    """An explanation overrules a likely cause: a named mistake knows best which rule it breaks."""
+    """Make a finding of each broken rule.
+
+    A named mistake overrules the guess at the likely causes.
+    """
     by_primary = {inquiry.primary: inquiry for inquiry in inquiries}
     findings = []
     for each in broken:
@@ -56,7 +61,9 @@ def conclude(
 
 
 def shown_under(mistake: Mistake, primary: BrokenRule, broken: list[BrokenRule]) -> BrokenRule:
-    """A mistake is shown under its own rule, if the part breaks that."""
+    """Return the broken rule under which to show a mistake: its own if that is broken, or the
+    primary.
+    """
     for each in broken:
         if each.variant == primary.variant and each.rule == mistake.rule:
             return each
@@ -64,11 +71,12 @@ def shown_under(mistake: Mistake, primary: BrokenRule, broken: list[BrokenRule])
 
 
 def look_first(findings: list[Finding]) -> list[str]:
+    """List the notes that have a cause, the likeliest first."""
     return list(dict.fromkeys(note_of(each.rule) for each in findings if each.cause))
 
 
 def blamed_rules(findings: list[Finding]) -> dict[str, str]:
-    """For the id of each failed check, the rule that it is put down to."""
+    """Map the id of each failed check to the rule that is blamed for it."""
     blamed = {}
     for finding in findings:
         causes = [

@@ -17,7 +17,7 @@ LONGEST_BORROWED_ANSWER = 100_000
 
 
 def inherited_failures(results: list[Result], target: Target) -> set[str]:
-    """The ids of such checks."""
+    """Return the ids of the failed checks that only follow from another fault."""
     failed = [(result.check, result.wrong) for result in results if result.wrong]
     failing = {check.operation for check, _ in failed}
     breaking = {check.operation for check, wrong in failed if wrong.reply_kind == "broken"}
@@ -42,7 +42,9 @@ def inherited_failures(results: list[Result], target: Target) -> set[str]:
 
 
 def reference_fails_too(wrong: WrongReply, borrowed: Replacements) -> bool:
-    """Would the reference fail this call, if it used the target's own lower operations?"""
+    """Tell whether the reference would fail this call too, if it used the target's lower
+    operations.
+    """
     request = wrong.call.request
     upstream = OPERATIONS[request.operation].upstream
     lower = {function: borrowed[function] for function in borrowed if function.__name__ in upstream}
@@ -53,7 +55,7 @@ def reference_fails_too(wrong: WrongReply, borrowed: Replacements) -> bool:
 
 
 def borrow(target: Target, operations: set[str]) -> Replacements:
-    """The target's operations, as functions that can be put into the reference."""
+    """Wrap the target's operations, as functions that can be put into the reference."""
 
     @lru_cache(maxsize=256)
     def answer(operation: str, arguments: str) -> str | None:

@@ -1,7 +1,7 @@
 """Naming a target's mistake, by its behaviour alone.
 
 A mistake is named only if it gives the very answers of the target, the right and the wrong, to
-every fixed and to many generated requests of one part, and if no other known mistake does.
+every fixed and to many generated requests of one variant, and if no other known mistake does.
 """
 
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ Mistakes = tuple[Mistake, ...]
 
 @dataclass(frozen=True)
 class Explanation:
-    """Why one part fails: by mistakes of its own, by those of earlier parts, or we cannot say."""
+    """Why one variant fails: by its own mistakes, by those of earlier variants, or unknown."""
 
     reason: Literal["own mistakes", "earlier faults", "unknown"]
     mistakes: Mistakes = ()
@@ -37,19 +37,25 @@ UNKNOWN = Explanation("unknown")
 
 @dataclass(frozen=True)
 class Background:
-    """What a part may owe to the rest of the target."""
+    """The faults that a variant may inherit: mistakes named earlier, and the target's own
+    operations.
+    """
 
     mistakes: Mistakes = ()
     borrowed: Replacements = field(default_factory=dict)
 
     def model(self, *more: Mistake) -> AlteredReference:
+        """Return the reference with this background and some more mistakes."""
         return AlteredReference(*self.mistakes, *more, borrowed=self.borrowed)
 
 
 def explain(
     evidence: Evidence, is_cause: bool, broken: list[BrokenRule], named: Mistakes
 ) -> Explanation:
-    """`named` holds the mistakes that were found in earlier parts."""
+    """Find the known mistakes that give a variant's answers.
+
+    `named` holds the mistakes that were found in earlier variants.
+    """
     if not evidence.wrong:
         return UNKNOWN
     backgrounds = backgrounds_of(evidence, broken, named)
@@ -59,7 +65,7 @@ def explain(
     candidates = [m for m in suspects(evidence.primary, is_cause, broken) if m not in named]
     fitting = best_fits(evidence, backgrounds, candidates)
     fitting_rules = {mistake.rule for fit in fitting for mistake in fit}
-    if len(fitting) > 1:  # alike in this part, so see whose own rule is broken
+    if len(fitting) > 1:  # alike in this variant, so see whose own rule is broken
         broken_rules = {each.rule for each in broken}
         fitting = [fit for fit in fitting if all(m.rule in broken_rules for m in fit)]
     if len(fitting) == 1:
@@ -70,7 +76,9 @@ def explain(
 def backgrounds_of(
     evidence: Evidence, broken: list[BrokenRule], named: Mistakes
 ) -> list[Background]:
-    """The part may stand alone, share the mistakes named so far, or call operations that fail."""
+    """List the backgrounds to try: none, the mistakes named so far, and the failing operations it
+    uses.
+    """
     backgrounds = [Background()]
     if named:
         backgrounds.append(Background(named))
@@ -84,7 +92,9 @@ def backgrounds_of(
 def best_fits(
     evidence: Evidence, backgrounds: list[Background], candidates: list[Mistake]
 ) -> list[Mistakes]:
-    """The single mistakes that fit, or else the pairs, on the plainest background that has any."""
+    """Return the single mistakes that fit, or else the pairs, on the plainest background that has
+    any.
+    """
     if all(reply.kind != "answer" for _, reply in evidence.fixed):
         return []  # any two errors look alike
     for count in (1, 2):
@@ -99,12 +109,15 @@ def best_fits(
 
 
 def shows_in(evidence: Evidence, mistake: Mistake) -> bool:
-    """Each half of a pair must give some wrong answer of the target by itself."""
+    """Tell whether a mistake alone gives some wrong answer of the target. Each of a pair must."""
     return any(alike(*answer, AlteredReference(mistake)) for answer in evidence.wrong)
 
 
 def suspects(primary: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> list[Mistake]:
-    """A part that seemed a mere consequence may hide a mistake, but only one of its very own."""
+    """List the known mistakes to try.
+
+    A variant that seemed a mere consequence gets only its very own.
+    """
     elsewhere = {each.rule for each in broken if each.variant != primary.variant}
     return [
         mistake
@@ -115,7 +128,7 @@ def suspects(primary: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> l
 
 @cache
 def variants(rule: str) -> set[Variant]:
-    """The parts in which the breaking of a rule can be a cause."""
+    """Return the variants in which the breaking of a rule can be a cause."""
     near = {rule} | {other.id for other in rules().values() if rule in other.builds_on}
     return {
         Variant(case.operation) if case.strict else call.request.variant

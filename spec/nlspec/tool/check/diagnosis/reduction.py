@@ -1,4 +1,4 @@
-"""The least input on which a target is still wrong, and what in it decides."""
+"""Reducing a failing request to the least that still fails, and finding what in it decides."""
 
 import re
 from dataclasses import dataclass, field
@@ -22,6 +22,8 @@ MOST_RENAMED = 24
 
 @dataclass(frozen=True)
 class Reduction:
+    """The smallest wrong reply that was found, and hints at what decides it."""
+
     wrong: WrongReply
     hints: list[str] = field(default_factory=list)
     by_spelling: bool = False  # whether renaming a string makes it right
@@ -29,7 +31,10 @@ class Reduction:
 
 
 def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduction:
-    """Without `shrinking` the input stays as it is, and only its spellings are tried."""
+    """Reduce a failure, and look for a size or a spelling that decides it.
+
+    Without `shrinking` the input stays as it is, and only its spellings are tried.
+    """
     with Trials.of(target) as trials:
         least, limit = wrong, ""
         below: list[Call] = []
@@ -64,7 +69,7 @@ def nth_dimension(request: Request, index: int) -> Dimension | None:
 
 
 def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
-    """Each measure is cut down in turn, again and again, until none gives way."""
+    """Cut down each dimension in turn, again and again, until none gives way."""
     before = None
     while wrong is not before:
         before = wrong
@@ -99,7 +104,7 @@ def cut_down(wrong: WrongReply, index: int, phrase: str, trials: Trials) -> Wron
 
 
 def plain_name(text: str, stem: str) -> str:
-    """Of as many words as the text has."""
+    """Make a plain name with as many words as the text has."""
     return " ".join(f"{stem}{'abcdefgh'[i % 8]}" for i in range(max(len(text.split()), 1)))
 
 
@@ -108,7 +113,7 @@ def is_plain(text: str) -> bool:
 
 
 def with_plain_names(wrong: WrongReply, trials: Trials) -> WrongReply:
-    """An odd spelling that plays no part would only mislead."""
+    """Give a plain name to each odd string that the failure does not need, lest it mislead."""
     odd = [text for text in spellings_of(wrong.call.request) if not is_plain(text)]
     for letter, text in zip("bcdfghjklmnprstv", odd, strict=False):
         request = renamed(wrong.call.request, {text: plain_name(text, f"{letter}o")})
@@ -117,7 +122,10 @@ def with_plain_names(wrong: WrongReply, trials: Trials) -> WrongReply:
 
 
 def size_limit(request: Request, trials: Trials) -> tuple[str, list[Call]]:
-    """The largest measure in which one unit less is right, wherever it is taken from."""
+    """Find a dimension in which one unit less is right, wherever it is taken from.
+
+    Return it in words, with the right calls, or "" if there is none.
+    """
     notable = [m for m in dimensions_of(request) if m.size >= (3 if "=" in m.phrase else NOTABLE)]
     for dimension in sorted(
         notable, key=lambda m: (not m.counts_kinds, "n =" not in m.phrase, -m.size)
@@ -133,7 +141,7 @@ def size_limit(request: Request, trials: Trials) -> tuple[str, list[Call]]:
 
 
 def deciding_spellings(request: Request, trials: Trials) -> tuple[list[str], list[Call]]:
-    """The strings for which any plain name will do, wherever it sorts. Odd ones come first."""
+    """Find the strings whose renaming makes the answer right. Return them, with the right calls."""
     spellings = [
         text for text in spellings_of(request) if text != NONE or "tokens" in request.arguments
     ]

@@ -20,11 +20,14 @@ LEAST_BUFFER = 1000  # bytes. No request below this is suspected of being too la
 
 @dataclass(frozen=True)
 class TransportFault:
+    """A fault of reading requests, and the failures that it explains."""
+
     hint: str
     checks: list[str]  # the ids of those that it explains, with the plainest first
 
 
 def transport_faults(results: list[Result], target: Target) -> list[TransportFault]:
+    """Test a program for too small a line buffer, and for input that is not read as UTF-8."""
     if not isinstance(target, Program):
         return []
     lines = {
@@ -43,17 +46,18 @@ Lines = dict[str, tuple[WrongReply, bytes]]  # by the id of a failed check, smal
 
 
 def is_right(call: Call, target: Program, spelling: Callable[[bytes], bytes]) -> bool:
+    """Tell whether a fresh process answers rightly when the request's line is rewritten."""
     with Trials(target.for_experiments(spelling)) as trials:
         return trials.is_right(call)
 
 
 def padded(size: int, line: bytes) -> bytes:
-    """JSON allows white space, so this is the same request."""
+    """Pad a request's line to a size with spaces, which JSON ignores."""
     return line[:-2] + b" " * (size - len(line)) + line[-2:]
 
 
 def too_large(lines: Lines, small: Call, target: Program) -> TransportFault | None:
-    """A request that it answers rightly is padded, until it does not."""
+    """Find the size of request at which a target fails, by padding one that it answers rightly."""
     unanswered = [
         (len(line), wrong.timed_out)
         for wrong, line in lines.values()
@@ -84,11 +88,12 @@ def too_large(lines: Lines, small: Call, target: Program) -> TransportFault | No
 
 
 def escaped(line: bytes) -> bytes:
+    """Rewrite a line with every character beyond ASCII as an escape."""
     return json.dumps(json.loads(line)).encode() + b"\n"
 
 
 def is_cured_by_escapes(call: Call, target: Program) -> bool:
-    """In process after process, since a target whose answers vary can seem cured by chance."""
+    """Tell whether escapes make a call right in process after process, and so not by chance."""
     return all(
         is_right(call, target, escaped) and not is_right(call, target, bytes)
         for _ in range(PROCESSES)
@@ -96,7 +101,7 @@ def is_cured_by_escapes(call: Call, target: Program) -> bool:
 
 
 def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
-    """The same request is sent with every character beyond ASCII written as an escape."""
+    """Find the failures that go away when the request is sent in ASCII, with escapes."""
     suspects = {
         name: wrong
         for name, (wrong, line) in lines.items()

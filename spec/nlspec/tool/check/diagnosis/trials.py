@@ -10,7 +10,9 @@ LESSON_RERUN = 200  # what a request counts as, if it may make a lesson run from
 
 
 class Trials:
-    """Starts from a fresh process, and leaves none behind.
+    """A context in which to ask a target again.
+
+    Starts from a fresh process, and leaves none behind.
 
     `spent` counts requests and never seconds, so that a finding does not depend on the machine.
     """
@@ -38,13 +40,16 @@ class Trials:
         return 1 + work_of(request) // BYTES_PER_REQUEST
 
     def ask(self, request: Request) -> Reply:
+        """Ask the target. One that has been given up on counts as not implementing the request."""
         try:
             return self.target.ask(request)
         except GivenUp:
             return Reply("missing", "it was not asked")
 
     def outcome(self, call: Call) -> WrongReply | bool:
-        """What is wrong with its reply. Or else True if it is right, and False if it gives none."""
+        """Return the wrong reply to a call, or True if it is right, or False if it is not
+        implemented.
+        """
         try:
             return judge(call, self.ask(call.request)) or True
         except Missing:
@@ -55,6 +60,9 @@ class Trials:
 
 
 def call_for(request: Request | None) -> Call | None:
-    """None if there is no such request, or if it has no answer."""
+    """Pair a request with the reference's answer.
+
+    Return None if there is no request or no answer.
+    """
     answer = answer_if_any(request) if request else None
     return Call(request, answer) if request and answer is not None else None

@@ -54,6 +54,7 @@ METRICS = ("token", "entity", "document", "overlap")
 
 
 def fingerprint_of(settings: Any) -> str:
+    """Hash some JSON values, such as a fiction."""
     return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
 
 
@@ -62,6 +63,11 @@ class Labelled(BaseException):
 
 
 class Lesson:
+    """A lesson's code, with a method for each operation.
+
+    One that it lacks raises NotImplementedError.
+    """
+
     def __init__(self, target: str, handed: Handed) -> None:
         self.path = Path(target).resolve()
         self.statements = statements_of(target, handed)
@@ -72,7 +78,10 @@ class Lesson:
         self.names = self.run({})
 
     def run(self, stand_ins: Names) -> Names:
-        """Each stand-in takes the place of its namesake as soon as that is defined."""
+        """Run the code from the top, and return its names.
+
+        A stand-in replaces its namesake once that is defined.
+        """
         names = vars(new_module(str(self.path)))
         with redirect_stdout(io.StringIO()):
             for statement in self.statements:
@@ -81,6 +90,7 @@ class Lesson:
         return names
 
     def own(self, name: str) -> Any:
+        """Return what the lesson defines under a name."""
         if name not in self.names:
             raise NotImplementedError(f"there is no {name}")
         return self.names[name]
@@ -90,7 +100,9 @@ class Lesson:
             raise NotImplementedError("a lesson knows only the published fiction")
 
     def rerun(self, fiction: Any, train: list[Note], held_out: list[Note], **more: Any) -> Names:
-        """Either list may be empty, and the lesson then has its own notes there.
+        """Run the code again on other notes, and return its names.
+
+        Either list may be empty, and the lesson then has its own notes there.
 
         The code fixes how many notes there are, so a list is repeated: that moves no rate or mean.
         """
@@ -113,6 +125,7 @@ class Lesson:
         return names
 
     def trained_on(self, fiction: Any, train: list[Note], held_out: list[Note]) -> Names:
+        """Return the lesson's names once it has learned from these notes. Reruns are remembered."""
         given = {"TRAIN": train, "HELD_OUT": held_out}
         if all(not notes or notes == self.own_notes(name) for name, notes in given.items()):
             return self.names
@@ -140,7 +153,9 @@ class Lesson:
         return self.own("spans")(labels)
 
     def measured(self, metric: str, predicted: Rows, fallback: str = "", **given: Any) -> Any:
-        """`measure` scores a system on HELD_OUT. `given` has those notes' kind, tokens or gold."""
+        """Return one score of the lesson's `measure`, on notes with the `given` kinds, tokens or
+        gold.
+        """
         measure, held_out = self.own("measure"), self.own("HELD_OUT")
         if not any(predicted):
             raise NotImplementedError("measure gives all four scores at once, so it needs a token")
@@ -165,7 +180,10 @@ class Lesson:
         return self.measured("token", predicted, gold=gold)
 
     def entity_scores(self, gold: Rows, predicted: Rows) -> Any:
-        """`measure` gives only the balanced form. Its two sides are counted here, with `spans`."""
+        """Score spans.
+
+        `measure` gives only the balanced form, so its two sides are counted here.
+        """
         wanted, found = (
             {(number, *span) for number, row in enumerate(rows) for span in self.spans(row)}
             for rows in (gold, predicted)
@@ -199,7 +217,7 @@ class Lesson:
         return bool(answer) if answer in (0, 1) else answer
 
     def predictions(self, fiction: Any, predictor: str, train: list[Note], notes: Rows) -> Any:
-        """A blind note has no kind, summary or gold to read."""
+        """Run a procedure or a system on blind notes, which have no kind, summary or gold."""
         self.require_published(fiction)
         name = LESSON_FUNCTIONS.get(predictor, predictor)
         self.own(name)
@@ -219,7 +237,7 @@ class Lesson:
         return self.predictions(fiction, system, train, notes)
 
     def score_summaries(self, fiction: Any, candidates: list[str], notes: list[Note]) -> Any:
-        """The copy's row of the lesson's table, when the copy answers with the candidates."""
+        """Return the copy's row of the lesson's table, with the candidates as its answers."""
         self.require_published(fiction)
         for name in ("RESULTS", "PROCEDURES", "p_copy"):
             self.own(name)
@@ -235,7 +253,7 @@ class Lesson:
         return named(COLUMNS, names["RESULTS"][titles[0]])
 
     def gold_labels(self, fiction: Any, note: Note) -> Any:
-        """The lesson labels each note as it builds the corpus."""
+        """Run the lesson on this one note, and return the gold labels that it gives it."""
         self.require_published(fiction)
         self.own("build_note")
         if "gold" not in (self.own("TRAIN") or [{}])[0]:
@@ -258,6 +276,7 @@ class Lesson:
         return note["gold"]
 
     def baselines(self, fiction: Any, train: list[Note], held_out: list[Note]) -> Any:
+        """Return the lesson's own baselines for these notes."""
         self.require_published(fiction)
         if "BASELINES" in self.names:
             table = self.trained_on(fiction, train, held_out)["BASELINES"]
@@ -275,11 +294,15 @@ class Lesson:
 
 
 def bare(note: Note) -> Note:
+    """Keep only the keys that the contract gives a note."""
     return {key: note[key] for key in NOTE_KEYS if key in note}
 
 
 def named(keys: tuple[str, ...], values: Any) -> Any:
-    """The lessons answer with tuples. Anything else is left as it is, to be judged."""
+    """Turn a tuple, with which the lessons answer, into an object.
+
+    Leave anything else to be judged.
+    """
     if hasattr(type(values), "tolist"):  # a numpy array
         values = values.tolist()
     if isinstance(values, (tuple, list)) and len(values) == len(keys):

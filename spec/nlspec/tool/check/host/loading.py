@@ -18,15 +18,17 @@ Handed = Dict[str, Any]
 
 
 def is_file(target: str) -> bool:
+    """Tell whether a target is named as a file, and not as a module."""
     return target.lower().endswith((".py", ".ipynb")) or "/" in target or os.sep in target
 
 
 def folder_of(target: str) -> Path:
-    """Where the target's own modules are."""
+    """Return the folder in which the target's own modules are."""
     return Path(target).resolve().parent if is_file(target) else Path.cwd()
 
 
 def modules_in(folder: Path) -> dict[str, Path]:
+    """Map the name of each module and package in a folder to its file."""
     found = {}
     for path in [*folder.glob("*.py"), *folder.glob("*/__init__.py")]:
         found[path.stem if path.parent == folder else path.parent.name] = path
@@ -44,7 +46,7 @@ def prefer_own_modules(target: str) -> None:
 
 
 def clashes(target: str) -> str:
-    """A word on the target's files that have the name of a standard module, if there are any."""
+    """Return a warning if files beside the target are named like standard modules, or ""."""
     standard = getattr(sys, "stdlib_module_names", sys.builtin_module_names)
     names = [f"{name}.py" for name in sorted(modules_in(folder_of(target))) if name in standard]
     if not names:
@@ -53,7 +55,10 @@ def clashes(target: str) -> str:
 
 
 def load(target: str, handed: Handed | None = None) -> Any:
-    """A file can import its siblings. A module is looked for in the current folder first."""
+    """Import a file, a module or a notebook's code.
+
+    A file can import its siblings. A module is looked for in the current folder first.
+    """
     sys.path.insert(0, str(folder_of(target)))
     if handed:
         return load_notebook(target, handed)
@@ -100,7 +105,9 @@ def load_notebook(target: str, handed: Handed) -> Any:
 
 
 def describe(error: BaseException) -> str:
-    """The exception on one line, with the last place in the target's code that it came through."""
+    """Write the exception on one line, with the last place in the target's code that it came
+    through.
+    """
     where, message = "", str(error)
     step = error.__traceback__
     while step:

@@ -42,7 +42,7 @@ def as_bytes(text: str) -> bytes:
 
 
 def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
-    """By name, or else by position. The harness sends `params` in the contract's order."""
+    """Call a function by name, or else by position. `params` come in the contract's order."""
     try:
         return function(**params)
     except TypeError as error:
@@ -57,7 +57,10 @@ def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
 def respond(
     find: Callable[[str], Any], method: str, params: Any, encoder: json.JSONEncoder = COMPACT
 ) -> tuple[str, BaseException | None]:
-    """The `result` or `error` member of the reply, as JSON, and the exception behind an error."""
+    """Call an operation.
+
+    Return the `result` or `error` member of the reply, as JSON, and the exception behind an error.
+    """
     try:
         function = find(method)
         if not callable(function):
@@ -90,7 +93,10 @@ def loaded(target: str, handed: Handed | None) -> Any:
 
 
 def main(target: str, flag: str = "") -> None:
-    """Keep the real streams for the protocol, so that the target may print and read freely."""
+    """Load the target, and answer requests until the input ends.
+
+    The real streams are kept for the protocol, so that the target may print and read freely.
+    """
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -27,6 +27,7 @@ def compiled(code: str, file: str) -> list[CodeType]:
 
 
 def execute(statement: CodeType, names: dict[str, Any]) -> None:
+    """Run one statement, and wait for it if it has `await`."""
     outcome = eval(statement, names)
     if statement.co_flags & IS_COROUTINE:
         import asyncio
@@ -49,6 +50,7 @@ class Shell:
         self.folder = folder
 
     def run_line_magic(self, name: str, line: str) -> Any:
+        """Run `%time STATEMENT` and `%run SCRIPT.py` in the notebook's own names."""
         caller = sys._getframe(1)
         if name == "time":
             is_expression = isinstance(next(iter(ast.parse(line).body), None), ast.Expr)

@@ -2,6 +2,6 @@
 
 limits      what the contract lets us send
 places      where values enter an operation, read from its typed arguments
-scenes      values that fit each other, from which any operation takes its arguments
+builders    values that fit each other, from which any operation takes its arguments
 axes        the list of ways in which input is varied, each made by one of the other modules
 """

@@ -15,6 +15,7 @@ class Settings(dict[str, Any]):
 
 
 def right_answer(request: Request) -> Any:
+    """Return the reference's answer to a request."""
     arguments = request.arguments
     settings = arguments.get("fiction")
     if isinstance(settings, Settings):
@@ -24,7 +25,7 @@ def right_answer(request: Request) -> Any:
 
 
 def answer_if_any(request: Request) -> Any:
-    """None for input that the reference refuses."""
+    """Return the reference's answer, or None for input that it refuses."""
     try:
         return right_answer(request)
     except ValueError:

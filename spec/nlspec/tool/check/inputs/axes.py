@@ -1,4 +1,4 @@
-"""The ways in which input is varied. Each gives every part of a target one check."""
+"""The axes: the ways in which input is varied. Each gives every variant of a target one check."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ Requests = Callable[[Variant, Profile], Iterator[Request]]
 
 @dataclass(frozen=True)
 class Axis:
+    """One way to vary input. `concerns` tells whether it can vary a place."""
+
     name: str  # of its checks
     about: str
     requests: Requests
@@ -42,22 +44,25 @@ def seeds_of(profile: Profile) -> range:
 
 @lru_cache(maxsize=16)
 def inputs_of(make: InputMaker, seed: int) -> list[TestInput]:
-    """All parts share them."""
+    """Make an axis's test inputs for a seed. They are cached, since all variants share them."""
     return list(make(Random(f"{make.__name__} {seed}")))
 
 
 def requests_from(make: InputMaker, variant: Variant, profile: Profile) -> Iterator[Request]:
+    """Yield a variant's requests from an axis's test inputs."""
     for seed in seeds_of(profile):
         for test_input in inputs_of(make, seed):
             yield from test_input.requests(variant)
 
 
 def every_small_input(variant: Variant, profile: Profile) -> Iterator[Request]:
+    """Yield every request up to the bounds in small.py."""
     for test_input in small.ENUMERATIONS[variant.operation](1 if profile.deep else 0):
         yield from test_input.requests(variant)
 
 
 def after_a_twin(variant: Variant, profile: Profile) -> Iterator[Request]:
+    """Yield sequences of related requests, which a target that keeps state gets wrong."""
     for seed in seeds_of(profile):
         once = Profile(seed)
         few = list(requests_from(history.small_inputs, variant, once))
@@ -71,13 +76,14 @@ def after_a_twin(variant: Variant, profile: Profile) -> Iterator[Request]:
 
 
 def ties_of(variant: Variant) -> list[Request]:
+    """List a variant's requests that need a tie to be broken."""
     return [
         request for test_input in ties.tied_inputs() for request in test_input.requests(variant)
     ]
 
 
 def asked_again(variant: Variant, profile: Profile) -> Iterator[Request]:
-    """A part that breaks no ties is asked its first mixed request."""
+    """Yield a variant's ties many times over, or its first random request if it breaks no ties."""
     requests = ties_of(variant) or [next(requests_from(mixed.mixed, variant, profile))]
     for _ in range(ties.REPEATS * len(seeds_of(profile))):
         yield from requests
@@ -100,11 +106,12 @@ def is_a_note_or_a_candidate(place: Place) -> bool:
 
 
 def has_a_size(place: Place) -> bool:
-    """A text counts as a list of words, and so does a whole number."""
+    """Tell whether a place can be made large. A text can, in words, and so can a whole number."""
     return place.role != "share"
 
 
 def varying(name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]) -> Axis:
+    """Make an axis from a function that yields test inputs."""
     return Axis(name, about, partial(requests_from, make), concerns)
 
 

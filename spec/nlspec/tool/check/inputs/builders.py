@@ -1,4 +1,4 @@
-"""Scenes: values that fit each other. An operation takes from one the arguments it declares.
+"""Building test inputs: values that fit each other, from which each operation takes its arguments.
 
 So whatever an axis does to labels reaches every operation that takes labels, and none is forgotten.
 """
@@ -18,25 +18,32 @@ from .answers import Settings
 
 Phrases = list[str]
 NOTES = ("train", "notes", "note", "candidate")  # what any operation on a world takes, but corpus
-SINGLY = 4  # an operation on one row or note is asked about this many of a scene's
+SINGLY = 4  # an operation on one row or note is asked about this many of a test input's
 
 
 @dataclass(frozen=True)
 class TestInput:
-    """`whole` has arguments by name. Each entry of `singly` adds some more, for one request."""
+    """Values for the arguments of any operation.
+
+    `whole` has arguments by name. Each entry of `singly` adds some more, for one request.
+    """
 
     whole: dict[str, Any]
     singly: list[dict[str, Any]] = field(default_factory=list)
-    variants: frozenset[Variant] = frozenset(VARIANTS)  # to save time, some scenes are not for all
+    variants: frozenset[Variant] = frozenset(
+        VARIANTS
+    )  # to save time, some test inputs are not for all
 
     def only_where(self, *parameters: str) -> "TestInput":
-        """For the operations that take one of these."""
+        """Restrict it to the operations that take one of these parameters."""
         return replace(self, variants=variants_taking(parameters))
 
     def only_for(self, *names: str) -> "TestInput":
+        """Restrict it to the variants with these names."""
         return replace(self, variants=variants_named(names))
 
     def requests(self, variant: Variant) -> Iterator[Request]:
+        """Yield the requests that a variant can make of these values, if any."""
         if variant not in self.variants:
             return
         operation = OPERATIONS[variant.operation]
@@ -65,17 +72,19 @@ def variants_named(names: tuple[str, ...]) -> frozenset[Variant]:
 
 
 def for_all_variants(inputs: Iterable[TestInput]) -> list[TestInput]:
+    """Lift the restrictions of some test inputs."""
     return [TestInput(test_input.whole, test_input.singly) for test_input in inputs]
 
 
 def some(items: Sequence[Any]) -> list[Any]:
-    """All of a few items, or else the first, the middle and the last."""
+    """Pick all of a few items, or else the first, the middle and the last."""
     if len(items) <= SINGLY:
         return list(items)
     return [items[0], items[len(items) // 2], items[-1]]
 
 
 def texts(candidate: str, reference: str, orders: Sequence[int] = (1, 2)) -> TestInput:
+    """Build a test input of two texts, with a request for each n in `orders`."""
     singly: list[dict[str, Any]] = [{"text": candidate}, {"text": reference}]
     singly += [{"n": n} for n in orders]
     return TestInput({"candidate": candidate, "reference": reference}, singly)
@@ -88,7 +97,10 @@ def rows(
     kinds: list[str] | None = None,
     fallback: str = "z",
 ) -> TestInput:
-    """Unless they are given, each token is a word of its own, and a note's kind its first mark."""
+    """Build a test input of gold and predicted rows.
+
+    Unless they are given, each token is a word of its own, and a note's kind its first mark.
+    """
     if tokens is None:
         tokens = [[f"w{i}" for i in range(len(row))] for row in gold]
     if kinds is None:
@@ -104,7 +116,7 @@ def rows(
 
 
 def fiction(kinds: dict[str, Phrases], canonicals: Sequence[str] = (), **changes: Any) -> Settings:
-    """A plain fiction with these kinds, in equal shares. Every chance happens."""
+    """Build a plain fiction with these kinds, in equal shares. Every chance happens."""
     listed = []
     for i, (name, phrases) in enumerate(kinds.items()):
         canonical = canonicals[i] if i < len(canonicals) else f"case {i}!"
@@ -136,9 +148,11 @@ def world(
     blind: list[Phrases] | None = None,
     scored: list[tuple[Phrases, str]] | None = None,
 ) -> TestInput:
-    """Notes are given by their phrases. `scored` has each held-out note with a candidate for it.
+    """Build a test input of a fiction and notes.
 
-    An operation that needs something which is not given passes the scene by.
+    Notes are given by their phrases. `scored` has each held-out note with a candidate for it.
+
+    An operation that needs something which is not given passes the test input by.
     """
     kind_of = kinds_of_phrases(settings)
     whole: dict[str, Any] = {}

@@ -1,4 +1,8 @@
-"""The axis of history: a request straight after its near twin, with each field changed in turn."""
+"""The axis of history: a request, and straight after it the same with one field changed.
+
+The two are a minimal pair, which the check's id calls twins. Each edit below returns the changed
+request, or None if it cannot be made.
+"""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -36,7 +40,10 @@ UNREAD = [
 def after_a_twin(
     variant: Variant, small: list[Request], large: list[Request], rng: Random
 ) -> Iterator[Request]:
-    """A cache that overlooks the change gives the second request the first one's answer."""
+    """Yield a minimal pair for each place and each edit.
+
+    A cache that overlooks the change gives the second request the first one's answer.
+    """
     answers = {id(request): right_answer(request) for request in small + large}
     for place in places_of(variant.operation):
         tries = 3 if place.steps[:2] in UNREAD and variant.operation != "corpus" else TRIES
@@ -53,7 +60,10 @@ def after_a_twin(
 def minimal_pair(
     rng: Random, place: Place, edit: Edit, requests: list[Request], answers: dict[int, Any]
 ) -> tuple[list[Request], bool]:
-    """The first pair whose answers differ, and True. Or else any pair, and False."""
+    """Edit requests until the answer changes.
+
+    Return the last pair, and whether its answers differ.
+    """
     pair = []
     for request in requests:
         neighbour = edit(rng, request, place)
@@ -66,7 +76,7 @@ def minimal_pair(
 
 
 def side_by_side(request: Request, neighbour: Request) -> Iterator[Request]:
-    """The notes of both in one request, for a cache that lasts only as long as a call."""
+    """Yield the notes of both in one request, for a cache that lasts only as long as a call."""
     one, other = request.arguments, neighbour.arguments
     lists = [
         name for name in one if isinstance(one[name], list) and name not in ("train", "labels")
@@ -76,6 +86,7 @@ def side_by_side(request: Request, neighbour: Request) -> Iterator[Request]:
 
 
 def small_inputs(rng: Random) -> Iterator[TestInput]:
+    """Yield small test inputs to edit."""
     for _ in range(WORLDS):
         yield from plain_inputs(rng)
     # In random worlds a candidate seldom passes the content check, and a canonical seldom decides.
@@ -87,7 +98,7 @@ def small_inputs(rng: Random) -> Iterator[TestInput]:
 
 
 def large_inputs(rng: Random) -> Iterator[TestInput]:
-    """For keys that are made of the start or the ends of a request."""
+    """Yield large test inputs, for a cache whose key is only the start or the ends of a request."""
     words = different("w", 300)
     yield texts(" ".join(words), " ".join(words[1:]), orders=[2])
     yield any_rows(rng, WORDS, ["x", "y"], notes=40, length=3)
@@ -96,6 +107,7 @@ def large_inputs(rng: Random) -> Iterator[TestInput]:
 
 
 def edits_of(place: Place) -> list[Edit]:
+    """List the edits that suit a place."""
     if place.is_list:
         return [swap_two, repeat_one, move_across, drop_one]
     if place.role == "text":
@@ -106,10 +118,12 @@ def edits_of(place: Place) -> list[Edit]:
 
 
 def any_value(rng: Random, request: Request, place: Place) -> tuple[JsonPath, Any]:
+    """Pick one of a request's values at a place, with its path."""
     return rng.choice(list(values_at(request, place).items()) or [((), None)])
 
 
 def swap_two(rng: Random, request: Request, place: Place) -> Request | None:
+    """Swap two items of a list."""
     path, items = any_value(rng, request, place)
     if not items or len(items) < 2:
         return None
@@ -120,7 +134,7 @@ def swap_two(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def repeat_one(rng: Random, request: Request, place: Place) -> Request | None:
-    """In place of its neighbour, so that the list stays as long; or else added to the end."""
+    """Repeat an item at the end of its list, or else in place of its neighbour."""
     path, items = any_value(rng, request, place)
     if not items:
         return None
@@ -132,6 +146,7 @@ def repeat_one(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def drop_one(rng: Random, request: Request, place: Place) -> Request | None:
+    """Remove an item from a list."""
     path, items = any_value(rng, request, place)
     if not items:
         return None
@@ -143,7 +158,7 @@ def drop_one(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def move_across(rng: Random, request: Request, place: Place) -> Request | None:
-    """From the start of one list to the end of the list before it, in lists that pair up too."""
+    """Move an item from the start of one list to the end of the one before, in paired lists too."""
     if place.steps[-1] != "*" and place.steps[-2:] != ("*", "phrases"):
         return None
     values: dict[JsonPath, Any] = {}
@@ -161,6 +176,7 @@ def move_across(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def take_another(rng: Random, request: Request, place: Place) -> Request | None:
+    """Replace a string by another of the same role."""
     path, _ = any_value(rng, request, place)
     others = [
         value
@@ -172,17 +188,19 @@ def take_another(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def swap_values(rng: Random, request: Request, place: Place) -> Request | None:
+    """Swap two values at a place."""
     (one_path, one), (other_path, other) = (any_value(rng, request, place) for _ in range(2))
     return changed(request, {one_path: other, other_path: one}) if one_path else None
 
 
 def rename(rng: Random, request: Request, place: Place) -> Request | None:
-    """Wherever it stands, and to a string of the same length."""
+    """Change a string's last letter, wherever the string stands."""
     _, old = any_value(rng, request, place)
     return map_strings(request, lambda text, _: f"{old[:-1]}q" if text == old else text)
 
 
 def respell_one(rng: Random, request: Request, place: Place) -> Request | None:
+    """Change the case or the spacing of one string."""
     path, text = any_value(rng, request, place)
     if not path:
         return None
@@ -191,7 +209,7 @@ def respell_one(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def change_a_word(rng: Random, request: Request, place: Place) -> Request | None:
-    """One from the middle, and to a word of the same length."""
+    """Change a text's middle word to another of the same length."""
     path, text = any_value(rng, request, place)
     words = text.split(" ")
     words[len(words) // 2] = "q" * len(words[len(words) // 2])
@@ -204,7 +222,7 @@ def reorder_words(rng: Random, request: Request, place: Place) -> Request | None
 
 
 def change_number(rng: Random, request: Request, place: Place) -> Request | None:
-    """A share is traded with another kind's, so that the sum stays."""
+    """Change a number. A share is traded with another kind's, so that the sum stays."""
     if place.steps[-1] == "share":
         return swap_values(rng, request, place)
     path, number = any_value(rng, request, place)

@@ -17,6 +17,7 @@ PHRASE_LENGTHS = (40, 300, 1100)  # of all else. The longest shows any cap, and 
 
 
 def long_strings(rng: Random) -> Iterator[TestInput]:
+    """Yield the test inputs of this axis."""
     for length in LENGTHS:
         for pair in differing_once(rng.choices("abcdefgh", k=length), ""):
             yield from as_words(*pair)
@@ -36,6 +37,7 @@ def long_strings(rng: Random) -> Iterator[TestInput]:
 
 
 def differing_once(pieces: list[str], separator: str) -> Iterator[Pair]:
+    """Yield pairs of long strings that differ at the start, inside or at the end."""
     for position in (0, len(pieces) // 2 + 1, len(pieces) - 1):
         other = list(pieces)
         other[position] = "x"
@@ -43,13 +45,15 @@ def differing_once(pieces: list[str], separator: str) -> Iterator[Pair]:
 
 
 def colliding_pair(length: int, separator: str) -> Pair:
-    """Thue and Morse's sequence and its opposite, which polynomial hashes in 64 bits confuse."""
+    """Return thue and Morse's sequence and its opposite, which polynomial hashes in 64 bits
+    confuse.
+    """
     bits = [position.bit_count() % 2 for position in range(length)]
     return separator.join("ab"[bit] for bit in bits), separator.join("ba"[bit] for bit in bits)
 
 
 def very_long(stem: str) -> Iterator[TestInput]:
-    """Past 64 KB, where a character can also fall across two reads of the pipe."""
+    """Yield strings past 64 KB, where a character can fall across two reads of the pipe."""
     one, other = f"{stem}b", f"{stem}c"
     yield texts(f"{one} su", f"{other} su", orders=[1])
     yield texts(one, f"su {one}", orders=[1])
@@ -63,12 +67,14 @@ def very_long(stem: str) -> Iterator[TestInput]:
 
 
 def long_separators() -> Iterator[TestInput]:
+    """Yield texts with long runs of commas and spaces."""
     for length in (4, 9, 33, 257, 1025):
         commas, spaces = "," * length, " " * length
         yield texts(f"{commas}su{commas}{spaces}yok{commas}var", f"su {commas}\n{spaces}yok")
 
 
 def large_n(rng: Random) -> Iterator[TestInput]:
+    """Yield texts whose long n-grams differ in one word."""
     for n in [*range(2, 14), 16, 17, 22, 32, 33, 64, 65, 129, 256, 257, 1025]:
         # Few words fill few bits of a packed n-gram, but make a plain comparison of two slow.
         pools = [different("w", n + 2)]

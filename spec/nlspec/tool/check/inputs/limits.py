@@ -13,7 +13,9 @@ LONGEST_REQUEST = 1_000_000  # in bytes
 
 
 def is_portable(character: str) -> bool:
-    """Do all runtimes agree on whether it is white space, and on its lower case?"""
+    """Tell whether all runtimes agree on a character's lower case, and on whether it is white
+    space.
+    """
     if character.isspace() or character in "\ufeff\u180e":
         return character in " \t\r\n"
     if character in "İΣ" or "\ud800" <= character <= "\udfff":
@@ -25,6 +27,7 @@ def is_portable(character: str) -> bool:
 
 
 def strings_in(value: Any) -> Iterator[str]:
+    """Yield every string inside a JSON value."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):

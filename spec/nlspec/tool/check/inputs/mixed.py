@@ -1,4 +1,4 @@
-"""Random scenes. Pools are small, so that repeats, ties and rates on a threshold are common."""
+"""Random test inputs, from few values, so that repeats, ties and rates on a threshold abound."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -22,7 +22,7 @@ FRACTIONS = [0.5, 0.5, 0, 1, 0.25, 1 / 3, 0.4, 0.6, 2 / 3, 0.75]
 
 
 def mixed(rng: Random) -> Iterator[TestInput]:
-    """Half are in plain words, and half in odd spellings among their twins."""
+    """Yield random test inputs: half in plain words, and half in odd spellings."""
     for _ in range(25):
         yield from plain_inputs(rng)
         odd = [text for pair in rng.sample(MINIMAL_PAIRS, 5) for text in pair] + rng.sample(
@@ -32,7 +32,7 @@ def mixed(rng: Random) -> Iterator[TestInput]:
 
 
 def overlapping_strings(rng: Random) -> Iterator[TestInput]:
-    """Strings of two letters, which contain and overlap each other and themselves."""
+    """Yield strings of two letters, which contain and overlap each other and themselves."""
     for pair in (
         ("ab", "aba"),
         ("aaa", "aa"),
@@ -61,6 +61,7 @@ def overlapping_strings(rng: Random) -> Iterator[TestInput]:
 
 
 def plain_inputs(rng: Random) -> Iterator[TestInput]:
+    """Yield a few random test inputs in plain words."""
     phrases, names = rng.sample(PHRASES, len(PHRASES)), rng.sample(NAMES, len(NAMES))
     yield from inputs_over(rng, WORDS, phrases, names)
     for _ in range(2):
@@ -71,7 +72,7 @@ def plain_inputs(rng: Random) -> Iterator[TestInput]:
 def inputs_over(
     rng: Random, words: list[str], phrases: list[str], names: list[str]
 ) -> Iterator[TestInput]:
-    """The phrases and the names that come first in their lists are used."""
+    """Yield random texts, rows and notes, from the words, phrases and names that come first."""
     for _ in range(2):
         pool = words[: rng.randint(2, len(words))]
         yield texts(any_text(rng, pool), any_text(rng, pool), rng.sample(range(1, 5), 2))
@@ -85,12 +86,12 @@ def any_text(rng: Random, words: Sequence[str]) -> str:
 
 
 def capitalized(text: str) -> str:
-    """In ASCII alone, since the capitals of some other letters are left open."""
+    """Put ASCII letters in capitals. Those of some other letters are left open."""
     return text.encode().upper().decode()
 
 
 def any_row(rng: Random, labels: Sequence[str], length: int) -> list[str]:
-    """Labels come in runs, as spans do."""
+    """Make a random row whose labels come in runs, as spans do."""
     row: list[str] = []
     while len(row) < length:
         row += [rng.choice(labels)] * rng.choice((1, 1, 2, 3))
@@ -100,7 +101,10 @@ def any_row(rng: Random, labels: Sequence[str], length: int) -> list[str]:
 def any_rows(
     rng: Random, words: Sequence[str], marks: list[str], notes: int, length: int | None = None
 ) -> TestInput:
-    """The prediction is gold with some labels changed. Any row but one may be empty."""
+    """Make random gold and predicted rows.
+
+    The prediction is gold with some labels changed. Any row but one may be empty.
+    """
     labels = [NONE, NONE, *marks]
     lengths = [length or rng.randint(0 if i else 1, 8) for i in range(notes)]
     rng.shuffle(lengths)
@@ -111,6 +115,7 @@ def any_rows(
 
 
 def any_fiction(rng: Random, phrases: list[str], names: list[str]) -> dict[str, Any]:
+    """Make a random valid fiction from these phrases and names."""
     unused = [phrase for phrase in dict.fromkeys(phrases) if is_phrase(phrase)]
     names = [name for name in dict.fromkeys(names) if name not in ("", NONE)]
     words = [text for text in unused if len(tokenize(text)) == 1]
@@ -143,12 +148,14 @@ def any_fiction(rng: Random, phrases: list[str], names: list[str]) -> dict[str, 
 
 
 def shuffled(rng: Random, table: dict[str, Any]) -> dict[str, Any]:
-    """The order of an object's keys means nothing."""
+    """Shuffle an object's keys, whose order must mean nothing."""
     return dict(rng.sample(list(table.items()), len(table)))
 
 
 def any_world(rng: Random, settings: dict[str, Any]) -> TestInput:
-    """Its notes are of any consistent form, and not only such as its corpus would draw."""
+    """Make random notes for a fiction, of any consistent form and not only as its corpus would
+    draw.
+    """
     events = [phrase for kind in settings["kinds"] for phrase in kind["phrases"]]
     canonicals = [kind["canonical"] for kind in settings["kinds"]]
     known = events * 3 + settings["noise"] + settings["line_markers"]

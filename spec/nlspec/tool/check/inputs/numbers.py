@@ -22,6 +22,7 @@ PICK_DRAWS = (1, 3, 5, 6, 8, 10)  # like the above, counted from 0 when every ch
 
 
 def near_numbers(rng: Random) -> Iterator[TestInput]:
+    """Yield the test inputs of this axis."""
     yield from near_sides(rng)
     yield from odd_keys()
     for rate in RATES:
@@ -35,13 +36,14 @@ def near_numbers(rng: Random) -> Iterator[TestInput]:
 
 
 def around(value: float) -> list[float]:
-    """The value, and the doubles next to it that are shares. No tiny one is sent for 0."""
+    """Return the value, and the doubles next to it that are shares. No tiny one is sent for 0."""
     if value == 0:
         return [0, 1e-12]
     return [each for each in (value, nextafter(value, 0), nextafter(value, 2)) if each <= 1]
 
 
 def near_sides(rng: Random) -> Iterator[TestInput]:
+    """Yield precisions and recalls that are tiny, nearly equal, or round percentages."""
     small = [10.0**-power for power in (2, 3, 4, 5, 6, 7, 8, 9, 12, 20, 200)]
     middle = rng.uniform(0.1, 0.9)
     for step in small:
@@ -61,7 +63,7 @@ def near_sides(rng: Random) -> Iterator[TestInput]:
 
 
 def key_with(output: int, position: int) -> int:
-    """The key whose stream has this output at this position. Every step can be undone."""
+    """Compute the key whose stream has this output at this position. Every step can be undone."""
     state = output
     for _ in range(position + 1):
         state = (state - 1013904223) * pow(1664525, -1, KEYS) % KEYS
@@ -73,6 +75,7 @@ def key_with(output: int, position: int) -> int:
 
 
 def odd_keys() -> Iterator[TestInput]:
+    """Yield keys, states and outputs of the random stream that lie around powers of two."""
     edges = sorted({(2**power + step) % KEYS for power in range(33) for step in (-1, 0, 1)})
     for edge in edges:
         for key in (edge, key_with(edge, -1), key_with(edge, 1)):
@@ -83,7 +86,7 @@ def odd_keys() -> Iterator[TestInput]:
 
 
 def near_thresholds(rate: Fraction) -> Iterator[TestInput]:
-    """`barks` has this rate, as a phrase and as a word."""
+    """Yield notes that give `barks` this rate, with thresholds on and beside it."""
     own, other = rate.numerator, rate.denominator - rate.numerator
     train = [["purrs", *["barks"] * other], ["howls", *["barks"] * own]]
     for threshold in around(float(rate)):
@@ -94,7 +97,7 @@ def near_thresholds(rate: Fraction) -> Iterator[TestInput]:
 
 
 def drawing(lists: int = 3, **changes: Any) -> TestInput:
-    """A fiction with this many kinds, and as many phrases in every list."""
+    """Build a fiction with this many kinds, and as many phrases in every list."""
     numbers = range(lists)
     settings = fiction(
         {f"k{i}": [f"p{i}-{j}" for j in numbers] for i in numbers},
@@ -107,6 +110,7 @@ def drawing(lists: int = 3, **changes: Any) -> TestInput:
 
 
 def near_chances(rng: Random) -> Iterator[TestInput]:
+    """Yield fictions whose chances lie on and beside the draw that they are compared with."""
     for name, position in CHANCE_DRAWS.items():
         for output in (0, 1, KEYS // 2, KEYS - 1, rng.randrange(KEYS), rng.randrange(KEYS)):
             for value in {*around(output / KEYS), 0, 1, round(output / KEYS, 2)}:
@@ -115,7 +119,9 @@ def near_chances(rng: Random) -> Iterator[TestInput]:
 
 
 def near_shares(rng: Random) -> Iterator[TestInput]:
-    """Sums that fall on the draw, sums that doubles round, and sums a little off 1."""
+    """Yield fictions whose shares have sums that fall on the draw, sums that doubles round, and
+    sums a little off 1.
+    """
     half = KEYS // 2
     cases = [(half, [share, 0, 1 - share]) for share in around(0.5)]
     cases += [(half + step, [0.1] * 10) for step in (-1, 0, 1)]
@@ -135,7 +141,7 @@ def near_shares(rng: Random) -> Iterator[TestInput]:
 
 
 def rounding_shares(rng: Random) -> Iterator[list[float]]:
-    """Percentages that make a half. Added up in doubles, they end below, on and above it."""
+    """Yield percentages that make a half. Added up in doubles, they end below, on and above it."""
     wanted = {-1: 12, 0: 12, 1: 12}
     while any(wanted.values()):
         cuts = [0, *sorted(rng.sample(range(1, 50), rng.randint(2, 9))), 50]
@@ -148,6 +154,7 @@ def rounding_shares(rng: Random) -> Iterator[list[float]]:
 
 
 def near_picks() -> Iterator[TestInput]:
+    """Yield fictions whose draw lies at the edge between two items of a list."""
     for position in PICK_DRAWS:
         for length in (2, 3, 7):
             edge = -(-KEYS * (length - 1) // length)  # the least output that picks the last item
@@ -156,7 +163,7 @@ def near_picks() -> Iterator[TestInput]:
 
 
 def odd_numbers_elsewhere() -> Iterator[TestInput]:
-    """Every operation must read a fiction's numbers, even one that has no use for them."""
+    """Yield extreme numbers in a fiction, which even an operation that ignores them must read."""
     for fraction, seed, offset in (
         (1e-12, KEYS - 9, 0),
         (nextafter(1, 0), 0, KEYS - 9),
@@ -176,7 +183,7 @@ def odd_numbers_elsewhere() -> Iterator[TestInput]:
 
 
 def drawn_with(output: int, position: int, **changes: Any) -> Iterator[TestInput]:
-    """A fiction whose first note has this draw, unless its key is among the very last."""
+    """Yield a fiction whose first note has this draw, unless its key is among the very last."""
     seed = key_with(output, position)
     if seed < KEYS - 9:
         yield drawing(seed=seed, **changes)

@@ -21,7 +21,7 @@ COUNTS = ("n", "count", "train_size", "held_out_size")
 
 @dataclass(frozen=True, eq=False)
 class Place:
-    """Such as the labels of gold: `gold`, then each row, then each label."""
+    """Where values enter an operation. The labels of gold are at `gold`, each row, each label."""
 
     steps: tuple[str, ...]
     shape: Shape
@@ -44,7 +44,10 @@ class Place:
 
 @cache
 def places_of(operation: str) -> list[Place]:
-    """Every list, string and number, outer before inner. A note's phrases decide the rest of it."""
+    """List an operation's places: every list, string and number, outer before inner.
+
+    A note's phrases decide the rest of it.
+    """
 
     def inside(shape: Shape, steps: tuple[str, ...]) -> Iterator[Place]:
         match shape:
@@ -63,6 +66,7 @@ def places_of(operation: str) -> list[Place]:
 
 
 def values_at(request: Request, place: Place) -> dict[JsonPath, Any]:
+    """Return all of a request's values at a place, by their paths."""
     found: dict[JsonPath, Any] = {(): request.arguments}
     for step in place.steps:
         if step == EACH:
@@ -73,7 +77,7 @@ def values_at(request: Request, place: Place) -> dict[JsonPath, Any]:
 
 
 def changed(request: Request, values: dict[JsonPath, Any]) -> Request | None:
-    """The request with other values at some paths, or None if its notes then make no sense."""
+    """Return the request with other values at some paths, or None if its notes are then invalid."""
     arguments = request.arguments
     for path, value in values.items():
         arguments = with_value(arguments, path, value)
@@ -81,7 +85,7 @@ def changed(request: Request, values: dict[JsonPath, Any]) -> Request | None:
 
 
 def map_strings(request: Request, spelling: Callable[[str, Place], str]) -> Request | None:
-    """The request with each of its strings passed through a function."""
+    """Return the request with each of its strings passed through a function."""
 
     def respell(value: Any, place: Place, steps: tuple[str, ...]) -> Any:
         if not steps:
@@ -98,7 +102,7 @@ def map_strings(request: Request, spelling: Callable[[str, Place], str]) -> Requ
 
 
 def consistent(request: Request) -> Request | None:
-    """Each note is made again from its phrases. The reference is the judge of all else."""
+    """Rebuild each note from its phrases. Return None if that cannot be done."""
     if "fiction" not in request.arguments:
         return request
     kind_of = kinds_of_phrases(request.arguments["fiction"])

@@ -19,7 +19,7 @@ UNSEEN = "never seen"
 
 
 def even_size(least: int, whole: int) -> int:
-    """The smallest size from `least` up that divides the whole."""
+    """Return the smallest size from `least` up that divides the whole."""
     return next((size for size in range(least, whole) if whole % size == 0), whole)
 
 
@@ -28,6 +28,7 @@ def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
 
 
 def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[TestInput]:
+    """Yield generated notes and candidates that a lesson with this fiction can be given."""
     settings = asdict(fiction)
     for number in range(WORLDS):
         events = [random.choice(kind.phrases) for kind in fiction.kinds * 2]
@@ -57,12 +58,14 @@ def blind_notes(phrases: Phrases) -> list[Phrases]:
 
 
 def candidate_for(note: Phrases, random: Random) -> str:
-    """It repeats, drops, adds and reorders phrases."""
+    """Make a candidate that repeats, drops, adds and reorders a note's phrases."""
     return ", ".join(random.choices([*note, UNSEEN], k=random.randint(1, 4)))
 
 
 def around_the_thresholds(fiction: Fiction) -> tuple[list[Phrases], list[Phrases]]:
-    """Training notes that give some phrases a rate at each threshold, and a step to either side."""
+    """Make training notes that give some phrases a rate at each threshold, and a step to either
+    side.
+    """
     own, other = fiction.kinds[0], fiction.kinds[-1]
     counts = {
         round(threshold * STEPS) + step

@@ -16,7 +16,9 @@ GLUE = ("", " ", "|", ":", "_", "-", ",", "\t", "\n", "#", "/")
 
 
 def growing(request: Request) -> Iterator[Request]:
-    """Each list, text and count in turn, for a target that extends what it worked out before."""
+    """Yield a request with each list, text and count at growing sizes, for a target that reuses
+    work.
+    """
     outer = [place for place in places_of(request.operation) if len(place.steps) == 1]
     per_note = [place for place in outer if place.is_list and place.steps[0] not in UNPAIRED]
     counts = [place for place in places_of(request.operation) if place.steps[-1] in COUNTS]
@@ -32,11 +34,12 @@ def growing(request: Request) -> Iterator[Request]:
 
 
 def is_short(request: Request) -> bool:
-    """Long lists of notes cost much, and have an axis of their own."""
+    """Tell whether all lists are short. Long ones cost much, and have an axis of their own."""
     return all(len(value) <= 70 for value in request.arguments.values() if isinstance(value, list))
 
 
 def of_size(value: object, size: int) -> object:
+    """Repeat or cut a list or a text to a size. A number becomes the size."""
     if isinstance(value, list):
         return (value * size)[:size]
     if isinstance(value, str):
@@ -45,13 +48,13 @@ def of_size(value: object, size: int) -> object:
 
 
 def unseen_inputs(rng: Random) -> Iterator[TestInput]:
-    """No other check sends these, so a target has nothing stored for them."""
+    """Yield test inputs that no other check sends, so that a target has nothing stored for them."""
     for _ in range(4):
         yield from plain_inputs(rng)
 
 
 def after_its_siblings(variant: Variant, inputs: list[TestInput]) -> Iterator[Request]:
-    """A procedure or a system, straight after each other one has had the same task."""
+    """Yield each task for another procedure or system, and straight after it for this one."""
     for sibling in OPERATIONS[variant.operation].variants:
         for test_input in inputs if sibling != variant else ():
             yield from test_input.requests(sibling)
@@ -74,7 +77,7 @@ def tie_both_ways() -> Iterator[TestInput]:
 
 
 def glued_arguments() -> Iterator[TestInput]:
-    """Pairs of requests whose arguments spell the same, once they are joined to make a key."""
+    """Yield pairs of requests whose arguments spell the same when joined to make a cache key."""
     words = " ".join("abcdefghijklmn")
     for glue in GLUE:
         yield texts(f"a{glue}b", "b", orders=[1])
@@ -96,7 +99,10 @@ def glued_arguments() -> Iterator[TestInput]:
 
 
 def same_notes_in_other_fictions() -> Iterator[TestInput]:
-    """`hums` is the owl's, then noise, then the dog's. No note changes, but the answers do."""
+    """Yield the same notes under fictions that give one phrase to other kinds.
+
+    `hums` is the owl's, then noise, then the dog's. No note changes, but the answers do.
+    """
     for owner in ("owl", "noise", "dog", "noise", "owl"):
         lists = {"dog": ["barks"], "owl": ["hoots"], "cat": ["purrs"], "noise": ["drizzle"]}
         lists[owner].append("hums")

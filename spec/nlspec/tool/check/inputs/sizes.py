@@ -14,7 +14,7 @@ from .limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_PHRASES, MOST_TO
 from .mixed import WORDS, any_rows
 from .ties import MAJORITY, VOTING
 
-# The parts that add up over all notes.
+# The variants that add up over all notes.
 COUNTING = (
     "summarize selector",
     "summarize generator",
@@ -26,23 +26,24 @@ COUNTING = (
 
 
 def sizes_up_to(limit: int) -> list[int]:
-    """On the round numbers at which batches end, and just past each power of two."""
+    """List sizes on the round numbers at which batches end, and just past each power of two."""
     on = [2**power for power in range(1, 9)] + [10, 100, 1000, 1024, 2048]
     past = [2**power + 1 for power in range(1, 12)] + [11, 101]
     return sorted({size for size in on + past if size < limit} | {limit})
 
 
 def fewer_sizes_up_to(limit: int) -> list[int]:
-    """For scenes that cost much. One past a power of two shows a cap there, and any below it."""
+    """List fewer sizes, for costly input. One past a power of two shows any cap at or below it."""
     return [size for size in (3, 5, 9, 16, 17, 33, 64, 65, 129, 256, 257) if size < limit] + [limit]
 
 
 def different(prefix: str, count: int) -> list[str]:
-    """None is a part of another."""
+    """Make so many different words, of which none is contained in another."""
     return [f"{prefix}{number:04}" for number in range(count)]
 
 
 def many_items(rng: Random) -> Iterator[TestInput]:
+    """Yield the test inputs with long lists and large counts."""
     for size in sizes_up_to(MOST_TOKENS):
         yield from long_texts(rng, size)
         yield from long_rows(rng, size)
@@ -60,6 +61,7 @@ def many_items(rng: Random) -> Iterator[TestInput]:
 
 
 def long_texts(rng: Random, size: int) -> Iterator[TestInput]:
+    """Yield texts of `size` tokens."""
     one, other = (" ".join(rng.choices(WORDS[:3], k=size)) for _ in range(2))
     yield texts(one, other, orders=[1, 3])
     repeated = " ".join(["su"] * size)
@@ -69,6 +71,7 @@ def long_texts(rng: Random, size: int) -> Iterator[TestInput]:
 
 
 def long_rows(rng: Random, size: int) -> Iterator[TestInput]:
+    """Yield rows of `size` labels."""
     yield any_rows(rng, WORDS[:3], ["x", "y"], notes=2, length=size)
     run, same_word = ["x"] * size, [["su"] * size]
     yield rows([run], [[NONE, *run[1:]]], same_word)
@@ -80,7 +83,7 @@ def long_rows(rng: Random, size: int) -> Iterator[TestInput]:
 
 
 def long_notes(size: int) -> TestInput:
-    """Notes of `size` phrases. The last phrase of each tips a rate or a vote."""
+    """Build notes of `size` phrases. The last phrase of each tips a rate or a vote."""
     less, more = (size - 1) // 2, size // 2 + 1
     if less + more > size:
         less -= 1
@@ -109,7 +112,10 @@ def long_notes(size: int) -> TestInput:
 
 
 def many_notes(size: int) -> TestInput:
-    """The dogs lead by one note, at the end. The first note and the middle one are needed too."""
+    """Build `size` notes.
+
+    The dogs lead by one note, at the end. The first note and the middle one are needed too.
+    """
     cats = (size - 1) // 2
     train = [["barks", "howls"], *[["purrs"]] * cats, *[["barks"]] * (cats - 1)]
     train[1] = ["purrs", "meows"]
@@ -131,7 +137,7 @@ def many_notes(size: int) -> TestInput:
 
 
 def narrow_leads() -> Iterator[TestInput]:
-    """One note in the most that there can be, which a rounded share does not show."""
+    """Yield a majority of one note among very many, which a rounded share does not show."""
     settings = fiction({"c": ["p"], "d": ["b"], "o": ["h"]})
     for cats, owls in ((799, 0), (540, 519)):
         train = [["p"]] * cats + [["b"]] * (cats + 1) + [["h"]] * owls
@@ -139,7 +145,9 @@ def narrow_leads() -> Iterator[TestInput]:
 
 
 def far_echoes() -> Iterator[TestInput]:
-    """A word, label or kind comes back after a round number of notes in which it did not stand."""
+    """Yield input in which a word, label or kind comes back after a round number of notes in which
+    it did not stand.
+    """
     distances = (16, 127, 128, 255, 256, 257, 512, 1024)
     length = len(distances) + max(distances)
     gold, predicted, tokens = [["w"]] * length, [["w"]] * length, [["w"]] * length
@@ -161,7 +169,7 @@ def far_echoes() -> Iterator[TestInput]:
 
 
 def large_totals() -> Iterator[TestInput]:
-    """Counts that pass 2^16, although no one list is long."""
+    """Yield counts that pass 2^16, although no one list is long."""
     gold = [["x"] * MOST_TOKENS] * 34
     predicted = [*gold[1:], ["y"] * 7 + [NONE] * (MOST_TOKENS - 7)]
     yield rows(gold, predicted, tokens=[["a"] * MOST_TOKENS] * 34).only_where("gold")
@@ -179,6 +187,7 @@ def large_totals() -> Iterator[TestInput]:
 
 
 def many_different(rng: Random) -> Iterator[TestInput]:
+    """Yield the test inputs with many different values."""
     for size in sizes_up_to(MOST_TOKENS):
         yield from different_words(rng, size)
         yield from different_labels(rng, size)
@@ -192,7 +201,10 @@ def many_different(rng: Random) -> Iterator[TestInput]:
 
 
 def different_words(rng: Random, size: int) -> Iterator[TestInput]:
-    """Any two words that a hash or a table of ids confuses make a false match."""
+    """Yield texts of `size` different words.
+
+    Any two words that a hash or a table of ids confuses make a false match.
+    """
     numbers = rng.sample(range(36**5), 2 * size)
     words = [f"{number:x}" for number in numbers]
     one, other = words[:size], words[size:]
@@ -213,7 +225,7 @@ def different_words(rng: Random, size: int) -> Iterator[TestInput]:
 
 
 def large_vocabularies() -> Iterator[TestInput]:
-    """If words are numbered as they come, and a pair is kept as one number, these pairs collide."""
+    """Yield word pairs that collide if words are numbered and a pair is kept as one number."""
     words = [f"{number:x}" for number in range(2**16 + 8)]
 
     def pairs(first: int, starts: Sequence[int]) -> str:
@@ -231,6 +243,7 @@ def large_vocabularies() -> Iterator[TestInput]:
 
 
 def different_labels(rng: Random, size: int) -> Iterator[TestInput]:
+    """Yield rows of `size` different labels."""
     labels = different("k", size)
     half_right = [rng.choice(labels) if i % 2 else label for i, label in enumerate(labels)]
     yield rows([labels], [half_right])
@@ -243,7 +256,7 @@ def different_labels(rng: Random, size: int) -> Iterator[TestInput]:
 
 
 def different_kinds(rng: Random, size: int) -> TestInput:
-    """Each kind has one note, and the last has two."""
+    """Build a fiction of `size` kinds. Each kind has one note, and the last has two."""
     names, phrases = different("k", size), different("p", size)
     kinds = {name: [phrase] for name, phrase in zip(names, phrases, strict=True)}
     notes = [[phrase] for phrase in phrases]
@@ -263,7 +276,10 @@ def different_kinds(rng: Random, size: int) -> TestInput:
 
 
 def different_phrases(size: int) -> TestInput:
-    """Every list of the fiction is long, and training has seen each of the dog's phrases once."""
+    """Build a fiction of `size` phrases.
+
+    Every list of the fiction is long, and training has seen each of the dog's phrases once.
+    """
     phrases, noise = different("p", size), different("n", size)
     listed = min(size, MOST_PHRASES)
     settings = fiction(
@@ -297,7 +313,10 @@ def different_phrases(size: int) -> TestInput:
 
 
 def different_tied(rng: Random, size: int) -> Iterator[TestInput]:
-    """Some of many candidates tie for the lead. A sort that is not stable mixes them up."""
+    """Yield input in which some of many candidates tie for the lead.
+
+    A sort that is not stable mixes them up.
+    """
     names = rng.sample(different("k", size), size)
     for count in (2, 3, size // 2 + 1, size):
         leaders = rng.sample(names, count)

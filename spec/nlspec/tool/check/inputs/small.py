@@ -22,15 +22,17 @@ KNOWN = [*EVENTS, "a d"]
 
 
 def lists(items: Sequence[Any], most: int, least: int = 0) -> list[list[Any]]:
+    """List every list of the items with a length from `least` to `most`."""
     return [list(each) for size in range(least, most + 1) for each in product(items, repeat=size)]
 
 
 def notes(most: int) -> list[Phrases]:
+    """List every note of the tiny fiction with up to `most` phrases."""
     return [[first, *rest] for rest in lists(KNOWN, most - 1) for first in EVENTS]
 
 
 def cut_into_notes(tokens: list[Any]) -> Iterator[list[list[Any]]]:
-    """As one note, and as two in every way."""
+    """Yield the tokens as one note, and as two in every way."""
     yield [tokens]
     for cut in range(1, len(tokens)):
         yield [tokens[:cut], tokens[cut:]]

@@ -1,4 +1,7 @@
-"""The axes of strings. Each puts pairs of strings wherever it matters which is which."""
+"""The axes of strings.
+
+Each puts a pair of like strings wherever confusing them changes an answer.
+"""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -17,12 +20,14 @@ P, Q, R = "zqp", "zqq", "zqv"
 
 NUMERALS = [("1", "2"), ("9", "10"), ("0", "x"), ("x", "0")]  # which tables often keep in order
 
-# The parts for which a scene can matter. Every part meets the first scenes of each axis anyway.
+# The variants for which a test input can matter.
+# Every variant meets the first test inputs of each axis anyway.
 LEARNERS = ("summarize selector", "label_tokens A", "label_tokens B", "label_tokens C")
 CANONICALS = ("content_ok", "score_summaries", "summarize generator")
 
 
 def near_twins(rng: Random) -> Iterator[TestInput]:
+    """Yield each minimal pair of spellings.py in every role."""
     yield from for_all_variants(
         [*everywhere(MINIMAL_PAIRS[0]), *confusable(MINIMAL_PAIRS[0]), *confusable(("Su", "su"))]
     )
@@ -34,7 +39,7 @@ def near_twins(rng: Random) -> Iterator[TestInput]:
 
 
 def special_spellings(rng: Random) -> Iterator[TestInput]:
-    """Two at a time, in another pairing for each seed."""
+    """Yield the special strings in every role, two at a time, paired otherwise for each seed."""
     yield from for_all_variants([*everywhere(("null", "{0}")), *confusable(("$&", "NA"))])
     spellings = rng.sample(SPECIAL, len(SPECIAL))
     for one, other in zip(spellings[::2], [*spellings[1::2], P + Q], strict=False):
@@ -44,13 +49,17 @@ def special_spellings(rng: Random) -> Iterator[TestInput]:
 
 
 def as_noise(a: str, b: str) -> TestInput:
+    """Use a pair as a noise phrase and a line marker."""
     settings = fiction({"cat": [P], "dog": [Q]}, noise=[a], line_markers=[b], train_size=1)
     scored = [([Q, a, b], f"{a} {Q} {b}")]
     return world(settings, [[P, a], [Q, b, Q]], [[a, b, P], [f"{b} {a}", Q]], scored)
 
 
 def everywhere(pair: Pair) -> Iterator[TestInput]:
-    """Where one of the two cannot stand, as `none` cannot name a kind, a plain string does."""
+    """Use a pair in every role.
+
+    Where one cannot stand, as `none` cannot name a kind, a plain string does.
+    """
     yield from as_words(*pair)
     yield from as_labels(*pair)
     phrases = usable(pair, is_phrase)
@@ -62,7 +71,7 @@ def everywhere(pair: Pair) -> Iterator[TestInput]:
 
 
 def confusable(pair: Pair) -> Iterator[TestInput]:
-    """One of the two is an event phrase, and the other must not be taken for it."""
+    """Use one of a pair as an event phrase, which the other must not be taken for."""
     if all(is_phrase(text) for text in pair):
         yield from beside_a_stranger(*pair)
 
@@ -72,11 +81,13 @@ def is_name(text: str) -> bool:
 
 
 def usable(pair: Pair, allowed: Callable[[str], bool]) -> Pair:
+    """Replace each of a pair that is not allowed by a plain string."""
     one, other = pair
     return one if allowed(one) else "zqy", other if allowed(other) else "zqz"
 
 
 def as_words(a: str, b: str) -> Iterator[TestInput]:
+    """Use a pair as words of texts and as tokens."""
     yield texts(f"{a} {P} {a}, {b}", f"{b} {P} {a} {Q} {b} {b}")
     yield texts(a, b, orders=[1])
     yield rows(
@@ -99,7 +110,10 @@ def as_words(a: str, b: str) -> Iterator[TestInput]:
 
 
 def as_labels(a: str, b: str) -> Iterator[TestInput]:
-    """Errors could cancel in a score, so all notes of a scene have the right kind, or none has."""
+    """Use a pair as labels.
+
+    All notes have the right kind or none has, so that errors cannot cancel.
+    """
     yield rows([[a]], [[b]]).only_where("gold", "kinds")
     yield rows(
         gold=[[a, a, a], [P, b, NONE], [P, NONE, a, b, b], [NONE, b]],
@@ -116,7 +130,7 @@ def as_labels(a: str, b: str) -> Iterator[TestInput]:
 
 
 def as_phrases_and_names(a: str, b: str, name_a: str, name_b: str) -> TestInput:
-    """Each is an event phrase, of another kind than the other, and names that kind."""
+    """Use a pair as event phrases of two kinds, and as those kinds' names."""
     return world(
         fiction({"cat": [P], name_a: [a, Q], name_b: [b]}, train_size=3, held_out_size=2),
         train=[[P], [a, Q, a], [b, "north"], [b], [b, a]],
@@ -132,7 +146,10 @@ def as_phrases_and_names(a: str, b: str, name_a: str, name_b: str) -> TestInput:
 
 
 def beside_a_stranger(a: str, b: str) -> Iterator[TestInput]:
-    """First `a` is noise that training has seen. Then `b` is a line marker that it has not."""
+    """Use one of a pair as an event phrase, and the other as no event.
+
+    First `a` is noise that training has seen. Then `b` is a line marker that it has not.
+    """
     blind = [[a], [b], [P, a], [P, b], [Q, b, a]]
     yield world(
         fiction({"cat": [P], "dog": [b, Q]}, noise=[a], train_size=2),
@@ -149,7 +166,10 @@ def beside_a_stranger(a: str, b: str) -> Iterator[TestInput]:
 
 
 def as_majority(a: str, b: str) -> Iterator[TestInput]:
-    """Taken together the two would be the majority. Then each is the majority alone."""
+    """Use a pair as names of kinds.
+
+    Taken together the two would be the majority. Then each is the majority alone.
+    """
     settings = fiction({a: [P], b: [Q], "owl": [R]})
     scored = [([P], ""), ([Q, P, Q], ""), ([Q], ""), ([R, R, R, R], ""), ([R], ""), ([R], "")]
     for train in ([[P], [R], [R], [R], [Q], [P], [Q]], [[Q], [P], [P]]):
@@ -157,7 +177,7 @@ def as_majority(a: str, b: str) -> Iterator[TestInput]:
 
 
 def as_commonest(a: str, b: str) -> Iterator[TestInput]:
-    """Without it, `none` would be the commonest label of training."""
+    """Use each of a pair as the phrase without which `none` would be training's commonest label."""
     settings = fiction({"cat": [P, a], "dog": [Q, b]})
     scored = [([P], ""), ([Q, Q], ""), ([Q, *["north"] * 4], "")]
     for note in ([P, a, "north"], [Q, b, "north"]):
@@ -165,7 +185,7 @@ def as_commonest(a: str, b: str) -> Iterator[TestInput]:
 
 
 def as_canonicals(a: str, b: str) -> Iterator[TestInput]:
-    """They are also the report word and the filler, if they are single words."""
+    """Use a pair as canonicals, and if they are single words as the report word and the filler."""
     words = [text for text in (b, a) if len(tokenize(text)) == 1] or [R]
     for canonicals, word in (([a, b], words[0]), ([b, "case!"], words[-1])):
         yield world(
@@ -177,7 +197,7 @@ def as_canonicals(a: str, b: str) -> Iterator[TestInput]:
 
 
 def every_character() -> Iterator[TestInput]:
-    """Each settled character of the first blocks, and some of all others, in every position."""
+    """Yield each portable character of the first blocks, and some others, in every position."""
     codes = [*range(1, 0x460), *range(0x2000, 0x2070), *range(0x3000, 0x3040)]
     codes += range(0x460, 0x20000, 331)
     # Every Python has this old version of Unicode, so all make the same list.
@@ -202,7 +222,7 @@ def every_character() -> Iterator[TestInput]:
 
 
 def joined_lists(rng: Random) -> Iterator[TestInput]:
-    """[a+b, c] and [a, b+c] are one text if the plus is also what joins them."""
+    """Yield lists such as [a+b, c] and [a, b+c], which are one text if the plus also joins them."""
     for separator in SEPARATORS:
         ab, bc = f"a{separator}b", f"b{separator}c"
         yield texts(f"{ab} c {ab} {bc}", f"a {bc} {ab} {bc}", orders=[2, 3])
@@ -254,7 +274,7 @@ def joined_lists(rng: Random) -> Iterator[TestInput]:
 
 
 def joined_numbers() -> Iterator[TestInput]:
-    """Spans whose note, start, end and label spell the same digits."""
+    """Yield spans whose note, start, end and label spell the same digits."""
     for one, other in [
         ((1, 11, 11, "x"), (11, 1, 11, "x")),
         ((0, 1, 1, "1x"), (0, 1, 11, "x")),

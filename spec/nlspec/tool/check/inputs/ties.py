@@ -11,12 +11,12 @@ MAJORITY = ("baselines", "label_tokens D")
 
 
 def tied_inputs() -> list[TestInput]:
-    """A tie of two and a tie of several."""
+    """Return a tie of two and a tie of several."""
     return [*tied(["m", "b"]), *tied(["m", "t", "b", "k", "x", "d", "r", "f", "w"])]
 
 
 def tied(names: list[str]) -> list[TestInput]:
-    """These names tie under every rule that breaks a tie."""
+    """Build test inputs in which these names tie under every rule that breaks a tie."""
     row = [NONE, *names, *reversed(names)]
     notes = [[f"says {number}"] for number in range(len(names))]
     kinds = {name: list(note) for name, note in zip(names, notes, strict=True)}

@@ -1,1 +1,1 @@
-"""What is printed or written: reports of a check, the lessons' tables and the proof."""
+"""The reports of a check: for a terminal, as JSON and JUnit XML, and for a class."""

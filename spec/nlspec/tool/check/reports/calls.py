@@ -1,4 +1,4 @@
-"""A call, written out for a reader, with the part that decides in view."""
+"""Writing out a call for a reader, as briefly as it can be."""
 
 from dataclasses import asdict
 from itertools import groupby
@@ -14,7 +14,9 @@ LONG_RUN = 6  # so many equal items or more are written once, with their number
 
 
 def brief(value: Any, exactly: bool = False) -> Any:
-    """A value without what follows from the rest: a note's texts, the pets' defaults, repeats."""
+    """Return a value without what follows from the rest: a note's texts, the pets' defaults,
+    repeats.
+    """
     if isinstance(value, Pets):
         return Described(f"pets with {show(value.changes)}" if value.changes else "pets")
     if isinstance(value, dict) and "kinds" in value and value == asdict(published()):
@@ -38,6 +40,7 @@ def brief(value: Any, exactly: bool = False) -> Any:
 
 
 def call_text(request: Request, exactly: bool = False) -> str:
+    """Write a request as a call of a function, on one line."""
     arguments = [
         f"{name}={shorten(show(abridge(brief(value, exactly), 36), exactly), 900)}"
         for name, value in request.arguments.items()

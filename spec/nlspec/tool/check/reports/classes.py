@@ -23,6 +23,8 @@ NO_VERDICT = "no verdict"
 
 @dataclass(frozen=True)
 class Entry:
+    """One target of a class, with its reports."""
+
     name: str
     report: dict[str, Any]  # as in the JSON report
     text: str  # the report for people
@@ -32,7 +34,7 @@ class Entry:
         return str(self.report["verdict"] or NO_VERDICT)
 
     def passed(self, table: str) -> tuple[int, int]:
-        """Of the operations or the rules: how many passed whole, and how many were tried."""
+        """Count the "operations" or the "rules" that passed whole, and those that were tried."""
         if self.verdict == NO_VERDICT:
             return 0, 0
         statuses = [status for status in self.report[table].values() if status != "not-run"]
@@ -40,7 +42,7 @@ class Entry:
 
     @property
     def causes(self) -> list[str]:
-        """Each is a known mistake, or else a broken rule."""
+        """Its causes, a line each: a known mistake, or else a broken rule."""
         found = []
         for finding in sorted(self.report["findings"], key=lambda each: not each["cause"]):
             named = [f"{each['summary']} ({each['name']})" for each in finding["mistakes"]]
@@ -51,6 +53,7 @@ class Entry:
 
     @property
     def first_cause(self) -> str:
+        """What to look at first: its trouble, its first cause, or the next operation to write."""
         if error := self.report["error"]:
             return str(error).rpartition("\n  | ")[2]  # what the target said last, if anything
         if self.causes:
@@ -59,7 +62,10 @@ class Entry:
 
 
 def worst_verdict(entries: list[Entry]) -> str | None:
-    """A target with no verdict counts as failing, unless none has one."""
+    """Return the verdict of the class.
+
+    A target with no verdict counts as failing, unless none has one.
+    """
     verdicts = {entry.verdict for entry in entries}
     if verdicts == {NO_VERDICT}:
         return None
@@ -69,6 +75,7 @@ def worst_verdict(entries: list[Entry]) -> str | None:
 
 
 def class_text(entries: list[Entry], reports: Path | None) -> str:
+    """Write the table of the targets, and that of their commonest mistakes."""
     rows = []
     for entry in entries:
         counts = ["{}/{}".format(*entry.passed(table)) for table in ("operations", "rules")]
@@ -93,6 +100,7 @@ def class_text(entries: list[Entry], reports: Path | None) -> str:
 
 
 def heading(entries: list[Entry]) -> str:
+    """Write the first line: how many got each verdict, and under which conditions."""
     counts = Counter(entry.verdict for entry in entries)
     text = f"{len(entries)} targets: " + ", ".join(f"{word} ({n})" for word, n in counts.items())
     judged = next((entry.report for entry in entries if entry.report["verdict"]), None)
@@ -112,12 +120,15 @@ def class_json(entries: list[Entry]) -> str:
 
 
 def as_cell(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and some part cells at semicolons."""
+    """Escape a text that a spreadsheet would run as a formula, also after a semicolon."""
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", plain(text))
 
 
 def csv_text(entries: list[Entry]) -> str:
-    """Counts have columns of their own, since a spreadsheet takes 3/17 for a date."""
+    """Write the class as CSV.
+
+    Counts have columns of their own, since a spreadsheet takes 3/17 for a date.
+    """
     text = io.StringIO()
     writer = csv.writer(text)
     counted = ["operations_passed", "operations", "rules_met", "rules"]
@@ -133,7 +144,10 @@ def csv_text(entries: list[Entry]) -> str:
 
 
 def file_names(targets: list[str]) -> list[str]:
-    """A name for each target's reports. They differ even where the file system ignores case."""
+    """Choose a name for each target's reports.
+
+    They differ even where the file system ignores case.
+    """
     names = []
     taken: set[str] = set()
     for target in targets:

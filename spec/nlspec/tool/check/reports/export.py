@@ -24,11 +24,13 @@ JUNIT_REPORT = FileKind(
 
 
 def call_data(call: Call) -> dict[str, Any]:
+    """Return a call as JSON: its method, its parameters and its expected outcome."""
     outcome = {"refused": True} if call.expected is REFUSAL else {"expected": call.expected}
     return {"method": call.request.operation, "params": call.request.arguments, **outcome}
 
 
 def where_data(report: Report, finding: Finding) -> dict[str, Any] | None:
+    """Return the function, file and line that a finding points to, or None."""
     own = report.source.answering(finding.wrong.call.request.variant)
     if own is None:
         return None
@@ -41,6 +43,7 @@ def where_data(report: Report, finding: Finding) -> dict[str, Any] | None:
 
 
 def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
+    """Return a finding as JSON."""
     check, wrong = finding.broken.check, finding.wrong
     call = call_data(wrong.call)
     if check.kind != "case" and not finding.cause:
@@ -76,6 +79,7 @@ def as_json_file(data: dict[str, Any]) -> str:
 
 
 def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
+    """Return the JSON report. `error` says why there is no verdict."""
     return {
         "format": FORMAT,
         "verdict": report.verdict,
@@ -105,7 +109,10 @@ def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
 
 
 def junit_text(report: Report, expected: set[str], error: str | None = None) -> str:
-    """`expected` holds the ids of known failures, which a CI server should not show in red."""
+    """Write the report as JUnit XML.
+
+    `expected` holds the ids of known failures, which a CI server should not show in red.
+    """
     suite = Element("testsuite", name=plain(f"nlspec {report.target}"))
 
     suite.set("time", f"{sum(result.seconds for result in report.results):.3f}")

@@ -1,4 +1,4 @@
-"""One finding, written out for a reader."""
+"""Writing out a finding for a reader, as labelled fields."""
 
 from itertools import takewhile
 
@@ -26,7 +26,10 @@ DETERMINISM_HINTS = {
 
 
 def field(label: str, text: str) -> str:
-    """Prose is folded. Data and commands are left on one line, to be copied."""
+    """Write one labelled field.
+
+    Prose is folded. Data and commands are left on one line, to be copied.
+    """
     lines = plain_lines(text.expandtabs(4)).split("\n")
     if label in ("where", "rule", "hint", "matches", "cure", "problem"):
         lines = [wrapped(line, width=WIDTH - 12) for line in lines if line.strip()]
@@ -34,6 +37,7 @@ def field(label: str, text: str) -> str:
 
 
 def example_text(case: Check) -> str:
+    """Write a worked case, with what each of its calls gives."""
     lines = [f"  # {case.name}" + (f": {case.remark}" if case.remark else "")]
     for call in case.calls:
         lines.append(f"  {call_text(call.request)}\n    gives {show(abridge(call.expected))}")
@@ -41,6 +45,7 @@ def example_text(case: Check) -> str:
 
 
 def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
+    """Write the call, the expected and the actual answer, and where they differ."""
     fields = [
         field("call", call_text(wrong.call.request, exactly)),
         field("expected", shorten(show(abridge(wrong.call.expected), exactly), 300)),
@@ -61,7 +66,7 @@ def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
 
 
 def failure_text(check: Check, wrong: WrongReply, source: Source | None = None) -> str:
-    """A failed check by itself, before any diagnosis."""
+    """Write a failed check by itself, before any diagnosis."""
     lines = opening(check.rule, check, wrong, source)
     lines += reply_fields(wrong, exactly=check.kind != "case")
     if hint := encoding_hint(wrong):
@@ -70,6 +75,7 @@ def failure_text(check: Check, wrong: WrongReply, source: Source | None = None) 
 
 
 def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -> list[str]:
+    """Write a finding's first lines: the problem, the place in the code, and the rule."""
     lines = [f"{rule}: {check.operation} {wrong.problem}"]
     if source and (where := where_text(wrong, source)):
         lines.append(field("where", where))
@@ -83,13 +89,17 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
 
 
 def hints_of(finding: Finding) -> list[str]:
-    """What the experiments showed. A named mistake says more than a guess at its encoding."""
+    """List a finding's hints.
+
+    A named mistake says more than a guess at encoding, and replaces it.
+    """
     determinism = DETERMINISM_HINTS.get(finding.determinism.outcome)
     encoding = None if finding.mistakes else encoding_hint(finding.wrong)
     return [hint for hint in (determinism, *finding.hints, encoding) if hint]
 
 
 def where_text(wrong: WrongReply, source: Source) -> str | None:
+    """Name the target's function that gave a reply, with its line and its helpers."""
     own = source.answering(wrong.call.request.variant)
     if own is None:
         return None
@@ -103,6 +113,7 @@ def where_text(wrong: WrongReply, source: Source) -> str | None:
 
 
 def mistake_fields(finding: Finding) -> list[str]:
+    """Write each known mistake that matches, with its cure."""
     lines = []
     for mistake in finding.mistakes:
         lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
@@ -111,6 +122,7 @@ def mistake_fields(finding: Finding) -> list[str]:
 
 
 def finding_text(finding: Finding, repeat: str, source: Source) -> str:
+    """Write a whole finding, which ends with the command that repeats it."""
     check, wrong = finding.broken.check, finding.wrong
     exactly = check.kind != "case"
     lines = opening(finding.rule, check, wrong, source)

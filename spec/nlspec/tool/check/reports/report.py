@@ -15,7 +15,7 @@ from nlspec.tool.core.shells import quoted
 
 @dataclass(frozen=True)
 class Report:
-    """`command` repeats the run, once a selection is added to it."""
+    """A run's results and findings. `command` repeats the run, once a selection is added to it."""
 
     target: str
     command: list[str]
@@ -34,13 +34,19 @@ class Report:
         return verdict(result.status for result in self.results)
 
     def exit_status(self, allow_partial: bool) -> int:
+        """Return the exit status: by the known failures if there is such a file, or else by the
+        verdict.
+        """
         if self.verdict is not None and self.unexpected_outcomes is not None:
             return 1 if self.unexpected_outcomes else 0
         return exit_status(self.verdict, allow_partial)
 
     @property
     def by_rule(self) -> dict[str, list[str]]:
-        """A failed check that mixes many rules counts under the one that it is put down to."""
+        """The statuses of each rule's checks.
+
+        A failed generated one counts under the rule that is blamed.
+        """
         blamed = blamed_rules(self.findings)
         statuses: dict[str, list[str]] = {}
         for result in self.results:
@@ -51,6 +57,7 @@ class Report:
 
     @property
     def by_note(self) -> dict[str, list[str]]:
+        """The statuses of each note's checks."""
         statuses: dict[str, list[str]] = {note: [] for note in pages()}
         for rule, own in self.by_rule.items():
             statuses[note_of(rule)] += own
@@ -58,6 +65,7 @@ class Report:
 
     @property
     def has_only_slight_faults(self) -> bool:
+        """Whether every wrong answer is within the rounding of float32."""
         faults = [result.wrong for result in self.results if result.wrong]
         return bool(faults) and all(wrong.is_slight for wrong in faults)
 
@@ -81,13 +89,17 @@ class Report:
 
     @property
     def needs_as_lesson(self) -> bool:
+        """Whether the target is in the lessons' style, and was not checked as such."""
         source = self.source
         return (
             self.verdict != "conforms" and not source.is_lesson and source.is_in_the_lessons_style
         )
 
     def repeat(self, finding: Finding) -> str:
-        """A failure that needs the calls before it, or luck, is repeated by the whole selection."""
+        """Return a command that repeats a finding.
+
+        One that needs earlier calls or luck needs the whole run.
+        """
         is_deterministic = finding.determinism.outcome == "deterministic"
         only = [finding.broken.check.id] if is_deterministic else self.only
         return quoted([*self.command, *(f"--only={name}" for name in only)]) if self.command else ""

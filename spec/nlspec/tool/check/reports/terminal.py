@@ -37,6 +37,7 @@ def status_cells(statuses: Sequence[str]) -> list[str]:
 
 
 def note_table(by_note: Mapping[str, Sequence[str]]) -> str:
+    """Write the status of each note that was selected."""
     rows = [
         [note, pages()[note].title, *status_cells(each)] for note, each in by_note.items() if each
     ]
@@ -44,7 +45,7 @@ def note_table(by_note: Mapping[str, Sequence[str]]) -> str:
 
 
 def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
-    """In two columns, to stay on the screen."""
+    """Write the status of each selected operation, in two columns to stay on the screen."""
     cells = [[name, *status_cells(each)] for name, each in by_operation.items() if each]
     half = (len(cells) + 1) // 2
     rows = [a + b for a, b in zip_longest(cells[:half], cells[half:], fillvalue=[""] * 3)]
@@ -52,6 +53,7 @@ def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
 
 
 def causes_text(report: Report) -> list[str]:
+    """Write the first few causes in full, and name or count the rest."""
     causes = [finding for finding in report.findings if finding.cause]
     if not causes or report.unexpected_outcomes == []:  # all are known
         return []
@@ -67,13 +69,14 @@ def causes_text(report: Report) -> list[str]:
 
 
 def conditions(report: Report) -> str:
-    """What a verdict depends on."""
+    """Write what a verdict depends on."""
     if report.tolerance == TOLERANCE:
         return f"seed {report.profile.seed}"
     return f"seed {report.profile.seed}; tolerance {report.tolerance:g}"
 
 
 def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
+    """Write the report's first line."""
     counts = Counter(result.status for result in report.results)
     words = {"pass": "passed", "fail": "failed"}
     tally = ", ".join(f"{n} {words.get(s, s.replace('-', ' '))}" for s, n in counts.most_common())
@@ -85,14 +88,14 @@ def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
 
 
 def closing_verdict(verdict: str | None, report: Report) -> str:
-    """The last line under pytest."""
+    """Write the last line under pytest."""
     checks = "the selected worked cases alone" if report.quick else "the selected checks"
     outcome = verdict or "none, since nothing is implemented"
     return f"Verdict on {checks}: {outcome} ({conditions(report)})."
 
 
 def misspelt_names(report: Report) -> list[str]:
-    """For each operation that is wholly missing, a function of nearly its name."""
+    """Point out each function whose name is nearly that of a missing operation."""
     others = [] if report.source.is_lesson else report.source.statements.keys() - OPERATIONS.keys()
     return [
         f"It defines {plain(own)}. If that is meant to be {name}, rename it."
@@ -118,6 +121,9 @@ def no_verdict_text(report: Report) -> str:
 
 
 def advice_text(report: Report) -> list[str]:
+    """Write what follows the findings: what was not run, what to write next, and what was
+    unexpected.
+    """
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
     blocks += dict.fromkeys(result.caveat for result in report.results if result.caveat)
@@ -158,7 +164,7 @@ def advice_text(report: Report) -> list[str]:
 
 
 def report_text(report: Report, colour: bool = True) -> str:
-    """With a selection, the tables leave out what it left out."""
+    """Write the whole report."""
     painted = paint if colour else str
     tables = [painted(note_table(report.by_note)), painted(operation_table(report.by_operation))]
     style = [AS_LESSON] if report.needs_as_lesson else []

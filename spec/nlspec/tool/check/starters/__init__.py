@@ -23,7 +23,7 @@ VALUES = """
 
 
 def rules_text(operation: Operation, width: int) -> str:
-    """A rule is spelt out at the first operation that it concerns, and named at the others."""
+    """Write an operation's purpose and rules. A rule is written out only where it first applies."""
     earlier = takewhile(lambda name: name != operation.name, OPERATIONS)
     told = {rule for name in earlier for rule in rules_of(name)}
     own = rules_of(operation.name)
@@ -35,6 +35,7 @@ def rules_text(operation: Operation, width: int) -> str:
 
 
 def python_stub(operation: Operation) -> str:
+    """Write an operation's stub in Python."""
     body = "raise NotImplementedError"
     if operation.name == WORKED:
         body = "return 2 * precision * recall / (precision + recall) if precision + recall else 0"
@@ -43,6 +44,7 @@ def python_stub(operation: Operation) -> str:
 
 
 def javascript_stub(operation: Operation) -> str:
+    """Write an operation's stub in JavaScript."""
     body = "throw new NotImplemented();"
     if operation.name == WORKED:
         body = "return precision + recall ? (2 * precision * recall) / (precision + recall) : 0;"
@@ -56,6 +58,7 @@ def commented(text: str, mark: str) -> str:
 
 
 def starter(what: str) -> str:
+    """Return the text of the starter for "python", "javascript" or "fiction"."""
     if what == "fiction":
         return (FICTIONS / "helpdesk.toml").read_text("utf-8")
     stub, mark = (python_stub, "#") if what == "python" else (javascript_stub, "//")

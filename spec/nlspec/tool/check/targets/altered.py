@@ -42,7 +42,9 @@ class AlteredReference(Target):
 
 
 def stacked(layers: list[Function]) -> Function:
-    """The top layer. When it calls what it replaces, it gets the layer below, as with super()."""
+    """Chain functions: the last is called, and when it calls what it replaces, it gets the one
+    before.
+    """
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         top = layers.pop()

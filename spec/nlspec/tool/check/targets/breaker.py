@@ -8,7 +8,7 @@ from nlspec.tool.core.requests import Reply
 class CircuitBreaker:
     """When to stop asking a target that crashes, hangs or garbles its replies.
 
-    A breakdown is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
+    A crash is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
     """
 
     def __init__(self) -> None:
@@ -18,6 +18,7 @@ class CircuitBreaker:
         self.in_a_row = self.in_all = 0
 
     def note(self, operation: str, reply: Reply) -> None:
+        """Count the strikes for a reply."""
         if reply.kind != "broken":
             self.answered.add(operation)
             self.strikes[operation] = self.in_a_row = 0
@@ -30,6 +31,7 @@ class CircuitBreaker:
             self.timeouts[operation] += 1
 
     def has_tripped(self, operation: str) -> bool:
+        """Tell whether to stop asking for an operation."""
         allowed = 6 if operation in self.answered else 2
         return (
             self.strikes[operation] >= allowed
@@ -40,7 +42,7 @@ class CircuitBreaker:
 
 
 class TimeoutOnlyBreaker(CircuitBreaker):
-    """An experiment has a limit of its own. Only a time-out ends it sooner."""
+    """Trips only at a time-out. It is for experiments, which have a budget of their own."""
 
     def has_tripped(self, operation: str) -> bool:
         return any(self.timeouts.values())

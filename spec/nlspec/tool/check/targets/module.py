@@ -19,7 +19,10 @@ from .python_files import handed_code, require_exists
 
 
 class Module(Target):
-    """Arguments and answers pass through JSON, just as they do for a program."""
+    """A module or an object whose functions are called directly.
+
+    Arguments and answers pass through JSON, just as they do for a program.
+    """
 
     can_restart = False
 
@@ -28,6 +31,7 @@ class Module(Target):
 
     @classmethod
     def load(cls, target: str, tolerance: float, encoding: str | None) -> "Module":
+        """Import a Python target into this process."""
         require_exists(target)
         require_no_clash(target)
         handed = handed_code(target, encoding)
@@ -50,6 +54,7 @@ class Module(Target):
             yield reply
 
     def reply_to(self, request: Request, by_bytes: bool) -> Reply:
+        """Call the target. If `by_bytes`, an answer that is spelt as expected stands as RIGHT."""
         member, exception = respond(self.find, request.operation, json.loads(request.params))
         if by_bytes and as_bytes(member).removeprefix(b'"result":') in request.right_answers:
             return RIGHT
@@ -80,7 +85,7 @@ def exit_as_exception() -> Iterator[None]:
 
 
 def require_no_clash(target: str) -> None:
-    """A module that this process has already imported would stand in for the target's own."""
+    """Refuse a target if a module that is already imported would stand in for one of its own."""
     folder = loading.folder_of(target)
     for name, path in loading.modules_in(folder).items():
         loaded = sys.modules.get(name)

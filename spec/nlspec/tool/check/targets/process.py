@@ -36,6 +36,10 @@ class Exchange:
 
 
 class Process:
+    """A running target, with one thread for its requests and replies and one for its standard
+    error.
+    """
+
     def __init__(self, command: list[str], folder: Path, preamble: bytes) -> None:
         self.child = subprocess.Popen(
             [program_path(command[0]), *command[1:]],
@@ -80,6 +84,7 @@ class Process:
             self.stderr = b""
 
     def keep_stderr(self) -> None:
+        """Read its standard error to the end, and keep only the first and the last of it."""
         with cast(IO[bytes], self.child.stderr) as stream:
             while chunk := os.read(stream.fileno(), CHUNK):
                 said = self.stderr + chunk
@@ -136,6 +141,7 @@ class Process:
 
 
 def send(line: bytes, stdin: IO[bytes]) -> None:
+    """Write a line and flush it. A process that has gone is no error here."""
     try:
         stdin.write(line)
         stdin.flush()

@@ -26,7 +26,10 @@ WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
 
 
 class Program(Target):
-    """One long-lived process, started again after each breakdown."""
+    """A target that speaks the protocol.
+
+    Its process is started when needed, and again after a crash.
+    """
 
     def __init__(
         self,
@@ -49,7 +52,10 @@ class Program(Target):
         self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
 
     def for_experiments(self, spelling: Callable[[bytes], bytes] | None = None) -> "Program":
-        """The same program, which may break down again without using up our patience."""
+        """Return a copy whose crashes do not count against this one.
+
+        `spelling` rewrites each line.
+        """
         self.reset()
         copy = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
         copy.breaker = TimeoutOnlyBreaker()
@@ -59,6 +65,7 @@ class Program(Target):
 
     @classmethod
     def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
+        """Make a program from a command as it was typed."""
         try:
             words = command_words(command)
         except ValueError as error:
@@ -94,6 +101,7 @@ class Program(Target):
         return program
 
     def start(self) -> Process:
+        """Start a process of the program."""
         try:
             return Process(self.command, self.folder, self.preamble)
         except OSError as error:
@@ -113,7 +121,7 @@ class Program(Target):
             yield from replies
 
     def ask_some(self, requests: Sequence[Request], by_bytes: bool) -> list[Reply]:
-        """Return the replies to the first few requests, as far as a breakdown.
+        """Return the replies to the first few requests, as far as a crash.
 
         If `by_bytes`, a reply that is spelt as expected is not parsed, and stands as RIGHT.
         """
@@ -151,6 +159,9 @@ class Program(Target):
         return replies
 
     def after_crash(self, process: Process, reply: Reply, seconds: float) -> Reply:
+        """Stop a process that crashed, hung or garbled a reply, and add its last words to the
+        reply.
+        """
         ended_at_once = self.number == 1 and process.ends_within(0.2)
         process.stop()
         self.process = None
@@ -162,7 +173,10 @@ class Program(Target):
         return replace(reply, value=message)
 
     def require_it_starts(self, seconds: float) -> None:
-        """A program that ends before it is asked anything has not crashed: it never started."""
+        """Raise UserError if the program ends before it is asked anything.
+
+        That is no crash, but no start.
+        """
         idle = self.start()
         try:
             ended = idle.ends_within(min(seconds, 3 * self.timeout))
@@ -186,6 +200,7 @@ class Program(Target):
 
 
 def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
+    """Make the reply for a process that ended or timed out without one."""
     if not timed_out:
         return Reply("broken", f"{ending(process)} without a reply.")
     cure = "Does it read its input a line at a time?"
@@ -195,6 +210,7 @@ def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
 
 
 def ending(process: Process) -> str:
+    """Say how a process ended."""
     if not process.ends_within(1):
         return "closed its standard output"
     status = process.child.returncode

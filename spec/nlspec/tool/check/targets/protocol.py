@@ -1,4 +1,4 @@
-"""JSON-RPC lines, from the harness's side."""
+"""Writing requests and reading replies, as lines of JSON-RPC."""
 
 import json
 from typing import Any
@@ -27,6 +27,10 @@ def is_right_as_written(number: int, request: Request, line: bytes) -> bool:
 
 
 def read_reply(number: int, line: bytes, tolerance: float) -> Reply:
+    """Parse the reply to request `number`.
+
+    A line that breaks the protocol gives a "broken" reply.
+    """
     if len(line) > LONGEST_REPLY:
         return Reply("broken", "wrote a line of more than 4 MiB. End each reply with a newline.")
     if len(line) > MOST_VALUES and sum(map(line.count, b",[{")) > MOST_VALUES:
@@ -65,6 +69,7 @@ def read_reply(number: int, line: bytes, tolerance: float) -> Reply:
 
 
 def misnamed_key(message: dict[str, Any]) -> str | None:
+    """Complain of a key that is right but for its case, or return None."""
     for key in message:
         if key not in KEYS and key.lower() in KEYS and key.lower() not in message:
             return f'wrote the key {show(key)} where a reply has "{key.lower()}". Case matters.'
@@ -74,6 +79,7 @@ def misnamed_key(message: dict[str, Any]) -> str | None:
 def reply_of(
     message: dict[str, Any], tolerance: float, exception: BaseException | None = None
 ) -> Reply:
+    """Turn a parsed message into an answer, a refusal, a gap or an error."""
     error = message.get("error")
     if "result" in message and error is None:
         return Reply("answer", message["result"], tolerance=tolerance)

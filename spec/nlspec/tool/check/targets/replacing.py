@@ -1,4 +1,4 @@
-"""The reference with some functions replaced: how mistakes are made and causes are traced."""
+"""Replacing some of the reference's functions for a while, to make mistakes and to trace causes."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ Holder = tuple[object, str]  # a module, class or record, and the attribute that
 
 
 def all_holders() -> dict[Function, list[Holder]]:
-    """For each function, every place from which the reference or the catalogue calls it."""
+    """Map each function to every attribute through which the reference or a mistake calls it."""
     owners: list[Any] = [*PROCEDURES.values(), *SYSTEMS.values()]
     for module in [nlref, *modules_of("nlref"), *modules_of("nlspec.mistakes")]:
         classes = [held for held in vars(module).values() if isclass(held)]
@@ -38,6 +38,7 @@ IN_FORCE: list[Function] = []  # the functions that are replaced just now
 
 @contextmanager
 def replacing(replacements: Replacements) -> Iterator[None]:
+    """Put stand-ins in place of functions until the block ends."""
     places = [(*holder, new) for old, new in replacements.items() for holder in HOLDERS[old]]
     saved = [(owner, name, getattr(owner, name)) for owner, name, _ in places]
     depth = len(IN_FORCE)
@@ -53,5 +54,5 @@ def replacing(replacements: Replacements) -> Iterator[None]:
 
 
 def unaltered() -> AbstractContextManager[None]:
-    """The reference as it is written, for a while, whatever is replaced just now."""
+    """Undo all replacements until the block ends."""
     return replacing({function: function for function in IN_FORCE})

@@ -15,6 +15,7 @@ UNREADABLE, NOT_A_REQUEST = -32700, -32600
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer each line until the input ends."""
     for line in requests:
         if line.strip() and (reply := reply_to_line(line)):
             replies.write(f"{reply}\n".encode())
@@ -22,7 +23,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
 
 def reply_to_line(line: bytes) -> str | None:
-    """None if the line holds only notifications."""
+    """Answer a request or a batch. Return None if the line holds only notifications."""
     try:
         message = json.loads(line, parse_constant=refuse_constant, parse_float=read_float)
     except (ValueError, RecursionError) as error:
@@ -41,6 +42,7 @@ class Overflow(float):
 
 
 def read_float(text: str) -> float:
+    """Parse a JSON number that has a point or an exponent."""
     if math.isfinite(float(text)):
         return float(text)
     number = Overflow(text)
@@ -62,7 +64,10 @@ def is_id(value: Any) -> bool:
 
 
 def is_request(message: Any) -> bool:
-    """`jsonrpc` may be left out, which is handy when a request is typed."""
+    """Tell whether a message is a request.
+
+    `jsonrpc` may be left out, which is handy when typing.
+    """
     return (
         isinstance(message, dict)
         and message.get("jsonrpc", "2.0") == "2.0"
@@ -73,6 +78,7 @@ def is_request(message: Any) -> bool:
 
 
 def reply_to(message: Any) -> str | None:
+    """Answer one message. Return None for a notification."""
     if not is_request(message):
         number = message.get("id") if isinstance(message, dict) else None
         problem = 'a request is an object with "jsonrpc": "2.0", "id", "method" and "params"'
@@ -83,6 +89,7 @@ def reply_to(message: Any) -> str | None:
 
 
 def outcome(method: str, params: dict[str, Any] | list[Any]) -> str:
+    """Call the reference, and return the `result` or `error` member of the reply."""
     if method not in OPERATIONS:
         return error_member(NOT_IMPLEMENTED, f"there is no operation {show(abridge(method))}")
     try:
@@ -94,6 +101,7 @@ def outcome(method: str, params: dict[str, Any] | list[Any]) -> str:
 
 
 def arguments_of(operation: Operation, params: dict[str, Any] | list[Any]) -> dict[str, Any]:
+    """Check parameters against an operation's shapes, and return them by name."""
     names = list(operation.parameters)
     if isinstance(params, list) and len(params) == len(names):
         params = dict(zip(names, params, strict=True))
@@ -107,7 +115,7 @@ def arguments_of(operation: Operation, params: dict[str, Any] | list[Any]) -> di
 
 
 def with_integers(shape: Shape, value: Any) -> Any:
-    """JSON does not tell 1.0 from 1, but Python does."""
+    """Turn 1.0 into 1 wherever the shape has an integer, since JSON does not tell them apart."""
     match shape:
         case Record(_, fields):
             return {key: with_integers(fields[key], value[key]) for key in fields}
