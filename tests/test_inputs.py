@@ -80,7 +80,7 @@ def calls_of_laws_and_replays(variant):
     return [call for call in calls if call.request.variant == variant]
 
 
-@pytest.mark.parametrize("part", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @pytest.mark.slow
 def test_no_request_goes_beyond_the_contract(variant):
     worked = [call.request for case in cases() if not case.strict for call in case.calls]
@@ -229,7 +229,7 @@ def decides(place, found):
     return False
 
 
-@pytest.mark.parametrize("part", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @pytest.mark.slow
 def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(variant):
     empty, idle = [], []

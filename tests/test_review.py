@@ -126,7 +126,7 @@ def test_diff_exits_as_diff_does_and_writes_nothing(tmp_path):
     other = fiction_with(tmp_path / "other.toml", ("20260218", "20260219"))
     runs = [nlspec("diff", path, cwd=tmp_path) for path in (same, other, "absent.toml")]
     assert [done.returncode for done in runs] == [0, 1, 2]
-    assert "share 1599 random streams" in runs[1].stdout
+    assert "share 1,599 random streams" in runs[1].stdout
     assert set(tmp_path.iterdir()) == {same, other}
 
 

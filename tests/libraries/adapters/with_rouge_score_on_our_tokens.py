@@ -1,8 +1,8 @@
 """rouge-score, given the reference's tokenizer through its own hook."""
 
-import with_rouge_score
-
 import nlref
+
+from . import with_rouge_score
 
 balanced = with_rouge_score.balanced
 

@@ -32,8 +32,9 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
     )["encoding"]
-    chosen = encoding if encoding and found in (LEGACY, None) else found
-    chosen = "utf-8" if chosen in ("ascii", None) else chosen
+    chosen = "utf-8" if found in ("ascii", None) else found
+    if encoding and found in (LEGACY, None):
+        chosen = encoding
     try:
         text = data.decode(chosen)
     except LookupError:

@@ -48,7 +48,8 @@ def line_magics() -> set[str]:
     """Return the names of IPython's own line magics and shell aliases."""
     from IPython.core import alias, magics
 
-    tables = [getattr(each, "magics", {}) for each in vars(magics).values() if callable(each)]
+    classes = [getattr(magics, name) for name in dir(magics) if name.endswith("Magics")]
+    tables = [getattr(each, "magics", {}) for each in classes]
     names = {name for table in tables for name in table.get("line", {})}
     return names | {name for name, _ in alias.default_aliases()}
 
