@@ -119,10 +119,10 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
 DIGEST = """
 import hashlib
 from nlspec.tool.check.inputs.axes import AXES
-from nlspec.tool.core.checks import Effort
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.operations import OPERATIONS
-parts = [OPERATIONS[name].parts[0] for name in ("corpus", "marked_recall")]
-sent = [r for part in parts for a in AXES if a.reaches(part) for r in a.requests(part, Effort())]
+variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
+sent = [r for variant in variants for a in AXES if a.reaches(variant) for r in a.requests(variant, Profile())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())
 """
 
