@@ -12,6 +12,7 @@ SYSTEM_TITLES = {name: f"{name}, {system.title}" for name, system in SYSTEMS.ite
 
 
 def in_words(count: int) -> str:
+    """Spell out a small count, for a table's title."""
     return {4: "four", 5: "five", 6: "six"}.get(count, str(count))
 
 

@@ -24,7 +24,10 @@ Outcome = tuple[dict[str, bool], dict[str, float]]  # the claims and the cells o
 
 
 def following_seeds(fiction: Fiction, count: int) -> range:
-    """Return the next seeds, a corpus apart, because seed + 1 would share all notes but one."""
+    """Return the next seeds, a corpus apart, because seed + 1 would share all notes but one.
+
+    Refuse a count that runs past the last seed.
+    """
     step = fiction.train_size + fiction.held_out_size
     room = (KEYS - fiction.seed - fiction.stream_offset) // step - 1
     if count > room:
@@ -75,6 +78,7 @@ class Spread:
         self.least, self.most = min(self.least, value), max(self.most, value)
 
     def data(self) -> Data:
+        """Return the mean, the standard deviation and the range."""
         deviation = sqrt(self.squares / (self.count - 1)) if self.count > 1 else None
         return {"mean": self.mean, "sd": deviation, "min": self.least, "max": self.most}
 

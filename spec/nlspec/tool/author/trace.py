@@ -1,4 +1,7 @@
-"""One note, from its draws to its scores: a worked example, and a porter's intermediate values."""
+"""One note, from its draws to its scores: a worked example, and a porter's intermediate values.
+
+A note here is one generated record of the corpus, and its kind is the event that it reports.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
@@ -37,11 +40,13 @@ class RecordingDice(Dice):
         return outcome
 
     def choose_kind(self, kinds: Sequence[Kind]) -> Kind:
+        """Draw the note's kind of event, and record the draw."""
         outcome = super().choose_kind(kinds)
         self.record("the kind, by its share", outcome)
         return outcome
 
     def record(self, decides: str, outcome: object) -> None:
+        """Keep the latest draw, with what it decided."""
         draw = self.numbers[len(self.steps)]
         if isinstance(outcome, Kind):
             outcome = outcome.name
@@ -99,6 +104,7 @@ def trace(study: Study, number: int) -> Data:
 
 
 def counts(votes: dict[str, int]) -> str:
+    """Write each kind with its number of votes."""
     return ", ".join(f"{kind} {count}" for kind, count in votes.items())
 
 

@@ -70,6 +70,7 @@ class Source:
         return is_pair or bool(self.statements.keys() & LESSON_NAMES)
 
     def definition(self, name: str) -> Definition:
+        """Return the line at which a name is last defined."""
         return Definition(name, self.lines[self.statements[name][-1].lineno - 1])
 
     def used_by(self, names: list[str]) -> list[str]:

@@ -1,4 +1,6 @@
-"""The checks for the code of a lesson that is written for another fiction than the published."""
+"""Checking a lesson that is written for another fiction (the corpus's settings) than the published
+one. Such a lesson is another edition.
+"""
 
 from dataclasses import replace
 from functools import cache, partial
@@ -17,7 +19,10 @@ from .suite import all_checks
 
 
 def checks_for(fiction: Fiction) -> list[Check]:
-    """Return all checks, with this fiction wherever they have the published one."""
+    """Return all checks, under their usual ids.
+
+    Those that send the published fiction send this one instead.
+    """
     table_calls = cache(lambda: recorded_tables(fiction)[1])
 
     def replay_tables(variant: Variant, target: Target, profile: Profile) -> None:

@@ -7,6 +7,7 @@ from nlspec import DEFAULT_TIMEOUT
 
 
 def switch(text: str) -> dict[str, Any]:
+    """Describe a flag that takes no value."""
     return {"action": "store_true", "help": text}
 
 

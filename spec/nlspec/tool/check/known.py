@@ -1,4 +1,8 @@
-"""Known failures: reading and writing their file, and comparing a run with it."""
+"""Known failures: reading and writing their file, and comparing a run with it.
+
+A gap is a check that the target does not implement. The file's word for it is `missing`, and a
+result's is `not-implemented`. A fixed check is one that no seed changes.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -158,7 +162,7 @@ class Known:
         return "".join(f"{line}\n" for line in lines)
 
     def rewrite(self, path: Path, results: list[Result], checks: list[Check]) -> None:
-        """Write the file anew from a run's results, unless the run was cut short."""
+        """Write the file anew from a run's results. Refuse if the run was cut short."""
         if any(r.status == "not-run" and r.check.fixed for r in results):
             raise UserError(
                 f"{path} was not written, since the run was cut short by crashes or time-outs."
@@ -208,8 +212,10 @@ def entries_of(results: list[Result], checks: list[Check]) -> dict[str, str]:
 
 
 def state(result: Result) -> str:
+    """Word a result's status for a message, as in "is missing"."""
     return {"fail": "fails", "not-implemented": "is missing"}.get(result.status, "was not reached")
 
 
 def listed_as(word: str | None) -> str:
+    """Word what the file says of a check, for a message."""
     return f"listed as `{word}`" if word else "not listed"

@@ -58,6 +58,7 @@ class Sources:
         self.stamps = self.current_stamps()
 
     def current_stamps(self) -> list[int]:
+        """Return each file's time of modification."""
         return [file.stat().st_mtime_ns for file in self.files]
 
     @cached_property

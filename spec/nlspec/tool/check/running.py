@@ -157,4 +157,5 @@ class Run:
 
 @cache
 def case_ids(operation: str) -> list[str]:
+    """List the ids of an operation's worked cases, without the refusals."""
     return [case.id for case in cases() if case.operation == operation and not case.strict]

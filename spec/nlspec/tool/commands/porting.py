@@ -54,6 +54,7 @@ def init(options: Namespace) -> None:
 
 
 def next_command(what: str, file: str) -> list[str]:
+    """Return the words of the command to run on a new starter."""
     if what == "fiction":
         return ["tables", "--fiction", file]
     return ["check", file] if what == "python" else ["check", "--cmd", quoted(["node", file])]

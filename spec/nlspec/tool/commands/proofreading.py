@@ -16,6 +16,7 @@ from .authoring import chosen_fiction
 
 
 def kind_of(lesson: Path) -> FileKind:
+    """Describe a lesson's corrected copy as a kind of file. None can be known as our own output."""
     return FileKind("a lesson", (lesson.suffix.lower(),), "(?!)")
 
 

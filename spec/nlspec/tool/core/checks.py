@@ -126,6 +126,7 @@ class WrongReply(Exception):
 
     @property
     def size(self) -> int:
+        """The length of the request's arguments, as JSON."""
         return len(self.call.request.params)
 
 

@@ -26,7 +26,11 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
-    """Decode a file. Unicode is known by its form, and `encoding` names that of any other file."""
+    """Decode a file.
+
+    Unicode is known by its form, and `encoding` names that of any other file. Refuse bytes that are
+    not text.
+    """
     import chardet  # commands that read no file start faster without it
 
     found = chardet.detect(

@@ -98,6 +98,7 @@ def lines_of(text: str, suffix: str) -> list[Line]:
 
 
 def split(text: str) -> list[Line]:
+    """Split a text into numbered lines, each with its offset."""
     found = LINE.finditer(text, len(text) - len(text.lstrip("\ufeff")))
     return [Line(m[1] or m[2] or "", number, m.start()) for number, m in enumerate(found, 1)]
 

@@ -12,6 +12,7 @@ class UserError(Exception):
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that a misspelt word most resembles, if any."""
     by_lower = {choice.lower(): choice for choice in choices}
     return next((by_lower[found] for found in get_close_matches(word.lower(), by_lower, 1)), None)
 

@@ -11,7 +11,10 @@ EXAMPLE = "as in thresholds.phrase=0.79 or kinds[0].share=0.4"
 
 
 def apply_change(settings: dict[str, Any], change: str) -> None:
-    """Change the settings in place, as one KEY=VALUE says."""
+    """Change the settings in place, as one KEY=VALUE says.
+
+    Refuse an unknown key, or a change that cannot be read.
+    """
     key, equals, text = unicodedata.normalize("NFC", change).partition("=")
     steps = parse_path(key)
     if not equals or not steps:

@@ -37,7 +37,7 @@ def too_large(path: Path, largest: int) -> UserError:
 
 
 def read_bytes(path: Path, largest: int) -> bytes:
-    """Read a file or a pipe of at most `largest` bytes."""
+    """Read a file or a pipe of at most `largest` bytes. Refuse a larger one."""
     require_readable(path, largest)
     with path.open("rb") as file:
         data = file.read(path.stat().st_size if path.is_file() else largest + 1)

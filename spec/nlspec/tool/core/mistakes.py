@@ -32,6 +32,7 @@ class Mistake:
             raise TypeError(f"{self.name} replaces {self.replaces!r}, which is not nlref's")
 
     def fresh_stand_in(self) -> Function:
+        """Return the wrong function. One that keeps state is made anew."""
         return self.by.make() if isinstance(self.by, Stateful) else self.by
 
     def __repr__(self) -> str:

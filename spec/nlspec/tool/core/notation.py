@@ -41,6 +41,7 @@ def count(loader: Loader, node: yaml.Node) -> str:
 
 
 def fraction(loader: Loader, node: yaml.Node) -> float:
+    """Read a YAML value such as 2/3 as a number."""
     above, below = node.value.split("/")
     return int(above) / int(below)
 

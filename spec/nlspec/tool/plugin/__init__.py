@@ -45,6 +45,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 
 
 def is_the_proof(options: Options) -> bool:
+    """Tell whether this run tests the reference itself, because it names no target."""
     return options.command is None and not options.is_named
 
 

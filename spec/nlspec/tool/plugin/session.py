@@ -1,4 +1,8 @@
-"""The hooks that the proof and the check of a target share: collecting pages, and printing less."""
+"""The pytest hooks that both kinds of run share: collecting pages, and printing less.
+
+A run tests either the reference itself, which is called the proof, or a target. A note here is one
+of the spec's pages.
+"""
 
 import gc
 import os
@@ -47,9 +51,11 @@ class Session:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
+        """Hand the seed to a worker of xdist."""
         node.workerinput["nlspec_seed"] = self.runner.options.seed
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> PageFile | None:
+        """Collect a note's page as a file of tests."""
         if file_path.suffix == ".md" and file_path.stem in pages() and is_in(file_path, NOTES):
             return self.page_file(file_path, parent)
         return None
@@ -78,5 +84,6 @@ class Session:
         return None
 
     def pytest_unconfigure(self) -> None:
+        """Stop the target, and spare the exit a slow collection of garbage."""
         self.runner.close()
         gc.freeze()  # nothing is worth collecting on the way out

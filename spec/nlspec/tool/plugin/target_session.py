@@ -47,6 +47,7 @@ class TargetSession(Session):
         self.report: Report | None = None
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Leave out the tests of the reference alone."""
         return is_of_the_proof(collection_path) or None
 
     @pytest.hookimpl(tryfirst=True)
@@ -71,10 +72,12 @@ class TargetSession(Session):
         self.expect(ids)
 
     def expect(self, node_ids: Iterable[str]) -> None:
+        """Count these tests as not run, until each reports."""
         for node_id in node_ids:
             self.statuses.setdefault(check_id(node_id), "not-run")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Record a test's status, and any trouble with the target."""
         self.trouble = self.trouble or str(dict(report.user_properties).get("trouble", ""))
         if status := status_of(report):
             self.statuses[check_id(report.nodeid)] = status

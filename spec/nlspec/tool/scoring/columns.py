@@ -140,6 +140,7 @@ class Columns:
         return first
 
     def tagged(self, index: int = -1, tag_columns: int = 1) -> Tagged:
+        """Return one column as the tags, with the tokens and their line numbers."""
         lines = self.token_lines + 1
         ends = lines[np.cumsum(self.lengths) - 1] + 1
         return Tagged(self.origin, self.column(index), self.words(tag_columns), lines, ends)

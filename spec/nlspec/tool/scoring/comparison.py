@@ -51,7 +51,9 @@ class Comparison:
             pairs += [(name, self.title_of[baseline_by]) for name in ranked]
         return [self.lead(metric, ahead, behind) for ahead, behind in pairs]
 
-    def result(self, ranked: Sequence[str], baseline_by: Mapping[str, str], settings: Data) -> Data:
+    def result(
+        self, metrics: Sequence[str], baseline_by: Mapping[str, str], settings: Data
+    ) -> Data:
         """Return the JSON of a score.
 
         `baseline_by` has, for each metric, the dumb procedure whose score is its baseline.
@@ -63,8 +65,8 @@ class Comparison:
             "dumb_procedures": {self.title_of[name]: row for name, row in self.dumb.items()},
             "baselines": {metric: self.dumb[by][metric] for metric, by in baseline_by.items()},
             "baseline_by": {metric: self.title_of[by] for metric, by in baseline_by.items()},
-            "rankings": {metric: ranks(self.systems, metric) for metric in ranked},
-            "leads": {metric: self.leads(metric, baseline_by.get(metric)) for metric in ranked},
+            "rankings": {metric: ranks(self.systems, metric) for metric in metrics},
+            "leads": {metric: self.leads(metric, baseline_by.get(metric)) for metric in metrics},
             "settings": settings,
             "signature": "|".join([f"nlspec:{__version__}", *signed]),
         }

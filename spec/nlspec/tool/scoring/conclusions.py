@@ -17,6 +17,7 @@ def may_be_luck(result: Data, metric: str, ahead: str, behind: str) -> bool:
 
 
 def listed(names: Iterable[str]) -> str:
+    """Join names as in "a, b and c"."""
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last
 

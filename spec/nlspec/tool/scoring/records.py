@@ -120,6 +120,7 @@ def first_of(records: Records) -> Any:
 
 
 def some_of(names: Iterable[object]) -> str:
+    """Join names with commas, and cut a long list short."""
     return shorten(", ".join(map(str, names)), 200)
 
 
@@ -142,6 +143,7 @@ def named_inputs(systems: Systems, encoding: str | None) -> dict[str, Input]:
 
 
 def unused_name(name: str, taken: Mapping[str, object]) -> str:
+    """Add "(again)" to a name until it is not taken."""
     while name in taken:
         name += " (again)"
     return name

@@ -25,6 +25,7 @@ class Numbering(dict[Item, int]):
         return self[item]
 
     def of(self, items: Iterable[Item]) -> Integers:
+        """Return each item's number."""
         return np.fromiter(map(self.__getitem__, items), np.int64)
 
 
@@ -54,6 +55,7 @@ class Rows:
 
     @cached_property
     def starts(self) -> Integers:
+        """The index at which each row starts."""
         return np.cumsum(self.lengths) - self.lengths
 
     @cached_property

@@ -28,4 +28,5 @@ class Tagged:
     sentence_ends: Integers  # the line on which each sentence is over
 
     def at(self, token: int) -> str:
+        """Say where a token stands in its file, for a message."""
         return self.origin.at(int(self.lines[token]))

@@ -61,6 +61,7 @@ def predicted_field(records: Records) -> str | None:
 
 
 def usual_field(records: Records, fields: Sequence[str]) -> str | None:
+    """Return the first of these fields that the first record has."""
     first = first_of(records)
     return next((name for name in fields if isinstance(first, Mapping) and name in first), None)
 

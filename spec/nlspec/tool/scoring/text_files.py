@@ -122,7 +122,10 @@ def require_one_order(files: list[TextFile]) -> None:
 
 
 def matching_readings(files: list[TextFile]) -> list[list[int]]:
-    """Choose the readings that leave out least, and give every file as many texts."""
+    """Choose the readings that leave out least, and give every file as many texts.
+
+    Refuse files that cannot be made to line up.
+    """
     by_count: list[dict[int, list[int]]] = []
     possible: set[int] = set()
     for file in files:

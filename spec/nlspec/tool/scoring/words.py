@@ -35,7 +35,7 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {"words": words, "lessons": 
 
 
 def stemmer() -> Callable[[str], str]:
-    """Return Porter's stemmer, as rouge-score applies it."""
+    """Return Porter's stemmer, as rouge-score applies it. Refuse if nltk is not installed."""
     if not find_spec("nltk"):
         raise BadData('--stem needs nltk: `pip install nltk`, or ".[stem]" in a clone.')
     from nltk.stem.porter import PorterStemmer

@@ -37,6 +37,7 @@ class Fact:
 
     @property
     def topics(self) -> tuple[str, ...]:
+        """What the fact is about: its subjects and its measures."""
         return self.subjects + self.measures
 
 
@@ -84,6 +85,7 @@ def with_margins(values: Values) -> Values:
 
 
 def measures_of(column: str) -> tuple[str, ...]:
+    """Return the measures by which prose can name a column."""
     return {"bigram_balanced": ("bigram", "balanced")}.get(column, (column,))
 
 
@@ -126,4 +128,5 @@ def fact_at(path: CellPath) -> Fact | None:
 
 
 def digits_of(column: str) -> int:
+    """Return how many decimals the lessons print in a column."""
     return 2 if column == "length" else 4

@@ -37,6 +37,7 @@ class Reading:
 
     @property
     def figures(self) -> int:
+        """How many numbers were read."""
         return sum(spot.is_figure for spot in self.spots)
 
     @property

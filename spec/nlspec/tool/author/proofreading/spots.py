@@ -72,6 +72,7 @@ def format_like(printed: str, value: float, exactly: bool = False) -> str:
 
 
 def name_of(path: CellPath) -> str:
+    """Write a cell's path as a finding shows it."""
     if path[0] == "margin":
         return f"{path[1]}: {path[2]} minus {path[3]}"
     return " / ".join(path)

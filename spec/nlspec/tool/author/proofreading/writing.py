@@ -103,4 +103,5 @@ def replacement(spot: Spot, expected: str) -> tuple[int, str]:
 
 
 def as_stored(text: str, document: Document) -> str:
+    """Return a text as its file would hold it: in a notebook, escaped for JSON."""
     return json.dumps(text, ensure_ascii=False)[1:-1] if document.is_notebook else text

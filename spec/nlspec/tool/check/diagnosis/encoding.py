@@ -87,6 +87,7 @@ def is_mojibake(expected: str, actual: str) -> bool:
 
 
 def in_single_precision(number: float) -> float:
+    """Round a number to float32."""
     return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 1e38 else 0
 
 

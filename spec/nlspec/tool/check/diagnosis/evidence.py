@@ -43,6 +43,7 @@ class Evidence:
 
     @cached_property
     def generated(self) -> Answers:
+        """The target's answers to generated requests, which are asked only when needed."""
         return self.answers(generated_requests(self.primary.variant))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""What a report says of each broken rule."""
+"""What a report says of each broken rule. A note here is one of the spec's pages, such as NL60."""
 
 from dataclasses import dataclass
 
@@ -13,10 +13,10 @@ from .naming import UNKNOWN, Explanation
 
 @dataclass(frozen=True)
 class Inquiry:
-    """What was learned of one variant by asking the target again."""
+    """What was learned by asking the target again about one operation, procedure or system."""
 
-    primary: BrokenRule
-    rule: str  # that the lead really breaks
+    primary: BrokenRule  # the failure from which the inquiry started
+    rule: str  # the rule that this failure turned out to break
     wrong: WrongReply  # on the least input that was found
     explanation: Explanation = UNKNOWN
     determinism: Determinism = DETERMINISTIC
@@ -29,7 +29,7 @@ class Finding:
 
     broken: BrokenRule
     cause: bool  # rather than a consequence
-    rule: str
+    rule: str  # that of `broken`, unless the inquiry found that the failure breaks another
     wrong: WrongReply
     mistakes: tuple[Mistake, ...] = ()
     determinism: Determinism = DETERMINISTIC

@@ -12,9 +12,8 @@ LESSON_RERUN = 200  # what a request counts as, if it may make a lesson run from
 class Trials:
     """A context in which to ask a target again.
 
-    Starts from a fresh process, and leaves none behind.
-
-    `spent` counts requests and never seconds, so that a finding does not depend on the machine.
+    It starts from a fresh process, and leaves none behind. Each experiment adds what it asks to
+    `spent`, in requests and never in seconds, so that a finding does not depend on the machine.
     """
 
     def __init__(self, target: Target) -> None:
@@ -23,6 +22,7 @@ class Trials:
 
     @classmethod
     def of(cls, target: Target) -> "Trials":
+        """Make trials of a target. A program is copied for them, with limits of its own."""
         return cls(target.for_experiments() if isinstance(target, Program) else target)
 
     def __enter__(self) -> "Trials":

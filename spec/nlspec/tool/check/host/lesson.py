@@ -90,7 +90,10 @@ class Lesson:
         return names
 
     def own(self, name: str) -> Any:
-        """Return what the lesson defines under a name."""
+        """Return what the lesson defines under a name.
+
+        Raise NotImplementedError if it defines none.
+        """
         if name not in self.names:
             raise NotImplementedError(f"there is no {name}")
         return self.names[name]
@@ -135,6 +138,7 @@ class Lesson:
         return self.reruns[key]
 
     def own_notes(self, name: str) -> list[Note]:
+        """Return the notes that the lesson keeps under a name, in the contract's form."""
         return [bare(note) for note in self.names.get(name, [])]
 
     # What does not depend on the fiction

@@ -39,6 +39,7 @@ class Axis:
 
 
 def seeds_of(profile: Profile) -> range:
+    """Return the seeds of an axis's rounds: one, or more for a deep check."""
     return range(profile.seed, profile.seed + (DEEP_ROUNDS if profile.deep else 1))
 
 

@@ -139,6 +139,7 @@ def fiction(kinds: dict[str, Phrases], canonicals: Sequence[str] = (), **changes
 
 
 def thresholds(value: float) -> dict[str, float]:
+    """Return a fiction's three thresholds, all at one value."""
     return {"selector": value, "phrase": value, "token": value}
 
 

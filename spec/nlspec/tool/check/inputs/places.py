@@ -39,6 +39,7 @@ class Place:
 
     @property
     def role(self) -> str:
+        """What a string or number here stands for, such as a label or a phrase."""
         return self.shape.role if isinstance(self.shape, Scalar) else ""
 
 

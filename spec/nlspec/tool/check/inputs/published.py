@@ -53,6 +53,7 @@ def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[TestInput]:
 
 
 def blind_notes(phrases: Phrases) -> list[Phrases]:
+    """List all notes of one or two phrases, from these and one unseen phrase."""
     phrases = [*phrases, UNSEEN]
     return [[phrase] for phrase in phrases] + [list(pair) for pair in product(phrases, repeat=2)]
 

@@ -62,6 +62,7 @@ def after_its_siblings(variant: Variant, inputs: list[TestInput]) -> Iterator[Re
 
 
 def in_sequence(rng: Random) -> Iterator[TestInput]:
+    """Yield all inputs whose order matters, because they trap a wrong cache."""
     yield from glued_arguments()
     yield from same_notes_in_other_fictions()
     yield from tie_both_ways()

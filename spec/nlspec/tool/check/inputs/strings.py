@@ -77,6 +77,7 @@ def confusable(pair: Pair) -> Iterator[TestInput]:
 
 
 def is_name(text: str) -> bool:
+    """Tell whether a text can be the name of a kind."""
     return text not in ("", NONE)
 
 

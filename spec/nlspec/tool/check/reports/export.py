@@ -75,6 +75,7 @@ def json_text(report: Report, error: str | None = None) -> str:
 
 
 def as_json_file(data: dict[str, Any]) -> str:
+    """Write data as the text of a JSON file."""
     return json.dumps(data, indent=1) + "\n"
 
 

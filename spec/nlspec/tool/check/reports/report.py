@@ -75,6 +75,7 @@ class Report:
 
     @property
     def diagnoses(self) -> list[str]:
+        """The names of the known mistakes that were found."""
         return [mistake.name for finding in self.findings for mistake in finding.mistakes]
 
     @property

@@ -51,6 +51,7 @@ def read_float(text: str) -> float:
 
 
 def refuse_constant(name: str) -> NoReturn:
+    """Refuse NaN and Infinity, which Python's parser would accept."""
     raise ValueError(f"{name} is not JSON")
 
 
