@@ -122,7 +122,7 @@ from nlspec.tool.check.inputs.axes import AXES
 from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.operations import OPERATIONS
 variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
-sent = [r for variant in variants for a in AXES if a.reaches(variant) for r in a.requests(variant, Profile())]
+sent = [r for v in variants for a in AXES if a.reaches(v) for r in a.requests(v, Profile())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())
 """
 

@@ -54,7 +54,7 @@ class Comparison:
     def result(
         self, metrics: Sequence[str], baseline_by: Mapping[str, str], settings: Data
     ) -> Data:
-        """Return the JSON of a score.
+        """Return the JSON of a score, with the systems ranked under each of `metrics`.
 
         `baseline_by` has, for each metric, the dumb procedure whose score is its baseline.
         """

@@ -22,7 +22,7 @@ class Trials:
 
     @classmethod
     def of(cls, target: Target) -> "Trials":
-        """Make trials of a target. A program is copied for them, with limits of its own."""
+        """Make trials of a target. A program is copied, so that their crashes do not count."""
         return cls(target.for_experiments() if isinstance(target, Program) else target)
 
     def __enter__(self) -> "Trials":
