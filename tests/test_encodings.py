@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from nlspec.scoring import score_summaries
 from nlspec.tool.core.decoding import decode
@@ -19,6 +21,15 @@ TEXT = "olağan İş kırık\n"
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_short_unicode_is_never_taken_for_anything_else(text, encoding):
     decoded = decode(text.encode(encoding), Path("a"), "cp1254")
+    assert (decoded.text, decoded.is_guessed) == (text, False)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+@example("a form feed\fb")
+@example("plain words " * 50 + "\x1b[31m")
+def test_any_utf_8_reads_as_it_is_with_no_warning(text):
+    decoded = decode(text.encode(), Path("a"))
     assert (decoded.text, decoded.is_guessed) == (text, False)
 
 

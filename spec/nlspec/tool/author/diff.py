@@ -77,8 +77,8 @@ def diff(old: Study, new: Study) -> Data:
     }
 
 
-def shares(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
-    """Count on how many of the seeds after its own each claim holds, in either fiction."""
+def seeds_held(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
+    """Count on how many other seeds each claim holds, in the old fiction and in the new."""
     before, after = (sweep(Question(each, tables=()), count, workers) for each in (old, new))
     return {
         name: {"old": before["claims"][name]["held"], "new": claim["held"], "of": count}
@@ -86,10 +86,10 @@ def shares(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
     }
 
 
-def shares_section(shares: Data) -> Section:
-    """Lay out the result of `shares`."""
-    count = next(iter(shares.values()))["of"]
-    pairs = {name: (each["old"] / count, each["new"] / count) for name, each in shares.items()}
+def seeds_section(held: Data) -> Section:
+    """Lay out the result of `seeds_held`."""
+    count = next(iter(held.values()))["of"]
+    pairs = {name: (each["old"] / count, each["new"] / count) for name, each in held.items()}
     rows = [
         [name, f"{old:.0%}", f"{new:.0%}", f"{new - old:+.0%}" if new != old else ""]
         for name, (old, new) in pairs.items()
@@ -164,5 +164,5 @@ def diff_sections(data: Data) -> list[Section]:
             "" if "shares" in data else "That is under one seed. --seeds 100 tries others.",
             widths=[None, None, 42, 36],
         ),
-        *([shares_section(data["shares"])] if "shares" in data else []),
+        *([seeds_section(data["shares"])] if "shares" in data else []),
     ]

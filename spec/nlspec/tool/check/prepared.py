@@ -47,7 +47,7 @@ class PreparedCall(Call):
 
 
 class Sources:
-    """The files of the spec and of the reference, as they were when this process began."""
+    """The paths of the spec's and the reference's files, and their times when this process began."""
 
     def __init__(self) -> None:
         self.files: list[Path] = []
@@ -122,7 +122,10 @@ def prepared(
 
 
 def as_line(call: Call) -> bytes:
-    """Join a call's parameters and its answer's usual spellings with tabs, which JSON lacks."""
+    """Write a call as a line: its parameters, then its answer as JSON, with 1.0 and with 1.
+
+    Tabs part them, since this JSON has none.
+    """
     if call.expected is ANYTHING:
         return call.request.params
     spellings = dict.fromkeys([to_json(call.expected), to_json(with_whole_numbers(call.expected))])
@@ -144,7 +147,7 @@ def calls_in(lines: list[bytes], operation: str) -> Iterator[Call]:
 
 
 def heading_of(path: Path) -> bytes:
-    """Return an entry's first line, which shows that it is the file that its name says."""
+    """Compute the first line that a file of the cache must have, from its path."""
     return f"{path.parent.name}/{path.name}".encode()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def summary(statuses: Iterable[str]) -> str:
-    """Sum up the statuses of a note or an operation. Only checks that all passed make a pass."""
+    """Sum up the statuses of a page, a rule or an operation. It passes only if all did."""
     found = set(statuses)
     if "fail" in found:
         return "fail"

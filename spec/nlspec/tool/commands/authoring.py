@@ -96,7 +96,7 @@ def diff(options: Namespace) -> int:
     new = load(files[-1] if files else None, options.encoding, changes=options.set)
     data = diffing.diff(Study(old), Study(new))
     if options.seeds:
-        data["shares"] = diffing.shares(old, new, options.seeds, options.workers)
+        data["shares"] = diffing.seeds_held(old, new, options.seeds, options.workers)
     emit(options.format, data, diffing.diff_sections(data))
     return int(data["different"])
 

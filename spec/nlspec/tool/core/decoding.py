@@ -36,6 +36,8 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     found = chardet.detect(
         data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
     )["encoding"]
+    if found == LEGACY and data.isascii():  # chardet says so of ASCII with a control character
+        found = "ascii"
     chosen = "utf-8" if found in ("ascii", None) else found
     if encoding and found in (LEGACY, None):
         chosen = encoding

@@ -53,7 +53,7 @@ def composed(value: Any) -> Any:
 def value_of(text: str, is_text: bool) -> Any:
     """Read a VALUE as TOML would, but text needs no quotes.
 
-    A bad one is reported with the fiction.
+    What is not TOML stays text, for the fiction's validation to judge.
     """
     try:
         value = composed(tomllib.loads(f"value = {text}")["value"])

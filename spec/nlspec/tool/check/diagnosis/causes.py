@@ -21,7 +21,7 @@ class BrokenRule:
 
     check: Check
     wrong: WrongReply
-    history: tuple[Request, ...]
+    history: tuple[Request, ...]  # what the process had been asked before
     inherited: bool  # from a fault in an operation that this one uses
     failed: tuple[str, ...]  # the ids of all the checks that are put down to it
 
@@ -117,9 +117,10 @@ def plainness(broken: BrokenRule) -> tuple[int, ...]:
 def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
     """Return a sort key that puts first the rule to mend first.
 
-    A wrong answer goes before the notes that build on its rule. An error says less.
-
-    A rule about odd spellings goes after the others, since any plain fault breaks its cases too.
+    Required checks come before refusals, worked cases before generated ones, and operations in
+    their order. A rule about odd strings comes late, since any plain fault breaks its cases too.
+    Then comes the earliest page that has the rule, or for a wrong answer the earliest that builds
+    on it.
     """
     check = broken.check
     notes = [note_of(check.rule)]
@@ -132,7 +133,10 @@ def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
 
 
 def likely_causes(broken: list[BrokenRule]) -> list[BrokenRule]:
-    """Pick each variant's first own rule, unless it builds on one that another variant breaks."""
+    """Pick each variant's first broken rule that is not inherited from another operation.
+
+    Leave it out if it builds on a rule that another variant breaks.
+    """
     firsts: dict[Variant, BrokenRule] = {}
     for each in broken:
         if not each.inherited:

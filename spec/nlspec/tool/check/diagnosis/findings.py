@@ -71,7 +71,7 @@ def shown_under(mistake: Mistake, primary: BrokenRule, broken: list[BrokenRule])
 
 
 def look_first(findings: list[Finding]) -> list[str]:
-    """List the notes that have a cause, the likeliest first."""
+    """List the numbered notes that have a cause, the likeliest first."""
     return list(dict.fromkeys(note_of(each.rule) for each in findings if each.cause))
 
 

@@ -217,12 +217,16 @@ def change_a_word(rng: Random, request: Request, place: Place) -> Request | None
 
 
 def reorder_words(rng: Random, request: Request, place: Place) -> Request | None:
+    """Reverse the words of a text."""
     path, text = any_value(rng, request, place)
     return changed(request, {path: " ".join(reversed(text.split(" ")))})
 
 
 def change_number(rng: Random, request: Request, place: Place) -> Request | None:
-    """Change a number. A share is traded with another kind's, so that the sum stays."""
+    """Change a number: a rate to near its other extreme, and any other by 1.
+
+    The `share` of a fiction's kind is traded with another kind's, so that they still add up to 1.
+    """
     if place.steps[-1] == "share":
         return swap_values(rng, request, place)
     path, number = any_value(rng, request, place)

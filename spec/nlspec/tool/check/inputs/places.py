@@ -45,9 +45,10 @@ class Place:
 
 @cache
 def places_of(operation: str) -> list[Place]:
-    """List an operation's places: every list, string and number, outer before inner.
+    """List an operation's places: the lists, strings and numbers in its arguments, outer first.
 
-    A note's phrases decide the rest of it.
+    The name of a procedure or a system is none. Of a note, only the phrases are, since its other
+    fields are derived from them.
     """
 
     def inside(shape: Shape, steps: tuple[str, ...]) -> Iterator[Place]:
@@ -86,7 +87,10 @@ def changed(request: Request, values: dict[JsonPath, Any]) -> Request | None:
 
 
 def map_strings(request: Request, spelling: Callable[[str, Place], str]) -> Request | None:
-    """Return the request with each of its strings passed through a function."""
+    """Return the request with the string at each place passed through a function.
+
+    Its notes are then rebuilt. Return None if they cannot be.
+    """
 
     def respell(value: Any, place: Place, steps: tuple[str, ...]) -> Any:
         if not steps:

@@ -57,7 +57,7 @@ class Report:
 
     @property
     def by_note(self) -> dict[str, list[str]]:
-        """The statuses of each note's checks."""
+        """The statuses of each numbered note's checks."""
         statuses: dict[str, list[str]] = {note: [] for note in pages()}
         for rule, own in self.by_rule.items():
             statuses[note_of(rule)] += own

@@ -37,7 +37,7 @@ def status_cells(statuses: Sequence[str]) -> list[str]:
 
 
 def note_table(by_note: Mapping[str, Sequence[str]]) -> str:
-    """Write the status of each note that was selected."""
+    """Write the status of each numbered note that was selected."""
     rows = [
         [note, pages()[note].title, *status_cells(each)] for note, each in by_note.items() if each
     ]
