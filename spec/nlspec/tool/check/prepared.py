@@ -47,7 +47,7 @@ class PreparedCall(Call):
 
 
 class Sources:
-    """The paths of the spec's and the reference's files, and their times when this process began."""
+    """The paths of the spec's and the reference's files, with their times at our start."""
 
     def __init__(self) -> None:
         self.files: list[Path] = []
