@@ -14,7 +14,7 @@ from nlref.values import Note
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.author.diff import shares, shares_section
+from nlspec.tool.author.diff import seeds_held, seeds_section
 from nlspec.tool.author.generated_blocks import block, contents, rewritten
 from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
 from nlspec.tool.check.inputs.small import ENUMERATIONS
@@ -157,7 +157,7 @@ def port_edits():
 def sturdier():
     old = read_fiction(PUBLISHED)
     new = read_fiction(PUBLISHED, changes=["thresholds.phrase=0.79", "thresholds.token=0.55"])
-    section = shares_section(shares(old, new, 100, None))
+    section = seeds_section(seeds_held(old, new, 100, None))
     return grid(section.headers, [row for row in section.rows if row[-1]], "markdown")
 
 

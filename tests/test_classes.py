@@ -41,6 +41,7 @@ def test_each_target_has_a_row_and_one_that_breaks_costs_only_its_own(done):
     verdicts = [row[1].removesuffix(" (uses nlref)") for row in rows]
     assert verdicts == ["conforms", "fails", "fails", "no verdict", "fails", "no verdict"]
     assert rows[0][1:3] == ["conforms (uses nlref)", "1/1"]
+    assert "a target that uses it may not be its own work" in done.stdout
     assert "unclipped-counts" in rows[1][-1] and "SyntaxError" in rows[3][-1]
     assert re.search(r"commonest mistakes\n.*\n +2 +NL60.*unclipped-counts", done.stdout)
     assert (done.returncode, done.report["verdict"], len(done.report["targets"])) == (1, "fails", 6)

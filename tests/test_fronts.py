@@ -93,6 +93,7 @@ def test_the_front_ends_agree(repo, situation, front):
 
 
 @pytest.mark.parametrize("situation", ["wrong", "partial, allowed", "unloadable"])
+@pytest.mark.slow
 def test_the_plugin_says_the_same_with_workers(repo, situation):
     options, verdict, status = prepared(repo, situation)
     done = repo.plugin("--impl=mine.py", "-n1", *as_flags(options))
@@ -165,6 +166,7 @@ def test_the_front_ends_send_a_law_the_same_examples(repo):
     assert asked.read_text() == by_the_command
 
 
+@pytest.mark.slow
 def test_a_target_that_kills_a_worker_fails(tmp_path, repo):
     path = save(tmp_path / "impl.py", CRASHING.replace("_exit(3)", "abort()"))
     only = "--only=NL60.every-n/repeated-bigram,NL59.balanced/perfect"

@@ -49,6 +49,7 @@ def left_running(folder):
         ("escapes", r"\x1b[2J\x1b]0;owned\x07"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_habit_fails(tmp_path, name, message):
     patience = (
         "--timeout=0.5"
@@ -135,6 +136,7 @@ def test_a_program_that_does_not_start(tmp_path, target, message):
         ("return {1}", "builtins.set"),
     ],
 )
+@pytest.mark.slow
 def test_a_python_function_is_contained(tmp_path, body, message):
     save(tmp_path / "impl.py", f"def spans(labels):\n    {body}\n")
     done = check(tmp_path, "impl.py", "--only=spans", "--quick", "--timeout=1")
@@ -142,6 +144,7 @@ def test_a_python_function_is_contained(tmp_path, body, message):
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
     command = [sys.executable, "-m", "nlspec", "check", *habit("has-children")]
     with subprocess.Popen(

@@ -103,6 +103,7 @@ def test_old_folders_go_and_other_files_stay(cache):
     assert kept == {f"{0:032}", f"{1:032}", f"{2:032}", mine.parent.name}
 
 
+@pytest.mark.slow
 def test_an_edit_in_a_clone_never_meets_stale_answers(clone):
     save(clone / "old.py", "def balanced(p, r):\n    return 2 * p * r / (p + r or 1)")
     command = sys.executable, "-B", "-m", "nlspec", "check", "old.py", "--only", ONLY[0]

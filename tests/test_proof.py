@@ -35,6 +35,7 @@ def require_shows_its_work(text):
     assert len(text.splitlines()) <= 120
 
 
+@pytest.mark.slow
 def test_the_work_is_shown_quietly_and_by_workers_too(repo):
     text = repo.pytest(ROOT / PUBLISHED, "-n1").text
     require_shows_its_work(text)
@@ -103,6 +104,7 @@ def test_the_fingerprint_of_the_counts_over_other_seeds_covers_the_counts(edited
 
 
 @pytest.mark.parametrize(("change", "outcome"), [(0, "passed"), (1, "failed")])
+@pytest.mark.slow
 def test_counts_with_another_fingerprint_are_counted_again(repo, monkeypatch, change, outcome):
     """So an edited count fails, and a right one from an earlier release passes."""
     counts = counts_over_other_seeds(published(), 1, workers=1)

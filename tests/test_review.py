@@ -147,6 +147,7 @@ def test_a_fictions_text_stays_text(tmp_path, command):
         (["sweep", "--seeds=2"], "a.pdf", b"%PDF"),
     ],
 )
+@pytest.mark.slow
 def test_a_picture_is_drawn_even_when_everything_ties(tmp_path, command, file, start):
     assert nlspec(*command, "--fiction", SMALLEST, "--plot", tmp_path / file).returncode == 0
     assert (tmp_path / file).read_bytes().startswith(start)
@@ -162,6 +163,7 @@ def test_a_picture_needs_a_known_format(tmp_path):
 @seed(0)
 @settings(LAW_SETTINGS, max_examples=60)
 @given(fictions(), fictions())
+@pytest.mark.slow
 def test_no_valid_fiction_crashes_a_command(one, other):
     old, new = Study(checked(one)), Study(checked(other))
     roomy = replace(new.fiction, seed=new.fiction.seed // 2)

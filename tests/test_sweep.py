@@ -100,6 +100,7 @@ def test_only_computes_just_what_its_claims_need(monkeypatch, tmp_path):
 def test_a_requirement_stops_the_sweep_once_it_is_settled(flags, status, ending):
     done = nlspec("sweep", *SMALL, "--seeds=20", *flags)
     assert (done.returncode, done.stdout.rstrip().endswith(ending)) == (status, True), done.text
+    assert ("Not met: sixfold cannot hold" if status else "Met: each claim") in done.stdout
 
 
 def test_a_retracted_claim_is_not_required(monkeypatch):

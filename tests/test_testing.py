@@ -102,6 +102,7 @@ def test_pytests_selections_and_reports_work(repo):
     ]
 
 
+@pytest.mark.slow
 def test_workers_give_the_same_outcomes(repo):
     repo.save("mine.py", UNCLIPPED)
     repo.save("known.txt", f"fails {FIRST}")

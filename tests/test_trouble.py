@@ -119,6 +119,7 @@ def test_an_error_of_our_own_is_trouble_too(monkeypatch, capsys):
     assert "an internal error at authoring.py" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_broken_fiction_is_told_once_under_xdist(clone):
     edit(clone / "spec/nlspec/fictions/helpdesk.toml", ("train_size", "train_sise"))
     for flags in (["-n2"], ["-n2", "--impl=nlref"]):
@@ -166,6 +167,7 @@ def test_when_one_is_killed_the_others_end(victim):
 
 @on_linux
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGTERM", "SIGKILL"])
+@pytest.mark.slow
 def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path, name):
     """A terminal signals the whole process group. A kill reaches the command alone."""
     save(tmp_path / "a.py", "import os, time\nopen(f'{os.getpid()}.pid', 'w')\ntime.sleep(100)")
