@@ -138,7 +138,7 @@ def test_the_plugins_released_names_work_and_its_repeat_line_is_the_commands(rep
     repo.save("mine.py", LAX)
     served = command_for(sys.executable, ROOT / "spec/nlspec/tool/check/host/start.py", "mine.py")
     flags = "--only=NL59.refusals", "--quick", "--allow-partial"
-    done = repo.plugin(f"--impl-cmd={served}", "--impl-strict", "--impl-timeout=7", *flags)
+    done = repo.plugin(f"--impl-cmd={served}", "--impl-strict", "--impl-timeout=7", "-rN", *flags)
     own = nlspec("check", "--cmd", served, "--strict", "--timeout=7", *flags)
     repeat = re.search("repeat +(.*)", own.text)[1]
     assert "--timeout=7" in repeat
