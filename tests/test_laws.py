@@ -1,6 +1,7 @@
 """The laws as hypothesis tests of the reference, and as checks of a target."""
 
 import re
+from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -31,6 +32,12 @@ def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
     assert "Look first at NL60" in done.stdout
     assert re.search(r"> +assert matched <= min.*\nE +assert 2.0 <= \(1 \+ 1e-09\)", done.stdout)
     assert re.search(r"clipping_never_overcounts\(\n.*\n.*found=\['su', 'su'\]", done.stdout)
+
+
+def test_the_import_paths_of_the_released_recipes_work():
+    for name in ("compare", "laws", "mistakes"):
+        old, new = (import_module(f"nlspec.tool.{folder}.{name}") for folder in ("model", "core"))
+        assert old is new
 
 
 def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path):

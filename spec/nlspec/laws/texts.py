@@ -46,6 +46,7 @@ def overlap_stays_between_zero_and_one(
 
 @law("NL60.every-n", operation="overlap")
 @given(found=word_lists, wanted=word_lists, n=orders)
+@example(found=["su", "su"], wanted=["su"], n=1)
 def clipping_never_overcounts(
     impl: Implementation, found: list[str], wanted: list[str], n: int
 ) -> None:
