@@ -121,14 +121,16 @@ class Process:
         try:
             if self.child.poll() is None:
                 family = descendants(self.child.pid)
-            self.exchanges.put(None)
-            self.talker.join(min(grace, POLL_SECONDS))  # which notices its end soonest
-            self.ends_within(grace)
+            if grace:  # or else a closed pipe might add to its last words
+                self.exchanges.put(None)
+                self.talker.join(min(grace, POLL_SECONDS))  # which notices its end soonest
+                self.ends_within(grace)
         finally:
             kill_group(self.child.pid)
             kill(family)
             self.child.kill()
             self.child.wait()
+            self.exchanges.put(None)
         self.listener.join(0.5)
 
     def last_words(self) -> str:
