@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import nlref
 from nlspec.tool.scoring import score_labels, score_summaries
 from nlspec.tool.scoring.bootstrap import RESAMPLES
-from nlspec.tool.scoring.records import Input
+from nlspec.tool.scoring.reading.records import Input
+from nlspec.tool.scoring.reading.tagged_files import read_tags
 from nlspec.tool.scoring.rows import Numbering
 from nlspec.tool.scoring.schemes import marks_and_scheme
-from nlspec.tool.scoring.tagged_files import read_tags
 from nlspec.tool.scoring.words import Vocabulary
 
 pytestmark = pytest.mark.xdist_group("libraries")

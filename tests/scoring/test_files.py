@@ -5,7 +5,7 @@ import json
 import pytest
 
 from nlspec.tool.scoring import score_labels, score_summaries
-from nlspec.tool.scoring.records import LARGEST_DATA
+from nlspec.tool.scoring.reading.records import LARGEST_DATA
 from tests.helpers import edited, save
 
 from .helpers import refusal, score

@@ -9,7 +9,7 @@ from nlspec.lessons.study import Scores
 from nlspec.lessons.tables import Data
 
 from .bootstrap import RESAMPLES, Metrics, Tallies, interval, resampled_scores, scores_of
-from .records import BadData, unused_name
+from .reading.records import BadData, unused_name
 
 
 class Comparison:

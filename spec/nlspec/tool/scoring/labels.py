@@ -6,15 +6,15 @@ from nlspec.lessons.study import METRICS
 from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import warn
 
-from .alignment import require_alignment
 from .bootstrap import Tallies, with_progress
 from .comparison import Comparison
 from .conclusions import conclusions
-from .records import BadData, Given, Input, Systems, named_inputs, some_of
+from .reading.alignment import require_alignment
+from .reading.records import BadData, Given, Input, Systems, named_inputs, some_of
+from .reading.tagged import Tagged
+from .reading.tagged_files import read_gold_and_predicted, read_tags
 from .rows import Floats, Integers, Ngrams, Numbering, Rows, balanced, ratio
 from .schemes import BARE, INSIDE, NO_KIND, OUTSIDE, WITH_ENDS, Marks, Spans, marks_and_scheme
-from .tagged import Tagged
-from .tagged_files import read_gold_and_predicted, read_tags
 
 ENOUGH_MARKS = 50  # to tell a system that follows another scheme from one that slips in gold's
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .records import BadData
+from .reading.records import BadData
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from .records import BadData
+from .reading.records import BadData
+from .reading.tagged import Tagged
 from .rows import Flags, Integers, Numbering, Rows
-from .tagged import Tagged
 
 UNMARKED = ("O", "o", "none")
 NO_KIND = 0  # the number of the kind of an unmarked token

@@ -13,9 +13,9 @@ from nlspec.lessons.tables import Data
 from .bootstrap import Tallies, with_progress
 from .comparison import Comparison
 from .conclusions import conclusions
-from .records import BadData, Given, Input, Systems, named_inputs
+from .reading.records import BadData, Given, Input, Systems, named_inputs
+from .reading.text_files import read_texts
 from .rows import Floats, Integers, Ngrams, Rows, balanced, ratio
-from .text_files import read_texts
 from .words import Vocabulary
 
 RANKED = ("recall", "precision", "f1", "bigram_f1", "balanced", "bigram_balanced")

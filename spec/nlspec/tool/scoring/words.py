@@ -10,7 +10,7 @@ import regex
 import nlref
 
 from .bootstrap import with_progress
-from .records import BadData
+from .reading.records import BadData
 from .rows import Numbering, Rows
 
 # These scripts put no space between words, so each of their letters is a token.

@@ -10,9 +10,9 @@ import numpy as np
 
 from nlspec.tool.core.display import warn
 
+from ..rows import Flags, Integers, Numbering, Rows
+from ..schemes import PREFIXED, UNMARKED
 from .records import BadData, Input
-from .rows import Flags, Integers, Numbering, Rows
-from .schemes import PREFIXED, UNMARKED
 from .tagged import NamedRows, Tagged
 
 HEADING = re.compile(

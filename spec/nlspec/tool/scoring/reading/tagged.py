@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..rows import Integers, Rows
 from .records import Input
-from .rows import Integers, Rows
 
 
 @dataclass(frozen=True)

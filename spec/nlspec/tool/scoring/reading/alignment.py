@@ -4,8 +4,8 @@ import numpy as np
 
 from nlspec.tool.core.display import counted, warn
 
+from ..rows import Flags, Integers, Numbering
 from .records import BadData
-from .rows import Flags, Integers, Numbering
 from .tagged import NamedRows, Tagged
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from nlspec.tool.core.display import counted, warn
 
+from ..rows import Numbering, Rows
 from .columns import Columns
 from .records import BadData, Input, Records, first_of, some_of
-from .rows import Numbering, Rows
 from .tagged import NamedRows, Tagged
 
 WORD_FIELDS = ("tokens", "words")
