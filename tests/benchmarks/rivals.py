@@ -8,11 +8,11 @@ from pathlib import Path
 def summaries(reference, *systems):
     from rouge_score.rouge_scorer import RougeScorer
 
-    scorer = RougeScorer(["rouge1", "rouge2"])
+    scorer = RougeScorer(["rouge1", "rouge2", "rougeL"])
     references = reference.splitlines()
     for text in systems:
         scores = list(map(scorer.score, references, text.splitlines()))
-        yield sum(score["rouge1"].fmeasure for score in scores) / len(scores)
+        yield sum(score["rougeL"].fmeasure for score in scores) / len(scores)
 
 
 def labels(*files):

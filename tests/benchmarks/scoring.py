@@ -29,7 +29,7 @@ def news(folder, scale):
         (folder / name).write_text("".join(" ".join(row) + "\n" for row in rows))
     source, reference, *systems = (folder / name for name in files)
     ours = ["summaries", *systems, "--reference", reference, "--source", source]
-    return ours, ["summaries", reference, *systems], "f1"
+    return ours, ["summaries", reference, *systems], "lcs_f1"
 
 
 def wnut(folder, scale):

@@ -1,6 +1,16 @@
 import json
 
+from hypothesis import HealthCheck, settings
+
 from tests.helpers import nlspec
+
+seeded = settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=12,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 
 
 def score(folder, *arguments):

@@ -9,26 +9,27 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import nlref
-from nlspec.tool.scoring import score_labels, score_summaries
+from nlspec.scoring import score_labels, score_summaries
 from nlspec.tool.scoring.bootstrap import RESAMPLES
-from nlspec.tool.scoring.reading.records import Input
-from nlspec.tool.scoring.reading.tagged_files import read_tags
-from nlspec.tool.scoring.rows import Numbering
-from nlspec.tool.scoring.schemes import marks_and_scheme
+from nlspec.tool.scoring.reading.inputs import Input
+from nlspec.tool.scoring.reading.label_data import read_label_data
 from nlspec.tool.scoring.words import Vocabulary
 
-pytestmark = pytest.mark.xdist_group("libraries")
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+from . import helpers
 
-SCHEMES = {"BIO": "BI", "IOB1": "BI", "BIOES": "BIES", "BILOU": "BILU"}
+pytestmark = pytest.mark.xdist_group("libraries")
+seeded = settings(helpers.seeded, max_examples=60)
+
+SCHEMES = {"BIO": "BI", "IOB1": "BI", "BIOES": "BIES", "BILOU": "BILU", "IOE2": "IE"}
 
 
 def rows_of(item):
     return st.lists(st.lists(item, min_size=1, max_size=6), min_size=1, max_size=4)
 
 
-def marks_of(rows):
-    return marks_and_scheme(read_tags(Input.of(rows, "rows")), Numbering({"": 0}))
+def marks_of(rows, scheme):
+    rows = Input.of(rows, "rows")
+    return read_label_data(rows, {"same": rows}, None, scheme, None).gold
 
 
 def pairs(spans):
@@ -43,7 +44,7 @@ def test_spans_are_seqevals(scheme, data):
     from seqeval.metrics.sequence_labeling import get_entities
 
     tags = ["O", *(f"{prefix}-{kind}" for prefix in SCHEMES[scheme] for kind in ("a", "a-b"))]
-    rows = data.draw(rows_of(st.sampled_from(tags)))
+    rows = [*data.draw(rows_of(st.sampled_from(tags))), [tags[1]]]
     theirs = getattr(schemes, {"BIO": "IOB2", "BIOES": "IOBES"}.get(scheme, scheme))
     lenient, strict, start = [], [], 0
     for row in rows:
@@ -52,15 +53,16 @@ def test_spans_are_seqevals(scheme, data):
         entities = schemes.Tokens(row, theirs).entities
         strict += [(start + each.start, start + each.end - 1) for each in entities]
         start += len(row)
-    marks, _ = marks_of(rows)
-    assert pairs(marks.spans()) == lenient
-    assert pairs(marks.strict_spans(scheme)) == strict
-    assert pairs(marks.written_in(scheme).strict_spans(scheme)) == lenient
+    marks = marks_of(rows, scheme)
+    assert pairs(marks.spans) == lenient
+    assert pairs(marks.strict_spans()) == strict
+    assert pairs(marks.written_in(scheme).strict_spans()) == lenient
 
 
 LABEL = st.sampled_from(["none", "x", "y", "z z"])
 
 
+@pytest.mark.usefixtures("few_resamples")
 @seeded
 @given(rows_of(st.tuples(st.sampled_from(["a", "b", "A"]), LABEL, LABEL)))
 @example([[("a", "x", "x")], [("a", "none", "none")]])
@@ -74,6 +76,7 @@ def test_the_four_metrics_are_the_references(rows):
     fallback = "none" if "none" in kinds else Counter(kinds).most_common(1)[0][0]
     marked = [i for i, kind in enumerate(kinds) if kind != "none"]
     entity = nlref.entity_scores(gold, predicted)
+    del scores["mine"]["entity_macro"]
     assert scores["mine"] == pytest.approx(
         {
             "token": nlref.token_accuracy(gold, predicted),
@@ -89,11 +92,32 @@ def test_the_four_metrics_are_the_references(rows):
     assert set(scores["perfect"].values()) == {1}
 
 
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.usefixtures("few_resamples")
+@seeded
+@given(rows_of(st.tuples(*[st.sampled_from(["O", "B-a", "I-a", "B-b", "I-c"])] * 2)))
+def test_the_scores_of_each_kind_and_their_mean_are_seqevals(strict, rows):
+    from seqeval.metrics import classification_report
+    from seqeval.scheme import IOB2
+
+    rows = [*rows, [("B-a", "O")]]
+    gold, predicted = ([[cell[i] for cell in row] for row in rows] for i in range(2))
+    result = score_labels(gold, {"mine": predicted}, strict=strict, scheme="BIO")
+    mode = {"mode": "strict", "scheme": IOB2} if strict else {}
+    theirs = classification_report(gold, predicted, output_dict=True, zero_division=0, **mode)
+    macro = theirs["macro avg"]["f1-score"]
+    assert result["systems"]["mine"]["entity_macro"] == pytest.approx(macro)
+    assert {kind: list(row.values()) for kind, row in result["by_kind"]["mine"].items()} == {
+        kind: pytest.approx(list(row.values())) for kind, row in theirs.items() if " " not in kind
+    }
+
+
 def texts_of(pieces, count):
     text = st.lists(st.sampled_from(pieces), max_size=12).map("".join)
     return st.lists(st.tuples(*[text] * count), min_size=1, max_size=4)
 
 
+@pytest.mark.usefixtures("few_resamples")
 @seeded
 @given(texts_of(["a ", "B ", "ç", ",", " ", "\t", ". "], 2))
 def test_overlap_is_the_references(rows):
@@ -116,6 +140,7 @@ def test_overlap_is_the_references(rows):
 
 
 @pytest.mark.parametrize("stem", [False, True])
+@pytest.mark.usefixtures("few_resamples")
 @seeded
 @given(texts_of(["run ", "Running ", "was ", "wa ", "it's", "_", "-", "3.5", " ", "\x1f"], 3))
 def test_on_ascii_the_scores_are_rouge_scores(stem, rows):
@@ -124,10 +149,11 @@ def test_on_ascii_the_scores_are_rouge_scores(stem, rows):
     rows = [*rows, ("a", "a a", "b")]
     candidates, *references = zip(*rows, strict=True)
     scores = score_summaries({"mine": candidates}, references, stem=stem)["systems"]["mine"]
-    scorer = RougeScorer(["rouge1", "rouge2"], use_stemmer=stem)
+    scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=stem)
     theirs = [scorer.score_multi(targets, candidate) for candidate, *targets in rows]
-    ours = [scores[metric] for metric in ("precision", "recall", "f1", "bigram_f1")]
-    assert ours == pytest.approx(np.mean([[*s["rouge1"], s["rouge2"][2]] for s in theirs], axis=0))
+    ours = [scores[metric] for metric in ("precision", "recall", "f1", "bigram_f1", "lcs_f1")]
+    each = [[*s["rouge1"], s["rouge2"][2], s["rougeL"][2]] for s in theirs]
+    assert ours == pytest.approx(np.mean(each, axis=0))
 
 
 @pytest.mark.parametrize(
@@ -147,20 +173,27 @@ def test_words_of_any_script(text, tokens):
     assert [list(vocabulary.numbers)[number] for number in numbers] == tokens
 
 
-def test_the_bootstrap_is_scipys():
+@pytest.mark.parametrize("metric", ["entity", "entity_macro"])
+def test_the_bootstrap_is_scipys(metric):
     from scipy.stats import bootstrap
 
     generator = np.random.default_rng(1)
     gold = generator.choice(["x", "y", "none"], (60, 4))
     a, b = (np.where(generator.random(gold.shape) < p, gold, "none") for p in (0.8, 0.75))
     result = score_labels(gold.tolist(), {"a": a.tolist(), "b": b.tolist()}, seed=5)
-    lead = result["leads"]["entity"][0]
+    lead = result["leads"][metric][0]
+
+    def entity(wanted, found):
+        groups = [["x", "y"]] if metric == "entity" else [["x"], ["y"]]
+        sides = [
+            [np.where(np.isin(x, own), x, "none").tolist() for x in (wanted, found)]
+            for own in groups
+        ]
+        return np.mean([nlref.entity_scores(*pair)["balanced"] for pair in sides])
 
     def difference(chosen):
         ahead, behind = ({"a": a, "b": b}[lead[side]][chosen] for side in ("ahead", "behind"))
-        rows = gold[chosen].tolist()
-        scores = [nlref.entity_scores(rows, side.tolist()) for side in (ahead, behind)]
-        return scores[0]["balanced"] - scores[1]["balanced"]
+        return entity(gold[chosen], ahead) - entity(gold[chosen], behind)
 
     with warnings.catch_warnings(action="ignore"):
         theirs = bootstrap(

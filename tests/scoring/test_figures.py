@@ -4,9 +4,11 @@ import json
 import re
 import shlex
 
+import numpy as np
 import pytest
 
 from nlspec.tool.core.figures import figures
+from nlspec.tool.scoring.report import report_text
 from nlspec.tool.scoring.summaries import References
 from nlspec.tool.scoring.words import Vocabulary
 from tests.helpers import ROOT, handed, nlspec, save
@@ -48,6 +50,11 @@ def published_rows(columns):
     return [row for row in rows if len(row) == columns][1:]
 
 
+def require_one_screen(result):
+    lines = report_text(result, "text").splitlines()
+    assert len(lines) <= 50 and max(map(len, lines)) <= 100
+
+
 def test_wnut_17():
     folder = handed("NLSPEC_REAL") / "wnut17"
     files = ["emerging.test.annotated", *(folder / "submissions").iterdir()]
@@ -67,6 +74,14 @@ def test_wnut_17():
     assert "mic-cis.txt respells 1,283" in warning
     leads = [lead for lead in lenient["leads"]["entity"] if lead["ahead"] == "uh_ritual"]
     assert [lead["may_be_luck"] for lead in leads[:6]] == [True] * 3 + [False] * 3
+    macro = ["uh_ritual", "arcada", "spinningbytes.txt"]
+    macros = four(*(lenient["systems"][name]["entity_macro"] for name in macro))
+    assert macros == ["0.3158", "0.2946", "0.2698"]  # seqeval's
+    assert [lenient["rankings"][metric][1] for metric in ("entity", "entity_macro")] == [
+        ["spinningbytes.txt"],
+        ["arcada"],
+    ]
+    require_one_screen(lenient)
 
     manual = " ".join((ROOT / "docs/scoring.md").read_text("utf-8").split())
     said = re.search(r"`O` on every token gets ([\d.]+), and the best system ([\d.]+\d)", manual)
@@ -93,9 +108,14 @@ def test_dialogsum(stemmed):
         one, three = ((result["systems"] | result["dumb_procedures"])[name] for result in results)
         vocabulary = Vocabulary("words", stemmed == "yes")
         found, wanted = vocabulary.rows([texts[name], [record["summary1"] for record in records]])
-        recalls = References([wanted], len(vocabulary.numbers)).overlaps(found, 1)["recall"]
+        recalls = References(wanted, np.arange(len(records)), len(vocabulary.numbers)).overlaps(
+            found, 1
+        )["recall"]
         means = [one[metric] for metric in ("recall", "precision", "f1", "bigram_f1")]
         assert four(*means, three["f1"], sum(recalls == 1)) == printed
 
+    require_one_screen(results[0])
     if stemmed == "no":
+        scores = results[0]["systems"] | results[0]["dumb_procedures"]
+        assert four(*(scores[name]["lcs_f1"] for name in texts)) == ["0.3724", "0.1441"]  # theirs
         assert f"is 1 on {rows[1][-1]} of the 500" in (ROOT / "docs/claims.md").read_text("utf-8")

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from nlspec.tool.scoring import score_labels, score_summaries
-from nlspec.tool.scoring.reading.records import LARGEST_DATA
+from nlspec.scoring import score_labels, score_summaries
+from nlspec.tool.scoring.reading.inputs import LARGEST_DATA
 from tests.helpers import edited, save
 
 from .helpers import refusal, score
@@ -15,6 +15,7 @@ SYSTEM = edited(GOLD, ("Saá\tI-PER", "Saá\tO"))
 RIGHT = {
     "token": 8 / 9,
     "entity": 1 / 2,
+    "entity_macro": 1 / 2,
     "entity_precision": 1 / 2,
     "entity_recall": 1 / 2,
     "document": 1,
@@ -53,6 +54,7 @@ LAID_OUT = {
     "extra blank lines": lambda text: text.replace("\n\n", "\n\n\n \n"),
     "numbered tokens": lambda text: "\n".join(x and f"1\t{x}" for x in text.split("\n")),
     "tags alone": lambda text: "\n".join(x.partition("\t")[2] for x in text.split("\n")),
+    "conlleval's boundaries": lambda text: text.replace("\n\n", "\n-X-\t-X-\n"),
     "JSON Lines": as_json_lines,
 }
 
@@ -84,23 +86,9 @@ def test_tags_in_json_lines(tmp_path, variant):
     assert scores(tmp_path, "labels", "gold", "a.jsonl:mine") == pytest.approx(RIGHT)
 
 
-@pytest.mark.parametrize(("field", "token"), [("pred_tags", 0), ("model_output", 0), ("mine", 1)])
-def test_golds_field_in_a_systems_file_is_never_scored_in_silence(field, token, capsys):
-    result = score_labels([["B-x"]], {"a": [{"tags": ["B-x"], field: ["O"]}]})
-    assert result["systems"]["a"]["token"] == token
-    assert ("a:tags is scored, and not mine" in capsys.readouterr().err) == (field == "mine")
-
-
 def test_a_kind_under_another_name_gets_a_warning(capsys):
     score_labels([["B-PER", "B-LOC", "O"]], {"a": [["B-PERSON", "B-LOC", "O"]]})
     assert "has PERSON, which gold lacks, and never gold's PER" in capsys.readouterr().err
-
-
-def test_records_in_another_order_are_refused(tmp_path):
-    for name, ids in {"a.jsonl": (1, 3, 2), "b.jsonl": (1, 2, 3)}.items():
-        save(tmp_path / name, "".join(f'{{"id": {n}, "text": "a"}}\n' for n in ids))
-    said = refusal(tmp_path, "summaries", "a.jsonl:text", "--reference=b.jsonl:text")
-    assert "a.jsonl:2 does not line up with b.jsonl:2" in said
 
 
 def test_one_file_has_gold_and_the_prediction_last(tmp_path):
@@ -111,31 +99,6 @@ def test_one_file_has_gold_and_the_prediction_last(tmp_path):
         assert scores(tmp_path, "labels", "both") == pytest.approx(RIGHT)
     save(tmp_path / "gold", GOLD)
     assert "only one column of tags" in refusal(tmp_path, "labels", "gold")
-
-
-SCHEMES = {
-    "BIO": "B-x I-x B-x O B-y",
-    "IOB1": "I-x I-x B-x O I-y",
-    "BIOES": "B-x E-x S-x O S-y",
-    "BILOU": "B-x L-x U-x O U-y",
-}
-
-
-@pytest.mark.parametrize("theirs", SCHEMES)
-@pytest.mark.parametrize("ours", SCHEMES)
-def test_a_scheme_is_detected_and_a_systems_own_is_rewritten(ours, theirs, capsys):
-    gold, system = ([SCHEMES[name].split()] * 20 for name in (ours, theirs))
-    result = score_labels(gold, {"mine": system}, strict=True)
-    assert (result["settings"]["scheme"], result["size"]["spans"]) == (ours, 60)
-    assert set(result["systems"]["mine"].values()) == {1}
-    assert ("rewritten" in capsys.readouterr().err) == (ours != theirs)
-
-
-def test_bare_labels_stay_whole():
-    result = score_labels(
-        [["E-mail", "spam", "spam", "O"]], {"a": [["mail", "spam", "spam", "none"]]}
-    )
-    assert (result["settings"]["scheme"], result["systems"]["a"]["token"]) == ("bare", 0.75)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +117,7 @@ def test_bare_labels_stay_whole():
         (GOLD.replace("\tO", "\t0"), "system:3: '0' is no tag"),
         ("", "system has no tokens"),
         ("PK\3\4\0\0", "is not text"),
-        ('{"tokens": ["a"], "tags": [0]}', "system:1: the tags are not a list of strings"),
+        ('{"tokens": ["a"], "tags": [null]}', "system:1: the tags are not a list of strings"),
         ('{"tokens": ["a"], "tags": ["O", "O"]}', "system:1 has 1 token but 2 tags"),
         ('{"tags": ["O"]}\n{"tags": ["O"', "system:2 is not JSON"),
         ('{"tags": ["O"]}\n{"tag": ["O"]}', "system:2 has no field 'tags'"),
@@ -222,13 +185,21 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a", SUMMARIES + "more\n", "a:5 does not line up with reference:5"),
         ("a", "one\ntwo\n", "a:3 does not line up with reference:3"),
         ("a", "", "it has 0 texts, and the reference 4"),
-        ("a.jsonl", '{"id": 1, "text": "a"}', "a.jsonl:FIELD. It has: id, text."),
+        ("a.jsonl", '{"id": 1, "text": "a", "b": "c"}', "a.jsonl:text  a\n  a.jsonl:b  c"),
         ("a.jsonl:txt", '{"text": "a"}', "Did you mean text?"),
         ("a.jsonl:text", '{"text": null}', "a.jsonl:1: a text must be a string"),
         ("a.jsonl", "[" * 100_000, "a.jsonl:1 is not JSON"),
-        ("a.json", '["a", "b", "c", "d"]', "is one JSON array"),
+        ("a.json", '[\n"a",\n"b"\n"c"]', "a.json:4 is not JSON"),
+        ("a.json", '["a", 1]', "a.json, item 2: a text must be a string"),
+        ("a.jsonl", '["a b", "c d"]', "a.jsonl:1: a text must be a string"),
+        ("a.csv", "a b,c d\ne f,g h\n", "a.csv:1  a b\n  a.csv:2  c d"),
+        ("a.csv:3", "a b,c d\ne f,g h\n", "has no column or field '3'. It has: 1, 2."),
+        ("a.csv:pred", "pred,ref\na,b\na,b,c\n", "a.csv:3 has 3 columns, and most rows 2"),
+        ("a.csv:pred", 'pred,ref\n"a,b\n', "Is a quote left open?"),
+        ("a.csv:x", "x,x\na,b\n", "twice. Type a.csv:1 or a.csv:2."),
+        ("a.csv:2", "giris,ozet\na b,c d\n", "may be a header. If it is, name the column"),
     ],
-    ids=range(8),
+    ids=range(16),
 )
 def test_texts_that_are_refused(tmp_path, name, text, message):
     save(tmp_path / "reference", REFERENCE)
@@ -266,6 +237,18 @@ def test_a_file_beyond_the_limit_is_refused_before_any_is_read(tmp_path):
         ),
         (lambda: score_summaries({"a": [["a", "text"]]}, [["a text"]]), "must be a string"),
         (lambda: score_summaries({"a": ["a"]}, [["..."]]), "have no words"),
+        (lambda: score_labels(None, {"a": [["O"]]}), "not NoneType"),
+        (lambda: score_labels([["B-x"]], None), "not NoneType"),
+        (lambda: score_labels([["B-x"]], {"a": [None]}), "not a list of strings"),
+        (lambda: score_labels([["B-x"]], {1: [["O"]]}), "name must be a string"),
+        (lambda: score_labels([["B-x"]], {"a": [["O"]]}, scheme=3), "no scheme '3'"),
+        (lambda: score_labels([["B-x"]], {"a": [["O"]]}, layout=[]), "no layout"),
+        (lambda: score_labels([["B-x"]], {"a": []}), "has no tokens"),
+        (lambda: score_summaries({"a": {"a", "b"}}, [["a", "b"]]), "not set"),
+        (lambda: score_summaries({"a": [None]}, [["a"]]), "must be a string"),
+        (lambda: score_summaries({"a": ["a"]}, None), "not NoneType"),
+        (lambda: score_summaries({"a": ["a"]}, [["a"]], tokens=[]), "no kind of tokens"),
+        (lambda: score_summaries({}, [["a"]]), "no systems"),
     ],
 )
 def test_the_functions_refuse_with_a_value_error_that_names_the_cause(call, message):

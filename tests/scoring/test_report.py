@@ -2,10 +2,12 @@
 
 import pytest
 
-from nlspec.tool.scoring import score_labels, score_summaries
+from nlspec.scoring import score_labels, score_summaries
 from nlspec.tool.scoring.conclusions import conclusions
 from nlspec.tool.scoring.report import ranking, report_text
 from tests.helpers import nlspec, save
+
+from .helpers import score
 
 GOLD = [["B-x", "I-x", "O", "O", "O"]] * 40
 
@@ -15,7 +17,7 @@ def test_a_lead_from_one_sentence_may_be_luck_and_one_from_all_is_not():
     result = score_labels(GOLD, {"idle": nothing, "near": GOLD[1:] + nothing[:1], "best": GOLD})
     assert ranking(result, "entity") == "best >? near > idle"
     assert conclusions(result) == [
-        "On token and entity, idle fails to beat the baseline.",
+        "On token, entity and entity_macro, idle fails to beat the baseline.",
         "First on every metric: best.",
         "On entity, the lead of best over near may be luck.",
         "There is no room on document: (mark all as x) gets 1.0000.",
@@ -76,3 +78,42 @@ def test_one_of_a_thing_is_singular():
     text = report_text(score_labels([["B-x"]], {"a": [["B-x"]]}), "text")
     assert text.startswith("1 sentence, 1 token and 1 span.")
     assert report_text(score_summaries({"a": ["b"]}, [["b"]]), "text").startswith("1 text,")
+
+
+def test_the_report_and_the_json_say_what_was_read(tmp_path):
+    save(tmp_path / "gold", "-DOCSTART- O\n\n# one\nword\tner\nOslo\tS-x\n\nis\tO\n")
+    save(tmp_path / "mine.json", '[{"id": 1, "pred": ["S-x"]}, {"id": 2, "pred": ["O"]}]')
+    text = " ".join(nlspec("score", "labels", "gold", "mine.json", cwd=tmp_path).stdout.split())
+    skipping = "skipping boundaries (1), comments (1) and header (1)"
+    assert f"- gold: CoNLL, field ner, BIOES, 2 sentences, {skipping}." in text
+    assert "- mine.json: JSON array, field pred, BIOES, 2 sentences." in text
+    assert score(tmp_path, "labels", "gold", "mine.json").result["inputs"][0] == {
+        "name": "gold",
+        "role": "gold",
+        "format": "CoNLL",
+        "column": 2,
+        "field": "ner",
+        "count": 2,
+        "skipped": {"boundaries": 1, "comments": 1, "header": 1},
+        "paired_by": None,
+        "layout": "columns",
+        "scheme": "BIOES",
+    }
+
+
+def test_the_scores_of_each_kind_are_printed_when_asked_for(tmp_path):
+    save(tmp_path / "gold", "B-x O B-x B-y\n")
+    save(tmp_path / "mine", "B-x B-z O B-y\n")
+    text = nlspec("score", "labels", "gold", "mine", "--by-kind", cwd=tmp_path).stdout
+    rows = [line.split()[1:] for line in text.splitlines() if line.startswith("mine  ")]
+    assert rows[1:] == [
+        ["x", "1.0000", "0.5000", "0.6667", "2"],
+        ["y", "1.0000", "1.0000", "1.0000", "1"],
+        ["z", "0.0000", "0.0000", "0.0000", "0"],
+    ]
+    assert "support" not in nlspec("score", "labels", "gold", "mine", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(("tags", "spans"), [("B-x I-x", "conlleval"), ("B-x E-x", "seqeval")])
+def test_the_signature_names_conlleval_only_where_it_agrees(tags, spans):
+    assert f"|spans:{spans}|" in score_labels([tags.split()], {"a": [tags.split()]})["signature"]

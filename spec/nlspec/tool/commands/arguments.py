@@ -85,14 +85,17 @@ def score_tasks(score: ArgumentParser) -> None:
         own.add_argument("--seed", type=int, default=0, metavar="N", help="of the bootstrap (0)")
         return with_flags(own, "--format", "--plot", "--encoding").add_argument
 
-    add = task("labels", "lesson 2's four metrics, for CoNLL columns or JSON Lines")
+    add = task("labels", "lesson 2's four metrics, for tags in columns, lines, CSV or JSON")
     add("gold", metavar="GOLD", help="if it stands alone, its last two columns are compared")
-    add("systems", nargs="*", default=[], metavar="SYSTEM", help="a system's tags")
+    add("systems", nargs="*", default=[], metavar="SYSTEM", help="FILE, FILE:NAME or FILE:NUMBER")
     add("--train", metavar="FILE", help="what the baselines learn from; gold by default")
     add("--strict", action="store_true", help="count only the spans that the scheme allows")
+    add("--scheme", metavar="NAME", help="BIO, IOB1, BIOES, BILOU, BMES, IOE2, IOE1 or bare")
+    add("--layout", choices=["columns", "sentences"], help="a token on each line, or a sentence")
+    add("--by-kind", action="store_true", help="also print the entity scores of each kind")
 
-    add = task("summaries", "lesson 1's overlap scores: ROUGE-1 and ROUGE-2, but not ROUGE-L")
-    add("systems", nargs="+", metavar="SYSTEM", help="a text on each line, or FILE.jsonl:FIELD")
+    add = task("summaries", "lesson 1's overlap scores: ROUGE-1, ROUGE-2 and ROUGE-L")
+    add("systems", nargs="+", metavar="SYSTEM", help="FILE, FILE:NAME or FILE:NUMBER")
     add("--reference", action="append", required=True, metavar="FILE", help="repeatable")
     add("--source", metavar="FILE", help="what was summarized, for the copy and the lead")
     add("--tokens", choices=["words", "lessons"], default="words", help="words by default")

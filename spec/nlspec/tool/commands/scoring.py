@@ -20,7 +20,14 @@ def score(options: Namespace) -> None:
         drawing.require_plottable(options.plot)
     if options.task == "labels":
         result = score_labels(
-            options.gold, systems, options.train, options.strict, options.seed, options.encoding
+            options.gold,
+            systems,
+            options.train,
+            options.strict,
+            options.seed,
+            options.encoding,
+            options.scheme,
+            options.layout,
         )
     else:
         result = score_summaries(
@@ -37,4 +44,4 @@ def score(options: Namespace) -> None:
     if options.format == "json":
         print(json.dumps(result, indent=2))
     else:
-        print(report_text(result, options.format))
+        print(report_text(result, options.format, options.task == "labels" and options.by_kind))

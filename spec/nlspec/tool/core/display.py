@@ -123,10 +123,12 @@ def grid(
     rows: Iterable[Sequence[object]],
     style: str = "text",
     widths: Sequence[int | None] | None = None,
+    tight: bool = False,
 ) -> str:
     """Lay out a table, as text or Markdown.
 
-    Cells are printed as given, never re-read as numbers. Columns of numbers align right.
+    Cells are printed as given, never re-read as numbers. Columns of numbers align right. A
+    `tight` table of text has no spare room beside its headers.
     """
     escape = markdown if style == "markdown" else plain
     cells = [[escape(str(cell)) for cell in row] for row in rows]
@@ -134,10 +136,14 @@ def grid(
         any(column) and all(re.fullmatch(r"[-+]?[\d.]*%?", cell) for cell in column)
         for column in zip(*cells, strict=True)
     ]
+    headers = [escape(header) for header in headers]
+    if tight and style == "text":
+        rules = ["-" * max(map(len, column)) for column in zip(headers, *cells, strict=True)]
+        cells, headers, style = [headers, rules, *cells], [], "plain"
     return tabulate(
         cells,
-        [escape(header) for header in headers],
-        tablefmt="pipe" if style == "markdown" else "simple",
+        headers,
+        tablefmt={"markdown": "pipe", "plain": "plain"}.get(style, "simple"),
         disable_numparse=True,
         maxcolwidths=None if style == "markdown" else widths,
         colalign=["right" if right else "left" for right in numeric],

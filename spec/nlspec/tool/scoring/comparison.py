@@ -9,7 +9,7 @@ from nlspec.lessons.study import Scores
 from nlspec.lessons.tables import Data
 
 from .bootstrap import RESAMPLES, Metrics, Tallies, interval, resampled_scores, scores_of
-from .reading.records import BadData, unused_name
+from .data import unused_name
 
 
 class Comparison:
@@ -22,8 +22,6 @@ class Comparison:
         metrics: Metrics,
         seed: int,
     ) -> None:
-        if not isinstance(seed, int) or seed < 0:
-            raise BadData("the seed must be a whole number of 0 or more.")
         self.seed = seed
         self.title_of = {name: unused_name(f"({name})", systems) for name in dumb}
         tallies = dict(systems) | {self.title_of[name]: dumb[name] for name in dumb}

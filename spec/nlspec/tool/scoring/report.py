@@ -7,20 +7,24 @@ from nlspec.lessons.ranking import order
 from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import counted, digits, grid, markdown, plain, wrapped
 
-from .conclusions import HEADLINE, may_be_luck
+from .conclusions import HEADLINE, listed, may_be_luck
 
 LEGEND = 'Rankings, where ">?" is a lead that may be luck, by a paired bootstrap at 95%:'
+SHORT_HEADINGS = {"entity_precision": "precision", "entity_recall": "recall"}
 
 
-def report_text(result: Data, style: str) -> str:
-    """Write the whole report, as text or Markdown."""
+def report_text(result: Data, style: str, by_kind: bool = False) -> str:
+    """Write the whole report, as text or Markdown, perhaps with the scores of each kind."""
 
     def lines(texts: Iterable[str], bullet: str = "") -> str:
         if style == "markdown":
             return "\n".join(bullet + markdown(text) for text in texts)
         return "\n".join(wrapped(plain(text), bullet, " " * len(bullet)) for text in texts)
 
-    blocks = [lines([heading(result)]), score_table(result, style)]
+    opening = lines([heading(result)]) + "\n" + lines(what_was_read(result["inputs"]), "- ")
+    blocks = [opening, score_table(result, style)]
+    if by_kind:
+        blocks.append(kind_table(result, style))
     if result["baselines"]:
         blocks.append(baseline_table(result, style))
     if len(result["systems"]) > 1:
@@ -37,16 +41,58 @@ def heading(result: Data) -> str:
     if settings["task"] == "summaries":
         return (
             f"{counted(size['texts'], 'text')}, whose references have "
-            f"{size['reference_length']:.2f} tokens in the mean. ROUGE-L is not computed."
+            f"{size['reference_length']:.2f} tokens in the mean."
         )
-    scheme = "bare labels" if settings["scheme"] == "bare" else f"in {settings['scheme']}"
     learnt_from = {"train": "the training file", "gold": "gold, since --train is not given"}
     return (
         f"{counted(size['sentences'], 'sentence')}, {counted(size['tokens'], 'token')} and "
         f"{counted(size['spans'], 'span')}. "
-        f"The tags are {scheme}. The baselines learn from {learnt_from[settings['baselines']]}. "
+        f"The baselines learn from {learnt_from[settings['baselines']]}. "
         f"Overlap is of the {counted(size['marked_sentences'], 'sentence')} that gold marks."
     )
+
+
+def what_was_read(inputs: list[Data]) -> list[str]:
+    """Say how each input was read. Inputs that were read alike share a line."""
+    names_of: dict[str, list[str]] = {}
+    for each in inputs:
+        names_of.setdefault(manner(each), []).append(each["name"])
+    if len(names_of) == 1:
+        return [f"Every input: {manner(inputs[0])}."]
+    return [f"{some_names(names)}: {said}." for said, names in names_of.items()]
+
+
+def some_names(names: list[str]) -> str:
+    """Join the names of inputs, with the middle of a long list left out."""
+    return listed(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more"
+
+
+def manner(reading: Data) -> str:
+    """Describe one reading: its format, field, scheme and size, and what was skipped."""
+    said = [reading["format"]]
+    if reading["field"] and not reading["field"].isdecimal():
+        said.append(f"field {reading['field']}")
+    elif reading["column"]:
+        said.append(f"column {reading['column']}")
+    if reading["scheme"]:
+        said.append("bare labels" if reading["scheme"] == "bare" else reading["scheme"])
+    said.append(counted(reading["count"], "sentence" if reading["scheme"] else "text"))
+    if reading["paired_by"]:
+        said.append(f"paired by {reading['paired_by']}")
+    if reading["skipped"]:
+        counts = [f"{what} ({count:,})" for what, count in reading["skipped"].items()]
+        said.append(f"skipping {listed(counts)}")
+    return ", ".join(said)
+
+
+def kind_table(result: Data, style: str) -> str:
+    """Write each system's entity scores for each kind, the best system first."""
+    rows = [
+        [name, kind, *(digits(column, value) for column, value in scores.items())]
+        for name in order(result["systems"], "entity")
+        for kind, scores in result["by_kind"][name].items()
+    ]
+    return grid(["system", "kind", "precision", "recall", "f1", "support"], rows, style)
 
 
 def score_table(result: Data, style: str) -> str:
@@ -55,8 +101,8 @@ def score_table(result: Data, style: str) -> str:
     columns = list(next(iter(scores.values())))
     names = order(scores, HEADLINE[result["settings"]["task"]])
     rows = [[name, *(digits(column, scores[name][column]) for column in columns)] for name in names]
-    headings = [column.replace("entity_", "") for column in columns]
-    return grid(["system", *headings], rows, style)
+    headings = [SHORT_HEADINGS.get(column, column) for column in columns]
+    return grid(["system", *headings], rows, style, tight=True)
 
 
 def baseline_table(result: Data, style: str) -> str:

@@ -1,6 +1,6 @@
 """Counting in many rows at once. Property tests hold all of it to the reference."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .reading.records import BadData
+from .errors import BadData
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -78,6 +78,15 @@ class Rows:
         shifts = np.repeat(meanings.starts[self.items] - before[:-1], sizes)
         items = meanings.items[np.arange(before[-1]) + shifts]
         return Rows(items, before[self.starts + self.lengths] - before[self.starts])
+
+    def taken(self, order: Integers) -> "Rows":
+        """Return the rows that have these numbers, in this order."""
+        return Rows(order, np.ones(len(order), np.int64)).expand(self)
+
+    def lists(self) -> Iterator[list[int]]:
+        """Yield each row as a list."""
+        for start, length in zip(self.starts.tolist(), self.lengths.tolist(), strict=True):
+            yield self.items[start : start + length].tolist()
 
 
 class Ngrams:

@@ -10,7 +10,7 @@ import regex
 import nlref
 
 from .bootstrap import with_progress
-from .reading.records import BadData
+from .errors import BadData, require_one_of
 from .rows import Numbering, Rows
 
 # These scripts put no space between words, so each of their letters is a token.
@@ -48,8 +48,8 @@ class Vocabulary:
     """Numbers the tokens of texts. Each different piece between spaces is tokenized only once."""
 
     def __init__(self, tokens: str, stem: bool) -> None:
-        if tokens not in TOKENIZERS:
-            raise BadData(f"there are no tokens {tokens!r}: use one of {list(TOKENIZERS)}.")
+        require_one_of(tokens, TOKENIZERS, "kind of tokens")
+        self.tokens, self.is_stemmed = tokens, stem
         self.tokenize = TOKENIZERS[tokens]
         self.simplified = WORDS_ALONE if tokens == "words" else None
         self.stem = stemmer() if stem else str

@@ -3,10 +3,10 @@
 import numpy as np
 
 from nlspec.tool.core.display import counted, warn
+from nlspec.tool.scoring.errors import BadData
+from nlspec.tool.scoring.rows import Flags, Integers, Numbering
 
-from ..rows import Flags, Integers, Numbering
-from .records import BadData
-from .tagged import NamedRows, Tagged
+from .sheets import NamedRows, Tagged
 
 
 def require_alignment(gold: Tagged, system: Tagged) -> None:
@@ -50,9 +50,9 @@ def location(tagged: Tagged, sentence: int, token: int) -> str:
     """
     rows = tagged.tags.rows
     if sentence >= len(rows.lengths):
-        return tagged.origin.at(max(int(tagged.lines[-1]) + 1, int(tagged.sentence_ends[-1])))
+        return tagged.source.at(max(int(tagged.lines[-1]) + 1, int(tagged.sentence_ends[-1])))
     if token >= rows.starts[sentence] + rows.lengths[sentence]:
-        return tagged.origin.at(int(tagged.sentence_ends[sentence]))
+        return tagged.source.at(int(tagged.sentence_ends[sentence]))
     return tagged.at(token)
 
 
@@ -125,6 +125,6 @@ def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int
         raise misalignment(gold.at(token), system.at(token), difference)
     if uneven_at is None:
         warn(
-            f"{system.origin.name} respells {differing.size:,} of the tokens, and gold's spelling "
+            f"{system.source.name} respells {differing.size:,} of the tokens, and gold's spelling "
             f"is used. At {system.at(token)}, {difference}."
         )

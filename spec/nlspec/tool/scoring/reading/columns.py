@@ -1,160 +1,226 @@
-"""Reading CoNLL columns: a token on each line, its tag last, and a blank line after a sentence.
+"""The layout with a token on each line: CoNLL columns, CoNLL-U, and such tables.
 
 Most lines stand in a file many times, so each different line is taken apart only once.
 """
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from nlspec.tool.core.display import warn
+from nlspec.tool.core.display import counted, warn
+from nlspec.tool.scoring.errors import BadData
+from nlspec.tool.scoring.rows import Flags, Integers, Numbering, Rows
 
-from ..rows import Flags, Integers, Numbering, Rows
-from ..schemes import PREFIXED, UNMARKED
-from .records import BadData, Input
-from .tagged import NamedRows, Tagged
+from .choosing import is_header
+from .ids import Ids, ids_among
+from .inputs import Input
+from .sheets import COLUMNS, WORD_FIELDS, NamedRows, Sheet
+from .tags import PREFIXED, looks_like_a_tag
 
-HEADING = re.compile(
-    r"((ner|bio|iob|gold|true|pred(icted)?|y)[ _-]?)?"
-    r"(tags?|labels?|ner|bio|iob|gold|true|pred(ict(ed|ions?))?|output|system|entity|class)",
-    re.IGNORECASE,
-)
-
-
-def looks_like_a_tag(field: str) -> bool:
-    return field in UNMARKED or PREFIXED.fullmatch(field) is not None
+BOUNDARY = re.compile(r"-DOCSTART-|-X-(\s|$)")  # of a document, and of a sentence in conlleval
+SENTENCE_FIELD = re.compile(r"sent(ence)?([ _.-]?(id|idx|no|number|#))?", re.IGNORECASE)
+EMPTY = "(empty)"  # stands for an empty cell of a table
 
 
-def fields_of(line: str) -> list[str]:
+def cells_of(line: str) -> list[str]:
     """Split a line into its columns.
 
     Where tabs part the columns, a token or a label may have spaces in it.
     """
     line = line.rstrip(" \t\xa0")
-    if line.startswith("-DOCSTART-"):
+    if BOUNDARY.match(line):
         return []
     if "\t" not in line:
-        return [field for field in line.split(" ") if field]
-    *others, last = [field.strip(" ") for field in re.split("\t+", line)]
+        return [cell for cell in line.split(" ") if cell]
+    *others, last = [cell.strip(" ") for cell in re.split("\t+", line)]
     if " " in last and looks_like_a_tag(last.split()[-1]):
         return [*others, *last.split()]
     return [*others, last]
 
 
-class Columns:
-    """A file of columns, with its token lines found and grouped into sentences."""
+class Columns(Sheet):
+    """A file of columns, with its token lines found and grouped into sentences.
 
-    def __init__(self, origin: Input, lines: list[str]) -> None:
-        self.origin = origin
+    `lines` has the file's lines, and `line_numbers` the number of each.
+    """
+
+    layout = COLUMNS
+
+    def __init__(
+        self, source: Input, format: str, lines: list[str], line_numbers: Sequence[int] = ()
+    ) -> None:
+        self.source, self.format = source, format
+        self.line_numbers = np.array(line_numbers or np.arange(1, len(lines) + 1), np.int64)
         numbering: Numbering[str] = Numbering()
         self.numbers = numbering.of(lines)  # of each line of the file, among the different ones
-        self.lines = list(numbering)
-        self.fields = [fields_of(line) for line in self.lines]
-
-        is_blank = self.flags([not fields for fields in self.fields])
+        self.different = list(numbering)
+        self.cells = [cells_of(line) for line in self.different]
         self.width = self.usual_width()
-        is_token = ~is_blank & ~self.comments()
-        self.token_lines = self.without_header(np.flatnonzero(is_token))
+        self.headings = [""] * self.width
+        self.fields: dict[int, NamedRows] = {}
+
+        is_blank = self.flags([not cells for cells in self.cells])
+        boundaries = self.flags([bool(BOUNDARY.match(line)) for line in self.different])
+        self.skipped = {"boundaries": int(boundaries.sum())}
+        self.token_lines = np.flatnonzero(~is_blank & ~self.other_lines())
+        self.take_header()
         if not len(self.token_lines):
-            raise BadData(f"{origin.name} has no tokens. Is it the right file?")
+            raise BadData(f"{source.name} has no tokens. Is it the right file?")
         self.require_whole_lines()
-        sentences = np.cumsum(is_blank)[self.token_lines]
-        self.lengths: Integers = np.unique(sentences, return_counts=True)[1]
+        self.lengths = self.sentence_lengths(np.cumsum(is_blank, dtype=np.int64)[self.token_lines])
 
     def flags(self, of_different_lines: list[bool]) -> Flags:
         """Spread a flag for each different line over all lines of the file."""
         return np.array(of_different_lines, np.bool_)[self.numbers]
 
+    def at(self, index: int | np.integer) -> str:
+        return self.source.at(int(self.line_numbers[index]))
+
     def usual_width(self) -> int:
-        widths = Counter(len(row) for row in self.fields if row and not row[0].startswith("#"))
+        widths = Counter(len(row) for row in self.cells if row and not row[0].startswith("#"))
         return max(widths, key=lambda width: widths[width], default=2)
 
-    def comments(self) -> Flags:
+    def other_lines(self) -> Flags:
         """Flag the comments, with a warning.
 
-        A line that starts with # is a token if it has the usual columns and ends in a tag.
+        A line that starts with # is a token if it has the usual columns, and a tag among them.
         """
-        tags = {row[-1] for row in self.fields if row and not row[0].startswith("#")}
-        are_bare = not any(map(PREFIXED.fullmatch, tags))
+        lasts = {row[-1] for row in self.cells if row and not row[0].startswith("#")}
+        are_bare = not any(map(PREFIXED.fullmatch, lasts))
 
         def is_comment(line: str, row: list[str]) -> bool:
             if not row or not row[0].startswith("#"):
                 return False
             may_be_a_new_label = are_bare and "\t" in line.strip()
-            has_a_tag = may_be_a_new_label or row[-1] in tags or looks_like_a_tag(row[-1])
-            return len(row) != self.width or not has_a_tag
+            has_a_tag = row[-1] in lasts or any(map(looks_like_a_tag, row[1:]))
+            return len(row) != self.width or not (has_a_tag or may_be_a_new_label)
 
-        found = self.flags(list(map(is_comment, self.lines, self.fields)))
+        found = self.flags(list(map(is_comment, self.different, self.cells)))
+        self.skipped["comments"] = int(found.sum())
         if found.any():
-            first = self.origin.at(int(found.argmax()) + 1)
+            first = self.at(found.argmax())
             warn(f"lines that start with # are skipped as comments: {found.sum()}, from {first}.")
         return found
 
-    def without_header(self, token_lines: Integers) -> Integers:
-        """Drop the first line if it is a header.
-
-        A header ends in a word such as `tag`, or in no tag while the next lines all do.
-        """
-        if len(token_lines) < 2:
-            return token_lines
-        first, *others = [self.fields[n][-1] for n in self.numbers[token_lines[:200]]]
-        is_odd = all(map(looks_like_a_tag, others)) and bool(set(others) - set(UNMARKED))
-        if looks_like_a_tag(first) or first in others or not (is_odd or HEADING.fullmatch(first)):
-            return token_lines
-        warn(f"{self.origin.at(int(token_lines[0]) + 1)} is skipped as a header.")
-        return token_lines[1:]
+    def take_header(self) -> None:
+        """Take the first line for the headings, if it is a header."""
+        rows = [self.cells[number] for number in self.numbers[self.token_lines[:200]]]
+        if len(rows) > 1 and is_header(rows, self.source.field):
+            if len(rows[0]) == self.width:
+                self.headings = ["" if cell == EMPTY else cell for cell in rows[0]]
+            if self.format == "CoNLL" and self.source.field not in rows[0]:
+                warn(f"{self.at(self.token_lines[0])} is skipped as a header.")
+            self.token_lines = self.token_lines[1:]
+            self.skipped["header"] = 1
 
     def require_whole_lines(self) -> None:
-        """Refuse a line with too few columns, or columns that are parted by commas."""
-        is_short = self.flags([len(row) < self.width for row in self.fields])[self.token_lines]
-        if is_short.any():
-            location = self.origin.at(int(self.token_lines[is_short.argmax()]) + 1)
+        """Refuse a line with too few columns, or columns that are parted by commas.
+
+        A line with too many is taken for a token with spaces in it, with a warning.
+        """
+        widths = np.array([len(row) for row in self.cells])[self.numbers[self.token_lines]]
+        if (is_short := widths < self.width).any():
             raise BadData(
-                f"{location} has fewer than the usual {self.width} columns. Each line has one "
-                "token, with its tag last."
+                f"{self.at(self.token_lines[is_short.argmax()])} has fewer than the usual "
+                f"{self.width} columns. If each line has a sentence, give --layout sentences."
             )
-        last = self.fields[self.numbers[self.token_lines[-1]]][-1]
+        if (is_long := widths > self.width).any():
+            warn(
+                f"{self.source.name} has {counted(int(is_long.sum()), 'line')} with more than the "
+                f"usual {self.width} columns, from {self.at(self.token_lines[is_long.argmax()])}. "
+                "Their tokens are taken to have spaces."
+            )
+        last = self.cells[self.numbers[self.token_lines[-1]]][-1]
         if self.width == 1 and re.search("[,;|]", last):
             raise BadData(
-                f"{self.origin.at(int(self.token_lines[-1]) + 1)} ends in {last[:60]!r}, which "
-                "is no tag. Part the columns with tabs or spaces, and put the tag last."
+                f"{self.at(self.token_lines[-1])} ends in {last[:60]!r}, which is no tag. Part the "
+                "columns with tabs or spaces, or end the file's name in .csv."
             )
 
-    def column(self, index: int) -> NamedRows:
-        """Return one column, sentence by sentence."""
+    def sentence_field(self) -> int | None:
+        """Return the column that names each token's sentence, if there is one."""
+        return next((n for n, x in enumerate(self.headings) if SENTENCE_FIELD.fullmatch(x)), None)
+
+    def sentence_lengths(self, blanks_before: Integers) -> Integers:
+        """Count each sentence's tokens. A blank line opens one, and so does a new sentence id."""
+        opens = np.diff(blanks_before, prepend=-1) > 0
+        if (index := self.sentence_field()) is not None:
+            numbers, names = self.column(index)
+            filled = np.flatnonzero(np.array([name != EMPTY for name in names])[numbers])
+            opens[filled[np.diff(numbers[filled], prepend=-1) != 0]] = True
+        return np.diff(np.flatnonzero(opens), append=len(opens))
+
+    def column(self, index: int) -> tuple[Integers, list[str]]:
+        """Number the cells of a column. All but the first are counted from the end of the line."""
         numbers = self.numbers[self.token_lines]
         used = np.flatnonzero(np.bincount(numbers))
+        place = index - self.width if index or self.width == 1 else 0
         names: Numbering[str] = Numbering()
-        name_of_line = np.zeros(len(self.fields), np.int64)
-        name_of_line[used] = names.of(self.fields[line][index] for line in used.tolist())
-        return NamedRows(Rows(name_of_line[numbers], self.lengths), list(names))
+        name_of_line = np.zeros(len(self.cells), np.int64)
+        name_of_line[used] = names.of(self.cells[line][place] for line in used.tolist())
+        return name_of_line[numbers], list(names)
 
-    def words(self, tag_columns: int) -> NamedRows | None:
-        """Return the tokens: the first column, or the second if the first only numbers them."""
-        if self.width <= tag_columns:
-            return None
-        first = self.column(0)
-        if self.width > tag_columns + 1 and all(name.isdecimal() for name in first.names):
-            return self.column(1)
-        return first
+    def field(self, index: int) -> NamedRows:
+        if index not in self.fields:
+            numbers, names = self.column(index)
+            self.fields[index] = NamedRows(Rows(numbers, self.lengths), names)
+        return self.fields[index]
 
-    def tagged(self, index: int = -1, tag_columns: int = 1) -> Tagged:
-        """Return one column as the tags, with the tokens and their line numbers."""
-        lines = self.token_lines + 1
-        ends = lines[np.cumsum(self.lengths) - 1] + 1
-        return Tagged(self.origin, self.column(index), self.words(tag_columns), lines, ends)
+    def word_field(self) -> int:
+        """Return the column that is headed as tokens, or else the first that is not of numbers."""
+        for index, heading in enumerate(self.headings):
+            if heading.lower() in WORD_FIELDS:
+                return index
+        for index in range(self.width - 2):
+            if index != self.sentence_field() and not all(
+                map(str.isdecimal, self.field(index).names)
+            ):
+                return index
+        return max(self.width - 2, 0)
 
-    def gold_and_predicted(self) -> tuple[Tagged, Tagged]:
-        """Read the last two columns as gold and prediction, which is conlleval's layout."""
-        if self.width >= 2:
-            gold, predicted = self.tagged(-2, 2), self.tagged(-1, 2)
-            known = [
-                tag in predicted.tags.names or looks_like_a_tag(tag) for tag in gold.tags.names
-            ]
-            if np.array(known)[gold.tags.rows.items].mean() > 0.5:
-                return gold, predicted
-        raise BadData(
-            f"{self.origin.name} has only one column of tags. Name the systems' files after it, "
-            "or give a file whose last two columns are gold and the prediction."
+    def free_fields(self) -> list[int]:
+        """List the columns from the tokens on, which are left out unless they look like tags."""
+        first = self.word_field()
+        words = self.field(first)
+        may_be_tags = set(filter(looks_like_a_tag, words.names)) | set(
+            self.field(self.width - 1).names
         )
+        has_words = words.share_of(may_be_tags) <= 0.5
+        return [
+            index
+            for index in range(self.width)
+            if index != self.sentence_field() and not (index == first and has_words)
+        ]
+
+    def may_hide_a_prediction(self, index: int, gold: Sheet) -> bool:
+        """A column after the tokens may, if it has no letters and gold has no such column."""
+        is_added = bool(self.headings[index]) or self.width > len(gold.headings)
+        is_free = index > self.word_field() and index in self.free_fields()
+        return is_added and is_free and not self.field(index).has_letters
+
+    def words(self, tags: int) -> NamedRows | None:
+        first = self.word_field()
+        if first not in self.free_fields():
+            return self.field(first)
+        is_tag_first = (tags, self.width) == (0, 2) and self.field(1).share_of(
+            self.field(0).counts
+        ) < 0.5
+        return self.field(1) if is_tag_first else None
+
+    def lines(self, tags: int) -> tuple[Integers, Integers]:
+        lines = self.line_numbers[self.token_lines]
+        return lines, lines[np.cumsum(self.lengths) - 1] + 1
+
+    def ids(self) -> Ids | None:
+        if (index := self.sentence_field()) is None:
+            return None
+        field = self.field(index)
+        starts = field.rows.starts
+        lines = self.line_numbers[self.token_lines[starts]].tolist()
+        return ids_among(self.source, {self.headings[index]: [field[n] for n in starts]}, lines)
+
+    def reorder(self, order: list[int]) -> None:
+        rows = Rows(self.token_lines, self.lengths).taken(np.array(order))
+        self.token_lines, self.lengths, self.fields = rows.items, rows.lengths, {}

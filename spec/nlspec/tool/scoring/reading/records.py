@@ -1,149 +1,118 @@
-"""Reading an input of `score`, a file or a list, as lines or as JSON records."""
+"""Records: the items of JSON Lines, of a JSON array, or of a caller's list."""
 
 import json
-import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-from nlspec.tool.core.decoding import decode, tidied
-from nlspec.tool.core.display import shorten
-from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.files import read_bytes, require_readable
+from nlspec.tool.core.errors import suggestion
+from nlspec.tool.scoring.errors import BadData, some_of
 
-LARGEST_DATA = 2**29  # bytes in one file
+from .ids import ID_FIELD, Ids, ids_among
+from .inputs import Input
 
-Given = str | os.PathLike[str] | Sequence[Any]  # a file, or the items that a file would hold
-Systems = Mapping[str, Given] | Sequence[str | os.PathLike[str]]
-Records = dict[int, Any]  # by line number
-
-
-class BadData(UserError, ValueError):
-    """Input that cannot be scored."""
+JSON_LINES = (".jsonl", ".ndjson")
+OPENING = re.compile(r'\s*(\{\s*".*":|\[\s*\[?".*\]\s*$)')  # of a file that has no such suffix
 
 
 @dataclass(frozen=True)
-class Input:
-    """A file, and perhaps the field of it that is meant. Or else a caller's own list."""
+class Records:
+    """The records of one input. Each is a dictionary of fields, or a bare value."""
 
-    name: str
-    path: Path | None = None
-    field: str | None = None
-    items: Sequence[Any] = ()
-    encoding: str | None = None  # of a file that is not Unicode
+    source: Input
+    format: str
+    items: dict[int, Any]  # by line number
+    skipped: dict[str, int] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, given: Given, role: str, encoding: str | None = None) -> "Input":
-        """Make an input.
+    @cached_property
+    def keys(self) -> list[Any]:
+        """The fields of the first record, which stand for those of all. A bare value has None."""
+        first = next(iter(self.items.values()), None)
+        return list(first) if isinstance(first, Mapping) else [None]
 
-        A file that is missing or too large is refused here, before any is read.
-        """
-        if not isinstance(given, str | os.PathLike):
-            return cls(role, items=list(given))
-        name = os.fspath(given)
-        file, _, field = name.rpartition(":")
-        has_field = not os.path.lexists(name) and (os.path.lexists(file) or ".json" in file)
-        path = Path(file if has_field else name)
-        try:
-            require_readable(path, LARGEST_DATA)
-        except UserError as error:
-            raise BadData(str(error)) from None
-        return cls(name, path, field if has_field else None, encoding=encoding)
+    @property
+    def headings(self) -> list[str]:
+        return ["" if key is None else str(key) for key in self.keys]
 
-    def at(self, line: int) -> str:
-        """Name a line of the file, or an item of the list."""
-        return f"{self.path}:{line}" if self.path else f"{self.name}, item {line}"
+    def values(self, index: int) -> dict[int, Any]:
+        """Return one field of each record, by line number. Refuse a record that lacks it."""
+        key = self.keys[index]
+        if key is None:
+            return self.items
+        for line, record in self.items.items():
+            if not isinstance(record, Mapping) or key not in record:
+                fields = list(map(str, record)) if isinstance(record, Mapping) else []
+                raise BadData(
+                    f"{self.source.at(line)} has no field {key!r}.{suggestion(str(key), fields)} "
+                    f"It has: {some_of(fields) or 'none'}."
+                )
+        return {line: record[key] for line, record in self.items.items()}
 
-    def lines(self) -> list[str]:
-        """Read the file's lines. A list has none."""
-        if self.path is None:
-            return []
-        try:
-            decoded = decode(read_bytes(self.path, LARGEST_DATA), self.path, self.encoding)
-        except UserError as error:
-            raise BadData(str(error)) from None
-        decoded.warn_of_guess(self.path)
-        lines = tidied(decoded.text).replace("\n\ufeff", "\n").split("\n")
-        return lines if lines[-1] else lines[:-1]
+    def ids(self) -> Ids | None:
+        """Return the records' ids, if they have any."""
+        if self.source.keys is not None:
+            return ids_among(self.source, {"id": list(self.source.keys)}, list(self.items))
+        records = [each if isinstance(each, Mapping) else {} for each in self.items.values()]
+        names = [key for key in self.keys if ID_FIELD.fullmatch(str(key))]
+        fields = {name: [record.get(name) for record in records] for name in names}
+        return ids_among(self.source, fields, list(self.items))
 
-    def records(self, lines: list[str]) -> Records | None:
-        """Parse the lines as JSON Lines, or return None if they are not."""
-        if self.path is None:
-            return dict(enumerate(self.items, 1))
-        has_suffix = self.path.suffix.lower() in (".jsonl", ".ndjson", ".json")
-        first = next(filter(is_record, lines), "")
-        if (
-            self.field is None
-            and not has_suffix
-            and not re.match(r'\s*(\{\s*".*":|\[".*\]$)', first)
-        ):
-            return None
-        is_one_line = self.path.suffix.lower() == ".json" and lines == [first]
-        if first.strip() == "[" or (is_one_line and first.startswith("[")):
-            raise BadData(f"{self.path} is one JSON array. Put each item on a line of its own.")
-        numbered = enumerate(lines, 1)
-        return {number: self.parsed(line, number) for number, line in numbered if is_record(line)}
 
-    def parsed(self, line: str, number: int) -> Any:
-        """Parse one line of JSON."""
-        try:
-            return json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise BadData(
-                f"{self.at(number)} is not JSON ({getattr(error, 'msg', 'too deep or too long')})."
-                " JSON Lines has one whole record on each line."
-            ) from None
+def read_records(source: Input, lines: list[str]) -> Records | None:
+    """Read an input as records, or return None if it is a file that is not JSON."""
+    if source.path is None:
+        return Records(source, "Python", dict(enumerate(source.items, 1)))
+    first = next(filter(is_record, lines), "")
+    may_be_whole = first.lstrip().startswith("[") or first.strip() == "{"
+    if may_be_whole and (len(lines) > 1 or source.suffix not in JSON_LINES):
+        with suppress(ValueError, RecursionError):
+            return whole_file(source, json.loads("\n".join(filter(is_record, lines))), lines)
+    if source.suffix not in (*JSON_LINES, ".json") and not OPENING.match(first):
+        return None
+    if first.strip() in ("[", "{"):
+        parsed(source, "\n".join(lines), 1)  # it is damaged, and this says where
+    items = {n: parsed(source, line, n) for n, line in enumerate(lines, 1) if is_record(line)}
+    comments = sum(bool(line.strip()) for line in lines) - len(items)
+    return Records(source, "JSON Lines", by_place(source, items), {"comments": comments})
 
-    def value(self, record: Any, field: str | None, number: int) -> Any:
-        """Return a field of a record, or with no field the record itself."""
-        if field is None:
-            return record
-        if not isinstance(record, Mapping) or field not in record:
-            fields = list(record) if isinstance(record, Mapping) else []
-            raise BadData(
-                f"{self.at(number)} has no field {field!r}.{suggestion(field, fields)} It has: "
-                f"{some_of(fields) or 'none'}."
-            )
-        return record[field]
+
+def whole_file(source: Input, value: Any, lines: list[str]) -> Records:
+    """Make the records of a file that is one JSON value: an array of them, or just one."""
+    is_one_line = source.suffix in JSON_LINES and sum(map(is_record, lines)) == 1
+    if not isinstance(value, list) or is_one_line:
+        return Records(source, "JSON Lines", {1: value})
+    items = by_place(source, dict(enumerate(value, 1)))
+    return Records(replace(source, is_array=True), "JSON array", items)
+
+
+def by_place(source: Input, items: dict[int, Any]) -> dict[int, Any]:
+    """Number the parts of records that are lists, if the user named a field of them."""
+    first = next(iter(items.values()), None)
+    if source.field is None or not isinstance(first, list):
+        return items
+    is_a_sentence = source.field == "1" and not any(" " in str(part) for part in first)
+    if is_a_sentence and not any(isinstance(part, list) for part in first):
+        return items
+    return {
+        line: {str(n): part for n, part in enumerate(item, 1)} if isinstance(item, list) else item
+        for line, item in items.items()
+    }
 
 
 def is_record(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
 
 
-def first_of(records: Records) -> Any:
-    """Return the first record, whose fields stand for those of all, or None."""
-    return next(iter(records.values()), None)
-
-
-def some_of(names: Iterable[object]) -> str:
-    """Join names with commas, and cut a long list short."""
-    return shorten(", ".join(map(str, names)), 200)
-
-
-def named_inputs(systems: Systems, encoding: str | None) -> dict[str, Input]:
-    """Name the systems.
-
-    Each file goes by its name, or by its whole path if another has that name too.
-    """
-    if isinstance(systems, Mapping):
-        return {name: Input.of(given, name, encoding) for name, given in systems.items()}
-    if isinstance(systems, str) or not all(isinstance(s, str | os.PathLike) for s in systems):
-        raise BadData('give the systems as a list of files, or by name, as in {"mine": [...]}.')
-    inputs = [Input.of(given, "system", encoding) for given in systems]
-    counts = Counter(Path(each.name).name for each in inputs)
-    named: dict[str, Input] = {}
-    for each in inputs:
-        short = Path(each.name).name
-        named[unused_name(short if counts[short] == 1 else each.name, named)] = each
-    return named
-
-
-def unused_name(name: str, taken: Mapping[str, object]) -> str:
-    """Add "(again)" to a name until it is not taken."""
-    while name in taken:
-        name += " (again)"
-    return name
+def parsed(source: Input, text: str, line: int) -> Any:
+    """Parse JSON that starts on a line of a file."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        location = source.at(line + getattr(error, "lineno", 1) - 1)
+        raise BadData(
+            f"{location} is not JSON ({getattr(error, 'msg', 'too deep or too long')}). Give one "
+            "array, or one whole record on each line."
+        ) from None

@@ -1,181 +1,162 @@
-"""Reading texts, one on each line or in each record, so that the files line up.
-
-An empty line may be an empty summary, and a summary may start with #. So every line is a text,
-unless the files line up only without some. Whatever is left out gets a warning.
-"""
+"""Reading one input of texts: its lines, a field of its records, or a column of its table."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import dropwhile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from nlspec.tool.core.display import counted, warn
+import numpy as np
 
-from .records import BadData, Input, Records, first_of, some_of
+from nlspec.tool.core.display import shorten, warn
+from nlspec.tool.scoring.errors import BadData, some_of
+
+from .ids import ID_FIELD, Ids, ids_among
+from .inputs import Input, is_number
+from .records import Records, read_records
+from .tables import Table, no_table, read_table
 
 HEADING = re.compile(
-    r"\W*(summar(y|ies)|references?|sources?|texts?|predictions?|outputs?|candidates?|targets?"
-    r"|hypothes[ie]s|articles?|documents?|system)\d*\W*",
+    r"\W*((gold|generated|model|system)[ _-]?)?(summar(y|ies)|ref(erence)?s?|sources?|src|texts?"
+    r"|pred(iction)?s?|outputs?|candidates?|targets?|tgt|hyp(othes[ie]s)?|articles?|documents?"
+    r"|system|highlights|dialogue|abstract)_?\d*\W*",
     re.IGNORECASE,
 )
-COMMENT = re.compile("#+( |$)")
-
-Texts = dict[int, str]  # by line number
+NAME = re.compile(r"([^\W\d][\w.-]{0,40})?")  # what a heading may be, where a text has spaces
 
 
 @dataclass(frozen=True)
 class TextFile:
-    """A file's possible texts, by line number."""
+    """An input's possible texts, by line number. A reference may have several in one place."""
 
-    origin: Input
-    texts: Texts
-    is_plain: bool  # or else its records are texts beyond doubt
-    ids: Sequence[str] = ()  # of its records, if they all have one
+    source: Input
+    format: str
+    texts: dict[int, list[str]]
+    is_plain: bool = False  # lines, of which some may be no texts
+    column: int | None = None
+    heading: str | None = None
+    ids: Ids | None = None
+    skipped: dict[str, int] = field(default_factory=dict)
 
-    def readings(self) -> Iterator[list[int]]:
-        """Yield each choice of lines that may be its texts, the likeliest first."""
-        lines = list(self.texts)
-        yield lines
-        if not self.is_plain:
-            return
-        uncommented = list(dropwhile(lambda n: COMMENT.match(self.texts[n]), lines))
-        for kept in (lines, uncommented):
-            yield from self.without_blanks(kept)
-            first = next((n for n in kept if self.texts[n].strip()), None)
-            if first and HEADING.fullmatch(self.texts[first]):
-                yield from self.without_blanks([n for n in kept if n > first])
-
-    def without_blanks(self, lines: list[int]) -> Iterator[list[int]]:
-        """Yield the lines less blank ones: at the end, one by one; at the start; and of double
-        spacing.
-        """
-        filled = [location for location, n in enumerate(lines) if self.texts[n].strip()]
-        first, after = (filled[0], filled[-1] + 1) if filled else (0, 0)
-        for end in range(min(len(lines), after + 100), after - 1, -1):
-            yield lines[:end]
-        yield lines[first:after]
-        if len(filled) > 1 and all((location - first) % 2 == 0 for location in filled):
-            yield lines[first:after:2]
+    def text(self, line: int) -> str:
+        return " ".join(self.texts[line])
 
 
-def read_file(origin: Input) -> TextFile:
-    """Read a file's texts, from its records or its lines."""
-    lines = origin.lines()
-    records = origin.records(lines)
-    if records is not None:
-        ids = [str(r["id"]) for r in records.values() if isinstance(r, Mapping) and "id" in r]
-        return TextFile(
-            origin, texts_in(origin, records), False, ids if len(ids) == len(records) else ()
-        )
-    if origin.path and origin.path.suffix.lower() in (".csv", ".tsv"):
-        warn(f"{origin.name} is read as one text on each line, with all its columns.")
-    return TextFile(origin, dict(enumerate(lines, 1)), is_plain=True)
+def read_text_file(source: Input, is_reference: bool) -> TextFile:
+    """Read an input's texts, in whichever format it is."""
+    lines = source.lines()
+    if records := read_records(source, lines):
+        return from_records(records, is_reference)
+    is_table = source.suffix in (".csv", ".tsv")
+    if is_table or source.field:
+        table = read_table(source, lines)
+        if table and (is_table or table.format == "TSV" or source.field != "1"):
+            return from_table(source, table)
+        cells = re.split("[,;\t]", lines[0]) if lines else []
+        has_header = any(map(HEADING.fullmatch, cells))
+        if source.field in cells and len(cells) == 1:
+            return from_table(source, Table("lines", {n: [x] for n, x in enumerate(lines, 1)}, 0))
+        if source.field not in (None, "1") or (is_table and has_header and len(cells) > 1):
+            raise no_table(source, lines)
+        if is_table and re.search("[,\t]" if source.suffix == ".csv" else "\t", "".join(lines)):
+            if source.field:
+                raise no_table(source, lines)
+            warn(f"{source.name} is no table, and is read as one text on each line.")
+    return TextFile(source, "lines", {n: [line] for n, line in enumerate(lines, 1)}, is_plain=True)
 
 
-def texts_in(origin: Input, records: Records) -> Texts:
-    """Take each record's text from the named field, or from its only one."""
-    field = origin.field
-    first = first_of(records)
-    if field is None and isinstance(first, Mapping):
-        if len(first) != 1:
-            raise BadData(
-                f"name the field of the texts, as in {origin.name}:FIELD. It has: {some_of(first)}."
-            )
-        [field] = first
-    texts = {}
-    for number, record in records.items():
-        text = origin.value(record, field, number)
-        if not isinstance(text, str):
-            raise BadData(
-                f'{origin.at(number)}: a text must be a string. Write an empty one as "".'
-            )
-        texts[number] = text
-    return texts
-
-
-def read_texts(inputs: Sequence[Input]) -> list[list[str]]:
-    """Read the texts of each input. The first input is a reference."""
-    files = [read_file(origin) for origin in inputs]
-    chosen = without_shared_lines(files, matching_readings(files))
-    require_one_order([file for file in files if file.ids])
-    if not chosen[0]:
-        raise BadData(f"{inputs[0].name} has no texts. Is it the right file?")
-    for file, lines in zip(files, chosen, strict=True):
-        warn_of_odd_lines(file, lines)
-    return [[file.texts[n] for n in lines] for file, lines in zip(files, chosen, strict=True)]
-
-
-def require_one_order(files: list[TextFile]) -> None:
-    """Refuse files that have the same ids in another order."""
-    for file in files[1:]:
-        first = files[0]
-        if set(first.ids) != set(file.ids):
-            continue
-        for wanted, found, line, own in zip(
-            first.ids, file.ids, first.texts, file.texts, strict=True
-        ):
-            if wanted != found:
-                raise BadData(
-                    f"{file.origin.at(own)} does not line up with {first.origin.at(line)}: its id "
-                    f"is {found[:60]}, and not {wanted[:60]}. Sort the files alike."
-                )
-
-
-def matching_readings(files: list[TextFile]) -> list[list[int]]:
-    """Choose the readings that leave out least, and give every file as many texts.
-
-    Refuse files that cannot be made to line up.
-    """
-    by_count: list[dict[int, list[int]]] = []
-    possible: set[int] = set()
-    for file in files:
-        own: dict[int, list[int]] = {}
-        for lines in file.readings():
-            own.setdefault(len(lines), lines)
-        if by_count and not possible & set(own):
-            raise misalignment(files[0], by_count[0][min(possible)], file)
-        possible = possible & set(own) if by_count else set(own)
-        by_count.append(own)
-    return [own[max(possible)] for own in by_count]
-
-
-def without_shared_lines(files: list[TextFile], chosen: list[list[int]]) -> list[list[int]]:
-    """Drop each line that is blank in every file, and a first one that is a header in all."""
-    if not all(file.is_plain for file in files):
-        return chosen
-    kept: list[tuple[int, ...]] = []
-    for lines in zip(*chosen, strict=True):
-        texts = [file.texts[n] for file, n in zip(files, lines, strict=True)]
-        is_header = not kept and all(map(HEADING.fullmatch, texts))
-        if any(map(str.strip, texts)) and not is_header:
-            kept.append(lines)
-    return [[lines[i] for lines in kept] for i in range(len(files))]
-
-
-def misalignment(reference: TextFile, wanted: list[int], file: TextFile) -> BadData:
-    """Make the error for a file that has another number of texts than the reference."""
-    found = list(file.texts)
-    shared = min(len(wanted), len(found))
-
-    def location(of: TextFile, lines: list[int]) -> str:
-        return of.origin.at(lines[shared] if shared < len(lines) else max(lines, default=0) + 1)
-
-    longer = file if len(found) > len(wanted) else reference
-    blank = next((n for n, text in longer.texts.items() if not text.strip()), None)
-    hint = f" A blank line, as at {longer.origin.at(blank)}, is an empty text." if blank else ""
-    return BadData(
-        f"{location(file, found)} does not line up with {location(reference, wanted)}: it has "
-        f"{counted(len(found), 'text')}, and the reference {len(wanted)}. Give each file one "
-        f"line for each text, in the same order.{hint}"
+def from_records(records: Records, is_reference: bool) -> TextFile:
+    """Take each record's text from the named field, or from the only one that is no id."""
+    source, headings = records.source, records.headings
+    index = source.named_index(headings) if records.items else 0
+    if index is None:
+        first = next(iter(records.items.values()))
+        values = [first if key is None else first[key] for key in records.keys]
+        index = only_text_field(source, headings, values)
+    texts = {
+        line: texts_in(value, is_reference, source.at(line))
+        for line, value in records.values(index).items()
+    }
+    lists = [each for each in texts.values() if len(each) > 1]
+    if lists and not any(" " in text for each in texts.values() for text in each):
+        warn(f"each word in the lists of {source.name} is taken for a reference of its own.")
+    column = index + 1 if len(headings) > 1 else None
+    heading = headings[index] or None
+    return TextFile(
+        source, records.format, texts, False, column, heading, records.ids(), records.skipped
     )
 
 
-def warn_of_odd_lines(file: TextFile, lines: list[int]) -> None:
-    """Warn of skipped lines, of empty texts, and of a first text that looks like a comment."""
-    if skipped := sorted(set(file.texts) - set(lines)):
-        first = file.origin.at(skipped[0])
-        warn(f"blank lines, comments or a header are skipped: {len(skipped)}, from {first}.")
-    if file.is_plain and COMMENT.match(file.texts[lines[0]]):
-        warn(f"{file.origin.at(lines[0])} is scored as a text. If it is a comment, remove it.")
-    if empty := [n for n in lines if not file.texts[n].strip()]:
-        warn(f"empty texts are scored as such: {len(empty)}, from {file.origin.at(empty[0])}.")
+def texts_in(value: Any, is_reference: bool, location: str) -> list[str]:
+    """Return a record's text, or its list of references. Refuse any other value."""
+    if isinstance(value, str):
+        return [value]
+    is_a_list = isinstance(value, list | tuple | np.ndarray) and getattr(value, "ndim", 1) == 1
+    if is_reference and is_a_list and all(isinstance(text, str) for text in value):
+        return list(value)
+    several = ", or a list of references" if is_reference else ""
+    raise BadData(f'{location}: a text must be a string{several}. Write an empty one as "".')
+
+
+def only_text_field(source: Input, headings: Sequence[str], first: Sequence[Any]) -> int:
+    """Return the one field that may hold the texts. Refuse several, and show the first of each."""
+    possible = [
+        index
+        for index, value in enumerate(first)
+        if isinstance(value, str | list | tuple)
+        and not ID_FIELD.fullmatch(headings[index])
+        and not (not headings[index] and is_number(str(value)))
+    ]
+    if len(possible) == 1 or len(headings) == 1:
+        return possible[0] if possible else 0
+    choices = [
+        f"\n  {source.with_field(headings[index] or index + 1)}  "
+        + shorten(" ".join(str(first[index])[:200].split()), 60)
+        for index in possible[:12]
+    ]
+    cure = "Name the one to score" if source.path else "Keep only the one to score"
+    named = f" It has: {some_of(filter(None, headings))}." if any(headings) else ""
+    raise BadData(f"{source.name} has no one field of texts.{named} {cure}:{''.join(choices)}")
+
+
+def from_table(source: Input, table: Table) -> TextFile:
+    """Take the texts from the named column, or from the only one that is no id."""
+    width = len(table.first_row)
+    rows = {line: row for line, row in table.rows.items() if row or width == 1}
+    skipped = {"comments": table.comments}
+    headings = [""] * width
+    if has_header(source, table):
+        header = next(line for line, row in rows.items() if row)
+        headings = rows[header]
+        rows = {line: row for line, row in rows.items() if line > header}
+        skipped["header"] = 1
+    if not any(rows.values()):
+        raise BadData(f"{source.name} has no texts. Is it the right file?")
+    index = source.named_index(headings)
+    if index is None:
+        index = only_text_field(source, headings, next(filter(None, rows.values())))
+    texts = {line: [row[index] if row else ""] for line, row in rows.items()}
+    id_columns = [n for n, name in enumerate(headings) if ID_FIELD.fullmatch(name) and n != index]
+    fields = {headings[n]: [row[n] for row in rows.values()] for n in id_columns}
+    ids = ids_among(source, fields, list(rows))
+    column, heading = index + 1 if width > 1 else None, headings[index] or None
+    return TextFile(source, table.format, texts, width == 1, column, heading, ids, skipped)
+
+
+def has_header(source: Input, table: Table) -> bool:
+    """Tell whether a table's first row is a header. Refuse one that may be either."""
+    first = table.first_row
+    if source.field in first and not is_number(str(source.field)):
+        return True
+    if any(HEADING.fullmatch(cell) or cell.lower() == "id" for cell in first):
+        return all(len(cell.split()) <= 3 for cell in first)
+    others = list(filter(None, table.rows.values()))[1:]
+    are_texts = 2 * sum(any(" " in cell for cell in row) for row in others) > len(others)
+    is_numbered = first == [str(number) for number in range(len(first))] or first == ["", "0"]
+    if are_texts and (is_numbered or all(map(NAME.fullmatch, first))):
+        if source.field and not is_number(source.field):
+            return True
+        raise BadData(
+            f"{source.name} has two readings: its first row ({some_of(first)}) may be a header. If "
+            f"it is, name the column, as in {source.with_field(first[-1])}. If not, add a header."
+        )
+    return False
