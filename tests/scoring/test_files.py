@@ -254,3 +254,11 @@ def test_a_file_beyond_the_limit_is_refused_before_any_is_read(tmp_path):
 def test_the_functions_refuse_with_a_value_error_that_names_the_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_workers_read_as_one_process_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("nlspec.tool.scoring.reading.inputs.WORTH_A_WORKER", 1)
+    gold, system = save(tmp_path / "gold", GOLD), save(tmp_path / "system", SYSTEM)
+    assert score_labels(gold, [system, gold], workers=2) == score_labels(gold, [system, gold])
+    with pytest.raises(ValueError, match="is not text"):
+        score_labels(gold, [save(tmp_path / "zip", "PK\3\4\0\0")], workers=2)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nlspec.tool.core import drawing
 from nlspec.tool.core.files import require_outputs
+from nlspec.tool.core.pool import cores
 from nlspec.tool.core.shells import expanded
 from nlspec.tool.scoring import score_labels, score_summaries
 from nlspec.tool.scoring.plot import plot_scores
@@ -28,6 +29,7 @@ def score(options: Namespace) -> None:
             options.encoding,
             options.scheme,
             options.layout,
+            cores(),
         )
     else:
         result = score_summaries(

@@ -34,47 +34,57 @@ def with_progress(items: Iterable[Item], doing: str) -> Iterable[Item]:
     return tqdm(items, doing, delay=0.5, leave=False, disable=None)
 
 
-def weighted_sums(tally: Tally, how_often: Floats) -> Floats:
-    """Sum a tally over some resamples. `how_often` says how often each of them drew each text."""
-    if not isinstance(tally, ByKind):
-        return how_often @ tally
-    sums = [np.bincount(tally.kinds, row.take(tally.sentences), tally.size) for row in how_often]
-    return np.array(sums, np.float64).T
+class Adder:
+    """Sums the tallies of all candidates at once, with a weight for each text or sentence."""
+
+    def __init__(self, tallies: Mapping[str, Tallies]) -> None:
+        self.tallies = tallies
+        every = {id(each): each for own in tallies.values() for each in own.values()}  # once each
+        plain = {key: each for key, each in every.items() if not isinstance(each, ByKind)}
+        by_kind = {key: each for key, each in every.items() if isinstance(each, ByKind)}
+        self.plain_keys, self.kind_keys = list(plain), list(by_kind)
+        self.table = np.array(list(plain.values()), np.float64)
+        self.size: int = self.table.shape[1]
+        kinds = max((each.size for each in by_kind.values()), default=0)
+        self.of_kinds = [table_of(kind, list(by_kind.values())) for kind in range(kinds)]
+
+    def sums(self, batches: Iterable[Floats]) -> dict[str, Sums]:
+        """Return each candidate's sums. A batch has some columns of weights, each for one sum."""
+        plain, by_kind = [], []
+        for weights in batches:
+            plain.append(self.table @ weights)
+            by_kind.append([table @ weights.take(own, axis=0) for own, table in self.of_kinds])
+        sums = dict(zip(self.plain_keys, np.hstack(plain), strict=True))
+        if self.kind_keys:
+            sums |= zip(self.kind_keys, np.dstack(by_kind).swapaxes(0, 1), strict=True)
+        return {
+            name: {each: sums[id(tally)] for each, tally in own.items()}
+            for name, own in self.tallies.items()
+        }
+
+    def as_it_is(self) -> dict[str, Sums]:
+        """Sum the data as it is."""
+        return self.sums([np.ones((self.size, 1))])
+
+    def resampled(self, seed: int) -> dict[str, Sums]:
+        """Sum the same resamples for every candidate, each drawn with replacement."""
+        generator = np.random.default_rng(seed)
+
+        def how_often() -> Floats:
+            drawn = generator.integers(self.size, size=(AT_ONCE, self.size))
+            counts = np.array([np.bincount(row, minlength=self.size) for row in drawn])
+            return counts.T.astype(np.float64, order="C")
+
+        rounds = with_progress(range(RESAMPLES // AT_ONCE), "resampling")
+        return self.sums(how_often() for _ in rounds)
 
 
-def size_of(tallies: Tallies) -> int:
-    """Return the number of texts or sentences."""
-    return next(len(tally) for tally in tallies.values() if not isinstance(tally, ByKind))
-
-
-def sums_of(tallies: Tallies) -> Sums:
-    """Sum the tallies over the data as it is."""
-    once_each = np.ones((1, size_of(tallies)))
-    return {name: weighted_sums(tally, once_each) for name, tally in tallies.items()}
-
-
-def scores_of(tallies: Tallies, metrics: Metrics) -> dict[str, float]:
-    """Compute the scores on the data as it is."""
-    return {metric: float(score[0]) for metric, score in metrics(sums_of(tallies)).items()}
-
-
-def resampled_scores(
-    tallies: Mapping[str, Tallies], metrics: Metrics, seed: int
-) -> dict[str, dict[str, Floats]]:
-    """Compute each candidate's scores on the same resamples, each drawn with replacement."""
-    size = size_of(next(iter(tallies.values())))
-    different = {id(tally): tally for own in tallies.values() for tally in own.values()}
-    generator = np.random.default_rng(seed)
-    parts: dict[int, list[Floats]] = {key: [] for key in different}
-    for _ in with_progress(range(RESAMPLES // AT_ONCE), "resampling"):
-        drawn = generator.integers(size, size=(AT_ONCE, size))
-        how_often = np.array([np.bincount(row, minlength=size) for row in drawn], np.float64)
-        for key, tally in different.items():
-            parts[key].append(weighted_sums(tally, how_often))
-    return {
-        name: metrics({each: np.hstack(parts[id(tally)]) for each, tally in own.items()})
-        for name, own in tallies.items()
-    }
+def table_of(kind: int, tallies: list[ByKind]) -> tuple[Integers, Floats]:
+    """Return the sentences in which any tally has a kind, and each tally's count in each."""
+    each = [tally.sentences[tally.kinds == kind] for tally in tallies]
+    sentences = np.unique(np.concatenate(each))
+    counts = [np.bincount(sentences.searchsorted(own), minlength=len(sentences)) for own in each]
+    return sentences, np.array(counts, np.float64)
 
 
 def interval(ahead: Floats, behind: Floats) -> list[float]:

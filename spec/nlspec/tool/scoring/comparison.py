@@ -8,7 +8,7 @@ from nlspec.lessons.ranking import level, order, ranks
 from nlspec.lessons.study import Scores
 from nlspec.lessons.tables import Data
 
-from .bootstrap import RESAMPLES, Metrics, Tallies, interval, resampled_scores, scores_of
+from .bootstrap import RESAMPLES, Adder, Metrics, Tallies, interval
 from .data import unused_name
 
 
@@ -25,10 +25,15 @@ class Comparison:
         self.seed = seed
         self.title_of = {name: unused_name(f"({name})", systems) for name in dumb}
         tallies = dict(systems) | {self.title_of[name]: dumb[name] for name in dumb}
-        self.scores = {name: scores_of(own, metrics) for name, own in tallies.items()}
+        adder = Adder(tallies)
+        self.sums = adder.as_it_is()
+        self.scores = {
+            name: {metric: float(score[0]) for metric, score in metrics(sums).items()}
+            for name, sums in self.sums.items()
+        }
         self.systems: Scores = {name: self.scores[name] for name in systems}
         self.dumb: Scores = {name: self.scores[self.title_of[name]] for name in dumb}
-        self.resampled = resampled_scores(tallies, metrics, seed)
+        self.resampled = {name: metrics(sums) for name, sums in adder.resampled(seed).items()}
 
     def lead(self, metric: str, ahead: str, behind: str) -> Data:
         """Return one lead on a metric, with its interval and whether it may be luck."""

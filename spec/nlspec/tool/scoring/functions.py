@@ -25,12 +25,13 @@ def score_labels(
     encoding: str | None = None,
     scheme: str | None = None,
     layout: str | None = None,
+    workers: int = 1,
 ) -> Data:
     """Score tags against gold, and return what `nlspec score labels --format json` prints.
 
     Bad input raises ValueError. Each input is a file, a list of sentences, or a dictionary of them
     by id. A sentence is a list of tags, or a dictionary with "tokens" and "tags". `systems` is a
-    list of files, or a dictionary of inputs by name.
+    list of files, or a dictionary of inputs by name. Large files are read by `workers` processes.
     """
     require_a_seed(seed)
     data = read_label_data(
@@ -39,6 +40,7 @@ def score_labels(
         None if train is None else Input.of(train, "train", encoding),
         scheme,
         layout,
+        workers,
     )
     return concluded(label_scores(data, strict, seed), data.readings)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from nlspec.lessons.tables import Data
 
-from .bootstrap import ByKind, Sums, Tallies, sums_of, with_progress
+from .bootstrap import ByKind, Sums, Tallies, with_progress
 from .comparison import Comparison
 from .data import LabelData
 from .rows import Floats, Integers, Ngrams, Rows, balanced, ratio
@@ -29,9 +29,10 @@ def label_scores(data: LabelData, strict: bool, seed: int) -> Data:
         "spans": "strict" if strict else lenient,
         "baselines": "train" if data.train else "gold",
     }
-    return Comparison(tallies, dumb, metrics, seed).result(RANKED, baseline_by, settings) | {
+    comparison = Comparison(tallies, dumb, metrics, seed)
+    return comparison.result(RANKED, baseline_by, settings) | {
         "size": task.size(),
-        "by_kind": {name: task.by_kind(sums_of(own)) for name, own in tallies.items()},
+        "by_kind": {name: task.by_kind(comparison.sums[name]) for name in tallies},
     }
 
 
@@ -146,8 +147,8 @@ class Task:
     def everywhere(self, kind: int, role: int) -> Marks:
         """Return the marks of one tag on every token."""
         size = len(self.gold.roles)
-        kinds = Rows(np.full(size, kind), self.sentences.lengths)
-        return Marks(kinds, np.full(size, role), self.gold.scheme)
+        kinds = self.sentences.with_items(np.full(size, kind))
+        return Marks(kinds, np.full(size, role, np.int8), self.gold.scheme)
 
     def dumb_procedures(self, training: Marks) -> tuple[dict[str, Marks], dict[str, str]]:
         """Return the dumb procedures by name, and the name of each metric's dumbest (NL70)."""

@@ -79,6 +79,12 @@ class Rows:
         items = meanings.items[np.arange(before[-1]) + shifts]
         return Rows(items, before[self.starts + self.lengths] - before[self.starts])
 
+    def with_items(self, items: Integers) -> "Rows":
+        """Return rows of the same lengths with other items. They share their owners and such."""
+        rows = Rows(items, self.lengths)
+        vars(rows).update(owners=self.owners, starts=self.starts, positions=self.positions)
+        return rows
+
     def taken(self, order: Integers) -> "Rows":
         """Return the rows that have these numbers, in this order."""
         return Rows(order, np.ones(len(order), np.int64)).expand(self)

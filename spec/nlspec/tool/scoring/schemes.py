@@ -1,10 +1,12 @@
 """Tag schemes: how the tokens' tags say where spans begin and end."""
 
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .rows import Flags, Integers, Rows
 
@@ -12,6 +14,7 @@ NO_KIND = 0  # the number of the kind of an unmarked token
 
 # A token is outside all spans, begins one, is inside one, ends one, or is a single-token span.
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
+Roles = NDArray[np.int8]
 
 
 class Scheme(NamedTuple):
@@ -59,12 +62,12 @@ class Spans:
         return np.greater(np.cumsum(steps[:size]), 0)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Marks:
     """The kind and the role of each token, as they were written, and their scheme."""
 
     kinds: Rows
-    roles: Integers
+    roles: Roles
     scheme: str
 
     @cached_property
@@ -105,11 +108,12 @@ class Marks:
         is_foreign = self.spans.count(self.foreign_to("IOB1")) > 0
         return spans.only((spans.firsts <= spans.lasts) & ~spoilt[spans.lasts] & ~is_foreign)
 
-    def right_roles(self, scheme: str) -> Integers:
+    def right_roles(self, scheme: str) -> Roles:
         """Return the roles with which a scheme writes these spans."""
         first, last, single, between = SCHEMES[scheme]
         firsts, lasts = self.spans.firsts, self.spans.lasts
-        roles = np.where(self.marked, INSIDE, OUTSIDE)
+        roles = np.zeros_like(self.roles)
+        roles[self.marked] = INSIDE
         roles[firsts], roles[lasts] = first, last
         roles[firsts[firsts == lasts]] = single
         touching = firsts[self.follows_its_kind[firsts]]
@@ -125,12 +129,18 @@ class Marks:
         """Flag the tokens whose role a scheme lacks, such as an end in BIO."""
         return ~np.isin(np.arange(5), [OUTSIDE, INSIDE, *SCHEMES[scheme]])[self.roles]
 
-    def roles_in(self, scheme: str) -> Integers:
+    def roles_in(self, scheme: str) -> Roles:
         """Translate the roles into another scheme. An ill-formed span stays as it was written."""
         if SCHEMES[scheme] == SCHEMES[self.scheme]:
             return self.roles
         is_well_formed = self.strict_spans().cover(len(self.roles)) | (scheme == BARE)
         return np.where(is_well_formed, self.right_roles(scheme), self.roles)
+
+    def called(self, scheme: str) -> "Marks":
+        """Return the very same marks under the name of a scheme, with all that is known of them."""
+        same = copy(self)
+        same.scheme = scheme
+        return same
 
     def written_in(self, scheme: str) -> "Marks":
         """Return the same spans, well-formed in a scheme."""

@@ -1,6 +1,6 @@
 """Reading what people have. Input with two readings is refused, with the words that choose one.
 
-inputs                                 a file and its field, or a caller's list
+inputs, lines                          a file and its field, or a caller's list
 records, tables                        JSON, and CSV or TSV
 ids                                    pairing records by id
 layouts, sheets                        a file of tags as fields, in whichever layout

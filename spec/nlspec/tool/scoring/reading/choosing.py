@@ -71,14 +71,14 @@ def candidates(sheet: Sheet, among: list[int], gold: Tagged | None) -> list[int]
 
 
 def headed(sheet: Sheet, pattern: re.Pattern[str]) -> list[int]:
-    return [index for index in sheet.free_fields() if pattern.fullmatch(sheet.headings[index])]
+    return [index for index in sheet.free_fields if pattern.fullmatch(sheet.headings[index])]
 
 
 def gold_field(sheet: Sheet) -> int:
     """Return the field of gold's tags: the one that the user or a heading names, or the only."""
     if (named := sheet.source.named_index(sheet.headings)) is not None:
         return named
-    among = headed(sheet, GOLD_HEADING) or headed(sheet, USUAL_HEADING) or sheet.free_fields()
+    among = headed(sheet, GOLD_HEADING) or headed(sheet, USUAL_HEADING) or sheet.free_fields
     return only_one(sheet, candidates(sheet, among, None), among)
 
 
@@ -95,10 +95,10 @@ def system_field(sheet: Sheet, gold: Tagged) -> int:
         return only_one(sheet, found, predicted)
     if tag_ids := [index for index in predicted if are_integers(sheet.field(index))]:
         return tag_ids[0]
-    found = candidates(sheet, sheet.free_fields(), gold)
+    found = candidates(sheet, sheet.free_fields, gold)
     if sheet.layout == COLUMNS:
         found = [x for x in found[:-1] if not sheet.field(x).equals(gold.tags)] + found[-1:]
-    chosen = only_one(sheet, found, headed(sheet, USUAL_HEADING) or sheet.free_fields())
+    chosen = only_one(sheet, found, headed(sheet, USUAL_HEADING) or sheet.free_fields)
     if sheet.field(chosen).equals(gold.tags) and (
         others := hidden_predictions(sheet, chosen, gold)
     ):
@@ -128,7 +128,7 @@ def gold_and_predicted(sheet: Sheet) -> tuple[Tagged, Tagged]:
     if not predicted and not (sheet.layout == COLUMNS and last):
         raise alone(sheet, "has no field 'predicted'")
     if predicted or sheet.source.field:
-        among = [index for index in sheet.free_fields() if index not in predicted]
+        among = [index for index in sheet.free_fields if index not in predicted]
         among = headed(sheet, GOLD_HEADING) or headed(sheet, USUAL_HEADING) or among
         gold = sheet.source.named_index(sheet.headings)
         if gold is None:
@@ -138,7 +138,7 @@ def gold_and_predicted(sheet: Sheet) -> tuple[Tagged, Tagged]:
     else:
         gold, prediction = last - 1, last
         tagged = sheet.tagged(last)
-        found = [x for x in sheet.free_fields() if look_like_tags(sheet, x, tagged)]
+        found = [x for x in sheet.free_fields if look_like_tags(sheet, x, tagged)]
         are_entities = not are_chunks(tagged.tags) and tagged.tags.share_of(UNMARKED) < 1
         found = [x for x in found if not (are_entities and are_chunks(sheet.field(x)))]
         if gold not in found:

@@ -6,6 +6,7 @@ Most lines stand in a file many times, so each different line is taken apart onl
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from nlspec.tool.scoring.rows import Flags, Integers, Numbering, Rows
 from .choosing import is_header
 from .ids import Ids, ids_among
 from .inputs import Input
-from .sheets import COLUMNS, WORD_FIELDS, NamedRows, Sheet
+from .lines import Lines
+from .sheets import COLUMNS, SAMPLE, WORD_FIELDS, NamedRows, Sheet
 from .tags import PREFIXED, looks_like_a_tag
 
 BOUNDARY = re.compile(r"-DOCSTART-|-X-(\s|$)")  # of a document, and of a sentence in conlleval
@@ -30,10 +32,12 @@ def cells_of(line: str) -> list[str]:
     Where tabs part the columns, a token or a label may have spaces in it.
     """
     line = line.rstrip(" \t\xa0")
-    if BOUNDARY.match(line):
+    if line[:1] == "-" and BOUNDARY.match(line):
         return []
     if "\t" not in line:
         return [cell for cell in line.split(" ") if cell]
+    if " " not in line and "\t\t" not in line:  # as most lines are
+        return line.split("\t")
     *others, last = [cell.strip(" ") for cell in re.split("\t+", line)]
     if " " in last and looks_like_a_tag(last.split()[-1]):
         return [*others, *last.split()]
@@ -49,21 +53,19 @@ class Columns(Sheet):
     layout = COLUMNS
 
     def __init__(
-        self, source: Input, format: str, lines: list[str], line_numbers: Sequence[int] = ()
+        self, source: Input, format: str, lines: Lines, line_numbers: Sequence[int] = ()
     ) -> None:
         self.source, self.format = source, format
         self.line_numbers = np.array(line_numbers or np.arange(1, len(lines) + 1), np.int64)
-        numbering: Numbering[str] = Numbering()
-        self.numbers = numbering.of(lines)  # of each line of the file, among the different ones
-        self.different = list(numbering)
+        self.different, self.numbers = lines.different, lines.numbers
         self.cells = [cells_of(line) for line in self.different]
         self.width = self.usual_width()
         self.headings = [""] * self.width
         self.fields: dict[int, NamedRows] = {}
 
         is_blank = self.flags([not cells for cells in self.cells])
-        boundaries = self.flags([bool(BOUNDARY.match(line)) for line in self.different])
-        self.skipped = {"boundaries": int(boundaries.sum())}
+        boundaries = self.flags([line[:1] == "-" for line in self.different])
+        self.skipped = {"boundaries": int(np.sum(boundaries & is_blank))}
         self.token_lines = np.flatnonzero(~is_blank & ~self.other_lines())
         self.take_header()
         if not len(self.token_lines):
@@ -159,7 +161,7 @@ class Columns(Sheet):
         place = index - self.width if index or self.width == 1 else 0
         names: Numbering[str] = Numbering()
         name_of_line = np.zeros(len(self.cells), np.int64)
-        name_of_line[used] = names.of(self.cells[line][place] for line in used.tolist())
+        name_of_line[used] = names.of([self.cells[line][place] for line in used.tolist()])
         return name_of_line[numbers], list(names)
 
     def field(self, index: int) -> NamedRows:
@@ -180,14 +182,13 @@ class Columns(Sheet):
                 return index
         return max(self.width - 2, 0)
 
+    @cached_property
     def free_fields(self) -> list[int]:
-        """List the columns from the tokens on, which are left out unless they look like tags."""
+        """All columns but the sentences' ids, and the tokens unless they look like tags."""
         first = self.word_field()
-        words = self.field(first)
-        may_be_tags = set(filter(looks_like_a_tag, words.names)) | set(
-            self.field(self.width - 1).names
-        )
-        has_words = words.share_of(may_be_tags) <= 0.5
+        words, lasts = self.field(first), self.field(self.width - 1).counts
+        sample = [words[token] for token in range(min(len(words.rows.items), SAMPLE))]
+        has_words = 2 * sum(x in lasts or looks_like_a_tag(x) for x in sample) <= len(sample)
         return [
             index
             for index in range(self.width)
@@ -197,12 +198,12 @@ class Columns(Sheet):
     def may_hide_a_prediction(self, index: int, gold: Sheet) -> bool:
         """A column after the tokens may, if it has no letters and gold has no such column."""
         is_added = bool(self.headings[index]) or self.width > len(gold.headings)
-        is_free = index > self.word_field() and index in self.free_fields()
+        is_free = index > self.word_field() and index in self.free_fields
         return is_added and is_free and not self.field(index).has_letters
 
     def words(self, tags: int) -> NamedRows | None:
         first = self.word_field()
-        if first not in self.free_fields():
+        if first not in self.free_fields:
             return self.field(first)
         is_tag_first = (tags, self.width) == (0, 2) and self.field(1).share_of(
             self.field(0).counts

@@ -1,21 +1,23 @@
 """CoNLL-U, and CoNLL-U Plus, whose first line names its columns."""
 
 import re
+from functools import cached_property
 
 from nlspec.tool.scoring.errors import BadData
 from nlspec.tool.scoring.rows import Flags
 
 from .columns import Columns
 from .inputs import Input
+from .lines import Lines
 
 DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")
 STANDARD = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 NO_WORD = re.compile(r"\d+[-.]\d+")  # the id of a multiword token, or of an empty node
 
 
-def declared_columns(source: Input, lines: list[str]) -> list[str] | None:
+def declared_columns(source: Input, lines: Lines) -> list[str] | None:
     """Return the names of a CoNLL-U file's columns, or None if it is no such file."""
-    if declared := next(filter(None, map(DECLARATION.match, lines[:20])), None):
+    if declared := next(filter(None, map(DECLARATION.match, lines.first(20))), None):
         return declared[1].split()
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     is_standard = source.suffix in (".conllu", ".conllup") and first.count("\t") >= 9
@@ -27,7 +29,7 @@ class ConlluColumns(Columns):
 
     blanks = ("_", "*")
 
-    def __init__(self, source: Input, lines: list[str], declared: list[str]) -> None:
+    def __init__(self, source: Input, lines: Lines, declared: list[str]) -> None:
         self.declared = declared
         super().__init__(source, "CoNLL-U", lines)
 
@@ -56,5 +58,6 @@ class ConlluColumns(Columns):
             )
         self.headings = (self.declared + self.headings[len(self.declared) :])[: self.width]
 
+    @cached_property
     def free_fields(self) -> list[int]:
         return [n for n, heading in enumerate(self.headings) if heading.upper() not in STANDARD]

@@ -3,19 +3,23 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Generator, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.core.decoding import decode, tidied
+from nlspec.tool.core.decoding import decode
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import read_bytes, require_readable
+from nlspec.tool.core.pool import in_parallel
 from nlspec.tool.core.shells import quoted
 from nlspec.tool.scoring.data import unused_name
 from nlspec.tool.scoring.errors import BadData, some_of
 
+from .lines import Lines
+
 LARGEST_DATA = 2**29  # bytes in one file
+WORTH_A_WORKER = 2**20
 
 File = str | os.PathLike[str]
 Given = File | Iterable[Any]  # a file, or the items that a file would hold, perhaps by id
@@ -65,17 +69,16 @@ class Input:
         """Return what to type to name a field of this input."""
         return quoted([f"{self.path}:{field}"]) if self.path else repr(field)
 
-    def lines(self) -> list[str]:
+    def lines(self) -> Lines:
         """Read the file's lines. A caller's items have none."""
         if self.path is None:
-            return []
+            return Lines.of([])
         try:
             decoded = decode(read_bytes(self.path, LARGEST_DATA), self.path, self.encoding)
         except UserError as error:
             raise BadData(str(error)) from None
         decoded.warn_of_guess(self.path)
-        lines = tidied(decoded.text).replace("\n\ufeff", "\n").split("\n")
-        return lines if lines[-1] else lines[:-1]
+        return Lines.in_text(decoded.text)
 
     def named_index(self, headings: Sequence[str]) -> int | None:
         """Return the index of the field that the user named, or None if none was named.
@@ -97,6 +100,12 @@ class Input:
             f"{self.path} has no column or field {self.field!r}.{suggestion(self.field, headings)}"
             f" It has: {some_of(names) or 'none'}."
         )
+
+
+def lines_of(inputs: list[Input], workers: int) -> Generator[Lines, None, None]:
+    """Yield each input's lines. Large files are split by workers, while the caller goes on."""
+    sizes = [each.path.stat().st_size if each.path else 0 for each in inputs]  # a pipe has none
+    return in_parallel(Input.lines, inputs, workers if min(sizes) >= WORTH_A_WORKER else 1)
 
 
 def is_number(field: str) -> bool:

@@ -1,5 +1,7 @@
 """Reading gold, the systems and the training file into one record."""
 
+from contextlib import closing
+
 import numpy as np
 
 from nlspec.tool.core.display import warn
@@ -12,8 +14,9 @@ from nlspec.tool.scoring.schemes import BARE, NO_KIND, SCHEMES, Marks
 from .alignment import require_alignment
 from .choosing import gold_and_predicted, gold_field, system_field
 from .ids import order_by_id
-from .inputs import Input
+from .inputs import Input, lines_of
 from .layouts import open_sheet
+from .lines import Lines
 from .sheets import COLUMNS, LAYOUTS, Tagged
 from .tags import gold_marks, marks_beside, tags_of
 
@@ -26,17 +29,20 @@ def read_label_data(
     train: Input | None,
     scheme: str | None,
     layout: str | None,
+    workers: int = 1,
 ) -> LabelData:
     """Read all inputs, and line the systems up with gold. With no systems, gold has its own."""
     schemes = schemes_in(scheme)
     if layout is not None:
         require_one_of(layout, LAYOUTS, "layout")
     if systems:
-        sheet = open_sheet(gold, layout)
-        reader = Reader(sheet.tagged(gold_field(sheet)), *schemes, layout)
-        marks = {name: reader.system(systems[name]) for name in with_progress(systems, "reading")}
+        with closing(lines_of([gold, *systems.values()], workers)) as lines:
+            sheet = open_sheet(gold, next(lines), layout)
+            reader = Reader(sheet.tagged(gold_field(sheet)), *schemes, layout)
+            names = with_progress(systems, "reading")
+            marks = {name: reader.system(systems[name], next(lines)) for name in names}
     elif gold.path:
-        tagged, predicted = gold_and_predicted(open_sheet(gold, COLUMNS))
+        tagged, predicted = gold_and_predicted(open_sheet(gold, gold.lines(), COLUMNS))
         reader = Reader(tagged, *schemes, layout)
         marks = {gold.path.name: reader.prediction(predicted, None)}
     else:
@@ -77,9 +83,9 @@ class Reader:
         self.ids = gold.sheet.ids()
         self.readings = [reading_of(gold, "gold", self.marks)]
 
-    def system(self, source: Input) -> Marks:
+    def system(self, source: Input, lines: Lines) -> Marks:
         """Read a system's file, in the order of gold's ids if both have ids."""
-        sheet = open_sheet(source, self.layout, self.gold.tags)
+        sheet = open_sheet(source, lines, self.layout, self.gold.tags)
         ids = sheet.ids()
         if order := order_by_id(self.ids, ids):
             sheet.reorder(order)
@@ -96,7 +102,7 @@ class Reader:
 
     def training(self, source: Input) -> Marks:
         """Read the file from which the baselines learn."""
-        sheet = open_sheet(source, self.layout)
+        sheet = open_sheet(source, source.lines(), self.layout)
         tagged = sheet.tagged(gold_field(sheet))
         require_tokens(tagged)
         marks = self.marks_of(tagged, BARE if self.systems_scheme == BARE else None)

@@ -10,23 +10,23 @@ from .choosing import TAG_HEADING, is_header
 from .columns import EMPTY, Columns, cells_of
 from .conllu import ConlluColumns, declared_columns
 from .inputs import Input
+from .lines import Lines
 from .records import Records, is_record, read_records
 from .sentences import Sentences, pieces
-from .sheets import COLUMNS, SENTENCES, NamedRows, Sheet
+from .sheets import COLUMNS, SAMPLE, SENTENCES, NamedRows, Sheet
 from .tables import Row, Table, no_table, read_table
 from .tags import INTEGER, SPECIAL, UNMARKED, looks_like_a_tag
 
-SAMPLE = 1000  # lines, from which the layout is told
 
-
-def open_sheet(source: Input, layout: str | None, gold: NamedRows | None = None) -> Sheet:
-    """Read an input whole. `layout` decides where both are possible, or else `gold` does."""
-    lines = source.lines()
+def open_sheet(
+    source: Input, lines: Lines, layout: str | None, gold: NamedRows | None = None
+) -> Sheet:
+    """Take an input apart. `layout` decides where both are possible, or else `gold` does."""
     if records := read_records(source, lines):
         return Sentences(as_sentences(records))
     if declared := declared_columns(source, lines):
         return ConlluColumns(source, lines, declared)
-    sample = [line for line in lines[:SAMPLE] if not line.startswith("#")]
+    sample = [line for line in lines.first(SAMPLE) if not line.startswith("#")]
     has_tabs = all("\t" in line for line in sample if line.strip())
     if source.suffix in (".csv", ".tsv") or (has_tabs and not is_in_blocks(sample)):
         table = read_table(source, lines)
@@ -94,11 +94,13 @@ def are_all_tags(rows: list[Row]) -> bool:
     are_bare = not any(looks_like_a_tag(cell) for cell in set(cells) - set(UNMARKED))
     labels = {row[-1] for row in rows} if are_bare else set()
     tags = labels | set(filter(is_tag_or_id, set(cells)))
+    if not all(map(INTEGER.fullmatch, cells)):  # then the integers rather number the tokens
+        tags = {tag for tag in tags if not INTEGER.fullmatch(tag)}
     firsts = [row[0] for row in rows]
     return all(sum(x in tags for x in some) > 0.7 * len(some) for some in (firsts, cells))
 
 
-def line_records(source: Input, lines: list[str]) -> Records:
+def line_records(source: Input, lines: Lines) -> Records:
     """Make a record of each line, but for comments and a header."""
     items = {number: line for number, line in enumerate(lines, 1) if is_record(line)}
     skipped = {"comments": sum(bool(line.strip()) for line in lines) - len(items)}
@@ -150,6 +152,6 @@ def table_columns(source: Input, table: Table) -> Columns:
     lines = [
         "\t".join(" ".join(cell.split()) or EMPTY for cell in row) for row in table.rows.values()
     ]
-    columns = Columns(source, table.format, lines, list(table.rows))
+    columns = Columns(source, table.format, Lines.of(lines), list(table.rows))
     columns.skipped["comments"] += table.comments
     return columns

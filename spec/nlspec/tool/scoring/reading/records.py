@@ -13,6 +13,7 @@ from nlspec.tool.scoring.errors import BadData, some_of
 
 from .ids import ID_FIELD, Ids, ids_among
 from .inputs import Input
+from .lines import Lines
 
 JSON_LINES = (".jsonl", ".ndjson")
 OPENING = re.compile(r'\s*(\{\s*".*":|\[\s*\[?".*\]\s*$)')  # of a file that has no such suffix
@@ -30,7 +31,7 @@ class Records:
     @cached_property
     def keys(self) -> list[Any]:
         """The fields of the first record, which stand for those of all. A bare value has None."""
-        first = next(iter(self.items.values()), None)
+        first = self.items[min(self.items)] if self.items else None
         return list(first) if isinstance(first, Mapping) else [None]
 
     @property
@@ -61,7 +62,7 @@ class Records:
         return ids_among(self.source, fields, list(self.items))
 
 
-def read_records(source: Input, lines: list[str]) -> Records | None:
+def read_records(source: Input, lines: Lines) -> Records | None:
     """Read an input as records, or return None if it is a file that is not JSON."""
     if source.path is None:
         return Records(source, "Python", dict(enumerate(source.items, 1)))
@@ -79,7 +80,7 @@ def read_records(source: Input, lines: list[str]) -> Records | None:
     return Records(source, "JSON Lines", by_place(source, items), {"comments": comments})
 
 
-def whole_file(source: Input, value: Any, lines: list[str]) -> Records:
+def whole_file(source: Input, value: Any, lines: Lines) -> Records:
     """Make the records of a file that is one JSON value: an array of them, or just one."""
     is_one_line = source.suffix in JSON_LINES and sum(map(is_record, lines)) == 1
     if not isinstance(value, list) or is_one_line:

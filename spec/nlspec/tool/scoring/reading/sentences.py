@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,12 +55,10 @@ class Sentences(Sheet):
 
     def may_hide_a_prediction(self, index: int, gold: Sheet) -> bool:
         """Any list may, such as one of spans, and so may a sentence without letters."""
-        first = next(iter(self.records.items.values()))[self.records.keys[index]]
+        first = self.records.items[min(self.records.items)][self.records.keys[index]]
         if isinstance(first, list | tuple | np.ndarray) or A_LIST.fullmatch(str(first)):
             return self.headings[index].lower() not in WORD_FIELDS
-        return (
-            " " in str(first) and index in self.free_fields() and not self.field(index).has_letters
-        )
+        return " " in str(first) and index in self.free_fields and not self.field(index).has_letters
 
     def field(self, index: int) -> NamedRows:
         if index not in self.fields:
@@ -86,8 +85,9 @@ class Sentences(Sheet):
             sentences.append(sentence)
         return sentences
 
+    @cached_property
     def free_fields(self) -> list[int]:
-        """List the fields that every record has as a sentence, but for the tokens and the ids."""
+        """The fields that every record has as a sentence, but for the tokens and the ids."""
         free = []
         for index, heading in enumerate(self.headings):
             if heading.lower() not in WORD_FIELDS and not ID_FIELD.fullmatch(heading):
@@ -112,7 +112,7 @@ class Sentences(Sheet):
                     f"{counted(lengths[first], 'tag')}. Give each token one tag."
                 )
             return words
-        for index in self.free_fields() if self.is_text else []:
+        for index in self.free_fields if self.is_text else []:
             other = self.field(index)
             is_tags = other.share_of(self.field(tags).counts) > 0.5
             if not is_tags and np.array_equal(other.rows.lengths, lengths):
@@ -129,4 +129,4 @@ class Sentences(Sheet):
     def reorder(self, order: list[int]) -> None:
         items = list(self.records.items.items())
         self.records = replace(self.records, items=dict(items[index] for index in order))
-        self.headings, self.fields = self.records.headings, {}
+        self.fields = {}

@@ -15,6 +15,7 @@ from .ids import Ids
 from .inputs import Input
 
 COLUMNS, SENTENCES = LAYOUTS = ("columns", "sentences")  # a token on each line, or a sentence
+SAMPLE = 1000  # lines, from which the layout and the column of tokens are told
 WORD_FIELDS = ("tokens", "words", "token", "word", "form")
 
 
@@ -71,9 +72,10 @@ class Sheet(ABC):
     def field(self, index: int) -> NamedRows:
         """Return a field, sentence by sentence. Refuse one that has no value for each token."""
 
+    @cached_property
     @abstractmethod
     def free_fields(self) -> list[int]:
-        """List the fields that may hold tags, as far as the format says."""
+        """The fields that may hold tags, as far as the format says."""
 
     @abstractmethod
     def may_hide_a_prediction(self, index: int, gold: "Sheet") -> bool:

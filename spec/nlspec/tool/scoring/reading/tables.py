@@ -2,12 +2,14 @@
 
 import csv
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import dropwhile
 
 from nlspec.tool.scoring.errors import BadData
 
 from .inputs import LARGEST_DATA, Input
+from .lines import Lines
 
 Row = list[str]
 # How the cells may be parted, the likeliest first. Excel writes semicolons in much of the world,
@@ -30,7 +32,7 @@ class Table:
         return next(filter(None, self.rows.values()), [])
 
 
-def read_table(source: Input, lines: list[str]) -> Table | None:
+def read_table(source: Input, lines: Lines) -> Table | None:
     """Read lines as a table, or return None if no dialect gives rows of one width.
 
     One column counts as a table only in a file that is named .csv.
@@ -43,7 +45,7 @@ def read_table(source: Input, lines: list[str]) -> Table | None:
     return table_in(lines, COMMAS[0]) if source.suffix == ".csv" else None
 
 
-def table_in(lines: list[str], dialect: Dialect) -> Table | None:
+def table_in(lines: Lines, dialect: Dialect) -> Table | None:
     """Read lines in one dialect, or return None if it does not fit."""
     delimiter, has_quotes = dialect
     body = list(dropwhile(lambda line: line.startswith("# ") and delimiter not in line, lines))
@@ -64,7 +66,7 @@ def table_in(lines: list[str], dialect: Dialect) -> Table | None:
     return Table("TSV" if delimiter == "\t" else "CSV", rows, len(lines) - len(body))
 
 
-def rows_in(lines: list[str], dialect: Dialect, first_line: int = 1) -> dict[int, Row]:
+def rows_in(lines: Iterable[str], dialect: Dialect, first_line: int = 1) -> dict[int, Row]:
     """Parse lines with the csv module. A row whose cells are all blank becomes an empty one."""
     csv.field_size_limit(LARGEST_DATA)
     delimiter, has_quotes = dialect
@@ -83,9 +85,9 @@ def rows_in(lines: list[str], dialect: Dialect, first_line: int = 1) -> dict[int
     return rows
 
 
-def no_table(source: Input, lines: list[str]) -> BadData:
+def no_table(source: Input, lines: Lines) -> BadData:
     """Make the error for lines that are no table, with the first line that is amiss."""
-    delimiter = max(",;\t", key=lambda mark: "".join(lines[:5]).count(mark))
+    delimiter = max(",;\t", key=lambda mark: "".join(lines.first(5)).count(mark))
     try:
         rows = rows_in(lines, (delimiter, True))
     except csv.Error as error:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -93,15 +93,18 @@ class Tags:
             )
         return parts
 
-    def marks(self, kinds: Numbering[str], scheme: str | None) -> Marks:
-        """Number the tags' kinds and roles. With no `scheme`, take the one that they fit best."""
+    def marks(self, kinds: Numbering[str], scheme: str | None, shape: Rows) -> Marks:
+        """Number the tags' kinds and roles. With no `scheme`, take the one that they fit best.
+
+        `shape` is any rows of the same lengths.
+        """
         rows = self.tagged.tags.rows
         numbers = np.array([kinds[kind] if kind else NO_KIND for _, kind in self.parts])
-        roles = np.array([ROLES.get(letter, OUTSIDE) for letter, _ in self.parts])
-        marks = Marks(Rows(numbers[rows.items], rows.lengths), roles[rows.items], BARE)
+        roles = np.array([ROLES.get(letter, OUTSIDE) for letter, _ in self.parts], np.int8)
+        marks = Marks(shape.with_items(numbers[rows.items]), roles[rows.items], BARE)
         if self.notation is None:
             return marks
-        return replace(marks, scheme=scheme or self.best_scheme(marks))
+        return marks.called(scheme or self.best_scheme(marks))
 
     def best_scheme(self, marks: Marks) -> str:
         """Name the scheme under which the fewest tags are slips."""
@@ -163,7 +166,7 @@ def tag_ids(tagged: Tagged) -> BadData:
 
 def gold_marks(gold: Tags, kinds: Numbering[str], scheme: str | None) -> Marks:
     """Read gold's tags as marks, and warn of letters that its scheme lacks."""
-    marks = gold.marks(kinds, scheme)
+    marks = gold.marks(kinds, scheme, gold.tagged.tags.rows)
     warn_of_foreign_tags(gold.tagged, marks.foreign_to(marks.scheme), marks.scheme)
     return marks
 
@@ -174,10 +177,13 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
     They are in `scheme`, or else in gold's. Only if most spans have a letter that gold's scheme
     lacks, or one side has bare labels, are they in a scheme of their own.
     """
-    marks = own.marks(kinds, scheme)
+    rows = own.tagged.tags.rows
+    marks = own.marks(
+        kinds, scheme, gold.kinds if np.array_equal(gold.kinds.lengths, rows.lengths) else rows
+    )
     name = own.tagged.source.name
     if scheme or not marks.marked.any():
-        return replace(marks, scheme=marks.scheme if scheme else gold.scheme)
+        return marks if scheme else marks.called(gold.scheme)
     is_foreign = marks.foreign_to(gold.scheme)
     is_plainly_another = 2 * np.count_nonzero(marks.spans.count(is_foreign)) > len(
         marks.spans.lasts
@@ -193,7 +199,7 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
             f"{name} is scored as it is written, in gold's {gold.scheme}, though it fits "
             f"{marks.scheme} better. If it is in that, give --scheme {gold.scheme},{marks.scheme}."
         )
-    return replace(marks, scheme=gold.scheme)
+    return marks.called(gold.scheme)
 
 
 def warn_of_foreign_tags(tagged: Tagged, is_foreign: Flags, scheme: str) -> None:

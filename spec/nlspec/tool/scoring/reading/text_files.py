@@ -51,7 +51,7 @@ def read_text_file(source: Input, is_reference: bool) -> TextFile:
         table = read_table(source, lines)
         if table and (is_table or table.format == "TSV" or source.field != "1"):
             return from_table(source, table)
-        cells = re.split("[,;\t]", lines[0]) if lines else []
+        cells = re.split("[,;\t]", "".join(lines.first(1)))
         has_header = any(map(HEADING.fullmatch, cells))
         if source.field in cells and len(cells) == 1:
             return from_table(source, Table("lines", {n: [x] for n, x in enumerate(lines, 1)}, 0))
