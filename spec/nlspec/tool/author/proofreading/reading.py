@@ -19,7 +19,7 @@ from nlspec.tool.core.figures import figures
 
 from . import printouts, settings
 from .facts import Values, values_of, with_margins
-from .sentences import Placer, figures_in
+from .placing import Placer, figures_in
 from .spots import Spot, number_of
 
 MOST_TEXT = 2**20  # characters, a notebook's pictures aside
