@@ -196,3 +196,11 @@ def test_quotes_are_tokens_in_a_file_with_tabs(tmp_path):
     for name, text in {"gold.tsv": GOLD, "mine.tsv": MINE}.items():
         save(tmp_path / name, text.replace("Anna", '"').replace("Hill", '"'))
     assert score(tmp_path, "labels", "gold.tsv", "mine.tsv").result["size"]["tokens"] == 8
+
+
+def test_a_table_as_a_spreadsheet_saves_it(tmp_path):
+    save(
+        tmp_path / "gold.csv", "sep=;\nSentence #;Word;Tag;\n1;New;B-x;\n;;;\n;York;I-x;\n2;is;O;\n"
+    )
+    size = score(tmp_path, "labels", "gold.csv", "gold.csv").result["size"]
+    assert (size["sentences"], size["spans"]) == (2, 1)

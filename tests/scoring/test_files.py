@@ -196,10 +196,11 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a.csv:3", "a b,c d\ne f,g h\n", "has no column or field '3'. It has: 1, 2."),
         ("a.csv:pred", "pred,ref\na,b\na,b,c\n", "a.csv:3 has 3 columns, and most rows 2"),
         ("a.csv:pred", 'pred,ref\n"a,b\n', "Is a quote left open?"),
+        ("a.csv", "id\n1\n2\n3\n4\n", "has no one field of texts. It has: id."),
         ("a.csv:x", "x,x\na,b\n", "twice. Type a.csv:1 or a.csv:2."),
         ("a.csv:2", "giris,ozet\na b,c d\n", "may be a header. If it is, name the column"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_texts_that_are_refused(tmp_path, name, text, message):
     save(tmp_path / "reference", REFERENCE)

@@ -149,6 +149,7 @@ class Columns(Sheet):
         """Count each sentence's tokens. A blank line opens one, and so does a new sentence id."""
         opens = np.diff(blanks_before, prepend=-1) > 0
         if (index := self.sentence_field()) is not None:
+            opens[1:] &= self.format == "CoNLL"  # in a table with ids, a blank row means nothing
             numbers, names = self.column(index)
             filled = np.flatnonzero(np.array([name != EMPTY for name in names])[numbers])
             opens[filled[np.diff(numbers[filled], prepend=-1) != 0]] = True

@@ -1,11 +1,13 @@
 """CSV and TSV, as rows of cells."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import dropwhile
 
+from nlspec.tool.core.display import counted
 from nlspec.tool.scoring.errors import BadData
 
 from .inputs import LARGEST_DATA, Input
@@ -48,7 +50,8 @@ def read_table(source: Input, lines: Lines) -> Table | None:
 def table_in(lines: Lines, dialect: Dialect) -> Table | None:
     """Read lines in one dialect, or return None if it does not fit."""
     delimiter, has_quotes = dialect
-    body = list(dropwhile(lambda line: line.startswith("# ") and delimiter not in line, lines))
+    preamble = re.compile(f"sep=.$|# [^{delimiter}]*$")  # Excel's own line, or a comment
+    body = list(dropwhile(preamble.match, lines))
     try:
         rows = rows_in(body, dialect, first_line=len(lines) - len(body) + 1)
     except csv.Error:
@@ -97,7 +100,7 @@ def no_table(source: Input, lines: Lines) -> BadData:
     for line, row in rows.items():
         if row and len(row) != usual:
             return BadData(
-                f"{source.at(line)} has {len(row)} columns, and most rows {usual}. Put a cell that "
+                f"{source.at(line)} has {counted(len(row), 'column')}, and most rows {usual}. Put a cell that "
                 f"holds {delimiter!r} in quotes. A file with a text on each line is named .txt."
             )
     return BadData(f"{source.path} has one column, so leave out :{source.field}.")

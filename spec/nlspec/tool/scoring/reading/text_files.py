@@ -102,11 +102,11 @@ def only_text_field(source: Input, headings: Sequence[str], first: Sequence[Any]
     possible = [
         index
         for index, value in enumerate(first)
-        if isinstance(value, str | list | tuple)
+        if not isinstance(value, int | float | dict)
         and not ID_FIELD.fullmatch(headings[index])
         and not (not headings[index] and is_number(str(value)))
     ]
-    if len(possible) == 1 or len(headings) == 1:
+    if len(possible) == 1 or headings == [""]:
         return possible[0] if possible else 0
     choices = [
         f"\n  {source.with_field(headings[index] or index + 1)}  "
