@@ -7,21 +7,26 @@ ones, which measure the spec, are written only when they are named.
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
+from statistics import correlation, fmean
 
+from nlref import token_accuracy
 from nlref.fiction import Fiction, Kind
 from nlref.values import Note
 from nlspec.lessons.claims import CLAIMS
-from nlspec.lessons.errata import ERRATA
+from nlspec.lessons.errata import ERRATA, trusted_by_a
+from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
 from nlspec.tool.author.generated_blocks import block, contents, rewritten
+from nlspec.tool.author.sweep import following_seeds
 from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
 from nlspec.tool.check.inputs.small import ENUMERATIONS
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.versions import LEDGER, ledger, spec_version
 from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.display import grid
+from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures
 from nlspec.tool.core.folders import PUBLISHED
@@ -120,6 +125,24 @@ def errata():
     )
 
 
+def toss_of_a_coin():
+    """The erratum of that name over 40 other seeds."""
+    fiction = read_fiction(PUBLISHED)
+    studies = [Study(replace(fiction, seed=seed)) for seed in following_seeds(fiction, 40)]
+    own, *others = (ERRATA["toss_of_a_coin"].measure(x) for x in [Study(fiction), *studies])
+    leads = [
+        token_accuracy(x.gold, x.rows["A"]) - token_accuracy(x.gold, x.rows["B"]) for x in studies
+    ]
+    together = correlation([len(trusted_by_a(study)) for study in studies], leads)
+    return wrapped(
+        f"Over the first {len(studies)} of those seeds, A trusts "
+        f"{fmean(each['trusted'] for each in others):.1f} of the {own['phrases']} phrases of "
+        f'"{own["kind"]}" on average, and at the published seed {own["trusted"]}. The number of '
+        f"all phrases that it trusts has a correlation of {together:.2f} with its lead over B on "
+        "tokens."
+    )
+
+
 def catalogue():
     found = [(mistake, examined_mistake(mistake)) for mistake in MISTAKES]
     counts = {
@@ -165,6 +188,7 @@ QUICK = {make.__name__: make for make in (notes, operations, size, axes, bounds,
 SLOW = {
     "catalogue": catalogue,
     "sturdier": sturdier,
+    "toss-of-a-coin": toss_of_a_coin,
     "port-edits": port_edits,
     "libraries": tables.by_note,
     "differences": tables.differences,

@@ -255,21 +255,21 @@ def test_a_lesson_is_held_to_its_own_fiction(repo, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("slip", "part", "said"),
+    ("slip", "parts", "said"),
     [
-        (("only 0.6362", "only 0.6326"), "text", "0.6326 should be 0.6362"),
-        (("(found & wanted)", "(found | wanted)"), "code", "Look first at NL60"),
-        ((TEXT, "Milk and eggs."), "text", "There is no figure in"),
+        (("only 0.6362", "only 0.6326"), ["text"], "0.6326 should be 0.6362"),
+        (("(found & wanted)", "(found | wanted)"), ["output", "code"], "Look first at NL60"),
+        ((TEXT, "Milk and eggs."), ["text"], "There is no figure in"),
     ],
     ids=["figure", "code", "no lesson"],
 )
-def test_a_slip_in_a_lesson_fails_its_own_test(repo, slip, part, said):
+def test_a_slip_in_a_lesson_fails_its_own_test(repo, slip, parts, said):
     repo.save("lesson.txt", edited(TEXT, slip))
     repo.save("test_it.py", LESSONS.format(FEW))
     done = repo.pytest()
-    assert failed(done) == [f"lesson.txt::{part}"]
+    assert failed(done) == [f"lesson.txt::{part}" for part in parts]
     assert said in done.text
-    assert f"test_it.py::test_lesson[lesson.txt::{part}]'" in done.text
+    assert f"test_it.py::test_lesson[lesson.txt::{parts[-1]}]'" in done.text
 
 
 def test_a_lesson_whose_fiction_breaks_a_conclusion_gets_a_warning(repo):

@@ -96,6 +96,7 @@ def parametrize_with_tables(
 def parametrize_with_lessons(
     *lessons: FilePath,
     fiction: FilePath | None = None,
+    pins: FilePath | None = None,
     only: str | Iterable[str] = (),
     quick: bool = False,
     deep: bool = False,
@@ -105,10 +106,11 @@ def parametrize_with_lessons(
     python: str | None = None,
     encoding: str | None = None,
 ) -> pytest.MarkDecorator:
-    """Give a test the parameter `check`, for the text of each lesson and for its code.
+    """Give a test the parameter `check`, for each lesson's text, its output and its code.
 
     `fiction` is the file of the fiction that the lessons are written for, which is the published
-    one by default. The rest are the flags of `nlspec check`, and apply to the code.
+    one by default. `pins` is the file that `nlspec proofread --write-pins` wrote. The rest are the
+    flags of `nlspec check`, and apply to the code.
     """
     flags = dict(locals())
     here = _test_file()
@@ -119,10 +121,11 @@ def parametrize_with_lessons(
         own = _fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding)
         other = None if own == published() else own
         proofreader = Proofreader(own)
+        pinned = proofreader.pins(here.find(pins), encoding) if pins else None
         for name in lessons:
             path = here.find(name)
             options = Options.from_flags(flags, target=str(path), fiction=other)
-            for part, test in lesson_tests(path, proofreader, options).items():
+            for part, test in lesson_tests(path, proofreader, options, pinned).items():
                 check = here.repeatable(test)
                 parameters.append(pytest.param(check, id=f"{os.fspath(name)}::{part}"))
     return pytest.mark.parametrize("check", parameters)

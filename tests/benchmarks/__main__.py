@@ -10,7 +10,7 @@ import sys
 
 from tests.generated import rewrite
 
-from . import commands, operations, scoring
+from . import commands, operations, proofreading, scoring
 
 PARTS = {
     "operations": operations.table,
@@ -19,6 +19,8 @@ PARTS = {
     "commands": commands.table,
     "sweep": commands.sweep,
     "scoring": scoring.table,
+    "misprints": proofreading.misprints,
+    "long-lessons": proofreading.long_lessons,
 }
 
 for name in sys.argv[1:] or PARTS:

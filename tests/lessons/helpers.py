@@ -3,10 +3,16 @@
 import io
 import json
 from contextlib import redirect_stdout
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
+from nlspec.tool.author.proofreading.reading import Proofreader
 from nlspec.tool.core.documents import Document
+from nlspec.tool.core.fictions import published
+from nlspec.tool.core.folders import PUBLISHED
+
+from ..helpers import edited, handed, nlspec, save
 
 PRIMER = Path(__file__).with_name("primer.txt")
 TEXT = PRIMER.read_text("utf-8")
@@ -39,3 +45,30 @@ def printed_by(path):
 
 def line_of(text, words):
     return text[: text.index(words)].count("\n") + 1
+
+
+@cache
+def proofreader():
+    return Proofreader(published())
+
+
+def proofread(*arguments):
+    done = nlspec("proofread", *arguments, "--format=json")
+    assert done.returncode < 2, done.text
+    return done.returncode, json.loads(done.stdout)
+
+
+def findings_of(*arguments):
+    return [(x["line"], x["printed"], x["expected"]) for x in proofread(*arguments)[1]["findings"]]
+
+
+def real_lessons():
+    return sorted(handed("NLSPEC_LESSONS").glob("lesson-*.txt"))
+
+
+def five_kinds(path):
+    """The published fiction with a fifth kind, whose phrases have an apostrophe."""
+    phrases = json.dumps([f"boru {n}'de damla" for n in "abcdefghijkl"])
+    kind = f'[[kinds]]\nname = "leak"\nshare = 0.1\ncanonical = "su var"\nphrases = {phrases}\n'
+    text = edited(PUBLISHED.read_text("utf-8"), ("share = 0.46", "share = 0.36"))
+    return save(path, f"{text}\n{kind}")

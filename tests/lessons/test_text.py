@@ -2,37 +2,32 @@
 
 import json
 import re
-from functools import cache
 
 import pytest
 
-from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
+from nlspec.tool.author.proofreading.reading import read_lesson
 from nlspec.tool.author.proofreading.spots import format_like
-from nlspec.tool.core.fictions import published
 
-from ..helpers import edited, handed, nlspec, save
-from .helpers import PRIMER, TEXT, as_markdown, as_notebook, line_of, printed_by
+from ..helpers import edited, nlspec, save
+from .helpers import (
+    PRIMER,
+    TEXT,
+    as_markdown,
+    as_notebook,
+    line_of,
+    printed_by,
+    proofread,
+    proofreader,
+    real_lessons,
+)
+from .misprints import WAYS, Lesson
 
 OTHER = ["--seed=77", "--set=thresholds.phrase=0.795", "--set=thresholds.selector=0.8"]
 
 
-@cache
-def proofreader():
-    return Proofreader(published())
-
-
-def findings_in(folder, text):
-    reading = proofreader().read(read_lesson(save(folder / "lesson.txt", text)))
+def findings_in(folder, text, name="lesson.txt"):
+    reading = proofreader().read(read_lesson(save(folder / name, text)))
     return [(spot.line.number, spot.printed, spot.expected) for spot in reading.findings]
-
-
-def proofread(*arguments):
-    done = nlspec("proofread", *arguments, "--format=json")
-    return done.returncode, json.loads(done.stdout)
-
-
-def real_lessons():
-    return sorted(handed("NLSPEC_LESSONS").glob("lesson-*.txt"))
 
 
 def test_a_finding_reads_as_a_linters(tmp_path):
@@ -44,7 +39,7 @@ def test_a_finding_reads_as_a_linters(tmp_path):
     assert f"a.txt:{line}: 0.6326 should be 0.6362 (procedures / copy / precision)" in done.stdout
 
 
-def test_no_code_is_run(tmp_path):
+def test_without_the_flag_no_code_is_run(tmp_path):
     path = save(tmp_path / "a.txt", f"{TEXT}\nopen({str(tmp_path / 'ran')!r}, 'w')\n")
     assert proofread(path)[0] == 0 and not (tmp_path / "ran").exists()
 
@@ -78,45 +73,53 @@ def test_a_misprint_is_found_with_what_is_right(tmp_path, right, wrong, expected
         ("| system | token | entity |\n|---|---|---|\n| B | 0.8378 | 0.6779 |", ["0.6036"]),
         ("Others report 0.5123, on 42 texts.", [None, None]),
         ("It gets 0.63b2.", ["0.6362"]),
+        ("The copy gets _0.9999_ on __precision__.", ["0.6362"]),
+        ("The selector gets .1234 on precision.", ["0.8948"]),
+        ("The copy gets\n0.6326. That is its precision-0.6362 or so.", ["0.6362"]),
+        ("A note has a length of\n6.16. That is little.", ["6.61"]),
+        ("On tokens the order is B > A >\nC > D.", []),
+        ("On tokens the order is B > C > D, and on entities it is A = B > C.", ["A > B > C"]),
+        ("| metric | A | B |\n|---|---|---|\n| token | 0.8136 | 0.8136 |", ["0.8378"]),
+        ("metric   best  baseline\ntoken  0.8378    0.3790", ["0.3970"]),
+        ("| metric | best |\n|---|---|\n| document-level accuracy | `0.9000` |", ["1.0000"]),
+        ("| system | token (%) |\n|---|---|\n| B | 83.87 |", ["83.78"]),
+        ("| system | seconds | token | ROUGE-L F1 |\n|-|-|-|-|\n| B | 3.1 | 0.8378 | 0.5 |", []),
+        ("system   token  time (s)\nB       0.8378       3.1", []),
+        ("| system | tokn | entity |\n|---|---|---|\n| B | 0.5 | 0.6036 |", [None]),
+        ("| system | token |\n|---|---|\n| B | 0.8378 |\n| mine | 0.5000 |", [None]),
+        ("Version1.5 and O.6362 and 1,2 are no names.", [None, None, None]),
     ],
 )
 def test_sentences_and_tables_of_other_shapes(tmp_path, sentence, findings):
     assert [expected for _, _, expected in findings_in(tmp_path, sentence)] == findings
 
 
-def misprints(path, step):
-    """Some of a lesson's numbers, each with the text in which its last digit is off."""
-    reading = proofreader().read(read_lesson(path))
-    assert reading.findings == []
-    numbers = [spot for spot in reading.spots if re.fullmatch(r"[+\d.,]{3,}", spot.printed)]
-    in_prose = [spot for spot in numbers if not spot.in_column and not spot.line.is_code]
-    text = reading.document.text
-    for spot in {*in_prose, *numbers[::step]}:
-        at = spot.line.start + spot.end - 1
-        yield spot, f"{text[:at]}{(int(text[at]) + 3) % 10}{text[at + 1 :]}"
-
-
 @pytest.mark.parametrize("number", [0, 1, 2], ids=["primer", "lesson-1", "lesson-2"])
 @pytest.mark.slow
-def test_one_misprint_gives_a_finding_on_its_line_alone(tmp_path, number, pytestconfig):
-    step = 1 if pytestconfig.option.deep else 23
-    for spot, text in misprints(real_lessons()[number - 1] if number else PRIMER, step):
-        found = [(line, expected) for line, _, expected in findings_in(tmp_path, text)]
-        assert found == [(spot.line.number, spot.printed)]
+def test_a_misprint_is_found_on_its_line_and_never_made_worse(number, pytestconfig):
+    lesson = Lesson(real_lessons()[number - 1] if number else PRIMER, proofreader())
+    for turn, way in enumerate(WAYS):
+        for spot, document in lesson.misprints(way, 1 if pytestconfig.option.deep else 29 + turn):
+            pinned, guessed = (lesson.outcome(spot, document, each) for each in (True, False))
+            assert pinned.is_found and pinned.is_mended, (way, spot)
+            assert guessed.is_found or way == "another true figure", (way, spot)
+            assert not guessed.is_miswritten, (way, spot)
 
 
-def test_every_figure_of_the_real_lessons_is_placed_and_agrees():
-    status, report = proofread(*real_lessons())
-    assert (status, report["findings"]) == (0, [])
-    for path in real_lessons():
-        reading = proofreader().read(read_lesson(path))
-        decimals = [
-            len(re.findall(r"\d\.\d", line.text))
-            for line in reading.document.lines
-            if not line.is_code
-        ]
-        placed = [s for s in reading.spots if "." in s.printed and not s.line.is_code]
-        assert len(placed) == sum(decimals)
+def test_every_number_of_the_real_lessons_is_accounted_for_and_agrees():
+    status, report = proofread(*real_lessons(), "--run")
+    assert (status, report["findings"], report["output_lines"]) == (0, [], 38)
+    lines = [line for path in real_lessons() for line in read_lesson(path).lines]
+    numbers = re.findall(r"\d+(?:[.,]\d+)*", " ".join(x.text for x in lines if not x.is_code))
+    names = re.findall(r"NL\d|\d-gram|\d filler", " ".join(x.text for x in lines if not x.is_code))
+    assert report["numbers"] == {
+        "total": len(numbers),
+        "agree": len(numbers) - len(names),
+        "wrong": 0,
+        "listed": 0,
+        "no_figure": len(names),
+        "not_ours": 0,
+    }
 
 
 @pytest.mark.parametrize("real", [False, True], ids=["primer", "real"])
@@ -209,11 +212,16 @@ def test_a_copy_keeps_the_files_form(tmp_path, name, encoding, line_end):
         (["empty.txt"], "there is no figure"),
         (["bad.ipynb"], "not a notebook"),
         (["bad.txt"], "bad.txt, line 2"),
+        (["a.txt", "list.txt"], "there is no figure in list.txt"),
+        (["page.html"], "is HTML, which cannot be proofread"),
+        (["page.txt"], "is reStructuredText"),
+        (["a.txt", "--run", "--timeout=0"], "--timeout"),
     ],
 )
 def test_trouble(tmp_path, arguments, said):
     wrong = edited(TEXT, ("0.5859", "0.5858"))
     files = {"a.txt": wrong, "other/a.txt": wrong, "empty.txt": "", "bad.ipynb": "{}"}
+    files |= {"list.txt": "1. eggs\n2. milk", "page.html": "0.6362", "page.txt": ".. code:: python"}
     for name, text in (files | {"bad.txt": "Words.\ndef f(:\n    pass"}).items():
         save(tmp_path / name, text)
     done = nlspec("proofread", *arguments, cwd=tmp_path)
@@ -223,4 +231,36 @@ def test_trouble(tmp_path, arguments, said):
 
 def test_a_number_is_spelt_as_it_was_printed():
     assert format_like("3,305", 12345) == "12,345" and format_like("+0.4408", 0.5) == "+0.5000"
-    assert format_like("0.40", 0.795, exactly=True) == "0.795" and format_like("74%", 0.8) == "80%"
+    assert format_like("0.40", 0.795, None) == "0.795" and format_like("74%", 0.8) == "80%"
+
+
+def test_the_counts_add_up(tmp_path):
+    text = """\
+    In 2004, NL60 had 2-grams. The copy has 0.6326 on precision, and 1.0000 on recall.
+
+    | system | token | seconds |
+    |---|---|---|
+    | B | 0.8378 | 3.5 |
+    """
+    said = nlspec("proofread", save(tmp_path / "a.md", text)).stdout
+    assert (
+        "Numbers outside code: 7. Of those, agreeing: 2, wrong: 1, listed: 1, no figure: 2, in "
+        "columns that are not ours: 1."
+    ) in " ".join(said.split())
+    assert "No code was run" in said and "Without --pins" in said
+
+
+def notebook(source, **data):
+    output = {"output_type": "execute_result", "data": data, "metadata": {}}
+    return json.dumps({"cells": [{"cell_type": "code", "source": source, "outputs": [output]}]})
+
+
+def test_a_notebooks_values_are_read_and_corrected_in_each_of_their_forms(tmp_path):
+    plain = "   procedure  length  precision\n0  copy         6.61     0.1111"
+    html = '<style>td {width: 3px}</style><th>0</th>\n<td width="7">6.61</td><td>0.1111</td>'
+    text = notebook("df", **{"text/plain": plain, "text/html": html})
+    _, report = proofread(save(tmp_path / "a.ipynb", text), "--write", tmp_path / "new")
+    assert [each["expected"] for each in report["findings"]] == ["0.6362"] * 2
+    assert (tmp_path / "new/a.ipynb").read_text() == text.replace("0.1111", "0.6362")
+    stale = notebook("df", **{"text/plain": plain.replace("0.1111", "0.6362"), "text/html": html})
+    assert [printed for _, printed, _ in findings_in(tmp_path, stale, "a.ipynb")] == ["0.1111"]

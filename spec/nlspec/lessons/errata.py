@@ -7,6 +7,8 @@ from typing import Any
 
 from nlref import balanced, label_tokens, overlap, spans, summarize, token_accuracy, tokenize
 from nlref.counting import matches, mean, ratio
+from nlref.fiction import Fiction, Kind
+from nlref.learning import phrase_rates
 from nlref.metrics import marked
 from nlref.notes import draws
 from nlref.values import NONE
@@ -206,6 +208,38 @@ def why_b_leads(study: Study) -> Data:
     lowered = replace(study.fiction, thresholds=replace(thresholds, phrase=thresholds.token))
     a = token_accuracy(study.gold, label_tokens(lowered, "A", study.train, study.blind))
     return {"threshold": thresholds.token, "a": a, "b": study.systems["B"]["token"]}
+
+
+@erratum(
+    "NL72.a-marks-phrases",
+    "B's lead on tokens is told as the systems' own, and not the seed's.",
+    "A's threshold, {threshold}, is about the long-run rate of the {phrases} phrases of '{kind}', "
+    "{long_run_rate}. So A trusts each on the toss of a coin, and under this seed only {trusted}.",
+)
+def toss_of_a_coin(study: Study) -> Data:
+    """It takes the kind whose phrases' long-run rate is nearest to A's threshold."""
+    fiction = study.fiction
+    threshold = fiction.thresholds.phrase
+    kind = min(fiction.kinds, key=lambda kind: abs(long_run_rate(fiction, kind) - threshold))
+    return {
+        "threshold": threshold,
+        "kind": kind.name,
+        "phrases": len(kind.phrases),
+        "long_run_rate": long_run_rate(fiction, kind),
+        "trusted": len(trusted_by_a(study) & set(kind.phrases)),
+    }
+
+
+def long_run_rate(fiction: Fiction, kind: Kind) -> float:
+    """The share of a kind's phrases that stand in notes of that kind, in an endless corpus."""
+    own = kind.share * (1 + fiction.chances.second_phrase)
+    borrowed = fiction.chances.borrowed_phrase / len(fiction.kinds)
+    return ratio(own + kind.share * borrowed, own + borrowed)
+
+
+def trusted_by_a(study: Study) -> set[str]:
+    rates = phrase_rates(study.fiction, study.train)
+    return {phrase for phrase in rates if rates[phrase] > study.fiction.thresholds.phrase}
 
 
 @erratum(

@@ -63,10 +63,15 @@ def lesson_text(file: str, facts: dict[str, Any]) -> str:
     if "fails" in facts or "figures" not in facts:
         return plain(f"{file} does not agree with the spec: see its failures above.")
     figures = f"its {counted(facts['figures'], 'figure')}"
+    shows = ""
+    if "lines" in facts:
+        shows = f" It shows what its code prints ({counted(facts['lines'], 'line')})."
     if "checks" not in facts:
-        return plain(f"{file}: the spec agrees with {figures}. No code of it was checked.")
+        return plain(
+            f"{file}: the spec agrees with {figures}.{shows or ' No code of it was checked.'}"
+        )
     checks = counted(facts["checks"], "check")
-    return plain(f"{file}: its code and {figures} agree with the spec ({checks} passed).")
+    return plain(f"{file}: its code and {figures} agree with the spec ({checks} passed).{shows}")
 
 
 def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from nlspec import __version__
+from nlspec import DEFAULT_TIMEOUT, __version__
 from nlspec.tool.check.flags import CHECK_FLAGS
 
 from .flag_types import count, share
@@ -154,6 +154,15 @@ def for_the_author(commands: Commands) -> None:
     purpose = "check the figures in a lesson's text"
     add = commands.add("proofread", "proofreading", purpose, *FICTION, "--format").add_argument
     add("lessons", nargs="+", metavar="LESSON", help="text, Markdown or a notebook")
+    add("--run", action="store_true", help="run its code, and compare what that prints")
+    add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="for a statement")
+    add("--pins", type=Path, metavar="FILE", help="which figure each number of a sentence is")
+    add(
+        "--write-pins",
+        type=Path,
+        metavar="FILE",
+        help="record that, for the numbers that are right",
+    )
     add("--write", type=Path, metavar="FOLDER", help="put corrected copies there")
 
 

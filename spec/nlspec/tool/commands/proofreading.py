@@ -3,11 +3,20 @@
 import json
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
-from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
-from nlspec.tool.author.proofreading.writing import corrected, report_data, report_text
-from nlspec.tool.core.display import plain
+from nlspec.tool.author.proofreading.output import output_spots
+from nlspec.tool.author.proofreading.pins import PINS, Pins
+from nlspec.tool.author.proofreading.reading import (
+    Proofreader,
+    Reading,
+    read_lesson,
+    require_a_figure,
+)
+from nlspec.tool.author.proofreading.report import Data, finding, report_data, report_text
+from nlspec.tool.author.proofreading.writing import Run, corrected_copy
+from nlspec.tool.core.display import counted, plain
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
 from nlspec.tool.core.shells import expanded
@@ -22,21 +31,60 @@ def kind_of(lesson: Path) -> FileKind:
 
 def proofread(options: Namespace) -> int:
     """Run `nlspec proofread`. Return 1 if there is a finding."""
+    if not 0 < options.timeout < 1e6:
+        raise UserError(f"--timeout: give a number of seconds above 0, not {options.timeout}.")
     lessons = list(dict.fromkeys(map(Path, expanded(options.lessons))))
     documents = [read_lesson(path, options.encoding) for path in lessons]
     proofreader = Proofreader(chosen_fiction(options))
-    readings = [proofreader.read(document) for document in documents]
-    if not any(reading.spots for reading in readings):
-        raise UserError(f"there is no figure in {lessons[0]}. Is it the right file?")
-    if options.write:
-        copies = [corrected(reading) for reading in readings]
-        outputs = [(options.write / path.name, kind_of(path)) for path in lessons]
-        make_folder(options.write)
-        require_outputs(outputs, [*lessons, options.fiction])
-        for (path, kind), copy in zip(outputs, copies, strict=True):
-            write(path, copy, kind)
-        print(plain(f"Wrote corrected copies to {options.write}."), file=sys.stderr)
+    pins = proofreader.pins(options.pins, options.encoding) if options.pins else None
+    readings = [proofreader.read(document, pins) for document in documents]
+    for reading in readings:
+        require_a_figure(reading)
+    if options.write_pins:
+        pins = written_pins(options, readings, proofreader)
+        readings = [proofreader.read(document, pins) for document in documents]
+
+    run = partial(output_spots, timeout=options.timeout) if options.run else None
+    for reading in readings if run else []:
+        reading.output = output_spots(reading.document, options.timeout)
     data = report_data(readings, proofreader.study)
+    if options.write:
+        data["findings"] += write_copies(options, readings, proofreader, run)
     is_json = options.format == "json"
+    if options.write and not is_json:  # what is left for the author comes last
+        data["findings"].sort(key=lambda each: not each["certain"])
     print(json.dumps(data, indent=2) if is_json else report_text(data, options.format))
     return 1 if data["findings"] else 0
+
+
+def written_pins(options: Namespace, readings: list[Reading], proofreader: Proofreader) -> Pins:
+    """Add the lessons' new sentences to a file of pins, and keep all that it has."""
+    path = options.write_pins
+    require_outputs([(path, PINS)], [*(each.document.path for each in readings), options.fiction])
+    if options.pins and path.is_file() and not path.samefile(options.pins):
+        raise UserError(f"--write-pins reads {path} itself, so leave out --pins.")
+    pins = proofreader.pins(path if path.is_file() else options.pins, options.encoding)
+    before = len(pins.names)
+    pins.record(guess for reading in readings for guess in reading.guesses)
+    write(path, pins.text(), PINS)
+    added = counted(len(pins.names) - before, "new sentence")
+    print(plain(f"Wrote the pins of {added} to {path}. Review them."), file=sys.stderr)
+    return pins
+
+
+def write_copies(
+    options: Namespace, readings: list[Reading], proofreader: Proofreader, run: Run | None
+) -> list[Data]:
+    """Write the corrected copies. Return the findings of running those that were changed."""
+    lessons = [reading.document.path for reading in readings]
+    outputs = [(options.write / path.name, kind_of(path)) for path in lessons]
+    make_folder(options.write)
+    require_outputs(outputs, [*lessons, options.fiction, options.pins, options.write_pins])
+    copies = [corrected_copy(reading, proofreader, run) for reading in readings]
+    findings = []
+    for reading, (path, kind), (copy, differences) in zip(readings, outputs, copies, strict=True):
+        write(path, copy.data, kind)
+        if copy.data != reading.document.data:
+            findings += [finding(path, spot) for spot in differences]
+    print(plain(f"Wrote corrected copies to {options.write}."), file=sys.stderr)
+    return findings

@@ -48,7 +48,7 @@ def does_something(source: str) -> bool:
     if tree is None:
         return False
     for statement in tree.body:
-        if isinstance(statement, ast.Expr) and not re.match(r"[\w.]+\(", source):
+        if isinstance(statement, ast.Expr) and not re.search(r"(\A|; *)[\w.]+\(", source):
             return False
         if isinstance(statement, ast.AnnAssign) and statement.value is None:
             return False

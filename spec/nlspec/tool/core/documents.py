@@ -2,8 +2,9 @@
 
 import json
 import re
+from bisect import bisect
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +20,9 @@ LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)|([^\r\n]+)\Z")
 JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 JSON_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.")
 PYTHON_FENCES = ("python", "python3", "py", "ipython", "ipython3", "code-cell")
+OUTPUT_FENCES = ("text", "txt", "output", "out", "stdout", "plain", "plaintext", "none", "console")
+OUTPUT, RICH = "output", "rich"  # what code printed, and a notebook's HTML or LaTeX copy of that
+MARKUP = re.compile(r"<(style|script)\b.*?(</\1>|\Z)|<[^<>]*>|&#?\w+;", re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -31,6 +35,7 @@ class Line(NamedTuple):
     cell: int = 0  # of a notebook, from 1
     number_in_cell: int = 0
     dropped: int = 0  # characters before `text`, such as an indent or a prompt
+    role: str = ""  # OUTPUT or RICH, if its markup says that code made it
 
     @property
     def location(self) -> str:
@@ -45,11 +50,14 @@ class Line(NamedTuple):
 
 
 class Document:
-    """A file's lines. `encoding` names that of a file which is not Unicode."""
+    """A file's lines. `encoding` names that of a file which is not Unicode.
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    With `data`, it is what the file would be with these bytes.
+    """
+
+    def __init__(self, path: Path, encoding: str | None = None, data: bytes | None = None) -> None:
         self.path = path
-        self.data = read_bytes(path, LARGEST_DOCUMENT)
+        self.data = read_bytes(path, LARGEST_DOCUMENT) if data is None else data
         self.decoded = decode(self.data, path, encoding)
         self.text = self.decoded.text
         self.is_notebook = path.suffix.lower() == ".ipynb"
@@ -64,6 +72,11 @@ class Document:
     def code(self) -> str:
         """One script, in which line i is `lines[i - 1]`, or is blank."""
         return "".join(f"{line.text}\n" if line.is_code else "\n" for line in self.lines)
+
+    @cached_property
+    def by_start(self) -> dict[int, Line]:
+        """The lines that have text, by where each begins in the file's text."""
+        return {line.start: line for line in self.lines if line.text}
 
     def offset(self, line: Line, column: int) -> int:
         """Return where a character of a line is in the file's text."""
@@ -113,6 +126,7 @@ def markdown_lines(lines: list[Line], found: list[Block]) -> list[Line]:
     """Mark the code in each fence, and blank its backticks. With no language, it may be output."""
     marked = list(lines)
     defined: set[str] = set()
+    after_code = None  # the index after the last fence, if that held code
     for fence in found:
         texts = fence.text.split("\n")[:-1]
         own = lines[fence.start : fence.end]
@@ -122,6 +136,11 @@ def markdown_lines(lines: list[Line], found: list[Block]) -> list[Line]:
             inside = with_code_found(inside)
         elif language[0] in PYTHON_FENCES:
             inside = as_code(inside, defined)
+        has_code = any(line.is_code for line in inside)
+        is_next = after_code and not any(x.text.strip() for x in lines[after_code : fence.start])
+        if is_next and not has_code and set(language) <= set(OUTPUT_FENCES):
+            inside = [line._replace(role=OUTPUT) for line in inside]
+        after_code = fence.end if has_code else None
         opening, *closing = (line._replace(text="") for line in [own[0], *own[1 + len(texts) :]])
         marked[fence.start : fence.end] = [opening, *inside, *closing]
     return marked
@@ -149,18 +168,45 @@ def notebook_lines(text: str) -> list[Line]:
         notebook = json.loads(text.lstrip("\ufeff"))
         starts = (string.start() + 1 for string in JSON_STRING.finditer(text))
         cells = with_offsets(notebook, starts)["cells"]
+        line_ends = [found.start() for found in re.finditer("\n", text)]
+        lines_in = partial(cell_lines, text, line_ends)
         lines = []
         defined: set[str] = set()
         for number, cell in enumerate(cells, 1):
-            source = cell_lines(text, cell["source"], number)
+            source = lines_in(cell["source"], number)
             if cell["cell_type"][0] == "code":
                 source = as_code(source, defined)
             lines += [*source, Line("", 0, 0)]
             for output in cell.get("outputs", []):
-                lines += [*cell_lines(text, output.get("text", []), number), Line("", 0, 0)]
+                for strings, role in parts_of(output):
+                    own = [line._replace(role=role) for line in lines_in(strings, number)]
+                    lines += [*(without_markup(own) if role == RICH else own), Line("", 0, 0)]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise NoNotebook from None
     return lines
+
+
+def parts_of(output: dict[str, Any]) -> list[tuple[Any, str]]:
+    """List the texts of a cell's stored output, each with its role.
+
+    Markdown is prose. Standard error, such as a progress bar, is left out.
+    """
+    if "text" in output:
+        return [] if output.get("name", [""])[0] == "stderr" else [(output["text"], OUTPUT)]
+    data = output.get("data", {})
+    if "text/markdown" in data:
+        return [(data["text/markdown"], "")]
+    if any(kind.startswith("image/") for kind in data):
+        return []
+    roles = {"text/plain": OUTPUT, "text/html": RICH, "text/latex": RICH}
+    return [(data[kind], role) for kind, role in roles.items() if kind in data]
+
+
+def without_markup(lines: list[Line]) -> list[Line]:
+    """Put spaces for the tags and the styles of HTML."""
+    text = "\n".join(line.text for line in lines)
+    text = MARKUP.sub(lambda markup: re.sub(".", " ", markup[0]), text)
+    return [line._replace(text=own) for line, own in zip(lines, text.split("\n"), strict=False)]
 
 
 def with_offsets(value: Any, starts: Iterator[int]) -> Any:
@@ -178,14 +224,14 @@ def with_offsets(value: Any, starts: Iterator[int]) -> Any:
     return value
 
 
-def cell_lines(text: str, strings: Any, cell: int) -> list[Line]:
+def cell_lines(text: str, line_ends: list[int], strings: Any, cell: int) -> list[Line]:
     """Split a cell's text into lines.
 
     A notebook keeps it as one string, or as one for each line.
     """
     lines: list[Line] = []
     for string, start in strings if isinstance(strings, list) else [strings]:
-        number, passed = text.count("\n", 0, start) + 1, 0
+        number, passed = bisect(line_ends, start) + 1, 0
         for line in split(string):
             start, passed = after_characters(text, start, line.start - passed), line.start
             lines.append(Line(line.text, number, start, False, cell, len(lines) + 1))

@@ -165,7 +165,7 @@ def back_up(path: Path, data: bytes, kind: FileKind) -> None:
     copies = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
     copy = next(each for each in copies if not os.path.lexists(each))
     shutil.copy2(path, copy)
-    warn(f"{path.name} was not {kind.name} of ours, so it is kept as {copy}.")
+    warn(f"{path.name} may hold work of yours, so it is kept as {copy}.")
 
 
 def replace_whole(path: Path, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""A lesson as two tests: one of its text, and one of its code."""
+"""A lesson as three tests: of its text, of its output, and of its code."""
 
 import warnings
 from collections.abc import Callable
@@ -6,12 +6,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from nlspec.tool.author.proofreading.output import output_spots
+from nlspec.tool.author.proofreading.pins import Pins
 from nlspec.tool.author.proofreading.reading import Proofreader, read_lesson
-from nlspec.tool.author.proofreading.writing import report_data, report_text
+from nlspec.tool.author.proofreading.report import finding, finding_line, report_data
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.terminal import causes_text
 from nlspec.tool.check.runner import Runner
+from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.display import plain
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
@@ -19,31 +22,45 @@ from nlspec.tool.core.pool import cores
 
 from .outcomes import CheckFailed
 
-LessonTest = Callable[[], int]  # returns how many figures, or checks, agreed
+LessonTest = Callable[[], int]  # returns how many figures, lines or checks agreed
 
 
-def lesson_tests(path: Path, proofreader: Proofreader, options: Options) -> dict[str, LessonTest]:
-    """Return a lesson's tests by name: `text`, and `code` if it has any."""
-    tests: dict[str, LessonTest] = {
-        "text": partial(check_text, read_lesson(path, options.encoding), proofreader)
-    }
+def lesson_tests(
+    path: Path, proofreader: Proofreader, options: Options, pins: Pins | None
+) -> dict[str, LessonTest]:
+    """Return a lesson's tests by name: `text`, and if it has any code, `output` and `code`."""
+    document = read_lesson(path, options.encoding)
+    tests: dict[str, LessonTest] = {"text": partial(check_text, document, proofreader, pins)}
+    if getattr(parsed(document.code), "body", None):
+        tests["output"] = partial(check_output, document, options)
     if Source(path, encoding=options.encoding).statements:
         own = replace(options, target=str(path), as_lesson=True, strict=False)
         tests["code"] = partial(check_code, Runner(own))
     return tests
 
 
-def check_text(document: Document, proofreader: Proofreader) -> int:
+def check_output(document: Document, options: Options) -> int:
+    """Fail unless a lesson shows just what its code prints. Return how many lines that is."""
+    __tracebackhide__ = True
+    try:
+        spots = output_spots(document, options.timeout, options.python)
+    except UserError as error:
+        raise CheckFailed(str(error)) from None
+    if differences := [finding(document.path, spot) for spot in spots if not spot.agrees]:
+        raise CheckFailed("\n".join(plain(finding_line(each)) for each in differences))
+    return len(spots)
+
+
+def check_text(document: Document, proofreader: Proofreader, pins: Pins | None) -> int:
     """Fail unless every figure in a lesson's text is right. Return how many there are."""
     __tracebackhide__ = True
-    reading = proofreader.read(document)
+    reading = proofreader.read(document, pins)
     if not reading.spots:
         raise CheckFailed(f"There is no figure in {document.path}. Is it the right file?")
     data = report_data([reading], proofreader.study)
     if reading.findings:
-        raise CheckFailed(
-            f"{report_text(data)}\n`nlspec proofread --write` makes corrected copies."
-        )
+        findings = "\n".join(plain(finding_line(each)) for each in data["findings"])
+        raise CheckFailed(f"{findings}\n`nlspec proofread --write` makes corrected copies.")
     if broken := [each["claim"] for each in data["broken_claims"]]:
         warnings.warn(
             plain(

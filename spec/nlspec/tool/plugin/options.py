@@ -18,6 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--cmd", "--impl-cmd", metavar="COMMAND", help="judge this program")
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
     add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
+    add("--pins", metavar="FILE", help="the pins of the lessons' sentences")
     # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave.
     names = {"--strict": ["--impl-strict"], "--timeout": ["--impl-timeout"]}
     if not find_spec("pytest_timeout"):
@@ -34,6 +35,8 @@ def options_of(config: pytest.Config) -> Options:
     flags["timeout"] = option.impl_timeout
     # An xdist worker is told the seed, so that all use the one that is printed.
     flags["seed"] = getattr(config, "workerinput", {}).get("nlspec_seed", option.seed)
+    if option.pins and not option.lesson:
+        raise UserError("--pins goes with a lesson: add --lesson=FILE.")
     if option.impl is None and option.cmd is None:
         if option.known:
             raise UserError("--known goes with a target: add --impl=FILE or --cmd=COMMAND.")

@@ -35,12 +35,12 @@ PATCH = FileKind("a patch", (".patch",), "--- ")
 
 
 class LessonItem(pytest.Item):
-    """One of the two tests that `--lesson=FILE` adds to the proof."""
+    """One of the tests that `--lesson=FILE` adds to the proof."""
 
     def __init__(self, file: str, part: str, test: LessonTest, **kwargs: Any) -> None:
         super().__init__(name=f"{file}::{part}", **kwargs)
         self.file, self.test = file, test
-        self.counted = "figures" if part == "text" else "checks"
+        self.counted = {"text": "figures", "output": "lines", "code": "checks"}[part]
         self.user_properties.append(("lesson", file))
 
     def runtest(self) -> None:
@@ -70,8 +70,10 @@ class ProofSession(Session):
         self.lessons: dict[str, dict[str, LessonTest]] = {}
         if config.option.lesson:
             proofreader = Proofreader(published())
+            file = config.option.pins
+            pins = proofreader.pins(Path(file), options.encoding) if file else None
             for path in map(Path, config.option.lesson):
-                self.lessons[str(path)] = lesson_tests(path, proofreader, options)
+                self.lessons[str(path)] = lesson_tests(path, proofreader, options, pins)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(

@@ -94,7 +94,7 @@ def fact_at(path: CellPath) -> Fact | None:
     match path:
         case ("procedures" | "systems", name, column):
             return Fact(path, "score", (name,), measures_of(column), digits_of(column))
-        case ("filler", count, column) if count not in ("0", "generator"):
+        case ("filler", count, column) if count not in ("0", "generator") and column != "recall":
             return Fact(path, "score", ("filler", "copy"), (column,), digits_of(column))
         case ("baselines", metric, "difference"):
             return Fact(path, "margin", ("best", "baseline", "margin"), (metric,), 4)
@@ -127,6 +127,20 @@ def fact_at(path: CellPath) -> Fact | None:
     return None
 
 
+def name_of(path: CellPath) -> str:
+    """Write a value's path as a finding or a pin has it."""
+    if path[0] == "margin":
+        return f"{path[1]}: {path[2]} minus {path[3]}"
+    return " / ".join(path)
+
+
+def usual_digits(path: CellPath) -> int | None:
+    """Return how many decimals the lessons give a value, or None for a setting, which is exact."""
+    if path[0] == "fiction":
+        return None
+    return 3 if path[0] == "training_labels" else digits_of(path[-1])
+
+
 def digits_of(column: str) -> int:
     """Return how many decimals the lessons print in a column."""
-    return 2 if column == "length" else 4
+    return 2 if column.endswith("length") else 4

@@ -1,82 +1,20 @@
-"""Working out which fact each number in prose stands for, from its value and nearby words."""
+"""Which fact a number in prose seems to stand for, by its value and the words around it.
 
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
+This is a guess, where a pin is exact. So a correction is certain only if it has one reading.
+"""
 
-from nlspec.tool.core.documents import Line
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 
 from .facts import Fact, Values, fact_at
-from .spots import Spot, format_like, name_of, number_of, number_spot, places_after_point, rounds_to
-from .words import MEASURES, PREDICTORS, Paragraph, Surroundings
+from .rankings import guessed_spot
+from .sentences import Sentence, Slot
+from .spots import Spot, format_like, number_spot, one_of, places_after_point, rounds_to
+from .words import MEASURES, PREDICTORS, Surroundings
 
-FIGURE = re.compile(r"(?<![\w.,])(?:(?<![\w)])[+−-])?\d(?:[\w.,]*\w)?%?")
-# Numbers that name something, and are no figure of the study.
-NO_FIGURE = re.compile(
-    r"^[\s#>*]*\d{1,2}(\.\d{1,2})*[.)]\s|^#+ \d[\d.]*"  # of an item or a heading
-    r"|\b\d+-[^\W\d]|[^\W\d]-\d+\b|\b\d+(st|nd|rd|th|D)\b"  # 2-gram, ROUGE-1, 3rd
-    r"|\b(lessons?|chapters?|sections?|parts?|steps?|tables?|figures?|exercises?|pages?|python)"
-    r" \d{1,3}(\.\d{1,2})?\b(?![.,]\d)( (and|to) \d+)?"
-    r"|\bnote \d+\b(?![.,]\d)|\bn ?= ?\d\b|\+ \d+ filler|\w+://\S+|\[\^?\d+\]",
-    re.IGNORECASE,
-)
-OPENS_A_PARAGRAPH = re.compile(r"\s*([•*#|-]|\d+[.)] )")
 ABSENT = -0.3  # what a topic counts that the paragraph never brings up
-
-
-@dataclass(frozen=True, eq=False)
-class NumberInProse:
-    """A number in a sentence, with the topics around it."""
-
-    line: Line
-    start: int
-    printed: str
-    words: Surroundings
-
-    @cached_property
-    def number(self) -> Decimal | None:
-        return number_of(self.printed)
-
-
-def paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
-    """Group lines into paragraphs. An item of a list starts a new one."""
-    lines_so_far: list[Line] = []
-    for line in lines:
-        if lines_so_far and (not line.text.strip() or OPENS_A_PARAGRAPH.match(line.text)):
-            yield lines_so_far
-            lines_so_far = []
-        lines_so_far.append(line)
-    yield lines_so_far
-
-
-def figures_in(
-    lines: list[Line], taken: list[Spot], labels: tuple[str, ...]
-) -> Iterator[NumberInProse]:
-    """Yield every number that is not part of a spot already."""
-    spans: dict[Line, list[tuple[int, int]]] = {}
-    for spot in taken:
-        spans.setdefault(spot.line, []).append((spot.start, spot.end))
-    for own in paragraphs(lines):
-        paragraph, offset = Paragraph(" ".join(line.text for line in own), labels), 0
-        for line in own:
-            passed_over = spans.get(line, []) + [m.span() for m in NO_FIGURE.finditer(line.text)]
-            for found in FIGURE.finditer(line.text):
-                if not any(
-                    start < found.end() and found.start() < end for start, end in passed_over
-                ):
-                    words = paragraph.around(offset + found.start())
-                    yield NumberInProse(line, found.start(), found[0], words)
-            offset += len(line.text) + 1
-
-
-def is_a_lead(fact: Fact) -> bool:
-    """Tell whether a fact is a margin that stands in no table.
-
-    Those need plain words, being so many.
-    """
-    return fact.path[0] == "margin"
+UNKNOWN = "nothing tells which figure of the study it is, if any"
 
 
 def could_be_meant(fact: Fact, words: Surroundings) -> bool:
@@ -85,8 +23,9 @@ def could_be_meant(fact: Fact, words: Surroundings) -> bool:
         return words.sentence.issuperset(fact.topics)
     if fact.category == "setting":
         return words.sentence.issuperset(fact.measures)
+    is_in_no_table = fact.path[0] == "margin"  # those need plain words, being so many
     if fact.category == "margin" and "margin" not in (
-        words.clause if is_a_lead(fact) else words.sentence
+        words.clause if is_in_no_table else words.sentence
     ):
         return False
     measures = words.clause & MEASURES
@@ -106,60 +45,69 @@ def is_named_outright(fact: Fact, words: Surroundings) -> bool:
     return words.clause.issuperset(fact.measures) and words.sentence.issuperset(fact.subjects)
 
 
-def has_the_value(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """Tell whether a number is a fact's value.
+def is_named(fact: Fact, words: Surroundings) -> bool:
+    """Tell whether the sentence names all that a fact is about."""
+    return words.sentence.issuperset(fact.topics)
 
-    With fewer digits than usual, the words must name it.
-    """
-    number = figure.number
+
+def best_named(facts: list[Fact], words: Surroundings) -> list[Fact]:
+    """Keep the facts that are named most closely, or none if the paragraph names none."""
+    clause, sentence, paragraph = words.clause, words.sentence, set(words.nearness)
+    for of_measures, of_subjects in (
+        (clause, clause),
+        (clause, sentence & PREDICTORS.keys()),
+        (clause, paragraph),
+        (sentence, paragraph),
+        (paragraph, paragraph),
+    ):
+        named = [
+            x for x in facts if of_measures >= set(x.measures) and of_subjects >= set(x.subjects)
+        ]
+        if named:
+            return named
+    return []
+
+
+def has_the_value(slot: Slot, fact: Fact, value: float) -> bool:
+    """Tell whether a number is a fact's value. With few digits, the words must name it."""
+    number = slot.number
     if number is None:
         return False
     if fact.category in ("count", "setting"):
         is_whole = places_after_point(number) == 0
         return float(number) == value and is_whole == (fact.category == "count")
-    if fact.category == "margin" and round(value, 10) < 0:
+    if (fact.path[0] == "margin" and round(value, 10) <= 0) or not rounds_to(value, number):
         return False
-    if places_after_point(number) >= fact.digits:
-        return rounds_to(value, number)
-    is_close = rounds_to(value, number) if places_after_point(number) else number == value
-    is_a_count = figure.line.text.startswith("/", figure.start + len(figure.printed))
-    return is_close and is_named_outright(fact, figure.words) and not is_a_count
+    is_a_count = slot.line.text.startswith("/", slot.until[1])
+    is_told = is_named_outright(fact, slot.words) and not is_a_count
+    return places_after_point(number) >= fact.digits or is_told
 
 
-def is_nearly(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """Tell whether a number is off by less than ten in its last digit."""
-    number = figure.number
-    if number is None or fact.category not in ("score", "margin") or value < 0:
-        return False
-    has_the_digits = places_after_point(number) == fact.digits
-    return has_the_digits and abs(float(number) - value) < 9.5 * 10.0**-fact.digits
-
-
-def is_a_slip_for(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """Tell whether a number is a typing slip for the value: one character is wrong, left out or
-    added, or two are swapped.
-    """
+def is_a_slip_for(slot: Slot, fact: Fact, value: float) -> bool:
+    """Tell whether one character of a value is wrong, left out or added, or two are swapped."""
     if (fact.category == "count" and value < 100) or value < 0:
         return False
-    printed = figure.printed.lstrip("+")
+    printed = slot.printed.lstrip("+")
     right = f"{value:.{fact.digits}f}"
     if fact.category == "setting":
-        right = format_like(printed, value, exactly=True)
+        right = format_like(printed, value, None)
     if fact.category == "count":
         printed = printed.replace(",", "")
     if len(printed) != len(right):
-        longer, shorter = sorted((printed, right), key=len, reverse=True)
+        longer, shorter = sorted((printed[:30], right), key=len, reverse=True)
         return any(longer[:i] + longer[i + 1 :] == shorter for i in range(len(longer)))
     differing = [i for i in range(len(right)) if printed[i] != right[i]]
     swapped = len(differing) == 2 and sorted(printed) == sorted(right)
     return len(differing) == 1 or swapped
 
 
-def is_told_by_words(figure: NumberInProse, fact: Fact, value: float) -> bool:
-    """Tell whether the words name a score outright, however far off its number is."""
-    number = figure.number
-    has_the_digits = number is not None and places_after_point(number) == fact.digits == 4
-    return has_the_digits and fact.category == "score" and is_named_outright(fact, figure.words)
+def is_told_by_words(slot: Slot, fact: Fact, value: float) -> bool:
+    """Tell whether a clause names the score of the sentence's one procedure or system."""
+    words = slot.words
+    has_the_digits = slot.number is not None and places_after_point(slot.number) == fact.digits == 4
+    is_plain = words.clause.isdisjoint(("margin", "baseline", "best", "filler"))
+    is_its_own = PREDICTORS.keys() & words.sentence == set(fact.subjects) != set()
+    return has_the_digits and is_plain and is_its_own and is_named_outright(fact, words)
 
 
 def weight(fact: Fact, words: Surroundings) -> float:
@@ -167,14 +115,7 @@ def weight(fact: Fact, words: Surroundings) -> float:
     return sum(words.nearness.get(topic, ABSENT) for topic in fact.topics)
 
 
-Test = Callable[[NumberInProse, Fact, float], bool]
-# In the order in which they are tried. The less a value says, the more clearly the words must.
-TESTS: dict[Test, float] = {
-    has_the_value: 0.02,
-    is_nearly: 0.2,
-    is_a_slip_for: 0.5,
-    is_told_by_words: 0.5,
-}
+Test = Callable[[Slot, Fact, float], bool]
 
 
 class Placer:
@@ -183,53 +124,76 @@ class Placer:
     The lesson may have been written for any of the editions. `right` is the one wanted.
     """
 
-    def __init__(self, figures: list[NumberInProse], editions: list[Values], right: Values) -> None:
+    def __init__(self, slots: list[Slot], editions: list[Values], right: Values) -> None:
         self.right = right
-        self.candidates: dict[NumberInProse, list[Fact]] = {}  # the facts that its words allow
+        self.allowed: dict[Slot, list[Fact]] = {}  # the facts that its words allow
         paths = dict.fromkeys(path for edition in editions for path in edition)
         self.facts = [fact for path in paths if (fact := fact_at(path))]
 
         def fit(edition: Values) -> int:
-            return sum(bool(self.fitting(each, edition, has_the_value)) for each in figures)
+            return sum(bool(self.fitting(each, edition, has_the_value)) for each in slots)
 
-        self.editions = sorted(editions, key=fit, reverse=True)
+        different = [each for n, each in enumerate(editions) if each not in editions[:n]]
+        self.editions = sorted(different, key=fit, reverse=True)
 
-    def fitting(self, figure: NumberInProse, edition: Values, test: Test) -> list[Fact]:
-        """List the facts that the words allow, and whose value in an edition passes a test."""
-        if figure not in self.candidates:
-            self.candidates[figure] = [f for f in self.facts if could_be_meant(f, figure.words)]
-        return [
+    def fitting(self, slot: Slot, edition: Values, test: Test) -> list[Fact]:
+        """List the facts that the words allow and whose value passes a test, the nearest first."""
+        if slot not in self.allowed:
+            self.allowed[slot] = [fact for fact in self.facts if could_be_meant(fact, slot.words)]
+        facts = [
             fact
-            for fact in self.candidates[figure]
-            if fact.path in edition and test(figure, fact, edition[fact.path])
+            for fact in self.allowed[slot]
+            if fact.path in edition and test(slot, fact, edition[fact.path])
+        ]
+        return sorted(facts, key=lambda fact: -weight(fact, slot.words))
+
+    def spots(self, sentence: Sentence) -> list[Spot]:
+        """Guess which figure each number and ranking of a sentence is."""
+        in_clause = Counter(slot.words.clause_number for slot in sentence.slots)
+        return [
+            guessed_spot(slot, sentence, self.editions[0], self.right)
+            if slot.is_ranking
+            else self.spot(slot, is_alone=in_clause[slot.words.clause_number] == 1)
+            for slot in sentence.slots
         ]
 
-    def spot(self, figure: NumberInProse) -> Spot:
-        """Match a number to a fact by the strictest test that any fact passes."""
-        for test, margin in TESTS.items():
-            for edition in self.editions:
-                if facts := self.fitting(figure, edition, test):
-                    return self.chosen(figure, facts, margin)
-        doubt = "nothing tells which figure of the study it is, if any"
-        return Spot(figure.line, figure.start, figure.printed, None, doubt)
+    def spot(self, slot: Slot, is_alone: bool) -> Spot:
+        """Match a number to a fact: by its value, or else by a slip, or else by the words.
 
-    def chosen(self, figure: NumberInProse, facts: list[Fact], margin: float) -> Spot:
-        """Choose the fact that the words fit best.
-
-        If several fit alike and differ, report the doubt.
+        The words alone tell only a number that `is_alone` in its clause.
         """
-        facts.sort(key=lambda fact: -weight(fact, figure.words))
-        least = weight(facts[0], figure.words) - margin
-        at = figure.line, figure.start, figure.printed
-        readings: dict[str | None, Spot] = {}
-        for fact in facts:
-            if weight(fact, figure.words) >= least:
-                spot = number_spot(*at, fact.path, self.right)
-                readings.setdefault(spot.expected, spot)
-        if len(readings) > 1:
-            choices = [f"{spot.expected} ({spot.about})" for spot in readings.values()]
-            return Spot(*at, None, f"it is ambiguous: {' or '.join(choices[:3])}")
-        [spot] = readings.values()
-        if facts[0].category == "margin" and (spot.expected or "").startswith("-"):
-            return Spot(*at, None, f"the lead has turned: {name_of(spot.path)} is {spot.expected}")
-        return spot
+        for edition in self.editions:
+            if facts := self.fitting(slot, edition, has_the_value):
+                return self.by_value(slot, facts, is_own_edition=edition is self.editions[0])
+        if "supposed" in slot.words.sentence:
+            return slot.listed(UNKNOWN)
+        spot = self.by_a_slip(slot)
+        if not spot and is_alone and (facts := self.fitting(slot, self.right, is_told_by_words)):
+            spot = replace(self.as_one(slot, facts), is_certain=False)
+        return spot if spot and not spot.agrees else slot.listed(UNKNOWN)
+
+    def by_value(self, slot: Slot, facts: list[Fact], is_own_edition: bool) -> Spot:
+        """Compare a number with all facts that have its value, and that the words fit best."""
+        named = best_named(facts, slot.words)
+        of_its_subject = [fact for fact in facts if slot.words.sentence >= set(fact.subjects)]
+        is_by_chance = slot.printed.endswith("000") and not named  # as in 0.4000
+        is_certain = is_own_edition and not is_by_chance and "supposed" not in slot.words.sentence
+        return replace(self.as_one(slot, named or of_its_subject or facts), is_certain=is_certain)
+
+    def by_a_slip(self, slot: Slot) -> Spot | None:
+        """Take a number for a typing slip, unless it is some other true figure.
+
+        That is certain only if it is one slip from a single value, which its sentence names.
+        """
+        own = self.editions[0]
+        is_another = any(has_the_value(slot, x, own[x.path]) for x in self.facts if x.path in own)
+        facts = [] if is_another else self.fitting(slot, own, is_a_slip_for)
+        if not facts:
+            return None
+        is_certain = bool(self.as_one(slot, facts).expected) and is_named(facts[0], slot.words)
+        likeliest = [fact for fact in facts if is_named(fact, slot.words)] or facts
+        return replace(self.as_one(slot, likeliest), is_certain=is_certain)
+
+    def as_one(self, slot: Slot, facts: list[Fact]) -> Spot:
+        at = slot.line, slot.start, slot.printed
+        return one_of([number_spot(*at, fact.path, self.right) for fact in facts])

@@ -1,8 +1,9 @@
 """Proofreading one lesson."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -11,43 +12,63 @@ from nlspec.lessons.study import Study
 from nlspec.tool.check.host.loading import LOCATIONS, describe
 from nlspec.tool.check.host.statements import compiled
 from nlspec.tool.core.cells import cells
-from nlspec.tool.core.documents import Document, Line
+from nlspec.tool.core.documents import RICH, Document, Line
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fiction_warnings import wordings
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
 
-from . import printouts, settings
+from . import lists, pins, printouts, rankings, rewording, settings, tally
 from .facts import Values, values_of, with_margins
-from .placing import Placer, figures_in
+from .pins import Pins
+from .placing import Placer
+from .sentences import FIGURE, Paragraph, Sentence, Span, paragraphs, without_emphasis
 from .spots import Spot, number_of
+from .tables import read_tables
 
 MOST_TEXT = 2**20  # characters, a notebook's pictures aside
-ONES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-IN_WORDS = {0.25: "one quarter", 0.5: "one half", 0.75: "three quarters", 1000: "one thousand"}
-IN_WORDS |= {100 * count: f"{word} hundred" for count, word in enumerate(ONES, 1)}
+# The formats that we cannot read: the suffixes of each, and how a text shows that it is one.
+OTHER_FORMATS = {
+    "HTML": (".html .htm .xhtml", r"\A\s*<(!doctype html|html\b|\?xml)"),
+    "reStructuredText": (".rst .rest", r"^\.\. (code|code-block|sourcecode|testcode)::"),
+    "LaTeX": (".tex", r"^\\documentclass"),
+    "AsciiDoc": (".adoc .asciidoc", r"^\[source,\s*python"),
+    "Org": (".org", r"^#\+begin_src"),
+    "RTF": (".rtf", r"\A\{\\rtf"),
+    "PDF": (".pdf", r"\A%PDF"),
+    "a word processor's file": (".doc .docx .odt .pages", "(?!)"),
+}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     """A lesson, with all that was found in it to compare."""
 
     document: Document
     spots: list[Spot]  # in the order of the file
+    numbers: Counter[str]  # those outside code, by their outcome
+    sentences: list[Sentence]
+    guesses: list[tuple[Sentence, list[Spot]]]  # what each sentence with figures seems to mean
+    output: list[Spot] | None = field(default=None)  # against what the code prints, if it was run
 
     @property
     def figures(self) -> int:
-        """How many numbers were read."""
+        """How many numbers and rankings were read, in code too."""
         return sum(spot.is_figure for spot in self.spots)
 
     @property
     def findings(self) -> list[Spot]:
-        return [spot for spot in self.spots if not spot.agrees]
+        return in_order(spot for spot in [*self.spots, *(self.output or [])] if not spot.agrees)
+
+
+def in_order(spots: Iterable[Spot]) -> list[Spot]:
+    return sorted(spots, key=lambda spot: (spot.line.start, spot.start))
 
 
 def read_lesson(path: Path, encoding: str | None = None) -> Document:
-    """Read a lesson, and refuse one that is too long or whose code does not parse."""
+    """Read a lesson. Refuse another format, too long a text, or code that does not parse."""
+    require_our_format(path, "")
     document = Document(path, encoding)
+    require_our_format(path, "" if document.is_notebook else document.text)
     document.decoded.warn_of_guess(path)
     if sum(len(line.text) for line in document.lines) > MOST_TEXT:
         raise UserError(f"{path} has more than 1 MiB of text. Is it the right file?")
@@ -57,6 +78,22 @@ def read_lesson(path: Path, encoding: str | None = None) -> Document:
     except (SyntaxError, ValueError, RecursionError) as error:
         raise UserError(f"cannot read the code in {path}: {describe(error)}. Mend it.") from None
     return document
+
+
+def require_our_format(path: Path, text: str) -> None:
+    """Refuse a file whose suffix or text shows a format that we cannot read."""
+    for name, (suffixes, sign) in OTHER_FORMATS.items():
+        if path.suffix.lower() in suffixes.split() or re.search(sign, text, re.I | re.M):
+            raise UserError(
+                f"{path} is {name}, which cannot be proofread. Give it as Markdown, plain text or "
+                "a notebook: `pandoc --to gfm` converts most formats."
+            )
+
+
+def require_a_figure(reading: Reading) -> None:
+    """Refuse a lesson in which there is nothing to prove."""
+    if not reading.spots:
+        raise UserError(f"there is no figure in {reading.document.path}. Is it the right file?")
 
 
 @cache
@@ -81,34 +118,112 @@ class Proofreader:
         """The values under the published fiction."""
         return self.right if self.published is self.study else values_of(self.published)
 
-    def read(self, document: Document) -> Reading:
-        """Find and compare every figure of a lesson: in its code, its output, its prose and its
-        comments.
-        """
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(path[1] for path in self.right | self.was if path[0] == "training_labels")
+
+    def pins(self, path: Path | None, encoding: str | None = None) -> Pins:
+        """Read a file of pins, or with no path start one."""
+        return Pins(path, self.was | self.right, encoding)
+
+    def read(self, document: Document, pinned: Pins | None = None) -> Reading:
+        """Compare every figure of a lesson: in its code, its tables, its prose and its comments."""
         code = settings.Code(document)
+        lines = [
+            line._replace(text="") if line.is_code or line.role == RICH else without_emphasis(line)
+            for line in document.lines
+        ]
+        copies = [line for line in document.lines if line.role == RICH]
+        numbers = tally.Tally([*lines, *copies])
+
+        tables = read_tables(lines, self.right)
+        spots = [*tables.spots, *self.printout_spots(lines, code)]
+        numbers.add(spots)
+        numbers.mark(tables.foreign, tally.NOT_OURS)
+        numbers.mark(tables.names, tally.NO_FIGURE)
+        taken = [x for spot in spots for x in tally.spans_of(spot, numbers.following)]
+        sentences = self.sentences_in(lines, [*taken, *tables.foreign, *tables.names], numbers)
+        remarks = self.sentences_in(lists.comments(document.lines), [], tally.Tally([]))
+
+        spots += self.code_spots(code)
+        slots = [slot for each in sentences for slot in each.slots if not slot.is_ranking]
+        placer = Placer(slots, [self.was, self.right, self.as_printed(spots)], self.right)
+        guesses = [(each, placer.spots(each)) for each in [*sentences, *remarks] if each.slots]
+        for sentence, guessed in guesses:
+            own = self.judged(sentence, guessed, pinned, numbers)
+            spots += [
+                *own,
+                *rewording.figures_in_words(sentence, own, placer.editions[0], self.right),
+            ]
+        spots += copies_of_output(copies, spots, lines)
+        numbers.add(spots)
+        fictions = self.published.fiction, self.study.fiction
+        doubts = rewording.outdated_words(self.was, self.right, *fictions)
+        spots += [*rewording.outdated_spots(sentences, doubts), *numbers.unread()]
+        return Reading(document, in_order(spots), numbers.counts(), sentences, guesses)
+
+    def code_spots(self, code: settings.Code) -> list[Spot]:
+        """Compare the settings and the lists in the code. A list that is written afresh is one."""
         spots = settings.number_spots(code, self.right)
         spots += settings.other_numbers(code, spots, self.was, self.right)
-        spots += settings.wording_spots(code, self.study.fiction)
-        prose = [line._replace(text="") if line.is_code else line for line in document.lines]
-        spots += printouts.sample_spots(prose, code.sample_numbers(), self.study, self.published)
-        spots += printouts.table_spots(prose, self.right)
-        spots += printouts.ranking_spots(prose, self.right)
-        spots += printouts.share_spots(prose, self.right)
-        spots += printouts.dumbest_spots(prose, self.right)
-        spots += self.outdated_words(prose, spots)
+        spots += lists.list_spots(code, self.study.fiction)
+        rewritten = [(x.line.start, x.last[0].start) for x in spots if x.until]
+        return [
+            spot
+            for spot in dict.fromkeys(spots)
+            if spot.until or not any(a <= spot.line.start <= b for a, b in rewritten)
+        ]
 
-        labels = tuple(path[1] for path in self.right | self.was if path[0] == "training_labels")
-        in_prose = list(figures_in(prose, spots, labels))
-        placer = Placer(in_prose, [self.was, self.right, self.as_printed(spots)], self.right)
-        spots += [placer.spot(figure) for figure in in_prose]
-        in_comments = map(placer.spot, figures_in(comments(document), [], labels))
-        spots += [spot for spot in in_comments if spot.path]
-        spots.sort(key=lambda spot: (spot.line.start, spot.start))
-        return Reading(document, spots)
+    def printout_spots(self, lines: list[Line], code: settings.Code) -> list[Spot]:
+        """Compare the sample notes, the lines of rankings, the shares and the dumbest labels."""
+        kinds = len(lists.kinds_in(code)) or len(self.published.fiction.kinds)
+        return [
+            *printouts.sample_spots(lines, code.sample_numbers(), self.study, self.published),
+            *rankings.line_spots(lines, self.right),
+            *printouts.share_spots(lines, self.right, kinds),
+            *printouts.dumbest_spots(lines, self.right),
+        ]
+
+    def sentences_in(
+        self, lines: list[Line], taken: list[Span], numbers: tally.Tally
+    ) -> list[Sentence]:
+        """Split into sentences what is not `taken`, and mark the numbers that are no figures."""
+        taken_in: dict[Line, list[Span]] = {}
+        for span in taken:
+            taken_in.setdefault(span[0], []).append(span)
+        sentences = []
+        for own in paragraphs(lines, apart={*taken_in, *(x for x in lines if x.is_code)}):
+            paragraph = Paragraph(own, taken_in, self.labels)
+            numbers.mark(paragraph.no_figure_spans(), tally.NO_FIGURE)
+            sentences += paragraph.sentences()
+        return sentences
+
+    def judged(
+        self, sentence: Sentence, guessed: list[Spot], pinned: Pins | None, numbers: tally.Tally
+    ) -> list[Spot]:
+        """Return a sentence's spots: by its pins if pins are given, or else as they were guessed.
+
+        In a comment, a number counts only if it is pinned or was matched with a figure.
+        """
+        names = pinned.names_for(sentence) if pinned else None
+        spots = []
+        for slot, guess, name in zip(
+            sentence.slots, guessed, names or [""] * len(guessed), strict=True
+        ):
+            if name == pins.NO_FIGURE:
+                numbers.mark(tally.spans_of(guess, numbers.following), tally.NO_FIGURE)
+            elif sentence.line.is_code and name in ("", pins.OPEN):
+                spots += [guess] if guess.path else []
+            elif pinned:
+                spots.append(pinned.spot(slot, name, self.right) if name else unpinned(guess))
+            else:
+                spots.append(guess)
+        return spots
 
     def as_printed(self, spots: list[Spot]) -> Values:
-        """Return the values in figures.toml and in the lesson's own tables, whose fiction may be
-        gone.
+        """Return the values in figures.toml and in the lesson's own tables.
+
+        Their fiction may be gone.
         """
         printed = dict(cells(figures()["tables"]))
         printed |= {spot.path: number_of(spot.printed) for spot in spots}
@@ -118,30 +233,32 @@ class Proofreader:
                 values[path] = type(values[path])(number)
         return with_margins(values)
 
-    def outdated_words(self, prose: list[Line], taken: list[Spot]) -> Iterator[Spot]:
-        """Yield each setting in words, and each quoted phrase, that the fiction changes."""
-        doubts = {}
-        for path, value in self.was.items():
-            if path[0] == "fiction" and value in IN_WORDS and self.right.get(path) != value:
-                now = self.right.get(path)
-                doubts[IN_WORDS[value]] = f"it may be {'.'.join(path[1:])}, which is now {now}"
-        kept = {wording.text for wording in wordings(self.study.fiction)}
-        for wording in wordings(self.published.fiction):
-            if wording.text not in kept and " " in wording.text:
-                doubts[wording.text] = "the fiction no longer has this phrase"
-        lines_taken = {spot.line for spot in taken}
-        for line in prose:
-            for words, doubt in doubts.items():
-                found = re.search(rf"\b{re.escape(words)}\b", line.text)
-                if found and line not in lines_taken:
-                    yield Spot(line, found.start(), words, None, doubt, is_figure=False)
+
+def unpinned(guess: Spot) -> Spot:
+    """List a number that has no pin, with what it seems to be if that is not what it says."""
+    seems = f". It may be {guess.expected} ({guess.about})" if guess.expected else ""
+    return guess.listed(pins.UNPINNED + ("" if guess.agrees else seems))
 
 
-def comments(document: Document) -> list[Line]:
-    """Return the lines of code that have a comment, with all else blanked out."""
-    lines = []
-    for line in document.lines:
-        found = [m for m in settings.STRING.finditer(line.text) if m[0].startswith("#")]
-        if line.is_code and found:
-            lines.append(line._replace(text=" " * found[0].start() + found[0][0]))
-    return lines
+def copies_of_output(copies: list[Line], spots: list[Spot], lines: list[Line]) -> list[Spot]:
+    """Hold the numbers of a notebook's HTML output to those of the same cell's plain output."""
+    plain: dict[tuple[int, str], list[Spot]] = {}
+    for spot in spots:
+        if spot.line.role:
+            plain.setdefault((spot.line.cell, spot.printed), []).append(spot)
+    for line in lines if copies else []:
+        for found in FIGURE.finditer(line.text) if line.role else []:
+            same = Spot(line, 0, found[0], found[0], "the cell's plain output", is_figure=False)
+            plain.setdefault((line.cell, found[0]), [same])
+    held = []
+    for line in copies:
+        for found in FIGURE.finditer(line.text):
+            spot = Spot(line, found.start(), found[0], None, "", is_figure=False)
+            same_text = plain.get((line.cell, found[0]), [])
+            if len({each.expected for each in same_text}) == 1 and same_text[0].expected:
+                is_certain = all(each.is_certain for each in same_text)
+                expected, about = same_text[0].expected, same_text[0].about
+                held.append(replace(spot, expected=expected, about=about, is_certain=is_certain))
+            else:
+                held.append(spot.listed("it is in a cell's HTML output: run the notebook again"))
+    return held

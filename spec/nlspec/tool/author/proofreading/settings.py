@@ -1,11 +1,10 @@
-"""Checking the fiction's settings in a lesson's code, which go by the lessons' own names."""
+"""Checking the fiction's numbers in a lesson's code, which go by the lessons' own names."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import fields
 
-from nlref.fiction import Chances, Fiction
+from nlref.fiction import Chances
 from nlspec.tool.check.definitions import statements_by_name
 from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
 from nlspec.tool.core.cells import CellPath
@@ -21,7 +20,6 @@ LENGTH_OF = {
     "NOISE": "noise",
     "REGIONS": "line_markers",
 }
-STRING = re.compile(r"""#.*|"([^"]*)"|'([^']*)'""")
 
 Found = Iterator[tuple[ast.expr, CellPath]]  # an expression, and the setting that it spells
 
@@ -40,14 +38,15 @@ class Code:
         nodes = [node for each in self.statements.get(name, [])[:1] for node in ast.walk(each)]
         return sorted(nodes, key=lambda n: (getattr(n, "lineno", 0), getattr(n, "col_offset", 0)))
 
-    def literal(self, node: ast.expr) -> ast.Constant | None:
-        """Return the number that an expression is or names, or None."""
+    def literal(self, node: ast.expr) -> ast.expr | None:
+        """Return the number, with any sign, that an expression is or names, or None."""
         if isinstance(node, ast.Name):
             node = self.constants.get(node.id, node)
-        is_number = isinstance(node, ast.Constant) and type(node.value) in (int, float)
-        return node if is_number and isinstance(node, ast.Constant) else None
+        number = node.operand if isinstance(node, ast.UnaryOp) else node
+        is_number = isinstance(number, ast.Constant) and type(number.value) in (int, float)
+        return node if is_number and node.lineno == node.end_lineno else None
 
-    def text_of(self, node: ast.Constant) -> tuple[Line, int, str]:
+    def text_of(self, node: ast.expr) -> tuple[Line, int, str]:
         """Return a number's line, its column and its text."""
         line = self.lines[node.lineno - 1]
         data = line.text.encode()  # in which a node's columns are counted
@@ -134,7 +133,7 @@ def thresholds(code: Code) -> Found:
             match node:
                 case ast.Compare(_, [ast.Gt() | ast.GtE()], [threshold]):
                     literal = code.literal(threshold)
-                    if literal and isinstance(literal.value, float):
+                    if literal and isinstance(ast.literal_eval(literal), float):
                         yield threshold, ("thresholds", name)
 
 
@@ -155,57 +154,3 @@ def other_numbers(code: Code, placed: list[Spot], was: Values, right: Values) ->
                 path = changed[node.value]
                 doubt = f"it may be {'.'.join(path[1:])}, which is now {right.get(path)}"
                 yield Spot(line, start, printed, None, doubt)
-
-
-def entries(lines: list[Line], pattern: str) -> list[tuple[Line, int, str]]:
-    """List the matches of a pattern inside the strings of some lines of code."""
-    found = []
-    for line in lines:
-        for string in STRING.finditer(line.text):
-            if string.lastindex:
-                span = string.span(string.lastindex)
-                pieces = re.compile(pattern).finditer(line.text, *span)
-                found += [(line, piece.start(), piece[0]) for piece in pieces if piece[0].strip()]
-    return found
-
-
-def wording_spots(code: Code, fiction: Fiction) -> Iterator[Spot]:
-    """Compare each list of the fiction with its constant, entry by entry."""
-    names = [kind.name for kind in fiction.kinds]
-    lists = {
-        "KINDS": names,
-        "PHRASES": [phrase for kind in fiction.kinds for phrase in kind.phrases],
-        "NOISE": fiction.noise,
-        "REGIONS": fiction.line_markers,
-        "FILLER": fiction.filler,
-        "CANONICAL": [kind.canonical for kind in fiction.kinds],
-        "p_generator": [fiction.report_word],
-    }
-    own_names = []
-    for constant, wanted in lists.items():
-        if constant not in code.statements:
-            continue
-        pattern = {"FILLER": r"[^| ]+", "p_generator": r"(?<=['\"}] )\S+$"}.get(constant, r"[^|]+")
-        found = entries(code.lines_of(constant), pattern)
-        found = [entry for entry in found if entry[2] not in own_names]
-        if constant == "KINDS":
-            own_names = [text for _, _, text in found]
-        elif len(found) == len(wanted):
-            for entry, text in zip(found, wanted, strict=True):
-                yield wording_spot(*entry, text, f"an entry of {constant}")
-        if found and len(found) != len(wanted):
-            doubt = f"its number of entries is {len(found)}, and the fiction's {len(wanted)}"
-            yield Spot(code.lines_of(constant)[0], 0, constant, None, doubt, is_figure=False)
-    if len(own_names) == len(names):
-        new_name = dict(zip(own_names, names, strict=True))
-        for line, start, text in entries([line for line in code.lines if line.is_code], r"[^|]+"):
-            if text in new_name:
-                yield wording_spot(line, start, text, new_name[text], "the name of a kind")
-
-
-def wording_spot(line: Line, start: int, printed: str, text: str, about: str) -> Spot:
-    """Compare one entry. A new text that would break its string is left to the author."""
-    if text != printed and (re.search(r"""["'|\\{}]""", text) or not text.isprintable()):
-        doubt = f"it is now {text!r}, which cannot be put into a string as it is"
-        return Spot(line, start, printed, None, doubt, is_figure=False)
-    return Spot(line, start, printed, text, about, is_figure=False)

@@ -1,6 +1,7 @@
 """What the words around a figure speak of: a procedure or a system, a metric, a count."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,6 +19,7 @@ CUES = {
     "filler": r"\bfiller|unrelated words|\bappend|\bpadd",
     "baseline": r"\bbaseline",
     "best": r"\bbest\b",
+    "supposed": r"\b(suppos|imagin|hypothetic|would\b|if\b(?=.{1,40}\b(had|were|got)\b))",
     "margin": r"\b(difference|distance|gap|below|behind|ahead|margin|more than|less than|by)\b",
     "bigram": r"\b(2-|bi)gram|word pairs",
     "length": r"\blength",
@@ -73,7 +75,12 @@ def cue_patterns(labels: tuple[str, ...]) -> list[tuple[re.Pattern[str], tuple[s
     cues += [(rf"(?-i:\b{name}\b)", (name,)) for name in SYSTEMS if name not in CUES]
     cues += [(pattern, (topic,)) for topic, pattern in CUES.items()]
     cues += [(rf"\b{re.escape(label)}\b", (f"label {label}",)) for label in labels]
-    return [(re.compile(pattern, re.IGNORECASE), topics) for pattern, topics in cues]
+    return [(re.compile(spaced(pattern), re.IGNORECASE), topics) for pattern, topics in cues]
+
+
+def spaced(pattern: str) -> str:
+    """Let a space between two words of a pattern stand for several, as around emphasis."""
+    return re.sub(r"(?<=[a-z])(\\? |\[- \])(?=[a-z(])", "[- ]+", pattern)
 
 
 def cues_in(text: str, labels: tuple[str, ...] = ()) -> list[Cue]:
@@ -88,35 +95,33 @@ def cues_in(text: str, labels: tuple[str, ...] = ()) -> list[Cue]:
     return sorted(cues, key=lambda cue: cue.start)
 
 
-class Paragraph:
-    """A paragraph, with its cues and the ends of its sentences and clauses."""
+class Topics:
+    """The cues of a paragraph, and the ends of its sentences and clauses."""
 
     def __init__(self, text: str, labels: tuple[str, ...]) -> None:
-        self.text = text
-        self.cues = cues_in(text, labels)
+        self.starts: dict[str, list[int]] = {}  # of the cues of each topic
+        for cue in cues_in(text, labels):
+            self.starts.setdefault(cue.topic, []).append(cue.start)
         self.sentence_ends = [found.end() for found in SENTENCE_END.finditer(text)]
         self.clause_ends = [found.end() for found in CLAUSE_END.finditer(text)]
 
-    def topics_between(self, ends: list[int], position: int) -> set[str]:
-        start = max((end for end in ends if end <= position), default=0)
-        stop = min((end for end in ends if end > position), default=len(self.text))
-        return {cue.topic for cue in self.cues if start <= cue.start < stop}
-
     def around(self, position: int) -> "Surroundings":
         """Return the topics around a position, and how near each is."""
-        nearness: dict[str, float] = {}
-        for cue in self.cues:
-            low, high = sorted((cue.start, position))
-            stops = sum(low < end <= high for end in self.sentence_ends)
-            distance = high - low + OTHER_SENTENCE * stops
-            if stops and cue.start > position:  # what a later sentence says counts for little
-                distance *= 4
-            nearness[cue.topic] = max(nearness.get(cue.topic, 0), NEAR / (NEAR + distance))
-        return Surroundings(
-            self.topics_between(self.clause_ends, position),
-            self.topics_between(self.sentence_ends, position),
-            nearness,
-        )
+        clause, sentence = bisect(self.clause_ends, position), bisect(self.sentence_ends, position)
+        words = Surroundings(set(), set(), {}, clause)
+        for topic, starts in self.starts.items():
+            after = bisect(starts, position)
+            for start in starts[max(after - 1, 0) : after + 1]:  # the nearest on either side
+                stops = abs(bisect(self.sentence_ends, start) - sentence)
+                distance = abs(start - position) + OTHER_SENTENCE * stops
+                if stops and start > position:  # what a later sentence says counts for little
+                    distance *= 4
+                words.nearness[topic] = max(words.nearness.get(topic, 0), NEAR / (NEAR + distance))
+                if not stops:
+                    words.sentence.add(topic)
+                if bisect(self.clause_ends, start) == clause:
+                    words.clause.add(topic)
+        return words
 
 
 @dataclass(frozen=True)
@@ -126,3 +131,4 @@ class Surroundings:
     clause: set[str]
     sentence: set[str]
     nearness: dict[str, float]  # from 1 down to 0, for each topic of the paragraph
+    clause_number: int

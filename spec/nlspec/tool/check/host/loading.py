@@ -13,7 +13,7 @@ HERE = str(Path(__file__).parent)
 LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line of its code stands
 
 # What the harness makes of a notebook or a lesson: its `code`, the `locations` of the code's
-# lines, and for a lesson the `fingerprint` of its fiction.
+# lines, and for a lesson the `fingerprint` of its fiction, or else the lines' `cells`.
 Handed = Dict[str, Any]
 
 

@@ -84,6 +84,10 @@ def error_member(code: int, message: str) -> str:
 
 def loaded(target: str, handed: Handed | None) -> Any:
     """Return the object that has the target's operations."""
+    if handed and "cells" in handed:
+        from .printing import Printer
+
+        return Printer(target, handed)
     if handed and handed["fingerprint"]:
         from .lesson import Lesson
 

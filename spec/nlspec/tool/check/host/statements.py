@@ -26,13 +26,14 @@ def compiled(code: str, file: str) -> list[CodeType]:
     return statements
 
 
-def execute(statement: CodeType, names: dict[str, Any]) -> None:
-    """Run one statement, and wait for it if it has `await`."""
+def execute(statement: CodeType, names: dict[str, Any]) -> Any:
+    """Run one statement or expression, wait for it if it has `await`, and return its value."""
     outcome = eval(statement, names)
     if statement.co_flags & IS_COROUTINE:
         import asyncio
 
-        asyncio.run(outcome)
+        return asyncio.run(outcome)
+    return outcome
 
 
 def new_module(file: str) -> ModuleType:

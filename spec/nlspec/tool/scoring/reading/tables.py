@@ -100,7 +100,8 @@ def no_table(source: Input, lines: Lines) -> BadData:
     for line, row in rows.items():
         if row and len(row) != usual:
             return BadData(
-                f"{source.at(line)} has {counted(len(row), 'column')}, and most rows {usual}. Put a cell that "
-                f"holds {delimiter!r} in quotes. A file with a text on each line is named .txt."
+                f"{source.at(line)} has {counted(len(row), 'column')}, and most rows {usual}. "
+                f"Put a cell that holds {delimiter!r} in quotes. A file with a text on each line "
+                "is named .txt."
             )
     return BadData(f"{source.path} has one column, so leave out :{source.field}.")

@@ -1,0 +1,177 @@
+"""The cells of tables, in columns or in Markdown, and either way round."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from nlspec.lessons.study import METRICS
+from nlspec.tool.core.cells import CellPath
+from nlspec.tool.core.documents import Line
+from nlspec.tool.core.errors import closest
+
+from .facts import Values
+from .sentences import NAME_OF, Span
+from .spots import Spot, number_spot
+from .words import PREDICTORS, cues_in
+
+CELL = re.compile(r"[+−-]?\.?\d[\w.,]*%?")
+RULE = re.compile(r"[\s|:+]*[=-][\s|:=+-]*")  # under the headings
+LONGEST_ROW = 400
+SUMMARY_COLUMNS = ("length", "recall", "precision", "balanced", "bigram_balanced", "content")
+BASELINE_COLUMNS = ("baseline", "best", "difference")
+# How a heading names each of our measures, once the neutral words are left out.
+MEASURE_OF = {name: name for name in (*SUMMARY_COLUMNS, *METRICS, *BASELINE_COLUMNS)} | {
+    "f1": "balanced",
+    "tokens": "token",
+    "entities": "entity",
+    "documents": "document",
+    "overlap recall": "overlap",
+    **{f"entity {word}": "entity" for word in ("f1", "balanced")},
+    **{
+        f"{gram} {word}".strip(): "bigram_balanced"
+        for gram in ("2 gram", "bigram")
+        for word in ("", "f1", "balanced")
+    },
+}
+NEUTRAL = re.compile(
+    r"\b(accuracy|level|score|check|mean|average|avg|side|form|system|procedure|the)\b", re.I
+)
+TITLES = {f"{name} {each.title}": name for name, each in PREDICTORS.items()} | NAME_OF
+
+
+class Cell(NamedTuple):
+    start: int
+    text: str
+
+
+@dataclass
+class Tables:
+    """What the tables of a lesson hold."""
+
+    spots: list[Spot] = field(default_factory=list)
+    names: list[Span] = field(default_factory=list)  # headings and labels, which are no figures
+    foreign: list[Span] = field(default_factory=list)  # cells of columns that are not ours
+
+
+def plain_words(text: str) -> str:
+    """Return the words of a heading that tell it from others."""
+    return " ".join(re.findall(r"[^\W_]+", NEUTRAL.sub("", text))).lower()
+
+
+PREDICTOR_OF = {plain_words(title): name for title, name in TITLES.items()}
+
+
+def meaning(heading: str) -> str | None:
+    """Return the measure, the procedure or the system that a heading or a label is, or None.
+
+    The copy with some filler is its number of words.
+    """
+    words = plain_words(heading)
+    if filler := re.fullmatch(r"(?:copy (?:input )?)?(\d+) filler(?: words)?", words):
+        return filler[1]
+    return MEASURE_OF.get(words) or PREDICTOR_OF.get(words)
+
+
+def likely_meanings(label: str) -> list[str]:
+    """List what a label with words of its own may stand for."""
+    filler = re.findall(r"(\d+) filler", label)
+    named = [*re.findall(r"^\w+", label.strip()), *(cue.topic for cue in cues_in(label))]
+    metrics = re.findall("|".join(METRICS), label.lower())
+    return [*filler, *(name for name in named if name in PREDICTORS), *metrics]
+
+
+def path_of(one: str, other: str) -> CellPath | None:
+    """Return the cell that a row and a column name, whichever is which, or None."""
+    for subject, measure in ((one, other), (other, one)):
+        if subject in PREDICTORS and measure in (*SUMMARY_COLUMNS, *METRICS):
+            return "systems" if measure in METRICS else "procedures", subject, measure
+        if subject.isdecimal() and measure in SUMMARY_COLUMNS:
+            return "filler", subject, measure
+        if subject in BASELINE_COLUMNS and measure in METRICS:
+            return "baselines", measure, subject
+    return None
+
+
+def cells_of(text: str) -> list[Cell]:
+    """Split a line at its bars, or else at its gaps, and between numbers."""
+    if "|" in text:
+        inner = text.strip().strip("|")
+        pieces = re.compile(r"(?:^|(?<=\|))[^|]*").finditer(inner)
+        offset = text.index(inner)
+        return [Cell(offset + x.end() - len(x[0].lstrip()), x[0].strip()) for x in pieces]
+    words = list(re.finditer(r"\S+", text))
+    numbers: list[Cell] = []
+    while words and CELL.fullmatch(words[-1][0]):
+        numbers.insert(0, Cell(words[-1].start(), words.pop()[0]))
+    rest = text[: numbers[0].start] if numbers else text
+    return [Cell(x.start(), x[0]) for x in re.finditer(r"\S+(?: \S+)*", rest)] + numbers
+
+
+def headings_of(text: str) -> list[str]:
+    """Split a line of headings. Where no bars part them, one space may part two of ours."""
+    headings = []
+    for _, cell in cells_of(text):
+        words = [word.replace("_", " ") for word in re.sub(r"(?<=gram) ", "_", cell).split()]
+        are_several = "|" not in text and not meaning(cell) and all(map(meaning, words[1:]))
+        headings += words if are_several and (len(words) > 2 or meaning(words[0])) else [cell]
+    return headings
+
+
+def read_tables(lines: list[Line], right: Values) -> Tables:
+    """Find the tables. A row is known by its label, and a cell by the heading of its column."""
+    tables = Tables()
+    header: Line | None = None
+    for line in lines:
+        if len(line.text) > LONGEST_ROW or not line.text.strip():
+            header = None
+        elif not RULE.fullmatch(line.text):
+            cells = cells_of(line.text)
+            is_a_row = any(CELL.fullmatch(cell.text) for cell in cells[1:])
+            if header and is_a_row:
+                read_row(header, line, cells, right, tables)
+            elif not is_a_row and not (header and "|" in header.text and "|" in line.text):
+                header = line
+    return tables
+
+
+def read_row(header: Line, line: Line, cells: list[Cell], right: Values, tables: Tables) -> None:
+    """Add one row's cells to the tables, if it has any of ours."""
+    headings = headings_of(header.text)
+    first = next(n for n, cell in enumerate(cells) if n and CELL.fullmatch(cell.text))
+    if len(headings) < len(cells) - first:
+        return
+    under = list(zip(cells[first:], headings[first - len(cells) :], strict=True))
+    labels = [cell.text for cell in cells[:first] if not cell.text.isdecimal()]  # but for an index
+    sure = [found for text in (" ".join(labels), *labels[:1]) if (found := meaning(text))]
+    columns = [found for _, heading in under if (found := meaning(heading))]
+    rows = [
+        x for x in sure or likely_meanings(" ".join(labels)) if any(path_of(x, y) for y in columns)
+    ]
+    if not rows:
+        return
+    tables.names += [(header, 0, len(header.text)), (line, 0, cells[first].start)]
+    for cell, heading in under:
+        path = path_of(rows[0], meaning(heading) or "")
+        if path and CELL.fullmatch(cell.text):
+            spot = cell_spot(line, cell, path, "%" in heading, right)
+            tables.spots.append(replace(spot, in_column=True, is_certain=bool(sure)))
+        elif not path and not is_nearly_ours(heading):
+            tables.foreign.append((line, cell.start, cell.start + len(cell.text)))
+
+
+def is_nearly_ours(heading: str) -> bool:
+    """Tell whether a heading may be one of ours, misspelt. Its cells are then read as prose."""
+    words = plain_words(heading)
+    near = closest(words, MEASURE_OF)
+    return not words or bool(near and abs(len(near) - len(words)) <= 1)
+
+
+def cell_spot(line: Line, cell: Cell, path: CellPath, in_per_cent: bool, right: Values) -> Spot:
+    """Compare one cell. A difference has its sign."""
+    if in_per_cent and "%" not in cell.text:
+        spot = number_spot(line, cell.start, f"{cell.text}%", path, right)
+        return replace(spot, printed=cell.text, expected=spot.expected and spot.expected[:-1])
+    spot = number_spot(line, cell.start, cell.text, path, right)
+    if path[-1] == "difference" and cell.text[0] in "−-" and (spot.expected or "-")[0].isdigit():
+        return replace(spot, expected=f"+{spot.expected}")
+    return spot
