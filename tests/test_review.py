@@ -168,7 +168,7 @@ def test_no_valid_fiction_crashes_a_command(one, other):
     old, new = Study(checked(one)), Study(checked(other))
     roomy = replace(new.fiction, seed=new.fiction.seed // 2)
     results = [all_tables(new), trace(new, 1), diff(old, new), sweep(Question(roomy), 2, workers=1)]
-    sections = [*lesson_sections(new, results[0]).values(), *trace_sections(results[1])]
+    sections = [*lesson_sections(new, results[0]).values(), *trace_sections(new, results[1])]
     sections += diff_sections(results[2]) + sweep_sections(results[3])
     assert json.dumps([results, judge_all(new)], allow_nan=False)
     assert render(sections) and render(sections, "markdown")

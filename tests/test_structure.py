@@ -7,16 +7,21 @@ import ast
 import hashlib
 import re
 import sys
+from dataclasses import replace
 from importlib.util import resolve_name
+from itertools import islice
 
 import pytest
 
 import nlref
+from nlref.fiction import from_settings
 from nlspec import scoring
+from nlspec.tool.check.inputs.axes import MIXED
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.versions import ledger
 from nlspec.tool.core import compare, laws, mistakes
-from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.checks import Profile
+from nlspec.tool.core.operations import OPERATIONS, VARIANTS
 from nlspec.tool.core.pages import RULE_ID, rules
 
 from .generated import unlisted_ids
@@ -118,3 +123,23 @@ def test_light_commands_import_neither_pytest_nor_hypothesis(command):
     imported = nlspec(command, PYTHONPROFILEIMPORTTIME="1").stderr
     assert " argparse" in imported
     assert not re.search("pytest|hypothesis|matplotlib|IPython", imported)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_a_finding_shows_every_setting_that_the_reference_reads(variant):
+    """The reference answers from those alone, when all else is left out of the fiction."""
+    for request in islice(MIXED.requests(variant, Profile()), 10):
+        if fiction := request.arguments.get("fiction"):
+            keys = variant.settings_read
+            record = from_settings(fiction)
+            unread = {key: None for key in fiction if key not in (*keys, "kinds", "thresholds")}
+            of_kinds = {key: None for key in fiction["kinds"][0] if key not in keys}
+            thresholds = {x: None for x in fiction["thresholds"] if f"thresholds.{x}" not in keys}
+            bare = replace(
+                record,
+                kinds=[replace(kind, **of_kinds) for kind in record.kinds],
+                thresholds=replace(record.thresholds, **thresholds),
+                **unread,
+            )
+            function = OPERATIONS[variant.operation].function
+            assert function(**request.arguments | {"fiction": bare}) == request.reference_answer()

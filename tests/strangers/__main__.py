@@ -1,30 +1,32 @@
-"""`python -m tests.strangers BATCH` puts a batch to `nlspec check`, and prints what it says."""
+"""`python -m tests.strangers BATCH [FOLDER]` puts a batch to `nlspec check`, and prints verdicts.
+
+With a folder, each report is saved there under its entry's number, for a reader who has no code.
+"""
 
 import sys
 import tempfile
 from pathlib import Path
 
+from nlspec.tool.core.pool import cores, in_parallel
 from tests.helpers import check, save
 
 from . import entries, source_of
 
-[batch] = sys.argv[1:]
+batch, *folders = sys.argv[1:]
+
+
+def checked(entry):
+    with tempfile.TemporaryDirectory() as name:
+        save(Path(name) / "impl.py", source_of(batch, entry["name"]))
+        done = check(Path(name), "impl.py", "--only", ",".join(entry["make"]()), "--workers=1")
+    return done.report, done.stdout
+
+
 rejected = 0
-with tempfile.TemporaryDirectory() as name:
-    folder = Path(name)
-    for entry in entries(batch):
-        save(folder / "impl.py", source_of(batch, entry["name"]))
-        report = check(folder, "impl.py", "--only", ",".join(entry["make"]())).report
-        print(f"{report['verdict']:9} {entry['name']}: {entry['idea']}")
-        for finding in [each for each in report["findings"] if each["cause"]][:1]:
-            print(
-                " " * 9,
-                finding["rule"],
-                finding["check"].partition("/")[2],
-                *finding["hints"],
-                *report["diagnoses"],
-                flush=True,
-            )
-        if report["verdict"] == "fails":
-            rejected += 1
+outcomes = in_parallel(checked, entries(batch), cores())
+for number, (entry, (report, text)) in enumerate(zip(entries(batch), outcomes, strict=True), 1):
+    print(f"{number:2} {report['verdict']:9} {entry['name']}: {entry['idea']}", flush=True)
+    rejected += report["verdict"] == "fails"
+    for folder in folders:
+        save(Path(folder) / f"{number:02}.txt", text)
 print(f"{rejected} of {len(entries(batch))} rejected")

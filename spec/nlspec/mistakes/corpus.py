@@ -125,6 +125,13 @@ def running_on() -> Function:
     return stand_in
 
 
+def lender_for_the_kind(fiction: Fiction, dice: Dice) -> Note:
+    """The lender is kept under the name of the note's own kind."""
+    note = draw_note(fiction, dice)
+    events = [phrase for phrase in note["phrases"] if phrase in fiction.kind_of]
+    return make_note(fiction, fiction.kind_of[events[-1]], note["phrases"])
+
+
 MISTAKES = [
     Mistake(
         "start-is-an-output",
@@ -449,5 +456,13 @@ MISTAKES = [
                 p for p in phrases if p in ", ".join(fiction.kind_named[kind].phrases)
             ]
         ),
+    ),
+    Mistake(
+        "lender-shadows-the-kind",
+        "NL58.opens-the-note",
+        "a note that borrows a phrase takes the lender's kind",
+        "The lender is kept in the variable `kind`. Give it a name of its own.",
+        replaces=draw_note,
+        by=lender_for_the_kind,
     ),
 ]

@@ -378,4 +378,20 @@ MISTAKES = [
             marked_recall(tokens, predicted, gold), marked_recall(tokens, gold, predicted)
         ),
     ),
+    Mistake(
+        "none-votes",
+        "NL68.most-tokens",
+        "none votes like any label, and wins where nothing is marked",
+        "All labels were counted. Leave none out, and use the fallback if nothing is left.",
+        replaces=document_kind,
+        by=lambda labels, fallback: commonest(Counter(labels)) if labels else fallback,
+    ),
+    Mistake(
+        "none-wins-the-fallback",
+        "NL68.most-tokens",
+        "none votes, and when it wins the fallback is given",
+        "All labels were counted. Leave none out before counting.",
+        replaces=document_kind,
+        by=lambda labels, fallback: document_kind([commonest(Counter(labels or [NONE]))], fallback),
+    ),
 ]

@@ -98,6 +98,12 @@ def dividing(gold: list[Row], predicted: list[Row]) -> EntityScores:
     }
 
 
+def padded_accuracy(gold: list[Row], predicted: list[Row]) -> float:
+    longest = max(map(len, gold))
+    sides = ([[*row, *[NONE] * (longest - len(row))] for row in rows] for rows in (gold, predicted))
+    return token_accuracy(*sides)
+
+
 MISTAKES = [
     Mistake(
         "accuracy-on-gold-marks",
@@ -327,5 +333,13 @@ MISTAKES = [
         "Precision and recall are both 0 then. Answer 0 when their sum is 0.",
         replaces=entity_scores,
         by=unguarded_balance,
+    ),
+    Mistake(
+        "padding-counted-as-right",
+        "NL66.pooled",
+        "rows are padded to the longest, and the padding counts as right",
+        "An array needs equal rows, but the score does not. Count only the tokens that there are.",
+        replaces=token_accuracy,
+        by=padded_accuracy,
     ),
 ]

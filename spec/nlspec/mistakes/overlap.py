@@ -346,4 +346,24 @@ MISTAKES = [
         replaces=overlap,
         by=over_tokens,
     ),
+    Mistake(
+        "balanced-brackets-lost",
+        "NL59.balanced",
+        "the balanced form is 2PR / P + R",
+        "The sum has lost its brackets. Divide by (P + R).",
+        replaces=balanced,
+        by=lambda precision, recall: (
+            2 * precision * recall / precision + recall if precision + recall else 0
+        ),
+    ),
+    Mistake(
+        "balanced-brackets-lost-and-zero-guarded",
+        "NL59.balanced",
+        "the balanced form is 2PR / P + R, or 0 if either side is",
+        "The sum has lost its brackets. Divide by (P + R).",
+        replaces=balanced,
+        by=lambda precision, recall: (
+            ratio(2 * precision * recall, precision) + recall * bool(precision)
+        ),
+    ),
 ]

@@ -78,6 +78,15 @@ def first_event(fiction: Fiction, phrases: list[str]) -> Any:
     return next((phrase for phrase in phrases if phrase in fiction.kind_of), phrases[0])
 
 
+def last_kind_alone(fiction: dict[str, Any], candidate: str, kind: str) -> bool:
+    return content_ok(fiction, candidate, checked(fiction).kinds[-1].name)
+
+
+def with_sides_swapped(candidates: list[str], notes: list[Note], n: int) -> Overlap:
+    sides = mean_overlap(candidates, notes, n)
+    return {"precision": sides["recall"], "recall": sides["precision"]}
+
+
 MISTAKES = [
     Mistake(
         "first-word",
@@ -314,5 +323,37 @@ MISTAKES = [
         by=lambda candidates, notes, n: mean_overlap(
             candidates[:-1] or candidates, notes[:-1] or notes, n
         ),
+    ),
+    Mistake(
+        "mean-of-per-note-f-on-words",
+        "NL59.balanced-of-means",
+        "the balanced form on words is the mean of each note's",
+        "ROUGE tools report that. Balance the mean precision and the mean recall, as for 2-grams.",
+        replaces=score_summaries,
+        by=scoring(lambda *task: {"balanced": mean_of_f(*task)["balanced"]}),
+    ),
+    Mistake(
+        "mean-of-per-note-f-on-2-grams",
+        "NL59.balanced-of-means",
+        "the balanced form on 2-grams is the mean of each note's",
+        "ROUGE tools report that. Balance the mean precision and the mean recall, as for words.",
+        replaces=score_summaries,
+        by=scoring(lambda *task: {"bigram_balanced": mean_of_f(*task)["bigram_balanced"]}),
+    ),
+    Mistake(
+        "summary-taken-for-the-candidate",
+        "NL59.means",
+        "precision and recall change places",
+        "The arguments of overlap are swapped. The candidate comes first, and then the summary.",
+        replaces=mean_overlap,
+        by=with_sides_swapped,
+    ),
+    Mistake(
+        "content-kind-shadowed",
+        "NL62.that-kind-alone",
+        "the candidate is held to the fiction's last kind, whatever kind is asked for",
+        "A loop over the kinds has reused the name `kind`. Give its variable another name.",
+        replaces=content_ok,
+        by=last_kind_alone,
     ),
 ]

@@ -104,6 +104,10 @@ def reusing_a() -> Function:
     return stand_in
 
 
+def cut_to_four(rows: list[Row]) -> list[Row]:
+    return [[label[: len(NONE)] for label in row] for row in rows]
+
+
 MISTAKES = [
     Mistake(
         "gold-marks-every-event",
@@ -294,5 +298,13 @@ MISTAKES = [
         "That phrase decides the kind, but gold marks all that lesson 1's summary keeps.",
         replaces=gold_labels,
         by=gold_by(lambda kind, phrase, position, note: position == 0),
+    ),
+    Mistake(
+        "labels-cut-to-four",
+        "NL66.rows",
+        "labels are cut to four characters",
+        'numpy.full(n, "none") holds strings of that length. Use a list, or dtype=object.',
+        replaces=label_tokens,
+        by=lambda **task: cut_to_four(label_tokens(**task)),
     ),
 ]

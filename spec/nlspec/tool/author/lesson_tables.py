@@ -53,7 +53,7 @@ def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
             [[label, f"{share:.3f}"] for label, share in shares],
         ),
         "procedures": wide(
-            f"Lesson 1: {in_words(len(PROCEDURES))} procedures",
+            f"Lesson 1: {in_words(len(tables['procedures']))} procedures",
             "procedure",
             tables["procedures"],
             PROCEDURE_TITLES,
@@ -70,7 +70,7 @@ def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
             f"Notes on which the copy's recall is below 1: {below_one} of {held_out['notes']}.",
         ),
         "systems": wide(
-            f"Lesson 2: {in_words(len(SYSTEMS))} systems",
+            f"Lesson 2: {in_words(len(tables['systems']))} systems",
             "system",
             tables["systems"],
             SYSTEM_TITLES,

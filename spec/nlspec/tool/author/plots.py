@@ -5,7 +5,7 @@ from pathlib import Path
 from nlspec.lessons.study import METRICS, SUMMARY_METRICS
 from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import counted
-from nlspec.tool.core.drawing import COLOURS, draw_rankings, draw_scores, new_figure, save
+from nlspec.tool.core.drawing import COLOURS, as_label, draw_rankings, draw_scores, new_figure, save
 
 from .lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES
 
@@ -23,7 +23,7 @@ def plot_tables(tables: Data, path: Path) -> None:
         figure.subplots(2, 2), lessons, strict=True
     ):
         draw_rankings(left, scores, tuple(baselines))
-        draw_scores(right, scores, baselines, names)
+        draw_scores(right, scores, baselines, {x: names.get(x) or as_label(x) for x in scores})
         left.set_title(f"Lesson {number}: the ranking under each metric", loc="left")
         right.set_title(f"Lesson {number}: each score beside its baseline", loc="left")
     save(figure, path)

@@ -11,6 +11,7 @@ from nlspec.tool.core.documents import Document, Line
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import Variant
 
+CALLABLE = ast.FunctionDef | ast.ClassDef
 MOST_HELPERS = 4
 LESSON_NAMES = {"rng", "build_note", "measure", *LESSON_FUNCTIONS.values()}
 
@@ -91,5 +92,6 @@ class Source:
         reached = self.used_by([name for name in names if name in self.statements])
         if not reached:
             return None
-        helpers = tuple(self.definition(name) for name in reached[1 : 1 + MOST_HELPERS])
+        functions = [x for x in reached[1:] if isinstance(self.statements[x][-1], CALLABLE)]
+        helpers = tuple(self.definition(name) for name in functions[:MOST_HELPERS])
         return self.definition(reached[0])._replace(uses=helpers)

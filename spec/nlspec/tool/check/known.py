@@ -146,6 +146,12 @@ class Known:
         ids = {result.check.id for result in results}
         considered = [c for c in checks if c.id in ids or c.operation not in self.entries]
         today = entries_of(results, considered)
+        today |= {  # an entry that is still true stays, even if another now accounts for it
+            result.check.id: word
+            for result in results
+            if (word := self.entries.get(result.check.id)) and word == WORDS.get(result.status)
+            if result.check.operation not in today
+        }
         not_run = names_in(checks) - names_in([result.check for result in results])
 
         lines = []

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,12 +15,12 @@ from pydantic_core import to_json
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
-from nlspec.tool.check.inputs.limits import MOST_NOTES, is_portable
+from nlspec.tool.check.inputs.limits import MOST_NOTES, is_portable, strings_in
 from nlspec.tool.core.cells import moves
 from nlspec.tool.core.checks import Call, Check, Profile, make_calls
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.folders import shipped_fictions
+from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Request, Target
@@ -34,6 +34,7 @@ REPLAYED = (
     *("gold_labels", "label_tokens", "spans", "token_accuracy", "entity_scores"),
     *("document_kind", "document_accuracy", "marked_recall", "baselines"),
 )
+FEW_CALLS = 20  # an operation on the whole corpus has no more, and --quick sends them all
 
 
 def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Variant, list[Call]]]:
@@ -83,6 +84,45 @@ def replay(fiction: Path, variant: Variant, target: Target, profile: Profile) ->
     make_calls(
         prepared(name, variant.operation, Profile(), lambda: table_calls(fiction)[variant]), target
     )
+
+
+def telling(calls: list[Call]) -> list[Call]:
+    """Keep the calls that bring a new word, a new size of an argument, or a new sort of answer."""
+    seen: set[object] = set()
+    kept = []
+    for call in calls:
+        own = {name: x for name, x in call.request.arguments.items() if name != "fiction"}
+        traits: set[object] = set(" ".join(strings_in(own)).split())
+        traits |= {(name, size_of(x)) for name, x in [*own.items(), ("answer", call.expected)]}
+        if not traits <= seen or len(calls) <= FEW_CALLS:
+            kept.append(call)
+        seen |= traits
+    return kept
+
+
+def size_of(value: Any) -> object:
+    """Return a list's length, a text's number of words, and anything else as it is written."""
+    if isinstance(value, str | list):
+        return len(value.split() if isinstance(value, str) else value)
+    return size_of(value["text"]) if isinstance(value, dict) and "text" in value else repr(value)
+
+
+def replay_in_brief(variant: Variant, target: Target, profile: Profile) -> None:
+    """Put the telling calls behind the lessons' own tables to one variant."""
+    name, operation = f"tables in brief {variant}", variant.operation
+    make_calls(
+        prepared(name, operation, Profile(), lambda: telling(table_calls(PUBLISHED)[variant])),
+        target,
+    )
+
+
+def in_brief(check: Check) -> Check:
+    """Turn a replay of the lessons' own tables into the shorter one that --quick runs.
+
+    It counts as generated, so that it needs no entry of its own among known failures.
+    """
+    [variant] = [x for x in OPERATIONS[check.operation].variants if main_rule(x) == check.rule]
+    return replace(check, kind="generated", run=partial(replay_in_brief, variant))
 
 
 def as_id(name: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
+from pydantic_core import to_json
+
 from nlspec.tool.check.inputs.ties import REPEATS
 from nlspec.tool.core.checks import Check, Missing, Profile, WrongReply, judge
 from nlspec.tool.core.pages import cases
@@ -53,11 +55,16 @@ class Recorder:
         self.target.reset()
 
     def before(self, request: Request) -> tuple[Request, ...]:
-        """Return the earlier requests to the same operation, and the most recent to any."""
+        """Return the latest requests, and older ones with its operation or one of its values."""
         history = list(self.latest)
         while history and history.pop() is not request:
             pass
-        older = [each for each in history[:-RECENT] if each.operation == request.operation]
+        values = [to_json(x) for x in request.arguments.values() if isinstance(x, str | list)]
+        older = [
+            each
+            for each in history[:-RECENT]
+            if each.operation == request.operation or any(x in each.params for x in values)
+        ]
         return (*older, *history[-RECENT:])
 
 

@@ -11,7 +11,7 @@ from nlspec.tool.core.pages import cases, main_rule, note_of, pages, rules
 
 from .generated import generated_checks, restart_checks
 from .laws import law_checks
-from .replays import table_checks
+from .replays import in_brief, table_checks
 
 
 @cache
@@ -75,9 +75,10 @@ def select(
     wanted = resolve(only, checks)
     chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
     if quick:
-        chosen = [check for check in chosen if check.kind == "case"]
+        tables = [in_brief(check) for check in chosen if check.name == "tables-published"]
+        chosen = [check for check in chosen if check.kind == "case"] + tables
         if not chosen:
-            raise UserError("this selection holds no worked case, and --quick runs only those.")
+            raise UserError("--quick runs the worked cases and the tables, and none is selected.")
     required = [check for check in chosen if strict or not check.strict]
     if not required:
         raise UserError("this selection holds only refusals, which are optional: add --strict.")

@@ -64,10 +64,15 @@ def parser() -> ArgumentParser:
 
 
 def for_readers(commands: Commands) -> None:
-    """Add `tables`, `trace`, `claims` and `score`."""
+    """Add `tables`, `explain`, `trace`, `claims` and `score`."""
     commands.heading("To read the lessons, and apply them")
     purpose = "print both lessons' tables and rankings"
-    commands.add("tables", "authoring", purpose, *FICTION, "--format", "--plot")
+    add = commands.add("tables", "authoring", purpose, *FICTION, "--format", "--plot").add_argument
+    add("--with", dest="own", type=Path, metavar="FILE", help="add its PROCEDURES and SYSTEMS")
+    purpose = "show how the reference reaches an answer"
+    add = commands.add("explain", "explaining", purpose, "--encoding").add_argument
+    add("name", metavar="OPERATION_OR_CHECK", help="such as overlap, or the id of a check or rule")
+    add("arguments", nargs="*", default=[], metavar="NAME=VALUE", help="such as n=1")
     purpose = "follow one note from its draws to its scores"
     add = commands.add("trace", "authoring", purpose, *FICTION, "--format").add_argument
     add("number", type=int, metavar="N", help="the note's number, from 0")
@@ -108,6 +113,7 @@ def for_implementers(commands: Commands) -> None:
     add = commands.add("init", "porting", "write a file to start from").add_argument
     add("what", choices=["python", "javascript", "fiction", "example"])
     add("file", nargs="?", type=Path, help="impl.py, impl.js, fiction.toml or example/ by default")
+    add("--only", action="append", default=[], metavar="NAME", help="just this note or operation")
     add = commands.add("show", "porting", "print the rules of a note or an operation").add_argument
     add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
     add("--schema", action="store_true", help="print the operations' types as JSON Schema")
@@ -170,7 +176,9 @@ def parse(arguments: Sequence[str]) -> Namespace:
     """Parse a command line. Files may stand on both sides of a flag."""
     top = parser()
     options, rest = top.parse_known_args(arguments)
-    listed = next((name for name in ("targets", "systems", "lessons") if name in options), None)
+    listed = next(
+        (name for name in ("targets", "systems", "lessons", "arguments") if name in options), None
+    )
     if rest and (listed is None or any(word.startswith("-") for word in rest)):
         top.error(f"unrecognized arguments: {' '.join(rest)}")
     if listed:

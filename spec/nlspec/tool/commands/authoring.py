@@ -10,7 +10,7 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.author import diff as diffing
-from nlspec.tool.author import plots
+from nlspec.tool.author import own_rows, plots
 from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
 from nlspec.tool.author.lesson_tables import lesson_sections
@@ -47,21 +47,27 @@ def emit(style: str, data: Data, sections: list[Section]) -> None:
 
 def tables(options: Namespace) -> None:
     """Run `nlspec tables`."""
-    require_outputs([(options.plot, drawing.PICTURE)], [options.fiction])
+    require_outputs([(options.plot, drawing.PICTURE)], [options.fiction, options.own])
     if options.plot:
         drawing.require_plottable(options.plot)
     study = Study(chosen_fiction(options))
+    if options.own:
+        own_rows.add_to(study, options.own, options.encoding)
     data = all_tables(study)
     if options.plot:
         plots.plot_tables(data, options.plot)
     sections = list(lesson_sections(study, data).values())
+    if options.own:
+        data["standings"] = own_rows.standings(study)
+        sections += own_rows.standing_sections(data["standings"])
     emit(options.format, {"seed": study.fiction.seed, **data}, sections)
 
 
 def trace(options: Namespace) -> None:
     """Run `nlspec trace`."""
-    data = tracing.trace(Study(chosen_fiction(options)), options.number)
-    emit(options.format, data, tracing.trace_sections(data))
+    study = Study(chosen_fiction(options))
+    data = tracing.trace(study, options.number)
+    emit(options.format, data, tracing.trace_sections(study, data))
 
 
 def claims(options: Namespace) -> None:

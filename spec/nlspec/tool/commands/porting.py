@@ -34,11 +34,15 @@ NEW_FILE = FileKind("a new file", (), r"\Z")
 def init(options: Namespace) -> None:
     """Run `nlspec init`, which overwrites nothing."""
     path = options.file or Path(USUAL_NAMES[options.what])
+    if options.only and options.what not in ("python", "javascript"):
+        raise UserError("--only goes with python or javascript.")
     if options.what == "example":
         files, commands = example(path)
     else:
-        files = {path: starter(options.what)}
-        commands = [next_command(options.what, str(path))]
+        chosen = suite.select(suite.all_checks(), options.only, strict=False)
+        files = {path: starter(options.what, {check.operation for check in chosen})}
+        only = [f"--only={name}" for name in options.only]
+        commands = [[*next_command(options.what, str(path)), *only]]
     for each in files:
         if os.path.lexists(each):
             raise UserError(

@@ -14,6 +14,7 @@ from tabulate import tabulate
 from .json_values import Described, is_number
 
 WIDTH = 100  # of prose that we print
+WIDEST_DATA = 160
 
 
 def plain(text: str) -> str:
@@ -87,6 +88,17 @@ def wrapped(text: str, first: str = "", others: str = "", width: int = WIDTH) ->
         break_on_hyphens=False,
         break_long_words=False,
     )
+
+
+def folded(text: str, others: str = "  ") -> list[str]:
+    """Fold a line of data, after a comma if there is one. No character of it is lost."""
+    lines = []
+    while len(text) > WIDEST_DATA:
+        end = text.rfind(", ", WIDEST_DATA // 2, WIDEST_DATA) + 2
+        end = end if end > 1 else WIDEST_DATA
+        lines.append(text[:end])
+        text = others + text[end:]
+    return [*lines, text]
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from nlspec.lessons.ranking import ranks
 from nlspec.lessons.study import Scores
 
+from .display import plain, shorten
 from .errors import UserError
 from .files import FileKind, write
 
@@ -90,3 +91,10 @@ def draw_scores(
     )
     axes.set(xticks=xs, xticklabels=[*baselines], ylim=(0, 1.05), ylabel="score")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def as_label(name: str) -> str:
+    """Escape a name for matplotlib, which takes $ for mathematics and hides a label that starts
+    with _.
+    """
+    return " " + shorten(plain(name), 40).replace("$", r"\$")

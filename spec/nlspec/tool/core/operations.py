@@ -9,6 +9,16 @@ import nlref
 
 from .shapes import Scalar, Shape, shapes_in
 
+SETTINGS_READ = {
+    "corpus": "share seed stream_offset train_size held_out_size chances noise line_markers",
+    "content_ok": "canonical",
+    "score_summaries": "canonical",
+    "summarize selector": "thresholds.selector",
+    "summarize generator": "canonical report_word",
+    "label_tokens A": "thresholds.phrase",
+    "label_tokens B": "thresholds.token",
+}
+
 
 class Variant(NamedTuple):
     """What a porter writes as one piece: an operation, or one procedure or system of it."""
@@ -18,6 +28,11 @@ class Variant(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.operation} {self.choice}".strip()
+
+    @property
+    def settings_read(self) -> list[str]:
+        """What the reference reads of a fiction for it. A kind's keys go by their own names."""
+        return ["name", "phrases", *SETTINGS_READ.get(str(self), "").split()]
 
 
 @dataclass(frozen=True)

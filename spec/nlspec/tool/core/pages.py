@@ -9,8 +9,8 @@ from pathlib import Path
 import yaml
 
 from .checks import Check
+from .decoding import tidied
 from .errors import UserError
-from .files import read_text
 from .folders import NOTATION, NOTES
 from .markdown import Block, top_blocks
 from .notation import calls
@@ -46,9 +46,17 @@ def note_of(rule_or_check: str) -> str:
     return rule_or_check.partition(".")[0]
 
 
+def read_page_text(path: Path) -> str:
+    """Read one of our own pages, which are in UTF-8."""
+    try:
+        return tidied(path.read_text("utf-8"))
+    except (OSError, UnicodeError) as error:
+        raise UserError(f"cannot read {path}: {error}. A page is a file in UTF-8.") from None
+
+
 def read_page(path: Path) -> Page:
     """Read a page: its title, a rule for each second-level heading, and a case for each fence."""
-    blocks = top_blocks(read_text(path))
+    blocks = top_blocks(read_page_text(path))
     prefix = f"{path.stem}: "
     if not blocks or blocks[0].kind != "h1" or not blocks[0].text.startswith(prefix):
         raise UserError(f"{path}:1: a page opens with its title, as in `# {path.stem}: A title`.")

@@ -4,8 +4,7 @@ from math import nan
 from pathlib import Path
 
 from nlspec.lessons.tables import Data
-from nlspec.tool.core.display import plain, shorten
-from nlspec.tool.core.drawing import draw_rankings, draw_scores, new_figure, save
+from nlspec.tool.core.drawing import as_label, draw_rankings, draw_scores, new_figure, save
 
 
 def plot_scores(result: Data, path: Path) -> None:
@@ -19,10 +18,3 @@ def plot_scores(result: Data, path: Path) -> None:
     above.set_title("The ranking under each metric", loc="left")
     below.set_title("Each score beside its baseline", loc="left")
     save(figure, path)
-
-
-def as_label(name: str) -> str:
-    """Escape a name for matplotlib, which takes $ for mathematics and hides a label that starts
-    with _.
-    """
-    return " " + shorten(plain(name), 40).replace("$", r"\$")

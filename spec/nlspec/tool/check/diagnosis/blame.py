@@ -10,6 +10,7 @@ from typing import Any
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.inputs.axes import MIXED
 from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.working import working
 from nlspec.tool.core.checks import Call, Profile, WrongReply, judge
 from nlspec.tool.core.compare import NOTHING
 from nlspec.tool.core.fictions import published
@@ -35,7 +36,7 @@ def rule_of_state(variant: Variant) -> str:
 
 
 def blamed_rule(reduction: Reduction) -> str:
-    """Choose a rule by the answer's size, a like mistake, or a spelling.
+    """Choose a rule by the answer's size, a rate on its threshold, a like mistake, or a spelling.
 
     Failing those, the main rule.
     """
@@ -44,12 +45,23 @@ def blamed_rule(reduction: Reduction) -> str:
     if size_rule and has_the_wrong_size(reduction.wrong):
         return size_rule
     possible = rules_about_the_wrong_key(reduction.wrong)
+    if rule := rule_of_a_level_rate(reduction):
+        return rule
     if rule := rule_of_the_nearest_mistake(reduction, possible):
         return rule
     spelling_rule = OPERATIONS[variant.operation].spelling_rule
-    if reduction.by_spelling and spelling_rule in possible:
+    if any(hint.is_of_spelling for hint in reduction.hints) and spelling_rule in possible:
         return spelling_rule
     return main_rule(variant) if main_rule(variant) in possible else possible[0]
+
+
+def rule_of_a_level_rate(reduction: Reduction) -> str | None:
+    """Return the rule on thresholds, if the part that is wrong rests on a rate that equals one."""
+    wrong = reduction.wrong
+    if wrong.at is None or reduction.hints:
+        return None
+    rules_used = [step.rule for step in working(wrong.call.request, wrong.at.path)]
+    return next((rule for rule in rules_used if rule.endswith(".above")), None)
 
 
 def has_the_wrong_size(wrong: WrongReply) -> bool:
@@ -98,7 +110,7 @@ def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> st
 
     witness = reduction.wrong.call
     is_published = witness.request.arguments.get("fiction") == asdict(published())
-    nearby = reduction.right_nearby if reduction.by_spelling else []
+    nearby = [call for hint in reduction.hints if hint.is_of_spelling for call in hint.right]
     alike = [
         mistake
         for mistake in MISTAKES

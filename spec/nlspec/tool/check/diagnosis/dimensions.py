@@ -25,11 +25,14 @@ WORD = re.compile(r"[^\s,]\S*(?<!,)")  # without the commas at its ends
 
 @dataclass(frozen=True)
 class Dimension:
-    """One size of a request, and a function that makes the request smaller in it."""
+    """One size of a request, and a function that makes the request smaller in it.
+
+    If `stop` comes before `start`, the units between them are repeated instead.
+    """
 
     phrase: str  # such as "{} different labels"
     size: int
-    without: Callable[[int, int], Request | None]  # the request less the units from start to stop
+    without: Callable[[int, int], Request | None]  # less the units from start to stop
     counts_kinds: bool = False  # it counts different values, and not places in a list
 
 
@@ -154,3 +157,12 @@ def renamed(request: Request, names: dict[str, str]) -> Request | None:
         unchanged = result.arguments["fiction"] == request.arguments["fiction"]
         return changed(result, {("fiction",): request.arguments["fiction"]}) if unchanged else None
     return result
+
+
+def plain_name(text: str, stem: str) -> str:
+    """Make a plain name with as many words as the text has."""
+    return " ".join(f"{stem}{'abcdefgh'[i % 8]}" for i in range(max(len(text.split()), 1)))
+
+
+def is_plain(text: str) -> bool:
+    return re.fullmatch(r"[a-z]{1,12}( [a-z]{1,12}){0,3}|[a-z]+ ?\d+!?", text) is not None

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Sequence
 from typing import Any
 
 from nlspec.tool.core.checks import WrongReply
@@ -11,7 +12,22 @@ from nlspec.tool.core.json_values import Described, is_number
 from nlspec.tool.core.paths import JsonPath, value_at
 
 
-def encoding_hint(wrong: WrongReply) -> str | None:
+def encoding_hints(wrong: WrongReply, alike: Sequence[WrongReply] = ()) -> list[str]:
+    """List the hint at a reply's form, if it has one. `alike` are the variant's other failures."""
+    at = wrong.at
+    if at and is_number(at.expected) and is_number(at.actual):
+        pairs = {(x.at.expected, x.at.actual) for x in [wrong, *alike] if x.at and is_of_numbers(x)}
+        hint = precision_hint(pairs)
+    else:
+        hint = form_hint(wrong)
+    return [hint] if hint else []
+
+
+def is_of_numbers(wrong: WrongReply) -> bool:
+    return bool(wrong.at and is_number(wrong.at.expected) and is_number(wrong.at.actual))
+
+
+def form_hint(wrong: WrongReply) -> str | None:
     """Return a hint if a reply seems wrong only in how it is written as JSON, or else None."""
     if wrong.reply_kind == "refusal":
         names = ", ".join(wrong.call.request.arguments)
@@ -27,8 +43,6 @@ def encoding_hint(wrong: WrongReply) -> str | None:
     expected, actual = value_if_any(wrong.call.expected, path), wrong.at.actual
     if isinstance(actual, Described) and path and isinstance(path[-1], str):
         return missing_key_hint(path[-1], expected, value_if_any(wrong.actual, path[:-1]))
-    if is_number(expected) and is_number(actual):
-        return precision_hint(expected, actual)
     return type_hint(expected, actual)
 
 
@@ -91,17 +105,21 @@ def in_single_precision(number: float) -> float:
     return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 1e38 else 0
 
 
-def precision_hint(expected: float, actual: float) -> str | None:
-    """Hint that a number is right but rounded, or computed in float32."""
-    near = abs(expected - actual) <= 1e-6 * abs(expected)
-    if near and in_single_precision(actual) == actual:
+def precision_hint(pairs: set[tuple[float, float]]) -> str | None:
+    """Hint that numbers are right but rounded, or computed in float32. All pairs must show it.
+
+    A rounded number must use its last digit, and have so many that they do not agree by chance.
+    """
+    are_near = all(abs(expected - actual) <= 1e-6 * abs(expected) for expected, actual in pairs)
+    are_single = all(in_single_precision(actual) == actual for _, actual in pairs)
+    if are_near and are_single and any(actual != round(actual, 5) for _, actual in pairs):
         return "The number is right to about 7 digits, as a float32 is. Compute in doubles."
     for digits in range(2, 9):
-        if actual in (round(expected, digits), float(f"{expected:.{digits}g}")):
+        are_rounded = all(b in (round(a, digits), float(f"{a:.{digits}g}")) for a, b in pairs)
+        use_all = {actual for _, actual in pairs if actual != round(actual, digits - 1)}
+        if are_rounded and len(use_all) >= (1 if digits > 3 else 2):
             return (
                 f"This is the right number, rounded to {digits} digits. Some JSON libraries and "
                 "format strings do that. Write all digits: numbers are compared within 1e-9."
             )
-    if near:
-        return "The number is right to about 7 digits. Is a float32 or a small epsilon in use?"
     return None

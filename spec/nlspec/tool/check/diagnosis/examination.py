@@ -14,7 +14,7 @@ from .evidence import Evidence, Flood
 from .findings import Finding, Inquiry, conclude, shown_under
 from .inheritance import inherited_failures
 from .naming import UNKNOWN, Explanation, Mistakes, explain
-from .reduction import Reduction, reduced
+from .reduction import Reduction, other_examples, reduced
 from .transport import TransportFault, transport_faults
 
 MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a second or so
@@ -76,7 +76,7 @@ def inquire(
             and experiments < MOST_EXPERIMENTS
         ):
             experiments += 1
-            inquiry = experiment(primary, explanation, target)
+            inquiry = experiment(primary, explanation, target, results)
         shown_here = [
             as_rule_of(primary.variant, mistake.rule)
             for mistake in explanation.mistakes
@@ -115,7 +115,9 @@ def is_worth_an_experiment(
     return not (primary.check.strict or explanation.reason == "earlier faults" or is_hopeless)
 
 
-def experiment(primary: BrokenRule, explanation: Explanation, target: Target) -> Inquiry:
+def experiment(
+    primary: BrokenRule, explanation: Explanation, target: Target, results: list[Result]
+) -> Inquiry:
     """Test a failure for determinism, reduce its input, and choose the rule that it breaks.
 
     A named mistake without state has given hundreds of the target's answers, so it needs no such
@@ -142,4 +144,12 @@ def experiment(primary: BrokenRule, explanation: Explanation, target: Target) ->
         rule = as_rule_of(primary.variant, explanation.rule or mistakes[0].rule)
     else:
         rule = blamed_rule(reduction)
-    return Inquiry(primary, rule, reduction.wrong, explanation, verdict, tuple(reduction.hints))
+    others = []
+    if verdict.outcome == "deterministic" and not mistakes and reduction.wrong.at:
+        wrongs = [result.wrong for result in results if result.wrong and not result.check.strict]
+        alike = [x for x in wrongs if x.call.request.variant == primary.variant and x.at]
+        others = other_examples(
+            reduction.wrong, [x for x in alike if x is not primary.wrong], target
+        )
+    hints = tuple(hint.text for hint in reduction.hints)
+    return Inquiry(primary, rule, reduction.wrong, explanation, verdict, hints, tuple(others))

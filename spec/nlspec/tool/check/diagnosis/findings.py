@@ -8,6 +8,7 @@ from nlspec.tool.core.pages import note_of
 
 from .causes import BrokenRule
 from .determinism import DETERMINISTIC, Determinism
+from .encoding import encoding_hints
 from .naming import UNKNOWN, Explanation
 
 
@@ -21,6 +22,7 @@ class Inquiry:
     explanation: Explanation = UNKNOWN
     determinism: Determinism = DETERMINISTIC
     hints: tuple[str, ...] = ()
+    others: tuple[WrongReply, ...] = ()  # more examples, if no known mistake explains it
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Finding:
     mistakes: tuple[Mistake, ...] = ()
     determinism: Determinism = DETERMINISTIC
     hints: tuple[str, ...] = ()
+    others: tuple[WrongReply, ...] = ()  # more examples, if no known mistake explains it
 
 
 def conclude(
@@ -54,8 +57,19 @@ def conclude(
         )
         own = by_primary.get(each, Inquiry(each, each.rule, each.wrong))
         cause = bool(mistakes) or (each in causes and own.explanation.reason == "unknown")
+        wrongs = [x.wrong for x in broken if x.variant == each.variant] + [own.wrong, *own.others]
+        form = [] if mistakes else encoding_hints(own.wrong, wrongs)
         findings.append(
-            Finding(each, cause, own.rule, own.wrong, mistakes, own.determinism, own.hints)
+            Finding(
+                each,
+                cause,
+                own.rule,
+                own.wrong,
+                mistakes,
+                own.determinism,
+                (*own.hints, *form),
+                own.others,
+            )
         )
     return findings
 

@@ -64,6 +64,8 @@ def explain(
         return Explanation("earlier faults")
     candidates = [m for m in suspects(evidence.primary, is_cause, broken) if m not in named]
     fitting = best_fits(evidence, backgrounds, candidates)
+    if is_cause and not fitting:  # it may have a copy of its own of an operation that it uses
+        fitting = best_fits(evidence, backgrounds[:1], inlined(evidence.primary, candidates), 1)
     fitting_rules = {mistake.rule for fit in fitting for mistake in fit}
     if len(fitting) > 1:  # alike in this variant, so see whose own rule is broken
         broken_rules = {each.rule for each in broken}
@@ -90,14 +92,14 @@ def backgrounds_of(
 
 
 def best_fits(
-    evidence: Evidence, backgrounds: list[Background], candidates: list[Mistake]
+    evidence: Evidence, backgrounds: list[Background], candidates: list[Mistake], most: int = 2
 ) -> list[Mistakes]:
     """Return the single mistakes that fit, or else the pairs, on the plainest background that has
     any.
     """
     if all(reply.kind != "answer" for _, reply in evidence.fixed):
         return []  # any two errors look alike
-    for count in (1, 2):
+    for count in range(1, most + 1):
         if count == 2:
             candidates = [mistake for mistake in candidates if shows_in(evidence, mistake)]
         for background in backgrounds:
@@ -123,6 +125,18 @@ def suspects(primary: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> l
         mistake
         for mistake in MISTAKES
         if primary.variant in variants(mistake.rule) and (is_cause or mistake.rule not in elsewhere)
+    ]
+
+
+def inlined(primary: BrokenRule, tried: list[Mistake]) -> list[Mistake]:
+    """List the untried mistakes of the operations that a variant uses."""
+    upstream = OPERATIONS[primary.check.operation].upstream
+    return [
+        mistake
+        for mistake in MISTAKES
+        if mistake not in tried
+        and not primary.check.strict
+        and any(variant.operation in upstream for variant in variants(mistake.rule))
     ]
 
 

@@ -10,7 +10,19 @@ from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import Request
 
-from . import history, lengths, mixed, numbers, published, sequences, sizes, small, strings, ties
+from . import (
+    history,
+    lengths,
+    middling,
+    mixed,
+    numbers,
+    published,
+    sequences,
+    sizes,
+    small,
+    strings,
+    ties,
+)
 from .answers import work_of
 from .builders import TestInput
 from .places import Place, places_of
@@ -74,6 +86,12 @@ def after_a_twin(variant: Variant, profile: Profile) -> Iterator[Request]:
             yield from sequences.growing(request)
         yield from sequences.after_its_siblings(variant, inputs_of(sequences.unseen_inputs, seed))
         yield from few[:8]  # once more, now that a cache may have lost them
+
+
+def extending(variant: Variant, profile: Profile) -> Iterator[Request]:
+    """Yield requests that each go on from an earlier one, for a target that resumes its work."""
+    for request in requests_from(middling.to_be_extended, variant, profile):
+        yield from sequences.extensions(request)
 
 
 def ties_of(variant: Variant) -> list[Request]:
@@ -145,6 +163,12 @@ AXES = [
         is_string,
     ),
     varying("near-numbers", "numbers that are nearly equal", numbers.near_numbers, is_number),
+    varying(
+        "many-coincidences",
+        "a few to a few dozen items that repeat, mirror, tie and share long stretches",
+        middling.many_coincidences,
+        is_any,
+    ),
     varying("many-items", "long lists and large counts", sizes.many_items, has_a_size),
     varying(
         "many-different",
@@ -159,6 +183,7 @@ AXES = [
         is_string,
     ),
     HISTORY,
+    Axis("extends-an-earlier", "a request that goes on from an earlier one", extending, has_a_size),
     Axis("asked-again", "the same request, many times over", asked_again, is_any),
 ]
 

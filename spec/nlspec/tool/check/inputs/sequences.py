@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
 from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.requests import Request
@@ -9,21 +10,52 @@ from nlspec.tool.core.requests import Request
 from .answers import answer_if_any
 from .builders import TestInput, fiction, rows, texts, world
 from .mixed import plain_inputs
-from .places import COUNTS, UNPAIRED, changed, places_of, values_at
+from .places import COUNTS, UNPAIRED, Place, changed, places_of, values_at
 
 STEPS = (1, 2, 5, 3, 9, 10, 40, 70, 130, 300, 4)  # up several times, and down again
 GLUE = ("", " ", "|", ":", "_", "-", ",", "\t", "\n", "#", "/")
+
+
+def sized_places(request: Request) -> list[list[Place]]:
+    """List the outer lists, texts and counts of a request. Lists that pair up stand together."""
+    outer = [place for place in places_of(request.operation) if len(place.steps) == 1]
+    per_note = [place for place in outer if place.is_list and place.steps[0] not in UNPAIRED]
+    counts = [place for place in places_of(request.operation) if place.steps[-1] in COUNTS]
+    alone = [place for place in outer if place.role == "text" or place.steps[0] in UNPAIRED]
+    return [per_note, *([place] for place in alone + counts)]
+
+
+def extensions(request: Request) -> Iterator[Request]:
+    """Yield the openings of each list, text and count, ever longer, and then a shorter one again.
+
+    The last row of paired lists grows in the same way, and a text also by one character.
+    """
+    groups = [
+        {path: value for place in together for path, value in values_at(request, place).items()}
+        for together in sized_places(request)
+    ]
+    nested = {
+        path: value for path, value in groups[0].items() if value and isinstance(value[-1], list)
+    }
+    groups.append({(*path, len(value) - 1): value[-1] for path, value in nested.items()})
+    for values in filter(None, groups):
+        for lacking in (5, 2, 1, 0, 3):
+            shorter = {path: opening(value, lacking) for path, value in values.items()}
+            other = changed(request, shorter)
+            if other and answer_if_any(other) is not None:
+                yield other
+
+
+def opening(value: Any, lacking: int) -> Any:
+    """Take some items off the end of a list or a text, or that much off a count."""
+    return max(value - lacking, 0) if isinstance(value, int) else value[: -lacking or None]
 
 
 def growing(request: Request) -> Iterator[Request]:
     """Yield a request with each list, text and count at growing sizes, for a target that reuses
     work.
     """
-    outer = [place for place in places_of(request.operation) if len(place.steps) == 1]
-    per_note = [place for place in outer if place.is_list and place.steps[0] not in UNPAIRED]
-    counts = [place for place in places_of(request.operation) if place.steps[-1] in COUNTS]
-    alone = [place for place in outer if place.role == "text" or place.steps[0] in UNPAIRED]
-    for together in [per_note, *([place] for place in alone + counts)]:
+    for together in sized_places(request):
         values = {
             path: value for place in together for path, value in values_at(request, place).items()
         }

@@ -4,23 +4,18 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from nlspec.tool.core.display import abridge, shorten, show
+from nlspec.tool.core.display import abridge, folded, shorten, show
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.json_values import Described
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.requests import Request
 
 LONG_RUN = 6  # so many equal items or more are written once, with their number
+LONGEST_LINE = 120  # of a call that is written on one
 
 
 def brief(value: Any, exactly: bool = False) -> Any:
-    """Return a value without what follows from the rest: a note's texts, the pets' defaults,
-    repeats.
-    """
-    if isinstance(value, Pets):
-        return Described(f"pets with {show(value.changes)}" if value.changes else "pets")
-    if isinstance(value, dict) and "kinds" in value and value == asdict(published()):
-        return Described("published")
+    """Return a value without what follows from the rest: a note's texts, and repeats."""
     if isinstance(value, dict) and value.keys() == {"kind", "phrases", "text", "summary"}:
         phrases = abridge(brief(value["phrases"], exactly))
         return Described(f"note({show(value['kind'], exactly)}, {show(phrases, exactly)})")
@@ -39,10 +34,34 @@ def brief(value: Any, exactly: bool = False) -> Any:
     return items
 
 
+def brief_fiction(request: Request) -> Any:
+    """Return a request's fiction by its name, or else the part of it that the reference reads."""
+    fiction = request.arguments["fiction"]
+    if isinstance(fiction, Pets):
+        return Described(f"pets with {show(fiction.changes)}" if fiction.changes else "pets")
+    if fiction == asdict(published()):
+        return Described("published")
+    keys = request.variant.settings_read
+    thresholds = {
+        x: value for x, value in fiction["thresholds"].items() if f"thresholds.{x}" in keys
+    }
+    kinds = [{key: kind[key] for key in keys if key in kind} for kind in fiction["kinds"]]
+    shown = {"kinds": kinds} | {key: fiction[key] for key in keys if key in fiction}
+    return shown | {"thresholds": thresholds} if thresholds else shown
+
+
+def call_lines(request: Request, exactly: bool = False) -> list[str]:
+    """Write a request as a call of a function: on one line, or with a line for each argument."""
+    arguments = []
+    for name, value in request.arguments.items():
+        shown = brief(brief_fiction(request) if name == "fiction" else value, exactly)
+        arguments.append(f"{name}={shorten(show(abridge(shown, 36), exactly), 900)}")
+    line = f"{request.operation}({', '.join(arguments)})"
+    if len(line) <= LONGEST_LINE:
+        return [line]
+    lines = [line for argument in arguments for line in folded(f"  {argument},", "      ")]
+    return [f"{request.operation}(", *lines[:-1], f"{lines[-1][:-1]})"]
+
+
 def call_text(request: Request, exactly: bool = False) -> str:
-    """Write a request as a call of a function, on one line."""
-    arguments = [
-        f"{name}={shorten(show(abridge(brief(value, exactly), 36), exactly), 900)}"
-        for name, value in request.arguments.items()
-    ]
-    return f"{request.operation}({', '.join(arguments)})"
+    return "\n".join(call_lines(request, exactly))

@@ -107,7 +107,7 @@ def heading(entries: list[Entry]) -> str:
     if judged is None:
         return text
     conditions = [f"only {' '.join(judged['only'])}"] if judged["only"] else []
-    conditions += ["the worked cases alone"] if judged["quick"] else []
+    conditions += ["the worked cases and the tables alone"] if judged["quick"] else []
     conditions.append(f"seed {judged['seed']}")
     if judged["tolerance"] != TOLERANCE:
         conditions.append(f"tolerance {judged['tolerance']:g}")

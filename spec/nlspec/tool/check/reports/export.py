@@ -13,7 +13,7 @@ from nlspec.tool.core.display import abridge, plain, plain_lines
 from nlspec.tool.core.files import FileKind
 from nlspec.tool.core.pages import note_of, rules
 
-from .findings import failure_text, hints_of
+from .findings import failure_text, hints_of, working_of
 from .report import Report
 
 FORMAT = 1
@@ -63,6 +63,7 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         "keeps_state": finding.determinism.outcome == "keeps state",
         "varies": finding.determinism.outcome == "varies",
         "hints": hints_of(finding),
+        "working": working_of(wrong) if finding.cause else [],
         "mistakes": [
             {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
         ],

@@ -1,13 +1,27 @@
 """Writing out a finding for a reader, as labelled fields."""
 
 from itertools import takewhile
+from textwrap import indent
 
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.diagnosis.encoding import encoding_hint
+from nlspec.tool.check.diagnosis.encoding import encoding_hints
 from nlspec.tool.check.diagnosis.findings import Finding
-from nlspec.tool.core.checks import Check, WrongReply
-from nlspec.tool.core.display import WIDTH, abridge, counted, plain_lines, shorten, show, wrapped
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.working import working
+from nlspec.tool.check.working.steps import working_lines
+from nlspec.tool.core.checks import REFUSAL, Check, WrongReply, judge
+from nlspec.tool.core.display import (
+    WIDTH,
+    abridge,
+    counted,
+    folded,
+    plain_lines,
+    shorten,
+    show,
+    wrapped,
+)
 from nlspec.tool.core.json_values import Described
+from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import rules
 
 from .calls import call_text
@@ -21,18 +35,23 @@ DETERMINISM_HINTS = {
         "Asked this first, it is right, and after what stands under `after` it is wrong, every "
         "time. So it keeps state between calls."
     ),
-    "not repeated": "Asked again in fresh processes, it was right. It fails only now and then.",
+    "not repeated": (
+        "In fresh processes it is right, also after the latest requests. Something earlier in the "
+        "run, or chance, made it wrong."
+    ),
 }
 
 
 def field(label: str, text: str) -> str:
     """Write one labelled field.
 
-    Prose is folded. Data and commands are left on one line, to be copied.
+    Prose is wrapped, and long data is folded. A command is left on one line, to be copied.
     """
     lines = plain_lines(text.expandtabs(4)).split("\n")
     if label in ("where", "rule", "hint", "matches", "cure", "problem"):
         lines = [wrapped(line, width=WIDTH - 12) for line in lines if line.strip()]
+    if label != "repeat":
+        lines = [piece for line in "\n".join(lines).split("\n") for piece in folded(line)]
     return f"  {label:<10}" + "\n".join(lines).replace("\n", "\n" + " " * 12)
 
 
@@ -40,12 +59,29 @@ def example_text(case: Check) -> str:
     """Write a worked case, with what each of its calls gives."""
     lines = [f"  # {case.name}" + (f": {case.remark}" if case.remark else "")]
     for call in case.calls:
-        lines.append(f"  {call_text(call.request)}\n    gives {show(abridge(call.expected))}")
+        lines.append(
+            indent(f"{call_text(call.request)}\n  gives {show(abridge(call.expected))}", "  ")
+        )
     return "\n".join(lines)
 
 
+def working_of(wrong: WrongReply) -> list[str]:
+    """Write the reference's working of the part of an answer that differs, if it has an answer."""
+    if wrong.call.expected is REFUSAL or wrong.reply_kind == "broken":
+        return []
+    return working_lines(working(wrong.call.request, wrong.at.path if wrong.at else ()), WIDTH - 12)
+
+
+def other_text(wrong: WrongReply) -> str:
+    """Write another example in short: its call, and what differs."""
+    call, at = call_text(wrong.call.request, exactly=True), wrong.at
+    assert at is not None  # only wrong answers are kept as examples
+    expected, actual = (shorten(show(x, exactly=True), 200) for x in (at.expected, at.actual))
+    return f"{call}\n{f'at {at.where}: ' if at.path else ''}expected {expected}, got {actual}"
+
+
 def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
-    """Write the call, the expected and the actual answer, and where they differ."""
+    """Write the call, the expected and the actual answer, where they differ, and the working."""
     fields = [
         field("call", call_text(wrong.call.request, exactly)),
         field("expected", shorten(show(abridge(wrong.call.expected), exactly), 300)),
@@ -62,6 +98,8 @@ def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
             shorten(show(x, exactly or alike), 200) for x in (at.expected, at.actual)
         )
         fields.append(field("differs", f"at {at.where}: expected {expected}, got {actual}"))
+    if lines := working_of(wrong):
+        fields.append(field("working", "\n".join(lines)))
     return fields
 
 
@@ -69,8 +107,7 @@ def failure_text(check: Check, wrong: WrongReply, source: Source | None = None) 
     """Write a failed check by itself, before any diagnosis."""
     lines = opening(check.rule, check, wrong, source)
     lines += reply_fields(wrong, exactly=check.kind != "case")
-    if hint := encoding_hint(wrong):
-        lines.append(field("hint", hint))
+    lines += [field("hint", hint) for hint in encoding_hints(wrong)]
     return "\n".join(lines)
 
 
@@ -89,13 +126,9 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
 
 
 def hints_of(finding: Finding) -> list[str]:
-    """List a finding's hints.
-
-    A named mistake says more than a guess at encoding, and replaces it.
-    """
+    """List a finding's hints."""
     determinism = DETERMINISM_HINTS.get(finding.determinism.outcome)
-    encoding = None if finding.mistakes else encoding_hint(finding.wrong)
-    return [hint for hint in (determinism, *finding.hints, encoding) if hint]
+    return [hint for hint in (determinism, *finding.hints) if hint]
 
 
 def where_text(wrong: WrongReply, source: Source) -> str | None:
@@ -116,9 +149,18 @@ def mistake_fields(finding: Finding) -> list[str]:
     """Write each known mistake that matches, with its cure."""
     lines = []
     for mistake in finding.mistakes:
-        lines.append(field("matches", f"these answers match: {mistake.summary} ({mistake.name})"))
+        which = (
+            "these answers" if shows_in(finding.wrong, mistake) else "its answers to other calls"
+        )
+        lines.append(field("matches", f"{which} match: {mistake.summary} ({mistake.name})"))
         lines.append(field("cure", mistake.advice))
     return lines
+
+
+def shows_in(wrong: WrongReply, mistake: Mistake) -> bool:
+    """Tell whether a mistake has a part in one wrong reply. One with state is taken to."""
+    model = AlteredReference(mistake)
+    return model.keeps_state or judge(wrong.call, model.ask(wrong.call.request)) is not None
 
 
 def finding_text(finding: Finding, repeat: str, source: Source) -> str:
@@ -131,6 +173,7 @@ def finding_text(finding: Finding, repeat: str, source: Source) -> str:
         lines = [line for line in lines if not line.startswith("  after")]
         lines.append(field("after", call_text(after[-1], exactly) + others))
     lines += reply_fields(wrong, exactly)
+    lines += [field("also", other_text(other)) for other in finding.others]
     lines += [field("hint", hint) for hint in hints_of(finding)]
     lines += mistake_fields(finding)
     if repeat:

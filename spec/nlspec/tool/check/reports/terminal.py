@@ -82,14 +82,14 @@ def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
     tally = ", ".join(f"{n} {words.get(s, s.replace('-', ' '))}" for s, n in counts.most_common())
     scope = f", only {' '.join(report.only)}" if report.only else ""
     if report.quick:
-        scope += ", on the worked cases alone"
+        scope += ", on the worked cases and the tables alone"
     about = f"{report.target}{scope} ({tally}; {conditions(report)})"
     return f"{painted(report.verdict or 'no verdict')}: {plain(about)}"
 
 
 def closing_verdict(verdict: str | None, report: Report) -> str:
     """Write the last line under pytest."""
-    checks = "the selected worked cases alone" if report.quick else "the selected checks"
+    checks = "the selected worked cases and tables alone" if report.quick else "the selected checks"
     outcome = verdict or "none, since nothing is implemented"
     return f"Verdict on {checks}: {outcome} ({conditions(report)})."
 

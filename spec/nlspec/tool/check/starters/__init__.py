@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from itertools import takewhile
+from collections.abc import Collection
 from pathlib import Path
 
 from nlspec.tool.core.display import wrapped
@@ -22,33 +22,39 @@ VALUES = """
 """
 
 
-def rules_text(operation: Operation, width: int) -> str:
+def rules_text(operation: Operation, included: list[str], width: int) -> str:
     """Write an operation's purpose and rules. A rule is written out only where it first applies."""
-    earlier = takewhile(lambda name: name != operation.name, OPERATIONS)
-    told = {rule for name in earlier for rule in rules_of(name)}
+    told = {rule for name in included[: included.index(operation.name)] for rule in rules_of(name)}
     own = rules_of(operation.name)
     about = [f"{operation.purpose} Answers {describe(operation.answer)}."]
     about += [f"{rule.id}: {rule.sentence}" for rule in own if rule not in told]
     if above := [rule.id for rule in own if rule in told]:
         about.append(f"As above: {', '.join(above)}.")
+    if left_out := [name for name in OPERATIONS if name in operation.upstream - set(included)]:
+        about.append(f"It builds on {', '.join(left_out)}, whose rules `nlspec show NAME` gives.")
     return "\n\n".join(wrapped(text, width=width) for text in about)
 
 
-def python_stub(operation: Operation) -> str:
+def is_worked(operation: Operation, included: list[str]) -> bool:
+    """Tell whether an operation is done for the reader. In an exercise, none is."""
+    return operation.name == WORKED and len(included) == len(OPERATIONS)
+
+
+def python_stub(operation: Operation, included: list[str]) -> str:
     """Write an operation's stub in Python."""
     body = "raise NotImplementedError"
-    if operation.name == WORKED:
+    if is_worked(operation, included):
         body = "return 2 * precision * recall / (precision + recall) if precision + recall else 0"
-    doc = textwrap.indent(rules_text(operation, 92), "    ").lstrip()
+    doc = textwrap.indent(rules_text(operation, included, 92), "    ").lstrip()
     return f'def {operation.signature}:\n    """{doc}\n    """\n    {body}\n'
 
 
-def javascript_stub(operation: Operation) -> str:
+def javascript_stub(operation: Operation, included: list[str]) -> str:
     """Write an operation's stub in JavaScript."""
     body = "throw new NotImplemented();"
-    if operation.name == WORKED:
+    if is_worked(operation, included):
         body = "return precision + recall ? (2 * precision * recall) / (precision + recall) : 0;"
-    doc = commented(rules_text(operation, 94), "//")
+    doc = commented(rules_text(operation, included, 94), "//")
     parameters = ", ".join(operation.parameters)
     return f"{doc}\nfunction {operation.name}({{ {parameters} }}) {{\n  {body}\n}}\n"
 
@@ -57,8 +63,9 @@ def commented(text: str, mark: str) -> str:
     return "\n".join(f"{mark} {line}".rstrip() for line in text.split("\n"))
 
 
-def starter(what: str) -> str:
+def starter(what: str, operations: Collection[str] = OPERATIONS) -> str:
     """Return the text of the starter for "python", "javascript" or "fiction"."""
+    included = [name for name in OPERATIONS if name in operations]
     if what == "fiction":
         return (FICTIONS / "helpdesk.toml").read_text("utf-8")
     stub, mark = (python_stub, "#") if what == "python" else (javascript_stub, "//")
@@ -66,7 +73,10 @@ def starter(what: str) -> str:
     return (
         (FOLDER / f"{what}.txt")
         .read_text("utf-8")
+        .replace("<worked>", "; one is done for you" if included == list(OPERATIONS) else "")
         .replace("<values>", commented(inspect.cleandoc(VALUES), mark))
-        .replace("<names>", wrapped(", ".join(OPERATIONS), others="  ", width=96))
-        .replace("<operations>\n", separator.join(map(stub, OPERATIONS.values())))
+        .replace("<names>", wrapped(", ".join(included), others="  ", width=96))
+        .replace(
+            "<operations>\n", separator.join(stub(OPERATIONS[name], included) for name in included)
+        )
     )
