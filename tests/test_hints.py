@@ -216,3 +216,15 @@ class Shortcuts:
 def test_a_fault_that_needs_input_of_middling_size(name):
     [chosen] = [each for each in all_checks() if each.id == name]
     assert Run(Module(Shortcuts()), Profile()).perform(chosen).status == "fail"
+
+
+def test_a_stale_answer_is_traced_to_the_argument_that_the_cache_leaves_out(tmp_path):
+    source = """
+        def document_kind(labels, fallback, kept={}):
+            return kept.setdefault((len(fallback), *labels), nlref.document_kind(labels, fallback))
+    """
+    flat = checked_source(
+        tmp_path, source, "NL68.most-tokens/every-small-input,NL68.most-tokens/after-a-twin"
+    ).flat
+    assert "The two calls differ only in fallback" in flat
+    assert "Its answer is the right one for the earlier call" in flat

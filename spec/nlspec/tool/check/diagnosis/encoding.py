@@ -43,7 +43,10 @@ def form_hint(wrong: WrongReply) -> str | None:
     expected, actual = value_if_any(wrong.call.expected, path), wrong.at.actual
     if isinstance(actual, Described) and path and isinstance(path[-1], str):
         return missing_key_hint(path[-1], expected, value_if_any(wrong.actual, path[:-1]))
-    return type_hint(expected, actual)
+    is_in_a_list = bool(path) and isinstance(path[-1], int)
+    return (
+        None if is_in_a_list and actual is None and expected != [] else type_hint(expected, actual)
+    )
 
 
 def value_if_any(value: Any, path: JsonPath) -> Any:

@@ -12,6 +12,7 @@ from .causes import BrokenRule, broken_rules, likely_causes
 from .determinism import DETERMINISTIC, determinism, wrong_on_a_plain_tie
 from .evidence import Evidence, Flood
 from .findings import Finding, Inquiry, conclude, shown_under
+from .hints import hints_at_state
 from .inheritance import inherited_failures
 from .naming import UNKNOWN, Explanation, Mistakes, explain
 from .reduction import Reduction, other_examples, reduced
@@ -149,7 +150,10 @@ def experiment(
         wrongs = [result.wrong for result in results if result.wrong and not result.check.strict]
         alike = [x for x in wrongs if x.call.request.variant == primary.variant and x.at]
         others = other_examples(
-            reduction.wrong, [x for x in alike if x is not primary.wrong], target
+            reduction.wrong,
+            alike if is_plain else [x for x in alike if x is not primary.wrong],
+            target,
         )
-    hints = tuple(hint.text for hint in reduction.hints)
+    of_state = hints_at_state(primary.wrong, verdict.after[-1]) if verdict.after else []
+    hints = tuple(hint.text for hint in [*reduction.hints, *of_state])
     return Inquiry(primary, rule, reduction.wrong, explanation, verdict, hints, tuple(others))

@@ -13,7 +13,8 @@ from nlref.values import NONE
 from nlspec.tool.check.inputs.places import changed
 from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import Call, WrongReply
-from nlspec.tool.core.display import shorten, show
+from nlspec.tool.core.compare import difference, same
+from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.json_values import is_number
 from nlspec.tool.core.paths import JsonPath, path_text, value_at
 from nlspec.tool.core.requests import Request
@@ -75,8 +76,8 @@ def is_slighter_than_a_unit(wrong: WrongReply, dimension: Dimension) -> bool:
 
 def stays_wrong(dimension: Dimension, trials: Trials) -> bool:
     """Tell whether the answer stays wrong as units are repeated, at the end or at the start."""
-    if dimension.counts_kinds or dimension.size > 32 or "=" in dimension.phrase:
-        return True  # no coincidence needs so many, and kinds cannot be repeated
+    if dimension.counts_kinds or dimension.phrase.startswith("n ="):
+        return True  # kinds cannot be repeated, and a larger n would need longer texts
     for ends in ((dimension.size, -1), (0, 1)):
         edge, step = ends
         spans = [sorted((edge, edge + step * more), reverse=True) for more in LARGER]
@@ -133,7 +134,10 @@ def deciding_spellings(request: Request, trials: Trials) -> Hint | None:
             right += calls
     if not culprits:
         return None
-    names = " or ".join(shorten(show(text, exactly=True), 80) for text in culprits[:2])
+    names = " or ".join(
+        show(text, exactly=True) if len(text) < 60 else f"the string of {len(text):,} characters"
+        for text in culprits[:2]
+    )
     return Hint(f"It is right if {names} is renamed, which changes no count.", right, True)
 
 
@@ -190,3 +194,17 @@ def idle_settings(call: Call, trials: Trials) -> Iterator[Hint]:
                 f"It is right if {change}, which plays no part in the right answer.", [other]
             )
             return
+
+
+def hints_at_state(wrong: WrongReply, earlier: Request) -> Iterator[Hint]:
+    """Say how a call differs from the one that spoils it, and if it got that one's answer."""
+    request = wrong.call.request
+    if earlier.operation != request.operation:
+        return
+    names = [name for name, value in request.arguments.items() if earlier.arguments[name] != value]
+    if at := difference(request.arguments, earlier.arguments, 0):
+        first = path_text(at.path[1:], str(at.path[0]))
+        yield Hint(f"The two calls differ only in {', '.join(names)}, first at {first}.")
+    before = call_for(earlier)
+    if before and wrong.at and same(abridge(before.expected), wrong.actual):
+        yield Hint("Its answer is the right one for the earlier call.")

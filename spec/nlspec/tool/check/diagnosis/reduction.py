@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import count, islice
 
+from nlspec.tool.check.inputs.places import changed, places_of, values_at
 from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.requests import Request, Target
 
@@ -29,7 +30,7 @@ class Reduction:
 def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduction:
     """Reduce a failure, and look for what decides it. Without `shrinking` the input stays."""
     with Trials.of(target) as trials:
-        least = with_plain_names(smallest(wrong, trials), trials) if shrinking else wrong
+        least = plainest(wrong, trials) if shrinking else wrong
         hints = hints_for(least, trials, shrinking)
     if least is not wrong:
         with Trials.of(target) as trials:
@@ -44,7 +45,7 @@ def other_examples(shown: WrongReply, others: list[WrongReply], target: Target) 
     with Trials.of(target) as trials:
         trials.spent = BUDGET // 2
         for wrong in sorted(others, key=lambda each: each.size)[: 2 * MOST_OTHERS]:
-            least = smallest(wrong, trials) if len(found) <= MOST_OTHERS else shown
+            least = plainest(wrong, trials) if len(found) <= MOST_OTHERS else shown
             is_new = pattern_of(least) not in map(pattern_of, found)
             if is_new and least.size <= 2 * shown.size + 300:
                 found.append(least)
@@ -70,6 +71,21 @@ def wrong_alike(request: Request | None, wrong: WrongReply, trials: Trials) -> W
 
 def nth_dimension(request: Request, index: int) -> Dimension | None:
     return next(islice(dimensions_of(request), index, None), None)
+
+
+def plainest(wrong: WrongReply, trials: Trials) -> WrongReply:
+    """Make a failing request small, with plain spaces and plain names wherever it still fails."""
+    least = smallest(wrong, trials)
+    for place in places_of(wrong.call.request.operation):
+        texts = values_at(least.call.request, place) if place.role == "text" else {}
+        spaced = {path: " ".join(text.split()) for path, text in texts.items()}
+        bare = {path: " ".join(text.replace(",", " ").split()) for path, text in texts.items()}
+        for values in (bare, spaced):
+            plain = changed(least.call.request, values) if values != texts else None
+            if plain and (simpler := wrong_alike(plain, least, trials)):
+                least = smallest(simpler, trials)
+                break
+    return with_plain_names(least, trials)
 
 
 def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:

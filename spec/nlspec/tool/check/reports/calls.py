@@ -4,13 +4,14 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from nlspec.tool.core.display import abridge, folded, shorten, show
+from nlspec.tool.core.display import abridge, counted, folded, shorten, show
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.json_values import Described
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.requests import Request
 
 LONG_RUN = 6  # so many equal items or more are written once, with their number
+LONG_TEXT = 200  # characters, beyond which a text's middle is left out
 LONGEST_LINE = 120  # of a call that is written on one
 
 
@@ -19,6 +20,9 @@ def brief(value: Any, exactly: bool = False) -> Any:
     if isinstance(value, dict) and value.keys() == {"kind", "phrases", "text", "summary"}:
         phrases = abridge(brief(value["phrases"], exactly))
         return Described(f"note({show(value['kind'], exactly)}, {show(phrases, exactly)})")
+    if isinstance(value, str) and not isinstance(value, Described) and len(value) > LONG_TEXT:
+        size = f"{len(value):,} characters, {counted(len(value.split()), 'word')}"
+        return Described(f"{show(value[:100], exactly)} ... {show(value[-60:], exactly)} ({size})")
     if isinstance(value, dict):
         return {key: brief(item, exactly) for key, item in value.items()}
     if not isinstance(value, list):

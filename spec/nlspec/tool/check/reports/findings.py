@@ -48,7 +48,7 @@ def field(label: str, text: str) -> str:
     Prose is wrapped, and long data is folded. A command is left on one line, to be copied.
     """
     lines = plain_lines(text.expandtabs(4)).split("\n")
-    if label in ("where", "rule", "hint", "matches", "cure", "problem"):
+    if label in ("where", "rule", "law", "case", "hint", "matches", "cure", "problem"):
         lines = [wrapped(line, width=WIDTH - 12) for line in lines if line.strip()]
     if label != "repeat":
         lines = [piece for line in "\n".join(lines).split("\n") for piece in folded(line)]
@@ -118,7 +118,7 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
         lines.append(field("where", where))
     lines.append(field("rule", rules()[rule].sentence))
     if check.remark and (check.kind == "law" or wrong.call in check.calls):
-        lines.append(field("hint", check.remark))
+        lines.append(field("law" if check.kind == "law" else "case", check.remark))
     if check.kind == "case" and wrong.call in check.calls:
         for earlier in takewhile(lambda call: call != wrong.call, check.calls):
             lines.append(field("after", call_text(earlier.request)))
