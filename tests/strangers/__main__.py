@@ -15,7 +15,8 @@ from . import entries, source_of
 batch, *folders = sys.argv[1:]
 
 
-def checked(entry):
+def checked(index):
+    entry = entries(batch)[index]
     with tempfile.TemporaryDirectory() as name:
         save(Path(name) / "impl.py", source_of(batch, entry["name"]))
         done = check(Path(name), "impl.py", "--only", ",".join(entry["make"]()), "--workers=1")
@@ -23,7 +24,7 @@ def checked(entry):
 
 
 rejected = 0
-outcomes = in_parallel(checked, entries(batch), cores())
+outcomes = in_parallel(checked, range(len(entries(batch))), cores())
 for number, (entry, (report, text)) in enumerate(zip(entries(batch), outcomes, strict=True), 1):
     print(f"{number:2} {report['verdict']:9} {entry['name']}: {entry['idea']}", flush=True)
     rejected += report["verdict"] == "fails"
