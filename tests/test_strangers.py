@@ -1,4 +1,4 @@
-"""Every wrong implementation of the blind batches is rejected."""
+"""Every wrong implementation of the blind batches is rejected, and no right one."""
 
 from types import SimpleNamespace
 
@@ -14,6 +14,7 @@ from nlspec.tool.core.requests import Request
 from .strangers import BATCHES, entries
 
 SLOWEST = "NL60.smaller-count/every-small-input"
+MIDDLING = ("/many-coincidences", "/extends-an-earlier")
 ENTRIES = [pytest.param(e, id=f"{batch}-{e['name']}") for batch in BATCHES for e in entries(batch)]
 
 
@@ -37,3 +38,17 @@ def test_a_strangers_mistake_is_real_and_is_rejected(entry):
     checks.sort(key=lambda check: check.id == SLOWEST)
     run = Run(target_of(entry), Profile())
     assert any(run.perform(check).status == "fail" for check in checks)
+
+
+@pytest.mark.parametrize("entry", entries("right"), ids=lambda entry: entry["name"])
+@pytest.mark.slow
+def test_right_code_in_an_unusual_style_passes_the_cases_and_the_inputs_of_middling_size(entry):
+    operations, run = entry["make"](), Run(target_of(entry), Profile())
+    checks = [
+        check
+        for check in all_checks()
+        if check.operation in operations
+        and not check.strict
+        and (check.kind == "case" or check.id.endswith(MIDDLING))
+    ]
+    assert {run.perform(check).status for check in checks} == {"pass"}
