@@ -63,6 +63,12 @@ def test_words_for_a_figure_that_changes_are_listed(tmp_path):
     assert [printed for _, printed, expected in found if not expected] == ["two fifths"]
 
 
+def test_words_in_the_next_sentence_of_the_paragraph_are_listed_too(tmp_path):
+    text = "The token baseline is 0.3970. That is two fifths. It was once a half."
+    found = findings_of(save(tmp_path / "a.txt", text), "--set=chances.noise=0.9")
+    assert [printed for _, printed, expected in found if not expected] == ["two fifths"]
+
+
 def test_a_broken_claim_has_its_lines(tmp_path):
     path = save(tmp_path / "a.txt", "The copy has 1.0000 on recall.\n\nB leads at the token level.")
     _, report = proofread(path, "--set=thresholds.phrase=0.4")

@@ -67,8 +67,9 @@ def written_pins(options: Namespace, readings: list[Reading], proofreader: Proof
     before = len(pins.names)
     pins.record(guess for reading in readings for guess in reading.guesses)
     write(path, pins.text(), PINS)
-    added = counted(len(pins.names) - before, "new sentence")
-    print(plain(f"Wrote the pins of {added} to {path}. Review them."), file=sys.stderr)
+    added = len(pins.names) - before
+    wrote = f"Wrote the pins of {counted(added, 'new sentence')} to {path}. Review them."
+    print(plain(wrote if added else f"{path} has every sentence already."), file=sys.stderr)
     return pins
 
 

@@ -149,12 +149,11 @@ class Proofreader:
         slots = [slot for each in sentences for slot in each.slots if not slot.is_ranking]
         placer = Placer(slots, [self.was, self.right, self.as_printed(spots)], self.right)
         guesses = [(each, placer.spots(each)) for each in [*sentences, *remarks] if each.slots]
-        for sentence, guessed in guesses:
-            own = self.judged(sentence, guessed, pinned, numbers)
-            spots += [
-                *own,
-                *rewording.figures_in_words(sentence, own, placer.editions[0], self.right),
-            ]
+        own = {each: self.judged(each, guessed, pinned, numbers) for each, guessed in guesses}
+        spots += [spot for judged in own.values() for spot in judged]
+        spots += rewording.figures_in_words(
+            [*sentences, *remarks], own, placer.editions[0], self.right
+        )
         spots += copies_of_output(copies, spots, lines)
         numbers.add(spots)
         fictions = self.published.fiction, self.study.fiction

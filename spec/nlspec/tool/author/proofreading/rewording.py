@@ -62,13 +62,20 @@ def to_reword(sentence: Sentence, words: str, why: str) -> Spot:
 
 
 def figures_in_words(
-    sentence: Sentence, spots: list[Spot], was: Values, right: Values
+    sentences: list[Sentence], spots: dict[Sentence, list[Spot]], was: Values, right: Values
 ) -> Iterator[Spot]:
-    """Yield the words for a quantity in a sentence whose figures change with the edition."""
-    changed = [x for x in spots if not x.agrees and was.get(x.path) != right.get(x.path)]
-    if changed and (found := [each[0] for each in QUANTITY.finditer(sentence.text)]):
-        why = f"reword it if need be, since {changed[0].printed} changes in its sentence"
-        yield to_reword(sentence, ", ".join(dict.fromkeys(found)), why)
+    """Yield the words for a quantity in each sentence whose figures change, and in the next one."""
+    changed: dict[Sentence | None, list[Spot]] = {
+        sentence: [x for x in own if not x.agrees and was.get(x.path) != right.get(x.path)]
+        for sentence, own in spots.items()
+    }
+    for sentence in sentences:
+        where = "its sentence" if changed.get(sentence) else "the sentence before"
+        moved = changed.get(sentence) or changed.get(sentence.before)
+        if moved and (found := [each[0] for each in QUANTITY.finditer(sentence.text)]):
+            figures = ", ".join(dict.fromkeys(spot.printed for spot in moved))
+            why = f"reword it if need be, since {where} has {figures}, which must change"
+            yield to_reword(sentence, ", ".join(dict.fromkeys(found)), why)
 
 
 def outdated_words(was: Values, right: Values, old: Fiction, new: Fiction) -> dict[str, str]:

@@ -73,6 +73,7 @@ class Sentence:
     text: str
     slots: list[Slot]
     beside: str = field(default="", repr=False)  # its text with the sentence before, or else after
+    before: "Sentence | None" = field(default=None, repr=False)  # in the same paragraph
 
 
 def paragraphs(lines: list[Line], apart: set[Line]) -> Iterator[list[Line]]:
@@ -140,6 +141,7 @@ class Paragraph:
             for (start, end), own in zip(pairwise([0, *ends]), matches, strict=True)
         ]
         for one, other in pairwise(found):
+            other.before = one
             other.beside = f"{one.text.replace(SLOT, '…')} {other.text}"
             one.beside = one.beside or f"{one.text} {other.text.replace(SLOT, '…')}"
         return found

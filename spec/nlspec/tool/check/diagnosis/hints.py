@@ -204,7 +204,8 @@ def hints_at_state(wrong: WrongReply, earlier: Request) -> Iterator[Hint]:
     names = [name for name, value in request.arguments.items() if earlier.arguments[name] != value]
     if at := difference(request.arguments, earlier.arguments, 0):
         first = path_text(at.path[1:], str(at.path[0]))
-        yield Hint(f"The two calls differ only in {', '.join(names)}, first at {first}.")
+        where = "" if first in names else f", first at {first}"
+        yield Hint(f"The two calls differ only in {', '.join(names)}{where}.")
     before = call_for(earlier)
     if before and wrong.at and same(abridge(before.expected), wrong.actual):
         yield Hint("Its answer is the right one for the earlier call.")

@@ -134,9 +134,10 @@ def glued_arguments() -> Iterator[TestInput]:
 def same_notes_in_other_fictions() -> Iterator[TestInput]:
     """Yield the same notes under fictions that give one phrase to other kinds.
 
-    `hums` is the owl's, then noise, then the dog's. No note changes, but the answers do.
+    `hums` is the owl's, then noise, then the dog's, then the cat's, whose note it stands in.
+    No note's text changes, but the answers do.
     """
-    for owner in ("owl", "noise", "dog", "noise", "owl"):
+    for owner in ("owl", "noise", "dog", "cat", "noise", "owl"):
         lists = {"dog": ["barks"], "owl": ["hoots"], "cat": ["purrs"], "noise": ["drizzle"]}
         lists[owner].append("hums")
         noise = lists.pop("noise")
