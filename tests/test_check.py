@@ -45,7 +45,9 @@ def test_the_report_of_a_wrong_and_partial_target(tmp_path):
     assert (report["look_first"], report["diagnoses"]) == (["NL60"], ["unclipped-counts"])
     assert {"nlspec", "spec", "hypothesis", "python"} == set(report["versions"])
     assert "Write next: balanced(precision, recall)" in done.stdout
-    assert len(done.stdout.splitlines()) <= 55 and "\x1b" not in done.text and done.stderr == ""
+    working = re.search(r"(?s)  working .*?\n(?=  matches )", done.stdout)[0]
+    assert working.count("\n") <= 10 and len(done.stdout.replace(working, "").splitlines()) <= 55
+    assert "\x1b" not in done.text and done.stderr == ""
 
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert int(suite.get("tests")) == len(report["checks"])

@@ -53,7 +53,8 @@ def test_from_a_changed_threshold_to_a_green_proof_with_corrected_lessons(clone)
     lesson = ["--lesson=tests/lessons/primer.txt", "--quick"]
     done = run_pytest(PROOF, "--force-regen", "-k", "not law", *lesson, cwd=clone)
     failed = re.findall(r"^FAILED (\S+)", done.stdout, re.MULTILINE)
-    assert all("test_published.py" in name or "primer.txt::text" in name for name in failed)
+    others = {name.split("/")[-1] for name in failed if "test_published.py" not in name}
+    assert others == {"primer.txt::text", "primer.txt::code"}  # both have the old threshold
     assert any("other_seeds" in name for name in failed) and figures.read_text() == before
     assert re.search(r"A / token +0\.8136 +0\.8714 +\+0\.0578", done.stdout)
     assert "B alone is first on tokens.\nThis no longer holds" in done.stdout
