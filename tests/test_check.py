@@ -202,6 +202,7 @@ def on_a_terminal(*arguments, **env):
     return shown.decode()
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_progress_and_colour_unless_it_declines():
     shown = on_a_terminal("check", "nlref", "--only=NL67.hit")
     assert " checks/s" in shown and "\x1b[32mconforms" in shown

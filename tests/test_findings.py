@@ -188,6 +188,7 @@ def test_look_alike_strings_are_escaped(tmp_path):
     assert 'expected "e\\u0301", got "\\u00e9"' in checked_source(tmp_path, source, "tokenize").flat
 
 
+@pytest.mark.slow
 def test_a_tokenizer_of_its_own_does_not_fail_clipping(tmp_path):
     source = """
         import re
@@ -263,6 +264,7 @@ def test_a_vote_cached_by_its_sorted_phrases_is_state_and_no_known_mistake(tmp_p
     assert done.report["diagnoses"] == [] and "answers vary" not in done.flat
 
 
+@pytest.mark.slow
 def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it(tmp_path):
     source = """
         def spans(labels, kept={}):
@@ -274,6 +276,7 @@ def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it(tmp_path)
     assert done.causes[0]["keeps_state"] and not done.causes[0]["varies"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("operation", "change", "hint"),
     [
@@ -323,6 +326,7 @@ def program(folder, *flags, reading="", writing=""):
     return done
 
 
+@pytest.mark.slow
 def test_a_small_line_buffer_is_one_cause(tmp_path):
     done = program(tmp_path, reading="if len(line) > 65536: sys.exit(0)")
     assert "stops at requests above 64 KB" in done.flat

@@ -89,6 +89,7 @@ OF_OTHER_KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OF_OTHER_KINDS)
 def test_a_fault_of_another_kind_gets_no_hint(tmp_path, name):
     only, source = OF_OTHER_KINDS[name]
@@ -111,6 +112,7 @@ def test_rounding_is_named_only_if_every_failure_shows_it(pairs, said):
     assert said in hint if said else hint is None
 
 
+@pytest.mark.slow
 def test_a_cache_that_two_operations_share_is_called_state(tmp_path):
     source = """
         kept = {}
@@ -156,6 +158,7 @@ def test_an_everyday_bug_is_named(tmp_path, name):
     assert check(tmp_path, "impl.py", "--quick", "--only", operation).report["diagnoses"] == [name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("operation", ["gold_labels", "label_tokens", "document_kind"])
 def test_quick_catches_a_fault_that_changes_the_lessons_tables(tmp_path, operation):
     source = f"""

@@ -104,6 +104,7 @@ def test_the_contract_states_the_limits():
     assert stated == [value for name, value in vars(limits).items() if name.isupper()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2**32 - 1])
 def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
     for variant in [
@@ -127,6 +128,7 @@ print(hashlib.sha256(repr(sent).encode()).hexdigest())
 """
 
 
+@pytest.mark.slow
 def test_the_input_owes_nothing_to_the_process_or_to_hypothesis():
     script = DIGEST + "import sys; assert 'hypothesis' not in sys.modules"
     runs = [run(sys.executable, "-c", script, PYTHONHASHSEED=seed) for seed in "12"]

@@ -38,6 +38,7 @@ def known(folder, *arguments):
     return check(folder, "impl.py", *only, "--known=known.txt", *arguments)
 
 
+@pytest.mark.slow
 def test_what_is_written_is_accepted_whatever_the_seed(tmp_path):
     save(tmp_path / "impl.py", SOURCE)
     check(tmp_path, "impl.py", "--write-known=known.txt")
@@ -84,6 +85,7 @@ def test_a_departure_fails_the_run(folder, file, old, new, message):
     assert (done.returncode, message in done.stdout) == (1, True), done.text
 
 
+@pytest.mark.slow
 def test_a_fault_that_only_a_law_finds_is_recorded_and_never_conforms(folder):
     save(
         folder / "impl.py",

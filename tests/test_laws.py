@@ -40,6 +40,7 @@ def test_the_import_paths_of_the_released_recipes_work():
         assert old is new
 
 
+@pytest.mark.slow
 def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path):
     profile = """
         from hypothesis import settings

@@ -50,6 +50,7 @@ def test_show(arguments, shown, hidden):
     assert shown in text and hidden not in text
 
 
+@pytest.mark.slow
 def test_every_worked_case_fits_the_schema_and_a_wrong_type_does_not():
     from jsonschema import Draft202012Validator as Validator
 

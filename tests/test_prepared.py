@@ -85,6 +85,7 @@ def test_a_cache_that_cannot_be_written_changes_no_verdict(cache):
     require_right_verdicts()
 
 
+@pytest.mark.slow
 def test_two_runs_may_write_at_once(cache, tmp_path):
     command = sys.executable, "-m", "nlspec", "check", "nlref", "--only", ",".join(ONLY)
     with ThreadPoolExecutor() as pool:

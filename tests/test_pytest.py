@@ -39,6 +39,7 @@ def status(done, note):
     return row and row[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "old", "new", "note"),
     [

@@ -254,6 +254,7 @@ def test_a_lesson_is_held_to_its_own_fiction(repo, monkeypatch):
     assert done.outcomes["lesson.txt::code"] == "passed", done.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("slip", "parts", "said"),
     [

@@ -23,6 +23,7 @@ def test_the_primer_shows_what_its_code_prints():
     assert len(printed) == 9 and set(printed) <= set(TEXT.splitlines())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMS)
 def test_a_finding_names_the_function_and_its_line_in_any_form_of_file(tmp_path, name):
     text = edited(FORMS[name](), ("(found & wanted)", "(found | wanted)"))

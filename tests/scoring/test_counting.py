@@ -36,6 +36,7 @@ def pairs(spans):
     return list(zip(spans.firsts.tolist(), spans.lasts.tolist(), strict=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @settings(seeded, max_examples=150)
 @given(data=st.data())
@@ -173,6 +174,7 @@ def test_words_of_any_script(text, tokens):
     assert [list(vocabulary.numbers)[number] for number in numbers] == tokens
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["entity", "entity_macro"])
 def test_the_bootstrap_is_scipys(metric):
     from scipy.stats import bootstrap

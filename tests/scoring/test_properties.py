@@ -140,6 +140,7 @@ def same_or_refused(expected, call):
     return found == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TAG_FILES)
 @seeded
 @given(
@@ -162,6 +163,7 @@ def test_every_scheme_layout_and_format_gives_the_same_scores(
     assert scores(*files, layout=layout, **options) == pytest.approx(in_python)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", WITH_FIELDS)
 @settings(seeded, max_examples=20)
 @given(labellings(), st.data())
