@@ -85,7 +85,7 @@ def test_a_hopeless_target_is_given_up_on(tmp_path, name):
         done.report["verdict"] == "fails" and len(started(tmp_path)) <= 8 + 1
     )  # one start is sent nothing
     assert done.report["operations"]["baselines"] == "not-run"
-    assert "broke down too often" in done.stdout
+    assert "crashed or timed out too often" in done.stdout
 
 
 def test_a_crash_costs_one_case(tmp_path):

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlspec.tool.check.host.lesson import ANSWERED_BY, LESSON_FUNCTIONS
+from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document, Line
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import Variant
+from nlspec.tool.core.requests import Frame
 
 CALLABLE = ast.FunctionDef | ast.ClassDef
 MOST_HELPERS = 4
@@ -24,11 +26,10 @@ class Definition(NamedTuple):
     uses: tuple["Definition", ...] = ()
 
 
-def statements_by_name(document: Document) -> dict[str, list[ast.stmt]]:
+def statements_by_name(tree: ast.Module) -> dict[str, list[ast.stmt]]:
     """Map each name, or key such as "gold", to the top-level statements that make or fill it."""
-    tree = parsed(document.code)
     found: dict[str, list[ast.stmt]] = {}
-    for statement in tree.body if tree else []:
+    for statement in tree.body:
         if isinstance(statement, ast.FunctionDef):
             found[statement.name] = [statement]
             continue
@@ -53,12 +54,17 @@ class Source:
     ) -> None:
         self.name = str(path or "")
         self.is_lesson = is_lesson  # whether it is judged as one
+        self.path = path.resolve() if path else None
         self.lines: list[Line] = []
+        self.loops: list[tuple[int, int]] = []  # the first and the last line of each `while`
         self.statements: dict[str, list[ast.stmt]] = {}
         with suppress(OSError, UserError):
             if path and path.is_file():
                 document = Document(path, encoding)
-                self.lines, self.statements = document.lines, statements_by_name(document)
+                tree = parsed(document.code) or ast.Module([], [])
+                self.lines, self.statements = document.lines, statements_by_name(tree)
+                loops = [node for node in ast.walk(tree) if isinstance(node, ast.While)]
+                self.loops = [(loop.lineno, loop.end_lineno or 0) for loop in loops]
 
     @property
     def is_in_the_lessons_style(self) -> bool:
@@ -83,6 +89,23 @@ class Source:
                     if isinstance(node, ast.Name) and node.id in self.statements:
                         reached += [] if node.id in reached else [node.id]
         return reached
+
+    def running(self, frame: Frame) -> Definition | None:
+        """Return the function of a frame that hung, or None if it is in another file.
+
+        Its line is that of the innermost `while` around the frame's own, if there is one.
+        """
+        if Path(frame.file) != self.path or frame.line > len(self.lines):
+            return None
+        loops = [first for first, last in self.loops if first <= frame.line <= last]
+        return Definition(frame.function, self.lines[max(loops, default=frame.line) - 1])
+
+    def behind(self, wrong: WrongReply) -> Definition | None:
+        """Return the code behind a wrong reply: where it hung, or else the operation's function."""
+        running = list(dict.fromkeys(filter(None, map(self.running, wrong.stack))))
+        if running:
+            return running[0]._replace(uses=tuple(running[1:][:MOST_HELPERS]))
+        return self.answering(wrong.call.request.variant)
 
     def answering(self, variant: Variant) -> Definition | None:
         """Return the definition that answers a variant, or None if the file has none."""

@@ -103,7 +103,7 @@ class Run:
         except Missing:
             result = Result(check, "not-implemented")
         except GivenUp:
-            result = Result(check, "not-run", reason="the target broke down too often")
+            result = Result(check, "not-run", reason="the target crashed or timed out too often")
         except WrongReply as wrong:
             wrong.__traceback__ = None  # its frames hold the whole answer
             result = Result(check, "fail", wrong, history=self.target.before(wrong.call.request))

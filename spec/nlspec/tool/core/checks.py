@@ -15,7 +15,7 @@ from .shapes import shape_difference
 REFUSAL = Described("a refusal")
 ANYTHING = Described("anything")
 WRONG_ANSWER = "gave a wrong answer"
-PROBLEMS = {"refusal": "refused valid input", "error": "raised an error", "broken": "broke down"}
+PROBLEMS = {"refusal": "refused valid input", "error": "raised an error"}
 Kind = Literal["case", "table", "generated", "law", "restarts"]
 LARGEST_BATCH = 256
 MOST_GAPS = 10  # after this many, a check that has had no answer at all stops asking
@@ -117,6 +117,7 @@ class WrongReply(Exception):
         self.at = Difference(at.path, abridge(at.expected), abridge(at.actual)) if at else None
         self.exception = reply.exception
         self.timed_out = reply.timed_out
+        self.stack = reply.stack
         self.tolerance = reply.tolerance
         self.is_slight = problem == WRONG_ANSWER and same(call.expected, reply.value, FOR_FLOAT32)
 
@@ -139,7 +140,7 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
     if call.expected is REFUSAL and reply.kind == "refusal":
         return None
     if reply.kind != "answer":
-        return WrongReply(call, reply, PROBLEMS[reply.kind])
+        return WrongReply(call, reply, PROBLEMS.get(reply.kind, reply.breakdown))
     if call.expected is REFUSAL:
         return WrongReply(call, reply, "answered input that has no answer")
     if call.is_whole and same(call.expected, reply.value):

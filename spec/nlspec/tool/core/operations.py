@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import nlref
 
-from .shapes import Scalar, Shape, shapes_in
+from .shapes import Scalar, Shape, outline_of, shapes_in
 
 SETTINGS_READ = {
     "corpus": "share seed stream_offset train_size held_out_size chances noise line_markers",
@@ -57,6 +57,11 @@ class Operation:
     @cached_property
     def answer(self) -> Shape:
         return shapes_in(self.function)["return"]
+
+    @cached_property
+    def outline(self) -> Any:
+        """The shape of its answer, in the form that the host of a Python target reads."""
+        return outline_of(self.answer)
 
     @property
     def signature(self) -> str:

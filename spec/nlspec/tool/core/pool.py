@@ -1,4 +1,4 @@
-"""The one pool of worker processes, which a check, a class and a sweep all use."""
+"""Child processes: the pool that a check, a class and a sweep share, and leaving none behind."""
 
 import multiprocessing
 import os
@@ -6,8 +6,8 @@ import signal
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
-from threading import Thread
-from typing import NoReturn, TypeVar
+from threading import Thread, current_thread, main_thread
+from typing import Any, NoReturn, TypeVar
 
 import psutil
 
@@ -16,6 +16,8 @@ from .shells import on_windows
 
 MOST_WORKERS_ON_WINDOWS = 61
 BATCH = 100  # items for each worker, so that a long list is not all held at once
+ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+WATCHED: set[int] = set()  # the process ids of the targets that are running
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -86,6 +88,36 @@ def kill_group(leader: int) -> None:
     if hasattr(os, "killpg"):
         with suppress(OSError):
             os.killpg(leader, signal.SIGKILL)
+
+
+def watch(child: int) -> None:
+    """Have a child killed if a signal ends this process, as SIGTERM ends pytest: with no clean-up.
+
+    A signal that already has a handler is left to that.
+    """
+    WATCHED.add(child)
+    swap_handlers(signal.SIG_DFL, end_with_the_watched)
+
+
+def unwatch(child: int) -> None:
+    WATCHED.discard(child)
+    if not WATCHED:
+        swap_handlers(end_with_the_watched, signal.SIG_DFL)
+
+
+def swap_handlers(old: Any, new: Any) -> None:
+    for number in ENDING_SIGNALS:
+        if signal.getsignal(number) == old and current_thread() is main_thread():
+            signal.signal(number, new)
+
+
+def end_with_the_watched(number: int, frame: object) -> None:
+    """Kill the watched children and all that they started, and then end as the signal asks."""
+    for child in list(WATCHED):
+        kill(descendants(child))
+        kill_group(child)
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
 
 
 def become_a_worker() -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from pydantic_core import to_json
 
@@ -69,18 +69,31 @@ class PreparedRequest(Request):
         return dict(json.loads(self.params))
 
 
+class Frame(NamedTuple):
+    """A line that a Python target was running."""
+
+    file: str
+    line: int
+    function: str
+
+
 @dataclass(frozen=True)
 class Reply:
     """What a target gave for a request.
 
-    `value` is the answer, or else a message. `broken` is a crash, a time-out or bad protocol.
+    `value` is the answer, or else a message. Of a `broken` one, `breakdown` says how.
     """
 
     kind: Literal["answer", "refusal", "missing", "error", "broken"]
     value: Any
     exception: BaseException | None = None
-    timed_out: bool = False
     tolerance: float = TOLERANCE  # how far off its numbers may be
+    breakdown: Literal["broke the protocol", "crashed", "timed out"] = "broke the protocol"
+    stack: tuple[Frame, ...] = ()  # of a Python target that timed out, from the innermost call
+
+    @property
+    def timed_out(self) -> bool:
+        return self.breakdown == "timed out"
 
 
 # What `ask_each` may yield, unparsed, for a reply that is one of its request's `right_answers`.
@@ -103,6 +116,10 @@ class Target(Protocol):
 
     def reset(self) -> None:
         """Stop any process. The next request, if there is one, starts another."""
+
+    def restart(self, hash_seed: int) -> None:
+        """Do the same, and give the next process this PYTHONHASHSEED."""
+        self.reset()
 
 
 class GivenUp(Exception):

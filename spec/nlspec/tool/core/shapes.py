@@ -93,6 +93,15 @@ def describe(shape: Shape, by_name: Collection[str] = ()) -> str:
             return TYPE_NAMES[shape.type]
 
 
+def outline_of(shape: Shape) -> Any:
+    """Reduce a shape to its objects and lists, as JSON. A fixed list holds only scalars."""
+    if isinstance(shape, Record):
+        return {key: outline_of(field) for key, field in shape.fields.items()}
+    if isinstance(shape, ListOf):
+        return [outline_of(shape.item)]
+    return [None] if isinstance(shape, FixedList) else None
+
+
 def has_shape(shape: Shape, value: Any) -> bool:
     """Tell whether a value has the shape. Extra keys are ignored, and 1.0 is an integer."""
     if isinstance(shape, Scalar):

@@ -30,7 +30,7 @@ class Code:
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
         self.tree = parsed(document.code) or ast.Module([], [])
-        self.statements = statements_by_name(document)
+        self.statements = statements_by_name(self.tree)
         self.constants = dict(assignments(self.tree))
 
     def inside(self, name: str) -> list[ast.AST]:

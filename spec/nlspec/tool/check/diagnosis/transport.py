@@ -47,7 +47,7 @@ Lines = dict[str, tuple[WrongReply, bytes]]  # by the id of a failed check, smal
 
 def is_right(call: Call, target: Program, spelling: Callable[[bytes], bytes]) -> bool:
     """Tell whether a fresh process answers rightly when the request's line is rewritten."""
-    with Trials(target.for_experiments(spelling)) as trials:
+    with Trials.of(target, spelling) as trials:
         return trials.is_right(call)
 
 
@@ -107,7 +107,7 @@ def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
         for name, (wrong, line) in lines.items()
         if not line.isascii() and not wrong.timed_out
     }
-    with Trials(target.for_experiments(escaped)) as trials:
+    with Trials.of(target, escaped) as trials:
         cured = [name for name, wrong in list(suspects.items())[:5] if trials.is_right(wrong.call)]
     if not cured or not is_cured_by_escapes(suspects[cured[0]].call, target):
         return None

@@ -1,6 +1,9 @@
 """Asking a target again, for an experiment."""
 
+from collections.abc import Callable
+
 from nlspec.tool.check.inputs.answers import answer_if_any, work_of
+from nlspec.tool.check.targets.breaker import TimeoutOnlyBreaker
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.checks import Call, Missing, WrongReply, judge
 from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
@@ -21,9 +24,14 @@ class Trials:
         self.spent = 0
 
     @classmethod
-    def of(cls, target: Target) -> "Trials":
-        """Make trials of a target. A program is copied, so that their crashes do not count."""
-        return cls(target.for_experiments() if isinstance(target, Program) else target)
+    def of(cls, target: Target, spelling: Callable[[bytes], bytes] | None = None) -> "Trials":
+        """Make trials of a target. A program is copied, so that their crashes do not count.
+
+        `spelling` rewrites each line that a program is sent.
+        """
+        if isinstance(target, Program):
+            return cls(target.for_experiments(TimeoutOnlyBreaker(), spelling))
+        return cls(target)
 
     def __enter__(self) -> "Trials":
         self.target.reset()

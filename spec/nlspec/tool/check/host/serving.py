@@ -2,33 +2,23 @@
 
 from __future__ import annotations
 
+import faulthandler
 import json
-import numbers
 import os
+import signal
 import sys
 from typing import Any, Callable
 
+from .answers import as_json, longest_list, shaped
 from .loading import Handed, clashes, describe, load, prefer_own_modules
 
 REFUSED, NOT_IMPLEMENTED, FAILED = -32602, -32601, -32603
 USES_REFERENCE = ',"uses_reference":true'  # ends each reply once the target has imported nlref
 HANDED = "--handed"  # the flag which says that a document's code comes before the requests
+OUTLINES = "NLSPEC_OUTLINES"  # the variable that has the outline of each operation's answer
+SHOW_STACK = getattr(signal, "SIGUSR1", None)  # the host prints it and ends; Windows has none
 OTHER_NAMES = ("unexpected keyword argument", "positional-only", "takes no keyword arguments")
-
-
-def as_json(value: Any) -> Any:
-    """Convert what the json module cannot write: any real number, and numpy's arrays and scalars.
-
-    Any other object becomes a note of its type, which matches no right answer.
-    """
-    if isinstance(value, numbers.Integral):
-        return int(value)
-    if isinstance(value, numbers.Real) or type(value).__name__ == "Decimal":
-        return float(value)
-    if hasattr(type(value), "tolist"):
-        return value.tolist()
-    return {"not a JSON value": f"{type(value).__module__}.{type(value).__name__}"}
-
+TAKES_ANYTHING = 0x04 | 0x08  # inspect's CO_VARARGS and CO_VARKEYWORDS; it is slow to import
 
 # As short as JSON can be, which is how the harness expects it: it compares bytes before values.
 COMPACT = json.JSONEncoder(
@@ -46,7 +36,7 @@ def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
     try:
         return function(**params)
     except TypeError as error:
-        if not any(words in str(error) for words in OTHER_NAMES):
+        if not refuses_the_names(error):
             raise
     code = getattr(function, "__code__", None)
     keyword_only = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount] if code else ()
@@ -54,18 +44,30 @@ def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
     return function(*(params[name] for name in params if name not in by_name), **by_name)
 
 
+def refuses_the_names(error: TypeError) -> bool:
+    """Tell whether a call failed on its parameters' names, before the function's body began.
+
+    Only a decorator's `wrapper(*args, **kwargs)` may have run by then.
+    """
+    step = error.__traceback__ and error.__traceback__.tb_next
+    while step and step.tb_frame.f_code.co_flags & TAKES_ANYTHING == TAKES_ANYTHING:
+        step = step.tb_next
+    return not step and any(words in str(error) for words in OTHER_NAMES)
+
+
 def respond(
-    find: Callable[[str], Any], method: str, params: Any, encoder: json.JSONEncoder = COMPACT
+    module: Any, method: str, params: Any, outline: Any = None, encoder: json.JSONEncoder = COMPACT
 ) -> tuple[str, BaseException | None]:
-    """Call an operation.
+    """Call an operation, whose answer should have an outline's shape.
 
     Return the `result` or `error` member of the reply, as JSON, and the exception behind an error.
     """
     try:
-        function = find(method)
+        function = getattr(module, method, None)
         if not callable(function):
             raise NotImplementedError(f"there is no function {method}")
-        result = call(function, params)
+        longest = longest_list(params)  # now, since the function may change its arguments
+        result = shaped(call(function, params), outline, longest)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -106,15 +108,17 @@ def main(target: str, flag: str = "") -> None:
     os.dup2(2, 1)
     sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.stdout, sys.argv = sys.stderr, [target]
+    outlines = json.loads(os.environ.pop(OUTLINES, "{}"))
+    if SHOW_STACK:
+        faulthandler.register(SHOW_STACK, all_threads=False, chain=True)
     try:
         module = loaded(target, json.loads(requests.readline()) if flag == HANDED else None)
     except BaseException as error:
         sys.exit(f"\ncannot load {target}: {describe(error)}{clashes(target)}")
     for line in requests:
         request = json.loads(line)
-        member, _ = respond(
-            lambda name: getattr(module, name, None), request["method"], request["params"]
-        )
+        method = request["method"]
+        member, _ = respond(module, method, request["params"], outlines.get(method))
         remark = USES_REFERENCE if "nlref" in sys.modules else ""
         replies.write(as_bytes(f'{{"jsonrpc":"2.0","id":{request["id"]},{member}{remark}}}\n'))
         replies.flush()

@@ -31,7 +31,7 @@ def call_data(call: Call) -> dict[str, Any]:
 
 def where_data(report: Report, finding: Finding) -> dict[str, Any] | None:
     """Return the function, file and line that a finding points to, or None."""
-    own = report.source.answering(finding.wrong.call.request.variant)
+    own = report.source.behind(finding.wrong)
     if own is None:
         return None
     return {

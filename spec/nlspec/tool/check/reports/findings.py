@@ -133,7 +133,7 @@ def hints_of(finding: Finding) -> list[str]:
 
 def where_text(wrong: WrongReply, source: Source) -> str | None:
     """Name the target's function that gave a reply, with its line and its helpers."""
-    own = source.answering(wrong.call.request.variant)
+    own = source.behind(wrong)
     if own is None:
         return None
     place = (

@@ -12,6 +12,7 @@ from nlspec.tool.check.host import loading
 from nlspec.tool.check.host.serving import as_bytes, respond
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.requests import RIGHT, Reply, Request, Target
 
 from .protocol import reply_of
@@ -55,13 +56,11 @@ class Module(Target):
 
     def reply_to(self, request: Request, by_bytes: bool) -> Reply:
         """Call the target. If `by_bytes`, an answer that is spelt as expected stands as RIGHT."""
-        member, exception = respond(self.find, request.operation, json.loads(request.params))
+        name, params = request.operation, json.loads(request.params)
+        member, exception = respond(self.module, name, params, OPERATIONS[name].outline)
         if by_bytes and as_bytes(member).removeprefix(b'"result":') in request.right_answers:
             return RIGHT
         return reply_of(json.loads(f"{{{member}}}"), self.tolerance, exception)
-
-    def find(self, operation: str) -> Any:
-        return getattr(self.module, operation, None)
 
     def reset(self) -> None:
         pass

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import IO, cast
 
-from nlspec.tool.core.pool import descendants, kill, kill_group
+from nlspec.tool.core.pool import descendants, kill, kill_group, unwatch, watch
 from nlspec.tool.core.shells import program_path
 
 from .protocol import LONGEST_REPLY
@@ -40,16 +40,20 @@ class Process:
     error.
     """
 
-    def __init__(self, command: list[str], folder: Path, preamble: bytes) -> None:
+    def __init__(
+        self, command: list[str], folder: Path, preamble: bytes, variables: dict[str, str]
+    ) -> None:
         self.child = subprocess.Popen(
             [program_path(command[0]), *command[1:]],
             cwd=folder,
+            env=os.environ | variables,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             bufsize=CHUNK,
             start_new_session=True,
         )
+        watch(self.child.pid)
         self.stderr = b""  # since its last reply
         self.is_sending = False  # whether it has yet to take all of a line
         self.exchanges: SimpleQueue[Exchange | None] = SimpleQueue()  # None ends its input
@@ -115,13 +119,18 @@ class Process:
             self.child.wait(seconds)
         return self.child.returncode is not None
 
-    def stop(self, grace: float = 0) -> None:
-        """End its input, give it `grace` seconds to end, and kill it and all that it started."""
+    def stop(self, grace: float = 0, signal: int | None = None) -> None:
+        """End its input or send a signal, give it `grace` seconds to end, and kill it and all that
+        it started.
+        """
         family = []
         try:
             if self.child.poll() is None:
                 family = descendants(self.child.pid)
-            if grace:  # or else a closed pipe might add to its last words
+            if signal:
+                self.child.send_signal(signal)
+                self.ends_within(grace)
+            elif grace:  # or else a closed pipe might add to its last words
                 self.exchanges.put(None)
                 self.talker.join(min(grace, POLL_SECONDS))  # which notices its end soonest
                 self.ends_within(grace)
@@ -130,6 +139,7 @@ class Process:
             kill(family)
             self.child.kill()
             self.child.wait()
+            unwatch(self.child.pid)
             self.exchanges.put(None)
         self.listener.join(0.5)
 

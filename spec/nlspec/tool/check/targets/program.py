@@ -1,5 +1,6 @@
 """A target in a process of its own."""
 
+import copy
 import json
 import sys
 import time
@@ -10,17 +11,18 @@ from pathlib import Path
 from nlref.fiction import Fiction
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.lesson import fingerprint_of
-from nlspec.tool.check.host.serving import HANDED, USES_REFERENCE
+from nlspec.tool.check.host.serving import HANDED, OUTLINES, SHOW_STACK, USES_REFERENCE
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.requests import RIGHT, GivenUp, Reply, Request, Target
+from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.requests import RIGHT, Frame, GivenUp, Reply, Request, Target
 from nlspec.tool.core.shells import command_words
 
-from .breaker import CircuitBreaker, TimeoutOnlyBreaker
+from .breaker import CircuitBreaker
 from .process import Process
 from .protocol import is_right_as_written, read_reply, request_line
-from .python_files import handed_code, require_exists
+from .python_files import handed_code, require_exists, split_off_stack
 
 WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
 
@@ -49,19 +51,22 @@ class Program(Target):
         self.file: Path | None = None  # of a Python target
         self.is_lesson = False
         self.preamble = b""  # what each of its processes is sent before any request
+        self.variables: dict[str, str] = {}  # what is added to their environment
+        self.hash_seed: int | None = None  # of the next process, if not as in our environment
         self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
 
-    def for_experiments(self, spelling: Callable[[bytes], bytes] | None = None) -> "Program":
-        """Return a copy whose crashes do not count against this one.
+    def for_experiments(
+        self, breaker: CircuitBreaker, spelling: Callable[[bytes], bytes] | None = None
+    ) -> "Program":
+        """Return a copy with a breaker of its own, so that its crashes do not count against this.
 
         `spelling` rewrites each line.
         """
         self.reset()
-        copy = Program(self.command, self.name, self.timeout, self.tolerance, self.folder)
-        copy.breaker = TimeoutOnlyBreaker()
-        copy.number, copy.spelling, copy.is_lesson = self.number, spelling, self.is_lesson
-        copy.preamble = self.preamble
-        return copy
+        other = copy.copy(self)
+        other.breaker, other.spelling = breaker, spelling
+        breaker.answered |= self.breaker.answered
+        return other
 
     @classmethod
     def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
@@ -97,13 +102,16 @@ class Program(Target):
         command = [python or sys.executable, "-B", start.__file__, target]
         program = cls([*command, HANDED] if handed else command, target, timeout, tolerance)
         program.file, program.is_lesson = Path(target), as_lesson
+        outlines = {name: operation.outline for name, operation in OPERATIONS.items()}
+        program.variables[OUTLINES] = json.dumps(outlines)
         program.preamble = json.dumps(handed).encode() + b"\n" if handed else b""
         return program
 
     def start(self) -> Process:
         """Start a process of the program."""
+        seeded = {} if self.hash_seed is None else {"PYTHONHASHSEED": str(self.hash_seed)}
         try:
-            return Process(self.command, self.folder, self.preamble)
+            return Process(self.command, self.folder, self.preamble, self.variables | seeded)
         except OSError as error:
             raise UserError(
                 f"cannot start {self.command[0]}: {error.strerror}. It must be an executable on "
@@ -148,7 +156,7 @@ class Program(Target):
             elif line:
                 reply = read_reply(self.number, line, self.tolerance)
             else:
-                reply = silence(process, line is None, timeout)
+                reply = self.silence(process, line is None, timeout)
             if reply.kind == "broken":
                 reply = self.after_crash(process, reply, time.monotonic() - began)
             if reply is not RIGHT or not replies:  # to note more right ones would change nothing
@@ -162,7 +170,7 @@ class Program(Target):
         """Stop a process that crashed, hung or garbled a reply, and add its last words to the
         reply.
         """
-        ended_at_once = self.number == 1 and process.ends_within(0.2)
+        ended_at_once = self.number == 1 and not reply.timed_out and process.ends_within(0.2)
         process.stop()
         self.process = None
         if ended_at_once:
@@ -175,7 +183,7 @@ class Program(Target):
     def require_it_starts(self, seconds: float) -> None:
         """Raise UserError if the program ends before it is asked anything.
 
-        That is no crash, but no start.
+        That is a failure to start, and is not reported as a crash.
         """
         idle = self.start()
         try:
@@ -193,20 +201,32 @@ class Program(Target):
                 + idle.last_words()
             )
 
+    def silence(self, process: Process, timed_out: bool, timeout: float) -> Reply:
+        """Make the reply for a process that ended or timed out without one."""
+        if not timed_out:
+            return Reply("broken", f"{ending(process)} without a reply.", breakdown="crashed")
+        stack: tuple[Frame, ...] = ()
+        if self.file:  # the reading and the flushing are our host's, so they are not in question
+            process.stop(grace=1, signal=SHOW_STACK)
+            process.stderr, stack = split_off_stack(process.stderr)
+            cure = "Does a loop never end? If it is only slow, give it a longer timeout."
+        elif process.is_sending:
+            cure = "Does it read its input a line at a time?"
+        else:
+            cure = (
+                "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
+            )
+        message = f"gave no reply in {timeout:g} s. {cure}"
+        return Reply("broken", message, breakdown="timed out", stack=stack)
+
     def reset(self) -> None:
-        process, self.process = self.process, None
+        process, self.process, self.hash_seed = self.process, None, None
         if process:
             process.stop(grace=0.5)
 
-
-def silence(process: Process, timed_out: bool, timeout: float) -> Reply:
-    """Make the reply for a process that ended or timed out without one."""
-    if not timed_out:
-        return Reply("broken", f"{ending(process)} without a reply.")
-    cure = "Does it read its input a line at a time?"
-    if not process.is_sending:
-        cure = "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
-    return Reply("broken", f"gave no reply in {timeout:g} s. {cure}", timed_out=True)
+    def restart(self, hash_seed: int) -> None:
+        self.reset()
+        self.hash_seed = hash_seed
 
 
 def ending(process: Process) -> str:

@@ -98,6 +98,4 @@ def reply_of(
         text += ": " + (data[:2000] if isinstance(data, str) else show(abridge(data)))
     if error["code"] == NOT_IMPLEMENTED:
         return Reply("missing", text)
-    return Reply(
-        "refusal" if error["code"] == REFUSED else "error", text, exception, False, tolerance
-    )
+    return Reply("refusal" if error["code"] == REFUSED else "error", text, exception, tolerance)

@@ -1,11 +1,13 @@
-"""What the harness does with a Python target's file before the target is started."""
+"""What the harness does with a Python target's files, outside the target's process."""
 
+import re
 from pathlib import Path
 
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.host.loading import Handed, is_file
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.requests import Frame
 
 AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
 
@@ -41,3 +43,17 @@ def require_exists(target: str) -> None:
             f'{target!r} is no Python file or module. For a program, use --cmd "node impl.js" '
             "(command= in nlspec.testing)."
         )
+
+
+def split_off_stack(stderr: bytes) -> tuple[bytes, tuple[Frame, ...]]:
+    """Part what a target printed from the stack that faulthandler added, and read the stack."""
+    printed, _, stack = stderr.partition(b"Stack (most recent call first):")
+    frames = []
+    for file, line, function in re.findall(rb'File "(.*)", line (\d+) in (.*)', stack):
+        frames.append(Frame(unescaped(file), int(line), unescaped(function)))
+    return printed, tuple(frames)
+
+
+def unescaped(name: bytes) -> str:
+    """Read a name in which faulthandler has escaped all that is not ASCII."""
+    return name.decode("unicode_escape", "replace")

@@ -97,7 +97,7 @@ def outcome(method: str, params: dict[str, Any] | list[Any]) -> str:
         arguments = arguments_of(OPERATIONS[method], params)
     except ValueError as error:
         return error_member(REFUSED, str(error))
-    member, _ = respond(lambda name: getattr(nlref, name), method, arguments, json.JSONEncoder())
+    member, _ = respond(nlref, method, arguments, encoder=json.JSONEncoder())
     return member
 
 
