@@ -11,7 +11,7 @@ from nlspec.lessons.tables import PRINTED
 from nlspec.tool.check.diagnosis.examination import diagnose
 from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.generated import generated_checks
-from nlspec.tool.check.running import Run
+from nlspec.tool.check.results import Run
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import Profile

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from nlspec.tool.check.running import Run
+from nlspec.tool.check.results import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import Profile

@@ -8,7 +8,7 @@ import nlref
 from nlref.counting import matches, ratio
 from nlref.text import ngrams
 from nlspec.tool.check.diagnosis.encoding import precision_hint
-from nlspec.tool.check.running import Run
+from nlspec.tool.check.results import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.checks import Profile

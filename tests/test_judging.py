@@ -6,7 +6,7 @@ import pytest
 
 import nlref
 from nlspec.tool.check.diagnosis.examination import diagnose
-from nlspec.tool.check.running import Run
+from nlspec.tool.check.results import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.verdicts import verdict

@@ -7,7 +7,7 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.laws import all_laws, examples_of, law_checks
-from nlspec.tool.check.running import Run
+from nlspec.tool.check.results import Run
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import WRONG_ANSWER, Profile

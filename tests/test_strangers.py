@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from nlspec.tool.check.running import Run
+from nlspec.tool.check.results import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.checks import Call, Profile, judge

@@ -30,9 +30,9 @@ from nlspec.tool.core.fiction_warnings import warnings_about
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.snapshots import snapshots_of
-from nlspec.tool.plugin.hosted import CallingFile, HostedSuite
+from nlspec.tool.plugin.calling_file import CallingFile, HostedSuite
+from nlspec.tool.plugin.checks import CheckFailed
 from nlspec.tool.plugin.lessons import lesson_tests
-from nlspec.tool.plugin.outcomes import CheckFailed
 
 __all__ = ["parametrize_with_checks", "parametrize_with_lessons", "parametrize_with_tables"]
 

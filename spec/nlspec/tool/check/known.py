@@ -12,7 +12,7 @@ from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, read_text, write
 from nlspec.tool.core.operations import OPERATIONS
 
-from .running import Result
+from .results import Result
 from .versions import added_in, spec_version
 
 FORMAT = 1

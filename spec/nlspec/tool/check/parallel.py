@@ -12,7 +12,7 @@ from typing import Any
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.pool import in_parallel
 
-from .running import Result, Run, Status
+from .results import Result, Run, Status
 
 WORTH_A_POOL = 100  # checks; with fewer, the workers' start-up costs more than it saves
 # The checks of any other axis share their test inputs, and so go to one worker.

@@ -24,7 +24,7 @@ from .editions import checks_for
 from .known import Known, is_related
 from .options import Options
 from .parallel import WORTH_A_POOL, results_in_parallel
-from .running import Result, Run
+from .results import Result, Run
 
 EXCUSED = "they would only find a known failure again"
 

@@ -7,12 +7,12 @@ from typing import Any
 import pytest
 
 from nlspec.tool.check.reports.findings import failure_text, field
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.running import Result
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.shells import quoted
 
-from .outcomes import conclude, marks_for, result_or_trouble
+from .checks import conclude, marks_for, result_or_trouble
 
 
 class PageFile(pytest.File):

@@ -20,7 +20,7 @@ from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pool import cores
 
-from .outcomes import CheckFailed
+from .checks import CheckFailed
 
 LessonTest = Callable[[], int]  # returns how many figures, lines or checks agreed
 

@@ -11,8 +11,8 @@ import pytest
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports import terminal
 from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.results import Result, Status
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.running import Result, Status
 from nlspec.tool.check.targets.python_files import AS_LESSON
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF
 from nlspec.tool.core.pages import RULE_ID, pages

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from nlspec.tool.check.running import Result
+from nlspec.tool.check.results import Result
 from nlspec.tool.core.checks import WRONG_ANSWER, Check, WrongReply
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.operations import OPERATIONS, Variant

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from nlspec.tool.check.inputs.axes import sample_of
 from nlspec.tool.check.prepared import prepared
-from nlspec.tool.check.running import Result
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import ANYTHING, Call, Profile
 from nlspec.tool.core.compare import same

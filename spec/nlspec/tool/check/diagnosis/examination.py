@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from nlspec.tool.check.running import Result
+from nlspec.tool.check.results import Result
 from nlspec.tool.core.mistakes import Stateful
 from nlspec.tool.core.requests import GivenUp, Target
 

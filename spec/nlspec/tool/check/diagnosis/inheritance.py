@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from functools import lru_cache, partial
 from typing import Any
 
-from nlspec.tool.check.running import Result
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import Replacements, unaltered
 from nlspec.tool.core.checks import WrongReply, judge

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from nlspec.tool.check.running import Result
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Call, WrongReply

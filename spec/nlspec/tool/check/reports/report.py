@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.diagnosis.findings import Finding, blamed_rules
-from nlspec.tool.check.running import Result
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.verdicts import exit_status, verdict
 from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import TOLERANCE

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 import pytest
 
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.running import Result
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError

@@ -12,14 +12,14 @@ import pytest
 
 from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.check.reports.findings import failure_text, field, finding_text, mistake_fields
+from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.running import Result
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.shells import quoted
 
-from .outcomes import CheckFailed, conclude, marks_for, result_or_trouble
+from .checks import CheckFailed, conclude, marks_for, result_or_trouble
 
 
 class CallingFile:
