@@ -8,10 +8,10 @@ from functools import cache
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
-from nlspec.tool.check.diagnosis.examination import diagnose
-from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.generated import generated_checks
-from nlspec.tool.check.results import Run
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.results import Recorder, run_check
+from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import Profile
@@ -29,18 +29,22 @@ class Examined:
     diagnoses: list
 
 
+def runner_for(target, chosen=None, naming=True):
+    """A runner of a target that no options can name."""
+    return Runner(Options(strict=True), chosen, target, inquiring=naming)
+
+
+def result_of(target, check):
+    """A check by itself, with none of the others that a runner may ask first."""
+    return run_check(check, Recorder(target), Profile())
+
+
 def examined(target, chosen, naming=True):
     """What a report would say of a target, from some of the checks alone."""
-    run = Run(target, Profile(), chosen)
-    try:
-        for case in chosen:
-            run.perform(case)
-        findings = diagnose(run.results, target, naming)
-    finally:
-        target.reset()
-    broken = {finding.rule for finding in findings}
-    named = [mistake.name for finding in findings for mistake in finding.mistakes]
-    return Examined(broken, look_first(findings), named)
+    if not chosen:
+        return Examined(set(), [], [])
+    report = runner_for(target, chosen, naming).report()
+    return Examined({each.rule for each in report.findings}, report.look_first, report.diagnoses)
 
 
 def required_cases():

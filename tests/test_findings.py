@@ -6,12 +6,13 @@ from collections import Counter
 
 import pytest
 
-from nlspec.tool.check.results import Run
+from nlspec.tool.check.inputs.axes import ties_of
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.checks import Profile
+from nlspec.tool.core.operations import Variant
 
 from .helpers import check, command_for, save
+from .measures import runner_for
 
 PRELUDE = """
 import random, struct, unicodedata
@@ -240,10 +241,11 @@ def test_a_tie_is_asked_so_often_that_one_slip_in_ten_seldom_gets_through():
             return super().ask(request)
 
     processes = []
-    run = Run(Counting(), Profile())
+    run = runner_for(Counting())
     by_id = {check.id: check for check in all_checks()}
     run.perform(by_id["NL68.most-tokens/asked-again"])
-    assert 0.9 ** min(processes.pop().values()) < 1 / 1000
+    asked = processes.pop()
+    assert 0.9 ** min(asked[tie.params] for tie in ties_of(Variant("document_kind"))) < 1 / 1000
     run.perform(by_id["NL68.most-tokens/ties-in-fresh-processes"])
     assert 0.9 ** sum(bool(asked) for asked in processes) < 1 / 1000
 

@@ -8,12 +8,11 @@ import nlref
 from nlref.counting import matches, ratio
 from nlref.text import ngrams
 from nlspec.tool.check.diagnosis.encoding import precision_hint
-from nlspec.tool.check.results import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.checks import Profile
 
 from .helpers import check, save
+from .measures import result_of
 from .test_findings import PRELUDE, checked_source
 
 AT_TWO_THIRDS = """
@@ -218,7 +217,7 @@ class Shortcuts:
 )
 def test_a_fault_that_needs_input_of_middling_size(name):
     [chosen] = [each for each in all_checks() if each.id == name]
-    assert Run(Module(Shortcuts()), Profile()).perform(chosen).status == "fail"
+    assert result_of(Module(Shortcuts()), chosen).status == "fail"
 
 
 def test_a_stale_answer_is_traced_to_the_argument_that_the_cache_leaves_out(tmp_path):

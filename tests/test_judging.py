@@ -5,16 +5,17 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
-from nlspec.tool.check.diagnosis.examination import diagnose
-from nlspec.tool.check.results import Run
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.verdicts import verdict
-from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import difference
 from nlspec.tool.core.display import abridge, grid, plain, show
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.shapes import shape_difference
+
+from .measures import result_of
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_an_abridged_value_is_small_however_wide_or_deep():
 
 def perform(name, **operations):
     [check] = [check for check in all_checks() if check.id == name]
-    return Run(Module(SimpleNamespace(**operations)), Profile()).perform(check)
+    return result_of(Module(SimpleNamespace(**operations)), check)
 
 
 def test_a_gap_does_not_hide_a_wrong_answer():
@@ -93,8 +94,10 @@ def test_a_laws_failure_is_reduced():
     def spans(labels):
         return nlref.spans(labels) if labels.count("x") < 2 else []
 
-    result = perform("NL67.maximal-run/spans-rebuild-their-row", spans=spans)
-    [finding] = diagnose([result], Module(SimpleNamespace(spans=spans)))
+    options = Options(
+        SimpleNamespace(spans=spans), only=("NL67.maximal-run/spans-rebuild-their-row",)
+    )
+    [finding] = Runner(options).report().findings
     assert finding.wrong.call.request.arguments == {"labels": ["x", "x"]}
 
 

@@ -7,7 +7,6 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.laws import all_laws, examples_of, law_checks
-from nlspec.tool.check.results import Run
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import WRONG_ANSWER, Profile
@@ -17,7 +16,7 @@ from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import cases, note_of, rules
 from nlspec.tool.core.requests import Request
 
-from .measures import ByKeyword, code_reached, examined_mistake
+from .measures import ByKeyword, code_reached, examined_mistake, result_of
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
 UNNAMED = {"b-reuses-the-vote-of-a"}
@@ -62,7 +61,7 @@ def test_a_law_rejects_some_mistake(law):
     reached = set().union(*(code_reached(c) for c in cases() if c.operation == law.operation))
     for mistake in likely_first(law.rule):
         if mistake.replaces.__code__ in reached:
-            wrong = Run(AlteredReference(mistake), Profile()).perform(check).wrong
+            wrong = result_of(AlteredReference(mistake), check).wrong
             if wrong and wrong.problem == WRONG_ANSWER:
                 return
     pytest.fail("add a mistake to spec/nlspec/mistakes that breaks this law")

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from nlspec.tool.check.results import Run
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.checks import Call, Profile, judge
+from nlspec.tool.core.checks import Call, judge
 from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Request
 
+from .measures import result_of, runner_for
 from .strangers import BATCHES, entries
 
 SLOWEST = "NL60.smaller-count/every-small-input"
@@ -36,14 +36,14 @@ def test_a_strangers_mistake_is_real_and_is_rejected(entry):
     homes = {(variant.operation, main_rule(variant)) for variant in variants}
     checks = [c for c in all_checks() if c.kind == "generated" and (c.operation, c.rule) in homes]
     checks.sort(key=lambda check: check.id == SLOWEST)
-    run = Run(target_of(entry), Profile())
-    assert any(run.perform(check).status == "fail" for check in checks)
+    target = target_of(entry)
+    assert any(result_of(target, check).status == "fail" for check in checks)
 
 
 @pytest.mark.parametrize("entry", entries("right"), ids=lambda entry: entry["name"])
 @pytest.mark.slow
 def test_right_code_in_an_unusual_style_passes_the_cases_and_the_inputs_of_middling_size(entry):
-    operations, run = entry["make"](), Run(target_of(entry), Profile())
+    operations, runner = entry["make"](), runner_for(target_of(entry))
     checks = [
         check
         for check in all_checks()
@@ -51,4 +51,4 @@ def test_right_code_in_an_unusual_style_passes_the_cases_and_the_inputs_of_middl
         and not check.strict
         and (check.kind == "case" or check.id.endswith(MIDDLING))
     ]
-    assert {run.perform(check).status for check in checks} == {"pass"}
+    assert {runner.perform(check).status for check in checks} == {"pass"}

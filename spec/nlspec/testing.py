@@ -1,4 +1,4 @@
-"""The specification inside your own pytest suite. It needs no conftest and no plugin.
+"""The specification inside your own pytest suite. It needs no conftest.
 
     @parametrize_with_checks(mine)
     def test_spec(check):
@@ -20,6 +20,7 @@ import pytest
 
 from nlref.fiction import Fiction
 from nlspec.lessons.study import Study
+from nlspec.pytest_plugin import is_writing_known
 from nlspec.tool.author.proofreading.reading import Proofreader
 from nlspec.tool.check.host.loading import is_file
 from nlspec.tool.check.options import Options
@@ -30,8 +31,8 @@ from nlspec.tool.core.fiction_warnings import warnings_about
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.snapshots import snapshots_of
-from nlspec.tool.plugin.calling_file import CallingFile, HostedSuite
-from nlspec.tool.plugin.checks import CheckFailed
+from nlspec.tool.plugin.calling_file import CallingFile
+from nlspec.tool.plugin.checks import CheckFailed, CheckTests
 from nlspec.tool.plugin.lessons import lesson_tests
 
 __all__ = ["parametrize_with_checks", "parametrize_with_lessons", "parametrize_with_tables"]
@@ -71,9 +72,15 @@ def parametrize_with_checks(
             target = str(here.find(target))
         elif isinstance(target, str) and not python:
             target = _file_of(target)
-        flags["known"] = here.find(known) if known else None
-        runner = Runner(Options.from_flags(flags, target=target, command=command))
-    return pytest.mark.parametrize("check", HostedSuite(runner, here).parameters())
+        find = here.place_for if is_writing_known() else here.find
+        flags["known"] = find(known) if known else None
+        options = Options.from_flags(flags, target=target, command=command)
+        runner = Runner(options.recording() if is_writing_known() else options)
+    tests = CheckTests(runner, here.repeat_command)
+    parameters = tests.parameters(runner.checks)
+    if runner.unknown_entries():
+        parameters.append(pytest.param(tests.fail_on_unknown_entries, id="known-failures"))
+    return pytest.mark.parametrize("check", parameters)
 
 
 def parametrize_with_tables(

@@ -9,6 +9,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from types import SimpleNamespace
 
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.export import json_data
@@ -57,17 +58,20 @@ class Library:
         return str(ADAPTERS / f"with_{self.name}.{'js' if self.in_javascript else 'py'}")
 
     def runner(self, **options):
-        """A Python library runs in this process, since it takes seconds to import."""
+        """A Python library is given as an object, since it takes seconds to start afresh."""
         if self.in_javascript:
-            return Runner(Options(command=command_for("node", self.adapter), **options))
-        return Runner(Options(import_module(f"{__name__}.adapters.with_{self.name}"), **options))
+            return Runner(
+                Options(command=command_for("node", self.adapter), **options), inquiring=False
+            )
+        module = import_module(f"{__name__}.adapters.with_{self.name}")
+        return Runner(Options(SimpleNamespace(**vars(module)), **options), inquiring=False)
 
 
 @cache
 def checked(library):
     """The JSON report of a check against the library's file of known failures."""
     runner = library.runner(known=FOLDER / f"known/{library.name}.txt")
-    return json_data(runner.report(runner.perform_all(), inquiring=False))
+    return json_data(runner.report())
 
 
 def convention(what, *rules):

@@ -28,7 +28,7 @@ CHECK_FLAGS: dict[str, dict[str, Any]] = {
         "help": f"for each request ({DEFAULT_TIMEOUT:g}); the first gets three times as long",
     },
     "--tolerance": {"type": float, "metavar": "X", "help": "for scores, such as 1e-6 for float32"},
-    "--quick": switch("run only the worked cases and the lessons' tables, while you edit"),
+    "--quick": switch("run only the worked cases, the lessons' tables and ties, while you edit"),
     "--deep": switch("try ten times as much input, from a random seed"),
     "--seed": {"type": int, "metavar": "N", "help": "the seed of the generated input"},
     "--one-process": switch("never run two of the target's processes at once"),

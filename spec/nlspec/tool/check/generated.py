@@ -1,10 +1,10 @@
 """The checks that hold each variant of a target to the reference, on generated input."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 from nlspec.tool.check.inputs.answers import right_answer
-from nlspec.tool.check.inputs.axes import AXES, MIXED, PUBLISHED_NOTES, Axis, ties_of
+from nlspec.tool.check.inputs.axes import AGAIN, AXES, MIXED, PUBLISHED_NOTES, Axis, ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile, make_calls
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import VARIANTS, Variant
@@ -45,6 +45,12 @@ def generated_checks() -> list[Check]:
         for variant in VARIANTS
         if axis.reaches(variant)
     ]
+
+
+@cache
+def tie_checks() -> set[str]:
+    """Return the ids of the checks that ask ties in one process, which a quick check runs too."""
+    return {f"{main_rule(variant)}/{AGAIN.name}" for variant in VARIANTS if ties_of(variant)}
 
 
 def restart_checks() -> list[Check]:

@@ -50,8 +50,8 @@ class Known:
         """Read the file, and refuse any line that is no entry, setting or comment."""
         if not path.exists():
             raise UserError(
-                f"there is no file {path} of known failures. Check the path, or write one with "
-                "`nlspec check --write-known`."
+                f"there is no file {path} of known failures. Check the path, or write one: pytest "
+                "takes --nlspec-write-known, and the command --write-known FILE."
             )
         lines = []
         for number, text in enumerate(read_text(path, encoding).rstrip().split("\n"), 1):
@@ -131,11 +131,6 @@ class Known:
         if not was and added_in(check.id) > self.spec:
             return f"{check.id} is new since spec {self.spec}, and {state(result)}."
         return f"{check.id} {state(result)}, and is {listed_as(was)}."
-
-    def unexpected_outcomes(self, results: list[Result], checks: list[Check]) -> list[str]:
-        """List each way in which a run is not as the file says. `checks` is the whole spec."""
-        found = [self.unexpected_outcome(result, results) for result in results]
-        return list(dict.fromkeys([*self.unknown_entries(checks), *filter(None, found)]))
 
     def updated(self, results: list[Result], checks: list[Check]) -> str:
         """Return the file's new text.

@@ -1,9 +1,10 @@
 """The options of a check, whichever front end they came from."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from random import randrange
+from random import Random
 from typing import Any
 
 from nlref.fiction import Fiction
@@ -36,6 +37,7 @@ class Options:
     seed: int = 0
     one_process: bool = False
     known: Path | None = None
+    write_known: Path | None = None  # where today's failures and gaps are to be recorded
     encoding: str | None = None
     in_process: bool = False  # load a named Python target into this process
     fiction: Fiction | None = None  # that a lesson is written for, if not the published one
@@ -48,7 +50,8 @@ class Options:
         only = given.get("only", ())
         given["only"] = (only,) if isinstance(only, str) else tuple(map(str, only))
         if given.get("deep"):
-            given.setdefault("seed", randrange(2**32))
+            # The workers of one xdist run share this variable, and so draw the same seed.
+            given.setdefault("seed", Random(os.getenv("PYTEST_XDIST_TESTRUNUID")).randrange(2**32))
         return cls(**given | others)
 
     def __post_init__(self) -> None:
@@ -87,6 +90,10 @@ class Options:
     @property
     def profile(self) -> Profile:
         return Profile(self.seed, self.deep)
+
+    def recording(self) -> "Options":
+        """Return the options of a run that writes the file of known failures, and obeys none."""
+        return replace(self, known=None, write_known=self.known)
 
     def command_line(self) -> list[str]:
         """Return the `nlspec check` that makes the same requests, once a selection is added."""

@@ -7,12 +7,15 @@ from contextlib import closing
 from dataclasses import dataclass
 from multiprocessing.util import Finalize
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.pool import in_parallel
 
-from .results import Result, Run, Status
+from .results import Result
+
+if TYPE_CHECKING:
+    from .runner import Runner
 
 WORTH_A_POOL = 100  # checks; with fewer, the workers' start-up costs more than it saves
 # The checks of any other axis share their test inputs, and so go to one worker.
@@ -23,27 +26,22 @@ Fields = dict[str, Any]  # of a result, without its check, which cannot be pickl
 
 @dataclass(frozen=True)
 class Task:
-    """Some checks for a worker, and what it needs to know of the run so far."""
+    """Some checks for a worker."""
 
-    new_run: Callable[[], Run]  # it must be fit to pickle
+    new_runner: Callable[[], "Runner"]  # it must be fit to pickle
     folder: Path
     check_ids: list[str]
-    statuses: dict[str, Status]
-    has_failed: bool
 
 
 def results_in_parallel(
-    checks: list[Check], run: Run, new_run: Callable[[], Run], folder: Path, workers: int
+    checks: list[Check], new_runner: Callable[[], "Runner"], folder: Path, workers: int
 ) -> Iterator[Result]:
     """Yield the results of the checks in any order, until the target crashes or hangs.
 
     It may only mind running twice at once, so the caller should then do the rest alone.
     """
     groups = grouped(checks)
-    tasks = [
-        Task(new_run, folder, [each.id for each in group], dict(run.statuses), run.has_failed)
-        for group in groups
-    ]
+    tasks = [Task(new_runner, folder, [each.id for each in group]) for group in groups]
     with closing(in_parallel(perform_task, tasks, workers)) as answers:
         for group, answer in zip(groups, answers, strict=True):
             for check, fields in zip(group, answer, strict=False):
@@ -60,22 +58,20 @@ def grouped(checks: list[Check]) -> list[list[Check]]:
     return list(groups.values())
 
 
-WORKERS_RUN: list[Run] = []  # in a worker, its one run, which lasts from task to task
+WORKERS_RUNNER: list["Runner"] = []  # in a worker, its one runner, which lasts from task to task
 
 
 def perform_task(task: Task) -> list[Fields]:
     """In a worker, run a task's checks, up to the first in which the target crashes or hangs."""
-    if not WORKERS_RUN:
+    if not WORKERS_RUNNER:
         os.chdir(task.folder)
-        WORKERS_RUN.append(task.new_run())
-        Finalize(None, WORKERS_RUN[0].target.reset, exitpriority=0)  # as the worker ends
-    [run] = WORKERS_RUN
-    run.statuses |= task.statuses
-    run.has_failed |= task.has_failed
-    by_id = {check.id: check for check in run.planned}
+        WORKERS_RUNNER.append(task.new_runner())
+        Finalize(None, WORKERS_RUNNER[0].close, exitpriority=0)  # as the worker ends
+    [runner] = WORKERS_RUNNER
+    by_id = {check.id: check for check in runner.checks}
     answer = []
     for check_id in task.check_ids:
-        result = run.perform(by_id[check_id])
+        result = runner.result_of(by_id[check_id])
         if result.status == "not-run" or (result.wrong and result.wrong.reply_kind == "broken"):
             break
         answer.append({name: value for name, value in vars(result).items() if name != "check"})

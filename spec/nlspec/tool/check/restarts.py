@@ -2,42 +2,37 @@
 
 import time
 
-from nlspec.tool.core.checks import Check, Missing, Profile, WrongReply
-from nlspec.tool.core.requests import GivenUp, Target
+from nlspec.tool.check.inputs.ties import REPEATS
+from nlspec.tool.core.checks import Check, Profile
+
+from .results import Recorder, Result, run_check
 
 FEWEST = 3
 SECONDS = 30  # after which a target that is slow to start is started no more, unless a run is deep
 
 
-class Restarts:
-    """Runs several checks in each of `wanted` fresh processes.
+def run_in_fresh_processes(checks: list[Check], target: Recorder, profile: Profile) -> list[Result]:
+    """Run checks in one process after another, each with another hash seed, until none passes.
 
-    They share them, since starts are slow.
+    The checks share the processes, since starts are slow.
     """
+    began, starts = time.monotonic(), 0
+    passing, results = checks, []
+    while passing and starts < REPEATS:
+        if starts >= FEWEST and time.monotonic() > began + SECONDS and not profile.deep:
+            break
+        starts += 1
+        target.restart(hash_seed=starts)
+        latest = [run_check(check, target, profile) for check in passing]
+        results += [result for result in latest if result.status != "pass"]
+        passing = [result.check for result in latest if result.status == "pass"]
+    target.reset()
 
-    def __init__(self, checks: list[Check], wanted: int) -> None:
-        self.checks = checks
-        self.wanted = wanted
-        self.count = 0
-        self.stopped_by: dict[str, Exception] = {}  # by the check's id
-
-    def run(self, target: Target, profile: Profile) -> None:
-        """Start the target again and again, until the count or the time is up, or every check has
-        stopped.
-        """
-        deadline = time.monotonic() + SECONDS
-        while self.count < self.wanted and len(self.stopped_by) < len(self.checks):
-            if self.count >= FEWEST and time.monotonic() > deadline and not profile.deep:
-                break
-            target.reset()
-            self.count += 1
-            for check in self.checks:
-                if check.id not in self.stopped_by:
-                    self.attempt(check, target, profile)
-
-    def attempt(self, check: Check, target: Target, profile: Profile) -> None:
-        """Run a check once, and remember whatever stops it."""
-        try:
-            check.run(target, profile)
-        except (Missing, GivenUp, WrongReply) as outcome:
-            self.stopped_by[check.id] = outcome
+    caveat = ""
+    if starts < REPEATS:
+        caveat = (
+            f"The target is slow to start, so ties were tried in {starts} fresh processes, and "
+            f"not in {REPEATS}. A deep check takes the time for all."
+        )
+    seconds = (time.monotonic() - began) / len(checks)
+    return results + [Result(check, "pass", caveat=caveat, seconds=seconds) for check in passing]

@@ -1,83 +1,155 @@
 """The runner: from options to results, and from results to a report."""
 
+import os
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from inspect import ismodule
 from pathlib import Path
 
 from tqdm import tqdm
 
-from nlspec.tool.check.diagnosis.examination import diagnose
-from nlspec.tool.check.diagnosis.findings import Finding
+from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
+from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import no_verdict_text
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.files import require_outputs
+from nlspec.tool.core.pages import cases_of
 from nlspec.tool.core.requests import Target
 
 from . import suite
 from .definitions import Source
 from .editions import checks_for
-from .known import Known, is_related
+from .known import KNOWN_FILE, Known, is_related
 from .options import Options
 from .parallel import WORTH_A_POOL, results_in_parallel
-from .results import Result, Run
+from .restarts import run_in_fresh_processes
+from .results import Recorder, Result, run_check
 
 EXCUSED = "they would only find a known failure again"
+NO_FILE = "an object cannot be started afresh (give its module instead)"
+NOT_FROM_ITS_FILE = "the module does not work from its file alone, so it cannot be started afresh"
 
 
 class Runner:
     """Runs the checks that some options select: all at once, or one at a time in any order.
 
-    Making one finds all that is wrong with the options, and starts no process. `checks` are those
-    to select from, which are the whole spec by default.
+    Making one fixes its settings, finds all that is wrong with them, and starts no process.
+    `checks` are those to select from, which are the whole spec by default. `target` takes the
+    place of the one in the options. Without `inquiring`, no mistake is named and no input reduced.
     """
 
-    def __init__(self, options: Options, checks: list[Check] | None = None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        checks: list[Check] | None = None,
+        target: Target | None = None,
+        inquiring: bool = True,
+    ) -> None:
         self.options = options
-        self.program = program_for(options)
-        self.known = Known.read(options.known, options.encoding) if options.known else None
         if checks is None:
             checks = checks_for(options.fiction) if options.fiction else suite.all_checks()
+        self.spec = checks
         self.checks = suite.select(checks, options.only, options.strict, options.quick)
-        self.target: Target = self.program or Module(options.target, options.tolerance)
-        if options.in_process and options.is_named and not (options.as_lesson or options.python):
-            self.target = Module.load(options.target, options.tolerance, options.encoding)
-        self.run = Run(self.target, options.profile, self.checks, True, restarted=self.program)
-        self.is_excusing = self.known is not None
-        self.results: dict[str, Result] = {}  # the latest of each check, by its id
+        self.known = Known.read(options.known, options.encoding) if options.known else None
+        if options.write_known:  # refuse now a file that could not be written at the end
+            Known.read_or_start(options.write_known, options.encoding)
+            require_outputs([(options.write_known, KNOWN_FILE)], [])
+        self.target = target or target_for(options)
+        self.program = self.target if isinstance(self.target, Program) else None
+        self.recorder = Recorder(self.target)
+        self.diagnosis = Diagnosis(self.checks, self.result_of, self.target, inquiring)
+        # For a module in this process, the runner of its file, which can be started afresh.
+        program = None if self.target.can_restart else program_of_module(options)
+        self.from_file = Runner(options, checks, program, inquiring) if program else None
+        self.results: dict[Check, Result] = {}  # the latest of each
         self.trouble = ""  # why the target cannot be judged, once that is known
 
     @cached_property
     def source(self) -> Source:
         """The target's own file, to which a finding can point."""
+        if self.from_file:
+            return self.from_file.source
         if self.program:
             return Source(self.program.file, self.program.is_lesson, self.options.encoding)
-        file = getattr(self.options.target, "__file__", None)
-        if not isinstance(file, str):
-            return Source()
-        path, folder = Path(file), Path.cwd()
-        return Source(path.relative_to(folder) if path.is_relative_to(folder) else path)
+        return Source()
 
-    def perform(self, check: Check) -> Result:
-        """Run one check, unless a known failure excuses it."""
-        if self.is_excused(check):
-            result = Result(check, "not-run", reason=EXCUSED)
-        else:
-            result = self.run.perform(check)
-        self.results[check.id] = result
-        return result
+    # One check
 
     def result_of(self, check: Check) -> Result:
         """Return a check's latest result, and run it if it has none yet."""
-        return self.results.get(check.id) or self.perform(check)
+        return self.results.get(check) or self.perform(check)
+
+    def perform(self, check: Check) -> Result:
+        """Run one check. Raise UserError if the target cannot be judged at all."""
+        if self.trouble:
+            raise UserError(self.trouble)
+        try:
+            self.results[check] = self.result_without_running(check) or self.run(check)
+        except UserError as error:
+            self.trouble = str(error)
+            raise
+        return self.results[check]
+
+    def result_without_running(self, check: Check) -> Result | None:
+        """Return the result of a check that need not be run, or None.
+
+        It rests on other checks, which are run for it if need be, selected or not.
+        """
+        if self.is_excused(check):
+            return Result(check, "not-run", reason=EXCUSED)
+        if check.kind == "case" or check.is_on_the_published:
+            return None
+        for case in cases_of(check.operation):  # no input is generated for what answers no case
+            is_new = case not in self.results
+            result = self.result_of(case)
+            if is_new and result.wrong and result.wrong.timed_out:
+                return replace(result, check=check)  # it will not be asked again
+            if result.status != "not-implemented":
+                return None
+        return Result(check, "not-implemented")
+
+    def run(self, check: Check) -> Result:
+        """Put a check to the target. The first check of restarts runs all that are selected."""
+        if check.kind != "restarts":
+            return run_check(check, self.recorder, self.options.profile)
+        if not self.target.can_restart:
+            return self.run_from_file(check)
+        others = [each for each in self.checks if each.kind == "restarts" and each != check]
+        sharing = [each for each in others if not self.result_without_running(each)]
+        for result in run_in_fresh_processes(
+            [check, *sharing], self.recorder, self.options.profile
+        ):
+            self.results[result.check] = result
+        return self.results[check]
+
+    def run_from_file(self, check: Check) -> Result:
+        """Run a check of restarts on the file of a module, if the file alone gives answers."""
+        if not self.from_file:
+            return Result(check, "not-run", reason=NO_FILE)
+        apart = self.result_from_file(check)
+        if apart and (apart.status == "pass" or (apart.wrong and apart.wrong.at)):
+            return apart
+        here = run_check(check, self.recorder, self.options.profile)
+        return Result(check, "not-run", reason=NOT_FROM_ITS_FILE) if here.status == "pass" else here
+
+    def result_from_file(self, check: Check) -> Result | None:
+        """Return a check's result on the module's file, or None if that does not load."""
+        try:
+            return self.from_file.result_of(check) if self.from_file else None
+        except UserError:
+            return None
+
+    # Known failures
 
     def is_excused(self, check: Check) -> bool:
         """Tell whether a generated check would only find a known failure again."""
-        if not self.known or not self.is_excusing or check.fixed:
+        if not self.known or self.options.write_known:  # a record is made of everything
             return False
         return self.known.excuses(check, self.known_results(check))
 
@@ -85,99 +157,102 @@ class Runner:
         """Return the results of the known failures and gaps that bear on a generated check."""
         if not self.known or check.fixed:
             return []
-        listed = [each for each in self.checks if self.known.expects(each)]
+        listed = [each for each in self.spec if self.known.expects(each)]
         return [self.result_of(each) for each in listed if is_related(each, check)]
+
+    def unexpected_outcome(self, result: Result) -> str | None:
+        """Say how a result is not as the known failures say, or return None."""
+        if not self.known:
+            return None
+        return self.known.unexpected_outcome(result, self.known_results(result.check))
 
     def unknown_entries(self) -> list[str]:
         """Describe each entry of the known failures that names no check."""
         return self.known.unknown_entries(suite.all_checks()) if self.known else []
 
+    # All checks
+
     def perform_all(self, workers: int = 1, progress: bool = False) -> list[Result]:
         """Run every selected check, and return the results in the order of the checks."""
-        self.run.thorough = self.is_excusing
-        self.results.clear()
         hidden = None if progress else True  # None shows it on a terminal alone
         with tqdm(total=len(self.checks), unit=" checks", leave=False, disable=hidden) as bar:
             try:
                 for result in self.each_result(workers):
-                    self.results[result.check.id] = result
-                    bar.update(len(self.results) - bar.n)
+                    self.results[result.check] = result
+                    bar.update(min(len(self.results), len(self.checks)) - bar.n)
             finally:
                 self.close()
-        return [self.results[check.id] for check in self.checks]
+        return [self.results[check] for check in self.checks]
 
     def each_result(self, workers: int) -> Iterator[Result]:
         """Yield the worked cases' results, which show what is missing, and then the others."""
-        yield from (self.perform(check) for check in self.checks if check.kind == "case")
-        others = [each for each in self.checks if each.kind != "case" and not self.is_excused(each)]
-        self.run.planned = others
-        shared = [each for each in others if each.id not in self.results]
+        yield from (self.result_of(check) for check in self.checks if check.kind == "case")
+        yield from filter(None, map(self.result_without_running, self.checks))
+        shared = [check for check in self.checks if check not in self.results]
         program = self.program
         may_share = program and not program.breaker.in_all and not self.options.one_process
         if program and may_share and workers > 1 and len(shared) >= WORTH_A_POOL:
             self.close()  # a forked worker would hold its pipes open
-            ids = tuple(check.id for check in shared)
-            options = replace(self.options, only=ids, known=None, in_process=False)
-            new_run = partial(run_for, options, self.run.thorough)
-            for result in results_in_parallel(shared, self.run, new_run, program.folder, workers):
-                self.run.record(result)
-                yield result
+            options = replace(self.options, only=tuple(check.id for check in shared), known=None)
+            new_runner = partial(Runner, options)
+            yield from results_in_parallel(shared, new_runner, program.folder, workers)
         yield from map(self.result_of, self.checks)
 
     def require_an_answer(self) -> None:
-        """Raise UserError if the target implements none of the selected checks."""
+        """Raise UserError if the target answers none of the selected checks."""
         if not any(self.result_of(each).status in ("pass", "fail") for each in self.checks):
-            raise UserError(no_verdict_text(self.report(list(self.results.values()))))
+            results = [self.results[check] for check in self.checks]
+            self.trouble = no_verdict_text(self.bare_report(results))
+            raise UserError(self.trouble)
 
-    def findings_around(self, failed: Result) -> list[Finding]:
-        """Diagnose one failure, with the worked cases of its operation and those that it uses."""
-        operations = {failed.check.operation, *OPERATIONS[failed.check.operation].upstream}
-        cases = [each for each in self.checks if each.kind == "case" and each != failed.check]
-        results = [self.result_of(case) for case in cases if case.operation in operations]
-        try:
-            return diagnose([*results, failed], self.target)
-        finally:
-            self.close()
-
-    def report(self, results: list[Result], inquiring: bool = True) -> Report:
-        """Diagnose the failures among some results, and return the report of them all."""
-        self.close()
-        findings = diagnose(results, self.program or self.target, inquiring)
+    def bare_report(self, results: list[Result]) -> Report:
+        """Return a report of some results, with no diagnosis."""
         return Report(
             self.options.name,
             self.options.command_line(),
             self.options.profile,
             results,
-            findings,
             only=list(self.options.only),
-            unexpected_outcomes=self.known.unexpected_outcomes(results, suite.all_checks())
-            if self.known
-            else None,
             quick=self.options.quick,
             source=self.source,
             uses_reference=bool(self.program and self.program.uses_reference),
             tolerance=self.options.tolerance,
         )
 
+    def report(self) -> Report:
+        """Diagnose the failures, and return the report of all selected checks."""
+        try:
+            results = [self.result_of(check) for check in self.checks]
+            findings = self.diagnosis.findings()
+            unexpected = [*self.unknown_entries(), *map(self.unexpected_outcome, results)]
+        finally:
+            self.close()
+        failed = [result for result in results if result.wrong]
+        return replace(
+            self.bare_report(results),
+            findings=findings,
+            look_first=look_first(findings),
+            blamed={name: finding.rule for finding in findings for name in finding.broken.failed},
+            traced=sum(bool(self.diagnosis.causes_of(result)) for result in failed),
+            slight=sum(bool(result.wrong and result.wrong.is_slight) for result in failed),
+            unexpected_outcomes=[*dict.fromkeys(filter(None, unexpected))] if self.known else None,
+        )
+
     def close(self) -> None:
         """Stop the target's process, if one is running. A later check starts another."""
-        self.run.target.reset()
-        self.run.restarted.reset()
+        self.recorder.reset()
+        if self.from_file:
+            self.from_file.close()
 
 
-def run_for(options: Options, thorough: bool) -> Run:
-    """Make the run of one worker."""
-    run = Runner(options).run
-    run.thorough = thorough
-    return run
-
-
-def program_for(options: Options) -> Program | None:
-    """Return the target as a process of its own, or None for an object, which cannot be one."""
+def target_for(options: Options) -> Target:
+    """Make the target that some options name."""
     if options.command is not None:
         return Program.from_shell(options.command, options.timeout, options.tolerance)
     if not options.is_named:
-        return None
+        return Module(options.target, options.tolerance)
+    if options.in_process and not (options.as_lesson or options.python):
+        return Module.load(options.target, options.tolerance, options.encoding)
     return Program.from_python(
         options.target,
         options.python,
@@ -187,3 +262,20 @@ def program_for(options: Options) -> Program | None:
         options.fiction,
         options.encoding,
     )
+
+
+def program_of_module(options: Options) -> Target | None:
+    """Return a module in this process as a program, or None for an object that has no file."""
+    if options.is_named:
+        return target_for(replace(options, in_process=False))
+    file = getattr(options.target, "__file__", None) if ismodule(options.target) else None
+    if not (file and file.endswith(".py") and Path(file).is_file()):
+        return None
+    path, folder = Path(file), Path.cwd()
+    name = str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+    try:
+        program = Program.from_python(name, None, options.timeout, tolerance=options.tolerance)
+    except UserError:
+        return None
+    program.variables["PYTHONPATH"] = os.pathsep.join(sys.path)  # so that it imports as it did here
+    return program

@@ -9,7 +9,7 @@ from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.operations import VARIANTS
 from nlspec.tool.core.pages import cases, main_rule, note_of, pages, rules
 
-from .generated import generated_checks, restart_checks
+from .generated import generated_checks, restart_checks, tie_checks
 from .laws import law_checks
 from .replays import in_brief, table_checks
 
@@ -76,7 +76,8 @@ def select(
     chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
     if quick:
         tables = [in_brief(check) for check in chosen if check.name == "tables-published"]
-        chosen = [check for check in chosen if check.kind == "case"] + tables
+        ties = [check for check in chosen if check.id in tie_checks()]
+        chosen = [check for check in chosen if check.kind == "case"] + tables + ties
         if not chosen:
             raise UserError("--quick runs the worked cases and the tables, and none is selected.")
     required = [check for check in chosen if strict or not check.strict]

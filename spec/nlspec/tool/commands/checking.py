@@ -36,15 +36,12 @@ def check(flags: Namespace) -> int:
         each_target = options_of(flags)
         if len(each_target) > 1:
             return check_class(each_target, flags)
-        runner = Runner(each_target[0])
-        record = (
-            Known.read_or_start(flags.write_known, flags.encoding) if flags.write_known else None
-        )
+        runner = Runner(replace(each_target[0], write_known=flags.write_known))
         require_writable(flags, runner)
     except UserError as error:
         withdraw_reports(flags.json, flags.junit_xml, str(error))
         raise
-    return check_one(runner, record, flags)
+    return check_one(runner, flags)
 
 
 def options_of(flags: Namespace) -> list[Options]:
@@ -74,27 +71,26 @@ def require_writable(flags: Namespace, runner: Runner) -> None:
     require_outputs([(flags.write_known, KNOWN_FILE)], source)
 
 
-def check_one(runner: Runner, record: Known | None, flags: Namespace) -> int:
-    """Check one target, and print and write its reports. `record` is the file of --write-known."""
-    if record:
-        runner.is_excusing = False  # a record is made of everything
+def check_one(runner: Runner, flags: Namespace) -> int:
+    """Check one target, and print and write its reports."""
     results = []
     try:
         results = runner.perform_all(flags.workers or cores(), progress=True)
         runner.require_an_answer()
-        report = runner.report(results)
+        report = runner.report()
     except UserError as error:
         unjudged = [result for result in results if result.status not in ("pass", "fail")]
-        export(flags, replace(runner.report(unjudged), unexpected_outcomes=None), None, str(error))
+        export(flags, runner.bare_report(unjudged), None, str(error))
         raise
 
     export(flags, report, runner.known)
     try:
-        if record:  # before anything is printed, since nobody may be listening
+        if flags.write_known:  # before anything is printed, since nobody may be listening
+            record = Known.read_or_start(flags.write_known, flags.encoding)
             record.rewrite(flags.write_known, results, suite.all_checks())
     finally:
         print(report_text(report))
-    if record:
+    if flags.write_known:
         print(f"\nWrote today's failures and gaps to {plain(str(flags.write_known))}.")
     return report.exit_status(runner.options.allow_partial)
 
@@ -120,7 +116,7 @@ def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None
 
     So an old verdict is never taken for this run's. No other file is touched.
     """
-    nothing = Report("", [], Profile(), [], [])
+    nothing = Report("", [], Profile(), [])
     for path, kind, text in (
         (json, JSON_REPORT, json_text(nothing, reason)),
         (junit, JUNIT_REPORT, junit_text(nothing, set(), reason)),

@@ -76,12 +76,12 @@ def write_class_files(options: Namespace, entries: list[Entry]) -> None:
 
 def entry_for(options: Options) -> Entry:
     """Check one target of a class. Trouble with it costs only its own row."""
-    report = Report(options.name, [], Profile(), [], [])
+    report = Report(options.name, [], Profile(), [])
     try:
         runner = Runner(options)
-        report = runner.report([])
-        results = runner.perform_all()
-        report = runner.report(results)
+        report = runner.bare_report([])
+        runner.perform_all()
+        report = runner.report()
         runner.require_an_answer()
     except UserError as error:
         return Entry(options.name, json_data(report, str(error)), plain_lines(str(error)))

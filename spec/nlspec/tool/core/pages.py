@@ -143,6 +143,12 @@ def cases() -> list[Check]:
     return [case for page in pages().values() for case in page.cases]
 
 
+@cache
+def cases_of(operation: str) -> list[Check]:
+    """List an operation's worked cases, without the refusals."""
+    return [case for case in cases() if case.operation == operation and not case.strict]
+
+
 def rules_of(operation: str) -> list[Rule]:
     """List the rules that have a case for an operation, in page order."""
     wanted = dict.fromkeys(case.rule for case in cases() if case.operation == operation)

@@ -1,4 +1,8 @@
-"""The pytest plugin: pages are collected, checks are tests, and a run ends with a table by note."""
+"""The spec under pytest. Start at checks.py, the one test, and summary.py, the end of a run.
+
+This package is also the plugin that a clone loads, and `-p nlspec.tool.plugin` elsewhere. It
+collects the pages, and adds `--impl` and the flags of a check.
+"""
 
 import hypothesis
 import pytest

@@ -1,10 +1,11 @@
-"""A check as a pytest test: when it passes, fails, is skipped or is expected to fail.
+"""The checks as the parameters of one test: when each passes, fails, is skipped or is an xfail.
 
-The plugin and `nlspec.testing` both use this, so a check has the same outcome in each.
+The proof, `--impl` and `parametrize_with_checks` all run this test. It needs no hook of ours.
 """
 
-from collections.abc import Callable
-from typing import NoReturn
+import weakref
+from collections.abc import Iterable
+from typing import Any, NoReturn
 
 import pytest
 
@@ -13,6 +14,9 @@ from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
+
+from .failures import Failures, Repeat
+from .records import Record
 
 
 class CheckFailed(pytest.fail.Exception, AssertionError):  # type: ignore[misc,name-defined]
@@ -25,7 +29,7 @@ class CheckFailed(pytest.fail.Exception, AssertionError):  # type: ignore[misc,n
 
 
 class WrongAnswer(CheckFailed):
-    """The target's reply was wrong, or it broke down."""
+    """The target's reply was wrong, or it crashed or timed out."""
 
     __module__ = "nlspec"
 
@@ -36,65 +40,107 @@ class Gap(CheckFailed):
     __module__ = "nlspec"
 
 
-def marks_for(check: Check, runner: Runner) -> list[pytest.MarkDecorator]:
-    """Return a strict xfail for a known failure or gap. A generated check may pass, so has none."""
-    if not runner.known or not check.fixed or not runner.known.expects(check):
-        return []
-    expected = WrongAnswer if runner.known.expects(check) == "fails" else Gap
-    reason = plain(f"{runner.options.known} has `{runner.known.reason(check)}`")
-    return [pytest.mark.xfail(reason=reason, raises=expected, strict=True)]
+class CheckTests:
+    """One runner's checks as tests. `repeat` writes the command that runs one again."""
+
+    def __init__(self, runner: Runner, repeat: Repeat) -> None:
+        self.runner = runner
+        self.failures = Failures(runner, repeat)
+        weakref.finalize(self, runner.close)  # at the latest, when Python exits
+
+    def parameters(self, checks: Iterable[Check]) -> list[Any]:
+        """Return a `pytest.param` for each check."""
+        return [pytest.param(CheckTest(self, x), id=x.id, marks=self.marks(x)) for x in checks]
+
+    def marks(self, check: Check) -> list[Any]:
+        """Return a mark by which -k finds a check's operation, and an xfail if it is known to fail.
+
+        A generated check may pass though it is listed, so it gets no xfail.
+        """
+        # `pytest.mark` would want the name registered, which takes a plugin.
+        marks: list[Any] = [pytest.Mark(f"nlspec_{check.operation}", (), {}, _ispytest=True)]
+        known = self.runner.known
+        if known and check.fixed and known.expects(check):
+            expected = WrongAnswer if known.expects(check) == "fails" else Gap
+            reason = plain(f"{self.runner.options.known} has `{known.reason(check)}`")
+            marks.append(pytest.mark.xfail(reason=reason, raises=expected, strict=True))
+        return marks
+
+    def fail_on_unknown_entries(self) -> None:
+        lines = [f"{self.runner.options.known}:", *self.runner.unknown_entries()]
+        raise CheckFailed("\n".join(lines))
 
 
-def result_or_trouble(check: Check, runner: Runner) -> Result | str:
-    """Run a check. Return its result, or else why the target cannot be judged at all."""
-    if not runner.trouble:
+class CheckTest:
+    """What a test is given as `check`. Call it to run it. Its attributes help to mark it."""
+
+    def __init__(self, tests: CheckTests, check: Check) -> None:
+        self.id, self.rule, self.operation = check.id, check.rule, check.operation
+        self.tests, self.check = tests, check
+        self.record: Record | None = None  # of its latest call, for the summary
+
+    def __repr__(self) -> str:
+        return f"<check {self.id}>"
+
+    def __call__(self) -> None:
+        __tracebackhide__ = True
+        runner, failures = self.tests.runner, self.tests.failures
+        # A process of its own is out of any fixture's reach, so a diagnosis's result will do.
+        run = runner.result_of if runner.program and not self.record else runner.perform
+        self.record = record = Record(self.id, "fail")  # as it stays if pytest-timeout stops it
         try:
-            result = runner.perform(check)
-            if result.status not in ("pass", "fail"):
+            result = run(self.check)
+            if result.status == "not-implemented":
                 runner.require_an_answer()
-            return result
+            record.status, record.reason, record.caveat = (
+                result.status,
+                result.reason,
+                result.caveat,
+            )
+            record.unexpected = runner.unexpected_outcome(result) or ""
+            record.uses_reference = bool(runner.program and runner.program.uses_reference)
+            message = failures.of_wrong_reply(result, record) if result.wrong else ""
         except UserError as error:
-            runner.trouble = plain_lines(str(error))
-    return runner.trouble
+            raise CheckFailed(failures.of_trouble(str(error), record)) from None
+        self.conclude(result, message, record.unexpected)
+
+    def conclude(self, result: Result, message: str, unexpected: str) -> None:
+        """End the test as its result calls for. `unexpected` says if known failures disagree."""
+        __tracebackhide__ = True
+        options, known = self.tests.runner.options, self.tests.runner.known
+        if result.status == "pass":
+            return
+        if options.write_known and result.status != "not-run":
+            pytest.xfail(plain(f"to be recorded in {options.write_known}"))
+        if result.wrong:
+            traceback = getattr(result.wrong.exception, "__traceback__", None)
+            raise WrongAnswer(message).with_traceback(traceback)  # so --pdb opens in their code
+        remark = f" {options.known}: {unexpected}" if unexpected else ""
+        if result.status == "not-implemented":
+            self.conclude_gap(remark)
+        if unexpected:
+            raise CheckFailed(f"It was not run, because {result.reason}.{remark}")
+        if known and known.expects(self.check) == "fails":
+            pytest.xfail(
+                plain(f"{options.known} has `{known.reason(self.check)}`, so it is not run")
+            )
+        pytest.skip(f"not run, because {result.reason}")
+
+    def conclude_gap(self, unexpected: str) -> NoReturn:
+        """End a test that the target does not implement."""
+        __tracebackhide__ = True
+        runner = self.tests.runner
+        gap = f"{self.operation} is not implemented, or not for this input"
+        if runner.known and not unexpected and not self.check.fixed:
+            pytest.xfail(f"{gap}, as is known")
+        if runner.known:
+            raise Gap(f"{gap}.{unexpected}")
+        if runner.options.allow_partial:
+            pytest.skip(gap)
+        raise Gap(f"{gap}. Leave it out with `only`, or skip it with `allow_partial`.")
 
 
-def conclude(result: Result, runner: Runner, explain: Callable[[Result], str]) -> None:
-    """End a test as its result calls for. `explain` words a wrong reply."""
-    __tracebackhide__ = True
-    check, known = result.check, runner.known
-    if result.status == "pass":
-        if result.caveat:
-            print(result.caveat)
-        return
-    unexpected_outcome = (
-        known.unexpected_outcome(result, runner.known_results(check)) if known else None
-    )
-    remark = f"\n\n{runner.options.known}: {unexpected_outcome}" if unexpected_outcome else ""
-    if result.wrong:
-        failure = WrongAnswer(explain(result) + remark)
-        if result.wrong.exception:  # so that --pdb opens in the target's code
-            raise failure.with_traceback(result.wrong.exception.__traceback__)
-        raise failure
-    if result.status == "not-implemented":
-        conclude_gap(check, runner, remark)
-    if unexpected_outcome:
-        raise CheckFailed(f"It was not run, because {result.reason}.{remark}")
-    if known and known.expects(check) == "fails":
-        pytest.xfail(plain(f"{runner.options.known} has `{known.reason(check)}`, so it is not run"))
-    pytest.skip(f"not run, because {result.reason}")
-
-
-def conclude_gap(check: Check, runner: Runner, unexpected: str) -> NoReturn:
-    """End a test that the target does not implement. `unexpected` is set if it is no known gap."""
-    __tracebackhide__ = True
-    gap = f"{check.operation} is not implemented, or not for this input"
-    if runner.known and not unexpected and not check.fixed:
-        pytest.xfail(f"{gap}, as is known")
-    if runner.known:
-        raise Gap(f"{gap}.{unexpected}")
-    if runner.options.allow_partial:
-        pytest.skip(gap)
-    raise Gap(
-        f"{gap}. `nlspec show {check.operation}` gives its rules. To leave it out, narrow the "
-        "selection with `only`, or allow a partial implementation with `allow_partial`."
-    )
+def check_test_of(item: pytest.Item) -> CheckTest | None:
+    """Return the check that a test is given, if it is given one."""
+    given = getattr(getattr(item, "callspec", None), "params", {}).get("check")
+    return given if isinstance(given, CheckTest) else None

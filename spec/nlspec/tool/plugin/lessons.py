@@ -75,7 +75,8 @@ def check_code(runner: Runner) -> int:
     """Fail unless all that a lesson's code implements is right. Return how many checks passed."""
     __tracebackhide__ = True
     try:
-        report = runner.report(runner.perform_all(cores()))
+        runner.perform_all(cores())
+        report = runner.report()
     except UserError as error:
         raise CheckFailed(str(error)) from None
     if runner.options.fiction:

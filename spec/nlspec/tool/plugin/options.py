@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 import nlref
+from nlspec import WRITE_KNOWN
 from nlspec.tool.check.flags import CHECK_FLAGS, field_of
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
@@ -48,7 +49,10 @@ def options_of(config: pytest.Config) -> Options:
             "only the reference can regenerate a snapshot: drop the target or the flag."
         )
     in_process = option.impl_in_process or is_watched(config)
-    return Options.from_flags(flags, target=option.impl, command=option.cmd, in_process=in_process)
+    options = Options.from_flags(
+        flags, target=option.impl, command=option.cmd, in_process=in_process
+    )
+    return options.recording() if config.getoption(WRITE_KNOWN, False) else options
 
 
 def regenerating(config: pytest.Config) -> bool:
@@ -58,5 +62,6 @@ def regenerating(config: pytest.Config) -> bool:
 
 def is_watched(config: pytest.Config) -> bool:
     """Tell whether a debugger or coverage is on. Either sees only this process."""
-    has_tracer = sys.gettrace() is not None or "coverage" in sys.modules
+    coverage = sys.modules.get("coverage")  # pytest-cov imports it even when it is not used
+    has_tracer = sys.gettrace() is not None or bool(coverage and coverage.Coverage.current())
     return has_tracer or any(config.getoption(f, False) for f in ("usepdb", "trace", "cov_source"))

@@ -13,7 +13,6 @@ from nlspec.tool.author.edition import patch
 from nlspec.tool.author.proof_report import NEXT, ProofRecord, proof_blocks
 from nlspec.tool.author.proofreading.reading import Proofreader
 from nlspec.tool.check import suite
-from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports import terminal
 from nlspec.tool.check.runner import Runner
@@ -24,12 +23,12 @@ from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.files import FileKind, write
 from nlspec.tool.core.folders import FIGURES, LAWS, NOTES, PROOF, shipped_fictions
 from nlspec.tool.core.laws import Law
-from nlspec.tool.core.pages import note_of, pages, rules
+from nlspec.tool.core.pages import cases, note_of, pages, rules
 from nlspec.tool.core.shells import quoted, runnable
 
-from .items import CheckItem
+from .checks import check_test_of
 from .lessons import LessonTest, lesson_tests
-from .session import Session, is_in, status_of
+from .session import Session, is_in
 
 PATCH = FileKind("a patch", (".patch",), "--- ")
 
@@ -57,9 +56,12 @@ class ProofSession(Session):
     """
 
     def __init__(self, config: pytest.Config, options: Options) -> None:
-        runner = Runner(options, suite.own_checks())
-        cases = [check for check in runner.checks if check.kind == "case"]
-        super().__init__(config, runner, cases, runnable(["pytest", *options.profile.flags]))
+        self.selected = suite.select(suite.own_checks(), options.only, True, options.quick)
+        # A wrong reference cannot name its own mistake, and hypothesis runs the laws.
+        runner = Runner(replace(options, only=()), cases(), inquiring=False)
+        own = [check for check in self.selected if check.kind == "case"]
+        super().__init__(config, runner, own, runnable(["pytest", *options.profile.flags]))
+        self.summary.is_shown = False
         self.only = suite.resolve(options.only, suite.own_checks())
         self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test
         self.shown = ProofRecord()
@@ -103,8 +105,8 @@ class ProofSession(Session):
     def is_selected(self, item: pytest.Item, rule: str) -> bool:
         """Tell whether --only and --quick keep one of our tests."""
         if law := law_of(item):
-            return any(check.id == law.id for check in self.runner.checks)
-        is_case = isinstance(item, CheckItem)  # only the selected ones were collected
+            return any(check.id == law.id for check in self.selected)
+        is_case = bool(check_test_of(item))  # only the selected ones were collected
         return is_case or not self.only or bool(self.only & {rule, note_of(rule)})
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -128,16 +130,15 @@ class ProofSession(Session):
             self.lessons or any(rule for rule, _ in outcomes)
         ):
             return
-        report = self.runner.report(list(self.runner.results.values()), inquiring=False)
-        report = replace(report, command=self.command, source=Source())
         by_note = {n: [status for rule, status in outcomes if note_of(rule) == n] for n in pages()}
         outcome = verdict(status for _, status in outcomes)
         blocks = proof_blocks(self.shown, verbose=self.config.option.verbose > 0)
-        blocks += terminal.causes_text(report)
+        for tally in self.summary.tallies.values():
+            blocks += terminal.look_first_text(tally.look_first)
         if self.shown.corrections or self.shown.retractions:
             blocks.append(self.offered_patch())
         blocks.append(terminal.note_table(by_note))
-        blocks.append(f"{terminal.closing_verdict(outcome, report)}\n{NEXT}")
+        blocks.append(f"{terminal.closing_verdict(outcome, self.runner.bare_report([]))}\n{NEXT}")
         terminalreporter.section("nlspec")
         terminalreporter.write_line("\n\n".join(blocks))
 
@@ -152,6 +153,15 @@ class ProofSession(Session):
             f"If the change is meant, this is the new edition of the figures:\n\n{text}\n"
             f"Review it, and then apply it:\n  {quoted(['git', 'apply', str(path)])}"
         )
+
+
+def status_of(report: pytest.TestReport) -> str | None:
+    """Return the status of a test, or None for a setup or teardown that went well."""
+    if report.failed:
+        return "fail"
+    if report.when != "call":
+        return None
+    return "pass" if report.passed else "not-run"
 
 
 def law_of(item: pytest.Item) -> Law | None:

@@ -6,8 +6,10 @@ of the spec's pages.
 
 import gc
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -16,8 +18,10 @@ from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.folders import NOTES
 from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.core.shells import quoted
 
-from .items import PageFile
+from .checks import CheckTest, CheckTests, check_test_of
+from .summary import Summary
 
 
 def is_in(path: Path, folder: Path) -> bool:
@@ -25,16 +29,31 @@ def is_in(path: Path, folder: Path) -> bool:
     return path.parent.resolve() == folder.resolve()
 
 
-def status_of(report: pytest.TestReport) -> str | None:
-    """Return the status of a test, or None for a setup or teardown that went well."""
-    facts: dict[str, Any] = dict(report.user_properties)
-    if report.when == "call" and "status" in facts:
-        return str(facts["status"])
-    if report.failed:  # a worker that crashed has left no more than that
-        return "fail"
-    if report.when != "call":
-        return None
-    return "pass" if report.passed else "not-run"
+class PageFile(pytest.Module):
+    """A note's page, as if it were a file with the three lines that a user writes."""
+
+    def __init__(self, parameters: list[Any], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+
+        @pytest.mark.parametrize("check", parameters)
+        def test_spec(check: CheckTest) -> None:
+            check()
+
+        vars(test_spec)["__test__"] = bool(parameters)  # whatever names the user's pytest collects
+        self.obj = ModuleType(self.path.stem)
+        self.obj.test_spec = test_spec
+
+    def collect(self) -> Iterator[pytest.Item]:
+        """Yield its tests, each with its rule and its line on the page."""
+        for item in super().collect():
+            if isinstance(item, pytest.Item) and (test := check_test_of(item)):
+                check = test.check
+                item.add_marker(pytest.mark.rule(check.rule))
+                item.extra_keyword_matches.add(check.kind)
+                item.user_properties.append(("kind", check.kind))
+                title = f"{check.id} ({self.path.name}:{check.line})" if check.line else check.id
+                item.location = self.nodeid, max(check.line - 1, 0), title
+                yield item
 
 
 class Session:
@@ -44,10 +63,16 @@ class Session:
         self, config: pytest.Config, runner: Runner, checks: list[Check], command: list[str]
     ) -> None:
         self.config, self.runner, self.checks, self.command = config, runner, checks, command
-        self.is_worker = hasattr(config, "workerinput")
+        self.tests = CheckTests(runner, self.repeat)
+        self.summary = Summary.of(config)
         reporter = config.pluginmanager.get_plugin("terminalreporter")
         if reporter and config.option.verbose == 0:
             reporter.showfspath = False  # the table by note stands in for a line for each file
+
+    def repeat(self, running: Check, check: Check | None) -> str:
+        """Return the command that runs one check again, or all that are selected."""
+        only = [check.id] if check else self.runner.options.only
+        return quoted([*self.command, *(f"--only={name}" for name in only)])
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -66,14 +91,9 @@ class Session:
         node_id = file_path.as_posix()
         with suppress(ValueError):  # on another drive
             node_id = Path(os.path.relpath(file_path, self.config.rootpath)).as_posix()
-        return PageFile.from_parent(
-            parent,
-            path=file_path,
-            nodeid=node_id,
-            checks=[check for check in self.checks if note_of(check.rule) == file_path.stem],
-            runner=self.runner,
-            command=self.command,
-        )
+        own = [check for check in self.checks if note_of(check.rule) == file_path.stem]
+        parameters = self.tests.parameters(own)
+        return PageFile.from_parent(parent, path=file_path, nodeid=node_id, parameters=parameters)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
@@ -84,6 +104,5 @@ class Session:
         return None
 
     def pytest_unconfigure(self) -> None:
-        """Stop the target, and spare the exit a slow collection of garbage."""
-        self.runner.close()
+        """Spare the exit a slow collection of garbage."""
         gc.freeze()  # nothing is worth collecting on the way out

@@ -9,5 +9,6 @@
     blame         picks the rule that a generated failure breaks
     findings      puts all that together
 
-examination runs these stages. The other modules serve them.
+Start at diagnosis.py, which runs these stages for each operation, and links each failure to its
+cause. examination.py runs those from naming to blame. The other modules serve them.
 """

@@ -11,6 +11,8 @@ from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.pages import note_of, pages, rules
 from nlspec.tool.core.requests import Request
 
+from .inheritance import Inheritance
+
 KINDS = ("case", "generated", "restarts", "law", "table")  # the most telling failure first
 LARGE = 300  # characters of a request, besides its fiction, that no reader takes in at a glance
 
@@ -22,7 +24,7 @@ class BrokenRule:
     check: Check
     wrong: WrongReply
     history: tuple[Request, ...]  # what the process had been asked before
-    inherited: bool  # from a fault in an operation that this one uses
+    inheritance: Inheritance  # from faults in the operations that this one uses
     failed: tuple[str, ...]  # the ids of all the checks that are put down to it
 
     @property
@@ -31,8 +33,7 @@ class BrokenRule:
 
     @property
     def variant(self) -> Variant:
-        request = self.wrong.call.request
-        return Variant(request.operation) if self.check.strict else request.variant
+        return variant_of(self.check, self.wrong)
 
     @property
     def is_worked_case(self) -> bool:
@@ -55,7 +56,12 @@ class BrokenRule:
         return self.check == first
 
 
-def broken_rules(results: list[Result], inherited: set[str]) -> list[BrokenRule]:
+def variant_of(check: Check, wrong: WrongReply) -> Variant:
+    """Return the variant that failed a check. Refusing is the job of the whole operation."""
+    return Variant(check.operation) if check.strict else wrong.call.request.variant
+
+
+def broken_rules(results: list[Result], inheritances: dict[Check, Inheritance]) -> list[BrokenRule]:
     """Group the failures, and sort the groups.
 
     A worked case counts under its own rule. All other checks of a variant mix its rules, so they
@@ -65,12 +71,10 @@ def broken_rules(results: list[Result], inherited: set[str]) -> list[BrokenRule]
     for result in results:
         if result.wrong:
             check = result.check
-            single = BrokenRule(
-                check, result.wrong, result.history, check.id in inherited, (check.id,)
-            )
+            inheritance = inheritances.get(check, Inheritance())
+            single = BrokenRule(check, result.wrong, result.history, inheritance, (check.id,))
             groups[single.rule if single.is_worked_case else "any", single.variant].append(single)
-    broken = sorted((merged(group) for group in groups.values()), key=precedence)
-    return without_consequences(broken)
+    return sorted((merged(group) for group in groups.values()), key=precedence)
 
 
 def merged(group: list[BrokenRule]) -> BrokenRule:
@@ -79,39 +83,19 @@ def merged(group: list[BrokenRule]) -> BrokenRule:
     return replace(min(group, key=plainness), failed=failed)
 
 
-def without_consequences(broken: list[BrokenRule]) -> list[BrokenRule]:
-    """Count each generated failure that only follows from another fault under that fault."""
-    kept = [each for each in broken if each.is_worked_case or not each.inherited]
-    for each in broken:
-        if each not in kept and not any(each.failed[0] in other.failed for other in kept):
-            home = source_of(each, kept)
-            if home is None:
-                kept.append(each)
-            else:
-                kept[kept.index(home)] = replace(home, failed=home.failed + each.failed)
-    return kept
-
-
-def source_of(consequence: BrokenRule, broken: list[BrokenRule]) -> BrokenRule | None:
-    """Return the broken rule from which a failure follows: in its variant, or one it uses."""
-    upstream = OPERATIONS[consequence.check.operation].upstream
-    same_variant = [each for each in broken if each.variant == consequence.variant]
-    earlier = [each for each in broken if each.check.operation in upstream]
-    return next(iter(same_variant + earlier), None)
-
-
 def plainness(broken: BrokenRule) -> tuple[int, ...]:
     """Return a sort key that puts the plainest failure first.
 
-    That is the rule's example, or else the smallest request, in the unchanged pets fiction if
-    possible. Generated checks stay in their own order, from the plainest axis to the oddest.
+    Of those that owe least to other operations, that is the rule's example, or else the smallest
+    request, in the unchanged pets fiction if possible. Generated checks stay in their own order,
+    from the plainest axis to the oddest.
     """
-    kind = KINDS.index(broken.check.kind)
+    share, kind = broken.inheritance.share, KINDS.index(broken.check.kind)
     if not broken.is_worked_case:
-        return broken.inherited, kind
+        return share, kind
     fiction = broken.wrong.call.request.arguments.get("fiction")
     odd_fiction = isinstance(fiction, Pets) and bool(fiction.changes)
-    return broken.inherited, kind, not broken.is_example, odd_fiction, broken.wrong.size
+    return share, kind, not broken.is_example, odd_fiction, broken.wrong.size
 
 
 def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
@@ -133,19 +117,14 @@ def precedence(broken: BrokenRule) -> tuple[int | str, ...]:
 
 
 def likely_causes(broken: list[BrokenRule]) -> list[BrokenRule]:
-    """Pick each variant's first broken rule that is not inherited from another operation.
+    """Pick each variant's first broken rule that does not wholly follow from other operations.
 
-    Leave it out if it builds on a rule that another variant breaks.
+    Among worked cases, one that owes them nothing is preferred.
     """
     firsts: dict[Variant, BrokenRule] = {}
-    for each in broken:
-        if not each.inherited:
-            firsts.setdefault(each.variant, each)
-    causes = []
-    for variant, first in firsts.items():
-        elsewhere = {
-            each.rule for each in broken if each.is_worked_case and each.variant != variant
-        }
-        if elsewhere.isdisjoint(rules()[first.rule].builds_on):
-            causes.append(first)
-    return causes or broken[:1]
+    own = [each for each in broken if not each.inheritance.is_whole]
+    for each in sorted(
+        own, key=lambda x: (x.check.strict, not x.is_worked_case, x.inheritance.share)
+    ):
+        firsts.setdefault(each.variant, each)
+    return [each for each in broken if each in firsts.values()]

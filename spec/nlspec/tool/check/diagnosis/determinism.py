@@ -6,10 +6,13 @@ Both can answer one request in two ways. Only the first does so after the very s
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from nlref.counting import commonest
 from nlspec.tool.check.inputs.axes import ties_of
-from nlspec.tool.core.checks import Call, WrongReply
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.core.checks import Call, WrongReply, judge
+from nlspec.tool.core.compare import same
 from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import GivenUp, Request, Target
 
@@ -29,6 +32,7 @@ class Determinism:
 
     outcome: Literal["deterministic", "varies", "keeps state", "not repeated"]
     after: Sequence[Request] = ()  # for a target that keeps state, what makes it go wrong
+    hash_seeds: tuple[int, ...] = ()  # for one that varies with the hash seed, two that differ
 
 
 DETERMINISTIC = Determinism("deterministic")
@@ -41,41 +45,52 @@ def determinism(wrong: WrongReply, history: Sequence[Request], target: Target) -
     with Trials.of(target) as trials:
         call = wrong.call
         is_cheap = trials.cost_of(call.request) <= CHEAP and wrong.reply_kind != "broken"
-        first = rightness(call, [], REPEATS if is_cheap else 2, trials)
-        if not any(first):
-            others = PROCESSES if ties_of(call.request.variant) and is_cheap else 1
-            return (
-                DETERMINISTIC if agree(first, call, [], others, trials) else Determinism("varies")
-            )
-        if not agree(first, call, [], PROCESSES, trials):
-            return Determinism("varies")
-        if not all(first):
+        first = outcomes(call, [], REPEATS if is_cheap else 2, trials)
+        is_ever_right, is_always_right = True in first, first == [True] * len(first)
+        may_vary = is_ever_right or (is_cheap and ties_of(call.request.variant))
+        if varying := variation(first, call, PROCESSES if may_vary else 1, trials):
+            return varying
+        if not is_ever_right:
+            return DETERMINISTIC
+        if not is_always_right:
             return Determinism("keeps state", [call.request])
         after = spoiling_history(call, history, trials)
-        if after:
-            repeatable = agree([False], call, after, PROCESSES, trials)
-            return Determinism("keeps state", after) if repeatable else Determinism("varies")
-        if not agree(first, call, [], MOST_PROCESSES, trials):
+        if not after:
+            return variation(first, call, MOST_PROCESSES, trials) or Determinism("not repeated")
+        if any(outcomes(call, after, 1, trials) == [True] for _ in range(PROCESSES)):
             return Determinism("varies")
-        return Determinism("not repeated")
+        return Determinism("keeps state", after)
 
 
-def rightness(call: Call, history: Sequence[Request], repeats: int, trials: Trials) -> list[bool]:
+def outcomes(
+    call: Call, history: Sequence[Request], repeats: int, trials: Trials, hash_seed: int = 1
+) -> list[Any]:
     """In a fresh process, send the history and then repeat the call.
 
-    Return which repeats were right.
+    Return True for each right reply, and for each other a list of what it has that is wrong.
     """
-    trials.target.reset()
+    trials.target.restart(hash_seed)
     with suppress(GivenUp):
         list(trials.target.ask_each(history))
-    return [trials.is_right(call) for _ in range(repeats)]
+    found = [trials.outcome(call) for _ in range(repeats)]
+    return [[x.at.actual if x.at else None] if isinstance(x, WrongReply) else x for x in found]
 
 
-def agree(
-    first: list[bool], call: Call, history: Sequence[Request], processes: int, trials: Trials
-) -> bool:
-    """Tell whether each of so many fresh processes is right and wrong just as the first was."""
-    return all(rightness(call, history, len(first), trials) == first for _ in range(processes))
+def variation(first: list[Any], call: Call, processes: int, trials: Trials) -> Determinism | None:
+    """Look for a fresh process that answers otherwise than the first, under other hash seeds.
+
+    The seed is what decides if each of the two then gives its own answers every time.
+    """
+
+    def is_alike(wanted: list[Any], hash_seed: int) -> bool:
+        return same(wanted, outcomes(call, [], len(first), trials, hash_seed))
+
+    for seed in range(2, 2 + processes):
+        other = outcomes(call, [], len(first), trials, seed)
+        if not same(first, other):
+            is_seeded = all(is_alike(first, 1) and is_alike(other, seed) for _ in range(PROCESSES))
+            return Determinism("varies", hash_seeds=(1, seed) if is_seeded else ())
+    return None
 
 
 def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> Sequence[Request]:
@@ -84,7 +99,7 @@ def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> 
     """
 
     def spoils(stretch: Sequence[Request]) -> bool:
-        return bool(stretch) and rightness(call, stretch, 1, trials) == [False]
+        return bool(stretch) and outcomes(call, stretch, 1, trials) != [True]
 
     def without(stretch: Sequence[Request], start: int, stop: int) -> Sequence[Request] | None:
         shorter = [*stretch[:start], *stretch[stop:]]
@@ -100,10 +115,16 @@ def wrong_on_a_plain_tie(variant: Variant, target: Target) -> WrongReply | None:
     """Ask simple ties in fresh processes until one is answered wrongly, and return that reply."""
     calls = [call for request in ties_of(variant) if (call := call_for(request))]
     with Trials.of(target) as trials:
-        for _ in range(MOST_PROCESSES if calls else 0):
-            trials.target.reset()
+        for seed in range(1, MOST_PROCESSES if calls else 0):
+            trials.target.restart(seed)
             for call in calls * REPEATS:
                 outcome = trials.outcome(call)
                 if isinstance(outcome, WrongReply):
                     return outcome
     return None
+
+
+def rests_on_a_tie(wrong: WrongReply) -> bool:
+    """Tell whether a wrong answer's call has another right answer if ties go the other way."""
+    backwards = AlteredReference(borrowed={commonest: lambda x: max(reversed(x), key=x.get)})
+    return bool(wrong.at and judge(wrong.call, backwards.ask(wrong.call.request)))

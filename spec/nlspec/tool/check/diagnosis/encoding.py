@@ -11,6 +11,8 @@ from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.json_values import Described, is_number
 from nlspec.tool.core.paths import JsonPath, value_at
 
+FOR_SINGLES = "--tolerance=1e-6 (tolerance=1e-6 in nlspec.testing)"
+
 
 def encoding_hints(wrong: WrongReply, alike: Sequence[WrongReply] = ()) -> list[str]:
     """List the hint at a reply's form, if it has one. `alike` are the variant's other failures."""
@@ -116,7 +118,10 @@ def precision_hint(pairs: set[tuple[float, float]]) -> str | None:
     are_near = all(abs(expected - actual) <= 1e-6 * abs(expected) for expected, actual in pairs)
     are_single = all(in_single_precision(actual) == actual for _, actual in pairs)
     if are_near and are_single and any(actual != round(actual, 5) for _, actual in pairs):
-        return "The number is right to about 7 digits, as a float32 is. Compute in doubles."
+        return (
+            "The number is right to about 7 digits, as a float32 is. Compute in doubles, or allow "
+            f"for it with {FOR_SINGLES}."
+        )
     for digits in range(2, 9):
         are_rounded = all(b in (round(a, digits), float(f"{a:.{digits}g}")) for a, b in pairs)
         use_all = {actual for _, actual in pairs if actual != round(actual, digits - 1)}

@@ -1,83 +1,61 @@
-"""The stages of a diagnosis, one after another."""
+"""Asking the target again about the likely causes in one operation."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from nlspec.tool.check.results import Result
+from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.mistakes import Stateful
-from nlspec.tool.core.requests import GivenUp, Target
+from nlspec.tool.core.requests import GivenUp
 
 from .blame import as_rule_of, blamed_rule, rule_of_state
-from .causes import BrokenRule, broken_rules, likely_causes
-from .determinism import DETERMINISTIC, determinism, wrong_on_a_plain_tie
+from .causes import BrokenRule
+from .determinism import DETERMINISTIC, determinism, rests_on_a_tie, wrong_on_a_plain_tie
 from .evidence import Evidence, Flood
-from .findings import Finding, Inquiry, conclude, shown_under
-from .hints import hints_at_state
-from .inheritance import inherited_failures
+from .findings import Inquiry, shown_under
+from .hints import Hint, hints_at_state
+from .inheritance import Inheritance, Lender
 from .naming import UNKNOWN, Explanation, Mistakes, explain
 from .reduction import Reduction, other_examples, reduced
-from .transport import TransportFault, transport_faults
 
-MOST_EXPERIMENTS = 4  # causes that are looked into further, since each takes a second or so
-
-
-def diagnose(results: list[Result], target: Target, inquiring: bool = True) -> list[Finding]:
-    """Turn the failed checks into findings.
-
-    It asks the target again, and leaves no process running.
-    """
-    try:
-        return findings_of(results, target, inquiring)
-    finally:
-        target.reset()
-
-
-def findings_of(results: list[Result], target: Target, inquiring: bool) -> list[Finding]:
-    """Run the stages. Without `inquiring`, no mistake is named and no input is reduced."""
-    findings = []
-    for fault in transport_faults(results, target):
-        explained = [result for result in results if result.check.id in fault.checks]
-        results = [result for result in results if result.check.id not in fault.checks]
-        findings += [transport_finding(fault, explained)] if explained else []
-    broken = broken_rules(results, inherited_failures(results, target))
-    causes = likely_causes(broken)
-    inquiries = inquire(broken, causes, results, target) if inquiring else []
-    return findings + conclude(broken, causes, inquiries)
-
-
-def transport_finding(fault: TransportFault, explained: list[Result]) -> Finding:
-    """Make one finding of all the failures that a fault of reading requests explains."""
-    first = min(explained, key=lambda result: fault.checks.index(result.check.id))
-    [broken] = broken_rules([first], set())
-    broken = replace(broken, failed=tuple(result.check.id for result in explained))
-    return Finding(broken, True, broken.rule, broken.wrong, hints=(fault.hint,))
+UNTESTED_TIE = Hint(
+    "This call has a tie. Whether the hash order of a set decides it could not be tested, since "
+    "that takes fresh processes: give the target as a module that loads from its file."
+)
 
 
 def inquire(
-    broken: list[BrokenRule], causes: list[BrokenRule], results: list[Result], target: Target
+    broken: list[BrokenRule],
+    causes: list[BrokenRule],
+    results: list[Result],
+    cases: list[Result],
+    named: Mistakes,
+    lender: Lender,
 ) -> list[Inquiry]:
-    """Try to name each failing variant's mistake, and run experiments on the likely causes.
+    """Try to name the mistake behind each cause, and run experiments on it.
 
-    Variants go in order, so that each can draw on the mistakes that were named before it.
+    `results` are those among which the causes are, and `cases` those of all worked cases. Causes go
+    in order, so that each can draw on the mistakes that were `named` before it.
     """
     inquiries = []
-    named: Mistakes = ()
-    experiments = 0
-    for primary in primaries(broken, causes):
+    broken_rules = {x.check.rule for x in cases if x.wrong} | {each.rule for each in broken}
+    passing = {x.check.operation for x in [*cases, *results] if x.status == "pass"}
+    for primary in causes:
+        hangs = any(each.wrong.timed_out for each in broken if each.variant == primary.variant)
+        crashes = primary.wrong.reply_kind == "broken" and primary.check.operation not in passing
+        if hangs or crashes:
+            continue
         explanation = UNKNOWN
         with suppress(GivenUp, Flood):
-            explanation = explain(
-                Evidence(target, primary, results), primary in causes, broken, named
-            )
+            evidence = Evidence(lender.trials.target, primary, results)
+            explanation = explain(evidence, broken_rules, named, lender.lent(lender.ever_wrong))
         named += explanation.mistakes
         inquiry = Inquiry(primary, primary.rule, primary.wrong, explanation)
-        if (
-            is_worth_an_experiment(primary, explanation, results)
-            and primary in causes
-            and experiments < MOST_EXPERIMENTS
-        ):
-            experiments += 1
-            inquiry = experiment(primary, explanation, target, results)
+        is_own = explanation.reason != "earlier faults"
+        if is_own and primary.inheritance.lower:  # a smaller input might show only the lower fault
+            inquiry = replace(inquiry, hints=(mixed_hint(primary.inheritance),))
+        elif is_own and not primary.check.strict:
+            inquiry = experiment(primary, explanation, lender, results)
         shown_here = [
             as_rule_of(primary.variant, mistake.rule)
             for mistake in explanation.mistakes
@@ -91,40 +69,25 @@ def inquire(
     return inquiries
 
 
-def primaries(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
-    """Pick the broken rule to start from, for each variant that is worth asking again."""
-    found = []
-    for variant in dict.fromkeys(each.variant for each in broken):
-        own = [each for each in broken if each.variant == variant]
-        primary = next((each for each in own if each in causes), own[0])
-        hangs = any(each.wrong.timed_out for each in own)
-        if not hangs and (primary in causes or primary.is_worked_case):
-            found.append(primary)
-    return found
-
-
-def is_worth_an_experiment(
-    primary: BrokenRule, explanation: Explanation, results: list[Result]
-) -> bool:
-    """Tell whether to experiment: not on a refusal, a consequence, or an operation that only
-    crashes.
-    """
-    passes = any(
-        r.status == "pass" and r.check.operation == primary.check.operation for r in results
-    )
-    is_hopeless = primary.wrong.reply_kind == "broken" and not passes
-    return not (primary.check.strict or explanation.reason == "earlier faults" or is_hopeless)
+def mixed_hint(inheritance: Inheritance) -> str:
+    """Say that wrong lower operations spoil a reply, but do not account for it."""
+    names = " and ".join(each.call.request.operation for each in inheritance.lower)
+    hint = f"It is also wrong in {names}, but that does not explain this reply."
+    if at := inheritance.rest:
+        theirs, ours = (shorten(show(abridge(x)), 80) for x in (at.actual, at.expected))
+        hint += f" At {at.where} it has {theirs}, where the reference on its {names} has {ours}."
+    return hint
 
 
 def experiment(
-    primary: BrokenRule, explanation: Explanation, target: Target, results: list[Result]
+    primary: BrokenRule, explanation: Explanation, lender: Lender, results: list[Result]
 ) -> Inquiry:
     """Test a failure for determinism, reduce its input, and choose the rule that it breaks.
 
     A named mistake without state has given hundreds of the target's answers, so it needs no such
     test.
     """
-    mistakes = explanation.mistakes
+    mistakes, target = explanation.mistakes, lender.trials.target
     is_explained = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
     verdict = DETERMINISTIC
     if target.can_restart and not is_explained:
@@ -149,11 +112,14 @@ def experiment(
     if verdict.outcome == "deterministic" and not mistakes and reduction.wrong.at:
         wrongs = [result.wrong for result in results if result.wrong and not result.check.strict]
         alike = [x for x in wrongs if x.call.request.variant == primary.variant and x.at]
-        others = other_examples(
-            reduction.wrong,
-            alike if is_plain else [x for x in alike if x is not primary.wrong],
-            target,
-        )
-    of_state = hints_at_state(primary.wrong, verdict.after[-1]) if verdict.after else []
-    hints = tuple(hint.text for hint in [*reduction.hints, *of_state])
-    return Inquiry(primary, rule, reduction.wrong, explanation, verdict, hints, tuple(others))
+        alike = [x for x in alike if is_plain or x is not primary.wrong]
+        others = other_examples(reduction.wrong, alike, target)
+        others = [each for each in others if not lender.inheritance(each).lower]
+
+    hints = reduction.hints
+    if verdict.after:
+        hints = list(hints_at_state(primary.wrong, verdict.after[-1]))
+    elif not target.can_restart and not mistakes and rests_on_a_tie(reduction.wrong):
+        hints = [UNTESTED_TIE, *(hint for hint in hints if not hint.is_of_spelling)]
+    texts = tuple(hint.text for hint in hints)
+    return Inquiry(primary, rule, reduction.wrong, explanation, verdict, texts, tuple(others))

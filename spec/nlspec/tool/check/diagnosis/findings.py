@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from nlspec.tool.core.checks import WrongReply
+from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.core.checks import WrongReply, judge
 from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import note_of
 
@@ -25,7 +26,7 @@ class Inquiry:
     others: tuple[WrongReply, ...] = ()  # more examples, if no known mistake explains it
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finding:
     """A broken rule as it is reported: its example, whether it is a cause, mistakes and hints."""
 
@@ -37,6 +38,7 @@ class Finding:
     determinism: Determinism = DETERMINISTIC
     hints: tuple[str, ...] = ()
     others: tuple[WrongReply, ...] = ()  # more examples, if no known mistake explains it
+    earlier: tuple[Mistake, ...] = ()  # of other findings, with which the reference answers alike
 
 
 def conclude(
@@ -69,6 +71,7 @@ def conclude(
                 own.determinism,
                 (*own.hints, *form),
                 own.others,
+                own.explanation.earlier,
             )
         )
     return findings
@@ -79,7 +82,7 @@ def shown_under(mistake: Mistake, primary: BrokenRule, broken: list[BrokenRule])
     primary.
     """
     for each in broken:
-        if each.variant == primary.variant and each.rule == mistake.rule:
+        if each.is_worked_case and (each.variant, each.rule) == (primary.variant, mistake.rule):
             return each
     return primary
 
@@ -89,16 +92,7 @@ def look_first(findings: list[Finding]) -> list[str]:
     return list(dict.fromkeys(note_of(each.rule) for each in findings if each.cause))
 
 
-def blamed_rules(findings: list[Finding]) -> dict[str, str]:
-    """Map the id of each failed check to the rule that is blamed for it."""
-    blamed = {}
-    for finding in findings:
-        causes = [
-            each
-            for each in findings
-            if each.cause and each.broken.variant == finding.broken.variant
-        ]
-        for name in finding.broken.failed:
-            own_rule = name.startswith(f"{finding.rule}/")
-            blamed[name] = finding.rule if own_rule or not causes else causes[0].rule
-    return blamed
+def shows_in(wrong: WrongReply, mistake: Mistake) -> bool:
+    """Tell whether a mistake has a part in one wrong reply. One with state is taken to."""
+    model = AlteredReference(mistake)
+    return model.keeps_state or judge(wrong.call, model.ask(wrong.call.request)) is not None

@@ -1,76 +1,117 @@
-"""Which failed checks are only the consequence of a fault in an operation that theirs uses."""
+"""Whether a wrong reply follows from a fault in an operation that its own uses.
+
+The experiment builds the reference on the target's own lower operations. Only if that gives the
+very same reply does the failure follow from them.
+"""
 
 import json
-from dataclasses import asdict, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
-from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import Replacements, unaltered
-from nlspec.tool.core.checks import WrongReply, judge
+from nlspec.tool.core.checks import REFUSAL, Call, WrongReply, judge
+from nlspec.tool.core.compare import Difference, difference
 from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import Request, Target
-from nlspec.tool.core.shapes import has_shape
+from nlspec.tool.core.requests import PreparedRequest, Reply, Request
+
+from .trials import Trials, call_for
 
 LONGEST_BORROWED_ANSWER = 100_000
 
 
-def inherited_failures(results: list[Result], target: Target) -> set[str]:
-    """Return the ids of the failed checks that only follow from another fault."""
-    failed = [(result.check, result.wrong) for result in results if result.wrong]
-    failing = {check.operation for check, _ in failed}
-    breaking = {check.operation for check, wrong in failed if wrong.reply_kind == "broken"}
-    required = {check.operation for check, _ in failed if not check.strict}
-    worked = {
-        wrong.call.request.variant
-        for check, wrong in failed
-        if check.kind == "case" and not check.strict
-    }
-    borrowed = borrow(target, failing - breaking)
+@dataclass(frozen=True)
+class Inheritance:
+    """The part that wrong lower operations have in a wrong reply."""
 
-    inherited = set()
-    for check, wrong in failed:
-        upstream = OPERATIONS[check.operation].upstream
-        if check.kind == "case":
-            follows = reference_fails_too(wrong, borrowed)
-        else:  # these mix every rule, so any fault nearby explains them
-            follows = bool(required & upstream) or wrong.call.request.variant in worked
-        if follows:
-            inherited.add(check.id)
-    return inherited
+    lower: tuple[WrongReply, ...] = ()  # a wrong reply of each one that spoils it
+    is_whole: bool = False  # whether they account for all of it
+    rest: Difference | None = None  # if not, how the target differs from what they would give
+
+    @property
+    def share(self) -> int:
+        """0 if they have no part in it, 1 if they have some, and 2 if they have all."""
+        return bool(self.lower) + self.is_whole
 
 
-def reference_fails_too(wrong: WrongReply, borrowed: Replacements) -> bool:
-    """Tell whether the reference would fail this call too, if it used the target's lower
-    operations.
-    """
-    request = wrong.call.request
-    upstream = OPERATIONS[request.operation].upstream
-    lower = {function: borrowed[function] for function in borrowed if function.__name__ in upstream}
-    if not lower:
-        return False
-    reply = AlteredReference(borrowed=lower).ask(request)
-    return judge(wrong.call, replace(reply, tolerance=wrong.tolerance)) is not None
+class Lender:
+    """Lends a target's operations to the reference."""
 
+    def __init__(self, trials: Trials, operations: set[str]) -> None:
+        self.trials, self.operations = trials, operations
+        self.ever_wrong: set[str] = set()  # those that gave a wrong reply in some experiment
+        self.wrongs: dict[str, WrongReply] = {}  # the first of each operation, in this experiment
+        self.answer = lru_cache(maxsize=4096)(self.ask)
 
-def borrow(target: Target, operations: set[str]) -> Replacements:
-    """Wrap the target's operations, as functions that can be put into the reference."""
+    def lent(self, operations: Iterable[str]) -> Replacements:
+        """Wrap some of the target's operations, as functions that can be put into the reference."""
+        return {OPERATIONS[name].function: partial(self.stand_in, name) for name in operations}
 
-    @lru_cache(maxsize=256)
-    def answer(operation: str, arguments: str) -> str | None:
+    def ask(self, operation: str, params: bytes) -> tuple[str | None, WrongReply | None]:
+        """Return the target's answer as JSON, if it gives one, and what is wrong with its reply."""
+        request = PreparedRequest(operation, params, ())
         with unaltered():  # a target in this process may use the reference
-            reply = target.ask(Request(operation, json.loads(arguments)))
-        if reply.kind != "answer" or not has_shape(OPERATIONS[operation].answer, reply.value):
-            return None
-        text = json.dumps(reply.value)
-        return text if len(text) < LONGEST_BORROWED_ANSWER else None
+            reply = self.trials.ask(request)
+            if reply.kind == "missing":
+                return None, None
+            wrong = judge(call_for(request) or Call(request, REFUSAL), reply)
+        text = json.dumps(reply.value) if reply.kind == "answer" else None
+        return (text if text and len(text) < LONGEST_BORROWED_ANSWER else None), wrong
 
-    def stand_in(operation: str, *args: Any, **kwargs: Any) -> Any:
-        arguments = Request.of(operation, *args, **kwargs).arguments
-        text = answer(operation, json.dumps(arguments, default=asdict))
+    def stand_in(self, operation: str, *args: Any, **kwargs: Any) -> Any:
+        """Answer a call of the reference's as the target does."""
+        text, wrong = self.answer(operation, Request.of(operation, *args, **kwargs).params)
+        if not wrong:
+            return OPERATIONS[operation].function(*args, **kwargs)
+        self.wrongs.setdefault(operation, wrong)
+        self.ever_wrong.add(operation)
         if text is None:
-            raise RuntimeError(f"the target's {operation} gave no usable answer")
+            raise RuntimeError(wrong.actual)
         return json.loads(text)
 
-    return {OPERATIONS[name].function: partial(stand_in, name) for name in operations}
+    def inheritance(self, wrong: WrongReply) -> Inheritance:
+        """Find the part that the lower operations have in a wrong reply."""
+        upstream = OPERATIONS[wrong.call.request.operation].upstream
+        below = [name for name in OPERATIONS if name in self.operations & upstream]
+        if not below or wrong.reply_kind == "broken":
+            return Inheritance()
+        reply = self.trials.ask(wrong.call.request)
+        found = self.experiment(wrong.call, reply, below)
+        if len(found.lower) > found.is_whole and len(below) > 1:  # one alone may account for it
+            singly = (self.experiment(wrong.call, reply, [name]) for name in below)
+            found = next((each for each in singly if each.is_whole), found)
+        if not found.is_whole:
+            return found
+        roots = [root for lower in found.lower for root in self.roots_of(lower)]
+        return replace(found, lower=tuple(roots))
+
+    def roots_of(self, wrong: WrongReply) -> tuple[WrongReply, ...]:
+        """Return the wrong replies from which one follows, or else that one itself."""
+        found = self.inheritance(wrong)
+        return found.lower if found.is_whole else (wrong,)
+
+    def experiment(self, call: Call, reply: Reply, operations: list[str]) -> Inheritance:
+        """Put a call to the reference with some operations lent, and compare the target's reply."""
+        self.wrongs = {}
+        modelled = AlteredReference(borrowed=self.lent(operations)).ask(call.request)
+        lower = tuple(self.wrongs[name] for name in operations if name in self.wrongs)
+        if not lower or not judge(call, replace(modelled, tolerance=reply.tolerance)):
+            return Inheritance()
+        if modelled.kind == reply.kind == "answer":
+            rest = difference(judged(modelled.value, call.expected), reply.value, reply.tolerance)
+            return Inheritance(lower, is_whole=rest is None, rest=rest)
+        # An error must be the lower operation's own, unless that gave an answer of no use.
+        errors = [each.actual for each in lower if each.reply_kind != "answer"]
+        is_error = modelled.kind != "answer" and reply.kind in ("error", "refusal")
+        return Inheritance(lower, is_whole=is_error and (not errors or reply.value in errors))
+
+
+def judged(answer: Any, expected: Any) -> Any:
+    """Keep of an answer only the keys that a worked case names, at every depth."""
+    if isinstance(answer, dict) and isinstance(expected, dict):
+        return {key: judged(answer[key], expected[key]) for key in expected if key in answer}
+    if isinstance(answer, list) and isinstance(expected, list):
+        return [*map(judged, answer, expected), *answer[len(expected) :]]
+    return answer

@@ -18,7 +18,6 @@ from nlspec.tool.core.pages import cases, rules
 
 from .causes import BrokenRule
 from .evidence import Evidence, alike
-from .inheritance import borrow
 
 Mistakes = tuple[Mistake, ...]
 
@@ -29,6 +28,7 @@ class Explanation:
 
     reason: Literal["own mistakes", "earlier faults", "unknown"]
     mistakes: Mistakes = ()
+    earlier: Mistakes = ()  # those of earlier variants that the explanation takes for granted
     rule: str = ""  # which several mistakes break that all fit, so that none can be named
 
 
@@ -50,50 +50,38 @@ class Background:
 
 
 def explain(
-    evidence: Evidence, is_cause: bool, broken: list[BrokenRule], named: Mistakes
+    evidence: Evidence, broken_rules: set[str], named: Mistakes, borrowed: Replacements
 ) -> Explanation:
     """Find the known mistakes that give a variant's answers.
 
-    `named` holds the mistakes that were found in earlier variants.
+    `named` holds the mistakes that were found in earlier variants, and `borrowed` the target's
+    failing operations that this one uses.
     """
     if not evidence.wrong:
         return UNKNOWN
-    backgrounds = backgrounds_of(evidence, broken, named)
-    singly = [Background((mistake,)) for mistake in named]
-    if any(evidence.suggests(background.model()) for background in backgrounds + singly):
-        return Explanation("earlier faults")
-    candidates = [m for m in suspects(evidence.primary, is_cause, broken) if m not in named]
-    fitting = best_fits(evidence, backgrounds, candidates)
-    if is_cause and not fitting:  # it may have a copy of its own of an operation that it uses
-        fitting = best_fits(evidence, backgrounds[:1], inlined(evidence.primary, candidates), 1)
-    fitting_rules = {mistake.rule for fit in fitting for mistake in fit}
-    if len(fitting) > 1:  # alike in this variant, so see whose own rule is broken
-        broken_rules = {each.rule for each in broken}
-        fitting = [fit for fit in fitting if all(m.rule in broken_rules for m in fit)]
-    if len(fitting) == 1:
-        return Explanation("own mistakes", fitting[0])
-    return Explanation("unknown", rule=fitting_rules.pop()) if len(fitting_rules) == 1 else UNKNOWN
-
-
-def backgrounds_of(
-    evidence: Evidence, broken: list[BrokenRule], named: Mistakes
-) -> list[Background]:
-    """List the backgrounds to try: none, the mistakes named so far, and the failing operations it
-    uses.
-    """
     backgrounds = [Background()]
-    if named:
-        backgrounds.append(Background(named))
-    failing = {each.check.operation for each in broken if not each.wrong.timed_out}
-    failing_upstream = failing & OPERATIONS[evidence.primary.check.operation].upstream
-    if failing_upstream:
-        backgrounds.append(Background(named, borrow(evidence.target, failing_upstream)))
-    return backgrounds
+    backgrounds += [Background(named)] if named else []
+    backgrounds += [Background(named, borrowed)] if borrowed else []
+    for background in [*(Background((mistake,)) for mistake in named), *backgrounds]:
+        if evidence.suggests(background.model()):
+            return Explanation("earlier faults", earlier=background.mistakes)
+
+    suspects = [m for m in MISTAKES if evidence.primary.variant in variants(m.rule)]
+    suspects = [mistake for mistake in suspects if mistake not in named]
+    fitting = best_fits(evidence, backgrounds, suspects)
+    if not fitting:  # it may have a copy of its own of an operation that it uses
+        fitting = best_fits(evidence, backgrounds[:1], inlined(evidence.primary, suspects), 1)
+    fitting_rules = {mistake.rule for fit in fitting for mistake in fit.mistakes}
+    if len(fitting) > 1:  # alike in this variant, so see whose own rule is broken
+        fitting = [fit for fit in fitting if all(m.rule in broken_rules for m in fit.mistakes)]
+    if len(fitting) == 1:
+        return fitting[0]
+    return Explanation("unknown", rule=fitting_rules.pop()) if len(fitting_rules) == 1 else UNKNOWN
 
 
 def best_fits(
     evidence: Evidence, backgrounds: list[Background], candidates: list[Mistake], most: int = 2
-) -> list[Mistakes]:
+) -> list[Explanation]:
     """Return the single mistakes that fit, or else the pairs, on the plainest background that has
     any.
     """
@@ -106,26 +94,13 @@ def best_fits(
             choices = combinations(candidates, count)
             fitting = [choice for choice in choices if evidence.confirms(background.model(*choice))]
             if fitting:
-                return fitting
+                return [Explanation("own mistakes", each, background.mistakes) for each in fitting]
     return []
 
 
 def shows_in(evidence: Evidence, mistake: Mistake) -> bool:
     """Tell whether a mistake alone gives some wrong answer of the target. Each of a pair must."""
     return any(alike(*answer, AlteredReference(mistake)) for answer in evidence.wrong)
-
-
-def suspects(primary: BrokenRule, is_cause: bool, broken: list[BrokenRule]) -> list[Mistake]:
-    """List the known mistakes to try.
-
-    A variant that seemed a mere consequence gets only its very own.
-    """
-    elsewhere = {each.rule for each in broken if each.variant != primary.variant}
-    return [
-        mistake
-        for mistake in MISTAKES
-        if primary.variant in variants(mistake.rule) and (is_cause or mistake.rule not in elsewhere)
-    ]
 
 
 def inlined(primary: BrokenRule, tried: list[Mistake]) -> list[Mistake]:

@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from nlspec.tool.check.results import Result
@@ -12,10 +12,38 @@ from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Call, WrongReply
 from nlspec.tool.core.requests import Target
 
+from .causes import broken_rules
 from .determinism import PROCESSES
+from .findings import Finding
 from .trials import Trials
 
 LEAST_BUFFER = 1000  # bytes. No request below this is suspected of being too large.
+
+
+def transport_findings(results: list[Result], target: Target) -> list[Finding]:
+    """Test a program for too small a line buffer, and for input that is not read as UTF-8.
+
+    Return one finding for each such fault, which counts all the failures that it explains.
+    """
+    if not isinstance(target, Program) or target.file:  # our host reads for a Python target
+        return []
+    failed = {x.check.id: x for x in results if x.wrong and not x.check.strict}
+    lines = {
+        name: (result.wrong, request_line(1, result.wrong.call.request))
+        for name, result in failed.items()
+        if result.wrong
+    }
+    lines = dict(sorted(lines.items(), key=lambda item: len(item[1][1])))
+    passed = [r.check.calls[0] for r in results if r.status == "pass" and r.check.calls]
+    small = min(passed, key=lambda call: len(request_line(1, call.request)), default=None)
+    findings = []
+    for fault in (too_large(lines, small, target) if small else None, not_utf8(lines, target)):
+        explained = [failed.pop(name) for name in fault.checks if name in failed] if fault else []
+        if fault and explained:
+            [broken] = broken_rules(explained[:1], {})
+            broken = replace(broken, failed=tuple(result.check.id for result in explained))
+            findings.append(Finding(broken, True, broken.rule, broken.wrong, hints=(fault.hint,)))
+    return findings
 
 
 @dataclass(frozen=True)
@@ -24,22 +52,6 @@ class TransportFault:
 
     hint: str
     checks: list[str]  # the ids of those that it explains, with the plainest first
-
-
-def transport_faults(results: list[Result], target: Target) -> list[TransportFault]:
-    """Test a program for too small a line buffer, and for input that is not read as UTF-8."""
-    if not isinstance(target, Program):
-        return []
-    lines = {
-        result.check.id: (result.wrong, request_line(1, result.wrong.call.request))
-        for result in results
-        if result.wrong and not result.check.strict
-    }
-    lines = dict(sorted(lines.items(), key=lambda item: len(item[1][1])))
-    passed = [r.check.calls[0] for r in results if r.status == "pass" and r.check.calls]
-    small = min(passed, key=lambda call: len(request_line(1, call.request)), default=None)
-    faults = [too_large(lines, small, target) if small else None, not_utf8(lines, target)]
-    return [fault for fault in faults if fault]
 
 
 Lines = dict[str, tuple[WrongReply, bytes]]  # by the id of a failed check, smallest first
@@ -108,7 +120,8 @@ def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
         if not line.isascii() and not wrong.timed_out
     }
     with Trials.of(target, escaped) as trials:
-        cured = [name for name, wrong in list(suspects.items())[:5] if trials.is_right(wrong.call)]
+        shows = any(trials.is_right(wrong.call) for wrong in list(suspects.values())[:5])
+        cured = [name for name, wrong in suspects.items() if shows and trials.is_right(wrong.call)]
     if not cured or not is_cured_by_escapes(suspects[cured[0]].call, target):
         return None
     hint = (
@@ -116,4 +129,4 @@ def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
         "read its standard input as UTF-8, but perhaps as Windows-1252, or in pieces that cut a "
         "character in two."
     )
-    return TransportFault(hint, list(dict.fromkeys([*cured, *suspects])))
+    return TransportFault(hint, cured)

@@ -102,10 +102,15 @@ def ties_of(variant: Variant) -> list[Request]:
 
 
 def asked_again(variant: Variant, profile: Profile) -> Iterator[Request]:
-    """Yield a variant's ties many times over, or its first random request if it breaks no ties."""
+    """Yield a variant's ties many times over, and then once in each order.
+
+    One that breaks no ties gets its first random request.
+    """
     requests = ties_of(variant) or [next(requests_from(mixed.mixed, variant, profile))]
     for _ in range(ties.REPEATS * len(seeds_of(profile))):
         yield from requests
+    for test_input in ties.in_each_order():
+        yield from test_input.requests(variant)
 
 
 def is_any(place: Place) -> bool:
@@ -140,6 +145,9 @@ HISTORY = Axis(
     "a request straight after its near twin, with each field changed in turn",
     after_a_twin,
     is_any,
+)
+AGAIN = Axis(
+    "asked-again", "the same request many times over, and a tie in each order", asked_again, is_any
 )
 
 # In the order in which they run, which is from the plainest input to the oddest.
@@ -184,7 +192,7 @@ AXES = [
     ),
     HISTORY,
     Axis("extends-an-earlier", "a request that goes on from an earlier one", extending, has_a_size),
-    Axis("asked-again", "the same request, many times over", asked_again, is_any),
+    AGAIN,
 ]
 
 PUBLISHED_NOTES = varying(
@@ -204,7 +212,7 @@ def sample_of(variant: Variant) -> list[Request]:
         *MIXED.requests(variant, profile),
     ]
     for axis in AXES:
-        if axis.reaches(variant) and axis.name not in (HISTORY.name, MIXED.name, "asked-again"):
+        if axis.reaches(variant) and axis.name not in (HISTORY.name, MIXED.name, AGAIN.name):
             requests = list(islice(axis.requests(variant, profile), 2000))
             sample += requests[:: len(requests) // 20 + 1]
     sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]

@@ -6,13 +6,23 @@ from .builders import TestInput, fiction, rows, thresholds, world
 
 # A target that is wrong one time in ten gets through this many less than once in a thousand.
 REPEATS = 66
+SEVERAL = ["m", "t", "b", "k", "x", "d", "r", "f", "w"]
 VOTING = ("summarize generator", "label_tokens A", "label_tokens B")
 MAJORITY = ("baselines", "label_tokens D")
 
 
 def tied_inputs() -> list[TestInput]:
     """Return a tie of two and a tie of several."""
-    return [*tied(["m", "b"]), *tied(["m", "t", "b", "k", "x", "d", "r", "f", "w"])]
+    return [*tied(["m", "b"]), *tied(SEVERAL)]
+
+
+def in_each_order() -> list[TestInput]:
+    """Return the tie of several with each name first in turn.
+
+    The order of a set lets one name win them all, so it fails here whatever the hash seed is.
+    """
+    orders = [SEVERAL[first:] + SEVERAL[:first] for first in range(1, len(SEVERAL))]
+    return [test_input for names in orders for test_input in tied(names)]
 
 
 def tied(names: list[str]) -> list[TestInput]:

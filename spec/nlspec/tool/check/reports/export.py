@@ -5,7 +5,7 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from nlspec.tool.check.diagnosis.findings import Finding, look_first
+from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.check.verdicts import summary
 from nlspec.tool.check.versions import versions
 from nlspec.tool.core.checks import REFUSAL, Call
@@ -92,7 +92,7 @@ def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
         "notes": {note: summary(statuses) for note, statuses in report.by_note.items()},
         "operations": {name: summary(statuses) for name, statuses in report.by_operation.items()},
         "rules": {rule: summary(statuses) for rule, statuses in sorted(report.by_rule.items())},
-        "look_first": look_first(report.findings),
+        "look_first": report.look_first,
         "diagnoses": report.diagnoses,
         "write_next": report.write_next,
         "known": None

@@ -5,23 +5,22 @@ from textwrap import indent
 
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.diagnosis.encoding import encoding_hints
-from nlspec.tool.check.diagnosis.findings import Finding
-from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.diagnosis.findings import Finding, shows_in
 from nlspec.tool.check.working import working
 from nlspec.tool.check.working.steps import working_lines
-from nlspec.tool.core.checks import REFUSAL, Check, WrongReply, judge
+from nlspec.tool.core.checks import REFUSAL, Check, WrongReply
 from nlspec.tool.core.display import (
     WIDTH,
     abridge,
     counted,
     folded,
+    plain,
     plain_lines,
     shorten,
     show,
     wrapped,
 )
 from nlspec.tool.core.json_values import Described
-from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import rules
 
 from .calls import call_text
@@ -40,6 +39,11 @@ DETERMINISM_HINTS = {
         "run, or chance, made it wrong."
     ),
 }
+HASH_ORDER = (
+    "Its answers vary with the hash seed: PYTHONHASHSEED={} gives one answer to this call every "
+    "time, and {} another. So the answer follows hash order, as that of a set of strings does. A "
+    "list or a dict keeps the order in which items were met."
+)
 
 
 def field(label: str, text: str) -> str:
@@ -80,7 +84,7 @@ def other_text(wrong: WrongReply) -> str:
     return f"{call}\n{f'at {at.where}: ' if at.path else ''}expected {expected}, got {actual}"
 
 
-def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
+def reply_fields(wrong: WrongReply, exactly: bool, with_working: bool = True) -> list[str]:
     """Write the call, the expected and the actual answer, where they differ, and the working."""
     fields = [
         field("call", call_text(wrong.call.request, exactly)),
@@ -98,17 +102,31 @@ def reply_fields(wrong: WrongReply, exactly: bool) -> list[str]:
             shorten(show(x, exactly or alike), 200) for x in (at.expected, at.actual)
         )
         fields.append(field("differs", f"at {at.where}: expected {expected}, got {actual}"))
-    if lines := working_of(wrong):
+    if with_working and (lines := working_of(wrong)):
         fields.append(field("working", "\n".join(lines)))
     return fields
 
 
-def failure_text(check: Check, wrong: WrongReply, source: Source | None = None) -> str:
+def failure_text(
+    check: Check, wrong: WrongReply, source: Source | None = None, with_working: bool = True
+) -> str:
     """Write a failed check by itself, before any diagnosis."""
     lines = opening(check.rule, check, wrong, source)
-    lines += reply_fields(wrong, exactly=check.kind != "case")
+    lines += reply_fields(wrong, check.kind != "case", with_working)
     lines += [field("hint", hint) for hint in encoding_hints(wrong)]
     return "\n".join(lines)
+
+
+def failure_line(check: Check, wrong: WrongReply, in_detail: bool) -> str:
+    """Write a failed check as one line, and if `in_detail`, with what is wrong with the reply."""
+    line, at = f"{check.operation} {wrong.problem}", wrong.at
+    if not in_detail:
+        return f"{line}."
+    detail = shorten(" ".join(str(wrong.actual).split()), 140)
+    if at:
+        expected, actual = (shorten(show(x, exactly=True), 60) for x in (at.expected, at.actual))
+        detail = f"{f'at {at.where} ' if at.path else ''}expected {expected}, got {actual}"
+    return plain(f"{line}: {detail}")
 
 
 def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -> list[str]:
@@ -128,6 +146,8 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
 def hints_of(finding: Finding) -> list[str]:
     """List a finding's hints."""
     determinism = DETERMINISM_HINTS.get(finding.determinism.outcome)
+    if finding.determinism.hash_seeds:
+        determinism = HASH_ORDER.format(*finding.determinism.hash_seeds)
     return [hint for hint in (determinism, *finding.hints) if hint]
 
 
@@ -155,12 +175,6 @@ def mistake_fields(finding: Finding) -> list[str]:
         lines.append(field("matches", f"{which} match: {mistake.summary} ({mistake.name})"))
         lines.append(field("cure", mistake.advice))
     return lines
-
-
-def shows_in(wrong: WrongReply, mistake: Mistake) -> bool:
-    """Tell whether a mistake has a part in one wrong reply. One with state is taken to."""
-    model = AlteredReference(mistake)
-    return model.keeps_state or judge(wrong.call, model.ask(wrong.call.request)) is not None
 
 
 def finding_text(finding: Finding, repeat: str, source: Source) -> str:

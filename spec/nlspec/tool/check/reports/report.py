@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.diagnosis.findings import Finding, blamed_rules
+from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.verdicts import exit_status, verdict
 from nlspec.tool.core.checks import Profile
@@ -21,7 +21,11 @@ class Report:
     command: list[str]
     profile: Profile
     results: list[Result]
-    findings: list[Finding]
+    findings: list[Finding] = field(default_factory=list)
+    look_first: list[str] = field(default_factory=list)  # the numbered notes that have a cause
+    blamed: dict[str, str] = field(default_factory=dict)  # a rule for each failed check's id
+    traced: int = 0  # how many failures are causes, or were shown to follow from one
+    slight: int = 0  # how many are within the rounding of float32
     only: list[str] = field(default_factory=list)
     unexpected_outcomes: list[str] | None = None  # from the known failures, if there is such a file
     quick: bool = False
@@ -47,11 +51,10 @@ class Report:
 
         A failed generated one counts under the rule that is blamed.
         """
-        blamed = blamed_rules(self.findings)
         statuses: dict[str, list[str]] = {}
         for result in self.results:
             check = result.check
-            rule = check.rule if check.kind == "case" else blamed.get(check.id, check.rule)
+            rule = check.rule if check.kind == "case" else self.blamed.get(check.id, check.rule)
             statuses.setdefault(rule, []).append(result.status)
         return statuses
 
@@ -64,10 +67,8 @@ class Report:
         return statuses
 
     @property
-    def has_only_slight_faults(self) -> bool:
-        """Whether every wrong answer is within the rounding of float32."""
-        faults = [result.wrong for result in self.results if result.wrong]
-        return bool(faults) and all(wrong.is_slight for wrong in faults)
+    def failures(self) -> int:
+        return sum(result.status == "fail" for result in self.results)
 
     @property
     def by_operation(self) -> dict[str, list[str]]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import zip_longest
 
-from nlspec.tool.check.diagnosis.findings import look_first
+from nlspec.tool.check.diagnosis.encoding import FOR_SINGLES
 from nlspec.tool.check.targets.python_files import AS_LESSON
 from nlspec.tool.check.verdicts import summary
 from nlspec.tool.core.compare import TOLERANCE
@@ -52,6 +52,10 @@ def operation_table(by_operation: Mapping[str, Sequence[str]]) -> str:
     return grid(["operation", "status", "passed"] * 2, rows)
 
 
+def look_first_text(notes: list[str]) -> list[str]:
+    return [f"Look first at {', '.join(notes)}."] if notes else []
+
+
 def causes_text(report: Report) -> list[str]:
     """Write the first few causes in full, and name or count the rest."""
     causes = [finding for finding in report.findings if finding.cause]
@@ -59,12 +63,13 @@ def causes_text(report: Report) -> list[str]:
         return []
     crashes = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
     shown = [finding for finding in causes if finding not in crashes[1:]][:SHOWN_CAUSES]
-    blocks = [f"Look first at {', '.join(look_first(report.findings))}."]
+    blocks = look_first_text(report.look_first)
     blocks += [finding_text(finding, report.repeat(finding), report.source) for finding in shown]
     if others := [f"{f.rule} in {f.broken.variant}" for f in causes if f not in shown]:
         blocks.append(wrapped(f"Then: {'; '.join(others)}."))
-    if rest := sum(len(finding.broken.failed) for finding in report.findings if not finding.cause):
-        blocks.append(f"Failed checks of other rules, which may follow from these: {rest}.")
+    if rest := report.failures - len(causes):
+        following = report.traced - len(causes)
+        blocks.append(f"Other failed checks: {rest}. Shown to follow from these: {following}.")
     return blocks
 
 
@@ -90,7 +95,7 @@ def verdict_text(report: Report, painted: Callable[[str], str]) -> str:
 def closing_verdict(verdict: str | None, report: Report) -> str:
     """Write the last line under pytest."""
     checks = "the selected worked cases and tables alone" if report.quick else "the selected checks"
-    outcome = verdict or "none, since nothing is implemented"
+    outcome = verdict or "none, since no check got an answer"
     return f"Verdict on {checks}: {outcome} ({conditions(report)})."
 
 
@@ -105,32 +110,43 @@ def misspelt_names(report: Report) -> list[str]:
     ]
 
 
-def no_verdict_text(report: Report) -> str:
-    """Say that the target implements nothing, and what the likeliest cure is."""
-    what = "none of the selected checks" if report.only else "nothing"
-    cure = (
-        "Operations go by the names that `nlspec show` lists, and `nlspec init` writes a starter."
+def write_next_text(report: Report, name: str) -> str:
+    """Say which operation to write next, and if it is begun, for which check."""
+    gaps = (result.check for result in report.results if result.status == "not-implemented")
+    first = next(check for check in gaps if check.operation == name)
+    begun = "pass" in report.by_operation[name]
+    return (
+        f"Write next: {OPERATIONS[name].signature}"
+        + (f", which has no answer yet for {first.id}" if begun else "")
+        + f". `nlspec show {name}` gives its rules."
     )
-    if report.source.is_lesson:
-        cure = "A lesson's code has names such as `rng`, `build_note`, `overlap` and `measure`."
-    elif report.needs_as_lesson:
+
+
+def no_verdict_text(report: Report) -> str:
+    """Say why no check got an answer, and what the likeliest cure is."""
+    if all(result.status == "not-run" for result in report.results):
+        return f"none of the selected checks was run, because {report.results[0].reason}."
+    what = "none of the selected checks" if report.only else "nothing"
+    if report.needs_as_lesson:
         cure = AS_LESSON
-    elif misspelt := misspelt_names(report):
-        cure = " ".join(misspelt)
+    elif not report.write_next:
+        cure = "A lesson's code has names such as `rng`, `build_note`, `overlap` and `measure`."
+    else:
+        cure = " ".join(misspelt_names(report)) or write_next_text(report, report.write_next)
     return f"{report.target} implements {what}. {cure}"
 
 
-def advice_text(report: Report) -> list[str]:
+def advice_text(report: Report, write_flag: str = "--write-known") -> list[str]:
     """Write what follows the findings: what was not run, what to write next, and what was
     unexpected.
     """
     reasons = Counter(result.reason for result in report.results if result.reason)
     blocks = [f"Checks not run because {reason}: {count}." for reason, count in reasons.items()]
     blocks += dict.fromkeys(result.caveat for result in report.results if result.caveat)
-    if report.has_only_slight_faults:
+    if report.slight and report.slight == report.failures:
         blocks.append(
             "Every fault that was seen is as small as the rounding of float32. If the target\n"
-            "computes in that, --tolerance=1e-6 looks past it."
+            f"computes in that, look past it with {FOR_SINGLES}."
         )
     if report.uses_reference:
         blocks.append("The target imports nlref, the reference, so its answers may not be its own.")
@@ -140,24 +156,15 @@ def advice_text(report: Report) -> list[str]:
             "operations, so `partial` is its best verdict: --allow-partial exits with 0 on it."
         )
     if report.quick and report.verdict != "fails":
-        blocks.append(
-            "This was a quick check. Leave out --quick to try generated input and the laws."
-        )
-    if (name := report.write_next) and report.unexpected_outcomes is None:
-        gaps = (r.check for r in report.results if r.status == "not-implemented")
-        first = next(check for check in gaps if check.operation == name)
-        begun = "pass" in report.by_operation[name]
-        blocks.append(
-            f"Write next: {OPERATIONS[name].signature}"
-            + (f", which has no answer yet for {first.id}" if begun else "")
-            + f". `nlspec show {name}` gives its rules."
-        )
+        blocks.append("This was a quick check. A full one also tries generated input and the laws.")
+    if report.write_next and report.unexpected_outcomes is None:
+        blocks.append(write_next_text(report, report.write_next))
     blocks += misspelt_names(report)
     if report.unexpected_outcomes:
         lines = [f"  {plain(line)}" for line in report.unexpected_outcomes[:SHOWN_UNEXPECTED]]
         more = len(report.unexpected_outcomes) - len(lines)
         lines += [f"  and {more} more, which --json lists"] if more else []
-        blocks.append("\n".join(["Not as the known failures say (--write-known accepts):", *lines]))
+        blocks.append("\n".join([f"Not as the known failures say ({write_flag} accepts):", *lines]))
     elif report.unexpected_outcomes is not None:
         blocks.append("Every failure and gap is a known one.")
     return blocks

@@ -1,0 +1,112 @@
+"""The message of a check that fails under pytest: the command's finding, or a single line."""
+
+import io
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
+
+from nlspec.tool.check.diagnosis.causes import precedence, variant_of
+from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
+from nlspec.tool.check.diagnosis.findings import Finding
+from nlspec.tool.check.reports.findings import failure_line, failure_text, field, finding_text
+from nlspec.tool.check.results import Result
+from nlspec.tool.check.runner import Runner
+from nlspec.tool.core.checks import Check
+from nlspec.tool.core.pages import note_of
+
+from .records import FirstFailures, Record
+
+# From the check that is running, the command that runs another, or with None all of them.
+Repeat = Callable[[Check, Check | None], str]
+
+
+class Failures:
+    """Words the failures of one runner's tests, and fills in their records."""
+
+    def __init__(self, runner: Runner, repeat: Repeat) -> None:
+        self.runner, self.repeat = runner, repeat
+        self.shown = FirstFailures()
+
+    def of_trouble(self, trouble: str, record: Record) -> str:
+        """Word why the target cannot be judged at all."""
+        record.status, record.trouble, record.variant = "not-run", trouble, "the whole target"
+        record.line = "nlspec: the target cannot be judged. Its first failure says why."
+        return self.shown.later_line(record) or f"nlspec: {trouble}"
+
+    def of_wrong_reply(self, result: Result, record: Record) -> str:
+        """Word a wrong reply. One that is known, or about to be recorded, is not diagnosed."""
+        check, wrong, known = result.check, result.wrong, self.runner.known
+        assert wrong
+        record.is_slight = wrong.is_slight
+        if self.runner.options.write_known or (known and known.expects(check) == "fails"):
+            return failure_text(check, wrong, self.runner.source)
+        try:
+            # What a target in this process prints during the experiments would bury the finding.
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+                return self.diagnosed(result, record)
+        finally:
+            self.runner.close()
+
+    def diagnosed(self, result: Result, record: Record) -> str:
+        """Trace a failure to its causes. Show them if it is their first, and else return a line."""
+        check, wrong = result.check, result.wrong
+        assert wrong
+        # Asking again would cost a time-out, ours or pytest-timeout's, or only repeat a warning.
+        was_stopped = wrong.timed_out or not isinstance(wrong.exception, Exception | None)
+        is_asked_again = not (was_stopped or isinstance(wrong.exception, Warning))
+        diagnosis = self.diagnosis_for(result) if is_asked_again else self.runner.diagnosis
+        causes = diagnosis.causes_of(result) if is_asked_again else []
+        record.variant = str(variant_of(check, wrong))
+        record.causes = [finding.broken.check.id for finding in causes]
+        record.line = failure_line(check, wrong, in_detail=not causes)
+        if is_asked_again:
+            record.blamed = getattr(diagnosis.home_of(result), "rule", "")
+            beside = causes or diagnosis.findings_in(variant_of(check, wrong))
+            record.look_first = ranked([finding for finding in beside if finding.cause])
+        if line := self.shown.later_line(record):
+            return line
+        if not causes:  # it gets the finding that it would get as the only check of a run
+            inquiring = is_asked_again and diagnosis.inquiring
+            causes = Diagnosis([check], lambda _: result, diagnosis.target, inquiring).findings()
+        record.look_first = record.look_first or ranked(causes)
+        return self.whole_text(result, causes, record)
+
+    def diagnosis_for(self, result: Result) -> Diagnosis:
+        """Return the diagnosis of a module's file if that fails alike, and else the target's own.
+
+        A file can be started afresh and timed, so its findings are those of the command.
+        """
+        from_file, there = self.runner.from_file, self.runner.result_from_file(result.check)
+        if from_file and there and result.wrong:
+            if there.wrong and there.wrong.actual == result.wrong.actual:
+                return from_file.diagnosis
+            findings = from_file.diagnosis.findings_in(variant_of(result.check, result.wrong))
+            if any(each.determinism.outcome != "deterministic" for each in findings):
+                return from_file.diagnosis
+        return self.runner.diagnosis
+
+    def whole_text(self, result: Result, findings: list[Finding], record: Record) -> str:
+        """Write a failure's findings, after its own call if it is not their example."""
+        check, wrong, options = result.check, result.wrong, self.runner.options
+        assert wrong
+        blocks = []
+        if all(finding.broken.check != check for finding in findings):
+            own = failure_text(check, wrong, self.runner.source, with_working=False)
+            blocks.append(f"{own}\n{field('cause', 'An experiment traced this to what follows.')}")
+        for finding in findings:
+            is_deterministic = finding.determinism.outcome == "deterministic"
+            repeat = self.repeat(check, finding.broken.check if is_deterministic else None)
+            blocks.append(finding_text(finding, repeat, self.runner.source))
+        lines = ["\n\n".join(blocks)]
+        if isinstance(wrong.exception, Warning):
+            lines.append(field("hint", "This is a warning, which your pytest treats as an error."))
+        if options.deep and not check.fixed:
+            lines.append(field("seed", f"for the same input, give seed={options.seed}"))
+        if record.unexpected:
+            lines.append(f"\n{options.known}: {record.unexpected}")
+        return "\n".join(lines)
+
+
+def ranked(findings: list[Finding]) -> list[tuple[Any, str]]:
+    """List each finding's numbered note, after the key by which the command orders them."""
+    return [(precedence(finding.broken), note_of(finding.rule)) for finding in findings]
