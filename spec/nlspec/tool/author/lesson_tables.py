@@ -1,9 +1,13 @@
 """The lessons' tables, with the lessons' own words and digits."""
 
+from collections.abc import Callable
+from typing import Any
+
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, dumbest
+from nlspec.tool.core.cells import CellPath, with_cells
 from nlspec.tool.core.display import Section, digits
 
 HEADINGS = {"bigram_balanced": "2-gram balanced"}
@@ -25,10 +29,17 @@ def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str
     return Section(title, [corner, *(HEADINGS.get(c, c) for c in columns)], rows, remark)
 
 
-def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
-    """Lay out the lessons' tables, each under its name."""
-    held_out = tables["held_out"]
-    shares = sorted(tables["training_labels"].items(), key=lambda item: -item[1])
+def spelt(path: CellPath, value: Any) -> str:
+    """Write a cell with the digits that the lessons give it."""
+    return f"{value:.3f}" if path[0] == "training_labels" else digits(path[-1], value)
+
+
+def lesson_sections(
+    study: Study, tables: Data, text_of: Callable[[CellPath, Any], str] = spelt
+) -> dict[str, Section]:
+    """Lay out the lessons' tables, each under its name. `text_of` writes each cell."""
+    labels = sorted(tables["training_labels"], key=lambda label: -tables["training_labels"][label])
+    tables = with_cells(tables, text_of)
     shuffled = tables["first_phrase_content"]["shuffled"]
     below_one = tables["procedure_counts"]["copy"]["recall_below_one"]
     answers = dumbest(study)
@@ -44,20 +55,20 @@ def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
         ),
         "held_out": Section(
             "The held-out notes",
-            [column.replace("_", " ") for column in held_out],
-            [[digits(column, value) for column, value in held_out.items()]],
+            [column.replace("_", " ") for column in tables["held_out"]],
+            [list(tables["held_out"].values())],
         ),
         "training_labels": Section(
             "Gold labels in training",
             ["label", "share"],
-            [[label, f"{share:.3f}"] for label, share in shares],
+            [[label, tables["training_labels"][label]] for label in labels],
         ),
         "procedures": wide(
             f"Lesson 1: {in_words(len(tables['procedures']))} procedures",
             "procedure",
             tables["procedures"],
             PROCEDURE_TITLES,
-            f"With the phrases shuffled, first phrase's content is {shuffled:.4f}.",
+            f"With the phrases shuffled, first phrase's content is {shuffled}.",
         ),
         "procedure_rankings": Section(
             "Lesson 1: rankings", ["metric", "ranking"], list(tables["procedure_rankings"].items())
@@ -67,7 +78,7 @@ def lesson_sections(study: Study, tables: Data) -> dict[str, Section]:
             "k",
             tables["filler"],
             PROCEDURE_TITLES,
-            f"Notes on which the copy's recall is below 1: {below_one} of {held_out['notes']}.",
+            f"Notes on which the copy's recall is below 1: {below_one} of {len(study.held_out)}.",
         ),
         "systems": wide(
             f"Lesson 2: {in_words(len(tables['systems']))} systems",

@@ -69,6 +69,8 @@ def for_readers(commands: Commands) -> None:
     purpose = "print both lessons' tables and rankings"
     add = commands.add("tables", "authoring", purpose, *FICTION, "--format", "--plot").add_argument
     add("--with", dest="own", type=Path, metavar="FILE", help="add its PROCEDURES and SYSTEMS")
+    add("--impl", metavar="FILE_OR_MODULE", help="compute them with this Python code of yours")
+    add("--cmd", metavar="COMMAND", help="or with this program, in quotes")
     purpose = "show how the reference reaches an answer"
     add = commands.add("explain", "explaining", purpose, "--encoding").add_argument
     add("name", metavar="OPERATION_OR_CHECK", help="such as overlap, or the id of a check or rule")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nlref.fiction import Fiction
+from nlspec import DEFAULT_TIMEOUT
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
@@ -14,6 +15,8 @@ from nlspec.tool.author import own_rows, plots
 from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
 from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.author.target_tables import TargetTables
+from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import Section, render, shorten, warn
 from nlspec.tool.core.errors import UserError, suggestion
@@ -45,8 +48,10 @@ def emit(style: str, data: Data, sections: list[Section]) -> None:
     print(json.dumps(data, indent=2) if style == "json" else render(sections, style))
 
 
-def tables(options: Namespace) -> None:
+def tables(options: Namespace) -> int:
     """Run `nlspec tables`."""
+    if options.impl is not None or options.cmd is not None:
+        return tables_of_a_target(options)
     require_outputs([(options.plot, drawing.PICTURE)], [options.fiction, options.own])
     if options.plot:
         drawing.require_plottable(options.plot)
@@ -61,6 +66,25 @@ def tables(options: Namespace) -> None:
         data["standings"] = own_rows.standings(study)
         sections += own_rows.standing_sections(data["standings"])
     emit(options.format, {"seed": study.fiction.seed, **data}, sections)
+    return 0
+
+
+def tables_of_a_target(options: Namespace) -> int:
+    """Run `nlspec tables --impl` or `--cmd`. Return 1 unless every cell is right."""
+    if options.impl is not None and options.cmd is not None:
+        raise UserError("give --impl or --cmd, not both.")
+    if options.own or options.plot:
+        raise UserError("--with and --plot go with the reference's tables, not --impl or --cmd.")
+    if options.cmd is not None:
+        target = Program.from_shell(options.cmd, DEFAULT_TIMEOUT)
+    else:
+        target = Program.from_python(options.impl, None, DEFAULT_TIMEOUT, encoding=options.encoding)
+    study = Study(chosen_fiction(options))
+    own = TargetTables(target, study)
+    sections = [*lesson_sections(study, own.right, own.text_of).values()]
+    sections += own.closing_sections(target.name)
+    emit(options.format, {"seed": study.fiction.seed, **own.data()}, sections)
+    return 0 if own.are_right else 1
 
 
 def trace(options: Namespace) -> None:

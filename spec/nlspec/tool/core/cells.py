@@ -1,6 +1,6 @@
 """Tables taken apart into cells, and what moved between two versions of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -18,6 +18,13 @@ def cells(data: Any, path: CellPath = ()) -> Iterator[tuple[CellPath, Any]]:
             yield from cells(value, (*path, str(key)))
     else:
         yield path, data
+
+
+def with_cells(data: Any, change: Callable[[CellPath, Any], Any], path: CellPath = ()) -> Any:
+    """Return nested dictionaries in which each leaf is `change` of its path and its value."""
+    if isinstance(data, dict):
+        return {key: with_cells(value, change, (*path, str(key))) for key, value in data.items()}
+    return change(path, data)
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,18 @@ def has_shape(shape: Shape, value: Any) -> bool:
     return all(has_shape(shape.item, item) for item in value)
 
 
+def as_declared(shape: Shape, value: Any) -> Any:
+    """Return a value that has the shape without its extra keys, and with 1 for an integer's 1.0."""
+    match shape:
+        case Record(_, fields):
+            return {key: as_declared(fields[key], value[key]) for key in fields}
+        case ListOf(item):
+            return [as_declared(item, each) for each in value]
+        case Scalar() if shape.type is int:
+            return round(value)
+    return value
+
+
 def members(shape: Shape, value: Any) -> list[tuple[str | int, Shape, Any]]:
     """List the children of a value, as (step, shape, value), if it is the right container."""
     match shape:

@@ -9,7 +9,7 @@ from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED, error_membe
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.operations import OPERATIONS, Operation
 from nlspec.tool.core.paths import path_text
-from nlspec.tool.core.shapes import ListOf, Record, Scalar, Shape, shape_difference
+from nlspec.tool.core.shapes import Record, as_declared, shape_difference
 
 UNREADABLE, NOT_A_REQUEST = -32700, -32600
 
@@ -112,16 +112,4 @@ def arguments_of(operation: Operation, params: dict[str, Any] | list[Any]) -> di
     if at := shape_difference(shape, params):
         where = path_text(at.path, "params")
         raise ValueError(f"{where} must be {at.expected}, not {show(abridge(at.actual))}")
-    return dict(with_integers(shape, params))
-
-
-def with_integers(shape: Shape, value: Any) -> Any:
-    """Turn 1.0 into 1 wherever the shape has an integer, since JSON does not tell them apart."""
-    match shape:
-        case Record(_, fields):
-            return {key: with_integers(fields[key], value[key]) for key in fields}
-        case ListOf(item):
-            return [with_integers(item, each) for each in value]
-        case Scalar() if shape.type is int:
-            return round(value)
-    return value
+    return dict(as_declared(shape, params))
