@@ -1,10 +1,12 @@
 """`nlspec init`, and `show`."""
 
 import json
+import re
 
 import pytest
 
 from nlspec.tool.core.operations import OPERATIONS
+from nlspec.tool.core.pages import rules
 from nlspec.tool.core.requests import Request
 
 from .helpers import check, needs_node, nlspec, save
@@ -31,6 +33,36 @@ def test_a_starter_runs_at_once_and_overwrites_nothing(tmp_path, sort, file, tar
     save(tmp_path / file, "mine")
     again = nlspec("init", sort, cwd=tmp_path)
     assert (again.returncode, (tmp_path / file).read_text()) == (2, "mine")
+
+
+def test_an_untouched_exercise_is_told_what_to_write(tmp_path):
+    nlspec("init", "python", "--only=NL60", cwd=tmp_path)
+    done = check(tmp_path, "impl.py", "--only=NL60")
+    assert (done.returncode, "nlspec init" in done.text) == (2, False)
+    assert "Write next: overlap(candidate, reference, n)" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "NL67.pooled/near-twins",
+        "NL67.maximal-run/spans-rebuild-their-row",
+        "NL67.maximal-run/tables-helpdesk",
+        "NL68.most-tokens/ties-in-fresh-processes",
+    ],
+)
+def test_cases_and_show_take_the_id_of_any_check(name):
+    lines = [json.loads(line) for line in nlspec("cases", "--only", name).stdout.splitlines()]
+    assert len(lines) > 1 and {line["id"] for line in lines} == {name}
+    assert all(Request(x["method"], x["params"]).reference_answer() == x["expected"] for x in lines)
+    assert nlspec("show", name).stdout.startswith(name.partition("/")[0])
+
+
+def test_what_show_prints_of_a_rule_points_at_nothing_else_on_its_page():
+    prose = [
+        text for rule in rules().values() for text in (rule.sentence, rule.lead_in, rule.lesson)
+    ]
+    assert [text for text in prose if re.search("(table|cases?) (above|below)", text)] == []
 
 
 @pytest.mark.parametrize(

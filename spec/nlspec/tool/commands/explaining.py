@@ -1,18 +1,17 @@
 """`nlspec explain`."""
 
 from argparse import Namespace
-from contextlib import suppress
 
 from nlspec.tool.check.inputs.limits import LARGEST_COUNT
 from nlspec.tool.check.reports.calls import call_lines
 from nlspec.tool.check.working import working
 from nlspec.tool.check.working.steps import working_lines
-from nlspec.tool.core.checks import Check, Profile
+from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import WIDTH, abridge, folded, shorten, show
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
+from nlspec.tool.core.requests import Request
 from nlspec.tool.core.typed_calls import typed_request
 
 
@@ -33,7 +32,7 @@ def explain(options: Namespace) -> None:
         raise UserError(f"a check has its own arguments. For yours, name {check.operation}.")
     if not check.calls:
         print(f"{check.id} makes many calls. This is its first.\n")
-    requests = [call.request for call in check.calls] or [first_request(check)]
+    requests = [call.request for call in check.calls or calls_of(check)[:1]]
     print("\n\n".join(map(explanation, requests)))
 
 
@@ -63,27 +62,3 @@ def named_check(name: str) -> Check:
         f"{name!r} is no operation, rule or check.{suggestion(name, names)} "
         "`nlspec show` lists them."
     )
-
-
-class FirstRequest(Target):
-    """A target that only keeps the first request to one operation."""
-
-    def __init__(self, operation: str) -> None:
-        self.operation = operation
-        self.requests: list[Request] = []
-
-    def ask(self, request: Request) -> Reply:
-        if request.operation == self.operation:
-            self.requests.append(request)
-            raise GivenUp
-        return Reply("answer", request.reference_answer())
-
-    def reset(self) -> None:
-        return None
-
-
-def first_request(check: Check) -> Request:
-    target = FirstRequest(check.operation)
-    with suppress(GivenUp):
-        check.run(target, Profile())
-    return target.requests[0]

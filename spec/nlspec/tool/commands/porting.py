@@ -13,7 +13,7 @@ from nlspec.tool.check.reports.findings import example_text
 from nlspec.tool.check.starters import starter
 from nlspec.tool.check.targets import server
 from nlspec.tool.core import pages
-from nlspec.tool.core.checks import Check
+from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import grid, plain, wrapped
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, make_folder, write
@@ -72,8 +72,11 @@ def show(options: Namespace) -> None:
     if options.name is None:
         print(index_text())
         return
-    chosen = suite.select(suite.own_checks(), [options.name], strict=True)
-    for name in suite.resolve([options.name], chosen):
+    # A generated check has no text of its own, so its rule is shown.
+    generated = {x.id: x.rule for x in suite.all_checks() if x.kind not in ("case", "law")}
+    names = [generated.get(x, x) for x in sorted(suite.resolve([options.name], suite.all_checks()))]
+    chosen = suite.select(suite.own_checks(), names, strict=True)
+    for name in names:
         if name in OPERATIONS:
             operation = OPERATIONS[name]
             print(f"{operation.signature} -> {describe(operation.answer)}\n{operation.purpose}\n")
@@ -121,9 +124,14 @@ def indented(text: str) -> str:
 
 
 def cases(options: Namespace) -> None:
-    """Run `nlspec cases`. Each line is also a request, so it can be piped to an implementation."""
-    for case in suite.select(pages.cases(), options.only, options.strict):
-        for step, call in enumerate(case.calls):
+    """Run `nlspec cases`. Each line is also a request, so it can be piped to an implementation.
+
+    A check that is no worked case is printed only if its id is given, since it has many calls.
+    """
+    named = suite.resolve(options.only, suite.all_checks())
+    selected = suite.select(suite.all_checks(), options.only, options.strict)
+    for case in (each for each in selected if each.kind == "case" or each.id in named):
+        for step, call in enumerate(calls_of(case)):
             about = {
                 "jsonrpc": "2.0",
                 "id": case.id,

@@ -180,3 +180,26 @@ def in_batches(calls: Iterable[Call]) -> Iterator[list[Call]]:
     while batch := list(islice(remaining, size)):
         yield batch
         size = min(2 * size, LARGEST_BATCH)
+
+
+class Listener(Target):
+    """The reference as a target, which keeps every call that it is asked."""
+
+    def __init__(self) -> None:
+        self.calls: list[Call] = []
+
+    def ask(self, request: Request) -> Reply:
+        self.calls.append(Call(request, request.reference_answer()))
+        return Reply("answer", self.calls[-1].expected)
+
+    def reset(self) -> None:
+        return None
+
+
+def calls_of(check: Check) -> list[Call]:
+    """List the calls that any check makes of a right target, at the default seed."""
+    if check.calls:
+        return list(check.calls)
+    listener = Listener()
+    check.run(listener, Profile())
+    return listener.calls
