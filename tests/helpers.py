@@ -110,19 +110,21 @@ class Repository:
         return save(self.path / name, text)
 
     def pytest(self, *arguments):
-        """Run pytest. `.outcomes` has each test's outcome by the last part of its node id."""
+        """Run pytest. `.outcomes` and the failures' `.messages` are by the end of a node id."""
         words = ["-q", "-ra", *map(str, arguments)]
         done = self.pytester.runpytest_inprocess(*words, no_reraise_ctrlc=True)
         done.returncode, done.text = done.ret, "\n".join([*done.outlines, *done.errlines])
         assert "Traceback (most recent call last)" not in done.text, done.text
         assert "INTERNALERROR" not in done.text, done.text
-        done.outcomes = {}
+        done.outcomes, done.messages = {}, {}
         reports = getattr(done.reprec, "getreports", lambda name: [])  # if it got as far as that
         for report in reports("pytest_runtest_logreport"):
             if report.when == "call" or not report.passed:
                 name = re.sub(r"^[^[]*::(\w+\[)?|\]$", "", report.nodeid)
                 is_xfail = hasattr(report, "wasxfail") and report.skipped
                 done.outcomes[name] = "xfailed" if is_xfail else report.outcome
+                if report.failed:
+                    done.messages[name] = report.longreprtext
         return done
 
     def plugin(self, *arguments):
@@ -130,8 +132,11 @@ class Repository:
 
     def spec(self, arguments, *flags, imports="import mine"):
         """Run the three lines, with these arguments for `parametrize_with_checks`."""
-        self.save("test_mine.py", THREE_LINES.format(imports=imports, arguments=arguments))
+        self.write_spec(arguments, imports)
         return self.pytest(*flags)
+
+    def write_spec(self, arguments, imports):
+        return self.save("test_mine.py", THREE_LINES.format(imports=imports, arguments=arguments))
 
 
 THREE_LINES = """\

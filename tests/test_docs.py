@@ -1,8 +1,8 @@
 """The docs cannot drift: their commands are run, and their generated tables are made again.
 
 A `console` block is run, and each line of its output but `...` must appear, in order. A block whose
-first line is a comment with a file's name is saved under it first, and a `diff` block is applied to
-the file that it names. `sh` blocks are the long ones.
+first line is a comment with a file's name is saved under it first, or with `# in NAME` added to its
+end. A `diff` block is applied to the file that it names. `sh` blocks are the long ones.
 """
 
 import doctest
@@ -15,7 +15,7 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.commands.arguments import parser
 
 from .generated import PAGES, QUICK, require_current, written
-from .helpers import ROOT, edit, needs_node, nlspec, run
+from .helpers import ROOT, edit, needs_node, nlspec, run, save
 
 BLOCK = re.compile(r"^(```+)(\w+)\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
 
@@ -45,9 +45,14 @@ def run_line(command, folder, own_source):
 )
 def test_a_pages_commands_print_what_it_shows(page, clone):
     own_source = page.name == "extending.md"
+    if page.name == "tutorial.md":  # it starts from an empty folder
+        clone = clone.with_name("empty")
+        clone.mkdir()
     for _, language, text in BLOCK.findall(page.read_text("utf-8")):
         if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
             (clone / name[1]).write_text(text, encoding="utf-8")
+        if name := re.match(r"# in (\S+\.py)\n", text):
+            save(clone / name[1], f"{(clone / name[1]).read_text('utf-8')}\n{text}")
         if name := re.match(r"<!-- (\S+\.md) -->\n", text):
             (clone / name[1]).write_text(text[name.end() :], encoding="utf-8")
         if language == "diff":

@@ -244,10 +244,10 @@ def test_a_tie_is_asked_so_often_that_one_slip_in_ten_seldom_gets_through():
     run = runner_for(Counting())
     by_id = {check.id: check for check in all_checks()}
     run.perform(by_id["NL68.most-tokens/asked-again"])
-    asked = processes.pop()
+    [asked] = processes
     assert 0.9 ** min(asked[tie.params] for tie in ties_of(Variant("document_kind"))) < 1 / 1000
     run.perform(by_id["NL68.most-tokens/ties-in-fresh-processes"])
-    assert 0.9 ** sum(bool(asked) for asked in processes) < 1 / 1000
+    assert 0.9 ** sum(bool(asked) for asked in processes[1:]) < 1 / 1000
 
 
 def test_a_vote_cached_by_its_sorted_phrases_is_state_and_no_known_mistake(tmp_path):

@@ -1,8 +1,12 @@
 """Right code is not failed for its form."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.compare import same
+from nlspec.tool.core.requests import Request
 
 from .helpers import check, save
 
@@ -10,6 +14,9 @@ BALANCED = "def balanced(p, r):\n    return 2 * p * r / (p + r) if p + r else 0\
 FORMS = {
     "other names": {"impl.py": BALANCED},
     "by position only": {"impl.py": BALANCED.replace("(p, r):", "(p, r, /):")},
+    "other names, under a decorator": {
+        "impl.py": f"@(lambda f: lambda *args, **named: f(*args, **named))\n{BALANCED}"
+    },
     "siblings with standard names": {
         "impl.py": "from tokenize import balanced\nfrom numbers import MINE",
         "tokenize.py": BALANCED,
@@ -143,3 +150,89 @@ def test_numpys_answers_count_as_what_they_are_and_hide_no_fault(tmp_path):
     operations = check(tmp_path, "impl.py", "--quick").report["operations"]
     assert [name for name in operations if operations[name] == "fail"] == ["gold_labels"]
     assert list(operations.values()).count("pass") == 6
+
+
+OWN_TYPES = """
+    import dataclasses, types, typing
+    import nlref
+
+    class Sides(typing.NamedTuple):
+        recall: float
+        precision: float
+
+    class Span(typing.NamedTuple):
+        start: int
+        end: int
+        label: str
+
+    @dataclasses.dataclass(slots=True)
+    class Scores:
+        precision: float
+        recall: float
+        unused: object = iter(int, 1)
+
+        @property
+        def balanced(self):
+            return nlref.balanced(self.precision, self.recall)
+
+    Note = dataclasses.make_dataclass("Note", ["kind", "phrases", "text", "summary"])
+
+    def tokenize(text):
+        yield from nlref.tokenize(text)
+    def overlap(**arguments):
+        return Sides(**nlref.overlap(**arguments))
+    def random_stream(key, count):
+        yield from nlref.random_stream(key, count)
+    def corpus(fiction):
+        drawn = nlref.corpus(fiction).items()
+        notes = lambda each: (Note(**x | {"phrases": iter(x["phrases"])}) for x in each)
+        return types.MappingProxyType({part: notes(each) for part, each in drawn})
+    def label_tokens(**arguments):
+        return map(iter, nlref.label_tokens(**arguments))
+    def spans(labels):
+        return {Span(*span): None for span in nlref.spans(labels)}.keys()
+    def entity_scores(**arguments):
+        scores = nlref.entity_scores(**arguments)
+        return Scores(scores["precision"], scores["recall"])
+"""
+
+
+def test_pythons_own_types_stand_for_objects_and_lists_by_the_shape(repo):
+    """Under `strict`, since a generator refuses only once it is read."""
+    repo.save("mine.py", OWN_TYPES)
+    operations = check(repo.path, "mine.py", "--quick", "--strict").report["operations"]
+    assert (list(operations.values()).count("pass"), "fail" in operations.values()) == (7, False)
+    longest = "NL56.stream-start/many-items"
+    assert (
+        repo.spec(
+            f"mine, only='overlap,spans,{longest}'", "-k", "NL60.every or NL67.span-form or NL56"
+        ).returncode
+        == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("operation", "answer", "said"),
+    [
+        ("tokenize", "itertools.repeat('a')", "the repeat in its answer seems endless"),
+        ("spans", "(itertools.count() for _ in itertools.count())", "seems endless"),
+        ("random_stream", "itertools.count()", "seems endless"),
+        ("tokenize", "text", "answered in the wrong shape"),
+        ("tokenize", "dict.fromkeys(text.split())", "answered in the wrong shape"),
+        ("overlap", "1, 1", "answered in the wrong shape"),
+    ],
+)
+def test_an_endless_iterable_a_string_and_a_mapping_are_no_list(repo, operation, answer, said):
+    repo.save(
+        "mine.py", f"import itertools\ndef {operation}(text='', **rest):\n    return {answer}"
+    )
+    done = repo.spec(f"mine, only={operation!r}, quick=True", "-x")
+    assert (done.returncode, said in " ".join(done.text.split())) == (1, True), done.text
+
+
+@pytest.mark.parametrize("parameters", ["precision, recall", "**named"])
+def test_a_function_whose_own_body_misnames_an_argument_is_called_once(parameters):
+    names = {"calls": []}
+    exec(f"def balanced({parameters}):\n    calls.append(1)\n    (lambda: 0)(digits=4)", names)
+    reply = Module(SimpleNamespace(**names)).ask(Request.of("balanced", 1, 1))
+    assert (names["calls"], "keyword argument 'digits'" in reply.value) == ([1], True)

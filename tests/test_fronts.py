@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from nlspec.tool.check.flags import CHECK_FLAGS, field_of
+from nlspec.tool.check.generated import tie_checks
 from nlspec.tool.check.suite import all_checks
 
 from .helpers import ROOT, check, command_for, edit, nlspec, run, save
@@ -252,6 +253,7 @@ def test_a_quick_verdict_says_that_it_is_quick(tmp_path, repo):
     done = check(tmp_path, "nlref", "--quick")
     assert done.stdout.startswith("conforms: nlref, on the worked cases and the tables alone")
     tables = [check for check in all_checks() if check.name == "tables-published"]
-    assert done.report["quick"] and len(done.report["checks"]) == len(required_cases() + tables)
+    assert done.report["quick"]
+    assert set(done.report["checks"]) == {x.id for x in required_cases() + tables} | tie_checks()
     done = repo.plugin("--impl=nlref", "--quick", "--only=NL60")
     assert "Verdict on the selected worked cases and tables alone: conforms" in done.text

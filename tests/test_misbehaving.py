@@ -133,7 +133,7 @@ def test_a_program_that_does_not_start(tmp_path, target, message):
         ("import os; os._exit(0)", "exited with status 0"),
         ("raise SystemExit(0)", "SystemExit: 0"),
         ("return labels[99]", "IndexError: list index out of range (impl.py, line 2)"),
-        ("return {1}", "builtins.set"),
+        ("return [range]", "builtins.type"),
     ],
 )
 @pytest.mark.slow
@@ -141,6 +141,28 @@ def test_a_python_function_is_contained(tmp_path, body, message):
     save(tmp_path / "impl.py", f"def spans(labels):\n    {body}\n")
     done = check(tmp_path, "impl.py", "--only=spans", "--quick", "--timeout=1")
     assert (done.returncode, message in done.stdout) == (1, True), done.text
+
+
+LOOPING = """\
+def spans(labels):
+    return walk(labels)
+def walk(labels):
+    place = 0
+    while place <= len(labels):
+        for label in labels:
+            print(label)
+"""
+
+
+@pytest.mark.slow
+def test_an_endless_loop_is_shown_at_its_line_and_called_a_time_out(tmp_path):
+    save(tmp_path / "döngü.py", LOOPING)
+    flags = "--only=NL67.span-form/left-to-right", "--timeout=0.4", "--csv=class.csv"
+    done = check(tmp_path, "döngü.py", *flags)
+    assert "where     walk at döngü.py:5; see also spans (line 2)" in done.stdout
+    assert "Does a loop never end?" in done.stdout and "flush" not in done.stdout
+    assert done.report["findings"][0]["where"]["line"] == 5
+    assert "spans timed out" in (tmp_path / "class.csv").read_text("utf-8")
 
 
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -107,9 +108,9 @@ def test_a_failure_shows_rule_call_answers_and_place(repo):
     assert done.returncode == 1
     for part in (
         "Each distinct n-gram matches",
-        'overlap(candidate="su su", reference="su", n=1)',
-        '{"precision": 0.5, "recall": 1}',
-        '{"precision": 1.0, "recall": 2.0}',
+        'overlap(candidate="su su su", reference="su yok", n=1)',
+        '{"precision": 0.3333333333333333, "recall": 0.5}',
+        '{"precision": 1.0, "recall": 1.5}',
         "at result.precision",
         f"(NL60.md:{line_of('repeating-a-word-buys-nothing')})",
         "unclipped-counts",
@@ -179,6 +180,20 @@ def test_a_target_cannot_end_the_run_as_a_pass(repo, flags):
     repo.save("mine.py", "import os\ndef spans(labels):\n    os._exit(0)\n")
     done = repo.plugin("--impl=mine.py", "--only=NL67.span-form/empty-row", *flags)
     assert (done.returncode, status(done, "NL67")) == (1, "fail")
+
+
+@pytest.mark.parametrize("is_measuring", [False, True])
+def test_coverage_brings_a_target_into_the_process_only_if_it_is_on(
+    repo, monkeypatch, is_measuring
+):
+    """pytest-cov imports it as soon as it is installed."""
+    coverage = SimpleNamespace(Coverage=SimpleNamespace(current=lambda: is_measuring or None))
+    monkeypatch.setitem(sys.modules, "coverage", coverage)
+    repo.save(
+        "mine.py", f"import os\nspans = lambda labels: [] if os.getpid() == {os.getpid()} else 0"
+    )
+    done = repo.plugin("--impl=mine.py", "--only=NL67.span-form/empty-row")
+    assert done.returncode == (0 if is_measuring else 1)
 
 
 OWN_TESTS = "def test_right():\n    pass\ndef test_wrong():\n    assert 1 == 2\n"

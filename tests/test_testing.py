@@ -63,28 +63,11 @@ def test_a_failure_shows_the_finding_and_a_command_that_runs_as_printed(repo, mo
     repo.save("my tests/test_it.py", THREE_LINES.format(imports="", arguments=f"'mine.py', {FEW}"))
     monkeypatch.chdir("work")
     done = repo.pytest("../my tests")
-    assert done.text.count("these answers match: n-grams counted without") >= len(failed(done)) > 1
+    assert done.text.count("these answers match: n-grams counted without") == 1 < len(failed(done))
     assert "where     overlap at mine.py:5" in done.text
     again = run("sh", "-c", re.search("repeat +(.*)", done.text)[1])
     assert f"test_spec[{FIRST}]" in again.stdout
     assert " 1 failed in" in again.stdout
-
-
-def test_a_failure_that_follows_from_another_points_to_it(repo):
-    repo.save(
-        "mine.py",
-        """
-        import nlref
-        def tokenize(text):
-            return text.split()
-        def overlap(candidate, reference, n):
-            texts = candidate, reference
-            hidden = (" ".join(word.encode().hex() for word in tokenize(text)) for text in texts)
-            return nlref.overlap(*hidden, n)
-        """,
-    )
-    done = repo.spec("mine, only='tokenize,overlap', quick=True")
-    assert re.search(r"overlap gave a wrong answer.*see first NL59\.", done.text, re.DOTALL)
 
 
 def test_pytests_selections_and_reports_work(repo):
@@ -157,19 +140,35 @@ def test_one_missing_procedure_does_not_hide_a_wrong_one_whatever_is_selected(re
     assert list(done.outcomes.values()) == ["skipped", "failed"]
 
 
-def test_ties_are_tried_afresh_in_a_file_and_never_pass_in_this_process(repo):
-    repo.save(
-        "mine.py",
-        """
-        def document_kind(labels, fallback):
-            marks = [label for label in labels if label != "none"]
-            return max(set(marks), key=marks.count, default=fallback)
-        """,
-    )
-    assert repo.spec(f"'mine.py', only={TIES!r}").outcomes == {TIES: "failed"}
-    done = repo.spec("nlref, only='document_kind'", "-k", "fresh", imports="import nlref")
-    assert done.outcomes == {TIES: "skipped"}
-    assert "cannot be started afresh" in done.text
+@pytest.mark.parametrize(
+    ("target", "source", "outcome", "said"),
+    [
+        ("mine", "from nlref import *", "passed", "conforms"),
+        ("mine", "from helper import *", "passed", "conforms"),
+        (
+            "mine",
+            "from nlref import *\nassert 'pytest' in sys.modules",
+            "skipped",
+            "its file alone",
+        ),
+        ("mine", "if 'pytest' in sys.modules: from nlref import *", "skipped", "its file alone"),
+        ("mine.Scorer", "class Scorer: from nlref import document_kind", "skipped", "an object"),
+    ],
+    ids=["module", "pytest's path", "does not load", "set up by pytest", "object"],
+)
+def test_a_module_is_restarted_from_its_file(repo, monkeypatch, target, source, outcome, said):
+    monkeypatch.setattr("nlspec.tool.check.restarts.REPEATS", 2)
+    repo.save("lib/helper.py", "from nlref import *")
+    repo.save("mine.py", f"import sys\n{source}")
+    done = repo.spec(f"{target}, only={TIES!r}", "-o", "pythonpath=lib")
+    assert (done.outcomes, said in done.text) == ({TIES: outcome}, True)
+
+
+def test_a_target_that_does_not_load_says_why_once(repo):
+    repo.save("mine.py", "import absent")
+    first, *later = repo.spec(f"'mine.py', {FEW}", imports="").messages.values()
+    assert "No module named 'absent'" in first
+    assert later and not any("\n" in message for message in later)
 
 
 def test_a_target_cannot_end_the_run_as_a_pass(repo):

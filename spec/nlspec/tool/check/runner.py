@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from inspect import ismodule
@@ -132,18 +133,12 @@ class Runner:
         """Run a check of restarts on the file of a module, if the file alone gives answers."""
         if not self.from_file:
             return Result(check, "not-run", reason=NO_FILE)
-        apart = self.result_from_file(check)
-        if apart and (apart.status == "pass" or (apart.wrong and apart.wrong.at)):
-            return apart
+        with suppress(UserError):  # it does not load
+            there = self.from_file.result_of(check)
+            if there.status == "pass" or (there.wrong and there.wrong.at):
+                return there
         here = run_check(check, self.recorder, self.options.profile)
         return Result(check, "not-run", reason=NOT_FROM_ITS_FILE) if here.status == "pass" else here
-
-    def result_from_file(self, check: Check) -> Result | None:
-        """Return a check's result on the module's file, or None if that does not load."""
-        try:
-            return self.from_file.result_of(check) if self.from_file else None
-        except UserError:
-            return None
 
     # Known failures
 

@@ -36,7 +36,10 @@ class CallingFile:
     def place_for(self, name: str | os.PathLike[str]) -> Path:
         """Find a file that is to be written. A new one goes beside the test file, if it can."""
         found, beside = self.find(name), self.path.parent / name
-        return found.absolute() if found.exists() or not beside.parent.is_dir() else beside
+        return found if found.exists() or not beside.parent.is_dir() else self.from_here(beside)
+
+    def from_here(self, path: Path) -> Path:
+        return path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
 
     def repeat_command(self, running: Check | None = None, check: Check | None = None) -> str:
         """Return a command that runs the current test again, from where pytest was started.
@@ -50,9 +53,7 @@ class CallingFile:
             name = name.replace(running.id, check.id) if check else name.partition("[")[0]
         # A node id starts from pytest's root, which is some folder above the test file.
         found = (folder / file for folder in self.path.parents)
-        path = next((path for path in found if path.is_file()), self.path)
-        if path.is_relative_to(self.folder):
-            path = path.relative_to(self.folder)
+        path = self.from_here(next((path for path in found if path.is_file()), self.path))
         # `-m` puts the current folder on the path, which the user's imports may need.
         is_on_path = Path(shutil.which("python") or "").parent == Path(sys.executable).parent
         python = "python" if is_on_path else sys.executable

@@ -2,16 +2,17 @@
 
 import io
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
 from nlspec.tool.check.diagnosis.causes import precedence, variant_of
-from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
+from nlspec.tool.check.diagnosis.diagnosis import Diagnosis, Part
 from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.check.reports.findings import failure_line, failure_text, field, finding_text
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.checks import Check
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import note_of
 
 from .records import FirstFailures, Record
@@ -76,13 +77,13 @@ class Failures:
 
         A file can be started afresh and timed, so its findings are those of the command.
         """
-        from_file, there = self.runner.from_file, self.runner.result_from_file(result.check)
-        if from_file and there and result.wrong:
-            if there.wrong and there.wrong.actual == result.wrong.actual:
-                return from_file.diagnosis
-            findings = from_file.diagnosis.findings_in(variant_of(result.check, result.wrong))
-            if any(each.determinism.outcome != "deterministic" for each in findings):
-                return from_file.diagnosis
+        if from_file := self.runner.from_file:
+            with suppress(UserError):  # it does not load
+                findings = from_file.diagnosis.findings_of(Part.of(result.check))
+                there = from_file.result_of(result.check).wrong
+                is_alike = there and result.wrong and there.actual == result.wrong.actual
+                if is_alike or any(x.determinism.outcome != "deterministic" for x in findings):
+                    return from_file.diagnosis
         return self.runner.diagnosis
 
     def whole_text(self, result: Result, findings: list[Finding], record: Record) -> str:

@@ -61,7 +61,7 @@ class ProofSession(Session):
         runner = Runner(replace(options, only=()), cases(), inquiring=False)
         own = [check for check in self.selected if check.kind == "case"]
         super().__init__(config, runner, own, runnable(["pytest", *options.profile.flags]))
-        self.summary.is_shown = False
+        self.summary.shows_pages = False
         self.only = suite.resolve(options.only, suite.own_checks())
         self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test
         self.shown = ProofRecord()
@@ -133,7 +133,7 @@ class ProofSession(Session):
         by_note = {n: [status for rule, status in outcomes if note_of(rule) == n] for n in pages()}
         outcome = verdict(status for _, status in outcomes)
         blocks = proof_blocks(self.shown, verbose=self.config.option.verbose > 0)
-        for tally in self.summary.tallies.values():
+        if tally := self.summary.of_pages:
             blocks += terminal.look_first_text(tally.look_first)
         if self.shown.corrections or self.shown.retractions:
             blocks.append(self.offered_patch())

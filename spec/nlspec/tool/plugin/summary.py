@@ -137,7 +137,7 @@ class Summary:
         self.numbers: dict[CheckTests, int] = {}  # of each runner's tests, alike in every worker
         self.tallies: dict[int, Tally] = {}
         self.remarks: list[str] = []  # on the files of known failures
-        self.is_shown = True  # the proof has an ending of its own
+        self.shows_pages = True  # the proof has an ending of its own
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Summary":
@@ -148,6 +148,12 @@ class Summary:
             config.pluginmanager.register(summary, NAME)
         assert isinstance(summary, cls)
         return summary
+
+    @property
+    def of_pages(self) -> Tally | None:
+        """The tally of the proof or of `--impl`, whose tests are collected from the pages."""
+        tallies = self.tallies.values()
+        return next((x for x in tallies if ".md::" in next(iter(x.settings.selected))), None)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
@@ -203,7 +209,7 @@ class Summary:
         if hasattr(self.config, "workerinput") or not self.config.getoption(WRITE_KNOWN, False):
             return
         writing = [tally for tally in self.tallies.values() if tally.settings.write_known]
-        if not writing:
+        if self.tallies and not writing:
             self.remarks.append(f'{WRITE_KNOWN} had no file to write. Name one: known="known.txt".')
         for tally in writing:
             try:
@@ -221,11 +227,11 @@ class Summary:
     ) -> Generator[None, None, None]:
         """Print each target's summary, after pytest's own list of failures."""
         yield
-        if not self.is_shown or not self.tallies:
-            return
-        for _, tally in sorted(self.tallies.items()):
+        tallies = [tally for _, tally in sorted(self.tallies.items())]
+        tallies = [tally for tally in tallies if self.shows_pages or tally is not self.of_pages]
+        for tally in tallies:
             test = next(iter(tally.settings.selected)).partition("[")[0]
-            where = f", in {test}" if len(self.tallies) > 1 else ""
+            where = f", in {test}" if len(tallies) > 1 else ""
             terminalreporter.section(plain(f"nlspec: {tally.settings.target}{where}"))
             terminalreporter.write_line("\n\n".join(tally.blocks()))
         for remark in dict.fromkeys(self.remarks):

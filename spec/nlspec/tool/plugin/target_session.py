@@ -62,10 +62,10 @@ class TargetSession(Session):
             return
         if not (finished or stopped_early):
             return
-        tallies = self.summary.tallies.values()
-        self.has_run_no_check = not tallies
-        has_verdict = any(tally.report().verdict for tally in tallies)
-        if any(tally.trouble for tally in tallies) or not (has_verdict or session.testsfailed):
+        tally = self.summary.of_pages
+        self.has_run_no_check = not tally
+        has_verdict = tally and tally.report().verdict
+        if (tally and tally.trouble) or not (has_verdict or session.testsfailed):
             session.exitstatus = 2
         elif self.runner.unknown_entries() or stopped_early:
             session.exitstatus = 1

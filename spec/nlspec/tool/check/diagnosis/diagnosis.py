@@ -148,9 +148,6 @@ class Diagnosis:
 
     # Examining
 
-    def results(self, part: Part) -> list[Result]:
-        return [self.result_of(check) for check in self.checks if Part.of(check) == part]
-
     def examine_transport(self) -> None:
         """Look for faults of reading requests, which takes the results of all operations."""
         if not self.has_tested_transport:
@@ -160,10 +157,10 @@ class Diagnosis:
 
     def examine(self, part: Part) -> list[Finding]:
         """Run the stages of a diagnosis for one part, and leave no process running."""
-        if not any(result.wrong for result in self.results(part)):
-            return []
         cases = [self.result_of(check) for check in self.checks if check.kind == "case"]
-        results = self.results(part)
+        results = [self.result_of(check) for check in self.checks if Part.of(check) == part]
+        if not any(result.wrong for result in results):
+            return []
         if not self.has_tested_transport and transport_findings(cases + results, self.target):
             self.examine_transport()
         misread = {name for each in self.of_transport for name in each.broken.failed}
@@ -196,7 +193,8 @@ class Diagnosis:
 
 def is_its_own(finding: Finding) -> bool:
     """Tell whether a finding shows a fault of its variant's own, on valid input."""
-    return not finding.broken.check.strict and not finding.broken.inheritance.is_whole
+    broken = finding.broken
+    return not broken.check.strict and (finding.cause or not broken.inheritance.is_whole)
 
 
 def is_modelled(wrong: WrongReply, findings: list[Finding]) -> bool:

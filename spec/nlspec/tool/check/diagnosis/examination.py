@@ -6,6 +6,7 @@ from dataclasses import replace
 from nlspec.tool.check.results import Result
 from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.mistakes import Stateful
+from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import GivenUp
 
 from .blame import as_rule_of, blamed_rule, rule_of_state
@@ -40,7 +41,7 @@ def inquire(
     inquiries = []
     broken_rules = {x.check.rule for x in cases if x.wrong} | {each.rule for each in broken}
     passing = {x.check.operation for x in [*cases, *results] if x.status == "pass"}
-    for primary in causes:
+    for primary in primaries(broken, causes):
         hangs = any(each.wrong.timed_out for each in broken if each.variant == primary.variant)
         crashes = primary.wrong.reply_kind == "broken" and primary.check.operation not in passing
         if hangs or crashes:
@@ -48,10 +49,11 @@ def inquire(
         explanation = UNKNOWN
         with suppress(GivenUp, Flood):
             evidence = Evidence(lender.trials.target, primary, results)
-            explanation = explain(evidence, broken_rules, named, lender.lent(lender.ever_wrong))
+            borrowed = lender.lent(lender.below(primary.check.operation))
+            explanation = explain(evidence, broken_rules, named, borrowed)
         named += explanation.mistakes
         inquiry = Inquiry(primary, primary.rule, primary.wrong, explanation)
-        is_own = explanation.reason != "earlier faults"
+        is_own = primary in causes and explanation.reason != "earlier faults"
         if is_own and primary.inheritance.lower:  # a smaller input might show only the lower fault
             inquiry = replace(inquiry, hints=(mixed_hint(primary.inheritance),))
         elif is_own and not primary.check.strict:
@@ -67,6 +69,17 @@ def inquire(
             )
         inquiries.append(inquiry)
     return inquiries
+
+
+def primaries(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
+    """Pick the broken rule to start from, for each variant that is worth asking again.
+
+    One whose failed cases all follow from other operations may show a mistake in its other answers.
+    """
+    chosen: dict[Variant, BrokenRule] = {}
+    for each in [*causes, *(x for x in broken if x.is_worked_case)]:
+        chosen.setdefault(each.variant, each)
+    return [each for each in broken if each in chosen.values()]
 
 
 def mixed_hint(inheritance: Inheritance) -> str:

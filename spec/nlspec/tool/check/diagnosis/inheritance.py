@@ -41,9 +41,12 @@ class Lender:
 
     def __init__(self, trials: Trials, operations: set[str]) -> None:
         self.trials, self.operations = trials, operations
-        self.ever_wrong: set[str] = set()  # those that gave a wrong reply in some experiment
         self.wrongs: dict[str, WrongReply] = {}  # the first of each operation, in this experiment
         self.answer = lru_cache(maxsize=4096)(self.ask)
+
+    def below(self, operation: str) -> list[str]:
+        """List those of its operations that one uses, from the lowest."""
+        return [x for x in OPERATIONS if x in self.operations & OPERATIONS[operation].upstream]
 
     def lent(self, operations: Iterable[str]) -> Replacements:
         """Wrap some of the target's operations, as functions that can be put into the reference."""
@@ -66,15 +69,13 @@ class Lender:
         if not wrong:
             return OPERATIONS[operation].function(*args, **kwargs)
         self.wrongs.setdefault(operation, wrong)
-        self.ever_wrong.add(operation)
         if text is None:
             raise RuntimeError(wrong.actual)
         return json.loads(text)
 
     def inheritance(self, wrong: WrongReply) -> Inheritance:
         """Find the part that the lower operations have in a wrong reply."""
-        upstream = OPERATIONS[wrong.call.request.operation].upstream
-        below = [name for name in OPERATIONS if name in self.operations & upstream]
+        below = self.below(wrong.call.request.operation)
         if not below or wrong.reply_kind == "broken":
             return Inheritance()
         reply = self.trials.ask(wrong.call.request)

@@ -69,7 +69,8 @@ def causes_text(report: Report) -> list[str]:
         blocks.append(wrapped(f"Then: {'; '.join(others)}."))
     if rest := report.failures - len(causes):
         following = report.traced - len(causes)
-        blocks.append(f"Other failed checks: {rest}. Shown to follow from these: {following}.")
+        traced = f", of which experiments traced {following} to these" if following else ""
+        blocks.append(f"Other failed checks: {rest}{traced}.")
     return blocks
 
 
