@@ -95,6 +95,9 @@ class Runner:
         except UserError as error:
             self.trouble = str(error)
             raise
+        except BaseException:  # as from pytest-timeout, with a reply still to come
+            self.close()
+            raise
         return self.results[check]
 
     def result_without_running(self, check: Check) -> Result | None:

@@ -11,7 +11,7 @@ from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.check.reports.findings import failure_line, failure_text, field, finding_text
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.core.checks import Check
+from nlspec.tool.core.checks import Check, WrongReply
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import note_of
 
@@ -41,56 +41,49 @@ class Failures:
         record.is_slight = wrong.is_slight
         if self.runner.options.write_known or (known and known.expects(check) == "fails"):
             return failure_text(check, wrong, self.runner.source)
-        try:
-            # What a target in this process prints during the experiments would bury the finding.
-            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                return self.diagnosed(result, record)
-        finally:
-            self.runner.close()
+        # What a target in this process prints during the experiments would bury the finding.
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            return self.diagnosed(result, wrong, record)
 
-    def diagnosed(self, result: Result, record: Record) -> str:
+    def diagnosed(self, result: Result, wrong: WrongReply, record: Record) -> str:
         """Trace a failure to its causes. Show them if it is their first, and else return a line."""
-        check, wrong = result.check, result.wrong
-        assert wrong
-        # Asking again would cost a time-out, ours or pytest-timeout's, or only repeat a warning.
-        was_stopped = wrong.timed_out or not isinstance(wrong.exception, Exception | None)
-        is_asked_again = not (was_stopped or isinstance(wrong.exception, Warning))
-        diagnosis = self.diagnosis_for(result) if is_asked_again else self.runner.diagnosis
-        causes = diagnosis.causes_of(result) if is_asked_again else []
-        record.variant = str(variant_of(check, wrong))
+        check, variant = result.check, variant_of(result.check, wrong)
+        diagnosis, causes = self.runner.diagnosis, []
+        if is_worth_repeating(wrong):
+            diagnosis = self.diagnosis_for(check, wrong)
+            causes, home = diagnosis.causes_of(result), diagnosis.home_of(result)
+            record.blamed = home.rule if home else ""
+            record.look_first = ranked(causes or diagnosis.findings_in(variant))
+        record.variant = str(variant)
         record.causes = [finding.broken.check.id for finding in causes]
         record.line = failure_line(check, wrong, in_detail=not causes)
-        if is_asked_again:
-            record.blamed = getattr(diagnosis.home_of(result), "rule", "")
-            beside = causes or diagnosis.findings_in(variant_of(check, wrong))
-            record.look_first = ranked([finding for finding in beside if finding.cause])
         if line := self.shown.later_line(record):
             return line
         if not causes:  # it gets the finding that it would get as the only check of a run
-            inquiring = is_asked_again and diagnosis.inquiring
+            inquiring = diagnosis.inquiring and is_worth_repeating(wrong)
             causes = Diagnosis([check], lambda _: result, diagnosis.target, inquiring).findings()
         record.look_first = record.look_first or ranked(causes)
-        return self.whole_text(result, causes, record)
+        return self.whole_text(check, wrong, causes, record)
 
-    def diagnosis_for(self, result: Result) -> Diagnosis:
+    def diagnosis_for(self, check: Check, wrong: WrongReply) -> Diagnosis:
         """Return the diagnosis of a module's file if that fails alike, and else the target's own.
 
         A file can be started afresh and timed, so its findings are those of the command.
         """
         if from_file := self.runner.from_file:
             with suppress(UserError):  # it does not load
-                findings = from_file.diagnosis.findings_of(Part.of(result.check))
-                there = from_file.result_of(result.check).wrong
-                is_alike = there and result.wrong and there.actual == result.wrong.actual
+                findings = from_file.diagnosis.findings_of(Part.of(check))
+                there = from_file.result_of(check).wrong
+                is_alike = there and there.actual == wrong.actual
                 if is_alike or any(x.determinism.outcome != "deterministic" for x in findings):
                     return from_file.diagnosis
         return self.runner.diagnosis
 
-    def whole_text(self, result: Result, findings: list[Finding], record: Record) -> str:
+    def whole_text(
+        self, check: Check, wrong: WrongReply, findings: list[Finding], record: Record
+    ) -> str:
         """Write a failure's findings, after its own call if it is not their example."""
-        check, wrong, options = result.check, result.wrong, self.runner.options
-        assert wrong
-        blocks = []
+        options, blocks = self.runner.options, []
         if all(finding.broken.check != check for finding in findings):
             own = failure_text(check, wrong, self.runner.source, with_working=False)
             blocks.append(f"{own}\n{field('cause', 'An experiment traced this to what follows.')}")
@@ -108,6 +101,14 @@ class Failures:
         return "\n".join(lines)
 
 
+def is_worth_repeating(wrong: WrongReply) -> bool:
+    """Tell whether to ask again: not after a time-out, ours or pytest-timeout's, or a warning."""
+    was_stopped = wrong.timed_out or not isinstance(wrong.exception, Exception | None)
+    return not was_stopped and not isinstance(wrong.exception, Warning)
+
+
 def ranked(findings: list[Finding]) -> list[tuple[Any, str]]:
-    """List each finding's numbered note, after the key by which the command orders them."""
-    return [(precedence(finding.broken), note_of(finding.rule)) for finding in findings]
+    """List the numbered note of each cause, after the key by which the command orders them."""
+    return [
+        (precedence(finding.broken), note_of(finding.rule)) for finding in findings if finding.cause
+    ]

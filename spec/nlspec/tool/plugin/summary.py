@@ -164,7 +164,7 @@ class Summary:
         if test := check_test_of(item):
             data: dict[str, Any] = {}
             if test.tests not in self.numbers:
-                data["settings"] = asdict(self.introduce(test.tests, item.session.items))
+                data["settings"] = asdict(self.introduce(test.tests, [*item.session.items, item]))
             if report.when == "call" and test.record:
                 data["record"] = asdict(test.record)
                 if not report.failed:
