@@ -178,6 +178,40 @@ def test_a_module_that_keeps_state_gets_the_commands_finding(repo):
     done = repo.spec("mine, only='spans', quick=True")
     own = check(repo.path, "mine.py", "--only=spans", "--quick")
     assert findings_in(own.stdout)[0] in done.text and "it keeps state" in done.text
+    _, *later = done.messages.values()
+    assert all("Same cause as" in message for message in later) and len(later) > 10
+
+
+def test_a_misnamed_key_is_named_and_not_put_on_what_does_not_use_it(tmp_path):
+    source = """
+        import nlref
+        def entity_scores(**arguments):
+            scores = nlref.entity_scores(**arguments)
+            return {"f1": scores.pop("balanced"), **scores}
+        def baselines(**arguments):
+            return nlref.baselines(**arguments) | {"entity": 0.5}
+    """
+    save(tmp_path / "mine.py", source)
+    said = " ".join(
+        check(tmp_path, "mine.py", "--quick", "--only=NL67.hit,NL70.entity").text.split()
+    )
+    assert 'has no key "balanced". It has ["f1"]' in said and "NL70.entity: baselines" in said
+    assert "omitempty" not in said and "also wrong" not in said
+
+
+@pytest.mark.parametrize("stage", ["runner.run_check", "diagnosis.diagnosis.inquire"])
+def test_pytest_timeout_stops_a_check_or_a_diagnosis_without_a_traceback(repo, monkeypatch, stage):
+    monkeypatch.setattr(f"nlspec.tool.check.{stage}", lambda *_: pytest.fail("Timeout (>3.0s)"))
+    repo.save("mine.py", UNCLIPPED)
+    done = repo.spec("'mine.py', only='NL60.every-n/repeated-bigram'", imports="")
+    [message] = done.messages.values()
+    assert message.endswith("Timeout (>3.0s)") and "nlspec/tool" not in message
+    assert ("  differs  " in message, "checks: fails" in done.text) == ("inquire" in stage, True)
+
+
+def test_pytest_timeout_is_shown_at_the_line_that_it_stopped(repo):
+    repo.save("mine.py", "import pytest\ndef spans(labels):\n    pytest.fail('Timeout')")
+    assert "Timeout (mine.py, line 3)" in repo.spec("mine, only='NL67.span-form/empty-row'").text
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ from nlspec.tool.core.shapes import as_declared, shape_difference
 from .lesson_tables import spelt
 
 NO_FIGURE = (ArithmeticError, LookupError, TypeError, ValueError)  # from answers that do not fit
+IN_SENTENCES = ("first_phrase_content", "procedure_counts")  # and in no printed table
 SCORERS = {
     "token": ["gold_labels", "token_accuracy"],
     "entity": ["gold_labels", "entity_scores"],
@@ -145,7 +146,7 @@ class Cell:
     def text(self, path: CellPath) -> str:
         """Write the cell, with the right figure beside one that differs."""
         if self.lack:
-            return self.lack
+            return f"? ({self.lack})" if path[0] in IN_SENTENCES else self.lack
         value = float(self.value) if isinstance(self.right, float) else self.value
         own, right = spelt(path, value), spelt(path, self.right)
         if own == right and self.differs:  # it takes more digits to show

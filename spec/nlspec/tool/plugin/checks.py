@@ -102,6 +102,8 @@ class CheckTest:
             message = failures.of_wrong_reply(result, record) if result.wrong else ""
         except UserError as error:
             raise CheckFailed(failures.of_trouble(str(error), record)) from None
+        except pytest.fail.Exception as stopped:  # by pytest-timeout, as we waited for a process
+            raise CheckFailed(f"{self.operation} was stopped: {stopped}") from None
         self.conclude(result, message, record.unexpected)
 
     def conclude(self, result: Result, message: str, unexpected: str) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
+import pytest
+
 from nlspec.tool.check.diagnosis.causes import precedence, variant_of
-from nlspec.tool.check.diagnosis.diagnosis import Diagnosis, Part
+from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
 from nlspec.tool.check.diagnosis.findings import Finding
 from nlspec.tool.check.reports.findings import failure_line, failure_text, field, finding_text
 from nlspec.tool.check.results import Result
@@ -41,9 +43,15 @@ class Failures:
         record.is_slight = wrong.is_slight
         if self.runner.options.write_known or (known and known.expects(check) == "fails"):
             return failure_text(check, wrong, self.runner.source)
-        # What a target in this process prints during the experiments would bury the finding.
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            return self.diagnosed(result, wrong, record)
+        try:
+            # What a target in this process prints during the experiments would bury the finding.
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+                return self.diagnosed(result, wrong, record)
+        except pytest.fail.Exception as stopped:  # by pytest-timeout
+            self.shown.forget(record)
+            record.line = ""
+            hint = field("hint", f"Its diagnosis was cut short: {stopped}")
+            return f"{failure_text(check, wrong, self.runner.source)}\n{hint}"
 
     def diagnosed(self, result: Result, wrong: WrongReply, record: Record) -> str:
         """Trace a failure to its causes. Show them if it is their first, and else return a line."""
@@ -72,7 +80,7 @@ class Failures:
         """
         if from_file := self.runner.from_file:
             with suppress(UserError):  # it does not load
-                findings = from_file.diagnosis.findings_of(Part.of(check))
+                findings = from_file.diagnosis.findings_in(variant_of(check, wrong))
                 there = from_file.result_of(check).wrong
                 is_alike = there and there.actual == wrong.actual
                 if is_alike or any(x.determinism.outcome != "deterministic" for x in findings):
@@ -86,7 +94,9 @@ class Failures:
         options, blocks = self.runner.options, []
         if all(finding.broken.check != check for finding in findings):
             own = failure_text(check, wrong, self.runner.source, with_working=False)
-            blocks.append(f"{own}\n{field('cause', 'An experiment traced this to what follows.')}")
+            blocks.append(
+                f"{own}\n{field('cause', 'An experiment traced this failure to the one below.')}"
+            )
         for finding in findings:
             is_deterministic = finding.determinism.outcome == "deterministic"
             repeat = self.repeat(check, finding.broken.check if is_deterministic else None)

@@ -98,7 +98,7 @@ class Diagnosis:
         return self.causes[result.check]
 
     def trace(self, check: Check, wrong: WrongReply) -> list[Finding]:
-        """Find a failure's causes: in reading requests, in lower operations, or in a mistake."""
+        """Find a failure's causes: the reading of requests, lower operations, state or a mistake."""
         findings = self.findings_of(Part.of(check))
         own = [each for each in findings if each.cause and each.broken.check == check]
         if own := own or [each for each in self.of_transport if check.id in each.broken.failed]:
@@ -112,10 +112,16 @@ class Diagnosis:
                 causes += self.named_causes(below, wrong) or unnamed
             return list(dict.fromkeys(causes))
         variant = variant_of(check, wrong)
-        if check.kind == "case":  # a mistake is named only if it gives every case's answer
-            return self.named_causes([x for x in findings if x.broken.variant == variant], wrong)
-        findings = self.findings_in(variant)
-        return self.named_causes(findings, wrong) if is_modelled(wrong, findings) else []
+        if check.kind == "case":
+            findings = [each for each in findings if each.broken.variant == variant]
+        else:
+            findings = self.findings_in(variant)
+        if stateful := [x for x in findings if x.cause and x.determinism.outcome == "keeps state"]:
+            with Trials.of(self.target) as trials:  # is it right when it is asked first?
+                return stateful if trials.is_right(wrong.call) else []
+        # A mistake is named only if it gives the answers to all worked cases.
+        is_explained = check.kind == "case" or is_modelled(wrong, findings)
+        return self.named_causes(findings, wrong) if is_explained else []
 
     def named_causes(self, findings: list[Finding], wrong: WrongReply) -> list[Finding]:
         """List the findings whose known mistakes explain a variant's findings, and spoil a reply.

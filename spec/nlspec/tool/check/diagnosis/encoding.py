@@ -9,6 +9,7 @@ from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.compare import NOTHING, same
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.json_values import Described, is_number
+from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.paths import JsonPath, value_at
 
 FOR_SINGLES = "--tolerance=1e-6 (tolerance=1e-6 in nlspec.testing)"
@@ -44,7 +45,11 @@ def form_hint(wrong: WrongReply) -> str | None:
     path = wrong.at.path
     expected, actual = value_if_any(wrong.call.expected, path), wrong.at.actual
     if isinstance(actual, Described) and path and isinstance(path[-1], str):
-        return missing_key_hint(path[-1], expected, value_if_any(wrong.actual, path[:-1]))
+        steps = tuple(0 if isinstance(step, int) else step for step in path[:-1])
+        keys = value_at(OPERATIONS[wrong.call.request.operation].outline, steps)
+        holder = value_if_any(wrong.actual, path[:-1])
+        others = [key for key in holder if key not in keys] if isinstance(holder, dict) else []
+        return missing_key_hint(path[-1], expected, others)
     is_in_a_list = bool(path) and isinstance(path[-1], int)
     return (
         None if is_in_a_list and actual is None and expected != [] else type_hint(expected, actual)
@@ -59,15 +64,17 @@ def value_if_any(value: Any, path: JsonPath) -> Any:
         return NOTHING
 
 
-def missing_key_hint(key: str, expected: Any, holder: Any) -> str | None:
-    """Hint that a key is misspelt, or left out because its value is empty."""
+def missing_key_hint(key: str, expected: Any, others: list[str]) -> str | None:
+    """Hint that a key is one of the answer's `others`, or is left out as its value is empty."""
 
     def letters(name: str) -> str:
         return re.sub(r"[\W_]", "", name.lower())
 
-    for other in holder if isinstance(holder, dict) else ():
+    for other in others:
         if letters(other) == letters(key):
             return f'The answer has the key {show(other)}. Spell it "{key}": case matters.'
+    if others:
+        return f'The answer has no key "{key}". It has {show(others)}, which the contract lacks.'
     if not expected:
         return (
             f'The key "{key}" is missing, and its value would be {show(expected)}. Some JSON '

@@ -84,7 +84,8 @@ class Lender:
             singly = (self.experiment(wrong.call, reply, [name]) for name in below)
             found = next((each for each in singly if each.is_whole), found)
         if not found.is_whole:
-            return found
+            # If it answers where their replies stop the reference, it does not use them like that.
+            return Inheritance() if reply.kind == "answer" and not found.rest else found
         roots = [root for lower in found.lower for root in self.roots_of(lower)]
         return replace(found, lower=tuple(roots))
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Dict
 
 HERE = str(Path(__file__).parent)
+OF_PYTEST = ("_pytest.", "pytest_timeout")  # they raise a time-out inside the target's code
 LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line of its code stands
 
 # What the harness makes of a notebook or a lesson: its `code`, the `locations` of the code's
@@ -112,7 +113,8 @@ def describe(error: BaseException) -> str:
     step = error.__traceback__
     while step:
         file = step.tb_frame.f_code.co_filename
-        if not file.startswith(HERE) and "importlib" not in file:
+        is_pytests = str(step.tb_frame.f_globals.get("__name__")).startswith(OF_PYTEST)
+        if not file.startswith(HERE) and "importlib" not in file and not is_pytests:
             where = location(file, step.tb_lineno)
         step = step.tb_next
     if isinstance(error, SyntaxError):

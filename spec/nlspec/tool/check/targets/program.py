@@ -216,7 +216,8 @@ class Program(Target):
             cure = (
                 "Does it read a line at a time, and end and flush each reply? If slow: --timeout."
             )
-        message = f"gave no reply in {timeout:g} s. {cure}"
+        why = ", which includes time to start" if timeout > self.timeout else ""
+        message = f"gave no reply in {timeout:g} s{why}. {cure}"
         return Reply("broken", message, breakdown="timed out", stack=stack)
 
     def reset(self) -> None:
