@@ -98,7 +98,7 @@ class Diagnosis:
         return self.causes[result.check]
 
     def trace(self, check: Check, wrong: WrongReply) -> list[Finding]:
-        """Find a failure's causes: the reading of requests, lower operations, state or a mistake."""
+        """Find a failure's causes: how requests are read, lower operations, state, a mistake."""
         findings = self.findings_of(Part.of(check))
         own = [each for each in findings if each.cause and each.broken.check == check]
         if own := own or [each for each in self.of_transport if check.id in each.broken.failed]:
