@@ -229,6 +229,17 @@ def test_hash_order_fails_a_quick_check_and_the_finding_says_so(repo, seed, targ
     assert ("vary with the hash seed: PYTHONHASHSEED=1 gives" in said) == ("types" not in target)
 
 
+@pytest.mark.slow
+def test_the_two_hash_seeds_of_a_finding_differ_on_the_call_that_it_shows(tmp_path):
+    save(tmp_path / "mine.py", HASH_ORDER)
+    done = check(tmp_path, "mine.py", "--only=NL68.most-tokens/asked-again", PYTHONHASHSEED="0")
+    [finding] = done.report["findings"]
+    seeds = re.search(r"=(\d+) gives .* and (\d+) another", finding["hints"][0]).groups()
+    call = f"import mine; print(mine.document_kind(**{finding['params']}))"
+    answers = {run("python", "-c", call, cwd=tmp_path, PYTHONHASHSEED=x).stdout for x in seeds}
+    assert len(answers) == 2
+
+
 @pytest.mark.parametrize("name", sorted(tie_checks()))
 def test_no_fixed_order_of_names_passes_the_ties_of_a_quick_check(name):
     """Under any hash seed a set has such an order, so one name wins whichever comes first."""

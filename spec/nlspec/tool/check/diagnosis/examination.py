@@ -112,6 +112,9 @@ def experiment(
         reduction = reduced(primary.wrong, target, shrinking=not is_plain)
     elif verdict.outcome == "varies" and not primary.is_worked_case:
         reduction = Reduction(wrong_on_a_plain_tie(primary.variant, target) or primary.wrong)
+        if verdict.hash_seeds and reduction.wrong.call != primary.wrong.call:
+            seeds = determinism(reduction.wrong, (), target).hash_seeds  # of the call that is shown
+            verdict = replace(verdict, hash_seeds=seeds)
 
     if primary.is_worked_case or primary.check.kind == "law":
         rule = primary.rule
