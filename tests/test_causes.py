@@ -62,6 +62,7 @@ def test_a_first_draft_gets_the_commands_findings_once_each(repo, monkeypatch):
         ("random_stream,corpus", "NL56.stream-step", ("1013904233", "1013904223")),
     ],
 )
+@pytest.mark.slow
 def test_mending_a_cause_mends_every_failure_that_named_it(repo, only, first, mending):
     """In the draft, `overlap` and `corpus` each have a fault of their own too."""
     repo.save("mine.py", DRAFT)
@@ -73,6 +74,7 @@ def test_mending_a_cause_mends_every_failure_that_named_it(repo, only, first, me
     assert after.messages
 
 
+@pytest.mark.slow
 def test_an_unknown_fault_beside_a_lower_one_is_a_cause_of_its_own(tmp_path):
     odd = edited(DRAFT, ("summary = phrases[0]", "summary = phrases[0].title()"))
     save(tmp_path / "mine.py", odd)
@@ -107,6 +109,7 @@ ODD = "return [word[:3] for word in nlref.tokenize(text)]"
     ],
     ids=["unknown", "known", "its error", "no return", "own shape", "own error"],
 )
+@pytest.mark.slow
 def test_a_failure_names_a_lower_one_only_if_it_follows(repo, tokenize, overlap, answer, follows):
     repo.save("mine.py", LOWER.format(tokenize=tokenize, overlap=overlap, answer=answer))
     done = repo.spec("mine, only='tokenize,overlap', quick=True")
@@ -172,6 +175,7 @@ def test_a_module_that_was_changed_after_import_is_diagnosed_as_it_is(repo):
     assert "(unclipped-counts)" in repo.spec("mine, only='NL60', quick=True", imports=patched).text
 
 
+@pytest.mark.slow
 def test_a_module_that_keeps_state_gets_the_commands_finding(repo):
     source = "import nlref\ndef spans(labels, found=[]):\n    found += nlref.spans(labels)\n"
     repo.save("mine.py", f"{source}    return found")
@@ -182,6 +186,7 @@ def test_a_module_that_keeps_state_gets_the_commands_finding(repo):
     assert all("Same cause as" in message for message in later) and len(later) > 10
 
 
+@pytest.mark.slow
 def test_a_misnamed_key_is_named_and_not_put_on_what_does_not_use_it(tmp_path):
     source = """
         import nlref
@@ -268,6 +273,7 @@ def test_fresh_processes_get_other_hash_seeds_than_the_users(repo, monkeypatch):
     assert repo.spec(f"mine, only={TIES!r}").outcomes == {TIES: "failed"}
 
 
+@pytest.mark.slow
 def test_a_check_of_restarts_fails_beside_an_unrelated_failure_as_it_does_alone(tmp_path):
     source = """
         import os, nlref
