@@ -92,11 +92,8 @@ class CheckTest:
             result = run(self.check)
             if result.status == "not-implemented":
                 runner.require_an_answer()
-            record.status, record.reason, record.caveat = (
-                result.status,
-                result.reason,
-                result.caveat,
-            )
+            record.status, record.reason = result.status, result.reason
+            record.caveat = result.caveat
             record.unexpected = runner.unexpected_outcome(result) or ""
             record.uses_reference = bool(runner.program and runner.program.uses_reference)
             message = failures.of_wrong_reply(result, record) if result.wrong else ""
