@@ -112,7 +112,7 @@ ODD = "return [word[:3] for word in nlref.tokenize(text)]"
 @pytest.mark.slow
 def test_a_failure_names_a_lower_one_only_if_it_follows(repo, tokenize, overlap, answer, follows):
     repo.save("mine.py", LOWER.format(tokenize=tokenize, overlap=overlap, answer=answer))
-    done = repo.spec("mine, only='tokenize,overlap', quick=True")
+    done = repo.spec("mine, only='tokenize,overlap', quick=True", "-rN")
     upper = [text for text in done.messages.values() if re.match(r"(\S+: )?overlap ", text)]
     assert upper and {"Same cause" in x or "traced this" in x for x in upper} == {follows}
     assert len(findings_in(done.text)) == (1 if follows else 2)
