@@ -10,6 +10,7 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
 from nlspec.tool.check.generated import generated_checks
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.preparer import calls_for
 from nlspec.tool.check.results import Recorder, run_check
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.altered import AlteredReference
@@ -36,7 +37,7 @@ def runner_for(target, chosen=None, naming=True):
 
 def result_of(target, check):
     """A check by itself, with none of the others that a runner may ask first."""
-    return run_check(check, Recorder(target), Profile())
+    return run_check(check, calls_for(check, Profile()), Recorder(target), Profile())
 
 
 def examined(target, chosen, naming=True):

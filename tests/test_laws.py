@@ -1,6 +1,7 @@
 """The laws as hypothesis tests of the reference, and as checks of a target."""
 
 import re
+from dataclasses import replace
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -9,13 +10,13 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import nlref
-from nlspec.tool.check.laws import all_laws, check_law
+from nlspec.tool.check.laws import all_laws, law_checks
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.checks import Profile, WrongReply
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.laws import law
 
 from .helpers import ROOT, edit, run_pytest, save
+from .measures import result_of
 
 LAWS = "spec/nlspec/laws"
 
@@ -32,6 +33,11 @@ def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
     assert "Look first at NL60" in done.stdout
     assert re.search(r"> +assert matched <= min.*\nE +assert 2.0 <= \(1 \+ 1e-09\)", done.stdout)
     assert re.search(r"clipping_never_overcounts\(\n.*\n.*found=\['su', 'su'\]", done.stdout)
+
+
+def test_the_proof_refuses_to_run_with_no_assertions():
+    done = run_pytest("--only=NL60", "--assert=plain", PYTHONOPTIMIZE="1")
+    assert (done.returncode, "no law asserts" in done.text) == (2, True)
 
 
 def test_the_import_paths_of_the_released_recipes_work():
@@ -72,14 +78,19 @@ def one_token(impl, text):
 one_token.__test__ = False
 
 
-def test_an_explicit_example_is_sent_to_a_target():
+@pytest.fixture
+def own_check(monkeypatch):
+    monkeypatch.setattr("nlspec.tool.check.laws.all_laws", lambda: [one_token.law])
+    [check] = law_checks()
+    return replace(check, cache_key="")
+
+
+def test_an_explicit_example_is_sent_to_a_target(own_check):
     target = Module(SimpleNamespace(tokenize=lambda text: [text] * (1 + (text == "rare"))))
-    with pytest.raises(WrongReply) as raised:
-        check_law(one_token.law, target, Profile())
-    assert raised.value.call.request.arguments == {"text": "rare"}
+    assert result_of(target, own_check).wrong.call.request.arguments == {"text": "rare"}
 
 
-def test_a_reference_that_breaks_a_law_judges_no_target(monkeypatch):
+def test_a_reference_that_breaks_a_law_judges_no_target(own_check, monkeypatch):
     monkeypatch.setattr(nlref, "tokenize", lambda text: [])
     with pytest.raises(UserError, match="the reference itself breaks the law NL59"):
-        check_law(one_token.law, Module(nlref), Profile())
+        result_of(Module(nlref), own_check)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -9,13 +10,14 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
-from nlspec.tool.check import prepared
+from nlref.notes import Dice
+from nlspec.tool.check import prepared, preparer
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.protocol import is_right_as_written
 from nlspec.tool.core.requests import PreparedRequest
 
-from .helpers import check, edit, run, save
+from .helpers import SOURCE, check, edit, run, save, still_running
 
 ONLY = "NL59.balanced/every-small-input", "NL59.balanced/balanced-is-a-symmetric-low-mean"
 WRONG = SimpleNamespace(balanced=lambda precision, recall: (precision + recall) / 2 + 0.1)
@@ -23,10 +25,12 @@ WRONG = SimpleNamespace(balanced=lambda precision, recall: (precision + recall) 
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
+    """An empty cache, with a preparer of its own."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(prepared.platformdirs, "user_cache_path", lambda name, appauthor: root)
-    root = tmp_path / "cache/nlspec"
-    return root
+    monkeypatch.setattr(preparer, "PREPARERS", {})
+    yield tmp_path / "cache/nlspec"
+    for each in preparer.PREPARERS.values():
+        each.stop()
 
 
 def statuses(target, **options):
@@ -34,7 +38,7 @@ def statuses(target, **options):
 
 
 def entries(cache):
-    return sorted(cache.glob("*/*"))
+    return sorted(cache.glob("[!.]*/[!.]*"))
 
 
 def require_right_verdicts():
@@ -50,8 +54,9 @@ def test_a_second_run_makes_no_call_and_sends_the_same(cache, monkeypatch):
 
     first = asked()
     assert len(entries(cache)) == len(ONLY)
-    monkeypatch.setattr("nlspec.tool.check.generated.calls_along", lambda *_: 1 / 0)
-    monkeypatch.setattr("nlspec.tool.check.laws.reference_calls", lambda *_: 1 / 0)
+    monkeypatch.setattr(preparer, "preparer", lambda: 1 / 0)
+    monkeypatch.setattr("nlspec.tool.check.generated.right_answer", lambda *_: 1 / 0)
+    monkeypatch.setattr("nlspec.tool.check.laws.examples_of", lambda *_: 1 / 0)
     assert asked() == first
 
 
@@ -70,14 +75,14 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_entry_is_made_again(cache, damage):
+def test_a_damaged_entry_is_made_again(cache):
     statuses(nlref)
     one, other = entries(cache)
     whole = one.read_bytes()
-    one.write_bytes(DAMAGE[damage](whole, other.read_bytes()))
-    require_right_verdicts()
-    assert one.read_bytes() == whole
+    for name, damage in DAMAGE.items():
+        one.write_bytes(damage(whole, other.read_bytes()))
+        require_right_verdicts()
+        assert one.read_bytes() == whole, name
 
 
 def test_a_cache_that_cannot_be_written_changes_no_verdict(cache):
@@ -100,7 +105,7 @@ def test_old_folders_go_and_other_files_stay(cache):
         os.utime(old, (1000 - age, 1000 - age))
     mine = save(cache / "mine/notes.txt", "")
     statuses(nlref)
-    kept = {path.name for path in cache.iterdir()} - {prepared.cache_folder().name}
+    kept = {path.name for path in cache.iterdir()} - {prepared.SOURCES.digest}
     assert kept == {f"{0:032}", f"{1:032}", f"{2:032}", mine.parent.name}
 
 
@@ -123,17 +128,66 @@ def test_the_key_covers_every_file_of_the_spec_and_of_the_reference(monkeypatch)
     assert prepared.Sources().digest != prepared.SOURCES.digest
 
 
-def test_nothing_is_kept_from_a_run_during_which_a_file_changed(cache, monkeypatch):
+def test_nothing_is_kept_if_a_file_has_changed_since_the_start(cache, monkeypatch):
     monkeypatch.setattr(prepared.SOURCES, "stamps", [])
-    require_right_verdicts()
+    prepared.write_entry(prepared.entry_path("any"), [])
     assert entries(cache) == []
 
 
-def test_a_reference_that_is_patched_in_memory_spoils_no_later_run(monkeypatch):
+def test_a_patched_reference_reaches_neither_this_run_nor_a_later_one(monkeypatch):
+    """A method and a function's code are patched, and so the reference is a wrong target."""
+    only = "NL56.own-stream/every-small-input", ONLY[0]
+
+    def outcomes():
+        return [result.status for result in Runner(Options(nlref, only=only)).perform_all()]
+
     with monkeypatch.context() as patch:
+        patch.setattr(Dice, "happens", lambda self, chance: False)
         patch.setattr(nlref.balanced, "__code__", WRONG.balanced.__code__)
-        Runner(Options(nlref, only=ONLY[:1])).perform_all()
-    require_right_verdicts()
+        assert outcomes() == ["fail", "fail"]
+    assert outcomes() == ["pass", "pass"]
+
+
+def test_no_code_of_the_users_runs_in_the_preparer(cache, tmp_path, monkeypatch):
+    for name in ("sitecustomize", "hypothesis", "zlib", "yaml"):
+        save(tmp_path / f"mine/{name}.py", "import os\nos._exit(1)")
+    monkeypatch.syspath_prepend(tmp_path / "mine")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path / "mine"), SOURCE]))
+    monkeypatch.chdir(tmp_path / "mine")
+    statuses(nlref)
+    assert len(entries(cache)) == len(ONLY)
+
+
+@pytest.mark.slow
+def test_without_assertions_a_law_is_judged_or_is_not_run_and_no_later_run_suffers(tmp_path):
+    save(tmp_path / "impl.py", "def balanced(p, r):\n    return 0.5")
+
+    def law(target, *flags, **variables):
+        return check(tmp_path, target, "--only", ONLY[1], *flags, **variables)
+
+    assert law("impl.py", PYTHONOPTIMIZE="1").report["verdict"] == "fails"
+    assert law("nlref", PYTHONOPTIMIZE="1").report["verdict"] == "conforms"
+    unprepared = law("impl.py", "--seed=1", PYTHONOPTIMIZE="1")
+    assert (unprepared.returncode, "`python -O`" in unprepared.stderr) == (2, True)
+    assert law("impl.py").report["verdict"] == "fails"
+
+
+def test_upcoming_checks_are_prepared_while_the_first_runs(cache, monkeypatch):
+    monkeypatch.setattr(preparer, "cores", lambda: 2)
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
+    runner = Runner(Options(nlref, only=("NL59.balanced/perfect", *ONLY)))
+    runner.perform(runner.checks[0])
+    deadline = time.monotonic() + 60
+    while len(entries(cache)) < len(ONLY) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert all(map(prepared.read_entry, entries(cache))) and len(entries(cache)) == len(ONLY)
+
+
+def test_the_preparer_ends_when_its_input_does_as_after_a_kill():
+    statuses(nlref)
+    [started] = preparer.PREPARERS.values()
+    started.process.stdin.close()
+    assert still_running([started.process.pid], 10) == []
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,9 @@ from random import Random
 from nlref.fiction import Fiction
 from nlspec.tool.check.inputs.answers import right_answer
 from nlspec.tool.check.inputs.published import in_a_fiction
-from nlspec.tool.core.checks import Call, Check, Profile, make_calls
+from nlspec.tool.core.checks import Call, Check, Profile
 from nlspec.tool.core.operations import VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
-from nlspec.tool.core.requests import Target
 
 from .replays import recorded_tables
 from .suite import all_checks
@@ -25,16 +24,19 @@ def checks_for(fiction: Fiction) -> list[Check]:
     """
     table_calls = cache(lambda: recorded_tables(fiction)[1])
 
-    def replay_tables(variant: Variant, target: Target, profile: Profile) -> None:
-        make_calls(table_calls()[variant], target)
+    def of_tables(variant: Variant, profile: Profile) -> list[Call]:
+        return table_calls()[variant]
 
-    def send_notes(variant: Variant, target: Target, profile: Profile) -> None:
+    def of_notes(variant: Variant, profile: Profile) -> list[Call]:
         inputs = in_a_fiction(fiction, Random(profile.seed))
         requests = (request for test_input in inputs for request in test_input.requests(variant))
-        make_calls((Call(request, right_answer(request)) for request in requests), target)
+        return [Call(request, right_answer(request)) for request in requests]
 
-    runs = {}
+    own = {}
     for variant in VARIANTS:
-        for name, run in (("tables", replay_tables), ("notes-in-the", send_notes)):
-            runs[f"{main_rule(variant)}/{name}-published"] = partial(run, variant)
-    return [replace(check, run=runs.get(check.id, check.run)) for check in all_checks()]
+        for name, make_calls in (("tables", of_tables), ("notes-in-the", of_notes)):
+            own[f"{main_rule(variant)}/{name}-published"] = partial(make_calls, variant)
+    return [
+        replace(check, make_calls=own[check.id], cache_key="") if check.id in own else check
+        for check in all_checks()
+    ]

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from nlspec.tool.check.inputs.answers import right_answer
-from nlspec.tool.check.inputs.axes import AGAIN, AXES, MIXED, PUBLISHED_NOTES, Axis, ties_of
-from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile, make_calls
+from nlspec.tool.check.inputs.axes import (
+    AGAIN,
+    AXES,
+    MIXED,
+    PUBLISHED_NOTES,
+    Axis,
+    sample_of,
+    ties_of,
+)
+from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
-from nlspec.tool.core.requests import Target
-
-from .prepared import prepared
-
-
-def agrees_along(axis: Axis, variant: Variant, target: Target, profile: Profile) -> None:
-    """Put one axis's requests to one variant of a target."""
-    make = partial(calls_along, axis, variant, profile)
-    make_calls(prepared(f"{axis.name} {variant}", variant.operation, profile, make), target)
 
 
 def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call]:
@@ -39,12 +38,24 @@ def generated_checks() -> list[Check]:
             axis.name,
             variant.operation,
             "generated",
-            partial(agrees_along, axis, variant),
+            partial(calls_along, axis, variant),
+            cache_key=f"{axis.name} {variant}",
+            is_seeded=True,
         )
         for axis in [*AXES, PUBLISHED_NOTES]
         for variant in VARIANTS
         if axis.reaches(variant)
     ]
+
+
+def sample_check(variant: Variant) -> Check:
+    """Make a check of small requests from all axes, by which a diagnosis tells mistakes apart."""
+
+    def make_calls(profile: Profile) -> list[Call]:
+        return [Call(request, ANYTHING) for request in sample_of(variant)]
+
+    rule, key = main_rule(variant), f"sample {variant}"
+    return Check(rule, "sample", variant.operation, "generated", make_calls, cache_key=key)
 
 
 @cache

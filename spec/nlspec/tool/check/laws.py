@@ -1,5 +1,6 @@
 """Putting a law to a target: hypothesis makes the examples, and this finds the answer to blame."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial, wraps
 from types import SimpleNamespace
@@ -11,23 +12,19 @@ from hypothesis.internal.constants_ast import Constants
 
 import nlref
 from nlspec.tool.core.checks import (
-    WRONG_ANSWER,
     Call,
     Check,
     Missing,
     Profile,
     WrongReply,
     judge,
-    make_calls,
 )
 from nlspec.tool.core.discovery import modules_of
-from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS, Law
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.requests import Reply, Request, Target
 from nlspec.tool.core.shapes import has_shape
-
-from .prepared import prepared
 
 Example = dict[str, Any]  # the arguments that hypothesis drew for a law
 
@@ -47,7 +44,16 @@ def all_laws() -> list[Law]:
 def law_checks() -> list[Check]:
     """Make a check of each law."""
     return [
-        Check(law.rule, law.name, law.operation, "law", partial(check_law, law), (), law.statement)
+        Check(
+            law.rule,
+            law.name,
+            law.operation,
+            "law",
+            partial(reference_calls, law),
+            remark=law.statement,
+            cache_key=law.id,
+            is_seeded=True,
+        )
         for law in all_laws()
     ]
 
@@ -82,8 +88,10 @@ def examples_of(law: Law, profile: Profile) -> list[Example]:
     return examples
 
 
-def reference_calls(law: Law, profile: Profile) -> list[Call]:
-    """Run a law on the reference, and return each call that it makes, with its answer."""
+def reference_calls(law: Law, profile: Profile) -> Iterator[Call]:
+    """Run a law on the reference, and yield each call that it makes, with its answer."""
+    if not __debug__:
+        raise NotRun("a law's calls stand in `assert` statements, which `python -O` leaves out")
     calls = []
 
     def ask(*args: Any, **kwargs: Any) -> Any:
@@ -96,26 +104,22 @@ def reference_calls(law: Law, profile: Profile) -> list[Call]:
             f"the reference itself breaks the law {law.id}, so it cannot judge a target. "
             "Run `pytest spec/nlspec/laws` to see how."
         )
-    return calls
+    yield from calls
 
 
-def check_law(law: Law, target: Target, profile: Profile) -> None:
-    """Raise the wrong reply by which a target breaks a law, if it does.
+def require_the_law(check: Check, wrong: WrongReply, target: Target, profile: Profile) -> None:
+    """Run a law on a target that gave one of its calls a wrong answer. Raise if the law breaks.
 
-    A target that answers the law's calls as the reference does keeps the law, since the reference
-    does. Only one that answers otherwise needs the law's body run on it.
+    One that answers all those calls rightly keeps the law, since the reference does.
     """
-    calls = prepared(law.id, law.operation, profile, partial(reference_calls, law, profile))
-    try:
-        make_calls(calls, target)
-    except WrongReply as wrong:
-        if wrong.problem != WRONG_ANSWER:
-            raise
-        for example in examples_of(law, profile):
-            with suppress(Missing):
-                try_example(law, target, example)
-        if not judge(wrong.call, target.ask(wrong.call.request)):
-            raise  # its answers vary, so it kept the law only by luck
+    if not __debug__:  # the law would assert nothing
+        raise wrong
+    [law] = [each for each in all_laws() if each.id == check.id]
+    for example in examples_of(law, profile):
+        with suppress(Missing):
+            try_example(law, target, example)
+    if not judge(wrong.call, target.ask(wrong.call.request)):
+        raise wrong  # its answers vary, so it kept the law only by luck
 
 
 def try_example(law: Law, target: Target, example: Example) -> None:
@@ -130,8 +134,7 @@ def try_example(law: Law, target: Target, example: Example) -> None:
             raise NoAnswer
         return reply.value
 
-    # Under `python -O` a law asserts nothing, so there every answer is compared.
-    if holds(law, ask, example) and __debug__:
+    if holds(law, ask, example):
         return
     for request, reply in asked:  # if all are within the tolerance, only rounding broke the law
         if wrong := judge(Call(request, request.reference_answer()), reply):

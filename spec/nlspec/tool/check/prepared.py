@@ -1,7 +1,7 @@
-"""The calls of each check at the default seed, made once and kept in the user's cache folder.
+"""The cache: each check's calls at the default seed, in the user's cache folder.
 
 An entry is a compressed file with a line for each call. Its folder is named after all that the
-calls depend on, so it is never stale. If it cannot be read or written, the calls are made afresh.
+calls depend on, so it is never stale. Only the process that preparer.py starts writes one.
 """
 
 import hashlib
@@ -11,20 +11,18 @@ import platform
 import re
 import shutil
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from types import CodeType, FunctionType
 from typing import Any
 
 import platformdirs
 from pydantic_core import to_json
 
 import nlref
-from nlspec.tool.core.checks import ANYTHING, Call, Profile
-from nlspec.tool.core.discovery import modules_of
+from nlspec.tool.core.checks import ANYTHING, Call
 from nlspec.tool.core.files import replace_whole
 from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.requests import PreparedRequest, Request
@@ -62,63 +60,26 @@ class Sources:
         return [file.stat().st_mtime_ns for file in self.files]
 
     @cached_property
-    def digest(self) -> bytes:
+    def digest(self) -> str:
         """Hash the files' names and contents, and the versions of Python and of the libraries."""
         versions = [import_module(name).__version__ for name in LIBRARIES]
         digest = hashlib.sha256(repr([platform.python_version(), versions]).encode())
         for file in self.files:
             content = file.read_bytes()
             digest.update(f"{file.parent.name}/{file.name} {len(content)} ".encode() + content)
-        return digest.digest()
+        return digest.hexdigest()[:32]
 
     def have_changed(self) -> bool:
         return self.current_stamps() != self.stamps
 
 
 SOURCES = Sources()
-REFERENCE = [nlref, *modules_of("nlref")]
 
 
-def loaded_reference() -> tuple[tuple[str, Any], ...]:
-    """Return the reference's code and constants in memory, where a test may have patched them."""
-    held = [pair for module in REFERENCE for pair in vars(module).items()]
-    code = [(name, each.__code__) for name, each in held if type(each) is FunctionType]
-    constants = [(name, each) for name, each in held if name.isupper() and type(each) in (str, int)]
-    return (*code, *constants)
-
-
-@cache
-def key_for(reference: tuple[tuple[str, Any], ...]) -> str:
-    """Hash the sources with the reference in memory, wherever its files lie."""
-    digest = hashlib.sha256(SOURCES.digest)
-    for name, held in reference:
-        if isinstance(held, CodeType):
-            constants = [each for each in held.co_consts if isinstance(each, str | float | int)]
-            held = held.co_code, held.co_names, constants
-        digest.update(repr((name, held)).encode())
-    return digest.hexdigest()[:32]
-
-
-def cache_folder() -> Path:
-    """Return the folder for the entries of this very spec and reference."""
-    return platformdirs.user_cache_path("nlspec", appauthor=False) / key_for(loaded_reference())
-
-
-def prepared(
-    name: str, operation: str, profile: Profile, make: Callable[[], Iterable[Call]]
-) -> Iterable[Call]:
-    """Return the calls that `make` gives, which are kept under `name` under the default profile."""
-    if profile != Profile():
-        return make()
-    try:
-        path = cache_folder() / hashlib.sha256(name.encode()).hexdigest()[:32]
-    except (OSError, RuntimeError):  # a source has gone, or there is no home folder
-        return make()
-    lines = read_entry(path)
-    if lines is None:
-        lines = [as_line(call) for call in make()]
-        write_entry(path, lines)
-    return calls_in(lines, operation)
+def entry_path(key: str) -> Path:
+    """Return the file of an entry, in the folder for this very spec and reference."""
+    folder = platformdirs.user_cache_path("nlspec", appauthor=False) / SOURCES.digest
+    return folder / hashlib.sha256(key.encode()).hexdigest()[:32]
 
 
 def as_line(call: Call) -> bytes:
@@ -162,16 +123,16 @@ def read_entry(path: Path) -> list[bytes] | None:
     return lines if heading == heading_of(path) else None
 
 
-def write_entry(path: Path, lines: list[bytes]) -> None:
-    """Save an entry in one step, so that no other run reads half of it. Trouble is ignored."""
-    with suppress(OSError):
-        if SOURCES.have_changed():  # the lines may be of the old files or of the new
-            return
-        is_new = not path.parent.exists()
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        replace_whole(path, zlib.compress(b"\n".join([heading_of(path), *lines]), level=1))
-        if is_new:
-            remove_old_folders(path.parent.parent)
+def write_entry(path: Path, calls: Iterable[Call]) -> None:
+    """Save an entry in one step, so that no other run reads half of it."""
+    lines = [as_line(call) for call in calls]
+    if SOURCES.have_changed():  # the lines may be of the old files or of the new
+        return
+    is_new = not path.parent.exists()
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    replace_whole(path, zlib.compress(b"\n".join([heading_of(path), *lines]), level=1))
+    if is_new:
+        remove_old_folders(path.parent.parent)
 
 
 def remove_old_folders(root: Path) -> None:

@@ -17,16 +17,14 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.check.inputs.limits import MOST_NOTES, is_portable, strings_in
 from nlspec.tool.core.cells import moves
-from nlspec.tool.core.checks import Call, Check, Profile, make_calls
+from nlspec.tool.core.checks import Call, Check, Profile
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
-from nlspec.tool.core.requests import Request, Target
+from nlspec.tool.core.requests import Request
 from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
-
-from .prepared import prepared
 
 # The operations that the lessons' tables call themselves. A test holds this list to the tables.
 REPLAYED = (
@@ -78,12 +76,9 @@ def can_be_sent(path: Path) -> bool:
     return small and all(is_portable(character) for character in set(text))
 
 
-def replay(fiction: Path, variant: Variant, target: Target, profile: Profile) -> None:
-    """Put the calls behind a fiction's snapshots to one variant. No seed changes them."""
-    name = f"tables of {fiction.name} {variant}"
-    make_calls(
-        prepared(name, variant.operation, Profile(), lambda: table_calls(fiction)[variant]), target
-    )
+def replay(fiction: Path, variant: Variant, profile: Profile) -> list[Call]:
+    """Return one variant's calls behind a fiction's snapshots. No seed changes them."""
+    return table_calls(fiction)[variant]
 
 
 def telling(calls: list[Call]) -> list[Call]:
@@ -107,13 +102,9 @@ def size_of(value: Any) -> object:
     return size_of(value["text"]) if isinstance(value, dict) and "text" in value else repr(value)
 
 
-def replay_in_brief(variant: Variant, target: Target, profile: Profile) -> None:
-    """Put the telling calls behind the lessons' own tables to one variant."""
-    name, operation = f"tables in brief {variant}", variant.operation
-    make_calls(
-        prepared(name, operation, Profile(), lambda: telling(table_calls(PUBLISHED)[variant])),
-        target,
-    )
+def replay_in_brief(variant: Variant, profile: Profile) -> list[Call]:
+    """Return a sample of one variant's calls behind the lessons' own tables."""
+    return telling(table_calls(PUBLISHED)[variant])
 
 
 def in_brief(check: Check) -> Check:
@@ -122,7 +113,8 @@ def in_brief(check: Check) -> Check:
     It counts as generated, so that it needs no entry of its own among known failures.
     """
     [variant] = [x for x in OPERATIONS[check.operation].variants if main_rule(x) == check.rule]
-    return replace(check, kind="generated", run=partial(replay_in_brief, variant))
+    make_calls, key = partial(replay_in_brief, variant), f"tables in brief {variant}"
+    return replace(check, kind="generated", make_calls=make_calls, cache_key=key)
 
 
 def as_id(name: str) -> str:
@@ -139,6 +131,7 @@ def table_checks() -> list[Check]:
             variant.operation,
             "table",
             partial(replay, path, variant),
+            cache_key=f"tables of {path.name} {variant}",
         )
         for path in shipped_fictions()
         if can_be_sent(path)

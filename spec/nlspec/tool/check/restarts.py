@@ -23,7 +23,7 @@ def run_in_fresh_processes(checks: list[Check], target: Recorder, profile: Profi
             break
         starts += 1
         target.restart(hash_seed=starts)
-        latest = [run_check(check, target, profile) for check in passing]
+        latest = [run_check(check, check.calls, target, profile) for check in passing]
         results += [result for result in latest if result.status != "pass"]
         passing = [result.check for result in latest if result.status == "pass"]
     target.reset()

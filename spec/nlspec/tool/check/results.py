@@ -2,15 +2,27 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic_core import to_json
 
-from nlspec.tool.core.checks import Check, Missing, Profile, WrongReply, judge
+from nlspec.tool.core.checks import (
+    WRONG_ANSWER,
+    Call,
+    Check,
+    Missing,
+    Profile,
+    WrongReply,
+    judge,
+    send_calls,
+)
+from nlspec.tool.core.errors import NotRun
 from nlspec.tool.core.pages import cases_of
 from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
+
+from .laws import require_the_law
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
 REMEMBERED = 100_000  # requests
@@ -67,17 +79,24 @@ class Recorder(Target):
         return (*older, *history[-RECENT:])
 
 
-def run_check(check: Check, target: Recorder, profile: Profile) -> Result:
-    """Put a check to a target once, and return its result."""
+def run_check(check: Check, calls: Iterable[Call], target: Recorder, profile: Profile) -> Result:
+    """Put a check's calls to a target once, and return its result."""
     began = time.perf_counter()
     try:
-        check.run(target, profile)
+        try:
+            send_calls(calls, target)
+        except WrongReply as wrong:
+            if check.kind != "law" or wrong.problem != WRONG_ANSWER:
+                raise
+            require_the_law(check, wrong, target, profile)
         if check.strict:
             require_it_can_answer(check.operation, target)
     except Missing:
         return Result(check, "not-implemented")
     except GivenUp:
         return Result(check, "not-run", reason="the target crashed or timed out too often")
+    except NotRun as reason:
+        return Result(check, "not-run", reason=str(reason))
     except WrongReply as wrong:
         wrong.__traceback__ = None  # its frames hold the whole answer
         history = target.before(wrong.call.request)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -29,6 +30,7 @@ from .editions import checks_for
 from .known import KNOWN_FILE, Known, is_related
 from .options import Options
 from .parallel import WORTH_A_POOL, results_in_parallel
+from .preparer import calls_for, prepare_ahead, stop_preparing_ahead
 from .restarts import run_in_fresh_processes
 from .results import Recorder, Result, run_check
 
@@ -90,6 +92,8 @@ class Runner:
         """Run one check. Raise UserError if the target cannot be judged at all."""
         if self.trouble:
             raise UserError(self.trouble)
+        if not self.results:
+            prepare_ahead(self.upcoming(), self.options.profile)
         try:
             self.results[check] = self.result_without_running(check) or self.run(check)
         except UserError as error:
@@ -121,7 +125,7 @@ class Runner:
     def run(self, check: Check) -> Result:
         """Put a check to the target. The first check of restarts runs all that are selected."""
         if check.kind != "restarts":
-            return run_check(check, self.recorder, self.options.profile)
+            return self.attempt(check)
         if not self.target.can_restart:
             return self.run_from_file(check)
         others = [each for each in self.checks if each.kind == "restarts" and each != check]
@@ -132,6 +136,21 @@ class Runner:
             self.results[result.check] = result
         return self.results[check]
 
+    def attempt(self, check: Check) -> Result:
+        """Put a check to the target's present process."""
+        profile = self.options.profile
+        return run_check(check, calls_for(check, profile, self.upcoming()), self.recorder, profile)
+
+    def upcoming(self) -> Iterator[Check]:
+        """Yield the checks that are yet to run, but for those of operations that seem missing."""
+        statuses = defaultdict(set)
+        for check, result in self.results.items():
+            statuses[check.operation].add(result.status)
+        for check in self.checks:
+            is_missing = statuses[check.operation] == {"not-implemented"}
+            if check not in self.results and (check.is_on_the_published or not is_missing):
+                yield check
+
     def run_from_file(self, check: Check) -> Result:
         """Run a check of restarts on the file of a module, if the file alone gives answers."""
         if not self.from_file:
@@ -140,7 +159,7 @@ class Runner:
             there = self.from_file.result_of(check)
             if there.status == "pass" or (there.wrong and there.wrong.at):
                 return there
-        here = run_check(check, self.recorder, self.options.profile)
+        here = self.attempt(check)
         return Result(check, "not-run", reason=NOT_FROM_ITS_FILE) if here.status == "pass" else here
 
     # Known failures
@@ -191,6 +210,7 @@ class Runner:
         may_share = program and not program.breaker.in_all and not self.options.one_process
         if program and may_share and workers > 1 and len(shared) >= WORTH_A_POOL:
             self.close()  # a forked worker would hold its pipes open
+            stop_preparing_ahead()  # each worker has a preparer of its own
             options = replace(self.options, only=tuple(check.id for check in shared), known=None)
             new_runner = partial(Runner, options)
             yield from results_in_parallel(shared, new_runner, program.folder, workers)

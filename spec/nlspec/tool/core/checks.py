@@ -48,16 +48,18 @@ class Profile:
 
 @dataclass(frozen=True)
 class Check:
-    """One test of one rule. `run` raises WrongReply or Missing unless the target passes."""
+    """One test of one rule: the calls that a target must answer rightly."""
 
     rule: str
     name: str
     operation: str
     kind: Kind
-    run: Callable[[Target, Profile], None] = field(compare=False)
+    make_calls: Callable[[Profile], Iterable[Call]] = field(compare=False)
     calls: tuple[Call, ...] = field(default=(), compare=False)  # those of a case
     remark: str = ""
     line: int = 0  # of a case, on its page
+    cache_key: str = ""  # under which its calls are cached, if they are slow to make
+    is_seeded: bool = False  # whether its calls depend on the profile
 
     @classmethod
     def of_calls(
@@ -70,15 +72,12 @@ class Check:
         line: int = 0,
     ) -> "Check":
         """Make a check that sends some fixed calls."""
-
-        def run(target: Target, profile: Profile) -> None:
-            make_calls(calls, target)
-
-        return cls(rule, name, calls[0].request.operation, kind, run, calls, remark, line)
+        operation = calls[0].request.operation
+        return cls(rule, name, operation, kind, lambda profile: calls, calls, remark, line)
 
     @property
     def fixed(self) -> bool:
-        """Whether it makes the same requests under any seed, and so can be a known failure."""
+        """Whether it is a worked case or the whole replay of a table, which no seed changes."""
         return self.kind in ("case", "table")
 
     @property
@@ -153,7 +152,7 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
     return None
 
 
-def make_calls(calls: Iterable[Call], target: Target) -> None:
+def send_calls(calls: Iterable[Call], target: Target) -> None:
     """Send calls to a target, and raise the first wrong reply, or else Missing for a gap.
 
     A gap does not hide a wrong answer after it.
@@ -182,24 +181,9 @@ def in_batches(calls: Iterable[Call]) -> Iterator[list[Call]]:
         size = min(2 * size, LARGEST_BATCH)
 
 
-class Listener(Target):
-    """The reference as a target, which keeps every call that it is asked."""
-
-    def __init__(self) -> None:
-        self.calls: list[Call] = []
-
-    def ask(self, request: Request) -> Reply:
-        self.calls.append(Call(request, request.reference_answer()))
-        return Reply("answer", self.calls[-1].expected)
-
-    def reset(self) -> None:
-        return None
-
-
 def calls_of(check: Check) -> list[Call]:
-    """List the calls that any check makes of a right target, at the default seed."""
-    if check.calls:
-        return list(check.calls)
-    listener = Listener()
-    check.run(listener, Profile())
-    return listener.calls
+    """List a check's calls at the default seed, each with its right answer."""
+    return [
+        Call(call.request, call.request.reference_answer()) if call.expected is ANYTHING else call
+        for call in check.make_calls(Profile())
+    ]

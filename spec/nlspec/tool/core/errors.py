@@ -11,6 +11,10 @@ class UserError(Exception):
     """
 
 
+class NotRun(UserError):
+    """A check cannot be run here, so it neither passes nor fails. The message says why."""
+
+
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """Return the choice that a misspelt word most resembles, if any."""
     by_lower = {choice.lower(): choice for choice in choices}

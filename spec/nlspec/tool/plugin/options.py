@@ -41,6 +41,8 @@ def options_of(config: pytest.Config) -> Options:
     if option.impl is None and option.cmd is None:
         if option.known:
             raise UserError("--known goes with a target: add --impl=FILE or --cmd=COMMAND.")
+        if not __debug__ and option.assertmode == "plain":
+            raise UserError("under `python -O` and --assert=plain no law asserts. Drop either.")
         return Options.from_flags(flags, target=nlref, strict=True)
     if option.lesson:
         raise UserError("--lesson adds to the proof, which has no target: drop one of the two.")

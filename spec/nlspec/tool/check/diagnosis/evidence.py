@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from nlspec.tool.check.inputs.axes import sample_of
-from nlspec.tool.check.prepared import prepared
+from nlspec.tool.check.generated import sample_check
+from nlspec.tool.check.preparer import calls_for
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.checks import ANYTHING, Call, Profile
+from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import same
 from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.pages import cases
@@ -93,13 +93,7 @@ def generated_requests(variant: Variant) -> list[Request]:
     """Return some hundreds of requests from all axes, to tell one mistake from another."""
     if variant not in VARIANTS:
         return []
-
-    def calls() -> list[Call]:
-        return [Call(request, ANYTHING) for request in sample_of(variant)]
-
-    return [
-        call.request for call in prepared(f"sample {variant}", variant.operation, Profile(), calls)
-    ]
+    return [call.request for call in calls_for(sample_check(variant), Profile())]
 
 
 def size(reply: Reply) -> int:
