@@ -6,7 +6,7 @@ import pytest
 
 from nlspec.tool.check.versions import spec_version
 
-from .helpers import check, edit, save
+from .helpers import check, edit, edited, save
 
 SOURCE = """
     import nlref
@@ -43,13 +43,20 @@ def test_what_is_written_is_accepted_whatever_the_seed(tmp_path):
     save(tmp_path / "impl.py", SOURCE)
     check(tmp_path, "impl.py", "--write-known=known.txt")
     lines = (tmp_path / "known.txt").read_text().splitlines()
-    assert [line for line in lines if line.startswith("fails")] == [ENTRY]
-    assert "missing overlap" in lines and len(lines) == 19
+    assert f"{ENTRY}  1 wrong of 1 call" in lines and "missing overlap" in lines
     done = check(tmp_path, "impl.py", "--known=known.txt", "--seed=5", "--junit-xml=junit.xml")
     assert (done.returncode, done.report["verdict"]) == (0, "fails")
     assert done.report["checks"]["NL67.maximal-run/spans-rebuild-their-row"] == "not-run"
+    assert done.report["checks"]["NL67.maximal-run/special-spellings"] == "not-run"
     assert done.report["checks"]["NL59.balanced/agrees-with-the-reference"] == "pass"
     assert ElementTree.parse(tmp_path / "junit.xml").find(".//failure") is None
+
+
+def test_in_format_1_the_generated_checks_are_left_out_and_counted(folder):
+    done = check(folder, "impl.py", "--only=spans", "--known=known.txt")
+    left_out = list(done.report["checks"].values()).count("not-run")
+    assert (done.returncode, left_out > 10) == (0, True)
+    assert f"no outcomes for their input: {left_out}." in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -76,6 +83,13 @@ def test_what_is_written_is_accepted_whatever_the_seed(tmp_path):
             "missing overlap\nmissing span",
             "span names nothing: remove it. Did you mean spans?",
         ),
+        (
+            "known.txt",
+            ENTRY,
+            "fails NL67.whole-labels",
+            "NL67.whole-labels is a rule, and an entry",
+        ),
+        ("known.txt", ENTRY, "fails spans", "means that all its checks fail, and not all do"),
         ("known.txt", f"spec 1\n{ENTRY}", "spec 0\n", "is new since spec 0, and fails"),
     ],
 )
@@ -83,6 +97,10 @@ def test_a_departure_fails_the_run(folder, file, old, new, message):
     edit(folder / file, (old, new))
     done = known(folder)
     assert (done.returncode, message in done.stdout) == (1, True), done.text
+    assert ("Did you mean" in done.stdout, "now passes" in done.stdout) == (
+        "Did you mean" in message,
+        "now passes" in message,
+    )
 
 
 @pytest.mark.slow
@@ -99,14 +117,18 @@ def test_a_fault_that_only_a_law_finds_is_recorded_and_never_conforms(folder):
 
 
 def test_writing_again_loses_no_comment_and_no_unselected_entry(folder):
-    today = FORMAT_1.replace("spec 1", f"spec {spec_version()}")
-    check(folder, "impl.py", "--only=spans", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text() == today
-    check(folder, "impl.py", "--only=spans", "--only=NL60", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text() == today
+    def written(*only):
+        check(folder, "impl.py", *only, "--write-known=known.txt")
+        return (folder / "known.txt").read_text()
+
+    counted = f"{ENTRY}  1 wrong of 1 call"
+    versions = ("format 1", "format 2"), ("spec 1", f"spec {spec_version()}")
+    today = edited(FORMAT_1, *versions, (ENTRY, counted))
+    first = written("--only=spans")
+    assert first.startswith(today)
+    assert written("--only=NL67.whole-labels/labels-that-look-unmarked,NL60") == first
     edit(folder / "impl.py", ('label or "none"', "label"))
-    check(folder, "impl.py", "--only=spans", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text() == today.replace(ENTRY, f"# no longer {ENTRY}")
+    assert written("--only=spans") == today.replace(counted, f"# no longer {counted}")
 
 
 def test_a_run_that_was_cut_short_writes_nothing(folder):
@@ -123,7 +145,9 @@ def test_the_file_reads_however_it_was_saved(folder, encoding):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("format 2", "upgrade nlspec"), ("\nhello there", "line 2")]
+    ("text", "message"),
+    [("format 3", "upgrade nlspec"), ("\nhello there", "line 2"), ("spec " + "9" * 5000, "line 1")],
+    ids=["format", "prose", "digits"],
 )
 def test_another_file_is_neither_read_nor_overwritten(folder, text, message):
     save(folder / "known.txt", text)
@@ -137,4 +161,4 @@ def test_another_file_is_neither_read_nor_overwritten(folder, text, message):
 def test_whatever_known_reads_can_be_written_again(folder, comment):
     save(folder / "known.txt", comment + ENTRY.replace(" ", "\t"))
     check(folder, "impl.py", "--only=spans", "--quick", "--write-known=known.txt")
-    assert (folder / "known.txt").read_text().startswith(f"{comment}{ENTRY}\nformat 1")
+    assert (folder / "known.txt").read_text().startswith(f"{comment}{ENTRY}  1 wrong")

@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic_core import to_json
@@ -23,6 +23,7 @@ from nlspec.tool.core.pages import cases_of
 from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
 
 from .laws import require_the_law
+from .outcomes import MISSING, Outcomes, send_all
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
 REMEMBERED = 100_000  # requests
@@ -40,6 +41,12 @@ class Result:
     caveat: str = ""  # how a pass falls short of the usual
     history: tuple[Request, ...] = ()  # what the process was asked before the wrong reply
     seconds: float = 0
+    # The rest is for known failures.
+    input: str = ""  # a checksum of the calls, if the outcome of each was to be kept
+    outcomes: Outcomes | None = None  # unless a crash or a time-out cut them short
+    is_new: bool = False  # whether `wrong` is a reply that the recorded outcomes lack
+    is_beside_known: bool = False  # whether its operation is known to fail in the same way
+    varies: bool = False  # whether it had other outcomes when it was run again
 
 
 class Recorder(Target):
@@ -79,29 +86,53 @@ class Recorder(Target):
         return (*older, *history[-RECENT:])
 
 
-def run_check(check: Check, calls: Iterable[Call], target: Recorder, profile: Profile) -> Result:
-    """Put a check's calls to a target once, and return its result."""
-    began = time.perf_counter()
+def run_check(
+    check: Check,
+    calls: Iterable[Call],
+    target: Recorder,
+    profile: Profile,
+    own_input: str = "",
+    known: Outcomes | None = None,
+) -> Result:
+    """Put a check's calls to a target once, up to the first wrong reply, and return its result.
+
+    With the checksum of its input, all are sent, and their outcomes are kept and held to `known`.
+    """
+    began, result = time.perf_counter(), Result(check, "pass", input=own_input)
     try:
-        try:
-            send_calls(calls, target)
-        except WrongReply as wrong:
-            if check.kind != "law" or wrong.problem != WRONG_ANSWER:
-                raise
-            require_the_law(check, wrong, target, profile)
+        if own_input:
+            outcomes, wrong, is_new = send_all(list(calls), own_input, target, known)
+            result = replace(result, outcomes=outcomes, is_new=is_new)
+            if wrong or MISSING in outcomes.letters:
+                raise wrong or Missing
+        else:
+            send_until_wrong(check, calls, target, profile)
         if check.strict:
             require_it_can_answer(check.operation, target)
     except Missing:
-        return Result(check, "not-implemented")
+        result = replace(result, status="not-implemented")
     except GivenUp:
         return Result(check, "not-run", reason="the target crashed or timed out too often")
     except NotRun as reason:
         return Result(check, "not-run", reason=str(reason))
     except WrongReply as wrong:
         wrong.__traceback__ = None  # its frames hold the whole answer
-        history = target.before(wrong.call.request)
-        return Result(check, "fail", wrong, history=history, seconds=time.perf_counter() - began)
-    return Result(check, "pass", seconds=time.perf_counter() - began)
+        result = replace(
+            result, status="fail", wrong=wrong, history=target.before(wrong.call.request)
+        )
+        if known and not result.outcomes:  # no crash is ever recorded
+            result = replace(result, is_new=True)
+    return replace(result, seconds=time.perf_counter() - began)
+
+
+def send_until_wrong(check: Check, calls: Iterable[Call], target: Target, profile: Profile) -> None:
+    """Send calls, and raise the first wrong reply. A wrong answer fails a law if it breaks it."""
+    try:
+        send_calls(calls, target)
+    except WrongReply as wrong:
+        if check.kind != "law" or wrong.problem != WRONG_ANSWER:
+            raise
+        require_the_law(check, wrong, target, profile)
 
 
 def require_it_can_answer(operation: str, target: Target) -> None:

@@ -3,11 +3,12 @@
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from inspect import ismodule
+from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
@@ -18,7 +19,7 @@ from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import no_verdict_text
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.targets.program import Program
-from nlspec.tool.core.checks import Check
+from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.pages import cases_of
@@ -27,14 +28,17 @@ from nlspec.tool.core.requests import Target
 from . import suite
 from .definitions import Source
 from .editions import checks_for
-from .known import KNOWN_FILE, Known, is_related
+from .generated import tie_checks
+from .known import Known
+from .known_file import KNOWN_FILE
 from .options import Options
+from .outcomes import Outcomes, checksum
 from .parallel import WORTH_A_POOL, results_in_parallel
 from .preparer import calls_for, prepare_ahead, stop_preparing_ahead
 from .restarts import run_in_fresh_processes
 from .results import Recorder, Result, run_check
 
-EXCUSED = "they would only find a known failure again"
+LEFT_OUT = "a known failure may show in them, and the file has no outcomes for their input"
 NO_FILE = "an object cannot be started afresh (give its module instead)"
 NOT_FROM_ITS_FILE = "the module does not work from its file alone, so it cannot be started afresh"
 
@@ -66,12 +70,13 @@ class Runner:
         self.target = target or target_for(options)
         self.program = self.target if isinstance(self.target, Program) else None
         self.recorder = Recorder(self.target)
-        self.diagnosis = Diagnosis(self.checks, self.result_of, self.target, inquiring)
+        self.diagnosis = self.diagnosis_of(known=False, inquiring=inquiring)
         # For a module in this process, the runner of its file, which can be started afresh.
         program = None if self.target.can_restart else program_of_module(options)
         self.from_file = Runner(options, checks, program, inquiring) if program else None
         self.results: dict[Check, Result] = {}  # the latest of each
         self.trouble = ""  # why the target cannot be judged, once that is known
+        self.hash_seeds = count(1)
 
     @cached_property
     def source(self) -> Source:
@@ -109,8 +114,8 @@ class Runner:
 
         It rests on other checks, which are run for it if need be, selected or not.
         """
-        if self.is_excused(check):
-            return Result(check, "not-run", reason=EXCUSED)
+        if self.is_left_out(check):
+            return Result(check, "not-run", reason=LEFT_OUT)
         if check.kind == "case" or check.is_on_the_published:
             return None
         for case in cases_of(check.operation):  # no input is generated for what answers no case
@@ -125,7 +130,8 @@ class Runner:
     def run(self, check: Check) -> Result:
         """Put a check to the target. The first check of restarts runs all that are selected."""
         if check.kind != "restarts":
-            return self.attempt(check)
+            result = self.attempt(check)
+            return replace(result, varies=True) if self.varies(result) else result
         if not self.target.can_restart:
             return self.run_from_file(check)
         others = [each for each in self.checks if each.kind == "restarts" and each != check]
@@ -138,8 +144,16 @@ class Runner:
 
     def attempt(self, check: Check) -> Result:
         """Put a check to the target's present process."""
-        profile = self.options.profile
-        return run_check(check, calls_for(check, profile, self.upcoming()), self.recorder, profile)
+        known = self.recorded(check)
+        own_input = self.input_of(check) if known or self.options.write_known else ""
+        calls, profile = self.calls_of(check), self.options.profile
+        result = run_check(check, calls, self.recorder, profile, own_input, known)
+        if self.known and self.known.has_alike(result, self.spec):
+            return replace(result, is_beside_known=True)
+        return result
+
+    def calls_of(self, check: Check) -> Iterable[Call]:
+        return calls_for(check, self.options.profile, self.upcoming())
 
     def upcoming(self) -> Iterator[Check]:
         """Yield the checks that are yet to run, but for those of operations that seem missing."""
@@ -164,24 +178,58 @@ class Runner:
 
     # Known failures
 
-    def is_excused(self, check: Check) -> bool:
-        """Tell whether a generated check would only find a known failure again."""
-        if not self.known or self.options.write_known:  # a record is made of everything
-            return False
-        return self.known.excuses(check, self.known_results(check))
+    def input_of(self, check: Check) -> str:
+        """Return a checksum of a check's calls, or "" if no later run is sure to make the same."""
+        options = self.options
+        if check.kind in ("law", "restarts") or (options.deep and check.is_seeded):
+            return ""
+        requests = [call.request.params for call in self.calls_of(check)]
+        return checksum([*requests, f"{options.tolerance:g}".encode()])
 
-    def known_results(self, check: Check) -> list[Result]:
-        """Return the results of the known failures and gaps that bear on a generated check."""
-        if not self.known or check.fixed:
-            return []
-        listed = [each for each in self.spec if self.known.expects(each)]
-        return [self.result_of(each) for each in listed if is_related(each, check)]
+    def recorded(self, check: Check) -> Outcomes | None:
+        """Return a check's outcomes among the known failures, if they are for this run's input."""
+        known = self.known.outcomes.get(check.id) if self.known else None
+        return known if known and known.input == self.input_of(check) else None
+
+    def is_left_out(self, check: Check) -> bool:
+        """Tell whether a generated check could not tell a known failure from a new one."""
+        if not self.known or self.options.write_known or check.fixed or self.recorded(check):
+            return False
+        return self.known.leaves_out(check, self.spec, self.result_of)
+
+    def varies(self, result: Result) -> bool:
+        """Tell whether a failure that is to be recorded comes out otherwise in a fresh process.
+
+        With no fresh process to be had, a wrong tie is taken to follow the hash seed.
+        """
+        if not (self.options.write_known and result.wrong and result.outcomes):
+            return False
+        other = self.from_file or self
+        if other.target.can_restart:
+            other.recorder.restart(next(self.hash_seeds))
+            with suppress(UserError):  # the module's file does not load
+                return other.attempt(result.check).outcomes != result.outcomes
+        is_of_ties = result.check.id in tie_checks()
+        return is_of_ties or self.attempt(result.check).outcomes != result.outcomes
+
+    def is_known(self, result: Result) -> bool:
+        return bool(self.known and self.known.accepts(result))
+
+    def diagnosis_of(self, known: bool, inquiring: bool) -> Diagnosis:
+        """Make a diagnosis of the known failures, or of the others, so that neither hides any."""
+
+        def result_of(check: Check) -> Result:
+            result = self.result_of(check)
+            is_other = result.wrong and self.is_known(result) != known
+            return Result(check, "not-run") if is_other else result
+
+        return Diagnosis(self.checks, result_of, self.target, inquiring)
 
     def unexpected_outcome(self, result: Result) -> str | None:
         """Say how a result is not as the known failures say, or return None."""
         if not self.known:
             return None
-        return self.known.unexpected_outcome(result, self.known_results(result.check))
+        return self.known.departure(result, self.spec, self.result_of)
 
     def unknown_entries(self) -> list[str]:
         """Describe each entry of the known failures that names no check."""
@@ -211,7 +259,7 @@ class Runner:
         if program and may_share and workers > 1 and len(shared) >= WORTH_A_POOL:
             self.close()  # a forked worker would hold its pipes open
             stop_preparing_ahead()  # each worker has a preparer of its own
-            options = replace(self.options, only=tuple(check.id for check in shared), known=None)
+            options = replace(self.options, only=tuple(check.id for check in shared))
             new_runner = partial(Runner, options)
             yield from results_in_parallel(shared, new_runner, program.folder, workers)
         yield from map(self.result_of, self.checks)
@@ -242,17 +290,20 @@ class Runner:
         try:
             results = [self.result_of(check) for check in self.checks]
             findings = self.diagnosis.findings()
+            of_known = self.diagnosis_of(True, self.diagnosis.inquiring).findings()
             unexpected = [*self.unknown_entries(), *map(self.unexpected_outcome, results)]
         finally:
             self.close()
-        failed = [result for result in results if result.wrong]
+        failed = [result for result in results if result.wrong and not self.is_known(result)]
+        findings += of_known
         return replace(
             self.bare_report(results),
             findings=findings,
+            known_failures={result.check.id for result in results if self.is_known(result)},
             look_first=look_first(findings),
             blamed={name: finding.rule for finding in findings for name in finding.broken.failed},
             traced=sum(bool(self.diagnosis.causes_of(result)) for result in failed),
-            slight=sum(bool(result.wrong and result.wrong.is_slight) for result in failed),
+            slight=sum(bool(result.wrong and result.wrong.is_slight) for result in results),
             unexpected_outcomes=[*dict.fromkeys(filter(None, unexpected))] if self.known else None,
         )
 

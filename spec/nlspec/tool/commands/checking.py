@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from nlspec.tool.check import suite
-from nlspec.tool.check.known import KNOWN_FILE, Known
+from nlspec.tool.check.known_file import KNOWN_FILE
+from nlspec.tool.check.known_writing import write_known
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.classes import Entry
 from nlspec.tool.check.reports.export import (
@@ -80,14 +80,13 @@ def check_one(runner: Runner, flags: Namespace) -> int:
         report = runner.report()
     except UserError as error:
         unjudged = [result for result in results if result.status not in ("pass", "fail")]
-        export(flags, runner.bare_report(unjudged), None, str(error))
+        export(flags, runner.bare_report(unjudged), str(error))
         raise
 
-    export(flags, report, runner.known)
+    export(flags, report)
     try:
         if flags.write_known:  # before anything is printed, since nobody may be listening
-            record = Known.read_or_start(flags.write_known, flags.encoding)
-            record.rewrite(flags.write_known, results, suite.all_checks())
+            write_known(flags.write_known, flags.encoding, results)
     finally:
         print(report_text(report))
     if flags.write_known:
@@ -95,9 +94,7 @@ def check_one(runner: Runner, flags: Namespace) -> int:
     return report.exit_status(runner.options.allow_partial)
 
 
-def export(
-    options: Namespace, report: Report, known: Known | None, error: str | None = None
-) -> None:
+def export(options: Namespace, report: Report, error: str | None = None) -> None:
     """Write the report files that the flags ask for."""
     if options.json:
         write(options.json, json_text(report, error), JSON_REPORT)
@@ -105,10 +102,7 @@ def export(
         text = plain_lines(error) if error else report_text(report, colour=False)
         write_class_files(options, [Entry(report.target, json_data(report, error), text)])
     if options.junit_xml:
-        expected = {
-            r.check.id for r in report.results if known and known.expects(r.check) == "fails"
-        }
-        write(options.junit_xml, junit_text(report, expected, error), JUNIT_REPORT)
+        write(options.junit_xml, junit_text(report, error), JUNIT_REPORT)
 
 
 def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None:
@@ -119,7 +113,7 @@ def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None
     nothing = Report("", [], Profile(), [])
     for path, kind, text in (
         (json, JSON_REPORT, json_text(nothing, reason)),
-        (junit, JUNIT_REPORT, junit_text(nothing, set(), reason)),
+        (junit, JUNIT_REPORT, junit_text(nothing, reason)),
     ):
         with suppress(OSError, UserError):
             if path and not is_stream(path) and kind.is_our_output(path):

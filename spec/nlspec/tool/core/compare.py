@@ -52,6 +52,15 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
     return bool(abs(expected - actual) <= tolerance)
 
 
+def judged(answer: Any, expected: Any) -> Any:
+    """Keep of an answer only the keys that the expected one has, at every depth."""
+    if isinstance(answer, dict) and isinstance(expected, dict):
+        return {key: judged(answer[key], expected[key]) for key in expected if key in answer}
+    if isinstance(answer, list) and isinstance(expected, list):
+        return [*map(judged, answer, expected), *answer[len(expected) :]]
+    return answer
+
+
 def difference(
     expected: Any, actual: Any, tolerance: float = TOLERANCE, path: JsonPath = ()
 ) -> Difference | None:

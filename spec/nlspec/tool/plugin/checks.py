@@ -5,7 +5,7 @@ The proof, `--impl` and `parametrize_with_checks` all run this test. It needs no
 
 import weakref
 from collections.abc import Iterable
-from typing import Any, NoReturn
+from typing import Any
 
 import pytest
 
@@ -55,16 +55,20 @@ class CheckTests:
     def marks(self, check: Check) -> list[Any]:
         """Return a mark by which -k finds a check's operation, and an xfail if it is known to fail.
 
-        A generated check may pass though it is listed, so it gets no xfail.
+        A generated check gets none, since only its run shows whether its input is the recorded one.
         """
         # `pytest.mark` would want the name registered, which takes a plugin.
         marks: list[Any] = [pytest.Mark(f"nlspec_{check.operation}", (), {}, _ispytest=True)]
         known = self.runner.known
         if known and check.fixed and known.expects(check):
             expected = WrongAnswer if known.expects(check) == "fails" else Gap
-            reason = plain(f"{self.runner.options.known} has `{known.reason(check)}`")
-            marks.append(pytest.mark.xfail(reason=reason, raises=expected, strict=True))
+            marks.append(pytest.mark.xfail(reason=self.entry(check), raises=expected, strict=True))
         return marks
+
+    def entry(self, check: Check) -> str:
+        """Quote a check's entry among the known failures, or return "" if it has none."""
+        line = self.runner.known.entry_for(check) if self.runner.known else None
+        return plain(f"{self.runner.options.known} has `{line}`") if line else ""
 
     def fail_on_unknown_entries(self) -> None:
         lines = [f"{self.runner.options.known}:", *self.runner.unknown_entries()]
@@ -93,7 +97,8 @@ class CheckTest:
             if result.status == "not-implemented":
                 runner.require_an_answer()
             record.status, record.reason = result.status, result.reason
-            record.caveat = result.caveat
+            record.caveat, record.varies = result.caveat, result.varies
+            record.outcomes = result.outcomes.packed if result.outcomes else ""
             record.unexpected = runner.unexpected_outcome(result) or ""
             record.uses_reference = bool(runner.program and runner.program.uses_reference)
             message = failures.of_wrong_reply(result, record) if result.wrong else ""
@@ -106,37 +111,35 @@ class CheckTest:
     def conclude(self, result: Result, message: str, unexpected: str) -> None:
         """End the test as its result calls for. `unexpected` says if known failures disagree."""
         __tracebackhide__ = True
-        options, known = self.tests.runner.options, self.tests.runner.known
+        options, entry = self.tests.runner.options, self.tests.entry(self.check)
+        remark = f" {options.known}: {unexpected}" if unexpected else ""
         if result.status == "pass":
+            if unexpected and not self.check.fixed:  # a fixed one has a strict xfail
+                raise CheckFailed(remark.strip())
             return
-        if options.write_known and result.status != "not-run":
+        if result.status == "not-run":
+            if unexpected:
+                raise CheckFailed(f"It was not run, because {result.reason}.{remark}")
+            if self.tests.runner.known and self.tests.runner.known.expects(self.check) == "fails":
+                pytest.xfail(f"{entry}, so it is not run")
+            pytest.skip(f"not run, because {result.reason}")
+        if options.write_known:
             pytest.xfail(plain(f"to be recorded in {options.write_known}"))
+        gap = f"{self.operation} is not implemented, or not for this input"
+        if options.known and not unexpected and not self.check.fixed:
+            pytest.xfail(entry or f"{gap}, as is known")
+
+        failure: type[CheckFailed] = WrongAnswer if result.wrong else Gap
+        if entry and unexpected:
+            failure = CheckFailed  # which its xfail does not accept
         if result.wrong:
             traceback = getattr(result.wrong.exception, "__traceback__", None)
-            raise WrongAnswer(message).with_traceback(traceback)  # so --pdb opens in their code
-        remark = f" {options.known}: {unexpected}" if unexpected else ""
-        if result.status == "not-implemented":
-            self.conclude_gap(remark)
-        if unexpected:
-            raise CheckFailed(f"It was not run, because {result.reason}.{remark}")
-        if known and known.expects(self.check) == "fails":
-            pytest.xfail(
-                plain(f"{options.known} has `{known.reason(self.check)}`, so it is not run")
-            )
-        pytest.skip(f"not run, because {result.reason}")
-
-    def conclude_gap(self, unexpected: str) -> NoReturn:
-        """End a test that the target does not implement."""
-        __tracebackhide__ = True
-        runner = self.tests.runner
-        gap = f"{self.operation} is not implemented, or not for this input"
-        if runner.known and not unexpected and not self.check.fixed:
-            pytest.xfail(f"{gap}, as is known")
-        if runner.known:
-            raise Gap(f"{gap}.{unexpected}")
-        if runner.options.allow_partial:
+            raise failure(message).with_traceback(traceback)  # so --pdb opens in their code
+        if options.known:
+            raise failure(f"{gap}.{remark}")
+        if options.allow_partial:
             pytest.skip(gap)
-        raise Gap(f"{gap}. Leave it out with `only`, or skip it with `allow_partial`.")
+        raise failure(f"{gap}. Leave it out with `only`, or skip it with `allow_partial`.")
 
 
 def check_test_of(item: pytest.Item) -> CheckTest | None:

@@ -38,10 +38,12 @@ class Failures:
 
     def of_wrong_reply(self, result: Result, record: Record) -> str:
         """Word a wrong reply. One that is known, or about to be recorded, is not diagnosed."""
-        check, wrong, known = result.check, result.wrong, self.runner.known
+        check, wrong = result.check, result.wrong
         assert wrong
         record.is_slight = wrong.is_slight
-        if self.runner.options.write_known or (known and known.expects(check) == "fails"):
+        if self.runner.options.write_known or self.runner.is_known(result):
+            if record.unexpected:  # no one call is new, so none is shown
+                return f"{self.runner.options.known}: {record.unexpected}"
             return failure_text(check, wrong, self.runner.source)
         try:
             # What a target in this process prints during the experiments would bury the finding.

@@ -20,6 +20,8 @@ class Record:
     trouble: str = ""  # why the target cannot be judged at all
     unexpected: str = ""  # how it is not as the known failures say
     uses_reference: bool = False
+    outcomes: str = ""  # packed, if they are to be recorded as known
+    varies: bool = False
     # The rest is of a failure.
     is_slight: bool = False  # within the rounding of float32
     blamed: str = ""  # the rule under which it is counted

@@ -13,7 +13,8 @@ import pytest
 from nlspec import WRITE_KNOWN
 from nlspec.tool.check import suite
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.known import Known
+from nlspec.tool.check.known_writing import write_known
+from nlspec.tool.check.outcomes import Outcomes
 from nlspec.tool.check.reports import terminal
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.results import Result
@@ -82,7 +83,17 @@ class Tally:
     def results(self, records: list[Record]) -> list[Result]:
         checks = suite.select(suite.all_checks(), (), strict=True, quick=self.settings.quick)
         by_id = {check.id: check for check in checks}
-        return [Result(by_id[x.id], x.status, reason=x.reason, caveat=x.caveat) for x in records]
+        return [
+            Result(
+                by_id[record.id],
+                record.status,
+                reason=record.reason,
+                caveat=record.caveat,
+                outcomes=Outcomes.unpacked(record.outcomes) if record.outcomes else None,
+                varies=record.varies,
+            )
+            for record in records
+        ]
 
     def report(self) -> Report:
         """Make the report of the selected tests. One that left no record was not run."""
@@ -125,8 +136,7 @@ class Tally:
         path = Path(self.settings.write_known)
         if self.trouble:
             raise UserError(f"{path} was not written, since the target cannot be judged.")
-        known = Known.read_or_start(path, self.settings.encoding)
-        known.rewrite(path, self.results(list(self.records.values())), suite.all_checks())
+        write_known(path, self.settings.encoding, self.results(list(self.records.values())))
 
 
 class Summary:

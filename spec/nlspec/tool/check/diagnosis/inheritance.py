@@ -13,7 +13,7 @@ from typing import Any
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import Replacements, unaltered
 from nlspec.tool.core.checks import REFUSAL, Call, WrongReply, judge
-from nlspec.tool.core.compare import Difference, difference
+from nlspec.tool.core.compare import Difference, difference, judged
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.requests import PreparedRequest, Reply, Request
 
@@ -108,12 +108,3 @@ class Lender:
         errors = [each.actual for each in lower if each.reply_kind != "answer"]
         is_error = modelled.kind != "answer" and reply.kind in ("error", "refusal")
         return Inheritance(lower, is_whole=is_error and (not errors or reply.value in errors))
-
-
-def judged(answer: Any, expected: Any) -> Any:
-    """Keep of an answer only the keys that a worked case names, at every depth."""
-    if isinstance(answer, dict) and isinstance(expected, dict):
-        return {key: judged(answer[key], expected[key]) for key in expected if key in answer}
-    if isinstance(answer, list) and isinstance(expected, list):
-        return [*map(judged, answer, expected), *answer[len(expected) :]]
-    return answer

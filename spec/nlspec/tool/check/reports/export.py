@@ -110,18 +110,15 @@ def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
     }
 
 
-def junit_text(report: Report, expected: set[str], error: str | None = None) -> str:
-    """Write the report as JUnit XML.
-
-    `expected` holds the ids of known failures, which a CI server should not show in red.
-    """
+def junit_text(report: Report, error: str | None = None) -> str:
+    """Write the report as JUnit XML. A known failure is a skipped test."""
     suite = Element("testsuite", name=plain(f"nlspec {report.target}"))
 
     suite.set("time", f"{sum(result.seconds for result in report.results):.3f}")
     for result in report.results:
         check, wrong = result.check, result.wrong
         case = add_case(suite, note_of(check.rule), check.id, result.seconds)
-        if wrong and check.id not in expected:
+        if wrong and check.id not in report.known_failures:
             add_outcome(case, "failure", wrong.problem, failure_text(check, wrong))
         elif result.status != "pass":
             add_outcome(

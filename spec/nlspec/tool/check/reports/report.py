@@ -24,10 +24,11 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     look_first: list[str] = field(default_factory=list)  # the numbered notes that have a cause
     blamed: dict[str, str] = field(default_factory=dict)  # a rule for each failed check's id
-    traced: int = 0  # how many failures are causes, or were shown to follow from one
+    traced: int = 0  # how many other failures are causes, or were shown to follow from one
     slight: int = 0  # how many are within the rounding of float32
     only: list[str] = field(default_factory=list)
     unexpected_outcomes: list[str] | None = None  # from the known failures, if there is such a file
+    known_failures: set[str] = field(default_factory=set)  # the ids of checks that fail as listed
     quick: bool = False
     source: Source = field(default_factory=Source)
     uses_reference: bool = False

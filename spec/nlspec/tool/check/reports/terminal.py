@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from itertools import zip_longest
 
 from nlspec.tool.check.diagnosis.encoding import FOR_SINGLES
+from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.targets.python_files import AS_LESSON
 from nlspec.tool.check.verdicts import summary
 from nlspec.tool.core.compare import TOLERANCE
@@ -57,17 +58,18 @@ def look_first_text(notes: list[str]) -> list[str]:
 
 
 def causes_text(report: Report) -> list[str]:
-    """Write the first few causes in full, and name or count the rest."""
-    causes = [finding for finding in report.findings if finding.cause]
-    if not causes or report.unexpected_outcomes == []:  # all are known
+    """Write the first few causes in full, and name or count the rest. Known ones are left out."""
+    new = [each for each in report.findings if each.broken.check.id not in report.known_failures]
+    causes = [finding for finding in new if finding.cause]
+    if not causes:
         return []
     crashes = [finding for finding in causes if finding.wrong.reply_kind == "broken"]
     shown = [finding for finding in causes if finding not in crashes[1:]][:SHOWN_CAUSES]
-    blocks = look_first_text(report.look_first)
+    blocks = look_first_text(look_first(new))
     blocks += [finding_text(finding, report.repeat(finding), report.source) for finding in shown]
     if others := [f"{f.rule} in {f.broken.variant}" for f in causes if f not in shown]:
         blocks.append(wrapped(f"Then: {'; '.join(others)}."))
-    if rest := report.failures - len(causes):
+    if rest := report.failures - len(report.known_failures) - len(causes):
         following = report.traced - len(causes)
         traced = f", of which experiments traced {following} to these" if following else ""
         blocks.append(f"Other failed checks: {rest}{traced}.")
