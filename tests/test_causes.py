@@ -230,7 +230,7 @@ def test_hash_order_fails_a_quick_check_and_the_finding_says_so(repo, seed, targ
     repo.write_spec(f"{target}, only='document_kind', quick=True", "import mine, types")
     done = run("python", "-m", "pytest", "-q", cwd=repo.path, PYTHONHASHSEED=str(seed))
     said = " ".join(done.stdout.split())
-    assert (done.returncode, "hash order" in said, "is renamed" in said) == (1, True, False)
+    assert (done.returncode, "hash order" in said) == (1, True)
     assert ("vary with the hash seed: PYTHONHASHSEED=1 gives" in said) == ("types" not in target)
 
 

@@ -54,6 +54,33 @@ def test_the_spreadsheet(done):
     assert int(rows[1]["rules_met"]) < int(rows[0]["rules_met"]) == int(rows[0]["rules"])
 
 
+def test_every_row_has_the_totals_of_the_selection(done):
+    rows = list(csv.DictReader((done.folder / "all.csv").read_text().splitlines()))
+    assert {(row["operations"], row["rules"]) for row in rows} == {("1", "2")}
+    assert [row["rules_met"] for row in rows] == ["2", "0", "0", "0", "0", "0"]
+    assert re.findall(r"\d/(\d) +\d/(\d)", done.stdout) == [("1", "2")] * 6
+
+
+def test_a_check_counts_under_its_own_rule_and_a_crash_earns_no_more_than_an_error(tmp_path):
+    """The first fault is blamed on a rule that is not selected."""
+    for name, body in {
+        "blamed": "return nlref.spans([label.split('-')[0] for label in labels])",
+        "error": "1 / 0",
+        "crash": "os._exit(1)",
+    }.items():
+        source = f"import nlref, os\nfrom nlref import *\ndef spans(labels):\n    {body}"
+        save(tmp_path / f"{name}.py", source)
+    only = "--only=NL67.span-form,NL67.maximal-run/near-twins,NL68.fallback"
+    done = check(tmp_path, "nlref", "blamed.py", "error.py", "crash.py", only)
+    assert re.findall(r"\d/\d +(\d/\d)", done.stdout) == ["3/3", "2/3", "1/3", "1/3"]
+
+
+def test_a_load_error_of_several_lines_is_shown_whole(tmp_path):
+    save(tmp_path / "a.py", "print('loading')\nraise ImportError('no model\\nInstall one.')")
+    done = nlspec("check", "a.py", "nlref", *FLAGS, cwd=tmp_path)
+    assert re.search(r"0/2 +cannot load a.py: ImportError: no model Install one\.", done.stdout)
+
+
 def test_each_report_is_that_of_the_target_alone(done):
     alone = check(done.folder, "a/impl.py", *FLAGS, "--timeout=1", "--csv=one.csv")
     reports = done.folder / "reports"

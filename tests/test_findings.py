@@ -50,7 +50,7 @@ UNKNOWN = {
             return nlref.entity_scores(each(gold, cut), each(predicted, cut))
         """,
         "NL67.whole-labels",
-        "is renamed",
+        'gold=[["per"]], predicted=[["per-B"]]',
     ),
     "a pair of label ids in one byte": (
         "token_accuracy",
@@ -101,7 +101,7 @@ UNKNOWN = {
             return nlref.overlap(hashed(candidate), hashed(reference), n)
         """,
         "NL59.whole-tokens",
-        "is renamed",
+        'overlap(candidate="plumless", reference="buckeroo", n=1)',
     ),
     "positions in 10 bits": (
         "entity_scores",

@@ -7,7 +7,6 @@ import pytest
 import nlref
 from nlref.counting import matches, ratio
 from nlref.text import ngrams
-from nlspec.tool.check.diagnosis.encoding import precision_hint
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 
@@ -44,71 +43,6 @@ def test_the_order_of_kinds_that_decides_a_tie_is_shown(tmp_path):
     """
     done = checked_source(tmp_path, source, "NL71.majority")
     assert 'by the fiction\'s kinds in order: "cat" ' in done.flat
-    assert "It is right if the fiction's kinds are reversed" not in done.flat
-
-
-def test_a_setting_that_the_reference_does_not_read_is_named(tmp_path):
-    source = """
-        def gold_labels(fiction, note):
-            phrases = [p for p in note["phrases"] if p not in fiction["line_markers"]]
-            return nlref.gold_labels(fiction, note | {"phrases": phrases})
-    """
-    done = checked_source(tmp_path, source, "NL65.own-kind/agrees-with-the-reference")
-    assert "It is right if fiction.line_markers is" in done.flat
-
-
-# Faults of arithmetic, which no size, spelling or rounding of the answer explains.
-OF_OTHER_KINDS = {
-    "a rounded recall of each note": (
-        "NL69.bags/many-coincidences",
-        """
-        def marked_recall(tokens, gold, predicted):
-            each = [nlref.marked_recall([a], [b], [c]) for a, b, c in zip(tokens, gold, predicted)]
-            rounded = [x if round(12 * x, 9) % 1 == 0 else round(x, 2) for x in each]
-            return sum(rounded) / len(each)
-        """,
-    ),
-    "sevenths": (
-        "NL66.token-accuracy/many-coincidences",
-        """
-        def token_accuracy(gold, predicted):
-            right = nlref.token_accuracy(gold, predicted)
-            return 1 - right if sum(map(len, gold)) == 7 else right
-        """,
-    ),
-    "a word that two phrases share": (
-        "NL59.means/agrees-with-the-reference",
-        """
-        def score_summaries(fiction, candidates, notes):
-            scores = nlref.score_summaries(fiction, candidates, notes)
-            return scores | {"recall": scores["recall"] ** 2}
-        """,
-    ),
-    "a rate a little too high": ("NL72.b-marks-words/many-coincidences", AT_TWO_THIRDS),
-}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", OF_OTHER_KINDS)
-def test_a_fault_of_another_kind_gets_no_hint(tmp_path, name):
-    only, source = OF_OTHER_KINDS[name]
-    [cause] = checked_source(tmp_path, source, only).causes
-    assert cause["hints"] == []
-
-
-@pytest.mark.parametrize(
-    ("pairs", "said"),
-    [
-        ({(1000.00001 / 2000, 0.5)}, None),
-        ({(0.7501, 0.75)}, None),
-        ({(2 / 3, 0.66667), (0.5, 0.25)}, None),
-        ({(2 / 3, 0.66667)}, "rounded to 5 digits"),
-        ({(2 / 3, 0.67), (1 / 3, 0.33)}, "rounded to 2 digits"),
-    ],
-)
-def test_rounding_is_named_only_if_every_failure_shows_it(pairs, said):
-    hint = precision_hint(pairs)
-    assert said in hint if said else hint is None
 
 
 @pytest.mark.slow
@@ -218,15 +152,3 @@ class Shortcuts:
 def test_a_fault_that_needs_input_of_middling_size(name):
     [chosen] = [each for each in all_checks() if each.id == name]
     assert result_of(Module(Shortcuts()), chosen).status == "fail"
-
-
-def test_a_stale_answer_is_traced_to_the_argument_that_the_cache_leaves_out(tmp_path):
-    source = """
-        def document_kind(labels, fallback, kept={}):
-            return kept.setdefault((len(fallback), *labels), nlref.document_kind(labels, fallback))
-    """
-    flat = checked_source(
-        tmp_path, source, "NL68.most-tokens/every-small-input,NL68.most-tokens/after-a-twin"
-    ).flat
-    assert "The two calls differ only in fallback" in flat
-    assert "Its answer is the right one for the earlier call" in flat

@@ -56,6 +56,7 @@ def parametrize_with_checks(
     python: str | None = None,
     as_lesson: bool = False,
     encoding: str | None = None,
+    own_tokens: bool = False,
 ) -> pytest.MarkDecorator:
     """Give a test the parameter `check`, once for each check of the spec. Call it to run it.
 

@@ -28,6 +28,7 @@ CHECK_FLAGS: dict[str, dict[str, Any]] = {
         "help": f"for each request ({DEFAULT_TIMEOUT:g}); the first gets three times as long",
     },
     "--tolerance": {"type": float, "metavar": "X", "help": "for scores, such as 1e-6 for float32"},
+    "--own-tokens": switch("use the target's `tokenize` in the reference, and do not judge it"),
     "--quick": switch("run only the worked cases, the lessons' tables and ties, while you edit"),
     "--deep": switch("try ten times as much input, from a random seed"),
     "--seed": {"type": int, "metavar": "N", "help": "the seed of the generated input"},

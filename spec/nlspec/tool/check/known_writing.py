@@ -10,7 +10,7 @@ from nlspec.tool.core.files import write
 from .known import Known, is_related, names_in
 from .known_file import ENTRY_WORDS, FORMAT, KNOWN_FILE, VARIES, KnownLine
 from .outcomes import MISSING, Outcomes
-from .results import Result
+from .results import GIVEN_UP, Result
 from .suite import all_checks
 from .versions import spec_version
 
@@ -21,7 +21,7 @@ OF_OUTCOMES = "# For nlspec to read: which calls of each check go wrong, and che
 def write_known(path: Path, encoding: str | None, results: list[Result]) -> None:
     """Record a run. Comments stay, and so do the lines of checks that did not run."""
     old = Known.read_or_start(path, encoding)
-    if any(result.status == "not-run" and result.check.fixed for result in results):
+    if any(result.reason == GIVEN_UP and result.check.fixed for result in results):
         raise UserError(
             f"{path} was not written, since the run was cut short by crashes or time-outs."
         )

@@ -32,6 +32,7 @@ class Options:
     allow_partial: bool = False
     timeout: float = DEFAULT_TIMEOUT
     tolerance: float = TOLERANCE
+    own_tokens: bool = False
     quick: bool = False
     deep: bool = False
     seed: int = 0
@@ -105,6 +106,7 @@ class Options:
         words += ["--python", self.python] if self.python else []
         words += ["--encoding", self.encoding] if self.encoding else []
         words += ["--strict"] if self.strict else []
+        words += ["--own-tokens"] if self.own_tokens else []
         words += self.profile.flags
         words += ["--one-process"] if self.one_process else []
         words += [f"--timeout={self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []

@@ -26,6 +26,7 @@ from .laws import require_the_law
 from .outcomes import MISSING, Outcomes, send_all
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
+GIVEN_UP = "the target crashed or timed out too often"
 REMEMBERED = 100_000  # requests
 RECENT = 64
 
@@ -112,7 +113,7 @@ def run_check(
     except Missing:
         result = replace(result, status="not-implemented")
     except GivenUp:
-        return Result(check, "not-run", reason="the target crashed or timed out too often")
+        return Result(check, "not-run", reason=GIVEN_UP)
     except NotRun as reason:
         return Result(check, "not-run", reason=str(reason))
     except WrongReply as wrong:

@@ -1,15 +1,11 @@
 """The runner: from options to results, and from results to a report."""
 
-import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from inspect import ismodule
 from itertools import count
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -17,8 +13,8 @@ from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
 from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import no_verdict_text
-from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.targets.program import Program
+from nlspec.tool.check.targets.replacing import unaltered
 from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import require_outputs
@@ -31,8 +27,10 @@ from .editions import checks_for
 from .generated import tie_checks
 from .known import Known
 from .known_file import KNOWN_FILE
+from .named_targets import program_of_module, target_for
 from .options import Options
 from .outcomes import Outcomes, checksum
+from .own_tokens import TOKENIZE, OwnTokens, is_built_on_tokens, with_caveat
 from .parallel import WORTH_A_POOL, results_in_parallel
 from .preparer import calls_for, prepare_ahead, stop_preparing_ahead
 from .restarts import run_in_fresh_processes
@@ -61,8 +59,10 @@ class Runner:
         self.options = options
         if checks is None:
             checks = checks_for(options.fiction) if options.fiction else suite.all_checks()
-        self.spec = checks
-        self.checks = suite.select(checks, options.only, options.strict, options.quick)
+        self.spec = [x for x in checks if not (options.own_tokens and x.operation == TOKENIZE.name)]
+        self.checks = suite.select(
+            checks, options.only, options.strict, options.quick, options.own_tokens
+        )
         self.known = Known.read(options.known, options.encoding) if options.known else None
         if options.write_known:  # refuse now a file that could not be written at the end
             Known.read_or_start(options.write_known, options.encoding)
@@ -70,6 +70,7 @@ class Runner:
         self.target = target or target_for(options)
         self.program = self.target if isinstance(self.target, Program) else None
         self.recorder = Recorder(self.target)
+        self.own_tokens = OwnTokens(self.target) if options.own_tokens else None
         self.diagnosis = self.diagnosis_of(known=False, inquiring=inquiring)
         # For a module in this process, the runner of its file, which can be started afresh.
         program = None if self.target.can_restart else program_of_module(options)
@@ -100,7 +101,10 @@ class Runner:
         if not self.results:
             prepare_ahead(self.upcoming(), self.options.profile)
         try:
-            self.results[check] = self.result_without_running(check) or self.run(check)
+            if self.own_tokens:
+                self.own_tokens.require_it_works()
+            with unaltered():  # a diagnosis may be asking
+                self.results[check] = self.result_without_running(check) or self.run(check)
         except UserError as error:
             self.trouble = str(error)
             raise
@@ -136,9 +140,8 @@ class Runner:
             return self.run_from_file(check)
         others = [each for each in self.checks if each.kind == "restarts" and each != check]
         sharing = [each for each in others if not self.result_without_running(each)]
-        for result in run_in_fresh_processes(
-            [check, *sharing], self.recorder, self.options.profile
-        ):
+        calls = {each: self.calls_of(each) for each in [check, *sharing]}
+        for result in run_in_fresh_processes(calls, self.recorder, self.options.profile):
             self.results[result.check] = result
         return self.results[check]
 
@@ -147,13 +150,24 @@ class Runner:
         known = self.recorded(check)
         own_input = self.input_of(check) if known or self.options.write_known else ""
         calls, profile = self.calls_of(check), self.options.profile
-        result = run_check(check, calls, self.recorder, profile, own_input, known)
+        with self.reference():
+            result = run_check(check, calls, self.recorder, profile, own_input, known)
         if self.known and self.known.has_alike(result, self.spec):
             return replace(result, is_beside_known=True)
-        return result
+        return (
+            with_caveat(result, calls) if self.own_tokens and is_built_on_tokens(check) else result
+        )
 
     def calls_of(self, check: Check) -> Iterable[Call]:
-        return calls_for(check, self.options.profile, self.upcoming())
+        """Return a check's calls, with the answers that this target must give."""
+        calls = calls_for(check, self.options.profile, self.upcoming())
+        if self.own_tokens and is_built_on_tokens(check):
+            return self.own_tokens.answered_anew(calls)
+        return calls
+
+    def reference(self) -> AbstractContextManager[None]:
+        """Make the reference what this target is held to, until the block ends."""
+        return self.own_tokens.in_force() if self.own_tokens else nullcontext()
 
     def upcoming(self) -> Iterator[Check]:
         """Yield the checks that are yet to run, but for those of operations that seem missing."""
@@ -183,8 +197,11 @@ class Runner:
         options = self.options
         if check.kind in ("law", "restarts") or (options.deep and check.is_seeded):
             return ""
-        requests = [call.request.params for call in self.calls_of(check)]
-        return checksum([*requests, f"{options.tolerance:g}".encode()])
+        requests = [
+            call.request.params for call in calls_for(check, options.profile, self.upcoming())
+        ]
+        has_own_tokens = options.own_tokens and is_built_on_tokens(check)
+        return checksum([*requests, f"{options.tolerance:g} {has_own_tokens}".encode()])
 
     def recorded(self, check: Check) -> Outcomes | None:
         """Return a check's outcomes among the known failures, if they are for this run's input."""
@@ -283,18 +300,18 @@ class Runner:
             source=self.source,
             uses_reference=bool(self.program and self.program.uses_reference),
             tolerance=self.options.tolerance,
+            own_tokens=self.options.own_tokens,
         )
 
     def report(self) -> Report:
         """Diagnose the failures, and return the report of all selected checks."""
-        try:
+        with closing(self), self.reference():
             results = [self.result_of(check) for check in self.checks]
             findings = self.diagnosis.findings()
             of_known = self.diagnosis_of(True, self.diagnosis.inquiring).findings()
             unexpected = [*self.unknown_entries(), *map(self.unexpected_outcome, results)]
-        finally:
-            self.close()
-        failed = [result for result in results if result.wrong and not self.is_known(result)]
+            failed = [result for result in results if result.wrong and not self.is_known(result)]
+            traced = sum(bool(self.diagnosis.causes_of(result)) for result in failed)
         findings += of_known
         return replace(
             self.bare_report(results),
@@ -302,7 +319,7 @@ class Runner:
             known_failures={result.check.id for result in results if self.is_known(result)},
             look_first=look_first(findings),
             blamed={name: finding.rule for finding in findings for name in finding.broken.failed},
-            traced=sum(bool(self.diagnosis.causes_of(result)) for result in failed),
+            traced=traced,
             slight=sum(bool(result.wrong and result.wrong.is_slight) for result in results),
             unexpected_outcomes=[*dict.fromkeys(filter(None, unexpected))] if self.known else None,
         )
@@ -312,39 +329,3 @@ class Runner:
         self.recorder.reset()
         if self.from_file:
             self.from_file.close()
-
-
-def target_for(options: Options) -> Target:
-    """Make the target that some options name."""
-    if options.command is not None:
-        return Program.from_shell(options.command, options.timeout, options.tolerance)
-    if not options.is_named:
-        return Module(options.target, options.tolerance)
-    if options.in_process and not (options.as_lesson or options.python):
-        return Module.load(options.target, options.tolerance, options.encoding)
-    return Program.from_python(
-        options.target,
-        options.python,
-        options.timeout,
-        options.as_lesson,
-        options.tolerance,
-        options.fiction,
-        options.encoding,
-    )
-
-
-def program_of_module(options: Options) -> Target | None:
-    """Return a module in this process as a program, or None for an object that has no file."""
-    if options.is_named:
-        return target_for(replace(options, in_process=False))
-    file = getattr(options.target, "__file__", None) if ismodule(options.target) else None
-    if not (file and file.endswith(".py") and Path(file).is_file()):
-        return None
-    path, folder = Path(file), Path.cwd()
-    name = str(path.relative_to(folder) if path.is_relative_to(folder) else path)
-    try:
-        program = Program.from_python(name, None, options.timeout, tolerance=options.tolerance)
-    except UserError:
-        return None
-    program.variables["PYTHONPATH"] = os.pathsep.join(sys.path)  # so that it imports as it did here
-    return program

@@ -69,11 +69,19 @@ def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
 
 
 def select(
-    checks: Sequence[Check], only: Iterable[str], strict: bool, quick: bool = False
+    checks: Sequence[Check],
+    only: Iterable[str],
+    strict: bool,
+    quick: bool = False,
+    own_tokens: bool = False,
 ) -> list[Check]:
-    """Keep the checks that --only, --strict and --quick select. Refuse an empty selection."""
+    """Keep the checks that the flags of these names select. Refuse an empty selection."""
     wanted = resolve(only, checks)
     chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
+    if own_tokens:
+        chosen = [check for check in chosen if check.operation != "tokenize"]
+        if not chosen:
+            raise UserError("with --own-tokens `tokenize` is not judged: select what uses it.")
     if quick:
         tables = [in_brief(check) for check in chosen if check.name == "tables-published"]
         ties = [check for check in chosen if check.id in tie_checks()]

@@ -1,7 +1,7 @@
 """`nlspec check`."""
 
 from argparse import Namespace
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -83,12 +83,14 @@ def check_one(runner: Runner, flags: Namespace) -> int:
         export(flags, runner.bare_report(unjudged), str(error))
         raise
 
-    export(flags, report)
+    with closing(runner), runner.reference():
+        export(flags, report)
+        text = report_text(report)
     try:
         if flags.write_known:  # before anything is printed, since nobody may be listening
             write_known(flags.write_known, flags.encoding, results)
     finally:
-        print(report_text(report))
+        print(text)
     if flags.write_known:
         print(f"\nWrote today's failures and gaps to {plain(str(flags.write_known))}.")
     return report.exit_status(runner.options.allow_partial)

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 from tqdm import tqdm
@@ -23,7 +24,7 @@ from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import report_text
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.verdicts import exit_status
-from nlspec.tool.core.checks import Profile
+from nlspec.tool.core.checks import Check, Profile
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
@@ -37,7 +38,7 @@ def check_class(each_target: list[Options], options: Namespace) -> int:
     for flag in ("junit-xml", "known", "write-known"):
         if getattr(options, flag.replace("-", "_")):
             raise UserError(f"--{flag} is for one target. Check them one at a time.")
-    suite.select(suite.all_checks(), options.only, options.strict, options.quick)
+    selected = selection(options)
     names = [each.name for each in each_target]
     require_class_outputs(options, names, [(options.json, JSON_REPORT)], map(Path, names))
 
@@ -47,8 +48,14 @@ def check_class(each_target: list[Options], options: Namespace) -> int:
     if options.json:
         write(options.json, class_json(entries), JSON_REPORT)
     write_class_files(options, entries)
-    print(class_text(entries, options.reports))
+    print(class_text(entries, selected, options.reports))
     return exit_status(worst_verdict(entries), options.allow_partial)
+
+
+def selection(options: Namespace) -> list[Check]:
+    """Return the checks that the flags select, which are the same for every target."""
+    flags = options.only, options.strict, options.quick, options.own_tokens
+    return suite.select(suite.all_checks(), *flags)
 
 
 def require_class_outputs(
@@ -67,7 +74,7 @@ def require_class_outputs(
 def write_class_files(options: Namespace, entries: list[Entry]) -> None:
     """Write the files of --csv and --reports."""
     if options.csv:
-        write(options.csv, csv_text(entries), CLASS_CSV)
+        write(options.csv, csv_text(entries, selection(options)), CLASS_CSV)
     if options.reports:
         for name, entry in zip(file_names([each.name for each in entries]), entries, strict=True):
             write(options.reports / f"{name}.txt", f"{entry.text}\n", TEXT_REPORT)
@@ -85,4 +92,5 @@ def entry_for(options: Options) -> Entry:
         runner.require_an_answer()
     except UserError as error:
         return Entry(options.name, json_data(report, str(error)), plain_lines(str(error)))
-    return Entry(options.name, json_data(report), report_text(report, colour=False))
+    with closing(runner), runner.reference():
+        return Entry(options.name, json_data(report), report_text(report, colour=False))

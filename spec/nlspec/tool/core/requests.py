@@ -114,6 +114,10 @@ class Target(Protocol):
         """
         return map(self.ask, requests)
 
+    def arguments_after(self, request: Request) -> Any:
+        """Call a Python target, and return the arguments as it left them. Others give None."""
+        return None
+
     def reset(self) -> None:
         """Stop any process. The next request, if there is one, starts another."""
 

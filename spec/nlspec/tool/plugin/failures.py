@@ -85,7 +85,7 @@ class Failures:
                 findings = from_file.diagnosis.findings_in(variant_of(check, wrong))
                 there = from_file.result_of(check).wrong
                 is_alike = there and there.actual == wrong.actual
-                if is_alike or any(x.determinism.outcome != "deterministic" for x in findings):
+                if is_alike or any(x.determinism != "deterministic" for x in findings):
                     return from_file.diagnosis
         return self.runner.diagnosis
 
@@ -100,7 +100,7 @@ class Failures:
                 f"{own}\n{field('cause', 'An experiment traced this failure to the one below.')}"
             )
         for finding in findings:
-            is_deterministic = finding.determinism.outcome == "deterministic"
+            is_deterministic = finding.determinism == "deterministic"
             repeat = self.repeat(check, finding.broken.check if is_deterministic else None)
             blocks.append(finding_text(finding, repeat, self.runner.source))
         lines = ["\n\n".join(blocks)]

@@ -39,8 +39,9 @@ def options_of(config: pytest.Config) -> Options:
     if option.pins and not option.lesson:
         raise UserError("--pins goes with a lesson: add --lesson=FILE.")
     if option.impl is None and option.cmd is None:
-        if option.known:
-            raise UserError("--known goes with a target: add --impl=FILE or --cmd=COMMAND.")
+        for flag in ("--known", "--own-tokens"):
+            if flags[field_of(flag)]:
+                raise UserError(f"{flag} goes with a target: add --impl=FILE or --cmd=COMMAND.")
         if not __debug__ and option.assertmode == "plain":
             raise UserError("under `python -O` and --assert=plain no law asserts. Drop either.")
         return Options.from_flags(flags, target=nlref, strict=True)

@@ -38,6 +38,7 @@ class Settings:
     seed: int
     quick: bool
     tolerance: float
+    own_tokens: bool
     file: str  # of a Python target
     is_lesson: bool
     encoding: str | None
@@ -53,6 +54,7 @@ class Settings:
             options.seed,
             options.quick,
             options.tolerance,
+            options.own_tokens,
             str(source.path or ""),
             source.is_lesson,
             options.encoding,
@@ -116,6 +118,7 @@ class Tally:
             source=Source(Path(settings.file), settings.is_lesson, settings.encoding),
             uses_reference=any(record.uses_reference for record in records),
             tolerance=settings.tolerance,
+            own_tokens=settings.own_tokens,
         )
 
     def blocks(self) -> list[str]:

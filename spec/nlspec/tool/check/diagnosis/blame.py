@@ -7,19 +7,23 @@ from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+from nlref.values import NONE
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.inputs.axes import MIXED
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.working import working
+from nlspec.tool.check.working.learning import LEVEL_RATE_RULES
 from nlspec.tool.core.checks import Call, Profile, WrongReply, judge
 from nlspec.tool.core.compare import NOTHING
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.mistakes import Mistake, Stateful
 from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.pages import cases, main_rule, rules
+from nlspec.tool.core.requests import Request
 
-from .reduction import Reduction
-from .trials import call_for
+from .dimensions import plain_name, renamed, spellings_of
+from .findings import Finding
+from .trials import Trials, call_for, size_in_requests
 
 
 def worked_calls(variant: Variant) -> list[tuple[str, Call]]:
@@ -35,33 +39,47 @@ def rule_of_state(variant: Variant) -> str:
     return stateful[0] if stateful else main_rule(variant)
 
 
-def blamed_rule(reduction: Reduction) -> str:
+def blamed_rule(finding: Finding, has_a_limit: bool, trials: Trials) -> str:
     """Choose a rule by the answer's size, a rate on its threshold, a like mistake, or a spelling.
 
-    Failing those, the main rule.
+    Failing those, the main rule. `has_a_limit` says that the input's size decides the fault.
     """
-    variant = reduction.wrong.call.request.variant
-    size_rule = OPERATIONS[variant.operation].size_rule
-    if size_rule and has_the_wrong_size(reduction.wrong):
-        return size_rule
-    possible = rules_about_the_wrong_key(reduction.wrong)
-    if rule := rule_of_a_level_rate(reduction):
+    wrong, variant = finding.wrong, finding.broken.variant
+    operation = OPERATIONS[variant.operation]
+    if operation.size_rule and has_the_wrong_size(wrong):
+        return operation.size_rule
+    possible = rules_about_the_wrong_key(wrong)
+    respelt = []
+    if not has_a_limit:
+        if rule := rule_of_a_level_rate(wrong):
+            return rule
+        if finding.determinism == "deterministic":
+            respelt = right_under_other_names(wrong.call.request, trials)
+    if rule := rule_of_the_nearest_mistake(wrong, respelt, possible, trials):
         return rule
-    if rule := rule_of_the_nearest_mistake(reduction, possible):
-        return rule
-    spelling_rule = OPERATIONS[variant.operation].spelling_rule
-    if any(hint.is_of_spelling for hint in reduction.hints) and spelling_rule in possible:
-        return spelling_rule
+    if respelt and operation.spelling_rule in possible:
+        return operation.spelling_rule
     return main_rule(variant) if main_rule(variant) in possible else possible[0]
 
 
-def rule_of_a_level_rate(reduction: Reduction) -> str | None:
+def rule_of_a_level_rate(wrong: WrongReply) -> str | None:
     """Return the rule on thresholds, if the part that is wrong rests on a rate that equals one."""
-    wrong = reduction.wrong
-    if wrong.at is None or reduction.hints:
-        return None
-    rules_used = [step.rule for step in working(wrong.call.request, wrong.at.path)]
-    return next((rule for rule in rules_used if rule.endswith(".above")), None)
+    steps = working(wrong.call.request, wrong.at.path) if wrong.at else []
+    return next((step.rule for step in steps if step.rule in LEVEL_RATE_RULES.values()), None)
+
+
+def right_under_other_names(request: Request, trials: Trials) -> list[Call]:
+    """Give every string a new, plain name, in two orders. Return those calls if both are right."""
+    spellings = [x for x in spellings_of(request) if x != NONE or "tokens" in request.arguments]
+    stems = [f"q{number:04}" for number in range(len(spellings))]
+    calls = []
+    for order in (stems, stems[::-1]):
+        names = {text: plain_name(text, stem) for text, stem in zip(spellings, order, strict=True)}
+        call = call_for(renamed(request, names))
+        if not (call and trials.is_right_afresh(call)):
+            return []
+        calls.append(call)
+    return calls
 
 
 def has_the_wrong_size(wrong: WrongReply) -> bool:
@@ -97,37 +115,37 @@ def has_key(value: Any, key: str) -> bool:
     return isinstance(value, list) and any(has_key(item, key) for item in value[:1])
 
 
-def rule_of_the_nearest_mistake(reduction: Reduction, possible: list[str]) -> str | None:
-    """Return the rule of a known mistake that fails this input and few others, if there is one."""
+def rule_of_the_nearest_mistake(
+    wrong: WrongReply, right: list[Call], possible: list[str], trials: Trials
+) -> str | None:
+    """Return the rule of a known mistake that fails this call and few others, if there is one.
 
-    def fails(mistake: Mistake, call: Call) -> bool:
-        return judge(call, AlteredReference(mistake).ask(call.request)) is not None
+    It must not fail the calls near it that the target gets `right`.
+    """
+
+    def failure(mistake: Mistake, call: Call) -> WrongReply | None:
+        if not trials.spend(size_in_requests(call.request)):
+            return None
+        return judge(call, AlteredReference(mistake).ask(call.request))
+
+    def failures(mistake: Mistake, calls: list[Call]) -> int:
+        return sum(failure(mistake, call) is not None for call in calls)
 
     def fails_alike(mistake: Mistake) -> bool:
         """On a whole corpus nearly any mistake fails, so there it must fail at the same place."""
-        wrong = judge(witness, AlteredReference(mistake).ask(witness.request))
-        return wrong is not None and (wrong.at == reduction.wrong.at or not is_published)
+        own = failure(mistake, wrong.call)
+        return own is not None and (own.at == wrong.at or not is_published)
 
-    witness = reduction.wrong.call
-    is_published = witness.request.arguments.get("fiction") == asdict(published())
-    nearby = [call for hint in reduction.hints if hint.is_of_spelling for call in hint.right]
-    alike = [
-        mistake
-        for mistake in MISTAKES
-        if mistake.rule in possible
-        and fails_alike(mistake)
-        and not any(fails(mistake, call) for call in nearby)
-    ]
-    small = [call for _, call in worked_calls(witness.request.variant) if len(str(call)) < 3000]
-    failed = {mistake: sum(fails(mistake, call) for call in small) for mistake in alike}
-    plain = [
-        call_for(request)
-        for request in islice(MIXED.requests(witness.request.variant, Profile()), 20)
-    ]
-    narrow = [
-        mistake
-        for mistake in alike
-        if failed[mistake] <= max(len(small) // 6, 3)
-        and sum(fails(mistake, call) for call in plain if call) <= len(plain) // 2
-    ]
-    return min(narrow, key=lambda mistake: failed[mistake]).rule if narrow else None
+    trials.begin_search()
+    variant = wrong.call.request.variant
+    is_published = wrong.call.request.arguments.get("fiction") == asdict(published())
+    suspects = [mistake for mistake in MISTAKES if mistake.rule in possible]
+    alike = [each for each in suspects if fails_alike(each) and not failures(each, right)]
+    small = [call for _, call in worked_calls(variant) if size_in_requests(call.request) == 1]
+    failed = {mistake: failures(mistake, small) for mistake in alike}
+    plain = [x for x in map(call_for, islice(MIXED.requests(variant, Profile()), 20)) if x]
+    for mistake in sorted(alike, key=lambda each: failed[each]):
+        is_rare = failed[mistake] <= max(len(small) // 6, 3)
+        if is_rare and failures(mistake, plain) <= len(plain) // 2 and not trials.is_spent:
+            return mistake.rule
+    return None

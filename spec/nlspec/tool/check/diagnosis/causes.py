@@ -1,8 +1,9 @@
 """Grouping failed checks into broken rules, in the order in which to mend them."""
 
-import re
+import json
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import Any
 
 from nlspec.tool.check.results import Result
 from nlspec.tool.core.checks import WRONG_ANSWER, Check, WrongReply
@@ -14,7 +15,7 @@ from nlspec.tool.core.requests import Request
 from .inheritance import Inheritance
 
 KINDS = ("case", "generated", "restarts", "law", "table")  # the most telling failure first
-LARGE = 300  # characters of a request, besides its fiction, that no reader takes in at a glance
+LARGE = 240  # characters of a request, besides its fiction, that no reader takes in at a glance
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,7 @@ class BrokenRule:
     history: tuple[Request, ...]  # what the process had been asked before
     inheritance: Inheritance  # from faults in the operations that this one uses
     failed: tuple[str, ...]  # the ids of all the checks that are put down to it
+    is_beside_known: bool = False  # whether its operation is known to fail in the same way
 
     @property
     def rule(self) -> str:
@@ -43,8 +45,8 @@ class BrokenRule:
     def is_large(self) -> bool:
         """Whether the request is too long to take in at a glance."""
         arguments = self.wrong.call.request.arguments
-        notes_aside = re.sub(r"'(kind|text|summary)': '.*?'", "", str(arguments | {"fiction": ""}))
-        return len(notes_aside) > LARGE
+        own = [value for name, value in arguments.items() if name != "fiction"]
+        return len(json.dumps(notes_as_phrases(own), ensure_ascii=False)) > LARGE
 
     @property
     def is_example(self) -> bool:
@@ -54,6 +56,13 @@ class BrokenRule:
             (c for c in own if (c.rule, c.operation) == (self.rule, self.check.operation)), None
         )
         return self.check == first
+
+
+def notes_as_phrases(value: Any) -> Any:
+    """Replace each note among some arguments by its phrases, from which the rest of it follows."""
+    if isinstance(value, list):
+        return [notes_as_phrases(item) for item in value]
+    return value.get("phrases") if isinstance(value, dict) else value
 
 
 def variant_of(check: Check, wrong: WrongReply) -> Variant:
@@ -72,7 +81,14 @@ def broken_rules(results: list[Result], inheritances: dict[Check, Inheritance]) 
         if result.wrong:
             check = result.check
             inheritance = inheritances.get(check, Inheritance())
-            single = BrokenRule(check, result.wrong, result.history, inheritance, (check.id,))
+            single = BrokenRule(
+                check,
+                result.wrong,
+                result.history,
+                inheritance,
+                (check.id,),
+                result.is_beside_known,
+            )
             groups[single.rule if single.is_worked_case else "any", single.variant].append(single)
     return sorted((merged(group) for group in groups.values()), key=precedence)
 
@@ -91,8 +107,8 @@ def plainness(broken: BrokenRule) -> tuple[int, ...]:
     from the plainest axis to the oddest.
     """
     share, kind = broken.inheritance.share, KINDS.index(broken.check.kind)
-    if not broken.is_worked_case:
-        return share, kind
+    if not broken.is_worked_case:  # one beside a known failure will not be reduced
+        return share, kind, broken.wrong.size if broken.is_beside_known else 0
     fiction = broken.wrong.call.request.arguments.get("fiction")
     odd_fiction = isinstance(fiction, Pets) and bool(fiction.changes)
     return share, kind, not broken.is_example, odd_fiction, broken.wrong.size

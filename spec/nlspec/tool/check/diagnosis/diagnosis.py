@@ -8,15 +8,14 @@ from typing import NamedTuple
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.breaker import CircuitBreaker
-from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.checks import Check, WrongReply, judge
 from nlspec.tool.core.compare import same
 from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.requests import Target
 
 from .causes import broken_rules, likely_causes, precedence, variant_of
-from .examination import inquire
-from .findings import Finding, conclude, shows_in
+from .examination import inquire, with_form_hint
+from .findings import Finding, shows_in
 from .inheritance import Inheritance, Lender
 from .transport import transport_findings
 from .trials import Trials
@@ -116,9 +115,8 @@ class Diagnosis:
             findings = [each for each in findings if each.broken.variant == variant]
         else:
             findings = self.findings_in(variant)
-        if stateful := [x for x in findings if x.cause and x.determinism.outcome == "keeps state"]:
-            with Trials.of(self.target) as trials:  # is it right when it is asked first?
-                return stateful if trials.is_right(wrong.call) else []
+        if stateful := [x for x in findings if x.cause and x.determinism == "keeps state"]:
+            return stateful if Trials(self.target).is_right_afresh(wrong.call) else []
         # A mistake is named only if it gives the answers to all worked cases.
         is_explained = check.kind == "case" or is_modelled(wrong, findings)
         return self.named_causes(findings, wrong) if is_explained else []
@@ -181,20 +179,18 @@ class Diagnosis:
         # A worked case is small, so it can be tried on every operation that it uses.
         lenders = self.checks if part.is_cases else [finding.broken.check for finding in earlier]
 
-        target = self.target
-        if isinstance(target, Program):  # so that no later check is given up on for these crashes
-            target = target.for_experiments(CircuitBreaker())
-        with Trials(target) as trials:
+        trials = Trials(self.target)
+        with trials.afresh(breaker=CircuitBreaker):
             lender = Lender(trials, {check.operation for check in lenders} - crashing)
             for result in results:
                 if result.wrong:
                     self.inheritances[result.check] = lender.inheritance(result.wrong)
             broken = broken_rules(results, self.inheritances)
             causes = [each for each in likely_causes(broken) if each.variant not in settled]
-            inquiries = []
+            findings = [Finding.of(each, cause=each in causes) for each in broken]
             if self.inquiring:
-                inquiries = inquire(broken, causes, results, cases, named, lender)
-        return conclude(broken, causes, inquiries)
+                findings = inquire(findings, results, cases, named, lender)
+        return [with_form_hint(finding) for finding in findings]
 
 
 def is_its_own(finding: Finding) -> bool:

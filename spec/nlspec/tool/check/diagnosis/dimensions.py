@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from nlspec.tool.check.inputs.places import (
     COUNTS,
@@ -30,10 +30,22 @@ class Dimension:
     If `stop` comes before `start`, the units between them are repeated instead.
     """
 
-    phrase: str  # such as "{} different labels"
+    unit: Literal["items", "words", "count", "different", "characters"]
+    of: str  # the place that it measures, or for `different` what it counts
     size: int
     without: Callable[[int, int], Request | None]  # less the units from start to stop
-    counts_kinds: bool = False  # it counts different values, and not places in a list
+    values: tuple[str, ...] = ()  # the different ones
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What it has in common with the same dimension of another request."""
+        return self.unit, self.of
+
+    def in_words(self, size: int) -> str:
+        """Write a size, as in "16 different labels"."""
+        if self.unit == "count":
+            return f"{self.of} = {size}"
+        return f"{size} {self.unit} {'' if self.unit == 'different' else 'in '}{self.of}"
 
 
 def dimensions_of(request: Request) -> Iterator[Dimension]:
@@ -45,30 +57,25 @@ def dimensions_of(request: Request) -> Iterator[Dimension]:
     for place in places:
         for path, value in list(values_at(request, place).items())[:MOST_OF_A_PLACE]:
             if place.is_list:
-                phrase = f"{{}} items in {place}"
-                yield Dimension(
-                    phrase, len(value), partial(without_items, request, place, path, value)
-                )
+                without = partial(without_items, request, place, path, value)
+                yield Dimension("items", str(place), len(value), without)
             elif place.role == "text":
                 words = value.split(" ")
-                yield Dimension(
-                    f"{{}} words in {place}",
-                    len(words),
-                    partial(without_words, request, path, words),
-                )
+                without = partial(without_words, request, path, words)
+                yield Dimension("words", str(place), len(words), without)
             elif place.steps[-1] in COUNTS:
-                yield Dimension(f"{place} = {{}}", value, partial(lowered, request, path, value))
+                yield Dimension("count", str(place), value, partial(lowered, request, path, value))
     for role in ("label", "word", "text"):
         values = spellings_of(request, role)
         noun = "labels" if role == "label" else "words"
         yield Dimension(
-            f"{{}} different {noun}", len(values), partial(merged, request, values), True
+            "different", noun, len(values), partial(merged, request, values), (*values,)
         )
     spellings = spellings_of(request)
     longest = max(map(len, spellings), default=0)
     if longest > 8:
         long = [text for text in spellings if len(text) > longest // 2]
-        yield Dimension("{} characters in a string", longest, partial(shortened, request, long))
+        yield Dimension("characters", "a string", longest, partial(shortened, request, long))
 
 
 def places_in(request: Request) -> list[Place]:

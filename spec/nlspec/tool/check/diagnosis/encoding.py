@@ -2,9 +2,9 @@
 
 import re
 import struct
-from collections.abc import Sequence
 from typing import Any
 
+from nlspec.tool.check.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.compare import NOTHING, same
 from nlspec.tool.core.display import abridge, show
@@ -12,34 +12,13 @@ from nlspec.tool.core.json_values import Described, is_number
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.paths import JsonPath, value_at
 
+from .evidence import Answers
+
 FOR_SINGLES = "--tolerance=1e-6 (tolerance=1e-6 in nlspec.testing)"
-
-
-def encoding_hints(wrong: WrongReply, alike: Sequence[WrongReply] = ()) -> list[str]:
-    """List the hint at a reply's form, if it has one. `alike` are the variant's other failures."""
-    at = wrong.at
-    if at and is_number(at.expected) and is_number(at.actual):
-        pairs = {(x.at.expected, x.at.actual) for x in [wrong, *alike] if x.at and is_of_numbers(x)}
-        hint = precision_hint(pairs)
-    else:
-        hint = form_hint(wrong)
-    return [hint] if hint else []
-
-
-def is_of_numbers(wrong: WrongReply) -> bool:
-    return bool(wrong.at and is_number(wrong.at.expected) and is_number(wrong.at.actual))
 
 
 def form_hint(wrong: WrongReply) -> str | None:
     """Return a hint if a reply seems wrong only in how it is written as JSON, or else None."""
-    if wrong.reply_kind == "refusal":
-        names = ", ".join(wrong.call.request.arguments)
-        return (
-            "JSON-RPC libraries also send this code, -32602, when they cannot match the "
-            f"parameters. They come by name: {names}."
-            if "ValueError" not in wrong.actual
-            else None
-        )
     if wrong.at is None:
         return None
     path = wrong.at.path
@@ -117,11 +96,27 @@ def in_single_precision(number: float) -> float:
     return float(struct.unpack("f", struct.pack("f", number))[0]) if abs(number) < 1e38 else 0
 
 
-def precision_hint(pairs: set[tuple[float, float]]) -> str | None:
-    """Hint that numbers are right but rounded, or computed in float32. All pairs must show it.
+def is_rounded(expected: float, actual: float, digits: int) -> bool:
+    """Tell whether a number is another to so many decimals or digits. A half may go either way."""
+    if actual == round(actual, digits) and abs(expected - actual) <= 0.5001 / 10**digits:
+        return True
+    return actual == float(f"{expected:.{digits}g}")
 
-    A rounded number must use its last digit, and have so many that they do not agree by chance.
+
+def precision_hint(wrong: WrongReply, answers: Answers) -> str | None:
+    """Hint that a wrong number is only rounded, or computed in float32.
+
+    Every one of the variant's `answers` must be so at that place, the right ones too. A rounded
+    number must use its last digit, and have so many that they do not agree by chance.
     """
+    at = wrong.at
+    if not (at and is_number(at.expected) and is_number(at.actual)):
+        return None
+    pairs = {(at.expected, at.actual)}
+    for request, reply in answers:
+        pair = value_if_any(answer_if_any(request), at.path), value_if_any(reply.value, at.path)
+        if all(map(is_number, pair)):
+            pairs.add(pair)
     are_near = all(abs(expected - actual) <= 1e-6 * abs(expected) for expected, actual in pairs)
     are_single = all(in_single_precision(actual) == actual for _, actual in pairs)
     if are_near and are_single and any(actual != round(actual, 5) for _, actual in pairs):
@@ -130,7 +125,7 @@ def precision_hint(pairs: set[tuple[float, float]]) -> str | None:
             f"for it with {FOR_SINGLES}."
         )
     for digits in range(2, 9):
-        are_rounded = all(b in (round(a, digits), float(f"{a:.{digits}g}")) for a, b in pairs)
+        are_rounded = all(is_rounded(*pair, digits) for pair in pairs)
         use_all = {actual for _, actual in pairs if actual != round(actual, digits - 1)}
         if are_rounded and len(use_all) >= (1 if digits > 3 else 2):
             return (

@@ -10,6 +10,7 @@ from nlspec.tool.check.generated import sample_check
 from nlspec.tool.check.preparer import calls_for
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.targets.replacing import unaltered
 from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.compare import same
 from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
@@ -18,6 +19,7 @@ from nlspec.tool.core.requests import Reply, Request, Target
 from nlspec.tool.core.shapes import has_shape
 
 from .causes import BrokenRule
+from .trials import CHEAP, Trials, size_in_requests
 
 Answers = list[tuple[Request, Reply]]
 
@@ -31,14 +33,14 @@ class Evidence:
     ones.
     """
 
-    def __init__(self, target: Target, primary: BrokenRule, results: list[Result]) -> None:
-        self.target = target
+    def __init__(self, trials: Trials, primary: BrokenRule, results: list[Result]) -> None:
+        self.trials = trials
         self.primary = primary
         failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
         witnesses = {
-            repr(request): request for request in failed if request.variant == primary.variant
+            request.params: request for request in failed if request.variant == primary.variant
         }
-        target.reset()
+        trials.target.reset()
         self.fixed = self.answers([*fixed_requests(primary), *witnesses.values()])
 
     @cached_property
@@ -56,25 +58,39 @@ class Evidence:
         """Ask the target each request, and return those that it implements, with its replies."""
         found = []
         for request in requests:
-            reply = self.target.ask(request)
+            reply = self.trials.target.ask(request)
             if size(reply) > 40_000 and size(reply) > 4 * size(AlteredReference().ask(request)):
                 raise Flood
             if reply.kind != "missing":
                 found.append((request, reply))
         return found
 
+    @cached_property
+    def cheapest_first(self) -> Answers:
+        """The fixed answers in the order that rules a model out soonest: small and wrong first."""
+        small = [answer for answer in self.wrong[:3] if size_in_requests(answer[0]) <= CHEAP]
+        return small + sorted(self.fixed, key=lambda answer: size_in_requests(answer[0]))
+
+    def is_given_by(self, model: AlteredReference, request: Request, reply: Reply) -> bool:
+        """Tell whether a model gives a reply of the target. None does once the budget is spent."""
+        return self.trials.spend(size_in_requests(request)) and alike(request, reply, model)
+
     def suggests(self, model: AlteredReference) -> bool:
         """Tell whether a model gives the target's answers to the fixed requests.
 
-        Wrong answers are tried first, since they rule a model out soonest. But a model with state
-        must hear all in order.
+        One with state must hear them in their own order.
         """
-        first = [] if model.keeps_state else self.wrong[:3]
-        return all(alike(*answer, model) for answer in first + self.fixed)
+        answers = self.fixed if model.keeps_state else self.cheapest_first
+        return all(self.is_given_by(model, *answer) for answer in answers)
 
     def confirms(self, model: AlteredReference) -> bool:
         """Tell whether a model gives the target's answers to the generated requests too."""
-        return self.suggests(model) and all(alike(*answer, model) for answer in self.generated)
+        return self.suggests(model) and all(self.is_given_by(model, *x) for x in self.generated)
+
+    def shows(self, model: AlteredReference) -> bool:
+        """Tell whether a model gives any of the target's wrong answers to small requests."""
+        small = (answer for answer in self.wrong if size_in_requests(answer[0]) <= CHEAP)
+        return any(self.is_given_by(model, *answer) for answer in small)
 
 
 def fixed_requests(primary: BrokenRule) -> list[Request]:
@@ -93,7 +109,8 @@ def generated_requests(variant: Variant) -> list[Request]:
     """Return some hundreds of requests from all axes, to tell one mistake from another."""
     if variant not in VARIANTS:
         return []
-    return [call.request for call in calls_for(sample_check(variant), Profile())]
+    with unaltered():
+        return [call.request for call in calls_for(sample_check(variant), Profile())]
 
 
 def size(reply: Reply) -> int:
@@ -105,12 +122,15 @@ def size(reply: Reply) -> int:
 
 
 def alike(request: Request, reply: Reply, model: Target) -> bool:
-    """Tell whether a model gives the same answer as the target did, or neither gives one."""
+    """Tell whether a model gives the same answer as the target did, or fails as it did.
+
+    A crash counts as an error, and a refusal as no error.
+    """
     modelled = model.ask(request)
-    if "answer" not in (reply.kind, modelled.kind):
-        return True
-    if reply.kind != modelled.kind:
+    if modelled.kind != ("error" if reply.kind == "broken" else reply.kind):
         return False
+    if reply.kind != "answer":
+        return True
     if not has_shape(OPERATIONS[request.operation].answer, modelled.value):
         return bool(reply.value == modelled.value)
     return same(modelled.value, reply.value, reply.tolerance)

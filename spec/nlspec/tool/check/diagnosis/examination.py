@@ -4,138 +4,161 @@ from contextlib import suppress
 from dataclasses import replace
 
 from nlspec.tool.check.results import Result
-from nlspec.tool.core.display import abridge, shorten, show
-from nlspec.tool.core.mistakes import Stateful
+from nlspec.tool.check.targets.program import Program
+from nlspec.tool.core.mistakes import Mistake, Stateful
 from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.requests import GivenUp
 
+from . import hints
 from .blame import as_rule_of, blamed_rule, rule_of_state
 from .causes import BrokenRule
-from .determinism import DETERMINISTIC, determinism, rests_on_a_tie, wrong_on_a_plain_tie
+from .determinism import rests_on_a_tie, with_determinism
+from .encoding import form_hint, precision_hint
 from .evidence import Evidence, Flood
-from .findings import Inquiry, shown_under
-from .hints import Hint, hints_at_state
-from .inheritance import Inheritance, Lender
-from .naming import UNKNOWN, Explanation, Mistakes, explain
-from .reduction import Reduction, other_examples, reduced
-
-UNTESTED_TIE = Hint(
-    "This call has a tie. Whether the hash order of a set decides it could not be tested, since "
-    "that takes fresh processes: give the target as a module that loads from its file."
-)
+from .findings import Finding
+from .inheritance import Lender
+from .naming import Mistakes, fitting_mistakes
+from .reduction import other_examples, reduced
+from .trials import Trials
 
 
 def inquire(
-    broken: list[BrokenRule],
-    causes: list[BrokenRule],
+    findings: list[Finding],
     results: list[Result],
     cases: list[Result],
     named: Mistakes,
     lender: Lender,
-) -> list[Inquiry]:
-    """Try to name the mistake behind each cause, and run experiments on it.
+) -> list[Finding]:
+    """Try to name the mistake behind each variant's first cause, and run experiments on it.
 
-    `results` are those among which the causes are, and `cases` those of all worked cases. Causes go
-    in order, so that each can draw on the mistakes that were `named` before it.
+    `results` are those behind the findings, and `cases` those of all worked cases. Causes go in
+    order, so that each can draw on the mistakes that were `named` before it.
     """
-    inquiries = []
+    broken = [finding.broken for finding in findings]
+    by_broken = dict(zip(broken, findings, strict=True))
     broken_rules = {x.check.rule for x in cases if x.wrong} | {each.rule for each in broken}
     passing = {x.check.operation for x in [*cases, *results] if x.status == "pass"}
-    for primary in primaries(broken, causes):
+    target = lender.trials.target
+    for first in primaries(findings):
+        primary, trials = first.broken, Trials(target)
+        never_answers = primary.check.operation not in passing
         hangs = any(each.wrong.timed_out for each in broken if each.variant == primary.variant)
-        crashes = primary.wrong.reply_kind == "broken" and primary.check.operation not in passing
-        if hangs or crashes:
+        if hangs or (never_answers and primary.wrong.reply_kind == "broken"):
             continue
-        explanation = UNKNOWN
+
+        fits, rounding = [], None
         with suppress(GivenUp, Flood):
-            evidence = Evidence(lender.trials.target, primary, results)
-            borrowed = lender.lent(lender.below(primary.check.operation))
-            explanation = explain(evidence, broken_rules, named, borrowed)
-        named += explanation.mistakes
-        inquiry = Inquiry(primary, primary.rule, primary.wrong, explanation)
-        is_own = primary in causes and explanation.reason != "earlier faults"
-        if is_own and primary.inheritance.lower:  # a smaller input might show only the lower fault
-            inquiry = replace(inquiry, hints=(mixed_hint(primary.inheritance),))
-        elif is_own and not primary.check.strict:
-            inquiry = experiment(primary, explanation, lender, results)
-        shown_here = [
-            as_rule_of(primary.variant, mistake.rule)
-            for mistake in explanation.mistakes
-            if shown_under(mistake, primary, broken) is primary
-        ]
-        if shown_here:
-            inquiry = replace(
-                inquiry, rule=primary.rule if primary.rule in shown_here else shown_here[0]
-            )
-        inquiries.append(inquiry)
-    return inquiries
+            evidence = Evidence(trials, primary, results)
+            rounding = precision_hint(primary.wrong, evidence.fixed)
+            fits = fitting_mistakes(first, evidence, named, lender.lent_to(primary.check.operation))
+        finding = the_one_fit(fits, broken_rules) or first
+        named += finding.mistakes
+
+        if finding.cause and primary.inheritance.lower:  # a smaller input might show only that
+            finding = finding.with_hints(hints.mixed_fault(primary.inheritance))
+        elif finding.cause and not primary.check.strict:
+            suspected = [mistake for fit in fits for mistake in fit.mistakes]
+            finding = experimented(finding, suspected, results, trials, lender)
+        if not finding.mistakes:
+            finding = finding.with_hints(rounding)
+        if never_answers and isinstance(target, Program) and not target.file:
+            finding = finding.with_hints(hints.unmatched_parameters(primary.wrong))
+
+        # Each mistake is shown under its own rule, which makes that one a cause.
+        by_broken[primary] = replace(
+            finding, mistakes=(), cause=finding.cause and not finding.mistakes
+        )
+        for mistake in finding.mistakes:
+            home = shown_under(mistake, primary, broken)
+            by_broken[home] = with_mistake(by_broken[home], mistake)
+    return list(by_broken.values())
 
 
-def primaries(broken: list[BrokenRule], causes: list[BrokenRule]) -> list[BrokenRule]:
-    """Pick the broken rule to start from, for each variant that is worth asking again.
+def primaries(findings: list[Finding]) -> list[Finding]:
+    """Pick the finding to start from, for each variant that is worth asking again.
 
     One whose failed cases all follow from other operations may show a mistake in its other answers.
     """
-    chosen: dict[Variant, BrokenRule] = {}
-    for each in [*causes, *(x for x in broken if x.is_worked_case)]:
-        chosen.setdefault(each.variant, each)
-    return [each for each in broken if each in chosen.values()]
+    chosen: dict[Variant, Finding] = {}
+    for each in sorted(findings, key=lambda finding: not finding.cause):
+        if each.cause or each.broken.is_worked_case:
+            chosen.setdefault(each.broken.variant, each)
+    return [each for each in findings if each in chosen.values()]
 
 
-def mixed_hint(inheritance: Inheritance) -> str:
-    """Say that wrong lower operations spoil a reply, but do not account for it."""
-    names = " and ".join(each.call.request.operation for each in inheritance.lower)
-    hint = f"It is also wrong in {names}, but that does not explain this reply."
-    if at := inheritance.rest:
-        theirs, ours = (shorten(show(abridge(x)), 80) for x in (at.actual, at.expected))
-        hint += f" At {at.where} it has {theirs}, where the reference on its {names} has {ours}."
-    return hint
+def the_one_fit(fits: list[Finding], broken_rules: set[str]) -> Finding | None:
+    """Return the only fit, or of several the only one whose own rules are broken."""
+    if len(fits) > 1:
+        fits = [fit for fit in fits if all(x.rule in broken_rules for x in fit.mistakes)]
+    return fits[0] if len(fits) == 1 else None
 
 
-def experiment(
-    primary: BrokenRule, explanation: Explanation, lender: Lender, results: list[Result]
-) -> Inquiry:
+def shown_under(mistake: Mistake, primary: BrokenRule, broken: list[BrokenRule]) -> BrokenRule:
+    """Return where to show a mistake: under its own rule if that is broken, or else the primary."""
+    for each in broken:
+        if each.is_worked_case and (each.variant, each.rule) == (primary.variant, mistake.rule):
+            return each
+    return primary
+
+
+def with_mistake(finding: Finding, mistake: Mistake) -> Finding:
+    """Add a mistake to a finding. Its rule becomes the first mistake's, unless its own is one's."""
+    mistakes, broken = (*finding.mistakes, mistake), finding.broken
+    rules = [as_rule_of(broken.variant, each.rule) for each in mistakes]
+    rule = broken.rule if broken.rule in rules else rules[0]
+    return replace(finding, mistakes=mistakes, cause=True, rule=rule)
+
+
+def experimented(
+    finding: Finding,
+    suspected: list[Mistake],
+    results: list[Result],
+    trials: Trials,
+    lender: Lender,
+) -> Finding:
     """Test a failure for determinism, reduce its input, and choose the rule that it breaks.
 
-    A named mistake without state has given hundreds of the target's answers, so it needs no such
-    test.
+    `suspected` are the known mistakes that give its answers, even if none could be named.
     """
-    mistakes, target = explanation.mistakes, lender.trials.target
+    primary, mistakes = finding.broken, finding.mistakes
+    # A named mistake without state has given hundreds of the target's answers, so none varies.
     is_explained = bool(mistakes) and not any(isinstance(m.by, Stateful) for m in mistakes)
-    verdict = DETERMINISTIC
-    if target.can_restart and not is_explained:
-        verdict = determinism(primary.wrong, primary.history, target)
+    if trials.target.can_restart and not is_explained:
+        finding = with_determinism(finding, trials)
 
-    reduction = Reduction(primary.wrong)
+    limit = None
     is_plain = primary.is_worked_case and not primary.is_large
-    if verdict.outcome == "deterministic" and not (is_plain and mistakes):
-        reduction = reduced(primary.wrong, target, shrinking=not is_plain)
-    elif verdict.outcome == "varies" and not primary.is_worked_case:
-        reduction = Reduction(wrong_on_a_plain_tie(primary.variant, target) or primary.wrong)
-        if verdict.hash_seeds and reduction.wrong.call != primary.wrong.call:
-            seeds = determinism(reduction.wrong, (), target).hash_seeds  # of the call that is shown
-            verdict = replace(verdict, hash_seeds=seeds)
+    if finding.determinism == "deterministic":
+        alike = [result.wrong for result in results if result.wrong and not result.check.strict]
+        alike = [wrong for wrong in alike if wrong.call.request.variant == primary.variant]
+        may_shrink = not (is_plain or primary.is_beside_known)  # or it might become the known one
+        if may_shrink:
+            finding = replace(finding, wrong=reduced(primary.wrong, trials))
+        if not mistakes and finding.wrong.at and not primary.is_beside_known:
+            rest = [x for x in alike if x.at and (is_plain or x is not primary.wrong)]
+            others = other_examples(finding.wrong, rest, trials)
+            others = [each for each in others if not lender.inheritance(each).lower]
+            finding = replace(finding, others=tuple(others))
+        with trials.afresh():
+            if may_shrink:
+                limit = hints.size_limit(finding.wrong, [*alike, *finding.others], trials)
+            finding = finding.with_hints(limit)
+            if not (mistakes or limit):
+                finding = finding.with_hints(hints.other_notes(finding.wrong, trials))
+            if not mistakes:
+                finding = finding.with_hints(hints.changed_argument(finding.wrong, trials))
+    if not trials.target.can_restart and not mistakes and rests_on_a_tie(finding.wrong):
+        finding = finding.with_hints(hints.UNTESTED_TIE)
 
     if primary.is_worked_case or primary.check.kind == "law":
-        rule = primary.rule
-    elif verdict.outcome == "keeps state":
-        rule = rule_of_state(primary.variant)
-    elif explanation.rule or mistakes:
-        rule = as_rule_of(primary.variant, explanation.rule or mistakes[0].rule)
-    else:
-        rule = blamed_rule(reduction)
-    others = []
-    if verdict.outcome == "deterministic" and not mistakes and reduction.wrong.at:
-        wrongs = [result.wrong for result in results if result.wrong and not result.check.strict]
-        alike = [x for x in wrongs if x.call.request.variant == primary.variant and x.at]
-        alike = [x for x in alike if is_plain or x is not primary.wrong]
-        others = other_examples(reduction.wrong, alike, target)
-        others = [each for each in others if not lender.inheritance(each).lower]
+        return finding
+    if finding.determinism == "keeps state":
+        return replace(finding, rule=rule_of_state(primary.variant))
+    if mistakes or len({mistake.rule for mistake in suspected}) == 1:
+        return replace(finding, rule=as_rule_of(primary.variant, [*mistakes, *suspected][0].rule))
+    return replace(finding, rule=blamed_rule(finding, bool(limit), trials))
 
-    hints = reduction.hints
-    if verdict.after:
-        hints = list(hints_at_state(primary.wrong, verdict.after[-1]))
-    elif not target.can_restart and not mistakes and rests_on_a_tie(reduction.wrong):
-        hints = [UNTESTED_TIE, *(hint for hint in hints if not hint.is_of_spelling)]
-    texts = tuple(hint.text for hint in hints)
-    return Inquiry(primary, rule, reduction.wrong, explanation, verdict, texts, tuple(others))
+
+def with_form_hint(finding: Finding) -> Finding:
+    """Add the hint that a reply's form gives by itself, unless a mistake was named."""
+    return finding if finding.mistakes else finding.with_hints(form_hint(finding.wrong))

@@ -1,72 +1,75 @@
-"""Experiments on a reduced request, each of which may show what decides the fault.
+"""Experiments on a failed request, each of which may show what decides the fault.
 
-A hint that misleads is worse than none. So each is given only if the other explanations that
-would fit its first sign have been tried too.
+A hint that misleads is worse than none. So each says what the target was seen to do, and is given
+only if the other explanations that would fit its first sign have been tried too.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from contextlib import suppress
+from itertools import islice, permutations
 
-from nlref.counting import commonest, mean, ratio
-from nlref.values import NONE
-from nlspec.tool.check.inputs.places import changed
-from nlspec.tool.check.targets.replacing import replacing
-from nlspec.tool.core.checks import Call, WrongReply
-from nlspec.tool.core.compare import difference, same
+from nlspec.tool.check.inputs.places import UNPAIRED
+from nlspec.tool.core.checks import WRONG_ANSWER, WrongReply
+from nlspec.tool.core.compare import NOTHING, difference, same
 from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.json_values import is_number
-from nlspec.tool.core.paths import JsonPath, path_text, value_at
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.paths import path_text
+from nlspec.tool.core.requests import GivenUp, Request
 
-from .dimensions import Dimension, dimensions_of, is_plain, plain_name, renamed, spellings_of
+from .dimensions import Dimension, dimensions_of, renamed
+from .inheritance import Inheritance
 from .trials import Trials, call_for
 
 NOTABLE = 5  # a size below this is no limit worth telling of
-MOST_RENAMED = 24
-RENAMING_BUDGET = 1000  # requests
+NOTABLE_COUNT = 3  # the same for a count, such as n
 LARGER = (1, 2, 3)  # how many more units must fail too, for a size to be a limit
+MOST_MERGES = 60  # of two different values into one
+MOST_NOTES = 8  # that are each sent alone
+
+UNTESTED_TIE = (
+    "This call has a tie. Whether the hash order of a set decides it could not be tested, since "
+    "that takes fresh processes: give the target as a module that loads from its file."
+)
 
 
-@dataclass(frozen=True)
-class Hint:
-    """What an experiment showed, with the right calls that bear it out."""
+def size_limit(wrong: WrongReply, others: list[WrongReply], trials: Trials) -> str | None:
+    """Find a dimension of a reduced request in which any less is right, and more is still wrong.
 
-    text: str
-    right: list[Call] = field(default_factory=list)
-    is_of_spelling: bool = False
-
-
-def hints_for(wrong: WrongReply, trials: Trials, is_reduced: bool) -> list[Hint]:
-    """Run the experiments. A size can be a limit only in a request that was reduced."""
-    limit = size_limit(wrong, trials) if is_reduced else None
-    found = limit or deciding_spellings(wrong.call.request, trials)
-    return [found] if found else list(idle_settings(wrong.call, trials))
-
-
-def size_limit(wrong: WrongReply, trials: Trials) -> Hint | None:
-    """Find a dimension in which any one unit less is right, and a few more are still wrong.
-
-    A rate of 4/6 or a rounded seventh needs its size too, but is no longer wrong at the next.
+    A rate of 4/6 or a rounded seventh needs its size too, but is no longer wrong at the next. None
+    of the variant's `others` that fail may be smaller in it.
     """
-    dimensions = dimensions_of(wrong.call.request)
-    notable = [each for each in dimensions if each.size >= (3 if "=" in each.phrase else NOTABLE)]
-    notable.sort(key=lambda each: (not each.counts_kinds, "n =" not in each.phrase, -each.size))
+    notable = [
+        each
+        for each in dimensions_of(wrong.call.request)
+        if each.size >= (NOTABLE_COUNT if each.unit == "count" else NOTABLE)
+    ]
+    notable.sort(key=lambda each: (each.unit != "different", each.unit != "count", -each.size))
     for dimension in notable[:3]:
-        starts = {0, dimension.size // 2, dimension.size - 1}
-        below = [
-            call for start in starts if (call := call_for(dimension.without(start, start + 1)))
-        ]
-        is_a_limit = below and not is_slighter_than_a_unit(wrong, dimension)
-        if is_a_limit and all(map(trials.is_right, below)) and stays_wrong(dimension, trials):
-            limit = dimension.phrase.format(dimension.size - 1)
-            return Hint(
-                f"With this input it is right up to {limit}, wrong from {dimension.size}.", below
-            )
+        if looks_like_rounding_error(wrong, dimension):
+            continue
+        below = [call for x in one_less(wrong.call.request, dimension) if (call := call_for(x))]
+        is_an_edge = below and all(map(trials.is_right, below)) and stays_wrong(dimension, trials)
+        if is_an_edge and all(size_in(each, dimension) >= dimension.size for each in others):
+            limit = dimension.in_words(dimension.size - 1)
+            return f"With this input it is right up to {limit}, wrong from {dimension.size}."
     return None
 
 
-def is_slighter_than_a_unit(wrong: WrongReply, dimension: Dimension) -> bool:
+def one_less(request: Request, dimension: Dimension) -> list[Request | None]:
+    """List ways to make a request one unit smaller: merging any two values, or cutting one out."""
+    if dimension.unit == "different":
+        pairs = islice(permutations(reversed(dimension.values), 2), MOST_MERGES)
+        return [renamed(request, {one: other}) for one, other in pairs]
+    starts = {0, dimension.size // 2, dimension.size - 1}
+    return [dimension.without(start, start + 1) for start in starts]
+
+
+def size_in(wrong: WrongReply, dimension: Dimension) -> int:
+    """Return the size of another failed request in a dimension."""
+    own = dimensions_of(wrong.call.request)
+    return max((each.size for each in own if each.key == dimension.key), default=0)
+
+
+def looks_like_rounding_error(wrong: WrongReply, dimension: Dimension) -> bool:
     """Tell whether a number is off by far less than one of so many items would make it."""
     at = wrong.at
     if not (at and is_number(at.expected) and is_number(at.actual)):
@@ -76,8 +79,8 @@ def is_slighter_than_a_unit(wrong: WrongReply, dimension: Dimension) -> bool:
 
 def stays_wrong(dimension: Dimension, trials: Trials) -> bool:
     """Tell whether the answer stays wrong as units are repeated, at the end or at the start."""
-    if dimension.counts_kinds or dimension.phrase.startswith("n ="):
-        return True  # kinds cannot be repeated, and a larger n would need longer texts
+    if dimension.unit == "different" or dimension.key == ("count", "n"):
+        return True  # a repeat is not different, and a larger n would need longer texts
     for ends in ((dimension.size, -1), (0, 1)):
         edge, step = ends
         spans = [sorted((edge, edge + step * more), reverse=True) for more in LARGER]
@@ -87,125 +90,94 @@ def stays_wrong(dimension: Dimension, trials: Trials) -> bool:
     return False
 
 
-def counting_of(request: Request) -> list[Any]:
-    """List the numbers that the reference divides, averages and compares for a request."""
-    seen: list[Any] = []
-
-    def listener(function: Any) -> Any:
-        def listen(*arguments: Any) -> Any:
-            seen.append([list(x.values()) if isinstance(x, dict) else x for x in arguments])
-            return function(*arguments)
-
-        return listen
-
-    with replacing({each: listener(each) for each in (ratio, mean, commonest)}):
-        answer = request.reference_answer()
-    return [*seen, skeleton(answer)]
-
-
-def skeleton(answer: Any) -> Any:
-    """Return an answer with only this kept of each string: whether it is the unmarked label."""
-    if isinstance(answer, dict | list):
-        return [skeleton(x) for x in (answer.values() if isinstance(answer, dict) else answer)]
-    return answer == NONE if isinstance(answer, str) else answer
-
-
-def deciding_spellings(request: Request, trials: Trials) -> Hint | None:
-    """Find the strings whose renaming makes the answer right, and changes none of the counting."""
-    spellings = [x for x in spellings_of(request) if x != NONE or "tokens" in request.arguments]
-    culprits: list[str] = []
-    right: list[Call] = []
-    affordable = max(RENAMING_BUDGET // trials.cost_of(request), 1)
-    counting = counting_of(request)
-    for text in sorted(spellings, key=is_plain)[: min(MOST_RENAMED, affordable)]:
-        if culprits and is_plain(text) and not is_plain(culprits[0]):
-            break
-        others = (renamed(request, {text: plain_name(text, stem)}) for stem in ("aaq", "zzq"))
-        calls = [call for other in others if (call := call_for(other))]
-        if len(calls) < 2 or (is_plain(text) and not is_a_pure_renaming(text, spellings)):
-            continue
-        if any(counting_of(call.request) != counting for call in calls):
-            continue
-        first = trials.outcome(calls[0])
-        if first is False:  # it has no answer under other spellings, as with a lesson's code
-            break
-        if first is True and trials.is_right(calls[1]):
-            culprits.append(text)
-            right += calls
-    if not culprits:
+def other_notes(wrong: WrongReply, trials: Trials) -> str | None:
+    """Find that a note which is answered wrongly among others is answered rightly alone."""
+    request, at = wrong.call.request, wrong.at
+    lists = {
+        name: value
+        for name, value in request.arguments.items()
+        if isinstance(value, list) and name not in (*UNPAIRED, "labels")
+    }
+    count = min(map(len, lists.values()), default=0)
+    if count < 2 or not at or wrong.problem != WRONG_ANSWER:
         return None
-    names = " or ".join(
-        show(text, exactly=True) if len(text) < 60 else f"the string of {len(text):,} characters"
-        for text in culprits[:2]
-    )
-    return Hint(f"It is right if {names} is renamed, which changes no count.", right, True)
 
+    def with_notes(indexes: list[int]) -> Request:
+        chosen = {name: [value[index] for index in indexes] for name, value in lists.items()}
+        return Request(request.operation, request.arguments | chosen)
 
-def is_a_pure_renaming(text: str, spellings: list[str]) -> bool:
-    """Tell whether a string shares no word with another, which a new name would undo."""
-    words = text.split()
-    others = {word for other in spellings if other != text for word in other.split()}
-    return len(set(words)) == len(words) and others.isdisjoint(words)
+    def is_right_alone(index: int) -> bool:
+        call = call_for(with_notes([index]))
+        return call is not None and trials.is_right(call)
 
-
-def other_settings(fiction: dict[str, Any]) -> Iterator[tuple[JsonPath, Any]]:
-    """Yield other values for settings, one at a time."""
-    for name in fiction["thresholds"]:
-        yield from ((("thresholds", name), value) for value in (0, 1))
-    for name in ("noise", "line_markers", "filler"):
-        yield (name,), [f"other-{name}"]
-    for name in ("seed", "stream_offset", "train_size", "held_out_size"):
-        yield (name,), fiction[name] // 2 + 1
-    kinds = fiction["kinds"]
-    for index in range(min(len(kinds), 4)):
-        yield ("kinds", index, "canonical"), "other-canonical"
-    yield ("report_word",), "other-word"
-    shares = [[float(n == end) for n in range(len(kinds))] for end in (0, len(kinds) - 1)]
-    for own in shares:
-        yield ("kinds",), [kind | {"share": share} for kind, share in zip(kinds, own, strict=True)]
-    yield ("kinds",), kinds[::-1]
-
-
-def idle_settings(call: Call, trials: Trials) -> Iterator[Hint]:
-    """Find a setting of the fiction that changes the target's answer, and not the reference's."""
-    fiction = call.request.arguments.get("fiction")
-    if not fiction or call.request.operation == "corpus" or trials.cost_of(call.request) > 20:
-        return
-    read = call.request.variant.settings_read
-    for path, value in other_settings(fiction):
-        if {path[-1], ".".join(map(str, path))} & set(read):
-            continue
-        other = call_for(changed(call.request, {("fiction", *path): value}))
-        is_idle = other and other.expected == call.expected
-        if (
-            other
-            and is_idle
-            and counting_of(other.request) == counting_of(call.request)
-            and trials.is_right(other)
-        ):
-            was = shorten(show(value_at(fiction, path)), 80)
-            change = f"{path_text(path, 'fiction')} is {show(value)} in place of {was}"
-            if path == ("kinds",):
-                is_reversed = value == fiction["kinds"][::-1]
-                change = "the fiction's kinds " + (
-                    "are reversed" if is_reversed else "have other shares"
-                )
-            yield Hint(
-                f"It is right if {change}, which plays no part in the right answer.", [other]
+    if isinstance(wrong.call.expected, list):
+        index = int(at.path[0])
+        is_answered = index < count and (len(at.path) > 1 or at.actual != NOTHING)
+        if is_answered and is_right_alone(index):
+            return (
+                f"Sent alone, notes[{index}] gets the right answer. So one note's answer depends "
+                "on the others in the same call."
             )
-            return
+    elif count <= MOST_NOTES and all(map(is_right_alone, range(count))):
+        # A score that is only averaged wrongly is the same in any order.
+        one, other = trials.ask(request), trials.ask(with_notes([*reversed(range(count))]))
+        if one.kind == other.kind == "answer" and not same(one.value, other.value, one.tolerance):
+            return (
+                "Sent alone, each of these notes is scored rightly, and in reverse order they get "
+                "another score. So one note's part depends on the others in the same call."
+            )
+    return None
 
 
-def hints_at_state(wrong: WrongReply, earlier: Request) -> Iterator[Hint]:
-    """Say how a call differs from the one that spoils it, and if it got that one's answer."""
-    request = wrong.call.request
-    if earlier.operation != request.operation:
-        return
+def changed_argument(wrong: WrongReply, trials: Trials) -> str | None:
+    """Find an argument that a Python target changes during the call."""
+    if wrong.reply_kind == "broken":
+        return None
+    before, after = wrong.call.request.in_order, None
+    with suppress(GivenUp):
+        after = trials.target.arguments_after(wrong.call.request)
+    at = difference(before, after, 0) if isinstance(after, dict) else None
+    if at is None:
+        return None
+    name = str(at.path[0])
+    return (
+        f"It changed its argument `{name}` during this call: {path_text(at.path[1:], name)} was "
+        f"{in_brief(at.expected)}, and is {in_brief(at.actual)}. That is allowed, but whatever "
+        "reads it later in the call sees the change."
+    )
+
+
+def stale_answer(wrong: WrongReply, earlier: Request) -> str | None:
+    """Find that a call got the answer of the call before it, and how the two differ."""
+    request, before = wrong.call.request, call_for(earlier)
+    if earlier.operation != request.operation or not before or not wrong.at:
+        return None
+    if not same(abridge(before.expected), wrong.actual):
+        return None
     names = [name for name, value in request.arguments.items() if earlier.arguments[name] != value]
-    if at := difference(request.arguments, earlier.arguments, 0):
-        first = path_text(at.path[1:], str(at.path[0]))
-        where = "" if first in names else f", first at {first}"
-        yield Hint(f"The two calls differ only in {', '.join(names)}{where}.")
-    before = call_for(earlier)
-    if before and wrong.at and same(abridge(before.expected), wrong.actual):
-        yield Hint("Its answer is the right one for the earlier call.")
+    only = f", which differs only in `{names[0]}`" if len(names) == 1 else ""
+    return f"Its answer is the right one for the earlier call{only}."
+
+
+def mixed_fault(inheritance: Inheritance) -> str:
+    """Say that wrong lower operations spoil a reply, but do not account for it."""
+    names = " and ".join(each.call.request.operation for each in inheritance.lower)
+    hint = f"It is also wrong in {names}, but that does not explain this reply."
+    if at := inheritance.rest:
+        theirs, ours = in_brief(at.actual), in_brief(at.expected)
+        hint += f" At {at.where} it has {theirs}, where the reference on its {names} has {ours}."
+    return hint
+
+
+def unmatched_parameters(wrong: WrongReply) -> str | None:
+    """Say what else a refusal can mean, from a program that has answered no call rightly."""
+    if wrong.reply_kind != "refusal":
+        return None
+    return (
+        "JSON-RPC libraries also send this code, -32602, when they cannot match the parameters. "
+        f"They come by name: {', '.join(wrong.call.request.arguments)}."
+    )
+
+
+def in_brief(value: object) -> str:
+    return shorten(show(abridge(value)), 80)

@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.check.targets.replacing import Replacements, unaltered
+from nlspec.tool.check.targets.replacing import Replacements, in_force, replacing, unaltered
 from nlspec.tool.core.checks import REFUSAL, Call, WrongReply, judge
 from nlspec.tool.core.compare import Difference, difference, judged
 from nlspec.tool.core.operations import OPERATIONS
@@ -42,6 +42,7 @@ class Lender:
     def __init__(self, trials: Trials, operations: set[str]) -> None:
         self.trials, self.operations = trials, operations
         self.wrongs: dict[str, WrongReply] = {}  # the first of each operation, in this experiment
+        self.usual = in_force()  # such as the target's own tokens
         self.answer = lru_cache(maxsize=4096)(self.ask)
 
     def below(self, operation: str) -> list[str]:
@@ -52,10 +53,13 @@ class Lender:
         """Wrap some of the target's operations, as functions that can be put into the reference."""
         return {OPERATIONS[name].function: partial(self.stand_in, name) for name in operations}
 
+    def lent_to(self, operation: str) -> Replacements:
+        return self.lent(self.below(operation))
+
     def ask(self, operation: str, params: bytes) -> tuple[str | None, WrongReply | None]:
         """Return the target's answer as JSON, if it gives one, and what is wrong with its reply."""
         request = PreparedRequest(operation, params, ())
-        with unaltered():  # a target in this process may use the reference
+        with unaltered(), replacing(self.usual):
             reply = self.trials.ask(request)
             if reply.kind == "missing":
                 return None, None

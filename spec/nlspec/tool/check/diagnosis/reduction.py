@@ -1,55 +1,41 @@
 """Reducing a failing request to the least that still fails."""
 
 import re
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import count, islice
 
 from nlspec.tool.check.inputs.places import changed, places_of, values_at
 from nlspec.tool.core.checks import WrongReply
-from nlspec.tool.core.requests import Request, Target
+from nlspec.tool.core.requests import Request
 
 from .dimensions import Dimension, dimensions_of, is_plain, plain_name, renamed, spellings_of
-from .hints import Hint, hints_for
 from .reducer import minimize
 from .trials import Trials, call_for
 
-BUDGET = 4000  # requests that a reduction may try
 MOST_MISSES = 12  # cuts of one width that may fail in a row, before narrower ones are tried
 MOST_OTHERS = 2  # examples beside a finding's own
 
 
-@dataclass(frozen=True)
-class Reduction:
-    """The smallest wrong reply that was found, and hints at what decides it."""
-
-    wrong: WrongReply
-    hints: list[Hint] = field(default_factory=list)
-
-
-def reduced(wrong: WrongReply, target: Target, shrinking: bool = True) -> Reduction:
-    """Reduce a failure, and look for what decides it. Without `shrinking` the input stays."""
-    with Trials.of(target) as trials:
-        least = plainest(wrong, trials) if shrinking else wrong
-        hints = hints_for(least, trials, shrinking)
-    if least is not wrong:
-        with Trials.of(target) as trials:
-            if trials.is_right(least.call):  # the trials themselves had left it in a bad state
-                return Reduction(wrong)
-    return Reduction(least, hints)
+def reduced(wrong: WrongReply, trials: Trials) -> WrongReply:
+    """Return the wrong reply to the least input that can be found."""
+    trials.begin_search()
+    with trials.afresh():
+        least = plainest(wrong, trials)
+    # The trials themselves may have left it in a bad state.
+    return wrong if least is not wrong and trials.is_right_afresh(least.call) else least
 
 
-def other_examples(shown: WrongReply, others: list[WrongReply], target: Target) -> list[WrongReply]:
+def other_examples(shown: WrongReply, others: list[WrongReply], trials: Trials) -> list[WrongReply]:
     """Reduce a few other failures, and keep those that differ. What they share is the fault."""
     found = [shown]
-    with Trials.of(target) as trials:
-        trials.spent = BUDGET // 2
+    trials.begin_search()
+    with trials.afresh():
         for wrong in sorted(others, key=lambda each: each.size)[: 2 * MOST_OTHERS]:
             least = plainest(wrong, trials) if len(found) <= MOST_OTHERS else shown
             is_new = pattern_of(least) not in map(pattern_of, found)
             if is_new and least.size <= 2 * shown.size + 300:
                 found.append(least)
-    with Trials.of(target) as trials:
+    with trials.afresh():
         return [wrong for wrong in found[1:] if not trials.is_right(wrong.call)]
 
 
@@ -61,9 +47,9 @@ def pattern_of(wrong: WrongReply) -> list[object]:
 
 def wrong_alike(request: Request | None, wrong: WrongReply, trials: Trials) -> WrongReply | None:
     """Return the wrong reply to a request, if it has the same problem as `wrong`."""
-    if trials.spent >= BUDGET:
+    # It is made, and then answered by the reference and by the target.
+    if not trials.spend(2 * trials.cost_of(request or wrong.call.request)):
         return None
-    trials.spent += trials.cost_of(request or wrong.call.request)  # making it is work, too
     call = call_for(request)
     outcome = trials.outcome(call) if call else False
     return outcome if isinstance(outcome, WrongReply) and outcome.problem == wrong.problem else None
@@ -95,19 +81,19 @@ def smallest(wrong: WrongReply, trials: Trials) -> WrongReply:
         before = wrong
         for index in count():
             dimension = nth_dimension(wrong.call.request, index)
-            if dimension is None or trials.spent >= BUDGET:
+            if dimension is None or trials.is_spent:
                 break
-            wrong = cut_down(wrong, index, dimension.phrase, trials)
+            wrong = cut_down(wrong, index, dimension.key, trials)
     return wrong
 
 
-def cut_down(wrong: WrongReply, index: int, phrase: str, trials: Trials) -> WrongReply:
-    """Make the request as small as it can be in one dimension, which has this index and phrase."""
+def cut_down(wrong: WrongReply, index: int, key: tuple[str, str], trials: Trials) -> WrongReply:
+    """Make the request as small as it can be in one dimension, which has this index and key."""
 
     @cache
     def dimension_of(failing: WrongReply) -> Dimension | None:
         found = nth_dimension(failing.call.request, index)
-        return found if found and found.phrase == phrase else None
+        return found if found and found.key == key else None
 
     def size_of(failing: WrongReply) -> int:
         dimension = dimension_of(failing)
@@ -115,7 +101,7 @@ def cut_down(wrong: WrongReply, index: int, phrase: str, trials: Trials) -> Wron
 
     def without(failing: WrongReply, start: int, stop: int) -> WrongReply | None:
         dimension = dimension_of(failing)
-        if not dimension or trials.spent >= BUDGET:
+        if not dimension or trials.is_spent:
             return None
         smaller = wrong_alike(dimension.without(start, stop), failing, trials)
         return smaller if smaller and smaller.call.request != failing.call.request else None

@@ -2,7 +2,6 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -42,7 +41,7 @@ def transport_findings(results: list[Result], target: Target) -> list[Finding]:
         if fault and explained:
             [broken] = broken_rules(explained[:1], {})
             broken = replace(broken, failed=tuple(result.check.id for result in explained))
-            findings.append(Finding(broken, True, broken.rule, broken.wrong, hints=(fault.hint,)))
+            findings.append(Finding.of(broken, cause=True).with_hints(fault.hint))
     return findings
 
 
@@ -55,12 +54,6 @@ class TransportFault:
 
 
 Lines = dict[str, tuple[WrongReply, bytes]]  # by the id of a failed check, smallest first
-
-
-def is_right(call: Call, target: Program, spelling: Callable[[bytes], bytes]) -> bool:
-    """Tell whether a fresh process answers rightly when the request's line is rewritten."""
-    with Trials.of(target, spelling) as trials:
-        return trials.is_right(call)
 
 
 def padded(size: int, line: bytes) -> bytes:
@@ -78,7 +71,7 @@ def too_large(lines: Lines, small: Call, target: Program) -> TransportFault | No
     wrong_size, hangs = next((each for each in unanswered if each[0] > LEAST_BUFFER), (0, False))
 
     def fails_at(size: int) -> bool:
-        return not is_right(small, target, partial(padded, size))
+        return not Trials(target).is_right_afresh(small, partial(padded, size))
 
     right_size = 512
     if not wrong_size or not fails_at(wrong_size) or fails_at(right_size):
@@ -106,10 +99,8 @@ def escaped(line: bytes) -> bytes:
 
 def is_cured_by_escapes(call: Call, target: Program) -> bool:
     """Tell whether escapes make a call right in process after process, and so not by chance."""
-    return all(
-        is_right(call, target, escaped) and not is_right(call, target, bytes)
-        for _ in range(PROCESSES)
-    )
+    is_right = Trials(target).is_right_afresh
+    return all(is_right(call, escaped) and not is_right(call) for _ in range(PROCESSES))
 
 
 def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
@@ -119,7 +110,8 @@ def not_utf8(lines: Lines, target: Program) -> TransportFault | None:
         for name, (wrong, line) in lines.items()
         if not line.isascii() and not wrong.timed_out
     }
-    with Trials.of(target, escaped) as trials:
+    trials = Trials(target)
+    with trials.afresh(escaped):
         shows = any(trials.is_right(wrong.call) for wrong in list(suspects.values())[:5])
         cured = [name for name, wrong in suspects.items() if shows and trials.is_right(wrong.call)]
     if not cured or not is_cured_by_escapes(suspects[cured[0]].call, target):

@@ -1,51 +1,72 @@
-"""Asking a target again, for an experiment."""
+"""Asking a target again for an experiment, and the budget for that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from nlspec.tool.check.inputs.answers import answer_if_any, work_of
-from nlspec.tool.check.targets.breaker import TimeoutOnlyBreaker
+from nlspec.tool.check.targets.breaker import CircuitBreaker, TimeoutOnlyBreaker
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.checks import Call, Missing, WrongReply, judge
 from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
 
+BUDGET = 16_000  # requests, for all the searches behind one finding
 BYTES_PER_REQUEST = 2000  # a longer request counts as several
 LESSON_RERUN = 200  # what a request counts as, if it may make a lesson run from the top again
+CHEAP = 5  # the most requests that one may count as, and still be sent freely
 
 
 class Trials:
-    """A context in which to ask a target again.
+    """The experiments on a target for one finding.
 
-    It starts from a fresh process, and leaves none behind. Each experiment adds what it asks to
-    `spent`, in requests and never in seconds, so that a finding does not depend on the machine.
+    Each search among them may spend half of what is left of the budget. That is counted in
+    requests, and never in seconds, so that a finding does not depend on the machine.
     """
 
     def __init__(self, target: Target) -> None:
         self.target = target
-        self.spent = 0
+        self.spent = self.limit = 0
 
-    @classmethod
-    def of(cls, target: Target, spelling: Callable[[bytes], bytes] | None = None) -> "Trials":
-        """Make trials of a target. A program is copied, so that their crashes do not count.
+    def begin_search(self) -> None:
+        self.limit = self.spent + (BUDGET - self.spent) // 2
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether the present search must stop."""
+        return self.spent >= self.limit
+
+    def spend(self, cost: int) -> bool:
+        """Pay for a step of the present search, or return False if it must stop."""
+        if self.is_spent:
+            return False
+        self.spent += cost
+        return True
+
+    @contextmanager
+    def afresh(
+        self,
+        spelling: Callable[[bytes], bytes] | None = None,
+        breaker: type[CircuitBreaker] = TimeoutOnlyBreaker,
+    ) -> Iterator[None]:
+        """Start from a fresh process, and leave none behind. Crashes here do not count later.
 
         `spelling` rewrites each line that a program is sent.
         """
-        if isinstance(target, Program):
-            return cls(target.for_experiments(TimeoutOnlyBreaker(), spelling))
-        return cls(target)
-
-    def __enter__(self) -> "Trials":
-        self.target.reset()
-        return self
-
-    def __exit__(self, *raised: object) -> None:
-        self.target.reset()
+        target = self.target
+        with (
+            target.experiment(breaker(), spelling) if isinstance(target, Program) else nullcontext()
+        ):
+            target.reset()
+            try:
+                yield
+            finally:
+                target.reset()
 
     def cost_of(self, request: Request) -> int:
         """Return how many requests this one counts as, by the work that it makes."""
         is_lesson = isinstance(self.target, Program) and self.target.is_lesson
         if is_lesson and "fiction" in request.arguments:
             return LESSON_RERUN
-        return 1 + work_of(request) // BYTES_PER_REQUEST
+        return size_in_requests(request)
 
     def ask(self, request: Request) -> Reply:
         """Ask the target. One that has been given up on counts as not implementing the request."""
@@ -65,6 +86,16 @@ class Trials:
 
     def is_right(self, call: Call) -> bool:
         return self.outcome(call) is True
+
+    def is_right_afresh(self, call: Call, spelling: Callable[[bytes], bytes] | None = None) -> bool:
+        """Tell whether a fresh process answers a call rightly."""
+        with self.afresh(spelling):
+            return self.is_right(call)
+
+
+def size_in_requests(request: Request) -> int:
+    """Return how many requests one counts as for the reference."""
+    return 1 + work_of(request) // BYTES_PER_REQUEST
 
 
 def call_for(request: Request | None) -> Call | None:

@@ -14,10 +14,13 @@ from .loading import Handed, clashes, describe, load, prefer_own_modules
 
 REFUSED, NOT_IMPLEMENTED, FAILED = -32602, -32601, -32603
 USES_REFERENCE = ',"uses_reference":true'  # ends each reply once the target has imported nlref
+CANNOT_LOAD = "cannot load"  # opens its last words if the target does not load
 HANDED = "--handed"  # the flag which says that a document's code comes before the requests
+ECHO = " and echo"  # after a method, it asks for the arguments as the call leaves them
 OUTLINES = "NLSPEC_OUTLINES"  # the variable that has the outline of each operation's answer
 SHOW_STACK = getattr(signal, "SIGUSR1", None)  # the host prints it and ends; Windows has none
 OTHER_NAMES = ("unexpected keyword argument", "positional-only", "takes no keyword arguments")
+UNWRITABLE = (ValueError, TypeError, RecursionError, OverflowError)  # what the encoder raises
 TAKES_ANYTHING = 0x04 | 0x08  # inspect's CO_VARARGS and CO_VARKEYWORDS; it is slow to import
 
 # As short as JSON can be, which is how the harness expects it: it compares bytes before values.
@@ -76,8 +79,17 @@ def respond(
         return error_member(code, describe(error)), error
     try:
         return '"result":' + encoder.encode(result), None
-    except (ValueError, TypeError, RecursionError, OverflowError) as error:
+    except UNWRITABLE as error:
         return error_member(FAILED, f"the answer cannot be written as JSON: {error}"), error
+
+
+def echo(module: Any, method: str, params: Any, outline: Any) -> str:
+    """Call an operation, and return a member whose result is its arguments after the call."""
+    respond(module, method, params, outline)
+    try:
+        return '"result":' + COMPACT.encode(params)
+    except UNWRITABLE:
+        return '"result":null'
 
 
 def error_member(code: int, message: str) -> str:
@@ -114,11 +126,12 @@ def main(target: str, flag: str = "") -> None:
     try:
         module = loaded(target, json.loads(requests.readline()) if flag == HANDED else None)
     except BaseException as error:
-        sys.exit(f"\ncannot load {target}: {describe(error)}{clashes(target)}")
+        sys.exit(f"\n{CANNOT_LOAD} {target}: {describe(error)}{clashes(target)}")
     for line in requests:
         request = json.loads(line)
-        method = request["method"]
-        member, _ = respond(module, method, request["params"], outlines.get(method))
+        method, is_echo, _ = request["method"].partition(ECHO)
+        asked = module, method, request["params"], outlines.get(method)
+        member = echo(*asked) if is_echo else respond(*asked)[0]
         remark = USES_REFERENCE if "nlref" in sys.modules else ""
         replies.write(as_bytes(f'{{"jsonrpc":"2.0","id":{request["id"]},{member}{remark}}}\n'))
         replies.flush()

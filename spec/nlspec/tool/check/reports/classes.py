@@ -4,11 +4,14 @@ import csv
 import io
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from nlspec.tool.check.host.serving import CANNOT_LOAD
+from nlspec.tool.check.targets.process import QUOTED
+from nlspec.tool.core.checks import Check
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.display import grid, plain, shorten
 from nlspec.tool.core.files import FileKind
@@ -19,6 +22,21 @@ CLASS_CSV = FileKind("a table of targets", (".csv",), "target,verdict,.*,first_c
 TEXT_REPORT = FileKind("a report", (".txt",), "(conforms|partial|fails): .*; seed ")
 SHOWN_MISTAKES = 5
 NO_VERDICT = "no verdict"
+
+Scale = list[list[str]]  # the ids of the selected checks, in groups
+
+
+def scales_of(selected: list[Check]) -> list[Scale]:
+    """Group the selected checks by operation, and by rule.
+
+    A check counts under the rule in its id, whichever a diagnosis blames. So every target has the
+    same totals, and no further fault can win a rule back.
+    """
+    by_operation, by_rule = defaultdict(list), defaultdict(list)
+    for check in selected:
+        by_operation[check.operation].append(check.id)
+        by_rule[check.rule].append(check.id)
+    return [list(by_operation.values()), list(by_rule.values())]
 
 
 @dataclass(frozen=True)
@@ -33,12 +51,11 @@ class Entry:
     def verdict(self) -> str:
         return str(self.report["verdict"] or NO_VERDICT)
 
-    def passed(self, table: str) -> tuple[int, int]:
-        """Count the "operations" or the "rules" that passed whole, and those that were tried."""
-        if self.verdict == NO_VERDICT:
-            return 0, 0
-        statuses = [status for status in self.report[table].values() if status != "not-run"]
-        return statuses.count("pass"), len(statuses)
+    def passed(self, scale: Scale) -> tuple[int, int]:
+        """Count the groups of checks that passed whole, and all the groups."""
+        statuses = self.report["checks"] if self.report["verdict"] else {}
+        passed = sum(all(statuses.get(name) == "pass" for name in group) for group in scale)
+        return passed, len(scale)
 
     @property
     def causes(self) -> list[str]:
@@ -55,10 +72,17 @@ class Entry:
     def first_cause(self) -> str:
         """What to look at first: its trouble, its first cause, or the next operation to write."""
         if error := self.report["error"]:
-            return str(error).rpartition("\n  | ")[2]  # what the target said last, if anything
+            return trouble_in_a_line(error)
         if self.causes:
             return self.causes[0]
         return f"{self.report['write_next']} is missing" if self.report["write_next"] else ""
+
+
+def trouble_in_a_line(error: str) -> str:
+    """Return what a target said as it failed, less what it printed before, or else the error."""
+    said = error.split(QUOTED)[1:]
+    starts = [number for number, line in enumerate(said) if line.startswith(CANNOT_LOAD)]
+    return " ".join(" ".join(said[max(starts, default=0) :] or [error]).split())
 
 
 def worst_verdict(entries: list[Entry]) -> str | None:
@@ -74,14 +98,13 @@ def worst_verdict(entries: list[Entry]) -> str | None:
     return "partial" if "partial" in verdicts else "conforms"
 
 
-def class_text(entries: list[Entry], reports: Path | None) -> str:
+def class_text(entries: list[Entry], selected: list[Check], reports: Path | None) -> str:
     """Write the table of the targets, and that of their commonest mistakes."""
-    rows = []
+    rows, scales = [], scales_of(selected)
     for entry in entries:
-        counts = ["{}/{}".format(*entry.passed(table)) for table in ("operations", "rules")]
+        counts = ["{}/{}".format(*entry.passed(scale)) for scale in scales]
         verdict = entry.verdict + (" (uses nlref)" if entry.report["uses_reference"] else "")
-        cells = counts if entry.report["verdict"] else ["", ""]
-        rows.append([entry.name, verdict, *cells, shorten(entry.first_cause, 110)])
+        rows.append([entry.name, verdict, *counts, shorten(entry.first_cause, 110)])
     headers = ["target", "verdict", "operations passed", "rules met", "first cause"]
     blocks = [heading(entries), grid(headers, rows)]
     mistakes = Counter(cause for entry in entries for cause in entry.causes)
@@ -111,6 +134,7 @@ def heading(entries: list[Entry]) -> str:
     conditions.append(f"seed {judged['seed']}")
     if judged["tolerance"] != TOLERANCE:
         conditions.append(f"tolerance {judged['tolerance']:g}")
+    conditions += ["each with its own tokens"] if judged["own_tokens"] else []
     return plain("; ".join([text, *conditions]))
 
 
@@ -124,7 +148,7 @@ def as_cell(text: str) -> str:
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", plain(text))
 
 
-def csv_text(entries: list[Entry]) -> str:
+def csv_text(entries: list[Entry], selected: list[Check]) -> str:
     """Write the class as CSV.
 
     Counts have columns of their own, since a spreadsheet takes 3/17 for a date.
@@ -133,8 +157,9 @@ def csv_text(entries: list[Entry]) -> str:
     writer = csv.writer(text)
     counted = ["operations_passed", "operations", "rules_met", "rules"]
     writer.writerow(["target", "verdict", *counted, "uses_reference", "first_cause"])
+    scales = scales_of(selected)
     for entry in entries:
-        counts = [*entry.passed("operations"), *entry.passed("rules")]
+        counts = [count for scale in scales for count in entry.passed(scale)]
         uses = json.dumps(entry.report["uses_reference"])
         writer.writerow(
             [as_cell(entry.name), entry.verdict, *counts, uses, as_cell(entry.first_cause)]

@@ -13,7 +13,7 @@ from nlspec.tool.core.display import abridge, plain, plain_lines
 from nlspec.tool.core.files import FileKind
 from nlspec.tool.core.pages import note_of, rules
 
-from .findings import failure_text, hints_of, working_of
+from .findings import failure_text, working_of
 from .report import Report
 
 FORMAT = 1
@@ -60,9 +60,9 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         **call,
         "actual": wrong.actual,
         "difference": vars(wrong.at) | {"path": wrong.at.where} if wrong.at else None,
-        "keeps_state": finding.determinism.outcome == "keeps state",
-        "varies": finding.determinism.outcome == "varies",
-        "hints": hints_of(finding),
+        "keeps_state": finding.determinism == "keeps state",
+        "varies": finding.determinism == "varies",
+        "hints": list(finding.hints),
         "working": working_of(wrong) if finding.cause else [],
         "mistakes": [
             {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
@@ -101,6 +101,7 @@ def json_data(report: Report, error: str | None = None) -> dict[str, Any]:
         "versions": versions(),
         "seed": report.profile.seed,
         "tolerance": report.tolerance,
+        "own_tokens": report.own_tokens,
         "deep": report.profile.deep,
         "quick": report.quick,
         "command": report.command,

@@ -4,7 +4,7 @@ from itertools import takewhile
 from textwrap import indent
 
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.diagnosis.encoding import encoding_hints
+from nlspec.tool.check.diagnosis.encoding import form_hint
 from nlspec.tool.check.diagnosis.findings import Finding, shows_in
 from nlspec.tool.check.working import working
 from nlspec.tool.check.working.steps import working_lines
@@ -24,26 +24,6 @@ from nlspec.tool.core.json_values import Described
 from nlspec.tool.core.pages import rules
 
 from .calls import call_text
-
-DETERMINISM_HINTS = {
-    "varies": (
-        "Its answers vary: fresh processes that were sent the same requests answered this one "
-        "differently. Does it follow the order of a hash table or a set?"
-    ),
-    "keeps state": (
-        "Asked this first, it is right, and after what stands under `after` it is wrong, every "
-        "time. So it keeps state between calls."
-    ),
-    "not repeated": (
-        "In fresh processes it is right, also after the latest requests. Something earlier in the "
-        "run, or chance, made it wrong."
-    ),
-}
-HASH_ORDER = (
-    "Its answers vary with the hash seed: PYTHONHASHSEED={} gives one answer to this call every "
-    "time, and {} another. So the answer follows hash order, as that of a set of strings does. A "
-    "list or a dict keeps the order in which items were met."
-)
 
 
 def field(label: str, text: str) -> str:
@@ -111,9 +91,10 @@ def failure_text(
     check: Check, wrong: WrongReply, source: Source | None = None, with_working: bool = True
 ) -> str:
     """Write a failed check by itself, before any diagnosis."""
-    lines = opening(check.rule, check, wrong, source)
+    lines = [*opening(check.rule, check, wrong, source), *earlier_calls(check, wrong)]
     lines += reply_fields(wrong, check.kind != "case", with_working)
-    lines += [field("hint", hint) for hint in encoding_hints(wrong)]
+    if hint := form_hint(wrong):
+        lines.append(field("hint", hint))
     return "\n".join(lines)
 
 
@@ -137,18 +118,15 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
     lines.append(field("rule", rules()[rule].sentence))
     if check.remark and (check.kind == "law" or wrong.call in check.calls):
         lines.append(field("law" if check.kind == "law" else "case", check.remark))
-    if check.kind == "case" and wrong.call in check.calls:
-        for earlier in takewhile(lambda call: call != wrong.call, check.calls):
-            lines.append(field("after", call_text(earlier.request)))
     return lines
 
 
-def hints_of(finding: Finding) -> list[str]:
-    """List a finding's hints."""
-    determinism = DETERMINISM_HINTS.get(finding.determinism.outcome)
-    if finding.determinism.hash_seeds:
-        determinism = HASH_ORDER.format(*finding.determinism.hash_seeds)
-    return [hint for hint in (determinism, *finding.hints) if hint]
+def earlier_calls(check: Check, wrong: WrongReply) -> list[str]:
+    """Write the calls of a worked case that come before the one that failed."""
+    if check.kind != "case" or wrong.call not in check.calls:
+        return []
+    earlier = takewhile(lambda call: call != wrong.call, check.calls)
+    return [field("after", call_text(call.request)) for call in earlier]
 
 
 def where_text(wrong: WrongReply, source: Source) -> str | None:
@@ -182,13 +160,14 @@ def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     check, wrong = finding.broken.check, finding.wrong
     exactly = check.kind != "case"
     lines = opening(finding.rule, check, wrong, source)
-    if after := finding.determinism.after:
+    if after := finding.after:
         others = f", and {counted(len(after) - 1, 'call')} before it" if after[1:] else ""
-        lines = [line for line in lines if not line.startswith("  after")]
         lines.append(field("after", call_text(after[-1], exactly) + others))
+    else:
+        lines += earlier_calls(check, wrong)
     lines += reply_fields(wrong, exactly)
     lines += [field("also", other_text(other)) for other in finding.others]
-    lines += [field("hint", hint) for hint in hints_of(finding)]
+    lines += [field("hint", hint) for hint in finding.hints]
     lines += mistake_fields(finding)
     if repeat:
         lines.append(field("repeat", repeat))

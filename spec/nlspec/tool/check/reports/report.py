@@ -33,6 +33,7 @@ class Report:
     source: Source = field(default_factory=Source)
     uses_reference: bool = False
     tolerance: float = TOLERANCE
+    own_tokens: bool = False
 
     @property
     def verdict(self) -> str | None:
@@ -103,6 +104,6 @@ class Report:
 
         One that needs earlier calls or luck needs the whole run.
         """
-        is_deterministic = finding.determinism.outcome == "deterministic"
+        is_deterministic = finding.determinism == "deterministic"
         only = [finding.broken.check.id] if is_deterministic else self.only
         return quoted([*self.command, *(f"--only={name}" for name in only)]) if self.command else ""

@@ -78,9 +78,10 @@ def causes_text(report: Report) -> list[str]:
 
 def conditions(report: Report) -> str:
     """Write what a verdict depends on."""
-    if report.tolerance == TOLERANCE:
-        return f"seed {report.profile.seed}"
-    return f"seed {report.profile.seed}; tolerance {report.tolerance:g}"
+    said = [f"seed {report.profile.seed}"]
+    said += [f"tolerance {report.tolerance:g}"] if report.tolerance != TOLERANCE else []
+    said += ["with its own tokens"] if report.own_tokens else []
+    return "; ".join(said)
 
 
 def verdict_text(report: Report, painted: Callable[[str], str]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nlspec.tool.check.host import loading
-from nlspec.tool.check.host.serving import as_bytes, respond
+from nlspec.tool.check.host.serving import as_bytes, echo, respond
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.operations import OPERATIONS
@@ -17,6 +17,7 @@ from nlspec.tool.core.requests import RIGHT, Reply, Request, Target
 
 from .protocol import reply_of
 from .python_files import handed_code, require_exists
+from .replacing import unaltered
 
 
 class Module(Target):
@@ -45,14 +46,20 @@ class Module(Target):
             raise UserError(f"cannot load {target}: {loading.describe(error)}") from None
 
     def ask(self, request: Request) -> Reply:
-        with exit_as_exception():
+        with exit_as_exception(), unaltered():  # it may use the reference
             return self.reply_to(request, by_bytes=False)
 
     def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
         for request in requests:
-            with exit_as_exception():
+            with exit_as_exception(), unaltered():
                 reply = self.reply_to(request, by_bytes=True)
             yield reply
+
+    def arguments_after(self, request: Request) -> Any:
+        name, params = request.operation, json.loads(request.params)
+        with exit_as_exception(), unaltered():
+            member = echo(self.module, name, params, OPERATIONS[name].outline)
+        return json.loads(f"{{{member}}}")["result"]
 
     def reply_to(self, request: Request, by_bytes: bool) -> Reply:
         """Call the target. If `by_bytes`, an answer that is spelt as expected stands as RIGHT."""

@@ -22,6 +22,7 @@ CHUNK = 2**16  # bytes
 MOST_AT_ONCE = 2**20  # bytes of replies, after which an exchange is cut short
 KEPT_OF_STDERR = 4096  # bytes from its start, and as many from its end
 SHOWN_OF_STDERR = 4  # lines, likewise
+QUOTED = "\n  | "  # before each of those lines
 POLL_SECONDS = 0.1
 
 
@@ -149,7 +150,7 @@ class Process:
         said = [line[:300] for line in lines if line.strip() and not line.startswith("    at ")]
         if len(said) > 2 * SHOWN_OF_STDERR + 1:
             said = [*said[:SHOWN_OF_STDERR], "...", *said[-SHOWN_OF_STDERR:]]
-        return "".join(f"\n  | {line}" for line in said)
+        return "".join(QUOTED + line for line in said)
 
 
 def send(line: bytes, stdin: IO[bytes]) -> None:

@@ -1,22 +1,23 @@
 """A target in a process of its own."""
 
-import copy
 import json
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from nlref.fiction import Fiction
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.lesson import fingerprint_of
-from nlspec.tool.check.host.serving import HANDED, OUTLINES, SHOW_STACK, USES_REFERENCE
+from nlspec.tool.check.host.serving import ECHO, HANDED, OUTLINES, SHOW_STACK, USES_REFERENCE
 from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import RIGHT, Frame, GivenUp, Reply, Request, Target
+from nlspec.tool.core.requests import RIGHT, Frame, GivenUp, PreparedRequest, Reply, Request, Target
 from nlspec.tool.core.shells import command_words
 
 from .breaker import CircuitBreaker
@@ -55,18 +56,21 @@ class Program(Target):
         self.hash_seed: int | None = None  # of the next process, if not as in our environment
         self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
 
-    def for_experiments(
+    @contextmanager
+    def experiment(
         self, breaker: CircuitBreaker, spelling: Callable[[bytes], bytes] | None = None
-    ) -> "Program":
-        """Return a copy with a breaker of its own, so that its crashes do not count against this.
+    ) -> Iterator[None]:
+        """Use another breaker for a while, so that an experiment's crashes do not count later.
 
         `spelling` rewrites each line.
         """
-        self.reset()
-        other = copy.copy(self)
-        other.breaker, other.spelling = breaker, spelling
+        usual = self.breaker, self.spelling
         breaker.answered |= self.breaker.answered
-        return other
+        self.breaker, self.spelling = breaker, spelling
+        try:
+            yield
+        finally:
+            self.breaker, self.spelling = usual
 
     @classmethod
     def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
@@ -127,6 +131,12 @@ class Program(Target):
             replies = self.ask_some(requests[done:], by_bytes=True)
             done += len(replies)
             yield from replies
+
+    def arguments_after(self, request: Request) -> Any:
+        if not self.file or self.is_lesson:
+            return None
+        reply = self.ask(PreparedRequest(request.operation + ECHO, request.params, ()))
+        return reply.value if reply.kind == "answer" else None
 
     def ask_some(self, requests: Sequence[Request], by_bytes: bool) -> list[Reply]:
         """Return the replies to the first few requests, as far as a crash.

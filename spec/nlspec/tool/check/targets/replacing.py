@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from inspect import isclass, isfunction
 from typing import Any
 
@@ -33,7 +33,7 @@ def all_holders() -> dict[Function, list[Holder]]:
 
 
 HOLDERS = all_holders()
-IN_FORCE: list[Function] = []  # the functions that are replaced just now
+IN_FORCE: list[Replacements] = []  # from the outermost block
 
 
 @contextmanager
@@ -41,18 +41,22 @@ def replacing(replacements: Replacements) -> Iterator[None]:
     """Put stand-ins in place of functions until the block ends."""
     places = [(*holder, new) for old, new in replacements.items() for holder in HOLDERS[old]]
     saved = [(owner, name, getattr(owner, name)) for owner, name, _ in places]
-    depth = len(IN_FORCE)
+    IN_FORCE.append(replacements)
     try:
-        IN_FORCE.extend(replacements)
         for owner, name, new in places:
             setattr(owner, name, new)
         yield
     finally:
-        del IN_FORCE[depth:]
+        IN_FORCE.pop()
         for owner, name, old in saved:
             setattr(owner, name, old)
 
 
+def in_force() -> Replacements:
+    """Return the replacements that hold just now."""
+    return {old: new for replacements in IN_FORCE for old, new in replacements.items()}
+
+
 def unaltered() -> AbstractContextManager[None]:
     """Undo all replacements until the block ends."""
-    return replacing({function: function for function in IN_FORCE})
+    return replacing({old: old for old in in_force()}) if IN_FORCE else nullcontext()

@@ -24,6 +24,9 @@ from .steps import (
     those_that_matter,
 )
 
+# The rule that decides a rate which equals its threshold, by the threshold's name.
+LEVEL_RATE_RULES = {"selector": "NL63.above", "phrase": "NL71.above", "token": "NL71.above"}
+
 
 def counts_text(counts: Mapping[str, int]) -> str:
     """Write each name with its count, in their order."""
@@ -104,7 +107,7 @@ class Learned:
         beside = f"beside thresholds.{setting} = {threshold!r}"
         said = f"Each {what}'s share of occurrences {counted}, {beside}:"
         if any(0 < rates.get(item, Share(0, 0)).value == threshold for item in items):
-            rule = "NL63.above" if setting == "selector" else "NL71.above"
+            rule = LEVEL_RATE_RULES[setting]
         return Step(
             rule, said, [what, "rate", "it is", "so"], those_that_matter(rows, lambda n: n >= first)
         )
