@@ -73,6 +73,7 @@ def test_anything_worse_fails_and_the_finding_shows_a_new_call(folder, name):
     )
     calls = re.findall(r"^  (?:call|also) +(.*)", done.stdout, re.MULTILINE)
     assert calls and all(trigger in call for call in calls), done.stdout
+    assert re.search(r"  repeat .* --known=known.txt\n", done.stdout)
     assert (
         ElementTree.parse(folder / "junit.xml").find(f".//*[@name='{TWINS}']/failure") is not None
     )

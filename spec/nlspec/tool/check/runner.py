@@ -296,6 +296,7 @@ class Runner:
             self.options.profile,
             results,
             only=list(self.options.only),
+            known=str(self.options.known or ""),
             quick=self.options.quick,
             source=self.source,
             uses_reference=bool(self.program and self.program.uses_reference),

@@ -24,7 +24,8 @@ class TargetSession(Session):
 
     def __init__(self, config: pytest.Config, options: Options) -> None:
         runner = Runner(options)
-        super().__init__(config, runner, runner.checks, runnable(options.command_line()))
+        command = options.command_line() + ([f"--known={options.known}"] if options.known else [])
+        super().__init__(config, runner, runner.checks, runnable(command))
         self.has_run_no_check = False
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:

@@ -1,6 +1,7 @@
 """Requests that follow each other closely in other ways than by one changed field."""
 
 from collections.abc import Iterator
+from itertools import permutations
 from random import Random
 from typing import Any
 
@@ -98,6 +99,7 @@ def in_sequence(rng: Random) -> Iterator[TestInput]:
     yield from glued_arguments()
     yield from same_notes_in_other_fictions()
     yield from tie_both_ways()
+    yield from kinds_in_each_order()
 
 
 def tie_both_ways() -> Iterator[TestInput]:
@@ -107,6 +109,21 @@ def tie_both_ways() -> Iterator[TestInput]:
         yield world(settings, train=[["purrs"], ["barks"]], blind=[phrases])
     for row in (["cat", "dog"], ["dog", "cat"]):
         yield rows([row], [row], kinds=["cat"])
+
+
+def kinds_in_each_order() -> Iterator[TestInput]:
+    """Yield the same kinds in each order, for a cache whose key has them as a set.
+
+    All three are equally common in training, so the first is the majority and every fallback.
+    """
+    settings = fiction({"cat": ["purrs"], "dog": ["barks"], "owl": ["hoots"]})
+    for order in permutations(settings["kinds"]):
+        yield world(
+            settings | {"kinds": list(order)},
+            train=[["purrs"], ["barks"], ["hoots"]],
+            blind=[["north"], ["barks", "purrs"], ["purrs now"]],
+            scored=[(["purrs"], ""), (["barks"], ""), (["barks"], "")],
+        )
 
 
 def glued_arguments() -> Iterator[TestInput]:

@@ -197,6 +197,7 @@ def many_different(rng: Random) -> Iterator[TestInput]:
         yield different_phrases(size)
     for size in (*range(3, 21), 33, 65, 129, 300):
         yield from different_tied(rng, size)
+    yield from colliding_in_small_bases()
     yield from large_vocabularies()
 
 
@@ -224,14 +225,32 @@ def different_words(rng: Random, size: int) -> Iterator[TestInput]:
         ).only_where(*NOTES)
 
 
+def colliding_in_small_bases() -> Iterator[TestInput]:
+    """Yield n-grams that collide if words are numbered, and an n-gram is kept as one number.
+
+    In base b, the words 1, 0 make the same number as 0, b. So one text has 1, 0 many times, and
+    the other has 0, b for every b that fits. Words of one letter are numbered by their code too.
+    """
+    first, second, *others = (chr(0x4E00 + number) for number in range(MOST_TOKENS))
+    for n in (2, 3, 4):
+        zeros = [first] * (n - 1)
+        few = " ".join([*zeros, second] * 4 + zeros)
+        each = [word for other in [second, *others] for word in [*zeros, other]]
+        many = " ".join(each[:MOST_TOKENS])
+        yield texts(few, many, orders=[n]).only_where("n")
+        yield texts(many, few, orders=[n]).only_where("n")
+        if n == 2:
+            yield world(fiction({"cat": [few]}), scored=[([few], many)]).only_where("candidates")
+
+
 def large_vocabularies() -> Iterator[TestInput]:
-    """Yield word pairs that collide if words are numbered and a pair is kept as one number."""
+    """Yield word pairs that collide in some larger bases."""
     words = [f"{number:x}" for number in range(2**16 + 8)]
 
     def pairs(first: int, starts: Sequence[int]) -> str:
         return " ".join(f"{words[first]} {words[start + 5]}" for start in starts)
 
-    bases = (100, 256, 1000, 1024)
+    bases = (100, 256, 1000, 1009, 1024)
     summary = pairs(2, [0])
     yield texts(f"{' '.join(words[:1100])} {pairs(1, bases)}", summary, orders=[2]).only_where("n")
     introducing = [" ".join(words[i : i + MOST_TOKENS]) for i in range(0, len(words), MOST_TOKENS)]

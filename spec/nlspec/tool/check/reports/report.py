@@ -28,6 +28,7 @@ class Report:
     slight: int = 0  # how many are within the rounding of float32
     only: list[str] = field(default_factory=list)
     unexpected_outcomes: list[str] | None = None  # from the known failures, if there is such a file
+    known: str = ""  # the path of that file
     known_failures: set[str] = field(default_factory=set)  # the ids of checks that fail as listed
     quick: bool = False
     source: Source = field(default_factory=Source)
@@ -106,4 +107,7 @@ class Report:
         """
         is_deterministic = finding.determinism == "deterministic"
         only = [finding.broken.check.id] if is_deterministic else self.only
-        return quoted([*self.command, *(f"--only={name}" for name in only)]) if self.command else ""
+        flags = [f"--only={name}" for name in only]
+        if self.known and finding.broken.check.id not in self.known_failures:
+            flags.append(f"--known={self.known}")  # or it would show a known one
+        return quoted([*self.command, *flags]) if self.command else ""
