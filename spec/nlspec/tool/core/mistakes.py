@@ -21,8 +21,8 @@ class Mistake:
 
     name: str
     rule: str  # the rule that it breaks
-    summary: str  # what it does
-    advice: str  # what its author probably believed, and how to mend it
+    summary: str  # what it does, as its answers show
+    advice: str  # what to do instead. Neither may speak of a target's code, which we have not seen.
     _: KW_ONLY
     replaces: Function
     by: Function | Stateful  # it may call the function that it replaces
