@@ -6,7 +6,6 @@ import shutil
 import subprocess
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,7 +13,7 @@ from types import SimpleNamespace
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.export import json_data
 from nlspec.tool.check.runner import Runner
-from tests.helpers import command_for
+from tests.helpers import command_for, edited
 
 FOLDER = Path(__file__).parent
 ADAPTERS = FOLDER / "adapters"
@@ -35,6 +34,11 @@ class Library:
     title: str
     package: str
     differences: list[Difference] = field(default_factory=list, compare=False)
+    own_tokens: bool = False
+
+    @property
+    def known(self):
+        return FOLDER / f"known/{self.name}{'_own_tokens' if self.own_tokens else ''}.txt"
 
     @property
     def in_javascript(self):
@@ -57,20 +61,25 @@ class Library:
             subprocess.run(install, cwd=ADAPTERS, check=True, env=os.environ | certificates)
         return str(ADAPTERS / f"with_{self.name}.{'js' if self.in_javascript else 'py'}")
 
-    def runner(self, **options):
+    def source(self, edits=()):
+        return edited(Path(self.adapter).read_text("utf-8"), *edits)
+
+    def runner(self, edits=(), **options):
         """A Python library is given as an object, since it takes seconds to start afresh."""
+        options["own_tokens"] = self.own_tokens
         if self.in_javascript:
             return Runner(
                 Options(command=command_for("node", self.adapter), **options), inquiring=False
             )
-        module = import_module(f"{__name__}.adapters.with_{self.name}")
-        return Runner(Options(SimpleNamespace(**vars(module)), **options), inquiring=False)
+        names = {"__name__": __name__}
+        exec(self.source(edits), names)
+        return Runner(Options(SimpleNamespace(**names), **options), inquiring=False)
 
 
 @cache
 def checked(library):
     """The JSON report of a check against the library's file of known failures."""
-    runner = library.runner(known=FOLDER / f"known/{library.name}.txt")
+    runner = library.runner(known=library.known)
     return json_data(runner.report())
 
 
@@ -105,7 +114,7 @@ LIBRARIES = [
             ),
         ],
     ),
-    Library("rouge_score_on_our_tokens", "rouge-score, our tokens", "rouge-score"),
+    Library("rouge_score", "rouge-score, its own tokens", "rouge-score", own_tokens=True),
     Library(
         "rouge",
         "rouge (pltrdy)",
