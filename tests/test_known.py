@@ -53,7 +53,9 @@ def test_what_is_written_is_accepted_whatever_the_seed(tmp_path):
 
 
 def test_in_format_1_the_generated_checks_are_left_out_and_counted(folder):
-    done = check(folder, "impl.py", "--only=spans", "--known=known.txt")
+    edit(folder / "known.txt", ("missing overlap", "missing entity_scores"))
+    done = check(folder, "impl.py", "--only=spans,entity_scores", "--known=known.txt")
+    assert done.report["checks"]["NL67.pooled/many-items"] == "not-implemented"
     left_out = list(done.report["checks"].values()).count("not-run")
     assert (done.returncode, left_out > 10) == (0, True)
     assert f"no outcomes for their input: {left_out}." in done.stdout

@@ -75,6 +75,8 @@ class Known:
 
     def leaves_out(self, check: Check, checks: list[Check], result_of: ResultOf) -> bool:
         """Tell whether a known failure may show in a generated check that has no outcomes here."""
+        if check.operation in self.entries and self.expects(check) == "missing":
+            return False
         return self.expects(check) == "fails" or self.bears_on(check, "fails", checks, result_of)
 
     def bears_on(self, check: Check, word: str, checks: list[Check], result_of: ResultOf) -> bool:
