@@ -10,8 +10,10 @@ from nlspec.tool.core.checks import Call, judge
 from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.requests import Request
 
+from .helpers import check, save
 from .measures import result_of, runner_for
-from .strangers import BATCHES, entries
+from .strangers import BATCHES, entries, source_of
+from .test_hints_are_true import kinds_of
 
 SLOWEST = "NL60.smaller-count/every-small-input"
 MIDDLING = ("/many-coincidences", "/extends-an-earlier")
@@ -38,6 +40,51 @@ def test_a_strangers_mistake_is_real_and_is_rejected(entry):
     checks.sort(key=lambda check: check.id == SLOWEST)
     target = target_of(entry)
     assert any(result_of(target, check).status == "fail" for check in checks)
+
+
+# Some of batch 4, by name: the checks to run, the rule to blame, and all the hints that are true.
+DIAGNOSED = {
+    "token-regex-allows-single-commas": (
+        "NL59.white-space/joined-lists,NL59.commas",
+        "NL59.commas",
+        [],
+    ),
+    "window-starts-negative-slice": (
+        "NL60.smaller-count/every-small-input",
+        "NL59.no-n-gram",
+        ["size"],
+    ),
+    "stream-cache-extends-from-seed": ("random_stream", "NL56.stream-step", ["state"]),
+    "selector-cache-keyed-by-texts": (
+        "NL63.selector/after-a-twin",
+        "NL63.train-alone",
+        ["state", "stale"],
+    ),
+    "content-memo-keyed-by-tokens": (
+        "NL59.means/agrees-with-the-reference",
+        "NL62.content-score",
+        ["other notes"],
+    ),
+    "gold-resplits-the-text": ("NL65.own-kind/near-twins", "NL65.a-label-a-token", []),
+    "rows-memoised-by-phrase-bag": (
+        "NL72.a-marks-phrases/every-small-input",
+        "NL72.a-marks-phrases",
+        ["other notes"],
+    ),
+    "span-edges-padded-with-blank": ("NL67.maximal-run/special-spellings", "NL67.whole-labels", []),
+    "predictions-cast-to-gold-width": ("NL66.token-accuracy/near-twins", "NL66.token-accuracy", []),
+    "word-counts-in-bytes": ("NL69.clipped", "NL69.clipped", ["size"]),
+}
+
+
+@pytest.mark.parametrize("name", DIAGNOSED)
+@pytest.mark.slow
+def test_a_strangers_mistake_gets_its_rule_no_name_and_only_true_hints(tmp_path, name):
+    only, rule, kinds = DIAGNOSED[name]
+    save(tmp_path / "impl.py", source_of("batch_4", name))
+    done = check(tmp_path, "impl.py", f"--only={only}")
+    [cause] = [finding for finding in done.report["findings"] if finding["cause"]]
+    assert (cause["rule"], cause["mistakes"], kinds_of(cause)) == (rule, [], kinds), done.stdout
 
 
 @pytest.mark.parametrize("entry", entries("right"), ids=lambda entry: entry["name"])

@@ -1,15 +1,14 @@
 import pytest
 
 from nlspec.lessons.study import Study
-from nlspec.tool.check.inputs.axes import AXES
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.operations import Variant
 from tests.generated import require_current
 from tests.helpers import deep_only, needs_node
 
 from . import LIBRARIES, checked
+from .planted import PLANTED
 from .tables import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
@@ -17,7 +16,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they sh
 
 
 @pytest.mark.parametrize(
-    "library", [pytest.param(x, id=x.name, marks=[needs_node] * x.in_javascript) for x in LIBRARIES]
+    "library",
+    [pytest.param(x, id=x.known.stem, marks=[needs_node] * x.in_javascript) for x in LIBRARIES],
 )
 def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(library):
     report = checked(library)
@@ -27,11 +27,27 @@ def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(libra
     assert broken == explained
 
 
-def test_seqeval_agrees_on_generated_entities():
-    """Its known failure in `spans` excuses these checks in the test above."""
-    axes = [axis.name for axis in AXES[1:] if axis.reaches(Variant("entity_scores"))]
-    only = tuple(f"NL67.pooled/{name}" for name in axes)
-    assert {result.status for result in SEQEVAL.runner(only=only).perform_all()} == {"pass"}
+def test_with_its_own_tokens_rouge_scores_overlap_conforms():
+    [library] = [library for library in LIBRARIES if library.own_tokens]
+    assert checked(library)["operations"]["overlap"] == "pass"
+    assert "fails" not in library.known.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("library", "bug"),
+    [
+        pytest.param(library, bug, id=f"{library.known.stem}-{bug['name']}")
+        for library in LIBRARIES
+        for bug in PLANTED
+        if bug["library"] == library.name
+    ],
+)
+def test_a_planted_bug_fails_a_run_with_known_failures(library, bug):
+    operation, _ = bug["witness"][-1]
+    only = "overlap" if library.own_tokens and operation == "tokenize" else operation
+    runner = library.runner(bug["edits"], known=library.known, only=(only,))
+    checks = sorted(runner.checks, key=lambda check: check.name == "every-small-input")
+    assert any(runner.unexpected_outcome(runner.result_of(check)) for check in checks)
 
 
 def test_rouge_score_reproduces_the_lessons_overlap():
