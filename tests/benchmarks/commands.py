@@ -15,6 +15,7 @@ from nlspec.tool.core.documents import Document
 from tests.helpers import (
     JS_PORT,
     ROOT,
+    THREE_LINES,
     command_for,
     edited,
     environment,
@@ -121,6 +122,27 @@ def checks(rounds=3):
         rows.append([name, f"{seconds:.1f}", f"{seconds / floor:.2f}", f"{peak:.0f}"])
     text = grid(["work", "seconds", "times the replay", "peak MB"], rows, "markdown")
     return f"{text}\n\nA full check sends {requests:,} different requests."
+
+
+def first_runs(rounds=3):
+    """A full run under pytest with an empty cache, beside a repeated one. Runs take turns."""
+    targets = {
+        "the JavaScript port": f"command={command_for('node', JS_PORT)!r}",
+        "a module": "nlref",
+    }
+    rows = []
+    for title, arguments in targets.items():
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            text = THREE_LINES.format(imports="import nlref", arguments=arguments)
+            test = save(folder / "test_mine.py", text)
+            runs = [
+                [measured("pytest", test, XDG_CACHE_HOME=str(folder / str(n)))[0] for _ in range(2)]
+                for n in range(rounds)
+            ]
+        first, repeated = map(min, zip(*runs, strict=True))
+        rows.append([title, f"{first:.1f}", f"{repeated:.1f}", f"{first / repeated:.2f}"])
+    return grid(["under pytest", "first run, s", "repeated, s", "times"], rows, "markdown")
 
 
 def table():

@@ -37,16 +37,21 @@ def size_limit(wrong: WrongReply, others: list[WrongReply], trials: Trials) -> s
     A rate of 4/6 or a rounded seventh needs its size too, but is no longer wrong at the next. None
     of the variant's `others` that fail may be smaller in it.
     """
+    request = wrong.call.request
     notable = [
         each
-        for each in dimensions_of(wrong.call.request)
+        for each in dimensions_of(request)
         if each.size >= (NOTABLE_COUNT if each.unit == "count" else NOTABLE)
     ]
     notable.sort(key=lambda each: (each.unit != "different", each.unit != "count", -each.size))
+    trials.begin_search()
     for dimension in notable[:3]:
-        if looks_like_rounding_error(wrong, dimension):
-            continue
-        below = [call for x in one_less(wrong.call.request, dimension) if (call := call_for(x))]
+        smaller = (
+            [] if looks_like_rounding_error(wrong, dimension) else one_less(request, dimension)
+        )
+        if not trials.spend(len(smaller) * trials.cost_of(request)):
+            return None
+        below = [call for each in smaller if (call := call_for(each))]
         is_an_edge = below and all(map(trials.is_right, below)) and stays_wrong(dimension, trials)
         if is_an_edge and all(size_in(each, dimension) >= dimension.size for each in others):
             limit = dimension.in_words(dimension.size - 1)

@@ -36,7 +36,8 @@ class Trials:
 
     def spend(self, cost: int) -> bool:
         """Pay for a step of the present search, or return False if it must stop."""
-        if self.is_spent:
+        if self.spent + cost > self.limit:
+            self.limit = self.spent
             return False
         self.spent += cost
         return True
