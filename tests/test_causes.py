@@ -204,7 +204,7 @@ def test_a_misnamed_key_is_named_and_not_put_on_what_does_not_use_it(tmp_path):
     assert "omitempty" not in said and "also wrong" not in said
 
 
-@pytest.mark.parametrize("stage", ["runner.run_check", "diagnosis.diagnosis.inquire"])
+@pytest.mark.parametrize("stage", ["sender.run_check", "diagnosis.diagnosis.inquire"])
 def test_pytest_timeout_stops_a_check_or_a_diagnosis_without_a_traceback(repo, monkeypatch, stage):
     monkeypatch.setattr(f"nlspec.tool.check.{stage}", lambda *_: pytest.fail("Timeout (>3.0s)"))
     repo.save("mine.py", UNCLIPPED)

@@ -126,7 +126,10 @@ def test_writing_keeps_comments_and_the_entries_of_tests_that_did_not_run(repo):
     path = repo.save("known.txt", "fails NL67.span-form/empty-row\nmissing overlap  # later\n")
     repo.spec("mine, quick=True, known='known.txt'", "-m", "nlspec_spans", "--nlspec-write-known")
     lines = path.read_text().splitlines()
-    assert (lines[0], lines[3:]) == ("missing overlap  # later", [ENTRY])
+    assert (lines[0], lines[3:5]) == (
+        "missing overlap  # later",
+        [f"{ENTRY}  1 wrong of 1 call", ""],
+    )
 
 
 @pytest.mark.parametrize(

@@ -237,7 +237,7 @@ LESSONS = """
 
 @pytest.mark.slow
 def test_a_lesson_is_held_to_its_own_fiction(repo, monkeypatch):
-    monkeypatch.setattr("nlspec.tool.check.diagnosis.reduction.BUDGET", 0)
+    monkeypatch.setattr("nlspec.tool.check.diagnosis.trials.BUDGET", 0)
     fiction_with(repo.path / "fiction.toml", ("20260218", "7"), ("phrase = 0.75", "phrase = 0.4"))
     repo.save("lesson.txt", TEXT)
     only = (

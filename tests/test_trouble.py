@@ -11,6 +11,7 @@ import pytest
 
 from nlspec.tool.check.known import Known
 from nlspec.tool.check.replays import as_id
+from nlspec.tool.commands import authoring, main
 from nlspec.tool.core import drawing
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
@@ -88,7 +89,7 @@ def test_a_stream_is_written_to_as_it_is_and_a_closed_pipe_loses_no_file(tmp_pat
         cwd=tmp_path,
     )
     assert log.read_text().startswith('earlier\n{\n "format": 1')
-    assert "format 1" in (tmp_path / "k").read_text()
+    assert "format 2" in (tmp_path / "k").read_text()
 
 
 @on_linux
@@ -112,9 +113,7 @@ def test_trouble_names_its_cause(tmp_path, command, cause):
 
 
 def test_an_error_of_our_own_is_trouble_too(monkeypatch, capsys):
-    from nlspec.tool.commands import main
-
-    monkeypatch.setattr("nlspec.tool.commands.authoring.all_tables", None)
+    monkeypatch.setattr(authoring, "all_tables", None)
     assert main(["tables"]) == 2
     assert "an internal error at authoring.py" in capsys.readouterr().err
 

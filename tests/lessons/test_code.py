@@ -116,7 +116,7 @@ REAL_SLIPS = {
 @pytest.fixture(autouse=True)
 def short_reductions(monkeypatch):
     """These tests are about the note that is blamed, and each trial runs a lesson again."""
-    monkeypatch.setattr("nlspec.tool.check.diagnosis.reduction.BUDGET", 400)
+    monkeypatch.setattr("nlspec.tool.check.diagnosis.trials.LESSON_RERUN", 2000)
 
 
 def first_note(folder, text, operation):

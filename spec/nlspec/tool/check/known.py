@@ -17,6 +17,7 @@ from nlspec.tool.core.pages import pages, rules
 from .known_file import ENTRY_WORDS, KnownLine, read_lines
 from .outcomes import LETTERS, Outcomes, in_words
 from .results import Result
+from .suite import all_checks
 from .versions import added_in, spec_version
 
 WRITE_AGAIN = "write the file again"
@@ -66,11 +67,11 @@ class Known:
         """Tell whether the wrong reply of a result is a known one."""
         return bool(result.wrong) and self.expects(result.check) == "fails" and not result.is_new
 
-    def has_alike(self, result: Result, checks: list[Check]) -> bool:
+    def has_alike(self, result: Result) -> bool:
         """Tell whether a result's operation is recorded to give wrong replies of the same kind."""
         if not result.wrong or not (letter := LETTERS.get(result.wrong.reply_kind)):
             return False
-        own = (each.id for each in checks if each.operation == result.check.operation)
+        own = (each.id for each in all_checks() if each.operation == result.check.operation)
         return any(letter in self.outcomes[x].letters for x in own if x in self.outcomes)
 
     def leaves_out(self, check: Check, checks: list[Check], result_of: ResultOf) -> bool:

@@ -1,8 +1,8 @@
 """The runner: from options to results, and from results to a report."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
@@ -15,7 +15,7 @@ from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import no_verdict_text
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.check.targets.replacing import unaltered
-from nlspec.tool.core.checks import Call, Check
+from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.pages import cases_of
@@ -29,12 +29,12 @@ from .known import Known
 from .known_file import KNOWN_FILE
 from .named_targets import program_of_module, target_for
 from .options import Options
-from .outcomes import Outcomes, checksum
-from .own_tokens import TOKENIZE, OwnTokens, is_built_on_tokens, with_caveat
+from .own_tokens import TOKENIZE
 from .parallel import WORTH_A_POOL, results_in_parallel
-from .preparer import calls_for, prepare_ahead, stop_preparing_ahead
+from .preparer import prepare_ahead, stop_preparing_ahead
 from .restarts import run_in_fresh_processes
-from .results import Recorder, Result, run_check
+from .results import Result
+from .sender import Sender
 
 LEFT_OUT = "a known failure may show in them, and the file has no outcomes for their input"
 NO_FILE = "an object cannot be started afresh (give its module instead)"
@@ -69,8 +69,7 @@ class Runner:
             require_outputs([(options.write_known, KNOWN_FILE)], [])
         self.target = target or target_for(options)
         self.program = self.target if isinstance(self.target, Program) else None
-        self.recorder = Recorder(self.target)
-        self.own_tokens = OwnTokens(self.target) if options.own_tokens else None
+        self.sender = Sender(options, self.target, self.known, self.upcoming)
         self.diagnosis = self.diagnosis_of(known=False, inquiring=inquiring)
         # For a module in this process, the runner of its file, which can be started afresh.
         program = None if self.target.can_restart else program_of_module(options)
@@ -101,8 +100,8 @@ class Runner:
         if not self.results:
             prepare_ahead(self.upcoming(), self.options.profile)
         try:
-            if self.own_tokens:
-                self.own_tokens.require_it_works()
+            if self.sender.own_tokens:
+                self.sender.own_tokens.require_it_works()
             with unaltered():  # a diagnosis may be asking
                 self.results[check] = self.result_without_running(check) or self.run(check)
         except UserError as error:
@@ -134,40 +133,16 @@ class Runner:
     def run(self, check: Check) -> Result:
         """Put a check to the target. The first check of restarts runs all that are selected."""
         if check.kind != "restarts":
-            result = self.attempt(check)
+            result = self.sender.send(check)
             return replace(result, varies=True) if self.varies(result) else result
         if not self.target.can_restart:
             return self.run_from_file(check)
         others = [each for each in self.checks if each.kind == "restarts" and each != check]
         sharing = [each for each in others if not self.result_without_running(each)]
-        calls = {each: self.calls_of(each) for each in [check, *sharing]}
-        for result in run_in_fresh_processes(calls, self.recorder, self.options.profile):
+        calls = {each: self.sender.calls_of(each) for each in [check, *sharing]}
+        for result in run_in_fresh_processes(calls, self.sender.recorder, self.options.profile):
             self.results[result.check] = result
         return self.results[check]
-
-    def attempt(self, check: Check) -> Result:
-        """Put a check to the target's present process."""
-        known = self.recorded(check)
-        own_input = self.input_of(check) if known or self.options.write_known else ""
-        calls, profile = self.calls_of(check), self.options.profile
-        with self.reference():
-            result = run_check(check, calls, self.recorder, profile, own_input, known)
-        if self.known and self.known.has_alike(result, self.spec):
-            return replace(result, is_beside_known=True)
-        return (
-            with_caveat(result, calls) if self.own_tokens and is_built_on_tokens(check) else result
-        )
-
-    def calls_of(self, check: Check) -> Iterable[Call]:
-        """Return a check's calls, with the answers that this target must give."""
-        calls = calls_for(check, self.options.profile, self.upcoming())
-        if self.own_tokens and is_built_on_tokens(check):
-            return self.own_tokens.answered_anew(calls)
-        return calls
-
-    def reference(self) -> AbstractContextManager[None]:
-        """Make the reference what this target is held to, until the block ends."""
-        return self.own_tokens.in_force() if self.own_tokens else nullcontext()
 
     def upcoming(self) -> Iterator[Check]:
         """Yield the checks that are yet to run, but for those of operations that seem missing."""
@@ -187,32 +162,17 @@ class Runner:
             there = self.from_file.result_of(check)
             if there.status == "pass" or (there.wrong and there.wrong.at):
                 return there
-        here = self.attempt(check)
+        here = self.sender.send(check)
         return Result(check, "not-run", reason=NOT_FROM_ITS_FILE) if here.status == "pass" else here
 
     # Known failures
 
-    def input_of(self, check: Check) -> str:
-        """Return a checksum of a check's calls, or "" if no later run is sure to make the same."""
-        options = self.options
-        if check.kind in ("law", "restarts") or (options.deep and check.is_seeded):
-            return ""
-        requests = [
-            call.request.params for call in calls_for(check, options.profile, self.upcoming())
-        ]
-        has_own_tokens = options.own_tokens and is_built_on_tokens(check)
-        return checksum([*requests, f"{options.tolerance:g} {has_own_tokens}".encode()])
-
-    def recorded(self, check: Check) -> Outcomes | None:
-        """Return a check's outcomes among the known failures, if they are for this run's input."""
-        known = self.known.outcomes.get(check.id) if self.known else None
-        return known if known and known.input == self.input_of(check) else None
-
     def is_left_out(self, check: Check) -> bool:
         """Tell whether a generated check could not tell a known failure from a new one."""
-        if not self.known or self.options.write_known or check.fixed or self.recorded(check):
+        if not self.known or self.options.write_known or check.fixed:
             return False
-        return self.known.leaves_out(check, self.spec, self.result_of)
+        is_recorded = self.sender.recorded(check)
+        return not is_recorded and self.known.leaves_out(check, self.spec, self.result_of)
 
     def varies(self, result: Result) -> bool:
         """Tell whether a failure that is to be recorded comes out otherwise in a fresh process.
@@ -223,11 +183,11 @@ class Runner:
             return False
         other = self.from_file or self
         if other.target.can_restart:
-            other.recorder.restart(next(self.hash_seeds))
+            other.sender.recorder.restart(next(self.hash_seeds))
             with suppress(UserError):  # the module's file does not load
-                return other.attempt(result.check).outcomes != result.outcomes
+                return other.sender.send(result.check).outcomes != result.outcomes
         is_of_ties = result.check.id in tie_checks()
-        return is_of_ties or self.attempt(result.check).outcomes != result.outcomes
+        return is_of_ties or self.sender.send(result.check).outcomes != result.outcomes
 
     def is_known(self, result: Result) -> bool:
         return bool(self.known and self.known.accepts(result))
@@ -306,7 +266,7 @@ class Runner:
 
     def report(self) -> Report:
         """Diagnose the failures, and return the report of all selected checks."""
-        with closing(self), self.reference():
+        with closing(self), self.sender.reference():
             results = [self.result_of(check) for check in self.checks]
             findings = self.diagnosis.findings()
             of_known = self.diagnosis_of(True, self.diagnosis.inquiring).findings()
@@ -327,6 +287,6 @@ class Runner:
 
     def close(self) -> None:
         """Stop the target's process, if one is running. A later check starts another."""
-        self.recorder.reset()
+        self.sender.recorder.reset()
         if self.from_file:
             self.from_file.close()

@@ -83,7 +83,7 @@ def check_one(runner: Runner, flags: Namespace) -> int:
         export(flags, runner.bare_report(unjudged), str(error))
         raise
 
-    with closing(runner), runner.reference():
+    with closing(runner), runner.sender.reference():
         export(flags, report)
         text = report_text(report)
     try:

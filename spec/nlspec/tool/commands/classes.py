@@ -92,5 +92,5 @@ def entry_for(options: Options) -> Entry:
         runner.require_an_answer()
     except UserError as error:
         return Entry(options.name, json_data(report, str(error)), plain_lines(str(error)))
-    with closing(runner), runner.reference():
+    with closing(runner), runner.sender.reference():
         return Entry(options.name, json_data(report), report_text(report, colour=False))

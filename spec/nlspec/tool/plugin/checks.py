@@ -101,7 +101,7 @@ class CheckTest:
             record.outcomes = result.outcomes.packed if result.outcomes else ""
             record.unexpected = runner.unexpected_outcome(result) or ""
             record.uses_reference = bool(runner.program and runner.program.uses_reference)
-            with runner.reference():
+            with runner.sender.reference():
                 message = failures.of_wrong_reply(result, record) if result.wrong else ""
         except UserError as error:
             raise CheckFailed(failures.of_trouble(str(error), record)) from None

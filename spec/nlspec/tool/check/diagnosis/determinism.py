@@ -134,7 +134,7 @@ def spoiling_history(call: Call, history: Sequence[Request], trials: Trials) -> 
 
     def without(stretch: Sequence[Request], start: int, stop: int) -> Sequence[Request] | None:
         shorter = [*stretch[:start], *stretch[stop:]]
-        is_affordable = trials.spend(len(shorter) // 4 + COST_OF_A_START)  # they go in one batch
+        is_affordable = trials.spend(len(shorter) // 20 + COST_OF_A_START)  # they go in one batch
         return shorter if is_affordable and spoils(shorter) else None
 
     trials.begin_search()
