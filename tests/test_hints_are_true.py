@@ -4,9 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
+import nlref
 from nlspec.tool.check.diagnosis import trials
+from nlspec.tool.check.diagnosis.hints import size_limit
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
+from nlspec.tool.check.targets.module import Module
+from nlspec.tool.core.requests import Request
 
 from .test_findings import checked_source
 from .test_hints import AT_TWO_THIRDS
@@ -184,6 +188,18 @@ def test_a_fault_gets_the_hints_of_its_kind_and_no_other(tmp_path, name):
     done = checked_source(tmp_path, source, only)
     [cause] = done.causes
     assert (kinds_of(cause), words in done.flat) == (kinds, True), done.stdout
+
+
+@pytest.mark.parametrize(
+    ("row", "others"),
+    [("abacadaeaef", []), ("abcdeacebda", ["xyxyxyxyxyx"])],
+    ids=["one merge keeps all spans", "every merge joins two spans"],
+)
+def test_a_cap_on_spans_is_not_put_down_to_different_labels(row, others):
+    capped = SimpleNamespace(spans=lambda labels: nlref.spans(labels)[:10])
+    own = trials.Trials(Module(capped))
+    wrong, *rest = (own.outcome(trials.call_for(Request.of("spans", [*x]))) for x in [row, *others])
+    assert "different" not in (size_limit(wrong, rest, own) or "")
 
 
 def test_a_changed_argument_is_seen_in_this_process_too():

@@ -59,7 +59,7 @@ WORSE = {
     "an error": ('if "-" in text: 1 / 0', r"New: \d+ errors", "-"),
     "a refusal": ('if "-" in text: raise ValueError', r"New: \d+ refused", "-"),
     "a crash": ('if "-" in text: __import__("os")._exit(1)', "it crashed", "-"),
-    "a wrong answer": ('text = text.replace("colour", "color")', r"New: \d+ wrong", "colour"),
+    "a wrong answer": ('text = text.replace("liquid", "fluid")', r"New: \d+ wrong", "liquid"),
 }
 
 
@@ -118,6 +118,22 @@ def test_on_other_input_the_generated_checks_are_left_out_and_counted(folder, fl
     left_out = list(done.report["checks"].values()).count("not-run")
     assert (done.returncode, done.report["checks"][TWINS] == "not-run") == (0, flag != "--seed=3")
     assert left_out == 0 or f"no outcomes for their input: {left_out}." in done.stdout
+
+
+def test_a_new_failure_is_not_reduced_to_a_known_one(tmp_path):
+    """Merging words, as a reduction does, would repeat one, and repeats are known to be lost."""
+    source = """
+        import nlref
+        def overlap(candidate, reference, n):
+            once = (dict.fromkeys(nlref.tokenize(text)) for text in (candidate, reference))
+            return nlref.overlap(*(" ".join(list(words)[:None]) for words in once), n)
+    """
+    only = "--only=NL60.smaller-count/many-different"
+    save(tmp_path / "mine.py", source)
+    check(tmp_path, "mine.py", only, "--write-known=known.txt")
+    edit(tmp_path / "mine.py", ("None", "40"))
+    new, *_ = check(tmp_path, "mine.py", only, "--known=known.txt").report["findings"]
+    assert len(set(new["params"]["candidate"].split())) > 40
 
 
 def test_a_generated_check_that_was_not_run_for_the_file_is_left_out(folder):

@@ -28,7 +28,8 @@ def tokenize(text):
 for module in (nlref.text, nlref.learning, nlref.metrics, nlref.summaries, nlref.systems):
     module.tokenize = tokenize
 """
-SOME = "NL59.punctuation-stays,NL60.smaller-count/near-twins,NL60.every-n"
+TWINS = "NL60.smaller-count/near-twins"
+SOME = f"NL59.punctuation-stays,{TWINS},NL60.every-n"
 
 
 def own(folder, source, *flags):
@@ -109,6 +110,7 @@ def test_under_pytest_a_module_that_uses_the_reference_meets_it_unaltered(repo):
     done = repo.spec("mine, only='NL59.punctuation-stays', own_tokens=True")
     assert (done.returncode, "conforms (seed 0; with its own tokens)" in done.text) == (0, True)
     adapter = "types.SimpleNamespace(tokenize=mine.tokenize, overlap=nlref.overlap)"
-    arguments = f"{adapter}, only='NL59.punctuation-stays', own_tokens=True"
+    arguments = f"{adapter}, only='NL59.punctuation-stays,{TWINS}', own_tokens=True"
     done = repo.spec(arguments, imports="import mine, nlref, types")
     assert (done.returncode, 'Tokens of the candidate (1): ["su"]' in done.text) == (1, True)
+    assert done.outcomes[TWINS] == "failed"
