@@ -168,12 +168,14 @@ HASH_ORDER = """
 @pytest.mark.parametrize("target", ["mine", "'mine.py'", "types.SimpleNamespace(**vars(mine))"])
 def test_a_failure_that_follows_the_hash_seed_is_not_counted_and_so_cannot_flake(repo, target):
     repo.save("mine.py", HASH_ORDER)
-    only = "NL68.most-tokens/every-small-input,NL68.most-tokens/asked-again,NL68.fallback"
+    only = "NL68.most-tokens/every-small-input,NL68.most-tokens/asked-again,NL68.tie,NL68.fallback"
     repo.write_spec(f"{target}, only={only!r}, known='known.txt'", "import mine, types")
     run("python", "-m", "pytest", "--nlspec-write-known", cwd=repo.path, PYTHONHASHSEED="7")
     text = (repo.path / "known.txt").read_text()
     assert "  varies from run to run" in text and "outcomes" not in text
     assert run("python", "-m", "pytest", cwd=repo.path, PYTHONHASHSEED="8").returncode == 0
+    edit(repo.path / "mine.py", ("else fallback", "else 'none'"))
+    assert "NL68.fallback" in " ".join(repo.pytest().messages)
 
 
 @pytest.mark.parametrize("number", [0, 1, 0.5, 1 / 128, 1 / 3, 5e-7, 6.61])

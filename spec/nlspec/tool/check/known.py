@@ -14,12 +14,13 @@ from nlspec.tool.core.errors import suggestion
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import pages, rules
 
-from .known_file import ENTRY_WORDS, KnownLine, read_lines
+from .known_file import ENTRY_WORDS, VARIES, KnownLine, read_lines
 from .outcomes import LETTERS, Outcomes, in_words
 from .results import Result
 from .suite import all_checks
 from .versions import added_in, spec_version
 
+LEFT_OUT = "a known failure may show in them, and the file has no outcomes for their input"
 WRITE_AGAIN = "write the file again"
 ResultOf = Callable[[Check], Result]  # it runs the check if need be
 
@@ -32,6 +33,8 @@ class Known:
         self.entries = {line.name: line for line in lines if line.is_entry}
         versions = {x.word: int(x.name) for x in lines if x.word in ("format", "spec")}
         self.format, self.spec = versions.get("format", 1), versions.get("spec", spec_version())
+        varying = {line.name for line in lines if line.detail == VARIES}
+        self.varying = [check for check in all_checks() if check.id in varying]
         self.outcomes: dict[str, Outcomes] = {}  # by a check's id
         self.damaged: list[str] = []
         for line in lines:
@@ -74,11 +77,17 @@ class Known:
         own = (each.id for each in all_checks() if each.operation == result.check.operation)
         return any(letter in self.outcomes[x].letters for x in own if x in self.outcomes)
 
+    def may_vary(self, check: Check) -> bool:
+        """Tell whether a failure that varies from run to run could show in a check."""
+        is_missing = self.expects(check) == "missing"
+        return not is_missing and any(is_related(each, check) for each in self.varying)
+
     def leaves_out(self, check: Check, checks: list[Check], result_of: ResultOf) -> bool:
         """Tell whether a known failure may show in a generated check that has no outcomes here."""
         if check.operation in self.entries and self.expects(check) == "missing":
             return False
-        return self.expects(check) == "fails" or self.bears_on(check, "fails", checks, result_of)
+        is_listed = self.expects(check) == "fails"
+        return is_listed or self.may_vary(check) or self.bears_on(check, "fails", checks, result_of)
 
     def bears_on(self, check: Check, word: str, checks: list[Check], result_of: ResultOf) -> bool:
         """Tell whether one of `checks` is listed under a word, and could show in this check.
@@ -105,7 +114,7 @@ class Known:
         known = self.recorded(result) if result.status != "not-run" else None
         if known and entry and now == was:
             return change_since(known, entry, result)
-        if now == was:
+        if now == was or result.reason == LEFT_OUT:
             return None
         is_unrecorded = not (check.fixed or known)  # so its input may be another than it was
         if is_unrecorded and not now:

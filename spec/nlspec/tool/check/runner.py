@@ -9,6 +9,7 @@ from itertools import count
 
 from tqdm import tqdm
 
+from nlspec.tool.check.diagnosis.determinism import rests_on_a_tie
 from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
 from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.reports.report import Report
@@ -25,7 +26,7 @@ from . import suite
 from .definitions import Source
 from .editions import checks_for
 from .generated import tie_checks
-from .known import Known
+from .known import LEFT_OUT, Known
 from .known_file import KNOWN_FILE
 from .named_targets import program_of_module, target_for
 from .options import Options
@@ -36,7 +37,6 @@ from .restarts import run_in_fresh_processes
 from .results import Result
 from .sender import Sender
 
-LEFT_OUT = "a known failure may show in them, and the file has no outcomes for their input"
 NO_FILE = "an object cannot be started afresh (give its module instead)"
 NOT_FROM_ITS_FILE = "the module does not work from its file alone, so it cannot be started afresh"
 
@@ -168,11 +168,18 @@ class Runner:
     # Known failures
 
     def is_left_out(self, check: Check) -> bool:
-        """Tell whether a generated check could not tell a known failure from a new one."""
-        if not self.known or self.options.write_known or check.fixed:
+        """Tell whether a check could not tell a known failure from a new one.
+
+        A worked case or a table can, unless that failure varies, and so may come and go in it.
+        """
+        if not self.known or self.options.write_known or self.sender.recorded(check):
             return False
-        is_recorded = self.sender.recorded(check)
-        return not is_recorded and self.known.leaves_out(check, self.spec, self.result_of)
+        if not check.fixed:
+            return self.known.leaves_out(check, self.spec, self.result_of)
+        if not self.known.may_vary(check):
+            return False
+        is_listed = self.known.expects(check) == "fails"
+        return is_listed or any(map(rests_on_a_tie, self.sender.calls_of(check)))
 
     def varies(self, result: Result) -> bool:
         """Tell whether a failure that is to be recorded comes out otherwise in a fresh process.

@@ -154,7 +154,7 @@ def wrong_on_a_plain_tie(variant: Variant, trials: Trials) -> WrongReply | None:
     return None
 
 
-def rests_on_a_tie(wrong: WrongReply) -> bool:
-    """Tell whether a wrong answer's call has another right answer if ties go the other way."""
+def rests_on_a_tie(call: Call) -> bool:
+    """Tell whether a call has another right answer if ties go the other way."""
     backwards = AlteredReference(borrowed={commonest: lambda x: max(reversed(x), key=x.get)})
-    return bool(wrong.at and judge(wrong.call, backwards.ask(wrong.call.request)))
+    return bool(judge(call, backwards.ask(call.request)))

@@ -147,7 +147,8 @@ def experimented(
                 finding = finding.with_hints(hints.other_notes(finding.wrong, trials))
             if not mistakes:
                 finding = finding.with_hints(hints.changed_argument(finding.wrong, trials))
-    if not trials.target.can_restart and not mistakes and rests_on_a_tie(finding.wrong):
+    is_untested = finding.wrong.at and not (trials.target.can_restart or mistakes)
+    if is_untested and rests_on_a_tie(finding.wrong.call):
         finding = finding.with_hints(hints.UNTESTED_TIE)
 
     if primary.is_worked_case or primary.check.kind == "law":
