@@ -10,6 +10,7 @@ from nlspec.tool.check.outcomes import rounded
 from nlspec.tool.check.versions import spec_version
 
 from .helpers import check, edit, edited, run, save
+from .test_causes import HASH_ORDER
 
 pytestmark = pytest.mark.xdist_group("known outcomes")
 
@@ -155,13 +156,6 @@ def test_pytest_writes_the_same_file_and_fails_only_on_what_is_new(recorded, rep
     assert "ZeroDivisionError" in done.text and "New: 1 error" in done.text
     repo.save("mine.py", "from nlref import tokenize")
     assert f"{TWINS} now passes" in repo.pytest().messages[TWINS]
-
-
-HASH_ORDER = """
-    def document_kind(labels, fallback):
-        marks = [label for label in labels if label != "none"]
-        return max(set(marks), key=marks.count) if marks else fallback
-"""
 
 
 @pytest.mark.slow

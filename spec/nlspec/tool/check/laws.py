@@ -11,14 +11,7 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 
 import nlref
-from nlspec.tool.core.checks import (
-    Call,
-    Check,
-    Missing,
-    Profile,
-    WrongReply,
-    judge,
-)
+from nlspec.tool.core.checks import Call, Check, Missing, Profile, WrongReply, judge
 from nlspec.tool.core.discovery import modules_of
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS, Law

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from nlspec.tool.core.checks import Call, Missing, WrongReply, in_batches, judge
+from nlspec.tool.core.checks import Call, Missing, WrongReply, judge, with_replies
 from nlspec.tool.core.compare import judged
 from nlspec.tool.core.json_values import is_number
 from nlspec.tool.core.requests import RIGHT, Reply, Target
@@ -80,17 +80,16 @@ def send_all(
     letters: list[str] = []
     answers: list[bytes] = []
     first = newest = None
-    for batch in in_batches(calls):
-        for call, reply in zip(batch, target.ask_each([c.request for c in batch]), strict=True):
-            letter, wrong = outcome_of(call, reply)
-            first = first or wrong
-            is_new = known and letter != before[len(letters) : len(letters) + 1]
-            if wrong and is_new and (not newest or wrong.size < newest.size):
-                newest = wrong
-            letters.append(letter)
-            if letter == WRONG:
-                answer = rounded(judged(reply.value, call.expected), reply.tolerance)
-                answers.append(json.dumps(answer, sort_keys=True).encode())
+    for number, (call, reply) in enumerate(with_replies(calls, target)):
+        letter, wrong = outcome_of(call, reply)
+        first = first or wrong
+        is_new = known and letter != before[number : number + 1]
+        if wrong and is_new and (not newest or wrong.size < newest.size):
+            newest = wrong
+        letters.append(letter)
+        if letter == WRONG:
+            answer = rounded(judged(reply.value, call.expected), reply.tolerance)
+            answers.append(json.dumps(answer, sort_keys=True).encode())
     outcomes = Outcomes(own_input, "".join(letters), checksum(answers))
     if known and outcomes.letters == before and outcomes != known and len(answers) == 1:
         call_of_it = calls[before.index(WRONG)]  # its one wrong answer is another now

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from nlspec.tool.check.inputs.answers import answer_if_any
-from nlspec.tool.check.targets.replacing import replacing, unaltered
+from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import ANYTHING, REFUSAL, Call, Check
 from nlspec.tool.core.compare import judged, same
 from nlspec.tool.core.display import abridge, shorten, show
@@ -37,11 +37,10 @@ class OwnTokens:
         self.reply_for = cache(self.ask)
 
     def ask(self, text: str) -> Reply:
-        with unaltered():
-            try:
-                return self.target.ask(Request.of(TOKENIZE.name, text))
-            except GivenUp:
-                return Reply("missing", "it crashed or timed out too often")
+        try:
+            return self.target.ask(Request.of(TOKENIZE.name, text))
+        except GivenUp:
+            return Reply("missing", "it crashed or timed out too often")
 
     def require_it_works(self) -> None:
         """Raise UserError unless the target can tokenize a plain text."""

@@ -276,11 +276,11 @@ class Runner:
         with closing(self), self.sender.reference():
             results = [self.result_of(check) for check in self.checks]
             findings = self.diagnosis.findings()
-            of_known = self.diagnosis_of(True, self.diagnosis.inquiring).findings()
+            if self.known:
+                findings += self.diagnosis_of(True, self.diagnosis.inquiring).findings()
             unexpected = [*self.unknown_entries(), *map(self.unexpected_outcome, results)]
             failed = [result for result in results if result.wrong and not self.is_known(result)]
             traced = sum(bool(self.diagnosis.causes_of(result)) for result in failed)
-        findings += of_known
         return replace(
             self.bare_report(results),
             findings=findings,

@@ -157,27 +157,28 @@ def send_calls(calls: Iterable[Call], target: Target) -> None:
 
     A gap does not hide a wrong answer after it.
     """
-    gap, answered, asked = None, False, 0
-    for batch in in_batches(calls):
-        for call, reply in zip(batch, target.ask_each([c.request for c in batch]), strict=True):
-            asked += 1
-            try:
-                if reply is not RIGHT and (wrong := judge(call, reply)):
-                    raise wrong
-                answered = True
-            except Missing as missing:
-                gap = missing
-                if asked > MOST_GAPS and not answered:
-                    raise
+    gap, answered = None, False
+    for asked, (call, reply) in enumerate(with_replies(calls, target), 1):
+        try:
+            if reply is not RIGHT and (wrong := judge(call, reply)):
+                raise wrong
+            answered = True
+        except Missing as missing:
+            gap = missing
+            if asked > MOST_GAPS and not answered:
+                raise
     if gap:
         raise gap
 
 
-def in_batches(calls: Iterable[Call]) -> Iterator[list[Call]]:
-    """Yield lists that grow. Asking and judging go faster if they seldom take turns."""
+def with_replies(calls: Iterable[Call], target: Target) -> Iterator[tuple[Call, Reply]]:
+    """Yield each call with a target's reply.
+
+    They go in batches that grow. Asking and judging are faster if they seldom take turns.
+    """
     remaining, size = iter(calls), 1
     while batch := list(islice(remaining, size)):
-        yield batch
+        yield from zip(batch, target.ask_each([call.request for call in batch]), strict=True)
         size = min(2 * size, LARGEST_BATCH)
 
 

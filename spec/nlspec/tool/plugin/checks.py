@@ -98,7 +98,8 @@ class CheckTest:
                 runner.require_an_answer()
             record.status, record.reason = result.status, result.reason
             record.caveat, record.varies = result.caveat, result.varies
-            record.outcomes = result.outcomes.packed if result.outcomes else ""
+            if runner.options.write_known and result.outcomes:
+                record.outcomes = result.outcomes.packed
             record.unexpected = runner.unexpected_outcome(result) or ""
             record.uses_reference = bool(runner.program and runner.program.uses_reference)
             with runner.sender.reference():

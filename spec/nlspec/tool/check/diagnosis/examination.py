@@ -46,10 +46,10 @@ def inquire(
         if hangs or (never_answers and primary.wrong.reply_kind == "broken"):
             continue
 
-        fits, rounding = [], None
+        fits, answers = [], None
         with suppress(GivenUp, Flood):
             evidence = Evidence(trials, primary, results)
-            rounding = precision_hint(primary.wrong, evidence.fixed)
+            answers = evidence.fixed
             fits = fitting_mistakes(first, evidence, named, lender.lent_to(primary.check.operation))
         finding = the_one_fit(fits, broken_rules) or first
         named += finding.mistakes
@@ -59,8 +59,8 @@ def inquire(
         elif finding.cause and not primary.check.strict:
             suspected = [mistake for fit in fits for mistake in fit.mistakes]
             finding = experimented(finding, suspected, results, trials, lender)
-        if not finding.mistakes:
-            finding = finding.with_hints(rounding)
+        if answers is not None and not finding.mistakes:
+            finding = finding.with_hints(precision_hint(primary.wrong, answers))
         if never_answers and isinstance(target, Program) and not target.file:
             finding = finding.with_hints(hints.unmatched_parameters(primary.wrong))
 

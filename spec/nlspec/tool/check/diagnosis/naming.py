@@ -39,6 +39,8 @@ def fitting_mistakes(
     for background in [*map(AlteredReference, named), *backgrounds]:
         if evidence.suggests(background):
             return [replace(finding, cause=False, earlier=background.mistakes)]
+    if all(reply.kind != "answer" for _, reply in evidence.fixed):
+        return []  # any two errors look alike
 
     suspects = [m for m in MISTAKES if finding.broken.variant in variants(m.rule)]
     suspects = [mistake for mistake in suspects if mistake not in named]
@@ -59,8 +61,6 @@ def best_fits(
     count: int,
 ) -> list[Finding]:
     """Try so many candidates at once, and return those that fit on the plainest background."""
-    if all(reply.kind != "answer" for _, reply in evidence.fixed):
-        return []  # any two errors look alike
     for background in backgrounds:
         earlier, borrowed = background.mistakes, background.borrowed
         if fits := [
