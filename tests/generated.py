@@ -28,7 +28,7 @@ from nlspec.tool.check.versions import LEDGER, ledger, spec_version
 from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import figures
+from nlspec.tool.core.figures import figures, made_claims
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import note_of, pages, rules, rules_of
@@ -102,8 +102,8 @@ def claims():
     other = figures()["other_seeds"]
     rows = []
     for name, claim in CLAIMS.items():
-        sentence = f"{claim.sentence} A law." if claim.law else claim.sentence
-        rows.append([name, sentence, other["held"].get(name, "")])
+        remark = " A law." if claim.law else "" if name in made_claims() else " Retracted."
+        rows.append([name, claim.sentence + remark, other["held"].get(name, "")])
     return grid(["claim", "it says", f"holds on, of {other['of']} other seeds"], rows, "markdown")
 
 
@@ -114,8 +114,11 @@ def errata():
             for key, value in values.items()
         }
 
+    study = Study(read_fiction(PUBLISHED))
     rows = [
-        [e.says, e.truth.format(**shown(figures()["errata"][name]))] for name, e in ERRATA.items()
+        [e.says, e.truth.format(**shown(figures()["errata"][name]))]
+        for name, e in ERRATA.items()
+        if e.measure(study).holds
     ]
     other = figures()["other_seeds"]
     return (
@@ -126,16 +129,22 @@ def errata():
 
 
 def toss_of_a_coin():
-    """The erratum of that name over 40 other seeds."""
-    fiction = read_fiction(PUBLISHED)
+    """The erratum of that name over 40 other seeds, if it holds."""
+    fiction, measure = read_fiction(PUBLISHED), ERRATA["toss_of_a_coin"].measure
+    holds, own = measure(Study(fiction))
+    if not holds:
+        return "The last column shows which conclusions depend on the seed."
     studies = [Study(replace(fiction, seed=seed)) for seed in following_seeds(fiction, 40)]
-    own, *others = (ERRATA["toss_of_a_coin"].measure(x) for x in [Study(fiction), *studies])
+    others = [measure(study).figures for study in studies]
     leads = [
         token_accuracy(x.gold, x.rows["A"]) - token_accuracy(x.gold, x.rows["B"]) for x in studies
     ]
     together = correlation([len(trusted_by_a(study)) for study in studies], leads)
     return wrapped(
-        f"Over the first {len(studies)} of those seeds, A trusts "
+        "B's lead on tokens depends on the seed, and so does the neat ending of lesson 2, a "
+        "different winner for each metric. A's threshold lies at the long-run rate of one kind's "
+        "phrases, so whether it trusts each is the toss of a coin (see the errata). "
+        f"Over the first {len(studies)} of the other seeds, A trusts "
         f"{fmean(each['trusted'] for each in others):.1f} of the {own['phrases']} phrases of "
         f'"{own["kind"]}" on average, and at the published seed {own["trusted"]}. The number of '
         f"all phrases that it trusts has a correlation of {together:.2f} with its lead over B on "
@@ -185,10 +194,10 @@ def sturdier():
 
 
 QUICK = {make.__name__: make for make in (notes, operations, size, axes, bounds, claims, errata)}
+QUICK["toss-of-a-coin"] = toss_of_a_coin
 SLOW = {
     "catalogue": catalogue,
     "sturdier": sturdier,
-    "toss-of-a-coin": toss_of_a_coin,
     "port-edits": port_edits,
     "libraries": tables.by_note,
     "differences": tables.differences,

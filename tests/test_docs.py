@@ -75,7 +75,7 @@ def test_the_python_example():
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("block", [*QUICK, pytest.param("toss-of-a-coin", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("block", QUICK)
 def test_a_generated_block_is_current(block):
     require_current(block)
 

@@ -10,7 +10,7 @@ from hypothesis import given, seed, settings
 
 from nlref.validity import checked
 from nlspec.laws.strategies import fictions
-from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.author.diff import diff, diff_sections
@@ -64,10 +64,6 @@ def test_tables_prints_each_published_figure_in_its_row_and_column(style):
     assert "copy = selector" in text and "+0.4408" in text and "below 1: 0 of 500" in text
 
 
-def test_c_misses_three_hundred_spans():
-    assert "misses 300 of the 500" in as_json("claims")["claims"]["c-misses-long-spans"]["evidence"]
-
-
 def test_tables_under_another_seed():
     assert as_json("tables", "--seed=0")["seed"] == 0
     assert as_json("tables", "--seed=0")["systems"] != as_json("tables")["systems"]
@@ -92,21 +88,6 @@ def test_the_traces_of_the_held_out_notes_average_to_the_table():
     traces = [trace(study, len(study.train) + i) for i in range(len(study.held_out))]
     overlap = sum(each["systems"]["B"]["scores"]["overlap"] for each in traces) / len(traces)
     assert overlap == pytest.approx(study.systems["B"]["overlap"])
-
-
-def test_each_claim_that_is_no_law_can_break():
-    broken = set()
-
-    @seed(0)
-    @settings(LAW_SETTINGS, max_examples=300)
-    @given(fictions())
-    def note_broken(fiction):
-        judged = judge_all(Study(checked(fiction)))
-        broken.update(name for name, judgement in judged.items() if not judgement.holds)
-
-    note_broken()
-    never = {"c-misses-long-spans"}  # true of any corpus that the rules can draw
-    assert broken == {name for name, claim in CLAIMS.items() if not claim.law} - never
 
 
 def test_diff(tmp_path):

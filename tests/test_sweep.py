@@ -1,8 +1,10 @@
 """`nlspec sweep`."""
 
 import json
+import re
 import statistics
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -56,8 +58,22 @@ def test_the_result_is_that_of_a_plain_loop_for_any_number_of_workers(tmp_path):
         [statistics.mean(scores), statistics.stdev(scores)]
     )
     assert (cell["min"], cell["max"]) == (min(scores), max(scores))
+    leads = [
+        x.systems["B"]["token"] - max(x.systems[name]["token"] for name in "ACD")
+        for x in [Study(HELPDESK), *studies.values()]
+    ]
+    own, *others = leads
+    assert data["claims"]["b-leads-tokens"]["margin"] == pytest.approx(
+        {
+            "own": own,
+            "mean": statistics.mean(others),
+            "sd": statistics.stdev(others),
+            "min": min(others),
+            "max": max(others),
+        }
+    )
     for name, claim in data["claims"].items():
-        breaks = [seed for seed, study in studies.items() if not judge_all(study)[name][0]]
+        breaks = [seed for seed, study in studies.items() if not judge_all(study)[name].holds]
         assert (claim["held"], claim["first_break"]) == (7 - len(breaks), next(iter(breaks), None))
 
 
@@ -104,9 +120,31 @@ def test_a_requirement_stops_the_sweep_once_it_is_settled(flags, status, ending)
 
 
 def test_a_retracted_claim_is_not_required(monkeypatch):
+    sweeping = "sweep", *SMALL, "--seeds=3", "--only=sixfold,no-headroom", "--require=1"
+    assert nlspec(*sweeping).returncode == 1
+    done = nlspec(*sweeping, "--retracted=sixfold")
+    assert (done.returncode, bool(re.search("sixfold +retracted", done.stdout))) == (0, True)
     monkeypatch.setitem(figures(), "retracted_claims", ["sixfold"])
-    done = nlspec("sweep", *SMALL, "--seeds=3", "--only=sixfold,no-headroom", "--require=1")
-    assert done.returncode == 0
+    assert nlspec(*sweeping).returncode == 0
+
+
+def test_progress_shows_in_a_log(monkeypatch):
+    monkeypatch.setattr("nlspec.tool.author.sweep.PROGRESS_EVERY", 0)
+    assert nlspec("sweep", *SMALL, "--seeds=2").stderr == "1 of 2 seeds\n2 of 2 seeds\n"
+
+
+@pytest.mark.parametrize("path", ["absent/a.json", "file/a.json", "/proc/a.json"])
+def test_a_file_that_cannot_be_made_is_refused_before_any_seed_is_run(tmp_path, monkeypatch, path):
+    (tmp_path / "file").touch(0o777)
+    monkeypatch.delattr(Question, "outcome")
+    done = nlspec("sweep", *SMALL, "--seeds=1", "--json", path, cwd=tmp_path)
+    assert (done.returncode, "cannot write" in done.stderr) == (2, True)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no full disk to be had")
+def test_a_full_disk_does_not_lose_the_result():
+    done = nlspec("sweep", *SMALL, "--seeds=1", "--json=/dev/full")
+    assert (done.returncode, done.stdout.startswith("Claims over 1")) == (2, True)
 
 
 def test_a_sweep_shows_its_claims_first():

@@ -1,4 +1,4 @@
-"""What the lessons conclude. Each claim is judged on a study, and gives its evidence."""
+"""What the lessons conclude. Each claim is judged on a study, and gives its margin and evidence."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -6,15 +6,31 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from nlref import overlap, spans, tokenize
+from nlref.counting import ratio
 
-from .ranking import level, order, place, ranks, sole_winner
+from .margins import (
+    above,
+    alone_first,
+    at_least,
+    between,
+    equal,
+    in_place,
+    orders_differ,
+    provided,
+    winners_differ,
+)
+from .ranking import level, order, place, ranks
 from .study import METRICS, SUMMARY_METRICS, Scores, Study
 from .tables import TABLES, Data, Table, held_out, marks
 
 
 class Judgement(NamedTuple):
-    holds: bool
+    margin: float  # how far the claim is from breaking, in its own unit
     evidence: str  # a sentence that is true whether or not the claim holds
+
+    @property
+    def holds(self) -> bool:
+        return self.margin >= 0
 
 
 Judge = Callable[[Study], Judgement]
@@ -28,16 +44,20 @@ class Claim:
     rule: str
     sentence: str
     law: bool
+    unit: str  # of its margin
+    at_most: float | None  # the margin's limit: half a range's width, or 0 for an exact value
     judge: Judge
 
 
 CLAIMS: dict[str, Claim] = {}
 
 
-def claim(rule: str, sentence: str, law: bool = False) -> Callable[[Judge], Judge]:
+def claim(
+    rule: str, sentence: str, law: bool = False, unit: str = "score", at_most: float | None = None
+) -> Callable[[Judge], Judge]:
     def register(judge: Judge) -> Judge:
         name = judge.__name__.replace("_", "-")
-        CLAIMS[name] = Claim(name, rule, sentence, law, judge)
+        CLAIMS[name] = Claim(name, rule, sentence, law, unit, at_most, judge)
         return judge
 
     return register
@@ -51,16 +71,16 @@ def leads(study: Study, system: str, metric: str) -> Judgement:
     scores = study.systems
     rival = next(name for name in order(scores, metric) if name != system)
     own, rivals = scores[system][metric], scores[rival][metric]
-    holds = sole_winner(scores, metric) == system
-    return Judgement(holds, f"It gets {own:.4f}, and its best rival, {rival}, {rivals:.4f}.")
+    return Judgement(
+        alone_first(scores, metric, system),
+        f"It gets {own:.4f}, and its best rival, {rival}, {rivals:.4f}.",
+    )
 
 
 def all_differ(scores: Scores, metrics: tuple[str, ...]) -> Judgement:
-    orders = {metric: order(scores, metric) for metric in metrics}
-    for one, other in combinations(metrics, 2):
-        if orders[one] == orders[other]:
-            return Judgement(False, f"The order on {one} is the order on {other}.")
-    return Judgement(True, "No two orders are alike.")
+    margins = {pair: orders_differ(scores, *pair) for pair in combinations(metrics, 2)}
+    alike = [f"The order on {a} is the order on {b}." for a, b in margins if margins[a, b] < 0]
+    return Judgement(min(margins.values()), alike[0] if alike else "No two orders are alike.")
 
 
 def ordinal(place: int) -> str:
@@ -71,10 +91,18 @@ def ordinal(place: int) -> str:
 # Lesson 1
 
 
-@claim("NL61.recall-is-free", "The copy's 1-gram recall is 1 on every note.", law=True)
+@claim(
+    "NL61.recall-is-free",
+    "The copy's 1-gram recall is 1 on every note.",
+    law=True,
+    unit="notes",
+    at_most=0,
+)
 def copy_recall_is_one(study: Study) -> Judgement:
     below = sum(scores["recall"] < 1 for scores in study.overlaps("copy"))
-    return Judgement(below == 0, f"It is below 1 on {below} of the {len(study.held_out)} notes.")
+    return Judgement(
+        equal(below, 0), f"It is below 1 on {below} of the {len(study.held_out)} notes."
+    )
 
 
 @claim(
@@ -85,19 +113,19 @@ def copy_recall_is_one(study: Study) -> Judgement:
 def filler_is_free(study: Study) -> Judgement:
     least_recall = min(column(study.filler, "recall"))
     precisions = column(study.filler, "precision")
-    always_falls = all(after < before for before, after in pairwise(precisions))
+    least_fall = min(above(before, after) for before, after in pairwise(precisions))
     return Judgement(
-        least_recall == 1 and always_falls,
+        provided(equal(least_recall, 1), least_fall),
         f"Recall is never below {least_recall:.4f}, while precision goes from "
         f"{precisions[0]:.4f} to {precisions[-1]:.4f}.",
     )
 
 
-@claim("NL62.content-score", "Filler leaves the content score alone.")
+@claim("NL62.content-score", "Filler leaves the content score alone.", at_most=0)
 def filler_keeps_content(study: Study) -> Judgement:
     contents = column(study.filler, "content")
     return Judgement(
-        len(set(contents)) == 1,
+        equal(min(contents), max(contents)),
         f"It is {contents[0]:.4f} with no filler, and {contents[-1]:.4f} with the most.",
     )
 
@@ -108,7 +136,7 @@ def copy_third(study: Study) -> Judgement:
     on_balanced = place(study.procedures, "balanced", "copy")
     copy = study.procedures["copy"]
     return Judgement(
-        on_precision == 3 and on_balanced == 3,
+        min(in_place(study.procedures, metric, "copy", 3) for metric in ("precision", "balanced")),
         f"It comes {ordinal(on_precision)} with a precision of {copy['precision']:.4f}, and "
         f"{ordinal(on_balanced)} with a balanced form of {copy['balanced']:.4f}.",
     )
@@ -119,11 +147,11 @@ def three_rankings(study: Study) -> Judgement:
     return all_differ(study.procedures, SUMMARY_METRICS)
 
 
-@claim("NL58.position-not-merit", "First phrase always passes the content check.")
+@claim("NL58.position-not-merit", "First phrase always passes the content check.", at_most=0)
 def first_content_is_one(study: Study) -> Judgement:
     content = study.procedures["first"]["content"]
     return Judgement(
-        content == 1,
+        equal(content, 1),
         f"It scores {content:.4f}, and would score {study.shuffled_content:.4f} if each note's "
         "phrases were shuffled.",
     )
@@ -133,10 +161,11 @@ def first_content_is_one(study: Study) -> Judgement:
 def generator_unseen(study: Study) -> Judgement:
     on_content = place(study.procedures, "content", "generator")
     on_balanced = place(study.procedures, "balanced", "generator")
-    last = len(study.procedures)
+    is_second = in_place(study.procedures, "content", "generator", 2)
+    is_last = in_place(study.procedures, "balanced", "generator", len(study.procedures))
     generator = study.procedures["generator"]
     return Judgement(
-        on_content == 2 and on_balanced == last,
+        min(is_second, is_last),
         f"It comes {ordinal(on_content)} with a content score of {generator['content']:.4f}, and "
         f"{ordinal(on_balanced)} with a balanced form of {generator['balanced']:.4f}.",
     )
@@ -145,35 +174,51 @@ def generator_unseen(study: Study) -> Judgement:
 @claim("NL59.n-grams", "Every procedure scores lower on 2-grams.")
 def bigrams_lower(study: Study) -> Judgement:
     falls = [level(row["balanced"] - row["bigram_balanced"]) for row in study.procedures.values()]
-    return Judgement(min(falls) > 0, f"The smallest fall in the balanced form is {min(falls):.4f}.")
+    return Judgement(
+        above(min(falls), 0), f"The smallest fall in the balanced form is {min(falls):.4f}."
+    )
 
 
 @claim(
-    "NL59.n-grams", "The generator's 1-gram score is about six times (5.5 to 6.5) its 2-gram score."
+    "NL59.n-grams",
+    "The generator's 1-gram score is about six times (5.5 to 6.5) its 2-gram score.",
+    unit="times",
+    at_most=0.5,
 )
 def sixfold(study: Study) -> Judgement:
     on_words = study.procedures["generator"]["balanced"]
     on_bigrams = study.procedures["generator"]["bigram_balanced"]
-    if on_bigrams == 0:
-        return Judgement(False, "Its 2-gram score is 0.")
-    times = level(on_words / on_bigrams)
-    return Judgement(5.5 <= times <= 6.5, f"{on_words:.4f} / {on_bigrams:.4f} is {times:.2f}.")
+    times = level(ratio(on_words, on_bigrams))
+    evidence = f"{on_words:.4f} / {on_bigrams:.4f} is {times:.2f}."
+    return Judgement(between(5.5, times, 6.5), evidence if on_bigrams else "Its 2-gram score is 0.")
 
 
-@claim("NL63.selector", "The selector fails content on 20% to 30% of the notes.")
+@claim(
+    "NL63.selector",
+    "The selector fails content on 20% to 30% of the notes.",
+    unit="share",
+    at_most=0.05,
+)
 def one_in_four(study: Study) -> Judgement:
     notes = len(study.held_out)
     passed = round(study.procedures["selector"]["content"] * notes)
     failed = notes - passed
-    return Judgement(0.2 <= failed / notes <= 0.3, f"It fails on {failed} of {notes}.")
+    return Judgement(between(0.2, failed / notes, 0.3), f"It fails on {failed} of {notes}.")
 
 
-@claim("NL57.own-phrases", "Mean summary length over mean note length is 0.55 to 0.65.")
+@claim(
+    "NL57.own-phrases",
+    "Mean summary length over mean note length is 0.55 to 0.65.",
+    unit="share",
+    at_most=0.05,
+)
 def three_fifths(study: Study) -> Judgement:
     lengths = held_out(study)
     summary, note = lengths["summary_length"], lengths["note_length"]
     share = level(summary / note)
-    return Judgement(0.55 <= share <= 0.65, f"{summary:.2f} / {note:.2f} tokens is {share:.3f}.")
+    return Judgement(
+        between(0.55, share, 0.65), f"{summary:.2f} / {note:.2f} tokens is {share:.3f}."
+    )
 
 
 # Lesson 2
@@ -189,13 +234,14 @@ def a_leads_entities(study: Study) -> Judgement:
     return leads(study, "A", "entity")
 
 
-@claim("NL68.accuracy", "C marks the fewest tokens and gets 1 on documents.")
+@claim("NL68.accuracy", "C marks the fewest tokens and gets 1 on documents.", unit="share")
 def c_leads_documents(study: Study) -> Judgement:
     own = marks(study.rows["C"])
     others = min(marks(rows) for system, rows in study.rows.items() if system != "C")
     score = study.systems["C"]["document"]
+    tokens = held_out(study)["tokens"]
     return Judgement(
-        own < others and score == 1,
+        provided(equal(score, 1), above(others / tokens, own / tokens)),
         f"It marks {own} tokens, where the others mark {others} or more, and gets {score:.4f}.",
     )
 
@@ -209,7 +255,9 @@ def d_leads_overlap(study: Study) -> Judgement:
 def d_below_baseline(study: Study) -> Judgement:
     score = level(study.systems["D"]["token"])
     baseline = level(study.baselines["token"])
-    return Judgement(score < baseline, f"It gets {score:.4f}, and the baseline {baseline:.4f}.")
+    return Judgement(
+        above(baseline, score), f"It gets {score:.4f}, and the baseline {baseline:.4f}."
+    )
 
 
 @claim("NL66.rows", "The four metrics rank the systems four ways (ties in table order).")
@@ -219,17 +267,17 @@ def four_rankings(study: Study) -> Judgement:
 
 @claim("NL66.rows", "Each metric has a sole winner, and they are four different systems.")
 def four_winners(study: Study) -> Judgement:
-    winners = {sole_winner(study.systems, metric) for metric in METRICS} - {None}
     tops = [f"{' = '.join(ranks(study.systems, metric)[0])} on {metric}" for metric in METRICS]
-    return Judgement(len(winners) == len(METRICS), f"The best are {', '.join(tops)}.")
+    return Judgement(winners_differ(study.systems, METRICS), f"The best are {', '.join(tops)}.")
 
 
-@claim("NL70.overlap", "The overlap baseline is 1, so no system can pass it.", law=True)
+@claim("NL70.overlap", "The overlap baseline is 1, so no system can pass it.", law=True, at_most=0)
 def no_headroom(study: Study) -> Judgement:
     baseline = study.baselines["overlap"]
     best = max(column(study.systems, "overlap"))
     return Judgement(
-        baseline == 1 and best <= baseline, f"It is {baseline:.4f}, and the best gets {best:.4f}."
+        min(equal(baseline, 1), at_least(baseline, best)),
+        f"It is {baseline:.4f}, and the best gets {best:.4f}.",
     )
 
 
@@ -237,39 +285,51 @@ def no_headroom(study: Study) -> Judgement:
 def four_baselines(study: Study) -> Judgement:
     values = [level(value) for value in study.baselines.values()]
     listed = ", ".join(f"{value:.4f}" for value in values)
-    return Judgement(len(set(values)) == len(values), f"They are {listed}.")
+    least_gap = min(above(higher, lower) for lower, higher in pairwise(sorted(values)))
+    return Judgement(least_gap, f"They are {listed}.")
 
 
 @claim("NL70.entity", "Even D beats the entity baseline of 0, so D's score is a fairer baseline.")
 def entity_baseline_is_free(study: Study) -> Judgement:
     score = study.systems["D"]["entity"]
-    return Judgement(score > study.baselines["entity"], f"D gets {score:.4f} on entities.")
+    return Judgement(above(score, study.baselines["entity"]), f"D gets {score:.4f} on entities.")
 
 
-@claim("NL72.c-marks-the-first", "C misses a gold span exactly when it has more than one phrase.")
+@claim(
+    "NL72.c-marks-the-first",
+    "C misses a gold span exactly when it has more than one phrase.",
+    unit="notes",
+    at_most=0,
+)
 def c_misses_long_spans(study: Study) -> Judgement:
     """Each note has one gold span, which is its summary."""
     pairs = zip(study.gold, study.rows["C"], strict=True)
     missed = [spans(gold) != spans(row) for gold, row in pairs]
     long = ["," in note["summary"] for note in study.held_out]
+    exceptions = sum(is_missed != is_long for is_missed, is_long in zip(missed, long, strict=True))
     return Judgement(
-        missed == long,
+        equal(exceptions, 0),
         f"It misses {sum(missed)} of the {len(long)} spans, and {sum(long)} have more than one.",
     )
 
 
-@claim("NL59.n-grams", "A phrase and its words in reverse order share every 1-gram and no 2-gram.")
+@claim(
+    "NL59.n-grams",
+    "A phrase and its words in reverse order share every 1-gram and no 2-gram.",
+    unit="share",
+    at_most=0,
+)
 def order_matters(study: Study) -> Judgement:
     """It takes the first phrase with several words, all different, from the last kind backwards."""
     phrases = [tokenize(phrase) for kind in study.fiction.kinds[::-1] for phrase in kind.phrases]
     suitable = [words for words in phrases if len(words) == len(set(words)) > 1]
     if not suitable:
-        return Judgement(False, "No event phrase has two different words to reorder.")
+        return Judgement(-1.0, "No event phrase has two different words to reorder.")
     forwards, backwards = " ".join(suitable[0]), " ".join(reversed(suitable[0]))
     on_words = overlap(forwards, backwards, 1)["recall"]
     on_bigrams = overlap(forwards, backwards, 2)["recall"]
     return Judgement(
-        on_words == 1 and on_bigrams == 0,
+        min(equal(on_words, 1), equal(on_bigrams, 0)),
         f"{forwards!r} has {on_words:.0%} of the words of {backwards!r}, and {on_bigrams:.0%} of "
         "its word pairs.",
     )

@@ -1,9 +1,13 @@
-"""Where the lessons' wording is loose. Each erratum computes what is really so."""
+"""Where the lessons' wording is loose. Each erratum computes what is really so.
+
+Like a claim, an erratum may be true of one fiction alone, so each has a condition.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from math import sqrt
+from typing import Any, NamedTuple
 
 from nlref import balanced, label_tokens, overlap, spans, summarize, token_accuracy, tokenize
 from nlref.counting import matches, mean, ratio
@@ -13,10 +17,17 @@ from nlref.metrics import marked
 from nlref.notes import draws
 from nlref.values import NONE
 
+from .claims import b_leads_tokens
 from .study import Study
 from .tables import Data, system_counts
 
-Measure = Callable[[Study], Data]
+
+class Measured(NamedTuple):
+    holds: bool  # whether the erratum, as it is worded, is true of the study
+    figures: Data
+
+
+Measure = Callable[[Study], Measured]
 
 
 @dataclass(frozen=True)
@@ -55,8 +66,9 @@ def differing(one: list[Any], other: list[Any]) -> int:
     "The copy ranks first on recall.",
     "It ties with the selector: {copy} and {selector}.",
 )
-def recall_tie(study: Study) -> Data:
-    return {name: study.procedures[name]["recall"] for name in ("copy", "selector")}
+def recall_tie(study: Study) -> Measured:
+    copy, selector = (study.procedures[name]["recall"] for name in ("copy", "selector"))
+    return Measured(copy == selector, {"copy": copy, "selector": selector})
 
 
 @erratum(
@@ -64,24 +76,26 @@ def recall_tie(study: Study) -> Data:
     "On content the copy ranks above the selector.",
     "They tie. The copy fails on {copy} notes, the selector on {selector}, and both on {both}.",
 )
-def content_tie(study: Study) -> Data:
+def content_tie(study: Study) -> Measured:
     copy, selector = failing_content(study, "copy"), failing_content(study, "selector")
-    return {"copy": len(copy), "selector": len(selector), "both": len(copy & selector)}
+    figures = {"copy": len(copy), "selector": len(selector), "both": len(copy & selector)}
+    return Measured(len(copy) == len(selector), figures)
 
 
 @erratum(
     "NL63.generator",
     "The generator's words are not in the note.",
-    "Some are, in {notes} notes. The canonical '{also_phrases}' is itself an event phrase.",
+    "Some are, in {notes} notes. Canonical sentences that are event phrases too: {also_phrases}.",
 )
-def generator_words(study: Study) -> Data:
+def generator_words(study: Study) -> Measured:
     sharing = 0
     for candidate, tokens in zip(study.summaries["generator"], study.tokens, strict=True):
         if set(tokenize(candidate)) & set(tokens):
             sharing += 1
     canonicals = [kind.canonical for kind in study.fiction.kinds]
     also_phrases = [canonical for canonical in canonicals if canonical in study.fiction.kind_of]
-    return {"notes": sharing, "also_phrases": ", ".join(also_phrases)}
+    figures = {"notes": sharing, "also_phrases": ", ".join(also_phrases) or "there are none"}
+    return Measured(sharing > 0, figures)
 
 
 @erratum(
@@ -90,14 +104,16 @@ def generator_words(study: Study) -> Data:
     "Little on average. Precision is below 1 on {notes} notes, {failing_content} of which fail "
     "the content check, and there its mean is {precision}.",
 )
-def borrowing_costs(study: Study) -> Data:
+def borrowing_costs(study: Study) -> Measured:
     scores = enumerate(study.overlaps("selector"))
     low = {i: each["precision"] for i, each in scores if each["precision"] < 1}
-    return {
+    figures = {
         "notes": len(low),
         "failing_content": len(low.keys() & failing_content(study, "selector")),
         "precision": ratio(sum(low.values()), len(low)),
     }
+    is_little_on_average = study.procedures["selector"]["precision"] > 0.8
+    return Measured(bool(low) and is_little_on_average, figures)
 
 
 @erratum(
@@ -105,7 +121,7 @@ def borrowing_costs(study: Study) -> Data:
     "A borrowed record is dropped, or labelled 'none' (NL57, NL65).",
     "{stay} of {borrowed} are of the note's own kind, and stay.",
 )
-def own_borrowings(study: Study) -> Data:
+def own_borrowings(study: Study) -> Measured:
     fiction = study.fiction
     borrowed = stay = 0
     for number, note in enumerate(study.held_out, start=len(study.train)):
@@ -116,7 +132,7 @@ def own_borrowings(study: Study) -> Data:
             borrowed += 1
             if fiction.kind_of[events[-1]] == note["kind"]:
                 stay += 1
-    return {"borrowed": borrowed, "stay": stay}
+    return Measured(stay > 0, {"borrowed": borrowed, "stay": stay})
 
 
 @erratum(
@@ -124,8 +140,9 @@ def own_borrowings(study: Study) -> Data:
     "An n-gram counts as often as the reference has it (NL60).",
     "At most that often: the smaller of the two counts. 'su' has recall {recall} on 'su su'.",
 )
-def smaller_count(study: Study) -> Data:
-    return {"recall": overlap("su", "su su", 1)["recall"]}
+def smaller_count(study: Study) -> Measured:
+    recall = overlap("su", "su su", 1)["recall"]
+    return Measured(recall < 1, {"recall": recall})
 
 
 @erratum(
@@ -135,12 +152,13 @@ def smaller_count(study: Study) -> Data:
     "because the summary is a prefix of the note, as in all {prefixes}; 'a x b' has 2-gram recall "
     "{gapped} on 'a b'.",
 )
-def copy_covers(study: Study) -> Data:
-    return {
+def copy_covers(study: Study) -> Measured:
+    figures = {
         "empty": overlap("a", "", 1)["recall"],
         "prefixes": sum(note["text"].startswith(note["summary"]) for note in study.held_out),
         "gapped": overlap("a x b", "a b", 2)["recall"],
     }
+    return Measured(figures["prefixes"] == len(study.held_out), figures)
 
 
 @erratum(
@@ -150,7 +168,7 @@ def copy_covers(study: Study) -> Data:
     "fall is an effect of length: in {one_fewer} of their {summaries} summaries, the matched "
     "2-grams are just one fewer than the matched words.",
 )
-def bigram_fall(study: Study) -> Data:
+def bigram_fall(study: Study) -> Measured:
     summaries = reordered = one_fewer = 0
     for procedure in ("copy", "first", "selector"):
         for candidate, note in zip(study.summaries[procedure], study.held_out, strict=True):
@@ -163,7 +181,8 @@ def bigram_fall(study: Study) -> Data:
             matched_bigrams = round(bigram_recall * (len(wanted) - 1))
             if matched_bigrams == matches(found, wanted) - 1:
                 one_fewer += 1
-    return {"summaries": summaries, "reordered": reordered, "one_fewer": one_fewer}
+    figures = {"summaries": summaries, "reordered": reordered, "one_fewer": one_fewer}
+    return Measured(reordered == 0 and one_fewer > summaries / 2, figures)
 
 
 @erratum(
@@ -173,7 +192,7 @@ def bigram_fall(study: Study) -> Data:
     "phrase's first word. It has {b_hits} hits to A's {a_hits}, but predicts {b_spans} spans to "
     "A's {a_spans}.",
 )
-def why_b_loses(study: Study) -> Data:
+def why_b_loses(study: Study) -> Measured:
     inside = split = at_first_word = 0
     for phrases, gold, row in zip(study.blind, study.gold, study.rows["B"], strict=True):
         ends = list(accumulate(len(tokenize(phrase)) for phrase in phrases))
@@ -187,7 +206,7 @@ def why_b_loses(study: Study) -> Data:
             if all(int(end) + 1 in starts for _, end, _ in pieces[:-1]):
                 at_first_word += 1
     counts = system_counts(study)
-    return {
+    figures = {
         "inside": inside,
         "split": split,
         "at_first_word": at_first_word,
@@ -196,6 +215,9 @@ def why_b_loses(study: Study) -> Data:
         "a_spans": counts["A"]["spans"],
         "b_spans": counts["B"]["spans"],
     }
+    b_loses = study.systems["B"]["entity"] < study.systems["A"]["entity"]
+    predicts_more = figures["b_spans"] > figures["a_spans"]
+    return Measured(b_loses and predicts_more and inside < at_first_word, figures)
 
 
 @erratum(
@@ -203,11 +225,13 @@ def why_b_loses(study: Study) -> Data:
     "B leads on tokens because it decides per token.",
     "The thresholds do it. At B's threshold of {threshold}, A gets {a} to B's {b}.",
 )
-def why_b_leads(study: Study) -> Data:
+def why_b_leads(study: Study) -> Measured:
     thresholds = study.fiction.thresholds
     lowered = replace(study.fiction, thresholds=replace(thresholds, phrase=thresholds.token))
     a = token_accuracy(study.gold, label_tokens(lowered, "A", study.train, study.blind))
-    return {"threshold": thresholds.token, "a": a, "b": study.systems["B"]["token"]}
+    b = study.systems["B"]["token"]
+    holds = b_leads_tokens(study).holds and a >= b
+    return Measured(holds, {"threshold": thresholds.token, "a": a, "b": b})
 
 
 @erratum(
@@ -216,18 +240,27 @@ def why_b_leads(study: Study) -> Data:
     "A's threshold, {threshold}, is about the long-run rate of the {phrases} phrases of '{kind}', "
     "{long_run_rate}. So A trusts each on the toss of a coin, and under this seed only {trusted}.",
 )
-def toss_of_a_coin(study: Study) -> Data:
-    """It takes the kind whose phrases' long-run rate is nearest to A's threshold."""
+def toss_of_a_coin(study: Study) -> Measured:
+    """It takes the kind whose phrases' long-run rate is nearest to A's threshold.
+
+    Within a quarter of a standard error, a phrase has a chance of 40% to 60% to be trusted.
+    """
     fiction = study.fiction
     threshold = fiction.thresholds.phrase
     kind = min(fiction.kinds, key=lambda kind: abs(long_run_rate(fiction, kind) - threshold))
-    return {
+    rate, trusted = long_run_rate(fiction, kind), len(trusted_by_a(study) & set(kind.phrases))
+    seen = sum(phrase in kind.phrases for note in study.train for phrase in note["phrases"])
+    standard_error = sqrt(ratio(rate * (1 - rate), seen / len(kind.phrases)))
+    is_a_toss = abs(rate - threshold) < standard_error / 4
+    figures = {
         "threshold": threshold,
         "kind": kind.name,
         "phrases": len(kind.phrases),
-        "long_run_rate": long_run_rate(fiction, kind),
-        "trusted": len(trusted_by_a(study) & set(kind.phrases)),
+        "long_run_rate": rate,
+        "trusted": trusted,
     }
+    is_unlucky = trusted < len(kind.phrases) / 2
+    return Measured(is_a_toss and is_unlucky and b_leads_tokens(study).holds, figures)
 
 
 def long_run_rate(fiction: Fiction, kind: Kind) -> float:
@@ -249,16 +282,15 @@ def trusted_by_a(study: Study) -> set[str]:
     "phrases and kinds. Trained on one note, C changes {c_rows} rows. If the fiction called the "
     "noise event phrases, the vote would change the generator's answer on {votes} notes.",
 )
-def fiction_is_read(study: Study) -> Data:
+def fiction_is_read(study: Study) -> Measured:
     fiction = study.fiction
     rows = label_tokens(fiction, "C", study.train[:1], study.blind)
     first_kind = replace(fiction.kinds[0], phrases=fiction.kinds[0].phrases + fiction.noise)
     noise_as_events = replace(fiction, kinds=[first_kind, *fiction.kinds[1:]])
     summaries = summarize(noise_as_events, "generator", study.train, study.blind)
-    return {
-        "c_rows": differing(rows, study.rows["C"]),
-        "votes": differing(summaries, study.summaries["generator"]),
-    }
+    c_rows = differing(rows, study.rows["C"])
+    votes = differing(summaries, study.summaries["generator"])
+    return Measured(c_rows == 0 and votes > 0, {"c_rows": c_rows, "votes": votes})
 
 
 @erratum(
@@ -267,7 +299,7 @@ def fiction_is_read(study: Study) -> Data:
     "None calls another, but A and B share the voted kind: both mark something in {both} notes, "
     "and with the same kind in {same}.",
 )
-def shared_vote(study: Study) -> Data:
+def shared_vote(study: Study) -> Measured:
     both = same = 0
     for row_of_a, row_of_b in zip(study.rows["A"], study.rows["B"], strict=True):
         marks_of_a, marks_of_b = set(row_of_a) - {NONE}, set(row_of_b) - {NONE}
@@ -275,7 +307,7 @@ def shared_vote(study: Study) -> Data:
             both += 1
             if marks_of_a == marks_of_b:
                 same += 1
-    return {"both": both, "same": same}
+    return Measured(same == both > 0, {"both": both, "same": same})
 
 
 @erratum(
@@ -285,11 +317,12 @@ def shared_vote(study: Study) -> Data:
     "for the copy, {first} for first phrase, {selector} for the selector and {generator} for the "
     "generator.",
 )
-def mean_of_f(study: Study) -> Data:
-    return {
+def mean_of_f(study: Study) -> Measured:
+    figures = {
         procedure: mean([balanced(**sides) for sides in study.overlaps(procedure)])
         for procedure in ("copy", "first", "selector", "generator")
     }
+    return Measured(True, figures)  # a convention, in any fiction
 
 
 @erratum(
@@ -297,7 +330,7 @@ def mean_of_f(study: Study) -> Data:
     "The overlap metric ignores which label marks a token (NL69).",
     "A convention, not an error. If the label had to be right, D would get {d} and place {place}.",
 )
-def labelled_overlap(study: Study) -> Data:
+def labelled_overlap(study: Study) -> Measured:
     scores = {}
     for system, rows in study.rows.items():
         recalls = []
@@ -307,4 +340,4 @@ def labelled_overlap(study: Study) -> Data:
             recalls.append(ratio(matches(found, wanted), len(wanted)))
         scores[system] = mean(recalls)
     ahead_of_d = sum(score > scores["D"] for score in scores.values())
-    return {"d": scores["D"], "place": ahead_of_d + 1}
+    return Measured(True, {"d": scores["D"], "place": ahead_of_d + 1})  # a convention

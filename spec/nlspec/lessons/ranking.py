@@ -31,8 +31,3 @@ def ranking(scores: Scores, metric: str) -> str:
 def place(scores: Scores, metric: str, name: str) -> int:
     """1, plus the number of names that score strictly more."""
     return 1 + sum(level(row[metric]) > level(scores[name][metric]) for row in scores.values())
-
-
-def sole_winner(scores: Scores, metric: str) -> str | None:
-    best = ranks(scores, metric)[0]
-    return best[0] if len(best) == 1 else None

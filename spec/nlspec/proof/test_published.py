@@ -72,7 +72,7 @@ def test_figures(name: str, request: pytest.FixtureRequest) -> None:
 )
 def test_erratum(name: str, request: pytest.FixtureRequest) -> None:
     pinned = figures()["errata"].get(name, {})
-    computed = ERRATA[name].measure(study_of(PUBLISHED))
+    computed = ERRATA[name].measure(study_of(PUBLISHED)).figures
     require_current(("errata", name), stale(pinned, computed) + lacking(pinned, computed), request)
 
 
@@ -94,7 +94,8 @@ def test_counts_over_other_seeds(request: pytest.FixtureRequest) -> None:
 )
 def test_claim(name: str, request: pytest.FixtureRequest) -> None:
     claim = CLAIMS[name]
-    holds, evidence = claim.judge(study_of(PUBLISHED))
+    judged = claim.judge(study_of(PUBLISHED))
+    holds, evidence = judged.holds, judged.evidence
     retracted = name not in made_claims()
     outcome = "holds" if holds else "broken"
     shown = {

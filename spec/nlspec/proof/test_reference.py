@@ -23,15 +23,15 @@ LAWS = [param_for_rule(claim.rule, name, name=name) for name, claim in CLAIMS.it
 @pytest.mark.parametrize("name", LAWS)
 def test_a_claim_that_is_a_law_holds_in_the_shipped_fictions(name: str) -> None:
     for path in shipped_fictions():
-        holds, evidence = CLAIMS[name].judge(study_of(path))
-        assert holds, evidence
+        judged = CLAIMS[name].judge(study_of(path))
+        assert judged.holds, judged.evidence
 
 
 @pytest.mark.parametrize("name", LAWS)
 @given(fiction=fictions())
 def test_a_claim_that_is_a_law_holds_in_every_fiction(name: str, fiction: Settings) -> None:
-    holds, evidence = CLAIMS[name].judge(Study(checked(fiction)))
-    assert holds, evidence
+    judged = CLAIMS[name].judge(Study(checked(fiction)))
+    assert judged.holds, judged.evidence
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,12 @@ from typing import Any
 from nlref.fiction import Fiction
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
-from nlspec.lessons.tables import Data, all_tables
+from nlspec.lessons.tables import TABLES, Data, all_tables, dumbest
 from nlspec.tool.core.cells import MOVE_HEADERS, Move, cells, moves
 from nlspec.tool.core.display import Section, counted, shorten, show
 
+from .claim_table import MARGINS
+from .examples import COMMONEST, lost_by_sample
 from .sweep import Question, sweep
 
 EXAMPLES = 3
@@ -45,6 +47,19 @@ def changed_notes(old: Study, new: Study) -> Data:
     }
 
 
+def stale_examples(old: Study, new: Study) -> list[str]:
+    """Say which sample notes no longer show what they did, and which commonest answers changed."""
+    samples = TABLES["sample_notes"].build(old)
+    found = [lost_by_sample(note["text"], old, int(n), new) for n, note in samples.items()]
+    was, now = dumbest(old), dumbest(new)
+    found += [
+        f"the commonest {what} is now {now[metric]!r}, and was {was[metric]!r}"
+        for metric, what in COMMONEST.items()
+        if was[metric] != now[metric]
+    ]
+    return [text for text in found if text]
+
+
 def diff(old: Study, new: Study) -> Data:
     """Compare two studies: their settings, notes, cells, rankings and claims."""
     before, after = all_tables(old), all_tables(new)
@@ -74,6 +89,11 @@ def diff(old: Study, new: Study) -> Data:
             for name, judgement in judged_after.items()
             if judgement.holds != judged_before[name].holds
         },
+        "margins": {
+            name: {"old": judged_before[name].margin, "new": judgement.margin}
+            for name, judgement in judged_after.items()
+        },
+        "stale": stale_examples(old, new),
     }
 
 
@@ -98,6 +118,17 @@ def seeds_section(held: Data) -> Section:
     return Section(title, ["claim", "old", "new", "change"], rows)
 
 
+def margins_section(margins: Data) -> Section:
+    """Lay out the margins that moved, before and after."""
+    rows = [
+        [name, *(f"{x:+.4f}" for x in (m["old"], m["new"], m["new"] - m["old"])), CLAIMS[name].unit]
+        for name, m in margins.items()
+        if m["old"] != m["new"]
+    ]
+    headers = ["claim", "old", "new", "difference", "unit"]
+    return Section(f"Margins that moved: {len(rows)}", headers, rows, MARGINS if rows else "")
+
+
 def setting_row(key: str, old: Any, new: Any) -> list[str]:
     """Lay out a changed setting. Of two lists, it shows only what each has alone."""
     if isinstance(old, list) and isinstance(new, list):
@@ -117,6 +148,7 @@ def diff_sections(data: Data) -> list[Section]:
     printed = [
         Move(c["place"], c["old"], c["new"]) for c in data["cells"] if c["place"][0] not in DETAILS
     ]
+    stale = [[text] for text in data["stale"]]
     unprinted = len(data["cells"]) - len(printed)
     details = (
         f"Learned rates, counts and cells of sample notes that moved too: {unprinted}. "
@@ -157,6 +189,8 @@ def diff_sections(data: Data) -> list[Section]:
                 for m, r in data["rankings"].items()
             ],
         ),
+        *([Section("Examples that went stale", ["what"], stale)] if stale else []),
+        margins_section(data["margins"]),
         Section(
             f"Claims that broke or came true: {len(claims)}",
             ["claim", "change", "it says", "now"],

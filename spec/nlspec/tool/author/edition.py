@@ -38,7 +38,7 @@ def counts_over_other_seeds(fiction: Fiction, seeds: int, workers: int | None = 
     counts = {
         "of": seeds,
         "copy_alone_first_on_recall": sum(values[SELECTOR_RECALL] < 1 for _, values in found),
-        "held": {name: sum(claims[name] for claims, _ in found) for name in CLAIMS},
+        "held": {name: sum(claims[name].holds for claims, _ in found) for name in CLAIMS},
     }
     return counts | {"counted_for": fingerprint(Study(fiction), counts)}
 

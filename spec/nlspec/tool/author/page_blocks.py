@@ -65,9 +65,9 @@ def claims_of(note: str, study: Study) -> str:
     bullets = []
     for claim in CLAIMS.values():
         if note_of(claim.rule) == note:
-            holds, evidence = claim.judge(study)
-            if holds:
-                bullets.append(bullet(markdown(f"{claim.sentence} {evidence}")))
+            judged = claim.judge(study)
+            if judged.holds:
+                bullets.append(bullet(markdown(f"{claim.sentence} {judged.evidence}")))
     return "\n".join(bullets) or "- This edition of the lessons concludes nothing here."
 
 

@@ -1,16 +1,16 @@
 """The same fiction under many seeds: which conclusions are the fiction's, and which were luck."""
 
-from collections.abc import Generator
+import sys
+import time
+from collections.abc import Collection, Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import inf, sqrt
-from statistics import NormalDist
-
-from tqdm import tqdm
+from math import sqrt
+from statistics import NormalDist, fmean, stdev
 
 from nlref.fiction import KEYS, Fiction
-from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.claims import CLAIMS, Judgement, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.core.cells import cells
@@ -20,7 +20,15 @@ from nlspec.tool.core.pool import cores, in_parallel
 
 SWEPT = ("held_out", "training_labels", "procedures", "filler", "systems", "baselines")
 
-Outcome = tuple[dict[str, bool], dict[str, float]]  # the claims and the cells of one seed
+SPREAD = ("own", "mean", "sd", "min", "max")
+PROGRESS_EVERY = 3.0  # seconds
+READING_MARGINS = (
+    "A claim of a range has a margin of at most half its width. If its sd is more than that, "
+    "centring it cannot help: it needs a larger sample. If the mean of any other margin is near 0 "
+    "or below, the fiction itself is on the edge: change a setting, such as a threshold."
+)
+
+Outcome = tuple[dict[str, Judgement], dict[str, float]]  # the claims and the cells of one seed
 
 
 def following_seeds(fiction: Fiction, count: int) -> range:
@@ -50,41 +58,32 @@ class Question:
         """Judge the claims and compute the cells under one seed."""
         study = Study(replace(self.fiction, seed=seed))
         tables = {name: TABLES[name].build(study) for name in self.tables}
-        claims = {name: each.holds for name, each in judge_all(study, self.claims).items()}
-        return claims, {" / ".join(place): value for place, value in cells(tables)}
+        values = {" / ".join(place): value for place, value in cells(tables)}
+        return judge_all(study, self.claims), values
 
 
 def outcomes(question: Question, seeds: range, workers: int) -> Generator[Outcome, None, None]:
-    """Yield each seed's outcome, in the seeds' order, so that no sum depends on the workers."""
+    """Yield each seed's outcome, in the seeds' order, so that no sum depends on the workers.
+
+    Progress goes to standard error in whole lines, so that a log shows it too.
+    """
+    told = time.monotonic()
     with closing(in_parallel(question.outcome, seeds, workers)) as results:
-        yield from tqdm(results, total=len(seeds), unit=" seeds", leave=False, disable=None)
+        for done, outcome in enumerate(results, 1):
+            if time.monotonic() - told >= PROGRESS_EVERY:
+                print(f"{done:,} of {counted(len(seeds), 'seed')}", file=sys.stderr, flush=True)
+                told = time.monotonic()
+            yield outcome
 
 
-@dataclass
-class Spread:
-    """Mean and variance in constant memory, by Welford's method."""
-
-    count: int = 0
-    mean: float = 0.0
-    squares: float = 0.0
-    least: float = inf
-    most: float = -inf
-
-    def add(self, value: float) -> None:
-        self.count += 1
-        step = value - self.mean
-        self.mean += step / self.count
-        self.squares += step * (value - self.mean)
-        self.least, self.most = min(self.least, value), max(self.most, value)
-
-    def data(self) -> Data:
-        """Return the mean, the standard deviation and the range."""
-        deviation = sqrt(self.squares / (self.count - 1)) if self.count > 1 else None
-        return {"mean": self.mean, "sd": deviation, "min": self.least, "max": self.most}
+def spread(own: float, others: list[float]) -> Data:
+    """Set a value under the fiction's own seed beside its values under the others."""
+    deviation = stdev(others) if len(others) > 1 else None
+    return dict(zip(SPREAD, (own, fmean(others), deviation, min(others), max(others)), strict=True))
 
 
 def interval(held: int, of: int) -> list[float]:
-    """Return wilson's 95% interval, which stays sensible when a claim always or never holds."""
+    """Return Wilson's 95% interval, which stays sensible when a claim always or never holds."""
     z = NormalDist().inv_cdf(0.975)
     middle, half = held + z * z / 2, z * sqrt(held * (of - held) / of + z * z / 4)
     low, high = ((middle + sign * half) / (of + z * z) for sign in (-1, 1))
@@ -115,24 +114,30 @@ def sweep(
     count: int,
     workers: int | None = None,
     requirement: Requirement | None = None,
+    made: Collection[str] = tuple(CLAIMS),
 ) -> Data:
-    """Run `count` other seeds, and return how often each claim held and how each cell spread."""
+    """Run `count` other seeds. Return how often each claim held, and how margins and cells spread.
+
+    The claims that are not `made` are marked as retracted.
+    """
     fiction = question.fiction
     seeds = following_seeds(fiction, count)
     own_claims, own_cells = question.outcome(fiction.seed)
-    held, spreads = dict.fromkeys(own_claims, 0), {name: Spread() for name in own_cells}
+    held = dict.fromkeys(own_claims, 0)
+    values: dict[str, list[float]] = {name: [] for name in [*own_claims, *own_cells]}
     first_break: dict[str, int] = {}
     done = 0
     with closing(outcomes(question, seeds, workers or cores())) as results:
-        for seed, (claims, values) in zip(seeds, results, strict=True):
+        for seed, (claims, numbers) in zip(seeds, results, strict=True):
             done += 1
-            for name, holds in claims.items():
-                if holds:
+            for name, judged in claims.items():
+                values[name].append(judged.margin)
+                if judged.holds:
                     held[name] += 1
                 else:
                     first_break.setdefault(name, seed)
-            for name, value in values.items():
-                spreads[name].add(value)
+            for name, value in numbers.items():
+                values[name].append(value)
             if requirement and requirement.is_decided(held, done, count):
                 break
     required = None
@@ -147,18 +152,22 @@ def sweep(
                 "of": done,
                 "interval": interval(times, done),
                 "first_break": first_break.get(name),
-                "own": own_claims[name],
+                "own": own_claims[name].holds,
+                "margin": spread(own_claims[name].margin, values[name]),
+                "unit": CLAIMS[name].unit,
+                "margin_at_most": CLAIMS[name].at_most,
+                "retracted": name not in made,
             }
             for name, times in held.items()
         },
-        "cells": {name: {"own": own_cells[name], **each.data()} for name, each in spreads.items()},
+        "cells": {name: spread(own, values[name]) for name, own in own_cells.items()},
         "required": required,
     }
 
 
 def sweep_sections(data: Data) -> list[Section]:
     """Lay out the result of `sweep`."""
-    sections = [claims_section(data)]
+    sections = [claims_section(data), margins_section(data)]
     if data["cells"]:
         sections.append(cells_section(data))
     if data["required"]:
@@ -176,7 +185,7 @@ def claims_section(data: Data) -> Section:
         [
             [
                 name,
-                "holds" if each["own"] else "broken",
+                "retracted" if each["retracted"] else "holds" if each["own"] else "broken",
                 each["held"],
                 f"{each['held'] / each['of']:.1%}",
                 "{:.1%} to {:.1%}".format(*each["interval"]),
@@ -188,17 +197,31 @@ def claims_section(data: Data) -> Section:
     )
 
 
+def with_digits(*values: float | None) -> list[str]:
+    return ["" if value is None else f"{value:.4f}" for value in values]
+
+
+def margins_section(data: Data) -> Section:
+    """Lay out the spread of each claim's margin."""
+    return Section(
+        "Margins: how far each claim is from breaking",
+        ["claim", *SPREAD, "at most", "unit"],
+        [
+            [name, *with_digits(*each["margin"].values(), each["margin_at_most"]), each["unit"]]
+            for name, each in data["claims"].items()
+        ],
+        READING_MARGINS,
+    )
+
+
 def cells_section(data: Data) -> Section:
     """Lay out the spread of each cell."""
-    seeds, columns = data["seeds"], ("own", "mean", "sd", "min", "max")
+    seeds = data["seeds"]
     return Section(
         f"Cells under the own seed, {seeds['own']}, and over "
         f"{counted(seeds['count'], 'other seed')}",
-        ["cell", *columns],
-        [
-            [name, *("" if cell[c] is None else f"{cell[c]:.4f}" for c in columns)]
-            for name, cell in data["cells"].items()
-        ],
+        ["cell", *SPREAD],
+        [[name, *with_digits(*cell.values())] for name, cell in data["cells"].items()],
     )
 
 

@@ -78,7 +78,8 @@ def for_readers(commands: Commands) -> None:
     purpose = "follow one note from its draws to its scores"
     add = commands.add("trace", "authoring", purpose, *FICTION, "--format").add_argument
     add("number", type=int, metavar="N", help="the note's number, from 0")
-    commands.add("claims", "authoring", "judge the lessons' conclusions", *FICTION, "--format")
+    purpose = "judge the lessons' conclusions"
+    commands.add("claims", "authoring", purpose, *FICTION, "--retracted", "--format")
     purpose = "score your own labels or summaries, each beside its baseline"
     score_tasks(commands.add("score", "scoring", purpose))
 
@@ -154,16 +155,23 @@ def for_the_author(commands: Commands) -> None:
     add("new", nargs="?", type=Path, metavar="NEW", help="which --set changes; likewise")
     add("--seeds", type=count, metavar="N", help="also compare the claims over N other seeds")
     purpose = "judge the conclusions under other seeds"
-    flags = (*FICTION, "--json", "--plot", "--workers")
+    flags = (*FICTION, "--retracted", "--json", "--plot", "--workers")
     add = commands.add("sweep", "authoring", purpose, *flags).add_argument
     add("--seeds", type=count, required=True, metavar="N", help="how many other seeds")
     add("--only", action="append", default=[], metavar="CLAIM", help="just this claim; repeatable")
     add("--require", type=share, metavar="SHARE", help="exit with 1 if a claim holds less often")
     purpose = "check the figures in a lesson's text"
-    add = commands.add("proofread", "proofreading", purpose, *FICTION, "--format").add_argument
+    flags = (*FICTION, "--retracted", "--format")
+    add = commands.add("proofread", "proofreading", purpose, *flags).add_argument
     add("lessons", nargs="+", metavar="LESSON", help="text, Markdown or a notebook")
     add("--run", action="store_true", help="run its code, and compare what that prints")
-    add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS", help="for a statement")
+    add(
+        "--timeout",
+        type=float,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="for a statement, or a notebook's cell",
+    )
     add("--pins", type=Path, metavar="FILE", help="which figure each number of a sentence is")
     add(
         "--write-pins",
@@ -208,6 +216,11 @@ SHARED: dict[str, dict[str, Any]] = {
         "default": [],
         "metavar": "KEY=VALUE",
         "help": "change a setting of the fiction, as in thresholds.phrase=0.79; repeatable",
+    },
+    "--retracted": {
+        "action": "append",
+        "metavar": "CLAIM",
+        "help": "a claim that this edition no longer makes; repeatable",
     },
     "--workers": {
         "type": count,

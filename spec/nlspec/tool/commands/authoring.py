@@ -7,11 +7,11 @@ from pathlib import Path
 
 from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
-from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
+from nlspec.tool.author import claim_table, own_rows, plots
 from nlspec.tool.author import diff as diffing
-from nlspec.tool.author import own_rows, plots
 from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
 from nlspec.tool.author.lesson_tables import lesson_sections
@@ -19,10 +19,10 @@ from nlspec.tool.author.target_tables import TargetTables
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import Section, render, shorten, warn
-from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fiction_warnings import warnings_about
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import made_claims
+from nlspec.tool.core.figures import claims_named, made_claims
 from nlspec.tool.core.files import FileKind, require_outputs, write
 from nlspec.tool.core.folders import PUBLISHED
 
@@ -96,25 +96,10 @@ def trace(options: Namespace) -> None:
 
 def claims(options: Namespace) -> None:
     """Run `nlspec claims`."""
+    made = made_claims(options.retracted)
     study = Study(chosen_fiction(options))
-    data, rows = {}, []
-    for name, (holds, evidence) in judge_all(study).items():
-        claim = CLAIMS[name]
-        data[name] = {
-            "holds": holds,
-            "law": claim.law,
-            "says": claim.sentence,
-            "evidence": evidence,
-        }
-        outcome = "holds" if holds else "BROKEN"
-        rows.append([name, f"{outcome} (law)" if claim.law else outcome, claim.sentence, evidence])
-    seed = study.fiction.seed
-    held = [name for name in data if data[name]["holds"]]
-    title = f"Under seed {seed}, {len(held)} of the {len(data)} claims hold"
-    section = Section(
-        title, ["claim", "outcome", "it says", "evidence"], rows, widths=[None, None, 42, 36]
-    )
-    emit(options.format, {"seed": seed, "claims": data}, [section])
+    data = claim_table.claims_data(study, made)
+    emit(options.format, data, [claim_table.claims_section(data)])
 
 
 def diff(options: Namespace) -> int:
@@ -131,35 +116,26 @@ def diff(options: Namespace) -> int:
     return int(data["different"])
 
 
-def chosen_claims(only: list[str]) -> tuple[str, ...]:
-    """Return the claims that --only names, or all of them."""
-    names = [name.strip() for each in only for name in each.split(",")]
-    for name in names:
-        if name not in CLAIMS:
-            raise UserError(
-                f"{name!r} is no claim.{suggestion(name, CLAIMS)} `nlspec claims` lists them."
-            )
-    return tuple(name for name in CLAIMS if name in names or not names)
-
-
 def sweep(options: Namespace) -> int:
     """Run `nlspec sweep`. Return 1 if --require is not met."""
     require_outputs([(options.json, SWEEP), (options.plot, drawing.PICTURE)], [options.fiction])
     if options.plot:
         drawing.require_plottable(options.plot)
-    names = chosen_claims(options.only)
+    names = tuple(name for name in CLAIMS if name in (claims_named(options.only) or CLAIMS))
+    made = tuple(name for name in made_claims(options.retracted) if name in names)
     tables = () if options.only else sweeping.SWEPT
     question = sweeping.Question(chosen_fiction(options), names, tables)
     requirement = None
     if options.require is not None:
-        made = tuple(name for name in made_claims() if name in names)
         if not made:
             raise UserError("these claims are retracted, so --require has nothing to judge.")
         requirement = sweeping.Requirement(options.require, made)
-    data = sweeping.sweep(question, options.seeds, options.workers, requirement)
-    if options.json:
-        write(options.json, json.dumps(data, indent=2) + "\n", SWEEP)
-    if options.plot:
-        plots.plot_sweep(data, options.plot)
-    print(render(sweeping.sweep_sections(data)))
+    data = sweeping.sweep(question, options.seeds, options.workers, requirement, made)
+    try:
+        if options.json:
+            write(options.json, json.dumps(data, indent=2) + "\n", SWEEP)
+        if options.plot:
+            plots.plot_sweep(data, options.plot)
+    finally:  # so that a full disk does not lose the result
+        print(render(sweeping.sweep_sections(data)))
     return 1 if requirement and data["required"]["unmet"] else 0

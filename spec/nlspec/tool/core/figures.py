@@ -1,6 +1,7 @@
 """The lessons' printed figures (figures.toml), each beside what is computed for it."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -24,17 +25,32 @@ def figures() -> Data:
         raise UserError(f"{FIGURES} is not valid TOML: {error}. Mend that line.") from None
 
 
-def made_claims() -> list[str]:
-    """List the claims that this edition makes: all that it does not retract.
+def claims_named(names: str | Iterable[str]) -> list[str]:
+    """Read the names of claims, which may have commas between them. Refuse one that is unknown."""
+    joined = names if isinstance(names, str) else ",".join(map(str, names))
+    found = joined.replace(",", " ").split()
+    for name in found:
+        if name not in CLAIMS:
+            raise UserError(
+                f"{name!r} is no claim.{suggestion(name, CLAIMS)} `nlspec claims` lists them."
+            )
+    return found
+
+
+def made_claims(retracted: str | Iterable[str] | None = None) -> list[str]:
+    """List the claims that an edition makes: all but those that it or figures.toml retracts.
 
     A law cannot be retracted.
     """
-    retracted = figures()["retracted_claims"]
-    for name in retracted:
-        if name not in CLAIMS:
-            cure = suggestion(str(name), CLAIMS) or " `nlspec claims` lists them."
-            raise UserError(f"{FIGURES} retracts {name!r}, which is no claim.{cure}")
-    return [name for name, claim in CLAIMS.items() if claim.law or name not in retracted]
+    own = claims_named(retracted or ())
+    for name in own:
+        if CLAIMS[name].law:
+            raise UserError(f"{name} is a law: it holds in every fiction. Do not retract it.")
+    try:
+        gone = own + claims_named(figures()["retracted_claims"])
+    except UserError as error:
+        raise UserError(f"{FIGURES}, under retracted_claims: {error}") from None
+    return [name for name, claim in CLAIMS.items() if claim.law or name not in gone]
 
 
 @dataclass(frozen=True)

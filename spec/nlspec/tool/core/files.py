@@ -121,10 +121,23 @@ def require_outputs(
         if os.path.realpath(path) in taken:
             raise UserError(f"cannot write {path}: this command also uses it. Name another file.")
         require_replaceable(path, kind)
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise UserError(f"cannot write {path}: its folder is missing, or it is read-only.")
         if not is_stream(path):
+            require_writable(path)
             taken.add(os.path.realpath(path))
+
+
+def require_writable(path: Path) -> None:
+    """Refuse a file that is read-only, or beside which no draft can be made."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise UserError(f"cannot write {path}: it is read-only.")
+    try:
+        draft = draft_for(path.resolve())
+        draft.touch()
+        draft.unlink()
+    except OSError as error:
+        raise UserError(
+            f"cannot write {path}: its folder is missing, or it is read-only ({error.strerror})."
+        ) from None
 
 
 def make_folder(path: Path) -> None:
@@ -168,9 +181,13 @@ def back_up(path: Path, data: bytes, kind: FileKind) -> None:
     warn(f"{path.name} may hold work of yours, so it is kept as {copy}.")
 
 
+def draft_for(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}.tmp")
+
+
 def replace_whole(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that a full disk or Ctrl-C leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = draft_for(path)
     try:
         draft.write_bytes(data)
         if path.exists():

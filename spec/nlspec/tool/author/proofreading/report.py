@@ -53,8 +53,8 @@ def finding(path: Path, spot: Spot) -> Data:
 def broken_claims(readings: list[Reading], study: Study) -> list[Data]:
     """List the claims that a study does not bear out, each with the lines that seem to make it."""
     broken = []
-    for name, (holds, evidence) in judge_all(study, made_claims()).items():
-        if not holds:
+    for name, (margin, evidence) in judge_all(study, made_claims()).items():
+        if margin < 0:
             places = dict.fromkeys(
                 (str(reading.document.path), sentence.line.number)
                 for reading in readings
