@@ -9,9 +9,19 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from .code_in_text import is_python, parsed
+from .lines import Line
 
 PYTHON_CELLS = ("%%time", "%%capture", "%%prun")  # under any other %%, a cell is not Python to run
 COMMAND = re.compile(r"\s*(\w+)(\s+[^\s=,(].*)?\s*")  # such as `pip install numpy`, or `ls`
+
+
+def as_code(lines: list[Line], defined: set[str]) -> list[Line]:
+    """Mark a cell of IPython as code, with its magics turned into Python, if it is Python."""
+    python = as_python([line.text for line in lines], defined)
+    if python is None:
+        return lines
+    pairs = zip(lines, python, strict=True)
+    return [line.with_text(text)._replace(is_code=True) for line, text in pairs]
 
 
 def as_python(lines: list[str], defined: set[str]) -> list[str] | None:

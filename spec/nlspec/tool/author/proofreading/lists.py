@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from nlref.fiction import Fiction
 from nlspec.tool.core.display import WIDTH
-from nlspec.tool.core.documents import Line
+from nlspec.tool.core.lines import Line
 
 from .settings import Code
 from .spots import Spot

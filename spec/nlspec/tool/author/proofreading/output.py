@@ -15,7 +15,8 @@ from nlspec.tool.check.host import start
 from nlspec.tool.check.host.serving import HANDED
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.code_in_text import parsed
-from nlspec.tool.core.documents import OUTPUT, Document, Line
+from nlspec.tool.core.documents import Document
+from nlspec.tool.core.lines import OUTPUT, Line
 from nlspec.tool.core.requests import Request
 
 from .spots import Spot

@@ -8,7 +8,7 @@ from itertools import pairwise
 from nlref.values import NONE, Note
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import SAMPLE_NOTES
-from nlspec.tool.core.documents import Line
+from nlspec.tool.core.lines import Line
 
 from .facts import Values, name_of
 from .spots import GONE, Spot, number_spot

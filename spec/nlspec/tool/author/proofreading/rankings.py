@@ -7,7 +7,7 @@ from itertools import pairwise
 from nlref.systems import SYSTEMS
 from nlspec.lessons.ranking import level
 from nlspec.lessons.study import METRICS, SUMMARY_METRICS
-from nlspec.tool.core.documents import Line
+from nlspec.tool.core.lines import Line
 
 from .facts import Values
 from .sentences import NAME_OF, Sentence, Slot

@@ -12,10 +12,11 @@ from nlspec.lessons.study import Study
 from nlspec.tool.check.host.loading import LOCATIONS, describe
 from nlspec.tool.check.host.statements import compiled
 from nlspec.tool.core.cells import cells
-from nlspec.tool.core.documents import RICH, Document, Line
+from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
+from nlspec.tool.core.lines import RICH, Line
 
 from . import lists, pins, printouts, rankings, rewording, settings, tally
 from .facts import Values, values_of, with_margins

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from nlspec.tool.core.documents import Line
+from nlspec.tool.core.lines import Line
 
 from .spots import Spot, number_of
 from .words import PREDICTORS, Surroundings, Topics

@@ -9,7 +9,8 @@ from nlspec.tool.check.definitions import statements_by_name
 from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
 from nlspec.tool.core.cells import CellPath
 from nlspec.tool.core.code_in_text import parsed
-from nlspec.tool.core.documents import Document, Line
+from nlspec.tool.core.documents import Document
+from nlspec.tool.core.lines import Line
 
 from .facts import THRESHOLD_OF, Values
 from .spots import Spot, number_spot

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from nlspec.tool.core.cells import CellPath
-from nlspec.tool.core.documents import Line
+from nlspec.tool.core.lines import Line
 
 from .facts import Values, name_of, usual_digits
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from nlspec.lessons.study import METRICS
 from nlspec.tool.core.cells import CellPath
-from nlspec.tool.core.documents import Line
 from nlspec.tool.core.errors import closest
+from nlspec.tool.core.lines import Line
 
 from .facts import Values
 from .sentences import NAME_OF, Span

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from nlspec.tool.core.documents import Line
+from nlspec.tool.core.lines import Line
 
 from .sentences import DIGITS, Span
 from .spots import Spot
