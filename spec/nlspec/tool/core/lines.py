@@ -1,10 +1,33 @@
 """The lines of a document, each with its place in the file."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n)|([^\r\n]+)\Z")
-OUTPUT, RICH = "output", "rich"  # what code printed, and a notebook's HTML or LaTeX copy of that
+# Output that differs from run to run: timings, a picture's stand-in, and a bare address.
+NOT_REPEATABLE = re.compile(
+    r"\s*((CPU times|Wall time):|.* per loop \(mean |The slowest run took |<Figure size"
+    r"|\[?<[\w.]+ (object )?at 0x\w+>\]?\s*$|(Overw|W)riting \S+\.\w+\s*$)"
+)
+
+# The roles that markup can give a line which is no code.
+OUTPUT = "output"  # what code printed
+RICH = "rich"  # a notebook's HTML or LaTeX copy of that
+ERROR = "error"  # an exception that is shown on purpose
+LEFT_OUT = "left out"  # output that is not to be compared
+FENCE = "fence"  # the backticks around a block. Its text is blank.
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """Code that is marked as one piece: a notebook's cell, a fence, or an example of doctest."""
+
+    sort: Literal["cell", "fence", "example"]
+    source: str  # as it was written
+    is_skipped: bool = False
+    may_raise: bool = False
+    is_compared: bool = True  # with the output that it shows
 
 
 class Line(NamedTuple):
@@ -17,7 +40,8 @@ class Line(NamedTuple):
     cell: int = 0  # of a notebook, from 1
     number_in_cell: int = 0
     dropped: int = 0  # characters before `text`, such as an indent or a prompt
-    role: str = ""  # OUTPUT or RICH, if its markup says that code made it
+    role: str = ""
+    chunk: Chunk | None = None  # whose code or own output it is
 
     @property
     def location(self) -> str:
@@ -29,6 +53,12 @@ class Line(NamedTuple):
         """Return the line with another text, which is most often its own less an opening."""
         lost = len(self.text) - len(text) if self.text.endswith(text) else 0
         return self._replace(text=text, dropped=self.dropped + lost)
+
+    def as_output(self, role: str = OUTPUT) -> "Line":
+        """Return the line as one of output. One that no run would repeat is left out."""
+        if role == OUTPUT and NOT_REPEATABLE.match(self.text):
+            return self._replace(text="", is_code=False, role=LEFT_OUT)
+        return self._replace(is_code=False, role=role)
 
 
 def split(text: str) -> list[Line]:

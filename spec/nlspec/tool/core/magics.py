@@ -9,40 +9,56 @@ from difflib import SequenceMatcher
 from functools import cache
 
 from .code_in_text import is_python, parsed
-from .lines import Line
+from .lines import Chunk, Line
 
-PYTHON_CELLS = ("%%time", "%%capture", "%%prun")  # under any other %%, a cell is not Python to run
+PYTHON_CELLS = ("time", "capture", "prun")  # under any other %%, a cell is not Python to run
+PROSE_CELLS = ("markdown", "html", "latex")
+CELL_MAGIC = re.compile(r"\s*%%(\S*)(.*)")
+TIMED = re.compile(r"^(\s*(?:[\w, ]+= *)?)%time +(?:--no-raise-error +)?")  # and then a statement
 COMMAND = re.compile(r"\s*(\w+)(\s+[^\s=,(].*)?\s*")  # such as `pip install numpy`, or `ls`
 
 
-def as_code(lines: list[Line], defined: set[str]) -> list[Line]:
-    """Mark a cell of IPython as code, with its magics turned into Python, if it is Python."""
-    python = as_python([line.text for line in lines], defined)
-    if python is None:
-        return lines
-    pairs = zip(lines, python, strict=True)
-    return [line.with_text(text)._replace(is_code=True) for line, text in pairs]
-
-
-def as_python(lines: list[str], defined: set[str]) -> list[str] | None:
-    """Return a cell as Python with as many lines, or None if it is in another language.
+def as_code(lines: list[Line], chunk: Chunk, defined: set[str]) -> list[Line]:
+    """Mark the lines of a cell or a fence as code, in plain Python. What is not to run is blank.
 
     `defined` has the names that earlier cells define, which hide magics of the same name. This
     cell's names are added to it.
     """
+    magic = CELL_MAGIC.match(chunk.source)
+    if magic and magic[1].lower() in PROSE_CELLS:
+        return [line._replace(chunk=chunk) for line in lines]
+    python = [""] * len(lines)
+    if not chunk.is_skipped and (not magic or magic[1] in PYTHON_CELLS):
+        python = as_python([line.text for line in lines], defined)
+    if chunk.may_raise and not is_python("\n".join(python)):
+        python = [""] * len(lines)
+    defined.update(names_defined("\n".join(python)))
+    pairs = zip(lines, python, strict=True)
+    return [line.with_text(text)._replace(is_code=True, chunk=chunk) for line, text in pairs]
+
+
+def contexts_of(chunk: Chunk) -> list[str]:
+    """List what a chunk's statements must run `with`, to do what its tags and `%%capture` ask."""
+    contexts = ["get_ipython().may_raise()"] if chunk.may_raise else []
+    magic = CELL_MAGIC.match(chunk.source)
+    if magic and magic[1] == "capture":
+        names = [f" as {word}" for word in magic[2].split() if word.isidentifier()]
+        contexts.append("get_ipython().capture()" + "".join(names[:1]))
+    return contexts
+
+
+def as_python(lines: list[str], defined: set[str]) -> list[str]:
+    """Return a cell as Python with as many lines."""
     lines = list(lines)
     filled = [index for index, line in enumerate(lines) if line.strip()]
     first = lines[filled[0]].lstrip() if filled else ""
-    if first.startswith(PYTHON_CELLS):
+    if CELL_MAGIC.match(first):
         lines[filled[0]] = ""
-    elif first.startswith("%%"):
-        return None
     elif len(filled) == 1 and is_bare_magic(first, defined):
         lines[filled[0]] = f"%{first}"
-    if not is_python("\n".join(lines)):
-        lines = transformed(lines)
-    defined.update(names_defined("\n".join(lines)))
-    return lines
+    if is_python("\n".join(lines)):
+        return lines
+    return transformed([TIMED.sub(r"\1", line) for line in lines])
 
 
 def is_bare_magic(line: str, defined: set[str]) -> bool:

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 # Only blocks are wanted. With indented code off, a fence may be indented, as some tools allow.
 PAGES = MarkdownIt("commonmark").disable(["inline", "code"])
 DOCUMENTS = MarkdownIt("commonmark").disable(["inline", "code", "html_block"])
+WITH_INDENTS = MarkdownIt("commonmark").disable(["inline", "html_block"])
 
 
 class Block(NamedTuple):
@@ -42,4 +43,13 @@ def fences(text: str) -> list[Block]:
         Block("fence", token.map[0], token.map[1], token.content, token.info)
         for token in DOCUMENTS.parse(text)
         if token.type == "fence" and token.map
+    ]
+
+
+def indented_blocks(text: str) -> list[Block]:
+    """Return every block of a document that is set off by its indent, as code may be."""
+    return [
+        Block("indented", token.map[0], token.map[1], token.content)
+        for token in WITH_INDENTS.parse(text)
+        if token.type == "code_block" and token.map
     ]

@@ -4,19 +4,36 @@ import json
 import re
 from bisect import bisect
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from .lines import OUTPUT, RICH, Line, split
+from .lines import ERROR, LEFT_OUT, OUTPUT, RICH, Chunk, Line, split
 from .magics import as_code
 
+# The tags of a cell, as nbclient and nbval spell them.
+SKIP = {"skip-execution", "nbval-skip"}
+MAY_RAISE = {"raises-exception", "nbval-raises-exception"}
+DO_NOT_COMPARE = {"nbval-ignore-output", "nbval-skip"}
+
+GAP = Line("", 0, 0)
+PICTURES = ("image/", "application/vnd.jupyter.widget")
 JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
-JSON_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.")
+NEXT_STRING = re.compile(r'(?:"\s*,\s*")*')  # a text may go on in the next string of its list
+JSON_CHARACTER = re.compile(
+    NEXT_STRING.pattern + r"(?:\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.)"
+)
 MARKUP = re.compile(r"<(style|script)\b.*?(</\1>|\Z)|<[^<>]*>|&#?\w+;", re.DOTALL)
 
 
 class NoNotebook(Exception):
     """A file is named as a notebook, and is none."""
+
+
+class Placed(str):
+    """A string of a notebook, with its offset in the file."""
+
+    start: int
 
 
 def after_characters(text: str, start: int, count: int) -> int:
@@ -26,44 +43,75 @@ def after_characters(text: str, start: int, count: int) -> int:
     return start
 
 
-def notebook_lines(text: str) -> list[Line]:
-    """Return a notebook's lines: each cell's source, and then what it printed."""
+@contextmanager
+def as_a_notebook() -> Iterator[None]:
+    """Turn what goes wrong in reading JSON of another shape into NoNotebook."""
     try:
-        notebook = json.loads(text.lstrip("\ufeff"))
-        starts = (string.start() + 1 for string in JSON_STRING.finditer(text))
-        cells = with_offsets(notebook, starts)["cells"]
-        line_ends = [found.start() for found in re.finditer("\n", text)]
-        lines_in = partial(cell_lines, text, line_ends)
-        lines = []
-        defined: set[str] = set()
-        for number, cell in enumerate(cells, 1):
-            source = lines_in(cell["source"], number)
-            if cell["cell_type"][0] == "code":
-                source = as_code(source, defined)
-            lines += [*source, Line("", 0, 0)]
-            for output in cell.get("outputs", []):
-                for strings, role in parts_of(output):
-                    own = [line._replace(role=role) for line in lines_in(strings, number)]
-                    lines += [*(without_markup(own) if role == RICH else own), Line("", 0, 0)]
+        yield
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise NoNotebook from None
+
+
+def text_size(text: str) -> int:
+    """Count the characters of a notebook's sources and outputs, without its pictures."""
+    with as_a_notebook():
+        cells = json.loads(text.lstrip("\ufeff"))["cells"]
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        texts = [strings for output in outputs for strings, _ in parts_of(output)]
+        return sum(len("".join(each)) for each in [*texts, *(cell["source"] for cell in cells)])
+
+
+def notebook_lines(text: str) -> list[Line]:
+    """Return a notebook's lines: each cell's source, and then what it printed."""
+    starts = (string.start() + 1 for string in JSON_STRING.finditer(text))
+    lines_in = partial(cell_lines, text, [found.start() for found in re.finditer("\n", text)])
+    lines = []
+    defined: set[str] = set()
+    with as_a_notebook():
+        cells = with_offsets(json.loads(text.lstrip("\ufeff")), starts)["cells"]
+        for number, cell in enumerate(cells, 1):
+            source, chunk = lines_in(cell["source"], number), chunk_of(cell)
+            lines += as_code(source, chunk, defined) if cell["cell_type"] == "code" else source
+            lines.append(GAP)
+            for output in cell.get("outputs", []):
+                parts = [(lines_in(strings, number), role) for strings, role in parts_of(output)]
+                lines += output_lines(parts, chunk)
     return lines
 
 
-def parts_of(output: dict[str, Any]) -> list[tuple[Any, str]]:
-    """List the texts of a cell's stored output, each with its role.
+def chunk_of(cell: dict[str, Any]) -> Chunk:
+    tags = set((cell.get("metadata") or {}).get("tags") or [])
+    source = "".join(cell["source"])
+    return Chunk(
+        "cell", source, bool(tags & SKIP), bool(tags & MAY_RAISE), not tags & DO_NOT_COMPARE
+    )
 
-    Markdown is prose. Standard error, such as a progress bar, is left out.
+
+def parts_of(output: dict[str, Any]) -> list[tuple[Any, str]]:
+    """List the texts of one output of a cell, each with its role.
+
+    A picture has none, and nor has standard error, where progress bars and warnings go.
     """
+    if "ename" in output:
+        return [(output["ename"], ERROR), (output["evalue"], ERROR)]
     if "text" in output:
-        return [] if output.get("name", [""])[0] == "stderr" else [(output["text"], OUTPUT)]
+        return [] if output.get("name") == "stderr" else [(output["text"], OUTPUT)]
     data = output.get("data", {})
     if "text/markdown" in data:
-        return [(data["text/markdown"], "")]
-    if any(kind.startswith("image/") for kind in data):
+        return [(data["text/markdown"], OUTPUT)]
+    if any(kind.startswith(PICTURES) for kind in data):
         return []
     roles = {"text/plain": OUTPUT, "text/html": RICH, "text/latex": RICH}
     return [(data[kind], role) for kind, role in roles.items() if kind in data]
+
+
+def output_lines(parts: list[tuple[list[Line], str]], chunk: Chunk | None) -> list[Line]:
+    """Give the lines of one output their roles. An output with no text is one that is left out."""
+    found = [] if parts else [GAP._replace(role=LEFT_OUT)]
+    for lines, role in parts:
+        lines = without_markup(lines) if role == RICH else lines
+        found += [*(line.as_output(role)._replace(chunk=chunk) for line in lines), GAP]
+    return found
 
 
 def without_markup(lines: list[Line]) -> list[Line]:
@@ -74,9 +122,11 @@ def without_markup(lines: list[Line]) -> list[Line]:
 
 
 def with_offsets(value: Any, starts: Iterator[int]) -> Any:
-    """Pair each string of a JSON value with its offset in the file. `starts` has the keys' too."""
+    """Give each string of a JSON value its offset in the file. `starts` has the keys' too."""
     if isinstance(value, str):
-        return value, next(starts)
+        string = Placed(value)
+        string.start = next(starts)
+        return string
     if isinstance(value, list):
         return [with_offsets(item, starts) for item in value]
     if isinstance(value, dict):
@@ -89,14 +139,13 @@ def with_offsets(value: Any, starts: Iterator[int]) -> Any:
 
 
 def cell_lines(text: str, line_ends: list[int], strings: Any, cell: int) -> list[Line]:
-    """Split a cell's text into lines.
-
-    A notebook keeps it as one string, or as one for each line.
-    """
+    """Split a cell's text into lines. A notebook keeps it as one string, or as a list of pieces."""
+    pieces = strings if isinstance(strings, list) else [strings]
     lines: list[Line] = []
-    for string, start in strings if isinstance(strings, list) else [strings]:
-        number, passed = bisect(line_ends, start) + 1, 0
-        for line in split(string):
-            start, passed = after_characters(text, start, line.start - passed), line.start
-            lines.append(Line(line.text, number, start, False, cell, len(lines) + 1))
+    start, passed = pieces[0].start if pieces else 0, 0
+    for line in split("".join(pieces)):
+        start, passed = after_characters(text, start, line.start - passed), line.start
+        if gap := NEXT_STRING.match(text, start):
+            start = gap.end()
+        lines.append(Line(line.text, bisect(line_ends, start) + 1, start, False, cell, line.number))
     return lines

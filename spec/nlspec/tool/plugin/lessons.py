@@ -18,6 +18,7 @@ from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.display import plain
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.lines import OUTPUT
 from nlspec.tool.core.pool import cores
 
 from .checks import CheckFailed
@@ -31,7 +32,8 @@ def lesson_tests(
     """Return a lesson's tests by name: `text`, and if it has any code, `output` and `code`."""
     document = read_lesson(path, options.encoding)
     tests: dict[str, LessonTest] = {"text": partial(check_text, document, proofreader, pins)}
-    if getattr(parsed(document.code), "body", None):
+    has_output = any(line.chunk or line.role == OUTPUT for line in document.lines)
+    if has_output or getattr(parsed(document.code), "body", None):
         tests["output"] = partial(check_output, document, options)
     if Source(path, encoding=options.encoding).statements:
         own = replace(options, target=str(path), as_lesson=True, strict=False)

@@ -1,119 +1,68 @@
-"""Running a lesson's code, and comparing what it prints with the output that the lesson shows."""
+"""Comparing what a lesson's code prints with the output that the lesson shows.
 
-import json
+Each line that is shown gets a spot, so none passes unless it was compared.
+"""
+
 import re
-import sys
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import groupby, zip_longest
-from typing import Any
+from itertools import groupby, takewhile, zip_longest
 
 from nlspec import DEFAULT_TIMEOUT
-from nlspec.tool.check.host import start
-from nlspec.tool.check.host.serving import HANDED
-from nlspec.tool.check.targets.program import Program
-from nlspec.tool.core.code_in_text import parsed
+from nlspec.tool.core.display import shorten
 from nlspec.tool.core.documents import Document
-from nlspec.tool.core.lines import OUTPUT, Line
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.lines import ERROR, LEFT_OUT, NOT_REPEATABLE, OUTPUT, RICH, Line, split
+from nlspec.tool.core.notebooks import output_lines, parts_of
 
+from .running import Block, run_blocks
 from .spots import Spot
 
 PRINTS = "what the code prints"
 MOST_DIFFERENCES = 40  # in the output of one block
-NOT_REPEATABLE = re.compile(
-    r"(CPU times|Wall time):|<Figure size|\[?<[\w.]+ (object )?at 0x\w+>\]?$"
-)
-
-
-@dataclass
-class Block:
-    """Some code, what it printed, and the lines between it and the next code."""
-
-    code: list[Line]
-    following: list[Line] = field(default_factory=list)
-    printed: str = ""
-
-
-def blocks_of(document: Document) -> dict[int, Block]:
-    """Return the block of each line of code, by the line's index."""
-    blocks: dict[int, Block] = {}
-    block = None
-    for index, line in enumerate(document.lines):
-        if line.is_code and line.text.strip():
-            if block is None or any(each.text.strip() for each in block.following):
-                block = Block([])
-            block.code.append(line)
-            block.following.clear()
-            blocks[index] = block
-        elif block:
-            block.following.append(line)
-    return blocks
+ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
+LEAD_IN = re.compile(r"\W*(\w+ ){0,2}(output|prints)\W*:\W*", re.IGNORECASE)
+NOT_PRINTED = "the code does not print this line"
+TO_IGNORE = "Clear the cell's output, or tag the cell nbval-ignore-output"
 
 
 def output_spots(
     document: Document, timeout: float = DEFAULT_TIMEOUT, python: str | None = None
 ) -> list[Spot]:
-    """Run the code statement by statement, and return a spot for each line of output.
+    """Run the code, and return a spot for each line of output.
 
     A crash is a spot too, and ends the run. A script shows no output, so it need only not crash.
     """
-    blocks = blocks_of(document)
-    tree = parsed(document.code)
-    if not blocks or tree is None:
-        return []
-    program = program_for(document, timeout, python)
-    crashes = []
-    try:
-        for number, statement in enumerate(tree.body):
-            line, block = document.lines[statement.lineno - 1], blocks[statement.lineno - 1]
-            reply = program.ask(Step(number))
-            if reply.kind != "answer":
-                why = f"the code stops here. {' '.join(str(reply.value).split())}"
-                crashes.append(Spot(line, 0, line.text.strip(), None, why, is_figure=False))
-                blocks = {
-                    n: x for n, x in blocks.items() if n < statement.lineno and x is not block
-                }
-                break
-            block.printed += reply.value
-    finally:
-        program.reset()
-    if all(line.is_code for line in document.lines):
-        return crashes
-    different = {id(block): block for block in blocks.values()}.values()
-    return [spot for block in different for spot in compared(block)] + crashes
+    is_a_script = all(line.is_code and not line.chunk for line in document.lines)
+    spots = []
+    for block in run_blocks(document, timeout, python):
+        if block.crash:
+            line, why = block.crash
+            cure = " If it is meant to, tag the cell raises-exception." if line.cell else ""
+            spots.append(at_code(line, f"the code stops here. {why.rstrip('.')}.{cure}"))
+        elif block.chunk and not block.chunk.is_compared:
+            spots += compared(Block({}, following=[x for x in block.following if not x.chunk]))
+        elif not is_a_script:
+            spots += compared(block)
+    return spots
 
 
-def program_for(document: Document, timeout: float, python: str | None) -> Program:
-    """Make the process in which a lesson runs, in the lesson's own folder."""
-    path = document.path.resolve()
-    handed = {
-        "code": document.code,
-        "locations": [line.location for line in document.lines],
-        "cells": [line.cell for line in document.lines],
-    }
-    command = [python or sys.executable, "-B", start.__file__, str(path), HANDED]
-    program = Program(command, str(document.path), timeout)
-    program.preamble = json.dumps(handed).encode() + b"\n"
-    return program
+def left_out(document: Document) -> int:
+    """Count the pictures and the lines of output that a run does not compare."""
+    return sum(
+        line.role == LEFT_OUT or bool(line.role and line.chunk and not line.chunk.is_compared)
+        for line in document.lines
+    )
 
 
-class Step(Request):
-    """The request to run one top-level statement."""
-
-    def __init__(self, number: int) -> None:
-        super().__init__("run", {"number": number})
-
-    @property
-    def in_order(self) -> dict[str, Any]:
-        return self.arguments
+def at_code(line: Line, why: str) -> Spot:
+    return Spot(line, 0, line.text.strip() or "this code", None, why, is_figure=False)
 
 
 def comparable(text: str) -> str:
-    """Return a line as it is compared: without its indent, and with composed accents."""
-    return unicodedata.normalize("NFC", text).strip()
+    """Return a line as it is compared: without its indent or addresses, and in NFC."""
+    return ADDRESS.sub("0x...", unicodedata.normalize("NFC", text).strip())
 
 
 def shape(text: str) -> str:
@@ -121,27 +70,100 @@ def shape(text: str) -> str:
     return re.sub(r"[-+\d\s.,]+", " ", comparable(text)).strip()
 
 
+def opening(text: str) -> str:
+    return " ".join(shape(text).split()[:2])
+
+
+def printed_by(block: Block) -> list[Line]:
+    """Return the lines that a block has printed, with the roles that stored ones would have."""
+    if any(answer.get("passed") for answer in block.answers):  # doctest has compared them
+        return [line for line in block.following if line.chunk]
+    outputs = [output for answer in block.answers for output in answer["outputs"]]
+    if not block.chunk:  # one statement may end the line of another
+        outputs = [{"text": "".join(output["text"] for output in outputs)}]
+    parts = [(split(text), role) for output in outputs for text, role in parts_of(output)]
+    return output_lines(parts, None)
+
+
+def texts_of(lines: list[Line], role: str) -> list[str]:
+    return [line.text.rstrip() for line in lines if line.role == role and line.text.strip()]
+
+
+def compared(block: Block) -> Iterator[Spot]:
+    """Yield a spot for each line that a block shows, and for lines that it fails to show."""
+    lines = printed_by(block)
+    printed, others = texts_of(lines, OUTPUT), []
+    for role in (RICH, ERROR):
+        if own := [x for x in block.following if x.role == role and x.text.strip()]:
+            others += as_a_whole(own, texts_of(lines, role) or printed[-1:], block)
+    shown = shown_output(block, printed)
+    if shown:
+        yield from line_by_line(shown, printed, block)
+    elif printed and all(spot.agrees for spot in others):
+        why = f"the lesson does not show what the code prints here: {printed[0].strip()[:200]}"
+        yield at_code([*block.code.values()][-1], why)
+    yield from others
+
+
+def as_a_whole(shown: list[Line], printed: list[str], block: Block) -> list[Spot]:
+    """Compare some HTML or an exception by its words. Neither can be corrected line by line."""
+    texts = [comparable(line.text) for line in shown]
+    words = " ".join(comparable(" ".join(printed)).split())
+    if " ".join(texts).split() == words.split():
+        pairs = zip(shown, texts, strict=True)
+        return [Spot(line, 0, text, text, PRINTS, is_figure=False) for line, text in pairs]
+    why = f"the code gives `{shorten(words, 200)}`" if words else why_not_printed(block, shown[0])
+    return [Spot(shown[0], 0, " ".join(" ".join(texts).split()), None, why, is_figure=False)]
+
+
+def why_not_printed(block: Block, line: Line) -> str:
+    """Say why a line that is shown has nothing to be compared with, and what to do."""
+    if block.chunk and block.chunk.is_skipped:
+        return f"its cell is skipped, so this cannot be compared. {TO_IGNORE}"
+    if any(answer.get("was_refused") for answer in block.answers):
+        return f"{NOT_PRINTED}, with shell commands and installs switched off. {TO_IGNORE}"
+    if line.role and not line.chunk:
+        return f"{NOT_PRINTED}. If it is no output of Python, fence it with a language such as data"
+    return NOT_PRINTED
+
+
 def shown_output(block: Block, printed: list[str]) -> list[Line]:
     """Return the lines that the lesson shows as a block's output.
 
-    Where no markup says so, they are the first paragraphs after the code that look like it.
+    Those are the lines that markup calls output, and before them any that look like what it prints.
     """
-    cells = {line.cell for line in block.code}
-    if marked := [x for x in block.following if x.role == OUTPUT and x.cell in cells]:
-        return [x for x in marked if x.text.strip() and not NOT_REPEATABLE.match(x.text.strip())]
-    groups = groupby(block.following, key=lambda line: bool(line.text.strip()))
+    marked = [x for x in block.following if x.role == OUTPUT and x.text.strip()]
+    before = takewhile(lambda line: line.role != OUTPUT, block.following)
+    unmarked = (
+        x for x in before if x.role not in (RICH, ERROR) and not NOT_REPEATABLE.match(x.text)
+    )
+    groups = groupby(unmarked, key=lambda line: bool(line.text.strip()))
     paragraphs = [list(lines) for is_filled, lines in groups if is_filled]
-    for likeness in (shape, lambda text: shape(text).split()[:2]):
-        wanted = {str(likeness(text)) for text in printed}
-        shown: list[Line] = []
-        for lines in paragraphs:
-            if len(shown) < len(printed) and any(str(likeness(x.text)) in wanted for x in lines):
-                shown += lines
-            elif shown:
-                break
-        if shown:
-            return without_prose(shown, printed)
-    return []
+    alike = looking_like(printed, paragraphs, shape)
+    if marked:
+        return alike + marked
+    return alike or looking_like(printed, paragraphs, opening) or announced(paragraphs)
+
+
+def looking_like(
+    printed: list[str], paragraphs: list[list[Line]], look: Callable[[str], str]
+) -> list[Line]:
+    """Return the first paragraphs in which a line has the look of one that was printed."""
+    wanted = set(map(look, printed))
+    shown: list[Line] = []
+    for lines in paragraphs:
+        if len(shown) < len(printed) and any(look(line.text) in wanted for line in lines):
+            shown += lines
+        elif shown:
+            break
+    return without_prose(shown, printed)
+
+
+def announced(paragraphs: list[list[Line]]) -> list[Line]:
+    """Return the paragraph that follows words such as `Output:`, if the code ends at those."""
+    if not paragraphs or not LEAD_IN.fullmatch(paragraphs[0][0].text):
+        return []
+    return paragraphs[0][1:] or [line for lines in paragraphs[1:2] for line in lines]
 
 
 def without_prose(shown: list[Line], printed: list[str]) -> list[Line]:
@@ -155,44 +177,50 @@ def without_prose(shown: list[Line], printed: list[str]) -> list[Line]:
     return shown[first : end if shown[-1].text.rstrip().endswith((".", ":", "?", "!")) else None]
 
 
-def compared(block: Block) -> Iterator[Spot]:
-    """Yield a spot for each line that a block shows, and for lines that it fails to show."""
-    printed = [text.rstrip() for text in block.printed.splitlines() if text.strip()]
-    printed = [text for text in printed if not NOT_REPEATABLE.match(text.strip())]
-    shown = shown_output(block, printed)
-    if not shown:
-        if printed:
-            last = block.code[-1]
-            why = f"the lesson does not show what the code prints here: {printed[0].strip()[:200]}"
-            yield Spot(last, 0, last.text.strip(), None, why, is_figure=False)
-        return
-    texts = [comparable(line.text) for line in shown]
-    if shown[0].cell and "".join("".join(texts).split()) == "".join("".join(printed).split()):
-        printed = texts  # IPython folds a long value otherwise
-    has_magics = any("get_ipython()" in line.text for line in block.code)  # which print unseen
+def line_by_line(shown: list[Line], printed: list[str], block: Block) -> Iterator[Spot]:
+    """Pair the lines that are shown with those that were printed.
+
+    A line of standard error may be shown or not. A notebook may store one line in several pieces.
+    """
+    errors = "".join(answer.get("stderr", "") for answer in block.answers).splitlines()
+    only_errors = set(map(comparable, errors)) - set(map(comparable, printed))
+    yield from (line_spot(x, x.text) for x in shown if comparable(x.text) in only_errors)
+    kept = [line for line in shown if comparable(line.text) not in only_errors]
+    texts = [comparable(line.text) for line in kept]
+    if shown[0].cell and is_cut_from("\n".join(map(comparable, printed)), texts):
+        printed = texts
     indent = min(len(line.text) - len(line.text.lstrip()) for line in shown)
     indent -= min((len(text) - len(text.lstrip()) for text in printed), default=0)
-    printed = [" " * indent + text for text in printed[: len(shown) + MOST_DIFFERENCES]]
+    printed = [" " * indent + text for text in printed[: len(kept) + MOST_DIFFERENCES]]
 
     matcher = SequenceMatcher(
         None, texts, list(map(comparable, printed)), autojunk=len(texts) > 500
     )
     for _, first, end, begin, stop in matcher.get_opcodes():
-        own, wanted = shown[first:end], printed[begin:stop]
+        own, wanted = kept[first:end], printed[begin:stop]
         for line, text in zip_longest(own, wanted[: len(own)]):
-            if text is not None or not has_magics:
-                yield line_spot(line, text)
+            spot = line_spot(line, line.text if text is None else text)
+            yield spot.listed(why_not_printed(block, line)) if text is None else spot
         if missing := wanted[len(own) :]:
-            yield missing_spot(missing, shown[max(end - 1, 0)], is_before=end == 0)
+            yield missing_spot(missing, (kept or shown)[max(end - 1, 0)], is_before=end == 0)
 
 
-def line_spot(line: Line, printed: str | None) -> Spot:
-    """Compare a line that is shown with the one that is printed in its place, if any is."""
-    spot = Spot(line, 0, comparable(line.text), None, "the code does not print this line")
-    spot = replace(spot, is_figure=False, is_certain=False, until=(line, len(line.text)))
-    if printed is None:
-        return spot
-    return replace(spot, expected=comparable(printed), about=PRINTS, written=printed)
+def is_cut_from(whole: str, pieces: list[str]) -> bool:
+    """Tell whether some pieces make up a text, but for white space where they meet."""
+    at = 0
+    for piece in pieces:
+        if not whole.startswith(piece, at):
+            return False
+        at += len(piece)
+        while whole[at : at + 1].isspace():
+            at += 1
+    return at == len(whole)
+
+
+def line_spot(line: Line, printed: str) -> Spot:
+    """Compare a line that is shown with the one that is printed in its place."""
+    spot = Spot(line, 0, comparable(line.text), comparable(printed), PRINTS, is_figure=False)
+    return replace(spot, is_certain=False, until=(line, len(line.text)), written=printed)
 
 
 def missing_spot(missing: list[str], line: Line, is_before: bool) -> Spot:

@@ -16,7 +16,7 @@ from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
-from nlspec.tool.core.lines import RICH, Line
+from nlspec.tool.core.lines import ERROR, RICH, Line
 
 from . import lists, pins, printouts, rankings, rewording, settings, tally
 from .facts import Values, values_of, with_margins
@@ -68,14 +68,12 @@ def in_order(spots: Iterable[Spot]) -> list[Spot]:
 def read_lesson(path: Path, encoding: str | None = None) -> Document:
     """Read a lesson. Refuse another format, too long a text, or code that does not parse."""
     require_our_format(path, "")
-    document = Document(path, encoding)
+    document = Document(path, encoding, most_text=MOST_TEXT)
     require_our_format(path, "" if document.is_notebook else document.text)
     document.decoded.warn_of_guess(path)
-    if sum(len(line.text) for line in document.lines) > MOST_TEXT:
-        raise UserError(f"{path} has more than 1 MiB of text. Is it the right file?")
     try:
         LOCATIONS[str(path)] = [line.location for line in document.lines]
-        compiled(document.code, str(path))
+        compiled(document.code, str(path), document.contexts)
     except (SyntaxError, ValueError, RecursionError) as error:
         raise UserError(f"cannot read the code in {path}: {describe(error)}. Mend it.") from None
     return document
@@ -131,7 +129,9 @@ class Proofreader:
         """Compare every figure of a lesson: in its code, its tables, its prose and its comments."""
         code = settings.Code(document)
         lines = [
-            line._replace(text="") if line.is_code or line.role == RICH else without_emphasis(line)
+            line._replace(text="")
+            if line.is_code or line.role in (RICH, ERROR)
+            else without_emphasis(line)
             for line in document.lines
         ]
         copies = [line for line in document.lines if line.role == RICH]

@@ -14,7 +14,8 @@ OF_PYTEST = ("_pytest.", "pytest_timeout")  # they raise a time-out inside the t
 LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line of its code stands
 
 # What the harness makes of a notebook or a lesson: its `code`, the `locations` of the code's
-# lines, and for a lesson the `fingerprint` of its fiction, or else the lines' `cells`.
+# lines, their `contexts`, and the `notebooks` that it runs, in this same form. A lesson that is
+# checked has the `fingerprint` of its fiction, and one whose output is wanted has a `runner`.
 Handed = Dict[str, Any]
 
 
@@ -88,11 +89,13 @@ def load(target: str, handed: Handed | None = None) -> Any:
 
 def statements_of(target: str, handed: Handed) -> list[Any]:
     """Compile a document's code, so that an error in it names the document's own line."""
-    from .statements import compiled
+    from .statements import NOTEBOOKS, compiled
 
     file = str(Path(target).resolve())
     LOCATIONS[file] = handed["locations"]
-    return compiled(handed["code"], file)
+    for path, notebook in handed["notebooks"].items():
+        NOTEBOOKS[path] = statements_of(path, notebook)
+    return compiled(handed["code"], file, handed["contexts"])
 
 
 def load_notebook(target: str, handed: Handed) -> Any:

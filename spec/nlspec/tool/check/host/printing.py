@@ -1,70 +1,75 @@
-"""Running a lesson's code one statement at a time, to see what each prints."""
+"""Running a lesson's code piece by piece, to see what each piece prints.
+
+An answer has `outputs`, in the form in which a notebook stores them.
+"""
 
 from __future__ import annotations
 
-import ast
-import io
 import os
 import sys
-from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
+from .capture import Capture
 from .loading import Handed, prefer_own_modules, statements_of
 from .statements import execute, new_module
 
-MOST_OUTPUT = 2**19  # characters from one statement
+
+def runner_for(target: str, handed: Handed) -> Any:
+    """Start a lesson in its own folder: a notebook in IPython, and any other as a script."""
+    os.environ["MPLBACKEND"] = "agg"  # or a picture would wait to be closed
+    runner: Any
+    if handed["runner"] == "IPython":
+        sys.path.append(handed["packages"])  # ours come last, for an interpreter that lacks it
+        from .kernel import Kernel
+
+        runner = Kernel(target)
+    else:
+        runner = Script(target, handed)
+    folder = Path(target).parent
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    prefer_own_modules(target)
+    return runner
 
 
-class Output(io.StringIO):
-    """Collects what is printed, and stops a flood."""
-
-    encoding = "utf-8"
-
-    def write(self, text: str) -> int:
-        if self.tell() + len(text) > MOST_OUTPUT:
-            raise OverflowError("it prints more than any lesson shows")
-        return super().write(text)
-
-
-class Printer:
-    """A lesson that runs as a script does, in its own folder."""
+class Script:
+    """A lesson that runs as a script does. Its examples with prompts share its names."""
 
     def __init__(self, target: str, handed: Handed) -> None:
-        folder = Path(target).parent
-        os.chdir(folder)
-        sys.path.insert(0, str(folder))
-        prefer_own_modules(target)
-        os.environ["MPLBACKEND"] = "agg"  # or a picture would wait to be closed
         self.statements = statements_of(target, handed)
-        self.nodes = ast.parse(handed["code"]).body
-        self.lines = handed["code"].split("\n")
-        self.cells = [handed["cells"][node.lineno - 1] for node in self.nodes]
+        self.doctest: Any = None
+        if handed["has_examples"]:
+            import doctest
+
+            self.doctest, self.examples = doctest, doctest.DebugRunner(verbose=False)
         module = sys.modules["__main__"] = new_module(target)
         self.names = vars(module)
         self.names.update(__name__="__main__", __file__=target)
         self.has_ended = False
+        self.capture = Capture()
 
-    def run(self, number: int) -> str:
-        """Run one statement, and return what it prints."""
-        with redirect_stdout(Output()) as printed:
-            try:
-                if not self.has_ended:
-                    self.run_and_show(number)
-            except SystemExit as ended:
-                if ended.code:
-                    raise
-                self.has_ended = True
-        return printed.getvalue()
+    def statement(self, number: int) -> dict[str, Any]:
+        """Run one top-level statement."""
+        try:
+            if not self.has_ended:
+                execute(self.statements[number], self.names)
+        except SystemExit as ended:
+            if ended.code:
+                raise
+            self.has_ended = True
+        return {"outputs": [self.capture.stdout()], "stderr": self.capture.stderr()}
 
-    def run_and_show(self, number: int) -> None:
-        """Run a statement. As in a notebook, the value that ends a cell is shown."""
-        node, cell = self.nodes[number], self.cells[number]
-        ends_its_cell = cell and self.cells[number + 1 : number + 2] != [cell]
-        is_silenced = self.lines[(node.end_lineno or 1) - 1].rstrip().endswith(";")
-        if not (ends_its_cell and isinstance(node, ast.Expr)) or is_silenced:
-            execute(self.statements[number], self.names)
-            return
-        file, flags = self.statements[number].co_filename, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        value = execute(compile(ast.Expression(node.value), file, "eval", flags), self.names)
-        if value is not None:
-            print(repr(value))
+    def example(self, source: str) -> dict[str, Any]:
+        """Run one example with doctest. It has `passed` if doctest accepts what it shows."""
+        test = self.doctest.DocTestParser().get_doctest(source, {}, "example", None, 0)
+        test.globs = self.names
+        outputs = []
+        try:
+            self.examples.run(test, clear_globs=False)
+        except self.doctest.UnexpectedException as unexpected:
+            raise unexpected.exc_info[1].with_traceback(None) from None
+        except self.doctest.DocTestFailure as failure:
+            outputs.append({"text": failure.got})
+        printed = [self.capture.stdout(), *outputs]
+        return {"outputs": printed, "stderr": self.capture.stderr(), "passed": not outputs}

@@ -98,10 +98,10 @@ def error_member(code: int, message: str) -> str:
 
 def loaded(target: str, handed: Handed | None) -> Any:
     """Return the object that has the target's operations."""
-    if handed and "cells" in handed:
-        from .printing import Printer
+    if handed and "runner" in handed:
+        from .printing import runner_for
 
-        return Printer(target, handed)
+        return runner_for(target, handed)
     if handed and handed["fingerprint"]:
         from .lesson import Lesson
 

@@ -4,66 +4,110 @@ from __future__ import annotations
 import __future__
 
 import ast
-import os
+import io
 import sys
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, Iterable, Iterator
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag  # the one that still does anything
 IS_COROUTINE = 0x80  # inspect.CO_COROUTINE; that module is slow to import
+NOTEBOOKS: dict[str, list[CodeType]] = {}  # by its path, the code of each one that `%run` names
 
 
-def compiled(code: str, file: str) -> list[CodeType]:
+def top_statements(code: str, file: str, contexts: Iterable[Any] = ()) -> list[ast.stmt]:
+    """Parse a document's code. The statements from a first to a last line join in a `with`."""
+    statements = ast.parse(code, file).body
+    for first, last, context in contexts:
+        body = [each for each in statements if first <= each.lineno <= last]
+        if body:
+            joined: Any = ast.parse(f"with {context}: pass").body[0]
+            ast.increment_lineno(joined, body[0].lineno - 1).body = body
+            statements[statements.index(body[0]) : statements.index(body[-1]) + 1] = [joined]
+    return statements
+
+
+def compiled(code: str, file: str, contexts: Iterable[Any] = ()) -> list[CodeType]:
     """Compile each top-level statement by itself.
 
     As in IPython, `from __future__` may then stand anywhere, and `await` needs no function.
     """
     flags, statements = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, []
-    for statement in ast.parse(code, file).body:
+    for statement in top_statements(code, file, contexts):
         module = ast.Module([statement], [])
         statements.append(compile(module, file, "exec", flags, dont_inherit=True))
         flags |= statements[-1].co_flags & FUTURE_FLAGS
     return statements
 
 
-def execute(statement: CodeType, names: dict[str, Any]) -> Any:
-    """Run one statement or expression, wait for it if it has `await`, and return its value."""
+def execute(statement: CodeType, names: dict[str, Any]) -> None:
+    """Run one statement, and wait for it if it has `await`."""
     outcome = eval(statement, names)
     if statement.co_flags & IS_COROUTINE:
         import asyncio
 
-        return asyncio.run(outcome)
-    return outcome
+        asyncio.run(outcome)
 
 
 def new_module(file: str) -> ModuleType:
     """Return an empty module for a document's code, with the names that IPython would give it."""
     module = sys.modules["document_under_test"] = ModuleType("document_under_test")
-    shell = Shell(os.path.dirname(file))  # noqa: PTH120
+    shell = Shell(Path(file).parent, vars(module))
     vars(module).update(display=lambda *values, **_: print(*values), get_ipython=lambda: shell)
     return module
 
 
+def run_by(line: str, folder: Path) -> Path:
+    """Return the file that the line of a `%run` names. A script's `.py` may be left out."""
+    import shlex
+
+    name = next((word for word in shlex.split(line) if not word.startswith("-")), "")
+    return (folder / (name if (folder / name).is_file() else f"{name}.py")).resolve()
+
+
+class Captured:
+    """What `%%capture` keeps of a cell."""
+
+    stdout = stderr = ""
+    outputs = ()
+
+    def show(self) -> None:
+        print(self.stdout, end="")
+
+    __call__ = show
+
+
 class Shell:
-    """Stands in for IPython. It runs the magics that define names, and passes over the rest."""
+    """Stands in for IPython where only a document's names matter. Most magics do nothing."""
 
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, names: dict[str, Any]) -> None:
+        self.folder, self.names = folder, names
 
-    def run_line_magic(self, name: str, line: str) -> Any:
-        """Run `%time STATEMENT` and `%run SCRIPT.py` in the notebook's own names."""
-        caller = sys._getframe(1)
-        if name == "time":
-            is_expression = isinstance(next(iter(ast.parse(line).body), None), ast.Expr)
-            code = compile(line, "%time", "eval" if is_expression else "exec")
-            return eval(code, caller.f_globals, caller.f_locals)
-        for script in line.split() if name == "run" else ():
-            path = os.path.join(self.folder, script)  # noqa: PTH118
-            if script.endswith(".py") and os.path.isfile(path):  # noqa: PTH113
-                from runpy import run_path
+    def run_line_magic(self, name: str, line: str) -> None:
+        """Run what `%run` names, and take its names into the document's."""
+        if name != "run":
+            return
+        import runpy
 
-                caller.f_globals.update(run_path(path, run_name=caller.f_globals["__name__"]))
-        return None
+        path, run_name = str(run_by(line, self.folder)), self.names["__name__"]
+        if line.startswith("-m "):
+            self.names.update(runpy.run_module(line.split()[1], run_name=run_name))
+        elif path in NOTEBOOKS:
+            for statement in NOTEBOOKS[path]:
+                execute(statement, self.names)
+        else:
+            self.names.update(runpy.run_path(path, self.names, run_name))
+
+    def may_raise(self) -> suppress:
+        return suppress(Exception, SystemExit)
+
+    @contextmanager
+    def capture(self) -> Iterator[Captured]:
+        captured = Captured()
+        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
+            yield captured
+        captured.stdout, captured.stderr = out.getvalue(), errors.getvalue()
 
     def getoutput(self, command: str) -> list[str]:
         return []

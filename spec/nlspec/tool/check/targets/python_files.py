@@ -1,14 +1,18 @@
 """What the harness does with a Python target's files, outside the target's process."""
 
+import ast
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.host.loading import Handed, is_file
+from nlspec.tool.check.host.statements import run_by
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.requests import Frame
 
+RUN_MAGIC = re.compile(r"get_ipython\(\)\.run_line_magic\('run', (.*)\)")
 AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
 
 
@@ -19,9 +23,27 @@ def handed_code(target: str, encoding: str | None, fingerprint: str | None = Non
     """
     if not fingerprint and not target.lower().endswith(".ipynb"):
         return None
-    document = Document(Path(target), encoding)
-    locations = [line.location for line in document.lines]
-    return {"code": document.code, "locations": locations, "fingerprint": fingerprint}
+    return handed_form(Document(Path(target), encoding)) | {"fingerprint": fingerprint}
+
+
+def handed_form(document: Document, running: tuple[Path, ...] = ()) -> Handed:
+    """Return a document's code for the host, with that of each notebook which it runs.
+
+    `running` has the documents that lead to this one.
+    """
+    running = (*running, document.path.resolve())
+    notebooks = {}
+    for literal in RUN_MAGIC.findall(document.code):
+        with suppress(ValueError, SyntaxError):  # running it will say what is wrong, and where
+            path = run_by(ast.literal_eval(literal), running[0].parent)
+            if path.suffix == ".ipynb" and path not in running:
+                notebooks[str(path)] = handed_form(Document(path), running)
+    return {
+        "code": document.code,
+        "locations": [line.location for line in document.lines],
+        "contexts": document.contexts,
+        "notebooks": notebooks,
+    }
 
 
 def require_exists(target: str) -> None:

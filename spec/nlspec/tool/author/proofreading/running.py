@@ -1,0 +1,112 @@
+"""Running a lesson's code in a process of its own, block by block."""
+
+import json
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from nlspec.tool.check.host import start
+from nlspec.tool.check.host.serving import HANDED
+from nlspec.tool.check.host.statements import top_statements
+from nlspec.tool.check.targets.program import Program
+from nlspec.tool.check.targets.python_files import handed_form
+from nlspec.tool.core.documents import Document
+from nlspec.tool.core.lines import Chunk, Line
+from nlspec.tool.core.requests import Request
+
+
+@dataclass
+class Block:
+    """Some code, and the lines between it and the next code."""
+
+    code: dict[int, Line]  # by their numbers in the document's script
+    chunk: Chunk | None = None  # if it is a notebook's cell, or an example of doctest
+    following: list[Line] = field(default_factory=list)
+    answers: list[dict[str, Any]] = field(default_factory=list)  # see host/printing.py
+    crash: tuple[Line, str] | None = None  # where it stopped, and why
+
+
+def blocks_of(document: Document) -> list[Block]:
+    """Split a document into blocks. The first has no code. Fences that touch are one block."""
+    blocks = [Block({})]
+    for number, line in enumerate(document.lines, 1):
+        block = blocks[-1]
+        is_source = line.chunk is not None and not line.role
+        if not is_source and not (line.is_code and line.text.strip()):
+            block.following.append(line)
+            continue
+        chunk = line.chunk if line.chunk and line.chunk.sort != "fence" else None
+        is_parted = any(each.text.strip() for each in block.following)
+        if not block.code or chunk is not block.chunk or is_parted:
+            blocks.append(block := Block({}, chunk))
+        block.code[number] = line
+        block.following.clear()
+    return blocks
+
+
+class Step(Request):
+    """The request to run one statement, example or cell."""
+
+    @property
+    def in_order(self) -> dict[str, Any]:
+        return self.arguments
+
+
+def steps_of(block: Block, statements: dict[int, list[int]]) -> list[tuple[Line, Step]]:
+    """List the requests that run a block, each with its line.
+
+    `statements` has the numbers of the top-level statements that start on each line.
+    """
+    if block.chunk is None:
+        return [
+            (line, Step("statement", {"number": number}))
+            for at, line in block.code.items()
+            for number in statements.get(at, [])
+        ]
+    chunk, first = block.chunk, next(iter(block.code.values()))
+    if chunk.is_skipped:
+        return []
+    if chunk.sort == "example":
+        return [(first, Step("example", {"source": chunk.source}))]
+    cell = {"number": first.cell, "source": chunk.source, "may_raise": chunk.may_raise}
+    return [(first, Step("cell", cell))]
+
+
+def run_blocks(document: Document, timeout: float, python: str | None) -> list[Block]:
+    """Run a lesson, and return its blocks with their answers, as far as the first that crashes."""
+    blocks = blocks_of(document)
+    statements: dict[int, list[int]] = {}
+    for number, statement in enumerate(top_statements(document.code, "", document.contexts)):
+        statements.setdefault(statement.lineno, []).append(number)
+    with process_for(document, timeout, python) as program:
+        for count, block in enumerate(blocks, 1):
+            for line, step in steps_of(block, statements):
+                reply = program.ask(step)
+                if reply.kind != "answer":
+                    block.crash = line, " ".join(str(reply.value).split())
+                    return blocks[:count]
+                block.answers.append(reply.value)
+    return blocks
+
+
+@contextmanager
+def process_for(document: Document, timeout: float, python: str | None) -> Iterator[Program]:
+    """Offer the process in which a lesson runs. It is started when it is first asked."""
+    handed = handed_form(document) | {
+        "runner": "IPython" if document.is_notebook else "Python",
+        "packages": sysconfig.get_path("purelib"),
+        "has_examples": any(x.chunk and x.chunk.sort == "example" for x in document.lines),
+    }
+    command = [python or sys.executable, "-B", start.__file__, str(document.path.resolve()), HANDED]
+    program = Program(command, str(document.path), timeout)
+    program.preamble = json.dumps(handed).encode() + b"\n"
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        program.variables["IPYTHONDIR"] = folder  # so that no settings or history are the user's
+        try:
+            yield program
+        finally:
+            program.reset()
