@@ -20,6 +20,7 @@ from nlspec.tool.core.laws import LAW_SETTINGS
 
 from . import generated
 from .helpers import fiction_with, nlspec
+from .lessons.helpers import PRIMER
 
 STURDIER = ["thresholds.phrase=0.79", "thresholds.token=0.55"]
 
@@ -134,7 +135,7 @@ def test_a_retracted_claim_is_marked():
     assert "18 of the 21 claims hold, with 2 more retracted" in nlspec("claims", *flags).stdout
 
 
-@pytest.mark.parametrize("command", [["claims"], ["sweep", "--seeds=1"]])
+@pytest.mark.parametrize("command", [["claims"], ["sweep", "--seeds=1"], ["proofread", PRIMER]])
 @pytest.mark.parametrize(
     ("name", "said"), [("sixfould", "Did you mean sixfold?"), ("no-headroom", "is a law")]
 )

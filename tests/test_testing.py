@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from nlspec.lessons.claims import SNAPSHOTS
-from nlspec.testing import parametrize_with_checks
+from nlspec.testing import parametrize_with_checks, parametrize_with_lessons
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.folders import FICTIONS
 
@@ -22,7 +22,7 @@ from .helpers import (
     nlspec,
     run,
 )
-from .lessons.helpers import TEXT
+from .lessons.helpers import PRIMER, TEXT
 from .test_pytest import OWN_TESTS, UNCLIPPED
 
 FEW = "only='NL60.every-n', quick=True"
@@ -272,11 +272,35 @@ def test_a_slip_in_a_lesson_fails_its_own_test(repo, slip, parts, said):
     assert f"test_it.py::test_lesson[lesson.txt::{parts[-1]}]'" in done.text
 
 
-def test_a_lesson_whose_fiction_breaks_a_conclusion_gets_a_warning(repo):
+BROKEN = ["b-leads-tokens", "four-rankings", "four-winners", "d-leads-overlap"]
+
+
+@pytest.mark.parametrize(
+    ("retracted", "failing", "said"),
+    [
+        (None, [], "1 warning"),
+        ([], ["lesson.txt::text"], "1 failed, 1 passed in"),
+        (BROKEN[1:], ["lesson.txt::text"], "1 failed, 1 passed in"),
+        (BROKEN[:1], [], "2 passed in"),
+        (BROKEN[0], [], "2 passed in"),
+    ],
+)
+def test_a_broken_claim_concerns_the_lesson_that_makes_it(repo, retracted, failing, said):
     fiction_with(repo.path / "fiction.toml", ("phrase = 0.75", "phrase = 0.4"))
-    repo.save("lesson.txt", "The copy has 0.6362 on precision.")
-    repo.save("test_it.py", LESSONS.format("fiction='fiction.toml'"))
-    assert "lesson.txt must not conclude b-leads-tokens" in repo.pytest().text
+    repo.save("lesson.txt", "The copy has 0.6362 on precision.\n\nB leads at the token level.")
+    repo.save("other.txt", "The copy has 0.6362 on precision.")
+    arguments = f"'other.txt', fiction='fiction.toml', retracted={retracted!r}"
+    repo.save("test_it.py", LESSONS.format(arguments))
+    done = repo.pytest()
+    assert (failed(done), said in done.text) == (failing, True), done.text
+    is_told = "lesson.txt must not conclude b-leads-tokens" in done.text
+    assert is_told == (said != "2 passed in")
+
+
+@pytest.mark.parametrize(("name", "said"), [("sixfol", "sixfold?"), ("no-headroom", "is a law")])
+def test_an_unknown_name_or_a_law_cannot_be_retracted(name, said):
+    with pytest.raises(BaseException, match=re.escape(said)):
+        parametrize_with_lessons(PRIMER, retracted=[name])
 
 
 def test_a_modules_name_is_found_where_pytest_would_import_it(repo):

@@ -29,6 +29,7 @@ from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fiction_warnings import warnings_about
 from nlspec.tool.core.fictions import published, read_fiction
+from nlspec.tool.core.figures import retractable
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.snapshots import snapshots_of
 from nlspec.tool.plugin.calling_file import CallingFile
@@ -105,6 +106,7 @@ def parametrize_with_lessons(
     *lessons: FilePath,
     fiction: FilePath | None = None,
     pins: FilePath | None = None,
+    retracted: str | Iterable[str] | None = None,
     only: str | Iterable[str] = (),
     quick: bool = False,
     deep: bool = False,
@@ -117,8 +119,10 @@ def parametrize_with_lessons(
     """Give a test the parameter `check`, for each lesson's text, its output and its code.
 
     `fiction` is the file of the fiction that the lessons are written for, which is the published
-    one by default. `pins` is the file that `nlspec proofread --write-pins` wrote. The rest are the
-    flags of `nlspec check`, and apply to the code.
+    one by default. `pins` is the file that `nlspec proofread --write-pins` wrote. `retracted` has
+    the claims that the lessons no longer make. Once it is given, any other claim that the fiction
+    breaks fails the lessons that make it. The rest are the flags of `nlspec check`, and apply to
+    the code.
     """
     flags = dict(locals())
     here = _test_file()
@@ -127,13 +131,14 @@ def parametrize_with_lessons(
         if not lessons:
             raise UserError('give the file of a lesson, such as "lesson.txt".')
         own = _fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding)
+        gone = None if retracted is None else retractable(retracted)
         other = None if own == published() else own
         proofreader = Proofreader(own)
         pinned = proofreader.pins(here.find(pins), encoding) if pins else None
         for name in lessons:
             path = here.find(name)
             options = Options.from_flags(flags, target=str(path), fiction=other)
-            for part, test in lesson_tests(path, proofreader, options, pinned).items():
+            for part, test in lesson_tests(path, proofreader, options, pinned, gone).items():
                 check = here.repeatable(test)
                 parameters.append(pytest.param(check, id=f"{os.fspath(name)}::{part}"))
     return pytest.mark.parametrize("check", parameters)

@@ -3,8 +3,8 @@
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
+from nlspec.tool.author.proofreading.conclusions import claims_made
 from nlspec.tool.author.proofreading.reading import read_lesson
-from nlspec.tool.author.proofreading.rewording import sentences_that_claim
 
 from ..helpers import edit, nlspec, save
 from .helpers import (
@@ -78,9 +78,12 @@ def test_a_broken_claim_has_its_lines(tmp_path):
 
 def test_every_claim_that_can_break_is_found_in_the_real_lessons():
     readings = [proofreader().read(read_lesson(path)) for path in real_lessons()]
-    sentences = [sentence for reading in readings for sentence in reading.sentences]
-    claims = [name for name, claim in CLAIMS.items() if not claim.law]
-    assert [name for name in claims if not sentences_that_claim(name, sentences)] == []
+    made = [
+        {name for each in reading.sentences.items() for name in claims_made(*each)}
+        for reading in readings
+    ]
+    assert made[0] | made[1] == {name for name, claim in CLAIMS.items() if not claim.law}
+    assert made[0] & made[1] == {"three-rankings", "four-rankings"}  # each tells of the other
 
 
 @pytest.mark.parametrize("which", ["notebook", "real"])

@@ -244,9 +244,10 @@ def test_the_counts_add_up(tmp_path):
     """
     said = nlspec("proofread", save(tmp_path / "a.md", text)).stdout
     assert (
-        "Numbers outside code: 7. Of those, agreeing: 2, wrong: 1, listed: 1, no figure: 2, in "
-        "columns that are not ours: 1."
-    ) in " ".join(said.split())
+        "Numbers outside code: 7 (right: 2, in the findings: 2, not figures: 2, in columns that "
+        "the spec does not compute: 1)."
+    ) in said
+    assert "and output: 2 (with a correction: 1, for the author to mend: 1)." in said
     assert "No code was run" in said and "Without --pins" in said
 
 

@@ -20,7 +20,8 @@ def dropped_from(text: str, fiction: Fiction) -> list[str]:
 
 def lost_by_sample(old_text: str, old: Study, number: int, new: Study) -> str:
     """Say what a sample note showed and its new text lacks, and which note would do, or ""."""
-    wanted, notes = dropped_from(old_text, old.fiction), new.train + new.held_out
+    wanted = dropped_from(old_text, old.fiction) or dropped_from(old_text, new.fiction)
+    notes = new.train + new.held_out
 
     def lacking(text: str) -> list[str]:
         shown = dropped_from(text, new.fiction)

@@ -7,8 +7,10 @@ tables, printouts   the spots that their place explains: cells, shares and sampl
 words, sentences    prose as sentences, with their numbers and what the words speak of
 placing, rankings   which figure a sentence seems to mean
 pins                which figure it does mean, as the author has recorded it
+ties                one spelling for a figure that could round either way
+conclusions         which sentences make which claim
 rewording           the sentences that only the author can bring up to date
-output              running the code, and comparing what it prints
+running, output     running the code, and comparing what it prints
 reading, tally      all that together for one lesson, with every number accounted for
 report, writing     the report, and a corrected copy
 """

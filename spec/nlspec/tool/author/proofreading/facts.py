@@ -20,6 +20,7 @@ PROOFREAD_TABLES = (
     "dumbest",
 )
 COUNTS = {"notes": "notes", "tokens": "tokens", "marked": "marked", "unmarked": "not"}
+PHRASES_OF_A_KIND = ("fiction", "phrases of a kind")  # it has a value only if all have as many
 THRESHOLD_OF = {"selector": "selector", "phrase": "A", "token": "B"}
 
 Values = dict[CellPath, Any]
@@ -62,7 +63,7 @@ def settings_of(fiction: Fiction) -> Values:
     numbers["filler"] = len(fiction.filler)
     lengths = {len(kind.phrases) for kind in fiction.kinds}
     if len(lengths) == 1:
-        numbers["phrases of a kind"] = lengths.pop()
+        numbers[PHRASES_OF_A_KIND[1]] = lengths.pop()
     shares = {str(i): kind.share for i, kind in enumerate(fiction.kinds)}
     tables = {"chances": vars(fiction.chances), "thresholds": vars(fiction.thresholds)}
     return dict(cells({"fiction": numbers | tables | {"shares": shares}}))

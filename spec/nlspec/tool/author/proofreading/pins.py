@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ FORMAT = 1
 PINS = FileKind("a file of pins", (".toml",), r"(?ms).*^\[pins\]")
 NO_FIGURE, OPEN = "no figure", "?"
 OR = " or "
+LONGEST_NUMBER, LONGEST_RANKING = 16, 80  # characters that may stand in the place of one
 OF_ONE_FICTION = ("training_labels / ", "fiction / shares / ", "fiction / phrases of a kind")
 NEW_FILE = f"""\
 # Which figure each {SLOT} of a sentence stands for. Review it, and keep it with the lessons.
@@ -54,11 +55,14 @@ class Pins:
         self.table: Any = self.document.get("pins")
         if not isinstance(self.table, dict) or self.document.get("format") is None:
             raise UserError(f"{path} is no file of pins: it lacks `format` or `[pins]`.")
-        if self.document["format"] != FORMAT:
+        version = self.document.unwrap()["format"]
+        if version != FORMAT:
+            is_newer = isinstance(version, int) and version > FORMAT
+            cure = "Upgrade nlspec." if is_newer else f"Write `format = {FORMAT}`, with no quotes."
             raise UserError(
-                f"{path} has pins of format {self.document['format']}, and this nlspec reads "
-                f"{FORMAT}. Upgrade nlspec."
+                f"{path} has format {version!r}, and this nlspec reads {FORMAT}. {cure}"
             )
+        self.added = self.filled = 0  # the sentences, and the open names, that `record` has pinned
         self.keys: dict[str, str] = {}  # as the file spells them, by their words
         self.names: dict[str, list[str]] = {}  # likewise
         for key, names in self.document.unwrap()["pins"].items():
@@ -87,6 +91,32 @@ class Pins:
     def names_for(self, sentence: Sentence) -> list[str] | None:
         """Return the name of each of a sentence's slots, or None if it has no pin."""
         return self.names.get(words_of(sentence.beside)) or self.names.get(words_of(sentence.text))
+
+    def unreadable(self, sentences: list[Sentence]) -> Iterator[Spot]:
+        """List each pin whose sentence is there, with nothing to read where its figures were."""
+        used = {words_of(text) for each in sentences for text in (each.text, each.beside)}
+        bare = {
+            words_of(x): each
+            for each in sentences
+            if not each.slots
+            for x in (each.beside, each.text)
+        }
+        text = "\n".join(bare)
+        for words, names in self.names.items():
+            figures = [name for name in names if name != NO_FIGURE]
+            pieces = [piece.strip() for piece in re.split(f"(?:{SLOT} ?)+", words)]
+            if words in used or not figures or len(" ".join(pieces).split()) < 2:
+                continue
+            room = LONGEST_RANKING if "printed_rankings" in "".join(names) else LONGEST_NUMBER
+            pattern = rf"\b.{{0,{room}}}\b".join(map(re.escape, pieces))
+            if found := re.search(f"^{pattern}$", text, re.MULTILINE):
+                sentence = bare[found[0]]
+                why = (
+                    f"it is pinned to {', '.join(figures)}, but no number, or ranking with >, can "
+                    "be read there. Write one, or delete the pin"
+                )
+                nowhere = sentence.line, sentence.start
+                yield Spot(*nowhere, sentence.text, None, why, is_figure=False, until=nowhere)
 
     def spot(self, slot: Slot, name: str, right: Values) -> Spot:
         """Compare a number or a ranking with the figure to which it is pinned."""
@@ -137,9 +167,11 @@ class Pins:
         if words not in self.names:
             self.keys[words], self.names[words] = key, names
             self.table[key] = tomlkit.item(names).multiline(True)
+            self.added += 1
         for index, name in enumerate(names):
             if self.names[words][index] == OPEN != name:
                 self.names[words][index] = self.table[self.keys[words]][index] = name
+                self.filled += 1
 
     def text(self) -> str:
         return tomlkit.dumps(self.document)

@@ -8,9 +8,10 @@ from itertools import pairwise
 from nlref.values import NONE, Note
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import SAMPLE_NOTES
+from nlspec.tool.author.examples import COMMONEST, lost_by_sample
 from nlspec.tool.core.lines import Line
 
-from .facts import Values, name_of
+from .facts import Values
 from .spots import GONE, Spot, number_spot
 from .tables import LONGEST_ROW
 
@@ -61,7 +62,8 @@ def dumbest_spots(lines: list[Line], right: Values) -> Iterator[Spot]:
     for line in lines:
         for each in DUMBEST.finditer(line.text):
             path = ("dumbest", each[1])
-            yield Spot(line, each.start(2), each[2], right[path], name_of(path), path, False)
+            about = f"the commonest {COMMONEST[each[1]]}"
+            yield Spot(line, each.start(2), each[2], right[path], about, path, False)
 
 
 def sample_spots(
@@ -89,6 +91,10 @@ def sample_spots(
             continue
         note = notes[number]
         yield Spot(line, text.start(3), text[3], note["text"], f"the text of note {number}")
+        is_stale = study is not earlier and text[3] != note["text"]
+        if is_stale and (lost := lost_by_sample(text[3], earlier, number, study)):
+            why = f"{lost}. Change the number in the original's code, and write the copies again"
+            yield Spot(line, 0, f"note {number}", None, why, is_figure=False, until=(line, 0))
         about = f"the summary of note {number}"
         yield Spot(following, summary.start(3), summary[3], note["summary"], about)
         if summary[4]:

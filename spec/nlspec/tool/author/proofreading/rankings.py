@@ -10,23 +10,32 @@ from nlspec.lessons.study import METRICS, SUMMARY_METRICS
 from nlspec.tool.core.lines import Line
 
 from .facts import Values
-from .sentences import NAME_OF, Sentence, Slot
+from .sentences import NAME, NAME_OF, RANKING, Sentence, Slot
 from .spots import Spot
 from .words import PREDICTORS
 
 METRIC = "|".join([*SUMMARY_METRICS, *METRICS])
 RANKING_LINE = re.compile(rf"\W*({METRIC})\s+ranking\s*:\s*(\S.*\S)\s*", re.IGNORECASE)
+NAMES = re.compile(rf"\b(?:{NAME})\b")
 SIGN = re.compile(r"\s*([>=])[\s>]*")
 
 
 def line_spots(lines: list[Line], right: Values) -> list[Spot]:
     """Find the lines that are just a ranking, as in `token ranking: B > A > C > D`."""
-    found = ((line, RANKING_LINE.fullmatch(line.text)) for line in lines)
-    return [
-        ranking_spot(Spot(line, each.start(2), each[2], None, ""), each[1].lower(), right)
-        for line, each in found
-        if each and set(SIGN.split(each[2])[::2]) <= NAME_OF.keys() and SIGN.search(each[2])
-    ]
+    spots = []
+    for line in lines:
+        found = RANKING_LINE.fullmatch(line.text)
+        if found and len(NAMES.findall(found[2])) > 1:
+            place = Spot(line, found.start(2), found[2], None, "write a ranking with > or =")
+            if set(SIGN.split(found[2])[::2]) <= NAME_OF.keys():
+                spots.append(ranking_spot(place, found[1].lower(), right))
+            elif not RANKING.search(found[2]):  # or else it is read as a sentence
+                spots.append(place)
+    return spots
+
+
+def winner_of(ranking: str) -> str:
+    return NAME_OF.get(SIGN.split(ranking)[0], "")
 
 
 def guessed_spot(slot: Slot, sentence: Sentence, own: Values, right: Values) -> Spot:
@@ -35,7 +44,7 @@ def guessed_spot(slot: Slot, sentence: Sentence, own: Values, right: Values) -> 
     A ranking for each metric follows the table's order. The correction is certain if the clause
     names the metric, or if the ranking was that metric's in the lesson's `own` edition.
     """
-    metrics = METRICS if NAME_OF[SIGN.split(slot.printed)[0]] in SYSTEMS else SUMMARY_METRICS
+    metrics = METRICS if winner_of(slot.printed) in SYSTEMS else SUMMARY_METRICS
     rankings = [each for each in sentence.slots[: 4 * len(METRICS)] if each.is_ranking]
     in_clause, in_sentence = slot.words.clause & set(metrics), slot.words.sentence & set(metrics)
     if len(in_clause) == 1 or len(in_sentence) == 1:

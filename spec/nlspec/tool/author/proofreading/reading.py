@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 from nlref.fiction import Fiction
+from nlspec.lessons.claims import Judgement, judge_all
 from nlspec.lessons.study import Study
 from nlspec.tool.check.host.loading import LOCATIONS, describe
 from nlspec.tool.check.host.statements import compiled
@@ -18,7 +19,7 @@ from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
 from nlspec.tool.core.lines import ERROR, RICH, Line
 
-from . import lists, pins, printouts, rankings, rewording, settings, tally
+from . import lists, pins, printouts, rankings, rewording, settings, tally, ties
 from .facts import Values, values_of, with_margins
 from .pins import Pins
 from .placing import Placer
@@ -47,9 +48,10 @@ class Reading:
     document: Document
     spots: list[Spot]  # in the order of the file
     numbers: Counter[str]  # those outside code, by their outcome
-    sentences: list[Sentence]
+    sentences: dict[Sentence, list[Spot]]  # those of its prose, each with its figures
     guesses: list[tuple[Sentence, list[Spot]]]  # what each sentence with figures seems to mean
-    output: list[Spot] | None = field(default=None)  # against what the code prints, if it was run
+    output: list[Spot] | None  # against what the code prints, if it was run
+    respelt: list[Spot]  # those of `spots` that must round a tie the other way
 
     @property
     def figures(self) -> int:
@@ -118,6 +120,10 @@ class Proofreader:
         return self.right if self.published is self.study else values_of(self.published)
 
     @cached_property
+    def claims(self) -> dict[str, Judgement]:
+        return judge_all(self.study)
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(path[1] for path in self.right | self.was if path[0] == "training_labels")
 
@@ -125,47 +131,70 @@ class Proofreader:
         """Read a file of pins, or with no path start one."""
         return Pins(path, self.was | self.right, encoding)
 
-    def read(self, document: Document, pinned: Pins | None = None) -> Reading:
-        """Compare every figure of a lesson: in its code, its tables, its prose and its comments."""
+    def read(
+        self, document: Document, pinned: Pins | None = None, output: list[Spot] | None = None
+    ) -> Reading:
+        """Compare every figure of a lesson: in its code, its tables, its prose and its comments.
+
+        `output` is the result of running it.
+        """
         code = settings.Code(document)
-        lines = [
-            line._replace(text="")
-            if line.is_code or line.role in (RICH, ERROR)
-            else without_emphasis(line)
-            for line in document.lines
-        ]
+        lines = list(map(as_prose, document.lines))
         copies = [line for line in document.lines if line.role == RICH]
         numbers = tally.Tally([*lines, *copies])
 
         tables = read_tables(lines, self.right)
         spots = [*tables.spots, *self.printout_spots(lines, code)]
-        numbers.add(spots)
-        numbers.mark(tables.foreign, tally.NOT_OURS)
-        numbers.mark(tables.names, tally.NO_FIGURE)
         taken = [x for spot in spots for x in tally.spans_of(spot, numbers.following)]
-        sentences = self.sentences_in(lines, [*taken, *tables.foreign, *tables.names], numbers)
+        prose = self.sentences_in(lines, [*taken, *tables.foreign, *tables.names], numbers)
         remarks = self.sentences_in(lists.comments(document.lines), [], tally.Tally([]))
 
         spots += self.code_spots(code)
-        slots = [slot for each in sentences for slot in each.slots if not slot.is_ranking]
+        slots = [slot for each in prose for slot in each.slots if not slot.is_ranking]
         placer = Placer(slots, [self.was, self.right, self.as_printed(spots)], self.right)
-        guesses = [(each, placer.spots(each)) for each in [*sentences, *remarks] if each.slots]
-        own = {each: self.judged(each, guessed, pinned, numbers) for each, guessed in guesses}
+        guesses = [(each, placer.spots(each)) for each in [*prose, *remarks] if each.slots]
+        own: dict[Sentence, list[Spot]] = {each: [] for each in [*prose, *remarks]}
+        own |= {each: self.judged(each, guessed, pinned, numbers) for each, guessed in guesses}
         spots += [spot for judged in own.values() for spot in judged]
-        spots += rewording.figures_in_words(
-            [*sentences, *remarks], own, placer.editions[0], self.right
-        )
+        respelt = ties.respelt(in_order(spots), self.right, output or [])
+        spots = [respelt.get(spot, spot) for spot in spots]
         spots += copies_of_output(copies, spots, lines)
+
         numbers.add(spots)
+        numbers.mark(tables.foreign, tally.NOT_OURS)
+        numbers.mark(tables.names, tally.NO_FIGURE)
+        spots += numbers.unread()
+        spots += pinned.unreadable(list(own)) if pinned else []
+        spots += self.stale_words(own, prose, placer.editions[0])
+        sentences = {each: own[each] for each in prose}
+        return Reading(
+            document,
+            in_order(spots),
+            numbers.counts(),
+            sentences,
+            guesses,
+            output,
+            [*respelt.values()],
+        )
+
+    def stale_words(
+        self, sentences: dict[Sentence, list[Spot]], prose: list[Sentence], own: Values
+    ) -> list[Spot]:
+        """List the words that a new fiction may make false. `own` is the lesson's edition."""
+        holding = [name for name, judged in self.claims.items() if judged.holds]
         fictions = self.published.fiction, self.study.fiction
-        doubts = rewording.outdated_words(self.was, self.right, *fictions)
-        spots += [*rewording.outdated_spots(sentences, doubts), *numbers.unread()]
-        return Reading(document, in_order(spots), numbers.counts(), sentences, guesses)
+        outdated = rewording.outdated_words(self.was, self.right, *fictions)
+        return [
+            *rewording.figures_in_words(sentences, own, self.right, holding),
+            *rewording.commonest_spots(prose, own, self.right),
+            *rewording.outdated_spots(prose, outdated),
+        ]
 
     def code_spots(self, code: settings.Code) -> list[Spot]:
         """Compare the settings and the lists in the code. A list that is written afresh is one."""
         spots = settings.number_spots(code, self.right)
         spots += settings.other_numbers(code, spots, self.was, self.right)
+        spots += settings.unequal_lists(code, self.study.fiction)
         spots += lists.list_spots(code, self.study.fiction)
         rewritten = [(x.line.start, x.last[0].start) for x in spots if x.until]
         return [
@@ -231,7 +260,14 @@ class Proofreader:
         for path, number in printed.items():
             if isinstance(values.get(path), int | float) and number is not None:
                 values[path] = type(values[path])(number)
+        values |= {x.path: x.printed for x in spots if x.path[:1] == ("dumbest",)}
         return with_margins(values)
+
+
+def as_prose(line: Line) -> Line:
+    """Return the part of a line in which figures are looked for."""
+    is_read = not line.is_code and line.role not in (RICH, ERROR)
+    return without_emphasis(line) if is_read else line._replace(text="")
 
 
 def unpinned(guess: Spot) -> Spot:

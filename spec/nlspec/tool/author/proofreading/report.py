@@ -4,22 +4,20 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from nlspec.lessons.claims import CLAIMS, judge_all
-from nlspec.lessons.study import Study
+from nlspec.lessons.claims import CLAIMS, Judgement
 from nlspec.tool.core.display import counted, markdown, plain, shorten
-from nlspec.tool.core.figures import made_claims
 
-from .output import PRINTS
+from .conclusions import claims_made
+from .output import PRINTS, left_out
 from .reading import Reading
-from .rewording import sentences_that_claim
 from .spots import Spot
 from .tally import AGREE, LISTED, NO_FIGURE, NOT_OURS, OUTCOMES, WRONG
 
 Data = dict[str, Any]
 
 
-def report_data(readings: list[Reading], study: Study) -> Data:
-    """Return the report as JSON."""
+def report_data(readings: list[Reading], claims: dict[str, Judgement], made: list[str]) -> Data:
+    """Return the report as JSON. `made` has the claims that are not retracted."""
     numbers = sum((reading.numbers for reading in readings), Counter[str]())
     were_run = [reading.output for reading in readings if reading.output is not None]
     in_prose = [spot for reading in readings for _, spots in reading.guesses for spot in spots]
@@ -29,12 +27,13 @@ def report_data(readings: list[Reading], study: Study) -> Data:
         "numbers": {"total": numbers.total(), **{name: numbers[name] for name in OUTCOMES}},
         "unpinned": 0 if is_pinned else sum(bool(spot.path) for spot in in_prose),
         "output_lines": sum(map(len, were_run)) if were_run else None,
+        "output_left_out": sum(left_out(each.document) for each in readings) if were_run else None,
         "findings": [
             finding(reading.document.path, spot)
             for reading in readings
             for spot in reading.findings
         ],
-        "broken_claims": broken_claims(readings, study),
+        "broken_claims": broken_claims(readings, {name: claims[name] for name in made}),
     }
 
 
@@ -47,23 +46,29 @@ def finding(path: Path, spot: Spot) -> Data:
         "expected": spot.expected,
         "about": spot.about,
         "certain": spot.is_correction,
+        "doubt": spot.is_doubt,
     }
 
 
-def broken_claims(readings: list[Reading], study: Study) -> list[Data]:
-    """List the claims that a study does not bear out, each with the lines that seem to make it."""
-    broken = []
-    for name, (margin, evidence) in judge_all(study, made_claims()).items():
-        if margin < 0:
-            places = dict.fromkeys(
-                (str(reading.document.path), sentence.line.number)
-                for reading in readings
-                for sentence in sentences_that_claim(name, reading.sentences)
-            )
-            lines = [{"file": file, "line": line} for file, line in places]
-            says = CLAIMS[name].sentence
-            broken.append({"claim": name, "says": says, "evidence": evidence, "lines": lines})
-    return broken
+def broken_claims(readings: list[Reading], claims: dict[str, Judgement]) -> list[Data]:
+    """List the claims that do not hold, each with the lines that seem to make it."""
+    broken: dict[str, Data] = {
+        name: {"claim": name, "says": CLAIMS[name].sentence, "evidence": each.evidence, "lines": []}
+        for name, each in claims.items()
+        if not each.holds
+    }
+    for reading in readings if broken else []:
+        for sentence, spots in reading.sentences.items():
+            place = {"file": str(reading.document.path), "line": sentence.line.number}
+            for name in claims_made(sentence, spots):
+                if name in broken and place not in broken[name]["lines"][-1:]:
+                    broken[name]["lines"].append(place)
+    return list(broken.values())
+
+
+def to_retract(data: Data) -> list[Data]:
+    """Return the broken claims that some lesson makes."""
+    return [claim for claim in data["broken_claims"] if claim["lines"]]
 
 
 def finding_line(found: Data) -> str:
@@ -71,13 +76,17 @@ def finding_line(found: Data) -> str:
     cell = f"in cell {found['cell']}, " if found["cell"] else ""
     place, printed = f"{found['file']}:{found['line']}: {cell}", shorten(found["printed"], 200)
     expected, about = shorten(found["expected"] or "", 200), found["about"]
+    if found["doubt"]:
+        return f"{place}check that `{printed}` is still true: {about}"
     if found["expected"] is None:
         return f"{place}{printed} is for the author to mend: {about}"
     if about == PRINTS:
         shows = f"shows `{printed}`" if printed else "lacks a line"
         return f"{place}the lesson {shows}, where its code prints `{expected}`"
     if not found["certain"]:
-        return f"{place}{printed} is for the author to mend: perhaps {expected} ({about})"
+        return (
+            f"{place}{printed or 'a blank'} is for the author to mend: perhaps {expected} ({about})"
+        )
     if expected.startswith(f"{printed} = "):
         return f"{place}{printed} should be written afresh ({about})"
     if not printed or not expected:
@@ -88,22 +97,28 @@ def finding_line(found: Data) -> str:
 
 
 def claim_line(claim: Data) -> str:
-    places = ", ".join(f"{each['file']}:{each['line']}" for each in claim["lines"])
-    where = f"See {places}." if places else "No sentence was found that makes it."
-    return (
-        f"Claim {claim['claim']} no longer holds. Reword or retract it: {claim['says']} "
-        f"{claim['evidence']} {where}"
-    )
+    name, places = claim["claim"], [f"{each['file']}:{each['line']}" for each in claim["lines"]]
+    cure = f"Reword {', '.join(places)}, and give --retracted {name}."
+    where = cure if places else "No sentence was found that makes it."
+    return f"Claim {name} no longer holds. {claim['says']} {claim['evidence']} {where}"
+
+
+def tallied(total: str, parts: dict[str, int]) -> str:
+    """Write a total, and then its parts. They add up to it, and one of 0 is left out."""
+    named = [f"{name}: {count}" for name, count in parts.items() if count]
+    return f"{total}: {sum(parts.values())}" + (f" ({', '.join(named)})." if named else ".")
 
 
 def summary(data: Data) -> list[str]:
     """Say what became of every number, what was not checked, and how it ended."""
     numbers, findings = data["numbers"], data["findings"]
-    not_ours = f", in columns that are not ours: {numbers[NOT_OURS]}" if numbers[NOT_OURS] else ""
-    lines = [
-        f"Numbers outside code: {numbers['total']}. Of those, agreeing: {numbers[AGREE]}, wrong: "
-        f"{numbers[WRONG]}, listed: {numbers[LISTED]}, no figure: {numbers[NO_FIGURE]}{not_ours}."
-    ]
+    outcomes = {
+        "right": numbers[AGREE],
+        "in the findings": numbers[WRONG] + numbers[LISTED],
+        "not figures": numbers[NO_FIGURE],
+        "in columns that the spec does not compute": numbers[NOT_OURS],
+    }
+    lines = [tallied("Numbers outside code", outcomes)]
     if data["unpinned"]:
         lines.append(
             f"Without --pins, {counted(data['unpinned'], 'figure')} in sentences went by value and "
@@ -113,14 +128,22 @@ def summary(data: Data) -> list[str]:
         lines.append("No code was run. --run compares what it prints.")
     else:
         lines.append(f"The code was run, for {counted(data['output_lines'], 'line')} of output.")
-    certain = sum(each["certain"] for each in findings)
-    closing = (
-        f"Findings: {len(findings)}. Of those, for the author to mend: {len(findings) - certain}."
-    )
+    if data["output_left_out"]:
+        lines.append(
+            f"Not compared: {data['output_left_out']} more, as pictures, timings, standard error, "
+            "or output that is marked to be ignored."
+        )
+    certain, doubts = (sum(each[key] for each in findings) for key in ("certain", "doubt"))
+    sorts = {
+        "with a correction": certain,
+        "for the author to mend": len(findings) - certain - doubts,
+        "words to check": doubts,
+    }
+    closing = tallied("Findings in text, code and output", sorts)
     if not findings:
-        closing = f"Figures compared with the reference: {data['figures']}. All agree."
-    if data["broken_claims"]:
-        closing += f" Claims to reword or retract: {len(data['broken_claims'])}."
+        closing = f"Figures compared, with rankings and code: {data['figures']}. All agree."
+    if claims := to_retract(data):
+        closing += f" Claims to retract: {len(claims)}."
     return [*lines, closing]
 
 

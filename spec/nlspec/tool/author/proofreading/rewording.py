@@ -1,12 +1,16 @@
-"""The sentences that only the author can bring up to date, and those that make a claim."""
+"""The sentences that only the author can bring up to date."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from nlref.fiction import Fiction
+from nlspec.lessons.ranking import level
+from nlspec.tool.author.examples import COMMONEST
 from nlspec.tool.core.fiction_warnings import wordings
 
+from .conclusions import KEYWORDS, claims_made, has
 from .facts import Values
+from .pins import words_of
 from .sentences import Sentence
 from .spots import Spot
 
@@ -18,64 +22,52 @@ NUMERAL = "|".join([*ONES, "ten"])
 QUANTITY = re.compile(
     rf"\b(doubl\w+|tripl\w+|twice|hal(f|v\w+)|\w+fold|({NUMERAL}) times|perfect\w*|zero"
     rf"|({NUMERAL}|a)[- ](third|quarter|fourth|fifth|sixth|eighth|tenth)s?(?! place)"
-    rf"|({NUMERAL})( \w+)? (in|out of) ({NUMERAL})|({NUMERAL}) (hundred|thousand|per ?cent)"
-    r"|(first|second|third|fourth|last) (place|among))\b",
+    rf"|({NUMERAL})( \w+)? (in|out of) ({NUMERAL})|({NUMERAL}) (hundred|thousand|per ?cent))\b",
     re.IGNORECASE,
 )
-ORDER = r"(order|ranking)\b[^#]{0,60}#"
-FIRST = rf"first|lead|best|wins|ahead|top|{ORDER}"
-# For each claim that is no law, patterns that a sentence which makes it has all of.
-CLAIM_WORDS = {
-    "filler-keeps-content": ("filler|append|padd", "content"),
-    "copy-third": ("third", "precision|balanced|copy"),
-    "three-rankings": ("three (different )?(rank|ways|orders)",),
-    "first-content-is-one": ("first[- ]phrase", "content"),
-    "generator-unseen": ("generator", "content"),
-    "bigrams-lower": ("2-gram|bigram", "repeat|drop|lower|fall|differ"),
-    "sixfold": ("six ?(fold|times)",),
-    "one-in-four": (r"one( \w+)? (in|out of) four|a quarter",),
-    "three-fifths": ("three[- ]fifths",),
-    "b-leads-tokens": (rf"(?-i:\bB\b)|per token|{ORDER}", "token[- ]level|on tokens", FIRST),
-    "a-leads-entities": (rf"(?-i:\w,? A\b)|per token|{ORDER}", "entit", rf"{FIRST}|below|behind"),
-    "c-leads-documents": (r"(?-i:\bC\b)", "document|fewest"),
-    "d-leads-overlap": (r"(?-i:\bD\b)|learns nothing|recall side", "overlap", FIRST),
-    "d-below-baseline": ("below the (token )?baseline",),
-    "four-rankings": ("four (different )?(rank|ways|orders)|ranking is different",),
-    "four-winners": ("first|winner", "different (system|winner)"),
-    "four-baselines": ("four different baselines",),
-    "entity-baseline-is-free": ("baseline", "free|honest|fairer"),
-    "c-misses-long-spans": (r"(?-i:\bC\b)", "span", "phrase"),
-    "order-matters": ("bag of words|reverse|word order",),
-}
+PLACE = re.compile(r"\b(first|second|third|fourth|last) (place|among)\b", re.IGNORECASE)
+MOST_COMMON = re.compile(r"\b(most (frequent|common)|commonest|majority)", re.IGNORECASE)
 
 
-def sentences_that_claim(claim: str, sentences: list[Sentence]) -> list[Sentence]:
-    """List the sentences that seem to make a claim."""
-    patterns = [re.compile(pattern, re.IGNORECASE) for pattern in CLAIM_WORDS.get(claim, ("(?!)",))]
-    return [each for each in sentences if all(x.search(each.text) for x in patterns)]
-
-
-def to_reword(sentence: Sentence, words: str, why: str) -> Spot:
+def to_reword(sentence: Sentence, words: str, why: str, is_doubt: bool = False) -> Spot:
     """List some words of a sentence, at the line on which it starts."""
     nowhere = sentence.line, sentence.start
-    return Spot(*nowhere, words, None, why, is_figure=False, until=nowhere)
+    return Spot(*nowhere, words, None, why, is_figure=False, until=nowhere, is_doubt=is_doubt)
 
 
 def figures_in_words(
-    sentences: list[Sentence], spots: dict[Sentence, list[Spot]], was: Values, right: Values
+    sentences: dict[Sentence, list[Spot]], was: Values, right: Values, holding: Collection[str]
 ) -> Iterator[Spot]:
-    """Yield the words for a quantity in each sentence whose figures change, and in the next one."""
+    """Yield the words for a quantity in each sentence whose figures change, and in the next one.
+
+    Words that state a claim which is `holding` are still true, and so is a place if no lead turned.
+    """
     changed: dict[Sentence | None, list[Spot]] = {
         sentence: [x for x in own if not x.agrees and was.get(x.path) != right.get(x.path)]
-        for sentence, own in spots.items()
+        for sentence, own in sentences.items()
     }
-    for sentence in sentences:
-        where = "its sentence" if changed.get(sentence) else "the sentence before"
-        moved = changed.get(sentence) or changed.get(sentence.before)
-        if moved and (found := [each[0] for each in QUANTITY.finditer(sentence.text)]):
-            figures = ", ".join(dict.fromkeys(spot.printed for spot in moved))
-            why = f"reword it if need be, since {where} has {figures}, which must change"
-            yield to_reword(sentence, ", ".join(dict.fromkeys(found)), why)
+    leads = [path for path in was if path[0] == "margin"]
+    has_turned = any((level(was[path]) > 0) != (level(right.get(path, 0)) > 0) for path in leads)
+    patterns = [QUANTITY, PLACE] if has_turned else [QUANTITY]
+    for sentence, own in sentences.items():
+        if not (moved := changed[sentence] or changed.get(sentence.before)):
+            continue
+        true = [x for name in claims_made(sentence, own) if name in holding for x in KEYWORDS[name]]
+        found = [each[0] for pattern in patterns for each in pattern.finditer(sentence.text)]
+        if found := [x for x in found if not any(has(words_of(x), keyword) for keyword in true)]:
+            moves = (f"{spot.printed} becomes {spot.expected or 'unknown'}" for spot in moved)
+            why = ", ".join(dict.fromkeys(moves))
+            yield to_reword(sentence, ", ".join(dict.fromkeys(found)), why, is_doubt=True)
+
+
+def commonest_spots(sentences: list[Sentence], was: Values, right: Values) -> Iterator[Spot]:
+    """Yield each sentence that calls a label or a kind the commonest, once another is."""
+    for metric, what in COMMONEST.items():
+        old, new = was["dumbest", metric], right["dumbest", metric]
+        for sentence in sentences if old != new else []:
+            is_named = f" {words_of(old)} " in f" {words_of(sentence.text)} "
+            if is_named and MOST_COMMON.search(sentence.text):
+                yield to_reword(sentence, old, f"the commonest {what} is now {new!r}")
 
 
 def outdated_words(was: Values, right: Values, old: Fiction, new: Fiction) -> dict[str, str]:

@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import fields
+from typing import NamedTuple
 
-from nlref.fiction import Chances
+from nlref.fiction import Chances, Fiction
 from nlspec.tool.check.definitions import statements_by_name
 from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
 from nlspec.tool.core.cells import CellPath
@@ -12,12 +13,12 @@ from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import Line
 
-from .facts import THRESHOLD_OF, Values
+from .facts import PHRASES_OF_A_KIND, THRESHOLD_OF, Values
 from .spots import Spot, number_spot
 
 LENGTH_OF = {
     "KINDS": "kinds",
-    "PHRASES": "phrases of a kind",
+    "PHRASES": PHRASES_OF_A_KIND[1],
     "NOISE": "noise",
     "REGIONS": "line_markers",
 }
@@ -85,7 +86,44 @@ def number_spots(code: Code, right: Values) -> list[Spot]:
     for node, path in [*in_constants(code), *in_build_note(code), *sizes(code), *thresholds(code)]:
         if literal := code.literal(node):
             spots[literal] = number_spot(*code.text_of(literal), ("fiction", *path), right)
-    return list(spots.values())
+    return [x for x in spots.values() if x.path != PHRASES_OF_A_KIND or x.path in right]
+
+
+def unequal_lists(code: Code, fiction: Fiction) -> list[Spot]:
+    """Return one finding if the code has one length for all lists of phrases, and they differ."""
+    lengths = [len(kind.phrases) for kind in fiction.kinds]
+    fixed = [(x, literal) for x in picks(code) if (literal := code.literal(x.length))]
+    fixed = [(pick, literal) for pick, literal in fixed if pick.name == "PHRASES"]
+    if len(set(lengths)) == 1 or not fixed:
+        return []
+    changes = [
+        f"on {code.lines[pick.length.lineno - 1].location}, pick with "
+        f"`(choices := {pick.items})[int({pick.draw} * len(choices))]`"
+        for pick, _ in fixed
+    ]
+    why = (
+        f"the kinds have unequal numbers of phrases ({', '.join(map(str, lengths))}), so no one "
+        f"number will do. In the original, {'; '.join(changes)}. Then write the copies again"
+    )
+    return [Spot(*code.text_of(fixed[0][1]), None, why, PHRASES_OF_A_KIND)]
+
+
+class Pick(NamedTuple):
+    """A random choice from a list, as in `PHRASES[kind][int(draw() * 12)]`."""
+
+    name: str  # PHRASES
+    items: str  # PHRASES[kind]
+    draw: str  # draw()
+    length: ast.expr  # 12
+
+
+def picks(code: Code) -> Iterator[Pick]:
+    """Find the random choices in `build_note`."""
+    for node in code.inside("build_note"):
+        match node:
+            case ast.Subscript(items, ast.Call(_, [ast.BinOp(ast.Call() as draw, ast.Mult(), n)])):
+                text = ast.unparse(items)
+                yield Pick(text.partition("[")[0], text, ast.unparse(draw), n)
 
 
 def in_constants(code: Code) -> Found:
@@ -105,10 +143,7 @@ def in_build_note(code: Code) -> Found:
                 yield offset, ("stream_offset",)
             case ast.Compare(ast.Call(), [ast.Lt()], [chance]):
                 chances.append(chance)
-            case ast.Subscript(items, ast.Call(_, [ast.BinOp(ast.Call(), ast.Mult(), length)])):
-                name = ast.unparse(items).partition("[")[0]
-                if name in LENGTH_OF:
-                    yield length, (LENGTH_OF[name],)
+    yield from ((x.length, (LENGTH_OF[x.name],)) for x in picks(code) if x.name in LENGTH_OF)
     if len(chances) == len(fields(Chances)):
         for chance, field in zip(chances, fields(Chances), strict=True):
             yield chance, ("chances", field.name)

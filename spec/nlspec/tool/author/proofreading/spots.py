@@ -27,6 +27,7 @@ class Spot:
     in_column: bool = False  # so that its right edge must stay where it is
     is_certain: bool = True  # or else `expected` is a guess, which is never written
     is_pinned: bool = False
+    is_doubt: bool = False  # words that may well be true still
     alike: tuple[CellPath, ...] = ()  # other facts that it may as well stand for
     until: tuple[Line, int] | None = None  # where it ends, if `printed` does not say
     written: str | None = None  # what a copy gets, if that is not just `expected`

@@ -126,37 +126,62 @@ def read_tables(lines: list[Line], right: Values) -> Tables:
             header = None
         elif not RULE.fullmatch(line.text):
             cells = cells_of(line.text)
-            is_a_row = any(CELL.fullmatch(cell.text) for cell in cells[1:])
-            if header and is_a_row:
-                read_row(header, line, cells, right, tables)
-            elif not is_a_row and not (header and "|" in header.text and "|" in line.text):
+            if header and len(cells) > 1 and read_row(header, line, cells, right, tables):
+                continue
+            has_numbers = any(CELL.fullmatch(cell.text) for cell in cells[1:])
+            if not has_numbers and not (header and "|" in header.text and "|" in line.text):
                 header = line
     return tables
 
 
-def read_row(header: Line, line: Line, cells: list[Cell], right: Values, tables: Tables) -> None:
-    """Add one row's cells to the tables, if it has any of ours."""
+def read_row(header: Line, line: Line, cells: list[Cell], right: Values, tables: Tables) -> bool:
+    """Add one row's cells to the tables, and tell whether it has any of ours.
+
+    Cells and headings pair up from the right, since a label may take several columns, or none.
+    """
     headings = headings_of(header.text)
-    first = next(n for n, cell in enumerate(cells) if n and CELL.fullmatch(cell.text))
-    if len(headings) < len(cells) - first:
-        return
-    under = list(zip(cells[first:], headings[first - len(cells) :], strict=True))
+    first = next((n for n, cell in enumerate(cells) if n and CELL.fullmatch(cell.text)), len(cells))
+    if len(headings) < max(len(cells) - first, 2 if first == len(cells) else 1):
+        return False
+    lacking = [Cell(cells[1].start, "")] * len(headings)
+    under = list(zip([*lacking, *cells[1:]][-len(headings) :], headings, strict=True))
+    if "|" in line.text and len(headings) >= len(cells):
+        del under[0]  # the heading of the labels
     labels = [cell.text for cell in cells[:first] if not cell.text.isdecimal()]  # but for an index
     sure = [found for text in (" ".join(labels), *labels[:1]) if (found := meaning(text))]
     columns = [found for _, heading in under if (found := meaning(heading))]
-    rows = [
-        x for x in sure or likely_meanings(" ".join(labels)) if any(path_of(x, y) for y in columns)
-    ]
+    guessed = likely_meanings(" ".join(labels)) if first < len(cells) else []
+    rows = [x for x in sure or guessed if any(path_of(x, y) for y in columns)]
     if not rows:
-        return
-    tables.names += [(header, 0, len(header.text)), (line, 0, cells[first].start)]
-    for cell, heading in under:
-        path = path_of(rows[0], meaning(heading) or "")
-        if path and CELL.fullmatch(cell.text):
-            spot = cell_spot(line, cell, path, "%" in heading, right)
-            tables.spots.append(replace(spot, in_column=True, is_certain=bool(sure)))
-        elif not path and not is_nearly_ours(heading):
-            tables.foreign.append((line, cell.start, cell.start + len(cell.text)))
+        return False
+    placed = [(cell, head, path_of(rows[0], meaning(head) or "")) for cell, head in under]
+    numbers = {cell: number_in(cell) for cell, _, path in placed if path}
+    with_a_number = {path for cell, _, path in placed if numbers.get(cell)}
+    for cell, heading, path in placed:
+        if path is None:
+            if cell in cells[first:] and not is_nearly_ours(heading):
+                tables.foreign.append((line, cell.start, cell.start + len(cell.text)))
+        elif number := numbers[cell]:
+            spot = cell_spot(line, number, path, "%" in heading, right)
+            is_certain = bool(sure) and number == cell
+            tables.spots.append(replace(spot, in_column=True, is_certain=is_certain))
+        elif path in right and path not in with_a_number and not is_a_name(cell, path):
+            spot = number_spot(line, cell.start, cell.text, path, right)
+            tables.spots.append(replace(spot, is_certain=False))
+    starts = [cell.start for cell in [*cells[first:], *numbers.values()] if cell]
+    tables.names += [(header, 0, len(header.text)), (line, 0, min(starts, default=len(line.text)))]
+    return True
+
+
+def number_in(cell: Cell) -> Cell | None:
+    """Return the first number in a cell, which may have a remark beside it."""
+    found = CELL.search(cell.text)
+    return Cell(cell.start + found.start(), found[0]) if found else None
+
+
+def is_a_name(cell: Cell, path: CellPath) -> bool:
+    """Tell whether a cell says who is the best, or what the baseline does, and not their score."""
+    return path[-1] in ("baseline", "best") and bool(meaning(cell.text) or " " in cell.text)
 
 
 def is_nearly_ours(heading: str) -> bool:

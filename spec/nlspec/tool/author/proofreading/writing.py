@@ -2,22 +2,27 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.lines import FENCE
 
+from .facts import PHRASES_OF_A_KIND
+from .pins import Pins
 from .reading import Proofreader, Reading, in_order
 from .spots import Spot
 
 Run = Callable[[Document], list[Spot]]
+FENCE_MARK = re.compile(r"`{3,}|~{3,}")
 
 
 def corrected(document: Document, spots: list[Spot]) -> Document:
     """Return the lesson with each correction made, and every other byte as it was."""
+    corrections = [spot for spot in spots if spot.is_correction]
     pieces, done = [], 0
-    for spot in in_order(spot for spot in spots if spot.is_correction):
+    for spot in in_order([*corrections, *longer_fences(document, corrections)]):
         start, new = replacement(spot, document)
         first, last = document.offset(spot.line, start), document.offset(*spot.last)
         if first >= done:
@@ -31,6 +36,17 @@ def corrected(document: Document, spots: list[Spot]) -> Document:
             f"{document.path} is in a legacy encoding, which has no {text[error.start]!r}. Save "
             "it as UTF-8."
         ) from None
+
+
+def longer_fences(document: Document, corrections: list[Spot]) -> Iterator[Spot]:
+    """Lengthen the marks of each fence that a correction inside it would close."""
+    risky = [(x.line, mark) for x in corrections for mark in FENCE_MARK.findall(x.written or "")]
+    marks = [line for line in document.lines if line.role == FENCE] if risky else []
+    for opening, closing in zip(marks[::2], marks[1::2], strict=False):
+        inside = [mark for line, mark in risky if opening.start < line.start < closing.start]
+        character = document.text[document.offset(opening, 0)]
+        if longest := max((mark for mark in inside if character in mark), key=len, default=""):
+            yield from (Spot(line, 0, "", longest[2:], "") for line in (opening, closing))
 
 
 def replacement(spot: Spot, document: Document) -> tuple[int, str]:
@@ -55,21 +71,27 @@ def as_stored(text: str, spot: Spot, document: Document) -> str:
 
 
 def corrected_copy(
-    reading: Reading, proofreader: Proofreader, run: Run | None
+    reading: Reading, proofreader: Proofreader, pins: Pins | None, run: Run | None
 ) -> tuple[Document, list[Spot]]:
     """Return a lesson's corrected copy, and with `run` how its output still differs.
 
     The copy then shows what its own code prints, unless that code or its output is found wrong.
     """
     copy = corrected(reading.document, reading.spots)
-    if run is None:
+    would_crash = any(
+        spot.path == PHRASES_OF_A_KIND and not spot.expected for spot in reading.spots
+    )
+    if run is None or would_crash:
         return copy, []
-    differences = [spot for spot in run(copy) if not spot.agrees]
+    output = run(copy)
+    differences = [spot for spot in output if not spot.agrees]
     if not any(spot.expected for spot in differences):
         return copy, differences
-    as_printed = corrected(copy, [replace(spot, is_certain=True) for spot in differences])
-    before, after = (proofreader.read(each).findings for each in (copy, as_printed))
-    added = {spot.printed for spot in after} - {spot.printed for spot in before}
-    if added or len(after) > len(before) or any(spot.line.is_code for spot in before):
+    printed = [replace(spot, is_certain=True) for spot in differences]
+    as_printed = corrected(copy, [*printed, *proofreader.read(copy, pins, output).respelt])
+    before, after = (proofreader.read(each, pins).findings for each in (copy, as_printed))
+    is_worse = len(after) > len(before) or {x.printed for x in after} - {x.printed for x in before}
+    has_new_code = as_printed.code.split() != copy.code.split()  # output that looks like code
+    if is_worse or has_new_code or any(spot.line.is_code for spot in before):
         return copy, differences
     return as_printed, [spot for spot in run(as_printed) if not spot.agrees]
