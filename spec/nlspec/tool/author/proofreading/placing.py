@@ -13,7 +13,6 @@ from .sentences import Sentence, Slot
 from .spots import Spot, format_like, number_spot, one_of, places_after_point, rounds_to
 from .words import MEASURES, PREDICTORS, Surroundings
 
-ABSENT = -0.3  # what a topic counts that the paragraph never brings up
 UNKNOWN = "nothing tells which figure of the study it is, if any"
 
 
@@ -29,15 +28,13 @@ def could_be_meant(fact: Fact, words: Surroundings) -> bool:
     ):
         return False
     measures = words.clause & MEASURES
-    if "overlap" in fact.measures and "recall" in measures:  # lesson 2's overlap is a recall
-        measures.add("overlap")
     if fact.measures and measures and measures.isdisjoint(fact.measures):
         return False
     own = PREDICTORS.keys() & fact.subjects
     in_clause, in_sentence = PREDICTORS.keys() & words.clause, PREDICTORS.keys() & words.sentence
     if own and in_clause and own.isdisjoint(in_clause):
         return False
-    return not (own and in_sentence and own.isdisjoint(words.nearness))
+    return not (own and in_sentence and own.isdisjoint(words.paragraph))
 
 
 def is_named_outright(fact: Fact, words: Surroundings) -> bool:
@@ -52,12 +49,11 @@ def is_named(fact: Fact, words: Surroundings) -> bool:
 
 def best_named(facts: list[Fact], words: Surroundings) -> list[Fact]:
     """Keep the facts that are named most closely, or none if the paragraph names none."""
-    clause, sentence, paragraph = words.clause, words.sentence, set(words.nearness)
+    clause, sentence, paragraph = words.clause, words.sentence, words.paragraph
     for of_measures, of_subjects in (
         (clause, clause),
         (clause, sentence & PREDICTORS.keys()),
         (clause, paragraph),
-        (sentence, paragraph),
         (paragraph, paragraph),
     ):
         named = [
@@ -78,9 +74,7 @@ def has_the_value(slot: Slot, fact: Fact, value: float) -> bool:
         return float(number) == value and is_whole == (fact.category == "count")
     if (fact.path[0] == "margin" and round(value, 10) <= 0) or not rounds_to(value, number):
         return False
-    is_a_count = slot.line.text.startswith("/", slot.until[1])
-    is_told = is_named_outright(fact, slot.words) and not is_a_count
-    return places_after_point(number) >= fact.digits or is_told
+    return places_after_point(number) >= fact.digits or is_named_outright(fact, slot.words)
 
 
 def is_a_slip_for(slot: Slot, fact: Fact, value: float) -> bool:
@@ -110,11 +104,6 @@ def is_told_by_words(slot: Slot, fact: Fact, value: float) -> bool:
     return has_the_digits and is_plain and is_its_own and is_named_outright(fact, words)
 
 
-def weight(fact: Fact, words: Surroundings) -> float:
-    """Score how near a fact's topics are to a number."""
-    return sum(words.nearness.get(topic, ABSENT) for topic in fact.topics)
-
-
 Test = Callable[[Slot, Fact, float], bool]
 
 
@@ -137,15 +126,14 @@ class Placer:
         self.editions = sorted(different, key=fit, reverse=True)
 
     def fitting(self, slot: Slot, edition: Values, test: Test) -> list[Fact]:
-        """List the facts that the words allow and whose value passes a test, the nearest first."""
+        """List the facts that the words allow and whose value passes a test."""
         if slot not in self.allowed:
             self.allowed[slot] = [fact for fact in self.facts if could_be_meant(fact, slot.words)]
-        facts = [
+        return [
             fact
             for fact in self.allowed[slot]
             if fact.path in edition and test(slot, fact, edition[fact.path])
         ]
-        return sorted(facts, key=lambda fact: -weight(fact, slot.words))
 
     def spots(self, sentence: Sentence) -> list[Spot]:
         """Guess which figure each number and ranking of a sentence is."""
@@ -176,8 +164,7 @@ class Placer:
         """Compare a number with all facts that have its value, and that the words fit best."""
         named = best_named(facts, slot.words)
         of_its_subject = [fact for fact in facts if slot.words.sentence >= set(fact.subjects)]
-        is_by_chance = slot.printed.endswith("000") and not named  # as in 0.4000
-        is_certain = is_own_edition and not is_by_chance and "supposed" not in slot.words.sentence
+        is_certain = is_own_edition and "supposed" not in slot.words.sentence
         return replace(self.as_one(slot, named or of_its_subject or facts), is_certain=is_certain)
 
     def by_a_slip(self, slot: Slot) -> Spot | None:
@@ -190,9 +177,9 @@ class Placer:
         facts = [] if is_another else self.fitting(slot, own, is_a_slip_for)
         if not facts:
             return None
-        is_certain = bool(self.as_one(slot, facts).expected) and is_named(facts[0], slot.words)
-        likeliest = [fact for fact in facts if is_named(fact, slot.words)] or facts
-        return replace(self.as_one(slot, likeliest), is_certain=is_certain)
+        named = [fact for fact in facts if is_named(fact, slot.words)]
+        is_certain = bool(self.as_one(slot, facts).expected and named)
+        return replace(self.as_one(slot, named or facts), is_certain=is_certain)
 
     def as_one(self, slot: Slot, facts: list[Fact]) -> Spot:
         at = slot.line, slot.start, slot.printed

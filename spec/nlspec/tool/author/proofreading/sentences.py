@@ -23,7 +23,7 @@ NO_FIGURE = re.compile(
     r"|((?<![\d.,])\b\d-[^\W\d]|[^\W\d]-\d{1,2}|\b[^\W\d_]+\d\w*|\b\d+(st|nd|rd|th|D)\b"  # 2-gram
     r"|\b(lessons?|chapters?|parts?|steps?|tables?|figures?|exercises?|pages?) +\d{1,2}"
     r"( (and|to) \d{1,2})?|\b(chapters?|sections?|python) +\d{1,2}(\.\d{1,2})*"
-    r"|\bnote +\d+|\bn ?= ?\d|\+ \d+ filler)(?![.,]?\d)",
+    r"|\bnote +\d+|\bn ?= ?\d)(?![.,]?\d)",
     re.IGNORECASE,
 )
 NAME_OF = {each.title: name for name, each in PREDICTORS.items()} | {n: n for n in PREDICTORS}

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,7 +17,7 @@ CUES = {
     "first": r"first[- ]phrase",
     "selector": r"\bselector",
     "generator": r"\bgenerator",
-    "filler": r"\bfiller|unrelated words|\bappend|\bpadd",
+    "filler": r"\bfiller|\bappend|\bpadd",
     "baseline": r"\bbaseline",
     "best": r"\bbest\b",
     "supposed": r"\b(suppos|imagin|hypothetic|would\b|if\b(?=.{1,40}\b(had|were|got)\b))",
@@ -53,8 +54,6 @@ MEASURES |= {"token", "entity", "document", "overlap"}
 
 SENTENCE_END = re.compile(r"[.?!][”\")]*(\s+|$)")
 CLAUSE_END = re.compile(r"[,;:]\s|\s[—–|]\s|\s(and|but|while|whereas|against|than)\s|[.?!](\s|$)")
-OTHER_SENTENCE = 100  # characters that each full stop adds to a distance
-NEAR = 60  # characters at which a cue counts half
 
 
 @dataclass(frozen=True)
@@ -96,32 +95,25 @@ def cues_in(text: str, labels: tuple[str, ...] = ()) -> list[Cue]:
 
 
 class Topics:
-    """The cues of a paragraph, and the ends of its sentences and clauses."""
+    """The topics of a paragraph, of each of its sentences, and of each clause."""
 
     def __init__(self, text: str, labels: tuple[str, ...]) -> None:
-        self.starts: dict[str, list[int]] = {}  # of the cues of each topic
-        for cue in cues_in(text, labels):
-            self.starts.setdefault(cue.topic, []).append(cue.start)
         self.sentence_ends = [found.end() for found in SENTENCE_END.finditer(text)]
         self.clause_ends = [found.end() for found in CLAUSE_END.finditer(text)]
+        self.paragraph: set[str] = set()
+        self.by_sentence: dict[int, set[str]] = defaultdict(set)
+        self.by_clause: dict[int, set[str]] = defaultdict(set)
+        for cue in cues_in(text, labels):
+            self.paragraph.add(cue.topic)
+            self.by_sentence[bisect(self.sentence_ends, cue.start)].add(cue.topic)
+            self.by_clause[bisect(self.clause_ends, cue.start)].add(cue.topic)
 
     def around(self, position: int) -> "Surroundings":
-        """Return the topics around a position, and how near each is."""
+        """Return the topics around a position."""
         clause, sentence = bisect(self.clause_ends, position), bisect(self.sentence_ends, position)
-        words = Surroundings(set(), set(), {}, clause)
-        for topic, starts in self.starts.items():
-            after = bisect(starts, position)
-            for start in starts[max(after - 1, 0) : after + 1]:  # the nearest on either side
-                stops = abs(bisect(self.sentence_ends, start) - sentence)
-                distance = abs(start - position) + OTHER_SENTENCE * stops
-                if stops and start > position:  # what a later sentence says counts for little
-                    distance *= 4
-                words.nearness[topic] = max(words.nearness.get(topic, 0), NEAR / (NEAR + distance))
-                if not stops:
-                    words.sentence.add(topic)
-                if bisect(self.clause_ends, start) == clause:
-                    words.clause.add(topic)
-        return words
+        return Surroundings(
+            self.by_clause[clause], self.by_sentence[sentence], self.paragraph, clause
+        )
 
 
 @dataclass(frozen=True)
@@ -130,5 +122,5 @@ class Surroundings:
 
     clause: set[str]
     sentence: set[str]
-    nearness: dict[str, float]  # from 1 down to 0, for each topic of the paragraph
+    paragraph: set[str]
     clause_number: int
