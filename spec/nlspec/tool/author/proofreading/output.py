@@ -21,7 +21,8 @@ from .spots import Spot
 
 PRINTS = "what the code prints"
 MOST_DIFFERENCES = 40  # in the output of one block
-ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+")
+# What differs from run to run inside a line: an address, and the file of a syntax error.
+VARYING = re.compile(r"(?<= at 0x)[0-9a-fA-F]+|(?<=\()[^()]+(?=, line \d+\)$)")
 LEAD_IN = re.compile(r"\W*(\w+ ){0,2}(output|prints)\W*:\W*", re.IGNORECASE)
 NOT_PRINTED = "the code does not print this line"
 TO_IGNORE = "Clear the cell's output, or tag the cell nbval-ignore-output"
@@ -61,8 +62,8 @@ def at_code(line: Line, why: str) -> Spot:
 
 
 def comparable(text: str) -> str:
-    """Return a line as it is compared: without its indent or addresses, and in NFC."""
-    return ADDRESS.sub("0x...", unicodedata.normalize("NFC", text).strip())
+    """Return a line as it is compared: without its indent or what varies, and in NFC."""
+    return VARYING.sub("...", unicodedata.normalize("NFC", text).strip())
 
 
 def shape(text: str) -> str:

@@ -30,31 +30,49 @@ class Kernel:
         self.outputs: list[dict[str, Any]] = []
         self.number = 0  # of the cell that is running
         self.was_refused = False  # whether it has asked for what is switched off
+        self.clears_next = False
         self.shell = shell_for(self)
         self.shell.user_ns["__file__"] = target
         self.capture = Capture()
 
     def cell(self, number: int, source: str, may_raise: bool) -> dict[str, Any]:
         """Run one cell. An exception that it `may_raise` is one of its outputs."""
-        self.number, self.outputs, self.was_refused = number, [], False
+        self.number, self.outputs, self.was_refused, self.clears_next = number, [], False, False
         result = self.shell.run_cell(source, store_history=True)
-        self.outputs.append(self.capture.stdout())
+        self.add_printed()
         if not result.success:
             error = result.error_before_exec or result.error_in_exec
             if not may_raise:
                 raise error
-            self.outputs.append({"ename": type(error).__name__, "evalue": str(error)})
+            self.add({"ename": type(error).__name__, "evalue": str(error)})
         self.capture.stderr()
         return {"outputs": self.outputs, "was_refused": self.was_refused}
 
+    def add(self, output: dict[str, Any]) -> None:
+        if self.clears_next:
+            self.outputs, self.clears_next = [], False
+        self.outputs.append(output)
+
+    def add_printed(self) -> None:
+        printed = self.capture.stdout()
+        if printed["text"]:
+            self.add(printed)
+
     def show(self, data: dict[str, Any], *arguments: Any, **keywords: Any) -> None:
-        """Add a value to the outputs, after what was printed before it. Only its texts are kept."""
+        """Add a value to the outputs, or update one that has its id. Only its texts are kept."""
         texts = {kind: data[kind] if kind.startswith("text/") else "" for kind in data}
-        self.outputs += [self.capture.stdout(), {"data": texts}]
+        display_id = (keywords.get("transient") or {}).get("display_id")
+        self.add_printed()
+        for output in self.outputs:
+            if display_id and output.get("id") == display_id:
+                output["data"] = texts
+        if not keywords.get("update"):
+            self.add({"data": texts, "id": display_id})
 
     def clear(self, wait: bool = False) -> None:
-        self.capture.stdout()
-        self.outputs.clear()
+        """Clear the cell's outputs, or with `wait` do so when the next one comes."""
+        self.add_printed()
+        self.outputs, self.clears_next = self.outputs if wait else [], wait
 
     def refuse(self, *arguments: Any, **keywords: Any) -> None:
         self.was_refused = True
