@@ -22,6 +22,16 @@ CELLS = {
     "a magic in a block": ["if True:\n    %matplotlib inline\nk = 2"],
     "a magic that assigns": ["%time k = 1", "j = %time k + 1\nk = j"],
     "a script that is run": ["%run helper.py"],
+    "a script without its suffix": ["%run helper"],
+    "a script that takes the names": ["j = 2", "%run -i 'takes j.py' --flag"],
+    "a module that is run": ["%run -m helper"],
+    "a notebook that is run": ["%run base.ipynb"],
+    "a timed shell command": ["%time !ls\nk = 2"],
+    "a timing that keeps no names": ["k = 2", "%%timeit\nk = 3"],
+    "a capture": ["%%capture --no-display kept\nprint(2)", "k = int(kept.stdout)"],
+    "a line separator in a string": ["k = len('a\u2028')", "%env A=1\nk = len('\u2028b') * k // 2"],
+    "a cell that may raise": ["k = 2\n1 / 0\nk = 3  # raises-exception", "( # raises-exception"],
+    "a cell that is skipped": ["k = 2", "k = 3  # skip-execution"],
     "a cell magic": ["\n%%time\nk = 2", "%%bash\nk=3"],
     "a magic's look in a string": ["%env A=1\nk = len('''\n!a\n'''.strip())"],
     "a late future": ["k = 2", "from __future__ import annotations", "def f(x: Absent): pass"],
@@ -34,15 +44,31 @@ CELLS = {
 
 
 def notebook(path, *sources):
-    cells = [{"cell_type": "code", "source": source} for source in sources]
+    """Save a notebook whose texts are cut as nbformat cuts them. A closing comment is a tag."""
+    cells = [
+        {
+            "cell_type": "code",
+            "source": source.splitlines(keepends=True),
+            "metadata": {"tags": source.split("# ")[1:]},
+        }
+        for source in sources
+    ]
     return save(path, json.dumps({"cells": cells, "nbformat": 4}))
 
 
 @pytest.mark.parametrize("name", CELLS)
 def test_it_runs_as_in_ipython(tmp_path, name):
     save(tmp_path / "helper.py", "k = 2")
+    save(tmp_path / "takes j.py", "k = j")
+    notebook(tmp_path / "base.ipynb", "!ls\n%run helper.py")
     done = check(tmp_path, notebook(tmp_path / "a.ipynb", *CELLS[name], BALANCED), ONE)
     assert done.returncode == 0, done.text
+
+
+@pytest.mark.parametrize("name", ["absent", "absent.ipynb", "a.ipynb"])
+def test_a_run_that_cannot_be_done_is_no_pass(tmp_path, name):
+    done = check(tmp_path, notebook(tmp_path / "a.ipynb", f"k = 2\n%run {name}", BALANCED), ONE)
+    assert (done.returncode, name in done.stderr) == (2, True), done.text
 
 
 def test_the_targets_interpreter_needs_no_ipython(tmp_path):
@@ -74,6 +100,8 @@ def test_a_finding_and_an_error_name_the_cell_and_the_line(tmp_path):
         "!!! note\n\n    ```python\n    k = 2\n    ```",
         "<details>\n```{code-cell} ipython3\nk = 2\n```\n</details>",
         "```python\nk = 2",
+        "```pycon\n>>> k = 2\n```",
+        "Words.\n\n    k = 2\n\n```text\nprose\n```",
     ],
 )
 def test_code_is_found_in_any_fence_at_its_place_in_the_file(tmp_path, text):

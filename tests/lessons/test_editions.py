@@ -1,18 +1,23 @@
 """`nlspec proofread --write` makes only the changes that are certain."""
 
+import json
+import re
+
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.tool.author.proofreading.conclusions import claims_made
 from nlspec.tool.author.proofreading.reading import read_lesson
+from nlspec.tool.core.fictions import published
 
-from ..helpers import edit, nlspec, save
+from ..helpers import edit, edited, fiction_with, nlspec, save
 from .helpers import (
     PRIMER,
     TEXT,
     as_notebook,
     findings_of,
     five_kinds,
+    line_of,
     proofread,
     proofreader,
     real_lessons,
@@ -67,6 +72,90 @@ def test_words_in_the_next_sentence_of_the_paragraph_are_listed_too(tmp_path):
     text = "The token baseline is 0.3970. That is two fifths. It was once a half."
     found = findings_of(save(tmp_path / "a.txt", text), "--set=chances.noise=0.9")
     assert [printed for _, printed, expected in found if not expected] == ["two fifths"]
+
+
+@pytest.mark.parametrize(
+    ("text", "change", "listed"),
+    [
+        ("The summary has 3.99 tokens, or three fifths of a note.", "seed=1", []),
+        (
+            "The summary has 3.99 tokens, or three fifths of a note.",
+            "chances.second_phrase=1",
+            ["three fifths"],
+        ),
+        ("C is in third place, with 0.7619 on tokens.", "held_out_size=499", []),
+        ("C is in third place, with 0.7619 on tokens.", "chances.second_phrase=0", ["third place"]),
+    ],
+)
+def test_words_are_not_listed_if_they_are_known_to_be_true_still(tmp_path, text, change, listed):
+    status, report = proofread(save(tmp_path / "a.txt", text), f"--set={change}")
+    assert (status, [each["printed"] for each in report["findings"] if each["doubt"]]) == (
+        1,
+        listed,
+    )
+
+
+def test_a_label_that_is_no_longer_the_commonest_is_listed(tmp_path):
+    text = "The token baseline is 0.3970.\n\nThe most frequent label is none.\n\nNone is rare."
+    changes = "--set=chances.noise=0.1", "--set=chances.line_marker=0.1"
+    _, report = proofread(save(tmp_path / "a.txt", text), *changes)
+    [listed] = [each for each in report["findings"] if not each["expected"]]
+    assert (listed["line"], listed["about"]) == (3, "the commonest label is now 'ordinary'")
+    assert "commonest label is now 'ordinary', and was 'none'" in nlspec("diff", *changes).stdout
+    assert len(findings_of(tmp_path / "a.txt", "--set=chances.noise=0.7")) == 1
+
+
+def test_a_sample_note_that_lost_its_point_is_listed_with_one_that_has_it(tmp_path):
+    path = save(tmp_path / "a.txt", edited(TEXT, ("in (3,)", "in (25,)")))
+    proofread(path, "--write", tmp_path / "old")
+    path, flags = tmp_path / "old/a.txt", ("--seed=9000", "--write", tmp_path / "new")
+    [about] = [x["about"] for x in proofread(path, *flags)[1]["findings"] if not x["expected"]]
+    assert "sample note 25 no longer shows a borrowed record" in about
+    assert about.partition(". ")[0] in nlspec("diff", "--set=seed=9000").stdout
+    number = re.search(r"note (\d+) would do", about)[1]
+    edit(path, ("in (25,)", f"in ({number},)"))
+    assert all(expected for _, _, expected in findings_of(path, *flags))
+    note = json.loads(nlspec("trace", number, "--seed=9000", "--format=json").stdout)["note"]
+    assert len({published().kind_of.get(phrase) for phrase in note["phrases"]} - {None}) == 2
+
+
+def test_unequal_lists_of_phrases_get_one_finding_whose_cure_works(tmp_path):
+    fiction = fiction_with(tmp_path / "f.toml", ('"kapak temiz", ', ""))
+    path = save(tmp_path / "a.txt", TEXT)
+    flags = "--fiction", fiction, "--run", "--write", tmp_path / "new"
+
+    def left_to_mend():
+        return [x for x in proofread(path, *flags)[1]["findings"] if not x["certain"]]
+
+    [finding] = left_to_mend()
+    assert "unequal numbers of phrases (11, 12, 12, 12)" in finding["about"]
+    assert finding["line"] == line_of(TEXT, "* 12")
+    lines = TEXT.splitlines()
+    for number, code in re.findall(r"on line (\d+), pick with `(.*?)`", finding["about"]):
+        lines[int(number) - 1] = re.sub(r"PHRASES.*12\)\]", code, lines[int(number) - 1])
+    save(path, "\n".join(lines))
+    assert left_to_mend() == []
+    assert findings_of(tmp_path / "new/a.txt", "--fiction", fiction, "--run") == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "broken"),
+    [([], 0, True), (["--retracted="], 1, True), (["--retracted=b-leads-tokens"], 0, False)],
+)
+def test_a_list_of_retracted_claims_must_have_all_that_broke(tmp_path, flags, status, broken):
+    path = save(tmp_path / "a.txt", "The copy has 1.0000 on recall. B leads at the token level.")
+    done = nlspec("proofread", path, "--set=thresholds.phrase=0.4", *flags)
+    assert (done.returncode, "give --retracted b-leads-tokens" in done.stdout) == (status, broken)
+
+
+def test_a_pinned_figure_tells_whose_claim_a_sentence_makes(tmp_path):
+    path, pins = tmp_path / "a.txt", tmp_path / "pins.toml"
+    proofread(
+        save(path, "It leads with 0.8378.\n\nAnother leads with 0.6779."), "--write-pins", pins
+    )
+    _, report = proofread(path, "--pins", pins, "--set=thresholds.phrase=0.4")
+    lines = {x["claim"]: [place["line"] for place in x["lines"]] for x in report["broken_claims"]}
+    assert lines["b-leads-tokens"] == [1]
 
 
 def test_a_broken_claim_has_its_lines(tmp_path):

@@ -68,6 +68,38 @@ def test_a_reworded_sentence_is_listed_until_it_is_pinned_again(pins):
     assert pins.read_text().startswith(before) and "the copy has # on" in pins.read_text()
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("B > A > C > D", "B < A < C < D"),
+        ("B > A > C > D", "B ≥ A ≥ C ≥ D"),
+        ("0.6362", "n/a"),
+        ("0.6362", "Table 3"),
+        (" 0.6362", ""),
+    ],
+)
+def test_a_pinned_figure_that_cannot_be_read_is_a_finding(pins, change):
+    path = save(pins.with_name("b.txt"), edited(LESSON, change))
+    for flag in ("--pins", "--write-pins"):
+        [finding] = proofread(path, flag, pins)[1]["findings"]
+        assert finding["line"] == 1 and "it is pinned to pr" in finding["about"]
+
+
+def test_a_pin_whose_sentence_is_gone_is_no_finding(pins):
+    text = f"Of the two, one has a good deal more to offer on precision. {SECOND}"
+    assert findings_of(save(pins.with_name("b.txt"), text), "--pins", pins) == []
+
+
+def test_a_file_that_has_every_sentence_is_not_written_again(pins):
+    saved = pins.read_text().replace("\n", "\r\n").encode("utf-8-sig")
+    pins.write_bytes(saved)
+    done = nlspec("proofread", pins.with_name("a.txt"), "--write-pins", pins)
+    assert ("has every sentence" in done.stderr, pins.read_bytes()) == (True, saved)
+    edit(pins, ('"printed_rankings / token"', '"?"'))
+    done = nlspec("proofread", pins.with_name("a.txt"), "--write-pins", pins)
+    assert "filled 1 open pin" in done.stderr
+
+
 def test_a_wrong_number_is_not_pinned_until_it_is_right(tmp_path):
     pins, path = tmp_path / "pins.toml", tmp_path / "a.txt"
     for printed, name in (("0.6326", '"?"'), ("0.6362", '"procedures / copy / precision"')):
@@ -94,7 +126,8 @@ def test_equal_sentences_are_told_apart_by_their_neighbours(tmp_path):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (("format = 1", "format = 2"), "format 2"),
+        (("format = 1", "format = 2"), "format 2, and this nlspec reads 1. Upgrade"),
+        (("format = 1", 'format = "1"'), "Write `format = 1`, with no quotes"),
         (("[pins]", "[tool]"), "is no file of pins"),
         (("[pins]", "[pins"), "cannot read the pins"),
         (("copy / precision", "copy / precison"), "Did you mean procedures / copy / precision?"),

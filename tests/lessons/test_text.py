@@ -87,6 +87,16 @@ def test_a_misprint_is_found_with_what_is_right(tmp_path, right, wrong, expected
         ("system   token  time (s)\nB       0.8378       3.1", []),
         ("| system | tokn | entity |\n|---|---|---|\n| B | 0.5 | 0.6036 |", [None]),
         ("| system | token |\n|---|---|\n| B | 0.8378 |\n| mine | 0.5000 |", [None]),
+        ("| system | token | entity |\n|-|-|-|\n| B | 0.8378 | n/a |", ["0.6036"]),
+        ("| system | token | entity |\n|-|-|-|\n| B | | 0.6036 |", ["0.8378"]),
+        ("| system | token | entity |\n|-|-|-|\n| B | 0.6036 |", ["0.8378"]),
+        ("| system | token | entity |\n|-|-|-|\n| B | - | ? |", ["0.8378", "0.6036"]),
+        ("system   token  entity\nB          n/a  0.6036", ["0.8378"]),
+        ("system   token  entity\nB               0.6036", ["0.8378"]),
+        ("system   token  entity\nB       0.8378     nan\nA       0.8136  0.6779", ["0.6036"]),
+        ("| system | token |\n|-|-|\n| B | 0.8378 (best) |\n| A | about 0.8378 |", ["0.8136"]),
+        ("| metric | best | baseline |\n|-|-|-|\n| token | B | 0.3970 |", []),
+        ("token ranking: B < A < C < D", [None]),
         ("Version1.5 and O.6362 and 1,2 are no names.", [None, None, None]),
     ],
 )
@@ -213,15 +223,21 @@ def test_a_copy_keeps_the_files_form(tmp_path, name, encoding, line_end):
         (["bad.ipynb"], "not a notebook"),
         (["bad.txt"], "bad.txt, line 2"),
         (["a.txt", "list.txt"], "there is no figure in list.txt"),
+        (["huge.txt"], "more than 1 MiB of text"),
+        (["huge.ipynb"], "more than 1 MiB of text"),
         (["page.html"], "is HTML, which cannot be proofread"),
         (["page.txt"], "is reStructuredText"),
         (["a.txt", "--run", "--timeout=0"], "--timeout"),
     ],
 )
-def test_trouble(tmp_path, arguments, said):
+def test_trouble(tmp_path, monkeypatch, arguments, said):
     wrong = edited(TEXT, ("0.5859", "0.5858"))
     files = {"a.txt": wrong, "other/a.txt": wrong, "empty.txt": "", "bad.ipynb": "{}"}
     files |= {"list.txt": "1. eggs\n2. milk", "page.html": "0.6362", "page.txt": ".. code:: python"}
+    if arguments[0].startswith("huge"):
+        huge = "0.6362\n" * 2**18
+        files |= {"huge.txt": huge, "huge.ipynb": notebook("x", **{"text/plain": huge})}
+        monkeypatch.delattr("nlspec.tool.core.documents.lines_of")  # it is refused unparsed
     for name, text in (files | {"bad.txt": "Words.\ndef f(:\n    pass"}).items():
         save(tmp_path / name, text)
     done = nlspec("proofread", *arguments, cwd=tmp_path)

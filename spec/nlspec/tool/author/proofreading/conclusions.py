@@ -38,8 +38,8 @@ def topics_of(spot: Spot) -> list[str]:
     """Name what a figure is about. A ranking says who leads on its metric."""
     if spot.path[:1] == ("printed_rankings",):
         return [winner_of(spot.printed), "lead", spot.path[1]]
-    fact = fact_at(spot.path)
-    return list(fact.topics) if fact else []
+    facts = [fact_at(path) for path in (spot.path, *spot.alike)]
+    return [topic for fact in facts if fact for topic in fact.topics]
 
 
 def has(words: str, keyword: str) -> bool:

@@ -19,7 +19,7 @@ DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 # Numbers that name something, and are no figure of the study. None has a point or comma beside it.
 NO_FIGURE = re.compile(
     r"^[\s#>]*\d{1,2}[.)]\s|^\s*#+ \d{1,2}(\.\d)*\.?\s"  # of an item or a heading
-    r"|\b[a-z]+://\S+|\]\([^()\s]*\)|\[\^?\d{1,3}\]"  # links and footnotes
+    r"|\b[a-z]+://\S+|\]\([^()\s]*\)|\[\^?\d{1,3}\]|\b0x[\da-f]+"  # links, footnotes, addresses
     r"|((?<![\d.,])\b\d-[^\W\d]|[^\W\d]-\d{1,2}|\b[^\W\d_]+\d\w*|\b\d+(st|nd|rd|th|D)\b"  # 2-gram
     r"|\b(lessons?|chapters?|parts?|steps?|tables?|figures?|exercises?|pages?) +\d{1,2}"
     r"( (and|to) \d{1,2})?|\b(chapters?|sections?|python) +\d{1,2}(\.\d{1,2})*"

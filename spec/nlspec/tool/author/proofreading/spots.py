@@ -120,4 +120,5 @@ def one_of(spots: list[Spot]) -> Spot:
     choices = [
         f"{spot.expected} ({spot.about})" if spot.expected else spot.about for spot in different
     ]
-    return replace(spots[0].listed(f"it is ambiguous: {' or '.join(choices[:3])}"), path=())
+    listed = spots[0].listed(f"it is ambiguous: {' or '.join(choices[:3])}")
+    return replace(listed, path=(), alike=tuple(spot.path for spot in spots))

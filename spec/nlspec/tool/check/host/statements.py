@@ -96,6 +96,8 @@ class Shell:
         elif path in NOTEBOOKS:
             for statement in NOTEBOOKS[path]:
                 execute(statement, self.names)
+        elif path.endswith(".ipynb"):
+            raise RecursionError(f"{path} runs itself")
         else:
             self.names.update(runpy.run_path(path, self.names, run_name))
 
