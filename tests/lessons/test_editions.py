@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +20,7 @@ from .helpers import (
     findings_of,
     five_kinds,
     line_of,
+    printed_by,
     proofread,
     proofreader,
     real_lessons,
@@ -119,6 +122,14 @@ def test_a_sample_note_that_lost_its_point_is_listed_with_one_that_has_it(tmp_pa
     assert len({published().kind_of.get(phrase) for phrase in note["phrases"]} - {None}) == 2
 
 
+def pick_as_told(path, finding):
+    """Follow the cure for unequal lists of phrases."""
+    lines = path.read_text("utf-8").splitlines()
+    for number, code in re.findall(r"on line (\d+), pick with `(.*?)`", finding["about"]):
+        lines[int(number) - 1] = re.sub(r"PHRASES.*12\)\]", code, lines[int(number) - 1])
+    path.write_text("\n".join(lines), "utf-8")
+
+
 def test_unequal_lists_of_phrases_get_one_finding_whose_cure_works(tmp_path):
     fiction = fiction_with(tmp_path / "f.toml", ('"kapak temiz", ', ""))
     path = save(tmp_path / "a.txt", TEXT)
@@ -130,12 +141,22 @@ def test_unequal_lists_of_phrases_get_one_finding_whose_cure_works(tmp_path):
     [finding] = left_to_mend()
     assert "unequal numbers of phrases (11, 12, 12, 12)" in finding["about"]
     assert finding["line"] == line_of(TEXT, "* 12")
-    lines = TEXT.splitlines()
-    for number, code in re.findall(r"on line (\d+), pick with `(.*?)`", finding["about"]):
-        lines[int(number) - 1] = re.sub(r"PHRASES.*12\)\]", code, lines[int(number) - 1])
-    save(path, "\n".join(lines))
+    pick_as_told(path, finding)
     assert left_to_mend() == []
     assert findings_of(tmp_path / "new/a.txt", "--fiction", fiction, "--run") == []
+
+
+@pytest.mark.slow
+def test_a_real_lesson_has_one_spelling_of_a_tie_in_its_new_edition(tmp_path):
+    path, pins = Path(shutil.copy(real_lessons()[0], tmp_path)), tmp_path / "pins.toml"
+    proofread(path, "--write-pins", pins)
+    flags = "--pins", pins, "--fiction", PRIMER.with_name("bikes.toml")
+    [finding] = [x for x in proofread(path, *flags)[1]["findings"] if "unequal" in x["about"]]
+    pick_as_told(path, finding)
+    proofread(path, *flags, "--run", "--write", tmp_path / "new")
+    copy = tmp_path / "new" / path.name
+    [printed] = set(re.findall(r"0\.722[78]", "\n".join(printed_by(copy))))
+    assert re.findall(r"0\.722[78]", copy.read_text("utf-8")) == [printed, printed]
 
 
 @pytest.mark.parametrize(
