@@ -10,7 +10,8 @@ pins                which figure it does mean, as the author has recorded it
 ties                one spelling for a figure that could round either way
 conclusions         which sentences make which claim
 rewording           the sentences that only the author can bring up to date
-running, output     running the code, and comparing what it prints
+running, kernel     running the code, which for a notebook IPython does
+output              comparing what it prints
 reading, tally      all that together for one lesson, with every number accounted for
 report, writing     the report, and a corrected copy
 """

@@ -1,4 +1,7 @@
-"""Running a notebook's cells in IPython itself, with shell commands and installs switched off."""
+"""Running a notebook's cells in IPython itself, with shell commands and installs switched off.
+
+The host loads this file by its path, in the lesson's interpreter, so it imports nothing of ours.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +19,6 @@ from IPython.core.magics.packaging import PackagingMagics
 from IPython.core.magics.script import ScriptMagics
 from IPython.utils.text import SList
 
-from .capture import Capture
-
 
 def nothing(*arguments: Any, **keywords: Any) -> None:
     pass
@@ -26,14 +27,14 @@ def nothing(*arguments: Any, **keywords: Any) -> None:
 class Kernel:
     """Runs cells, and collects their outputs as Jupyter's kernel would send them."""
 
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, start_capture: Any) -> None:
         self.outputs: list[dict[str, Any]] = []
         self.number = 0  # of the cell that is running
         self.was_refused = False  # whether it has asked for what is switched off
         self.clears_next = False
         self.shell = shell_for(self)
         self.shell.user_ns["__file__"] = target
-        self.capture = Capture()
+        self.capture = start_capture()  # see host/capture.py
 
     def cell(self, number: int, source: str, may_raise: bool) -> dict[str, Any]:
         """Run one cell. An exception that it `may_raise` is one of its outputs."""

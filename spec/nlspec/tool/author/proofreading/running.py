@@ -6,6 +6,7 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -97,7 +98,7 @@ def run_blocks(document: Document, timeout: float, python: str | None) -> list[B
 def process_for(document: Document, timeout: float, python: str | None) -> Iterator[Program]:
     """Offer the process in which a lesson runs. It is started when it is first asked."""
     handed = handed_form(document) | {
-        "runner": "IPython" if document.is_notebook else "Python",
+        "kernel": str(Path(__file__).with_name("kernel.py")) if document.is_notebook else None,
         "packages": sysconfig.get_path("purelib"),
         "has_examples": any(x.chunk and x.chunk.sort == "example" for x in document.lines),
     }

@@ -134,42 +134,51 @@ def read_tables(lines: list[Line], right: Values) -> Tables:
     return tables
 
 
-def read_row(header: Line, line: Line, cells: list[Cell], right: Values, tables: Tables) -> bool:
-    """Add one row's cells to the tables, and tell whether it has any of ours.
+def with_headings(cells: list[Cell], headings: list[str], has_bars: bool) -> list[tuple[Cell, str]]:
+    """Pair the cells after a row's first with their headings. A cell that is lacking is blank.
 
-    Cells and headings pair up from the right, since a label may take several columns, or none.
+    They pair up from the right, since a label may take several columns, and have no heading.
     """
+    if has_bars and len(headings) >= len(cells):
+        headings = headings[1:]
+    padded = [Cell(cells[1].start, "")] * len(headings) + cells[1:]
+    return list(zip(padded[-len(headings) :], headings, strict=True))
+
+
+def read_row(header: Line, line: Line, cells: list[Cell], right: Values, tables: Tables) -> bool:
+    """Add one row's cells to the tables, and tell whether it has any of ours."""
     headings = headings_of(header.text)
     first = next((n for n, cell in enumerate(cells) if n and CELL.fullmatch(cell.text)), len(cells))
-    if len(headings) < max(len(cells) - first, 2 if first == len(cells) else 1):
+    scores = cells[first:]
+    if len(headings) < (len(scores) or 2):
         return False
-    lacking = [Cell(cells[1].start, "")] * len(headings)
-    under = list(zip([*lacking, *cells[1:]][-len(headings) :], headings, strict=True))
-    if "|" in line.text and len(headings) >= len(cells):
-        del under[0]  # the heading of the labels
+    under = with_headings(cells, headings, "|" in line.text)
     labels = [cell.text for cell in cells[:first] if not cell.text.isdecimal()]  # but for an index
     sure = [found for text in (" ".join(labels), *labels[:1]) if (found := meaning(text))]
+    guessed = likely_meanings(" ".join(labels)) if scores else []
     columns = [found for _, heading in under if (found := meaning(heading))]
-    guessed = likely_meanings(" ".join(labels)) if first < len(cells) else []
     rows = [x for x in sure or guessed if any(path_of(x, y) for y in columns)]
     if not rows:
         return False
-    placed = [(cell, head, path_of(rows[0], meaning(head) or "")) for cell, head in under]
-    numbers = {cell: number_in(cell) for cell, _, path in placed if path}
-    with_a_number = {path for cell, _, path in placed if numbers.get(cell)}
-    for cell, heading, path in placed:
-        if path is None:
-            if cell in cells[first:] and not is_nearly_ours(heading):
-                tables.foreign.append((line, cell.start, cell.start + len(cell.text)))
-        elif number := numbers[cell]:
+    read: list[Spot] = []
+    unread: dict[CellPath, Cell] = {}
+    for cell, heading in under:
+        path = path_of(rows[0], meaning(heading) or "")
+        if path and (number := number_in(cell)):
             spot = cell_spot(line, number, path, "%" in heading, right)
-            is_certain = bool(sure) and number == cell
-            tables.spots.append(replace(spot, in_column=True, is_certain=is_certain))
-        elif path in right and path not in with_a_number and not is_a_name(cell, path):
+            read.append(replace(spot, in_column=True, is_certain=bool(sure) and number == cell))
+        elif path and path in right and not is_a_name(cell, path):
+            unread[path] = cell
+        elif not path and cell in scores and not is_nearly_ours(heading):
+            tables.foreign.append((line, cell.start, cell.start + len(cell.text)))
+    tables.spots += read
+    for path, cell in unread.items():
+        if all(spot.path != path for spot in read):  # or else it describes a figure beside it
             spot = number_spot(line, cell.start, cell.text, path, right)
             tables.spots.append(replace(spot, is_certain=False))
-    starts = [cell.start for cell in [*cells[first:], *numbers.values()] if cell]
-    tables.names += [(header, 0, len(header.text)), (line, 0, min(starts, default=len(line.text)))]
+    starts = [cell.start for cell in scores] + [spot.start for spot in read]
+    end_of_label = min(starts, default=len(line.text))
+    tables.names += [(header, 0, len(header.text)), (line, 0, end_of_label)]
     return True
 
 

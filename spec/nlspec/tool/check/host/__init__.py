@@ -1,6 +1,5 @@
 """What runs beside a Python target, under the target's own interpreter.
 
 That may be old, and may lack nlspec. So this folder imports only the standard library and itself,
-and keeps to Python 3.8. Only kernel.py, for a notebook's output, needs IPython. A target is started
-many times, so what is seldom needed is imported late.
+and keeps to Python 3.8. A target is started many times, so what is seldom needed is imported late.
 """

@@ -15,7 +15,8 @@ LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line o
 
 # What the harness makes of a notebook or a lesson: its `code`, the `locations` of the code's
 # lines, their `contexts`, and the `notebooks` that it runs, in this same form. A lesson that is
-# checked has the `fingerprint` of its fiction, and one whose output is wanted has a `runner`.
+# checked has the `fingerprint` of its fiction, and one whose output is wanted has a `kernel`,
+# which for a notebook is the file that runs it.
 Handed = Dict[str, Any]
 
 

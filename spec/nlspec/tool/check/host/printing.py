@@ -19,11 +19,11 @@ def runner_for(target: str, handed: Handed) -> Any:
     """Start a lesson in its own folder: a notebook in IPython, and any other as a script."""
     os.environ["MPLBACKEND"] = "agg"  # or a picture would wait to be closed
     runner: Any
-    if handed["runner"] == "IPython":
-        sys.path.append(handed["packages"])  # ours come last, for an interpreter that lacks it
-        from .kernel import Kernel
+    if handed["kernel"]:
+        from runpy import run_path
 
-        runner = Kernel(target)
+        sys.path.append(handed["packages"])  # ours come last, for an interpreter with no IPython
+        runner = run_path(handed["kernel"])["Kernel"](target, Capture)
     else:
         runner = Script(target, handed)
     folder = Path(target).parent

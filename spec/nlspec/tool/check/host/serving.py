@@ -98,7 +98,7 @@ def error_member(code: int, message: str) -> str:
 
 def loaded(target: str, handed: Handed | None) -> Any:
     """Return the object that has the target's operations."""
-    if handed and "runner" in handed:
+    if handed and "kernel" in handed:
         from .printing import runner_for
 
         return runner_for(target, handed)
