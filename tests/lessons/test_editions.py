@@ -236,6 +236,24 @@ def test_a_phrase_may_have_quotes(tmp_path, phrase):
     assert names["NOISE"][1] == phrase
 
 
+@pytest.mark.parametrize("flags", [[], ["--set=thresholds.phrase=0.4"]])
+def test_output_that_the_copy_renews_is_not_left_for_the_author(tmp_path, flags):
+    text = edited(TEXT, ("in (3,)", "in (4,)")) + "\nprint('ready')\n\nOutput:\n\nsteady\n"
+    path = save(tmp_path / "a.txt", text)
+    status, report = proofread(path, "--run", "--write", tmp_path / "new", *flags)
+    assert "steady" not in (tmp_path / "new/a.txt").read_text("utf-8")
+    printed = [x for x in report["findings"] if x["about"] == "what the code prints"]
+    assert (status, [(x["printed"], x["certain"]) for x in printed]) == (1, [("steady", True)])
+
+
+def test_what_is_left_for_the_author_comes_last_under_a_heading(tmp_path):
+    path = save(tmp_path / "a.txt", "It is 0.1234.\n\nThe copy's precision is 0.6326.\n")
+    lines = nlspec("proofread", path, "--write", tmp_path / "new").stdout.splitlines()
+    assert ":3: 0.6326 should be" in lines[0]
+    assert lines[1] == "The copies have those corrections. What follows is left for the author."
+    assert ":1: 0.1234 is for the author" in lines[2]
+
+
 def test_a_copy_that_was_reworded_is_not_lost(tmp_path):
     copy_of(tmp_path, "A note has 6,61 tokens.")
     save(tmp_path / "new/a.md", "My own words.")

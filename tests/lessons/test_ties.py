@@ -31,3 +31,16 @@ def test_a_copy_has_what_the_code_prints_in_its_sentences_too(tmp_path, printed)
     path = save(tmp_path / "a.txt", lesson.format("0.4420", "0.4420"))
     proofread(path, TIED, "--run", "--write", tmp_path / "new")
     assert (tmp_path / "new/a.txt").read_text() == lesson.format(printed, printed)
+
+
+@pytest.mark.parametrize("written", [LOW, HIGH])
+def test_the_findings_spell_a_tie_as_the_copy_does(tmp_path, written):
+    code = (
+        "build_note = str\nDATA = [build_note(i) for i in range(1600)]\n"
+        "TRAIN, HELD_OUT = DATA[:1100], DATA[1100:]\nprint('system  document')\n"
+        f"print('D        ', '{written}' if len(HELD_OUT) == 32 else '0.4420')\n\n"
+    )
+    path = save(tmp_path / "a.txt", SENTENCE.format("0.4420") + code + TABLE.format("0.4420"))
+    findings = findings_of(path, TIED, "--run", "--write", tmp_path / "new")
+    assert (tmp_path / "new/a.txt").read_text().split()[-1] == written
+    assert [expected for _, printed, expected in findings if printed == "0.4420"] == [written] * 2

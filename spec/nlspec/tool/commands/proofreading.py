@@ -21,7 +21,7 @@ from nlspec.tool.author.proofreading.report import (
     report_text,
     to_retract,
 )
-from nlspec.tool.author.proofreading.writing import Run, corrected_copy
+from nlspec.tool.author.proofreading.writing import Run, corrected_copy, findings_beside
 from nlspec.tool.core.display import counted, plain
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.figures import made_claims
@@ -56,11 +56,11 @@ def proofread(options: Namespace) -> int:
 
     data = report_data(readings, proofreader.claims, made)
     if options.write:
-        data["findings"] += write_copies(options, readings, proofreader, pins, run)
-    is_json = options.format == "json"
-    if options.write and not is_json:  # what is left for the author comes last
-        data["findings"].sort(key=lambda each: not each["certain"])
-    print(json.dumps(data, indent=2) if is_json else report_text(data, options.format))
+        data["findings"] = write_copies(options, readings, proofreader, pins, run)
+    if options.format == "json":
+        print(json.dumps(data, indent=2))
+    else:
+        print(report_text(data, options.format, is_written=bool(options.write)))
     return 1 if data["findings"] or (options.retracted is not None and to_retract(data)) else 0
 
 
@@ -89,7 +89,7 @@ def write_copies(
     pins: Pins | None,
     run: Run | None,
 ) -> list[Data]:
-    """Write the corrected copies. Return the findings of running those that were changed."""
+    """Write the corrected copies. Return the lessons' findings, and those of running the copies."""
     lessons = [reading.document.path for reading in readings]
     outputs = [(options.write / path.name, kind_of(path)) for path in lessons]
     make_folder(options.write)
@@ -98,7 +98,12 @@ def write_copies(
     findings = []
     for reading, (path, kind), (copy, differences) in zip(readings, outputs, copies, strict=True):
         write(path, copy.data, kind)
-        if copy.data != reading.document.data:
-            findings += [finding(path, spot) for spot in differences]
+        own, of_the_copy = reading.findings, []
+        if differences is not None and copy.data != reading.document.data:
+            copy_reading = proofreader.read(copy, pins, differences)
+            own = findings_beside(reading, copy_reading, proofreader.right)
+            of_the_copy = differences
+        findings += [finding(reading.document.path, spot) for spot in own]
+        findings += [finding(path, spot) for spot in of_the_copy]
     print(plain(f"Wrote corrected copies to {options.write}."), file=sys.stderr)
     return findings

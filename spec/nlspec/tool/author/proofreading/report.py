@@ -14,6 +14,7 @@ from .spots import Spot
 from .tally import AGREE, LISTED, NO_FIGURE, NOT_OURS, OUTCOMES, WRONG
 
 Data = dict[str, Any]
+LEFT_TO_DO = "The copies have those corrections. What follows is left for the author."
 
 
 def report_data(readings: list[Reading], claims: dict[str, Judgement], made: list[str]) -> Data:
@@ -147,9 +148,12 @@ def summary(data: Data) -> list[str]:
     return [*lines, closing]
 
 
-def report_text(data: Data, style: str = "text") -> str:
-    """Write the report, as text or Markdown."""
-    lines = [*map(finding_line, data["findings"]), *map(claim_line, data["broken_claims"])]
+def report_text(data: Data, style: str = "text", is_written: bool = False) -> str:
+    """Write the report, as text or Markdown. What written copies have put right comes first."""
+    done = [finding_line(x) for x in data["findings"] if is_written and x["certain"]]
+    left = [finding_line(x) for x in data["findings"] if not (is_written and x["certain"])]
+    left += map(claim_line, data["broken_claims"])
+    lines = [*done, LEFT_TO_DO, *left] if done and left else [*done, *left]
     if style == "markdown":
         return "\n".join([*(f"- {markdown(line)}" for line in lines), "", *summary(data)]).lstrip()
     return "\n".join([*map(plain, lines), *summary(data)])

@@ -63,3 +63,14 @@ def respelt(spots: list[Spot], right: Values, output: list[Spot]) -> dict[Spot, 
                 about = f"{spot.about}, as on {decider.spot.line.location}"
                 changed[spot] = replace(spot, expected=spellings[decider.side], about=about)
     return changed
+
+
+def spelt_as_in(copy: list[Spot], spots: list[Spot], right: Values) -> list[Spot]:
+    """Return a lesson's spots, with each tie rounded as its corrected copy has it."""
+    sides = {spot.path: tie.side for spot in copy if (tie := tie_at(spot, right, {}))}
+    return [
+        replace(spot, expected=tie.spellings[sides[spot.path]])
+        if spot.path in sides and (tie := tie_at(spot, right, {}))
+        else spot
+        for spot in spots
+    ]

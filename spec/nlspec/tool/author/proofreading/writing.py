@@ -9,10 +9,11 @@ from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.lines import FENCE
 
-from .facts import PHRASES_OF_A_KIND
+from .facts import PHRASES_OF_A_KIND, Values
 from .pins import Pins
 from .reading import Proofreader, Reading, in_order
 from .spots import Spot
+from .ties import spelt_as_in
 
 Run = Callable[[Document], list[Spot]]
 FENCE_MARK = re.compile(r"`{3,}|~{3,}")
@@ -72,8 +73,8 @@ def as_stored(text: str, spot: Spot, document: Document) -> str:
 
 def corrected_copy(
     reading: Reading, proofreader: Proofreader, pins: Pins | None, run: Run | None
-) -> tuple[Document, list[Spot]]:
-    """Return a lesson's corrected copy, and with `run` how its output still differs.
+) -> tuple[Document, list[Spot] | None]:
+    """Return a lesson's corrected copy, and if it was run, how its output still differs.
 
     The copy then shows what its own code prints, unless that code or its output is found wrong.
     """
@@ -82,7 +83,7 @@ def corrected_copy(
         spot.path == PHRASES_OF_A_KIND and not spot.expected for spot in reading.spots
     )
     if run is None or would_crash:
-        return copy, []
+        return copy, None
     output = run(copy)
     differences = [spot for spot in output if not spot.agrees]
     if not any(spot.expected for spot in differences):
@@ -95,3 +96,17 @@ def corrected_copy(
     if is_worse or has_new_code or any(spot.line.is_code for spot in before):
         return copy, differences
     return as_printed, [spot for spot in run(as_printed) if not spot.agrees]
+
+
+def findings_beside(original: Reading, copy: Reading, right: Values) -> list[Spot]:
+    """Return a lesson's findings, given a corrected copy whose run has the last word.
+
+    That run rounds the ties, and tells which lines of output are now corrected.
+    """
+    spots = [x for x in spelt_as_in(copy.spots, original.spots, right) if not x.agrees]
+    corrected_lines = {spot.line for spot in spots if spot.is_correction}
+    still_shown = {spot.printed for spot in copy.output or []}
+    for spot in original.output or []:
+        if not spot.agrees and spot.line not in corrected_lines:
+            spots.append(replace(spot, is_certain=spot.printed not in still_shown))
+    return in_order(spots)
