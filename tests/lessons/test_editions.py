@@ -108,6 +108,20 @@ def test_a_label_that_is_no_longer_the_commonest_is_listed(tmp_path):
     assert len(findings_of(tmp_path / "a.txt", "--set=chances.noise=0.7")) == 1
 
 
+def test_a_new_filler_word_that_summaries_have_is_listed_until_the_lesson_has_it(tmp_path):
+    filler, change = published().filler, "--set=filler[3]=Temiz"
+    notes = proofreader().study.held_out
+    count = sum("temiz" in note["summary"].replace(",", "").split() for note in notes)
+    said = f"the filler word 'Temiz' stands in {count} of the held-out summaries"
+    path = save(tmp_path / "a.txt", f'FILLER = "{" ".join(filler)}".split()\nprint(FILLER)\n')
+    _, report = proofread(path, change, "--write", tmp_path / "new")
+    [listed] = [each for each in report["findings"] if not each["expected"]]
+    assert count and listed["line"] == 1 and listed["about"].startswith(said)
+    assert said in nlspec("diff", change).stdout
+    assert findings_of(tmp_path / "new/a.txt", change) == []
+    assert all(expected for _, _, expected in findings_of(path, "--set=filler[3]=other"))
+
+
 def test_a_sample_note_that_lost_its_point_is_listed_with_one_that_has_it(tmp_path):
     path = save(tmp_path / "a.txt", edited(TEXT, ("in (3,)", "in (25,)")))
     proofread(path, "--write", tmp_path / "old")

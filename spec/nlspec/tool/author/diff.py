@@ -12,7 +12,7 @@ from nlspec.tool.core.cells import MOVE_HEADERS, Move, cells, moves
 from nlspec.tool.core.display import Section, counted, shorten, show
 
 from .claim_table import MARGINS
-from .examples import COMMONEST, lost_by_sample
+from .examples import COMMONEST, lost_by_sample, related_filler
 from .sweep import Question, sweep
 
 EXAMPLES = 3
@@ -48,7 +48,7 @@ def changed_notes(old: Study, new: Study) -> Data:
 
 
 def stale_examples(old: Study, new: Study) -> list[str]:
-    """Say which sample notes no longer show what they did, and which commonest answers changed."""
+    """Say which sample notes, commonest answers and filler words no longer show what they did."""
     samples = TABLES["sample_notes"].build(old)
     found = [lost_by_sample(note["text"], old, int(n), new) for n, note in samples.items()]
     was, now = dumbest(old), dumbest(new)
@@ -57,6 +57,8 @@ def stale_examples(old: Study, new: Study) -> list[str]:
         for metric, what in COMMONEST.items()
         if was[metric] != now[metric]
     ]
+    known = related_filler(old)
+    found += [remark for word, remark in related_filler(new).items() if word not in known]
     return [text for text in found if text]
 
 

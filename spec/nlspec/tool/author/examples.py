@@ -1,7 +1,8 @@
-"""The lessons' examples: what a sample note was chosen to show, and whether it still does."""
+"""The lessons' examples: what each was chosen to show, and whether it still does."""
 
+from nlref import tokenize
 from nlref.fiction import Fiction
-from nlspec.lessons.study import Study
+from nlspec.lessons.study import FILLER_COUNTS, Study
 
 COMMONEST = {"token": "label", "document": "kind"}  # what each baseline always answers
 
@@ -33,3 +34,14 @@ def lost_by_sample(old_text: str, old: Study, number: int, new: Study) -> str:
     other = next((n for n in range(number, len(notes)) if not lacking(notes[n]["text"])), None)
     cure = "no later note shows all that it did" if other is None else f"note {other} would do"
     return f"sample note {number} no longer shows {' or '.join(lost)}; {cure}"
+
+
+def related_filler(study: Study) -> dict[str, str]:
+    """Map each filler word that summaries have to a remark. Filler is meant to be unrelated."""
+    summaries = [set(tokenize(note["summary"])) for note in study.held_out]
+    remarks = {}
+    for word in study.fiction.filler[: max(FILLER_COUNTS)]:
+        tokens = set(tokenize(word))
+        if count := sum(not tokens.isdisjoint(summary) for summary in summaries):
+            remarks[word] = f"the filler word {word!r} stands in {count} of the held-out summaries"
+    return remarks

@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from nlref.fiction import Fiction
+from nlspec.lessons.study import Study
+from nlspec.tool.author.examples import related_filler
 from nlspec.tool.core.display import WIDTH
 from nlspec.tool.core.lines import Line
 
@@ -85,6 +87,18 @@ def list_spots(code: Code, fiction: Fiction) -> Iterator[Spot]:
     if shares and len(shares) != len(names):
         yield whole_constant(code, "SHARES", [kind.share for kind in fiction.kinds], len(shares))
     yield from names_of_kinds(code, own_names, names)
+
+
+def filler_spots(code: Code, study: Study) -> Iterator[Spot]:
+    """List each filler word that is new to the lesson, and is not unrelated to the summaries."""
+    if "FILLER" not in code.statements:
+        return
+    lines = code.lines_of("FILLER")
+    own = [entry.text for entry in entries(lines, ENTRY["FILLER"])]
+    for word, remark in related_filler(study).items():
+        if word not in own:
+            why = f"{remark}. Choose another, or reword where the lesson says that none does"
+            yield Spot(lines[0], 0, word, None, why, is_figure=False)
 
 
 def kinds_in(code: Code) -> list[str]:

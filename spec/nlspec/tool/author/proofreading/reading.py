@@ -196,6 +196,7 @@ class Proofreader:
         spots += settings.other_numbers(code, spots, self.was, self.right)
         spots += settings.unequal_lists(code, self.study.fiction)
         spots += lists.list_spots(code, self.study.fiction)
+        spots += lists.filler_spots(code, self.study)
         rewritten = [(x.line.start, x.last[0].start) for x in spots if x.until]
         return [
             spot
