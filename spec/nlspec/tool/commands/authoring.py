@@ -121,7 +121,8 @@ def sweep(options: Namespace) -> int:
     require_outputs([(options.json, SWEEP), (options.plot, drawing.PICTURE)], [options.fiction])
     if options.plot:
         drawing.require_plottable(options.plot)
-    names = tuple(name for name in CLAIMS if name in (claims_named(options.only) or CLAIMS))
+    wanted = claims_named(options.only) or CLAIMS
+    names = tuple(name for name in CLAIMS if name in wanted)
     made = tuple(name for name in made_claims(options.retracted) if name in names)
     tables = () if options.only else sweeping.SWEPT
     question = sweeping.Question(chosen_fiction(options), names, tables)

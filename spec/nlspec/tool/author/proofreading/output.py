@@ -110,11 +110,12 @@ def as_a_whole(shown: list[Line], printed: list[str], block: Block) -> list[Spot
     """Compare some HTML or an exception by its words. Neither can be corrected line by line."""
     texts = [comparable(line.text) for line in shown]
     words = " ".join(comparable(" ".join(printed)).split())
-    if " ".join(texts).split() == words.split():
+    shown_words = " ".join(" ".join(texts).split())
+    if shown_words == words:
         pairs = zip(shown, texts, strict=True)
         return [Spot(line, 0, text, text, PRINTS, is_figure=False) for line, text in pairs]
     why = f"the code gives `{shorten(words, 200)}`" if words else why_not_printed(block, shown[0])
-    return [Spot(shown[0], 0, " ".join(" ".join(texts).split()), None, why, is_figure=False)]
+    return [Spot(shown[0], 0, shown_words, None, why, is_figure=False)]
 
 
 def why_not_printed(block: Block, line: Line) -> str:

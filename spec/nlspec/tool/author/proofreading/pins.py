@@ -17,7 +17,7 @@ from nlspec.tool.core.files import FileKind, read_text
 
 from .facts import Values, name_of
 from .rankings import ranking_spot
-from .sentences import SLOT, Sentence, Slot
+from .sentences import SLOT, Sentence, Slot, to_reword
 from .spots import Spot, number_spot, one_of
 
 FORMAT = 1
@@ -55,7 +55,8 @@ class Pins:
         self.table: Any = self.document.get("pins")
         if not isinstance(self.table, dict) or self.document.get("format") is None:
             raise UserError(f"{path} is no file of pins: it lacks `format` or `[pins]`.")
-        version = self.document.unwrap()["format"]
+        contents = self.document.unwrap()
+        version = contents["format"]
         if version != FORMAT:
             is_newer = isinstance(version, int) and version > FORMAT
             cure = "Upgrade nlspec." if is_newer else f"Write `format = {FORMAT}`, with no quotes."
@@ -65,7 +66,7 @@ class Pins:
         self.added = self.filled = 0  # the sentences, and the open names, that `record` has pinned
         self.keys: dict[str, str] = {}  # as the file spells them, by their words
         self.names: dict[str, list[str]] = {}  # likewise
-        for key, names in self.document.unwrap()["pins"].items():
+        for key, names in contents["pins"].items():
             self.require_valid(key, names)
             self.keys[words_of(key)], self.names[words_of(key)] = key, names
 
@@ -115,8 +116,7 @@ class Pins:
                     f"it is pinned to {', '.join(figures)}, but no number, or ranking with >, can "
                     "be read there. Write one, or delete the pin"
                 )
-                nowhere = sentence.line, sentence.start
-                yield Spot(*nowhere, sentence.text, None, why, is_figure=False, until=nowhere)
+                yield to_reword(sentence, sentence.text, why)
 
     def spot(self, slot: Slot, name: str, right: Values) -> Spot:
         """Compare a number or a ranking with the figure to which it is pinned."""

@@ -11,7 +11,7 @@ from nlspec.tool.core.fiction_warnings import wordings
 from .conclusions import KEYWORDS, claims_made, has
 from .facts import Values
 from .pins import words_of
-from .sentences import Sentence
+from .sentences import Sentence, to_reword
 from .spots import Spot
 
 ONES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -27,12 +27,6 @@ QUANTITY = re.compile(
 )
 PLACE = re.compile(r"\b(first|second|third|fourth|last) (place|among)\b", re.IGNORECASE)
 MOST_COMMON = re.compile(r"\b(most (frequent|common)|commonest|majority)", re.IGNORECASE)
-
-
-def to_reword(sentence: Sentence, words: str, why: str, is_doubt: bool = False) -> Spot:
-    """List some words of a sentence, at the line on which it starts."""
-    nowhere = sentence.line, sentence.start
-    return Spot(*nowhere, words, None, why, is_figure=False, until=nowhere, is_doubt=is_doubt)
 
 
 def figures_in_words(

@@ -171,3 +171,9 @@ def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     for start, end in spans:
         characters[start:end] = " " * len(characters[start:end])
     return "".join(characters)
+
+
+def to_reword(sentence: Sentence, words: str, why: str, is_doubt: bool = False) -> Spot:
+    """List some words of a sentence, at the line on which it starts."""
+    nowhere = sentence.line, sentence.start
+    return Spot(*nowhere, words, None, why, is_figure=False, until=nowhere, is_doubt=is_doubt)
