@@ -78,6 +78,8 @@ def test_gold_with_one_sensible_reading(tmp_path, gold):
         columns("word gold mine"),
         columns("id word pos chunk gold mine"),
         columns("gold mine"),
+        columns("word mine chance"),
+        columns("mine word"),
         columns("word mine gold", "token prediction label"),
         columns("word mine chance", "word tag confidence"),
         conllu("id word mine blank", "ID FORM NER MISC"),
@@ -86,7 +88,7 @@ def test_gold_with_one_sensible_reading(tmp_path, gold):
         records(model_output="mine", ner="gold"),
         records(tokens="word", chunk_tags="chunk", ner_tags="mine"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_system_with_one_sensible_reading(tmp_path, system):
     assert entity(tmp_path, GOLD, system) == 1 / 2
@@ -103,9 +105,7 @@ def test_in_conllu_plus_a_system_that_marks_nothing_gets_nothing(tmp_path):
         (columns("word mine inner"), "2", "3"),
         (columns("word mine gold"), "2", "3"),
         (columns("word inner mine"), "3", "2"),
-        (columns("word mine chance"), "2", "3"),
-        (columns("word mine blank"), "2", "3"),
-        (columns("mine word"), "1", "2"),
+        (columns("word mine pos"), "2", "3"),
         (columns("word mine inner", "word outer inner"), "outer", "inner"),
         (conllu("id word mine inner", "ID FORM A:NE B:NE"), "A:NE", "B:NE"),
         (records(labels="mine", ner_tags="gold"), "labels", "ner_tags"),
@@ -113,7 +113,7 @@ def test_in_conllu_plus_a_system_that_marks_nothing_gets_nothing(tmp_path):
         (records(tags="gold", ours="mine"), "ours", "tags"),
         (records(pred_a="mine", pred_b="inner"), "pred_a", "pred_b"),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_a_system_with_two_readings_is_refused_until_one_is_named(tmp_path, text, right, wrong):
     assert entity(tmp_path, GOLD, text, "gold", f"mine:{right}") == 1 / 2
@@ -143,11 +143,15 @@ def test_so_is_gold(tmp_path, text, right):
         (records(tags="gold", ours="ids"), "tags is a copy of gold"),
         ('{"tags": ["B-PER", "O", "B-LOC", "I-LOC"], "spans": [[0, 1]]}\n' * 2, "a copy of gold"),
         (columns("word ids gold"), "3 is a copy of gold"),
+        (columns("word gold chance"), "2 is a copy of gold"),
+        (columns("word mine blank"), "its last column does not look like tags"),
+        (columns("word pos"), "nothing in it looks like tags"),
+        (columns("word"), "nothing in it looks like tags"),
         (columns("word gold ids"), "its last column does not look like tags"),
         (columns("word chance"), "nothing in it looks like tags"),
         (columns("word pos blank"), "nothing in it looks like tags"),
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_gold_is_never_scored_for_a_prediction_that_is_not_tags(tmp_path, system, said):
     save(tmp_path / "gold", GOLD)
@@ -160,11 +164,13 @@ def test_gold_is_never_scored_for_a_prediction_that_is_not_tags(tmp_path, system
     [
         (columns("word pos chunk gold mine"), "gold"),
         (columns("gold mine"), "gold"),
+        (columns("word gold mine chance"), "gold"),
+        (columns("word gold chance mine"), "gold"),
         (columns("word mine gold", "word predicted gold"), "gold"),
         (columns("word gold inner mine"), "gold:2"),
         (records(tokens="word", predicted="mine", tags="gold"), "gold"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_one_file_with_gold_and_the_prediction(tmp_path, text, name):
     assert entity(tmp_path, text, "", name) == 1 / 2

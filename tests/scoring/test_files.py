@@ -1,6 +1,7 @@
 """Files as people have them: each reads as the clean one does, or is refused with its line."""
 
 import json
+import re
 
 import pytest
 
@@ -44,6 +45,11 @@ SAVED = {
 }
 LAID_OUT = {
     "spaces": lambda text: text.replace("\t", "   "),
+    "commas": lambda text: text.replace("\t", ","),
+    "bars": lambda text: text.replace("\t", "|"),
+    "tags first": lambda text: re.sub("(.*)\t(.*)", r"\2\t\1", text),
+    "a title": lambda text: "Run 7 of the tagger\n\n" + text,
+    "a title and a header": lambda text: "Run 7\ntoken\ttag\n" + text,
     "more columns": lambda text: text.replace("\t", " NN I-NP "),
     "a tab at the end": lambda text: text.replace("\n", "\t\n"),
     "a header": lambda text: "token\ttag\n" + text,
@@ -86,9 +92,9 @@ def test_tags_in_json_lines(tmp_path, variant):
     assert scores(tmp_path, "labels", "gold", "a.jsonl:mine") == pytest.approx(RIGHT)
 
 
-def test_a_kind_under_another_name_gets_a_warning(capsys):
+def test_a_kind_under_another_name_gets_a_warning(warned):
     score_labels([["B-PER", "B-LOC", "O"]], {"a": [["B-PERSON", "B-LOC", "O"]]})
-    assert "has PERSON, which gold lacks, and never gold's PER" in capsys.readouterr().err
+    assert "has PERSON, which gold lacks, and never gold's PER" in warned()
 
 
 def test_one_file_has_gold_and_the_prediction_last(tmp_path):
@@ -113,7 +119,6 @@ def test_one_file_has_gold_and_the_prediction_last(tmp_path):
         (edited(GOLD, ("it\tO\n", ""), ("so\tO\n", "so\tO\n.\tO\n")), "system:9 does not line up"),
         (edited(GOLD, ("now\tO", "now")), "system:7 has fewer than the usual 2 columns"),
         (edited(GOLD, ("now\tO", "now\t0")), "system:7: '0' is no tag"),
-        (GOLD.replace("\t", ","), "Part the columns with tabs or spaces"),
         (GOLD.replace("\tO", "\t0"), "system:3: '0' is no tag"),
         ("", "system has no tokens"),
         ("PK\3\4\0\0", "is not text"),
@@ -196,7 +201,7 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a.csv:3", "a b,c d\ne f,g h\n", "has no column or field '3'. It has: 1, 2."),
         ("a.csv:pred", "pred,ref\na,b\na,b,c\n", "a.csv:3 has 3 columns, and most rows 2"),
         ("a.csv:pred", 'pred,ref\n"a,b\n', "Is a quote left open?"),
-        ("a.csv", "id\n1\n2\n3\n4\n", "has no one field of texts. It has: id."),
+        ("a.csv", "id\n1\n2\n3\n4\n", "has no one field of texts, but only ids or numbers"),
         ("a.csv:x", "x,x\na,b\n", "twice. Type a.csv:1 or a.csv:2."),
         ("a.csv:2", "giris,ozet\na b,c d\n", "may be a header. If it is, name the column"),
     ],
@@ -257,9 +262,6 @@ def test_the_functions_refuse_with_a_value_error_that_names_the_cause(call, mess
         call()
 
 
-def test_workers_read_as_one_process_does(tmp_path, monkeypatch):
-    monkeypatch.setattr("nlspec.tool.scoring.reading.inputs.WORTH_A_WORKER", 1)
+def test_workers_may_still_be_given(tmp_path):
     gold, system = save(tmp_path / "gold", GOLD), save(tmp_path / "system", SYSTEM)
     assert score_labels(gold, [system, gold], workers=2) == score_labels(gold, [system, gold])
-    with pytest.raises(ValueError, match="is not text"):
-        score_labels(gold, [save(tmp_path / "zip", "PK\3\4\0\0")], workers=2)

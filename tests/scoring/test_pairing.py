@@ -60,9 +60,9 @@ def test_ids_that_differ_are_refused(tmp_path, ids, said):
     assert said in refusal(tmp_path, "summaries", "a.jsonl", "--reference=b.jsonl")
 
 
-def test_ids_of_another_kind_are_paired_by_place_with_a_warning(capsys):
+def test_ids_of_another_kind_are_paired_by_place_with_a_warning(warned):
     assert f1([{"idx": n, "text": text} for n, text in enumerate(TEXTS.values())], TEXTS) == 1
-    assert "by place" in capsys.readouterr().err
+    assert "by place" in warned()
 
 
 def test_a_reference_without_ids_does_not_choose_between_two_orders():
@@ -76,18 +76,18 @@ def test_a_text_meets_the_best_of_its_own_references():
     assert (result["size"]["reference_length"], result["settings"]["references"]) == (9 / 4, 3)
 
 
-def test_empty_lines_that_pad_references_are_no_references(capsys):
+def test_empty_lines_that_pad_references_are_no_references(warned):
     result = score_summaries({"mine": ["a", "b"]}, [["a b c", "b c d"], ["", "x"]])
     assert result["size"]["reference_length"] == 7 / 3
-    assert (result["inputs"][1]["skipped"], capsys.readouterr().err) == (
+    assert (result["inputs"][1]["skipped"], warned()) == (
         {"empty references": 1},
         "",
     )
 
 
-def test_a_text_with_no_reference_at_all_scores_0_with_a_warning(capsys):
+def test_a_text_with_no_reference_at_all_scores_0_with_a_warning(warned):
     assert f1(["a b", "c"], [["a b"], []]) == 1 / 2
-    assert "empty texts are scored as such: 1" in capsys.readouterr().err
+    assert "empty texts are scored as such: 1" in warned()
 
 
 @pytest.mark.parametrize(
@@ -105,12 +105,12 @@ def test_a_text_with_no_reference_at_all_scores_0_with_a_warning(capsys):
         ("it rained<|endoftext|>", "<|endoftext|>"),
     ],
 )
-def test_markers_get_one_warning_that_names_them(text, marker, capsys):
+def test_markers_get_one_warning_that_names_them(text, marker, warned):
     score_summaries({"a": [text, text], "b": [text, "x"]}, [["it rained", "x"]])
-    [warning] = capsys.readouterr().err.splitlines()
+    [warning] = warned().splitlines()
     assert f"stand in a, b: {marker}." in warning
 
 
-def test_ordinary_signs_are_no_markers(capsys):
+def test_ordinary_signs_are_no_markers(warned):
     f1(["a < b > c [1] #tag ## Title me@example.org R&D Ġunju snake_case"], ["a"])
-    assert capsys.readouterr().err == ""
+    assert warned() == ""

@@ -1,14 +1,16 @@
 """`nlspec score`."""
 
 import json
+import warnings
 from argparse import Namespace
 from pathlib import Path
 
+from nlspec.lessons.tables import Data
 from nlspec.tool.core import drawing
+from nlspec.tool.core.display import warn
 from nlspec.tool.core.files import require_outputs
-from nlspec.tool.core.pool import cores
 from nlspec.tool.core.shells import expanded
-from nlspec.tool.scoring import score_labels, score_summaries
+from nlspec.tool.scoring import DataWarning, score_labels, score_summaries
 from nlspec.tool.scoring.plot import plot_scores
 from nlspec.tool.scoring.report import report_text
 
@@ -19,8 +21,20 @@ def score(options: Namespace) -> None:
     if options.plot:
         require_outputs([(options.plot, drawing.PICTURE)], map(Path, systems))
         drawing.require_plottable(options.plot)
+    with warnings.catch_warnings(action="default", category=DataWarning):
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        result = scores(options, systems)
+    if options.plot:
+        plot_scores(result, options.plot)
+    if options.format == "json":
+        print(json.dumps(result, indent=2))
+    else:
+        print(report_text(result, options.format, options.task == "labels" and options.by_kind))
+
+
+def scores(options: Namespace, systems: list[str]) -> Data:
     if options.task == "labels":
-        result = score_labels(
+        return score_labels(
             options.gold,
             systems,
             options.train,
@@ -29,21 +43,13 @@ def score(options: Namespace) -> None:
             options.encoding,
             options.scheme,
             options.layout,
-            cores(),
         )
-    else:
-        result = score_summaries(
-            systems,
-            options.reference,
-            options.source,
-            options.tokens,
-            options.stem,
-            options.seed,
-            options.encoding,
-        )
-    if options.plot:
-        plot_scores(result, options.plot)
-    if options.format == "json":
-        print(json.dumps(result, indent=2))
-    else:
-        print(report_text(result, options.format, options.task == "labels" and options.by_kind))
+    return score_summaries(
+        systems,
+        options.reference,
+        options.source,
+        options.tokens,
+        options.stem,
+        options.seed,
+        options.encoding,
+    )

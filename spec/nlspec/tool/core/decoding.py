@@ -4,7 +4,6 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from .display import warn
 from .errors import UserError
 
 LEGACY = "cp1252"  # what Windows calls ANSI in the West
@@ -20,9 +19,10 @@ class Decoded(NamedTuple):
     encoding: str
     is_guessed: bool  # it is not Unicode, and nobody named its encoding
 
-    def warn_of_guess(self, path: Path) -> None:
-        if self.is_guessed:
-            warn(f"{path} is not UTF-8, and is read as Windows-1252. If it is not that: {CURE}")
+
+def guessed_encoding(path: Path) -> str:
+    """Word the warning for a file whose encoding was guessed."""
+    return f"{path} is not UTF-8, and is read as Windows-1252. If it is not that: {CURE}"
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
@@ -52,7 +52,11 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
     return Decoded(text, chosen, found == LEGACY and not encoding)
 
 
+def with_lf(text: str) -> str:
+    """Return a text with LF line ends, and with no byte order mark or end-of-file mark."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
 def tidied(text: str) -> str:
-    """Return a text in NFC, with LF line ends, and with no byte order mark or end-of-file mark."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-    return unicodedata.normalize("NFC", text)
+    """Return a text as `with_lf` does, and in NFC."""
+    return unicodedata.normalize("NFC", with_lf(text))

@@ -6,6 +6,7 @@ rows, schemes, words, labels, summaries       counting, for all texts at once
 bootstrap, comparison, conclusions, report    what the scores mean
 """
 
+from .errors import DataWarning
 from .functions import score_labels, score_summaries
 
-__all__ = ["score_labels", "score_summaries"]
+__all__ = ["DataWarning", "score_labels", "score_summaries"]

@@ -2,9 +2,12 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from .rows import Rows
+from .rows import Integers, Rows
 from .schemes import Marks
+
+NO_TOKEN = -1
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,19 @@ class Reading:
     skipped: dict[str, int]  # lines, by what they are
     paired_by: str | None = None  # the field of ids, or None if paired by place
     layout: str | None = None  # of tags
-    scheme: str | None = None  # of tags
+    scheme: str | None = None  # of tags, or "offsets"
+
+
+class Entities(NamedTuple):
+    """Each span's sentence and kind, and its first and last token, counted through the file.
+
+    A span by offset whose ends are not those of tokens has NO_TOKEN for both.
+    """
+
+    sentences: Integers
+    kinds: Integers
+    firsts: Integers
+    lasts: Integers
 
 
 @dataclass(frozen=True)
@@ -29,9 +44,11 @@ class LabelData:
 
     gold: Marks
     systems: dict[str, Marks]
+    entities: dict[str, Entities]  # of the systems that gave spans by offset
     train: Marks | None
     words: Rows | None  # gold's tokens, if it has any
     kinds: list[str]  # the name of each kind, by its number
+    spans: str  # how they are found, for the signature
     readings: list[Reading]
 
 
@@ -45,6 +62,7 @@ class SummaryData:
     systems: dict[str, list[str]]
     sources: list[str] | None
     readings: list[Reading]
+    remarks: list[str]  # on how they were read, for the report
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

@@ -30,8 +30,9 @@ def score_labels(
     """Score tags against gold, and return what `nlspec score labels --format json` prints.
 
     Bad input raises ValueError. Each input is a file, a list of sentences, or a dictionary of them
-    by id. A sentence is a list of tags, or a dictionary with "tokens" and "tags". `systems` is a
-    list of files, or a dictionary of inputs by name. Large files are read by `workers` processes.
+    by id. A sentence is a list of tags, or a dictionary with "tokens" and "tags", or with "text"
+    and spans by offset. `systems` is a list of files, or a dictionary of inputs by name. `workers`
+    has no effect.
     """
     require_a_seed(seed)
     data = read_label_data(
@@ -40,7 +41,6 @@ def score_labels(
         None if train is None else Input.of(train, "train", encoding),
         scheme,
         layout,
-        workers,
     )
     return concluded(label_scores(data, strict, seed), data.readings)
 
@@ -67,7 +67,8 @@ def score_summaries(
         reference_inputs(references, encoding),
         None if source is None else Input.of(source, "the source", encoding),
     )
-    return concluded(summary_scores(data, vocabulary, seed), data.readings)
+    result = summary_scores(data, vocabulary, seed)
+    return concluded(result, data.readings, [*data.remarks, *vocabulary.remarks()])
 
 
 def require_a_seed(seed: object) -> None:
@@ -75,6 +76,7 @@ def require_a_seed(seed: object) -> None:
         raise BadData("the seed must be a whole number of 0 or more.")
 
 
-def concluded(result: Data, readings: list[Reading]) -> Data:
-    """Add to a result what was read, and the conclusions."""
-    return result | {"inputs": list(map(asdict, readings)), "conclusions": conclusions(result)}
+def concluded(result: Data, readings: list[Reading], remarks: Iterable[str] = ()) -> Data:
+    """Add to a result what was read, and the conclusions, with any remarks on the data first."""
+    said = [*remarks, *conclusions(result)]
+    return result | {"inputs": list(map(asdict, readings)), "conclusions": said}

@@ -6,27 +6,26 @@ from nlspec.lessons.tables import Data
 
 from .bootstrap import ByKind, Sums, Tallies, with_progress
 from .comparison import Comparison
-from .data import LabelData
+from .data import NO_TOKEN, Entities, LabelData
 from .rows import Floats, Integers, Ngrams, Rows, balanced, ratio
-from .schemes import BARE, INSIDE, NO_KIND, OUTSIDE, Marks, Spans
+from .schemes import INSIDE, NO_KIND, OUTSIDE, Marks
 
 RANKED = ("token", "entity", "entity_macro", "document", "overlap")
-AS_CONLLEVAL = ("BIO", "IOB1", BARE)  # in these schemes, its Perl script finds seqeval's spans
 
 
 def label_scores(data: LabelData, strict: bool, seed: int) -> Data:
     """Score each system and dumb procedure, and compare them."""
     task = Task(data, strict)
     tallies = {
-        name: task.tallies(data.systems[name]) for name in with_progress(data.systems, "scoring")
+        name: task.tallies(data.systems[name], data.entities.get(name))
+        for name in with_progress(data.systems, "scoring")
     }
     procedures, baseline_by = task.dumb_procedures(data.train or data.gold)
     dumb = {name: task.tallies(marks) for name, marks in procedures.items()}
-    lenient = "conlleval" if data.gold.scheme in AS_CONLLEVAL else "seqeval"
     settings = {
         "task": "labels",
         "scheme": data.gold.scheme,
-        "spans": "strict" if strict else lenient,
+        "spans": "strict" if strict else data.spans,
         "baselines": "train" if data.train else "gold",
     }
     comparison = Comparison(tallies, dumb, metrics, seed)
@@ -79,7 +78,7 @@ class Task:
     def __init__(self, data: LabelData, strict: bool) -> None:
         self.gold, self.names, self.strict = data.gold, data.kinds, strict
         self.sentences = self.gold.kinds
-        self.spans = self.spans_of(self.gold)
+        self.spans = self.entities_in(self.gold)
         self.kinds = sentence_kinds(self.gold, NO_KIND)
         # As in the lessons, a sentence with no mark is taken for the commonest kind. But where
         # gold has such sentences it is of no kind, or a perfect system would not get 1.
@@ -88,7 +87,7 @@ class Task:
         self.wanted = self.marked_words(self.gold)
         self.own_tallies: Tallies = {
             "tokens": self.sentences.lengths,
-            "gold spans": self.by_kind_of(self.gold, self.spans.firsts),
+            "gold spans": self.by_kind_of(self.spans),
             "sentences": np.ones(len(self.kinds)),
             "marked sentences": self.kinds != NO_KIND,
         }
@@ -102,29 +101,37 @@ class Task:
             "marked_sentences": int(np.count_nonzero(self.kinds)),
         }
 
-    def spans_of(self, marks: Marks) -> Spans:
-        return marks.strict_spans() if self.strict else marks.spans
+    def entities_in(self, marks: Marks) -> Entities:
+        spans = marks.strict_spans() if self.strict else marks.spans
+        firsts = spans.firsts
+        return Entities(
+            self.sentences.owners[firsts], marks.kinds.items[firsts], firsts, spans.lasts
+        )
 
     def marked_words(self, marks: Marks) -> Ngrams:
         return Ngrams(self.words.only(marks.marked), 1, int(self.words.items.max()) + 1)
 
-    def by_kind_of(self, marks: Marks, tokens: Integers) -> ByKind:
-        """Tally some tokens by their kinds."""
-        return ByKind(self.sentences.owners[tokens], marks.kinds.items[tokens], len(self.names))
+    def by_kind_of(self, spans: Entities) -> ByKind:
+        return ByKind(spans.sentences, spans.kinds, len(self.names))
 
-    def tallies(self, marks: Marks) -> Tallies:
+    def hits(self, spans: Entities) -> Entities:
+        """Return the spans that gold has too."""
+        gold_last = np.full(len(self.gold.roles), NO_TOKEN)  # of the gold span that a token opens
+        gold_last[self.spans.firsts] = self.spans.lasts
+        is_hit = (gold_last[spans.firsts] == spans.lasts) & (spans.lasts != NO_TOKEN)
+        is_hit &= self.sentences.items[spans.firsts] == spans.kinds
+        return Entities(*(each[is_hit] for each in spans))
+
+    def tallies(self, marks: Marks, by_offset: Entities | None = None) -> Tallies:
         """Count, for each sentence, all that the metrics need."""
         same_kind = marks.kinds.items == self.sentences.items
         same_role = marks.roles_in(self.gold.scheme) == self.gold.roles
-        spans = self.spans_of(marks)
-        gold_last = np.full(len(marks.roles), -1)  # of the gold span that a token opens
-        gold_last[self.spans.firsts] = self.spans.lasts
-        is_hit = same_kind[spans.firsts] & (gold_last[spans.firsts] == spans.lasts)
+        spans = by_offset or self.entities_in(marks)
         matched = self.marked_words(marks).matches(self.wanted)
         return self.own_tallies | {
             "right tokens": self.sentences.count(same_kind & same_role),
-            "spans": self.by_kind_of(marks, spans.firsts),
-            "hits": self.by_kind_of(marks, spans.firsts[is_hit]),
+            "spans": self.by_kind_of(spans),
+            "hits": self.by_kind_of(self.hits(spans)),
             "right kinds": sentence_kinds(marks, self.fallback) == self.kinds,
             "recall": ratio(matched, self.wanted.totals),
         }

@@ -10,6 +10,7 @@ from nlspec.tool.core.display import counted, digits, grid, markdown, plain, wra
 from .conclusions import HEADLINE, listed, may_be_luck
 
 LEGEND = 'Rankings, where ">?" is a lead that may be luck, by a paired bootstrap at 95%:'
+SCHEME_NAMES = {"bare": "bare labels", "offsets": "spans by offset"}
 SHORT_HEADINGS = {"entity_precision": "precision", "entity_recall": "recall"}
 
 
@@ -75,7 +76,7 @@ def manner(reading: Data) -> str:
     elif reading["column"]:
         said.append(f"column {reading['column']}")
     if reading["scheme"]:
-        said.append("bare labels" if reading["scheme"] == "bare" else reading["scheme"])
+        said.append(SCHEME_NAMES.get(reading["scheme"], reading["scheme"]))
     said.append(counted(reading["count"], "sentence" if reading["scheme"] else "text"))
     if reading["paired_by"]:
         said.append(f"paired by {reading['paired_by']}")

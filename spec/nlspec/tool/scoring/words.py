@@ -14,7 +14,8 @@ from .errors import BadData, require_one_of
 from .rows import Numbering, Rows
 
 # These scripts put no space between words, so each of their letters is a token.
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# `scx` takes in the letters that scripts share, such as the long vowel ー of both kana.
+UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 LETTER = r"[\p{L}\p{N}]"
 WORD = regex.compile(
     rf"[{LETTER}&&{UNSPACED}]\p{{M}}*|(?:[{LETTER}--{UNSPACED}]\p{{M}}*)+", regex.VERSION1
@@ -65,6 +66,17 @@ class Vocabulary:
         in_pieces = [Rows.of(self.split(texts), pieces) for texts in files]
         tokens = Rows.of(map(self.tokens_of, pieces), self.numbers)
         return [rows.expand(tokens) for rows in in_pieces]
+
+    def remarks(self) -> list[str]:
+        """Say if the texts have letters or digits that rouge-score would drop."""
+        others = "".join(token for token in self.numbers if not token.isascii())
+        letters = [x for x in dict.fromkeys(others) if x.isalnum() and not x.isascii()]
+        if not letters:
+            return []
+        return [
+            f"The texts have letters that rouge-score would drop, such as {' '.join(letters[:3])}. "
+            "Here they count, so its scores would differ."
+        ]
 
     def split(self, texts: Sequence[str]) -> Iterator[list[bytes]]:
         """Split texts at their spaces, as bytes, which are the fastest to translate and split."""

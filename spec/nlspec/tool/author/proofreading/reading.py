@@ -13,6 +13,8 @@ from nlspec.lessons.study import Study
 from nlspec.tool.check.host.loading import LOCATIONS, describe
 from nlspec.tool.check.host.statements import compiled
 from nlspec.tool.core.cells import cells
+from nlspec.tool.core.decoding import guessed_encoding
+from nlspec.tool.core.display import warn
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
@@ -72,7 +74,8 @@ def read_lesson(path: Path, encoding: str | None = None) -> Document:
     require_our_format(path, "")
     document = Document(path, encoding, most_text=MOST_TEXT)
     require_our_format(path, "" if document.is_notebook else document.text)
-    document.decoded.warn_of_guess(path)
+    if document.decoded.is_guessed:
+        warn(guessed_encoding(path))
     try:
         LOCATIONS[str(path)] = [line.location for line in document.lines]
         compiled(document.code, str(path), document.contexts)

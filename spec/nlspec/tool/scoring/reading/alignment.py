@@ -1,59 +1,64 @@
-"""Checking that a system's file has gold's sentences and tokens, in gold's order."""
+"""Checking that a system has gold's sentences and tokens, in the order in which it was paired."""
 
 import numpy as np
 
-from nlspec.tool.core.display import counted, warn
-from nlspec.tool.scoring.errors import BadData
+from nlspec.tool.core.display import counted
+from nlspec.tool.scoring.errors import BadData, warn
 from nlspec.tool.scoring.rows import Flags, Integers, Numbering
 
-from .sheets import NamedRows, Tagged
+from .columns import Column, Tagged
+from .table import COLUMNS, Table
+
+
+def require_as_many(first: Table, other: Table, what: str) -> None:
+    """Refuse a table that has another number of sentences or texts than the first."""
+    wanted, found = len(first.starts), len(other.starts)
+    if wanted == found:
+        return
+    longer = first if wanted > found else other
+    blank = next((n for n, row in enumerate(longer.rows) if row == [""]), None)
+    hint = "" if blank is None else f" A blank line, as at {longer.at(blank)}, is an empty text."
+    shared = min(wanted, found)
+    raise BadData(
+        f"{location(other, shared)} does not line up with {location(first, shared)}: it has "
+        f"{counted(found, what)}, and {'the reference' if what == 'text' else 'gold'} {wanted}. "
+        f"Give each file every {what}, in the same order.{hint}"
+    )
 
 
 def require_alignment(gold: Tagged, system: Tagged) -> None:
-    """Refuse a system that does not line up with gold.
+    """Refuse a system whose tags do not line up with gold's.
 
     A token that is spelt otherwise gets a warning. One that has moved is refused.
     """
-    sentence = first_uneven_sentence(gold, system)
-    if gold.words and system.words:
-        compare_words(gold, system, WordPairs(gold.words, system.words), sentence)
-    if sentence is not None:
-        raise uneven(gold, system, sentence)
-
-
-def first_uneven_sentence(gold: Tagged, system: Tagged) -> int | None:
-    """Return the first sentence whose length differs or that one file lacks, or None."""
     wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
     shared = min(len(wanted), len(found))
     differing = np.flatnonzero(wanted[:shared] != found[:shared])
+    sentence = int(differing[0]) if differing.size else shared
+    is_even = sentence == len(wanted) == len(found)
+    if gold.tokens and system.tokens:
+        compare_words(WordPairs(gold.tokens, system.tokens), None if is_even else sentence)
     if differing.size:
-        return int(differing[0])
-    return None if len(wanted) == len(found) else shared
+        token = min(wanted[sentence], found[sentence])
+        raise misalignment(
+            location(gold.tags.table, sentence, token),
+            location(system.tags.table, sentence, token),
+            f"sentence {sentence + 1} has {counted(found[sentence], 'token')}, and gold's "
+            f"{wanted[sentence]}",
+        )
+    require_as_many(gold.tags.table, system.tags.table, "sentence")
 
 
-def uneven(gold: Tagged, system: Tagged, sentence: int) -> BadData:
-    """Make the error for such a sentence."""
-    wanted, found = gold.tags.rows.lengths, system.tags.rows.lengths
-    if sentence < min(len(wanted), len(found)):
-        token = int(gold.tags.rows.starts[sentence] + min(wanted[sentence], found[sentence]))
-        tokens = counted(found[sentence], "token")
-        why = f"sentence {sentence + 1} has {tokens}, and gold's {wanted[sentence]}"
-    else:
-        token = int(wanted[:sentence].sum())
-        why = f"it has {counted(len(found), 'sentence')}, and gold {len(wanted)}"
-    return misalignment(location(gold, sentence, token), location(system, sentence, token), why)
-
-
-def location(tagged: Tagged, sentence: int, token: int) -> str:
-    """Return the file and line of a token, or of the end of its sentence or file if that comes
-    first.
-    """
-    rows = tagged.tags.rows
-    if sentence >= len(rows.lengths):
-        return tagged.source.at(max(int(tagged.lines[-1]) + 1, int(tagged.sentence_ends[-1])))
-    if token >= rows.starts[sentence] + rows.lengths[sentence]:
-        return tagged.source.at(int(tagged.sentence_ends[sentence]))
-    return tagged.at(token)
+def location(table: Table, sentence: int, token: int = 0) -> str:
+    """Say where a token of a sentence stands, or would stand if its sentence or file went on."""
+    if sentence >= len(table.starts):
+        return table.at_line(int(table.lines.max(initial=0)) + 1)
+    start, length = table.starts[sentence], table.lengths[sentence]
+    if table.layout != COLUMNS:
+        return table.at(start)
+    if token < length:
+        return table.at(start + token)
+    return table.at_line(int(table.lines[start + length - 1]) + 1)
 
 
 def misalignment(in_gold: str, in_system: str, why: str) -> BadData:
@@ -67,7 +72,7 @@ def misalignment(in_gold: str, in_system: str, why: str) -> BadData:
 class WordPairs:
     """Gold's tokens beside a system's, as far as both files go."""
 
-    def __init__(self, gold: NamedRows, system: NamedRows) -> None:
+    def __init__(self, gold: Column, system: Column) -> None:
         self.gold, self.system = gold, system
         self.size = min(len(gold.rows.items), len(system.rows.items))
 
@@ -108,8 +113,9 @@ class WordPairs:
         return moved
 
 
-def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int | None) -> None:
+def compare_words(pairs: WordPairs, uneven_at: int | None) -> None:
     """Refuse tokens that have moved, and warn of those that are only spelt otherwise."""
+    gold, system = pairs.gold, pairs.system
     wanted, found = pairs.numbered(ignoring_case=False)
     differing = np.flatnonzero(wanted != found)
     if not differing.size:
@@ -117,14 +123,14 @@ def compare_words(gold: Tagged, system: Tagged, pairs: WordPairs, uneven_at: int
     if uneven_at is None:
         parted = np.flatnonzero(pairs.moved())
     else:
-        parted = differing[pairs.gold.rows.owners[differing] == uneven_at]
-        parted = parted[pairs.system.rows.owners[parted] == uneven_at]
+        parted = differing[gold.rows.owners[differing] == uneven_at]
+        parted = parted[system.rows.owners[parted] == uneven_at]
     token = int(parted[0] if parted.size else differing[0])
-    difference = f"{pairs.system[token][:60]!r} stands for gold's {pairs.gold[token][:60]!r}"
+    difference = f"{system[token][:60]!r} stands for gold's {gold[token][:60]!r}"
     if parted.size:
         raise misalignment(gold.at(token), system.at(token), difference)
     if uneven_at is None:
         warn(
-            f"{system.source.name} respells {differing.size:,} of the tokens, and gold's spelling "
-            f"is used. At {system.at(token)}, {difference}."
+            f"{system.table.source.name} respells {differing.size:,} of the tokens, and gold's "
+            f"spelling is used. At {system.at(token)}, {difference}."
         )

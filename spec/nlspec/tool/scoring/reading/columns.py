@@ -1,228 +1,202 @@
-"""The layout with a token on each line: CoNLL columns, CoNLL-U, and such tables.
-
-Most lines stand in a file many times, so each different line is taken apart only once.
-"""
+"""One column of a table, token by token, and what its values look like."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nlspec.tool.core.display import counted, warn
 from nlspec.tool.scoring.errors import BadData
-from nlspec.tool.scoring.rows import Flags, Integers, Numbering, Rows
+from nlspec.tool.scoring.rows import Numbering, Rows
 
-from .choosing import is_header
-from .ids import Ids, ids_among
-from .inputs import Input
-from .lines import Lines
-from .sheets import COLUMNS, SAMPLE, WORD_FIELDS, NamedRows, Sheet
-from .tags import PREFIXED, looks_like_a_tag
+from .patterns import (
+    GOLD_HEADING,
+    INTEGER,
+    NUMBER,
+    PLACEHOLDERS,
+    PREFIXED,
+    PROSE_HEADING,
+    SENTENCE_HEADING,
+    UNMARKED,
+    USUAL_HEADING,
+    composed,
+    heads_ids,
+    is_a_mark,
+    may_be_predicted,
+    pieces,
+)
+from .table import COLUMNS, MISSING, OF_RECORDS, Table, is_a_list
 
-BOUNDARY = re.compile(r"-DOCSTART-|-X-(\s|$)")  # of a document, and of a sentence in conlleval
-SENTENCE_FIELD = re.compile(r"sent(ence)?([ _.-]?(id|idx|no|number|#))?", re.IGNORECASE)
-EMPTY = "(empty)"  # stands for an empty cell of a table
-
-
-def cells_of(line: str) -> list[str]:
-    """Split a line into its columns.
-
-    Where tabs part the columns, a token or a label may have spaces in it.
-    """
-    line = line.rstrip(" \t\xa0")
-    if line[:1] == "-" and BOUNDARY.match(line):
-        return []
-    if "\t" not in line:
-        return [cell for cell in line.split(" ") if cell]
-    if " " not in line and "\t\t" not in line:  # as most lines are
-        return line.split("\t")
-    *others, last = [cell.strip(" ") for cell in re.split("\t+", line)]
-    if " " in last and looks_like_a_tag(last.split()[-1]):
-        return [*others, *last.split()]
-    return [*others, last]
+# The kinds of syntactic chunks, whose column stands before the entities in CoNLL-2003.
+CHUNKS = {"NP", "VP", "PP", "ADVP", "ADJP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP"}
+CHUNKS |= {"NC", "VC", "PC"}  # in its German part
 
 
-class Columns(Sheet):
-    """A file of columns, with its token lines found and grouped into sentences.
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A value for each token. `rows` has a row for each sentence, with the numbers of `names`."""
 
-    `lines` has the file's lines, and `line_numbers` the number of each.
-    """
+    table: Table
+    index: int
+    rows: Rows
+    names: list[str]
+    broken: int | None = None  # the first row of the table whose cell is no sentence
 
-    layout = COLUMNS
+    @classmethod
+    def of(cls, table: Table, index: int) -> "Column":
+        """Number the values of a column, whether its cells are tokens or whole sentences."""
+        if table.layout == COLUMNS:
+            names: Numbering[str] = Numbering()
+            numbers = np.zeros(len(table.distinct), np.int64)
+            numbers[table.used] = names.of(composed(table.distinct[n][index]) for n in table.used)
+            return cls(table, index, Rows(numbers[table.order], table.lengths), list(names))
+        cells = table.cells(index)
+        if table.format in OF_RECORDS and all(isinstance(x, str) and " " not in x for x in cells):
+            return cls.of_sentences(table, index, [None] * len(cells))  # such as a record's class
+        return cls.of_sentences(table, index, list(map(as_sentence, cells)))
 
-    def __init__(
-        self, source: Input, format: str, lines: Lines, line_numbers: Sequence[int] = ()
-    ) -> None:
-        self.source, self.format = source, format
-        self.line_numbers = np.array(line_numbers or np.arange(1, len(lines) + 1), np.int64)
-        self.different, self.numbers = lines.different, lines.numbers
-        self.cells = [cells_of(line) for line in self.different]
-        self.width = self.usual_width()
-        self.headings = [""] * self.width
-        self.fields: dict[int, NamedRows] = {}
-
-        is_blank = self.flags([not cells for cells in self.cells])
-        boundaries = self.flags([line[:1] == "-" for line in self.different])
-        self.skipped = {"boundaries": int(np.sum(boundaries & is_blank))}
-        self.token_lines = np.flatnonzero(~is_blank & ~self.other_lines())
-        self.take_header()
-        if not len(self.token_lines):
-            raise BadData(f"{source.name} has no tokens. Is it the right file?")
-        self.require_whole_lines()
-        self.lengths = self.sentence_lengths(np.cumsum(is_blank, dtype=np.int64)[self.token_lines])
-
-    def flags(self, of_different_lines: list[bool]) -> Flags:
-        """Spread a flag for each different line over all lines of the file."""
-        return np.array(of_different_lines, np.bool_)[self.numbers]
-
-    def at(self, index: int | np.integer) -> str:
-        return self.source.at(int(self.line_numbers[index]))
-
-    def usual_width(self) -> int:
-        widths = Counter(len(row) for row in self.cells if row and not row[0].startswith("#"))
-        return max(widths, key=lambda width: widths[width], default=2)
-
-    def other_lines(self) -> Flags:
-        """Flag the comments, with a warning.
-
-        A line that starts with # is a token if it has the usual columns, and a tag among them.
-        """
-        lasts = {row[-1] for row in self.cells if row and not row[0].startswith("#")}
-        are_bare = not any(map(PREFIXED.fullmatch, lasts))
-
-        def is_comment(line: str, row: list[str]) -> bool:
-            if not row or not row[0].startswith("#"):
-                return False
-            may_be_a_new_label = are_bare and "\t" in line.strip()
-            has_a_tag = row[-1] in lasts or any(map(looks_like_a_tag, row[1:]))
-            return len(row) != self.width or not (has_a_tag or may_be_a_new_label)
-
-        found = self.flags(list(map(is_comment, self.different, self.cells)))
-        self.skipped["comments"] = int(found.sum())
-        if found.any():
-            first = self.at(found.argmax())
-            warn(f"lines that start with # are skipped as comments: {found.sum()}, from {first}.")
-        return found
-
-    def take_header(self) -> None:
-        """Take the first line for the headings, if it is a header."""
-        rows = [self.cells[number] for number in self.numbers[self.token_lines[:200]]]
-        if len(rows) > 1 and is_header(rows, self.source.field):
-            if len(rows[0]) == self.width:
-                self.headings = ["" if cell == EMPTY else cell for cell in rows[0]]
-            if self.format == "CoNLL" and self.source.field not in rows[0]:
-                warn(f"{self.at(self.token_lines[0])} is skipped as a header.")
-            self.token_lines = self.token_lines[1:]
-            self.skipped["header"] = 1
-
-    def require_whole_lines(self) -> None:
-        """Refuse a line with too few columns, or columns that are parted by commas.
-
-        A line with too many is taken for a token with spaces in it, with a warning.
-        """
-        widths = np.array([len(row) for row in self.cells])[self.numbers[self.token_lines]]
-        if (is_short := widths < self.width).any():
-            raise BadData(
-                f"{self.at(self.token_lines[is_short.argmax()])} has fewer than the usual "
-                f"{self.width} columns. If each line has a sentence, give --layout sentences."
-            )
-        if (is_long := widths > self.width).any():
-            warn(
-                f"{self.source.name} has {counted(int(is_long.sum()), 'line')} with more than the "
-                f"usual {self.width} columns, from {self.at(self.token_lines[is_long.argmax()])}. "
-                "Their tokens are taken to have spaces."
-            )
-        last = self.cells[self.numbers[self.token_lines[-1]]][-1]
-        if self.width == 1 and re.search("[,;|]", last):
-            raise BadData(
-                f"{self.at(self.token_lines[-1])} ends in {last[:60]!r}, which is no tag. Part the "
-                "columns with tabs or spaces, or end the file's name in .csv."
-            )
-
-    def sentence_field(self) -> int | None:
-        """Return the column that names each token's sentence, if there is one."""
-        return next((n for n, x in enumerate(self.headings) if SENTENCE_FIELD.fullmatch(x)), None)
-
-    def sentence_lengths(self, blanks_before: Integers) -> Integers:
-        """Count each sentence's tokens. A blank line opens one, and so does a new sentence id."""
-        opens = np.diff(blanks_before, prepend=-1) > 0
-        if (index := self.sentence_field()) is not None:
-            opens[1:] &= self.format == "CoNLL"  # in a table with ids, a blank row means nothing
-            numbers, names = self.column(index)
-            filled = np.flatnonzero(np.array([name != EMPTY for name in names])[numbers])
-            opens[filled[np.diff(numbers[filled], prepend=-1) != 0]] = True
-        return np.diff(np.flatnonzero(opens), append=len(opens))
-
-    def column(self, index: int) -> tuple[Integers, list[str]]:
-        """Number the cells of a column. All but the first are counted from the end of the line."""
-        numbers = self.numbers[self.token_lines]
-        used = np.flatnonzero(np.bincount(numbers))
-        place = index - self.width if index or self.width == 1 else 0
+    @classmethod
+    def of_sentences(
+        cls, table: Table, index: int, sentences: Sequence[Sequence[str] | None]
+    ) -> "Column":
+        """Number the values of sentences. None stands for a cell that is no sentence."""
+        written: Numbering[str] = Numbering()
+        rows = Rows.of((sentence or () for sentence in sentences), written)
         names: Numbering[str] = Numbering()
-        name_of_line = np.zeros(len(self.cells), np.int64)
-        name_of_line[used] = names.of([self.cells[line][place] for line in used.tolist()])
-        return name_of_line[numbers], list(names)
+        numbers = names.of(map(composed, written))
+        broken = next((n for n, sentence in enumerate(sentences) if sentence is None), None)
+        return cls(table, index, Rows(numbers[rows.items], rows.lengths), list(names), broken)
 
-    def field(self, index: int) -> NamedRows:
-        if index not in self.fields:
-            numbers, names = self.column(index)
-            self.fields[index] = NamedRows(Rows(numbers, self.lengths), names)
-        return self.fields[index]
+    def __getitem__(self, token: int) -> str:
+        return self.names[int(self.rows.items[token])]
 
-    def word_field(self) -> int:
-        """Return the column that is headed as tokens, or else the first that is not of numbers."""
-        for index, heading in enumerate(self.headings):
-            if heading.lower() in WORD_FIELDS:
-                return index
-        for index in range(self.width - 2):
-            if index != self.sentence_field() and not all(
-                map(str.isdecimal, self.field(index).names)
-            ):
-                return index
-        return max(self.width - 2, 0)
+    @property
+    def heading(self) -> str:
+        return self.table.headings[self.index]
 
     @cached_property
-    def free_fields(self) -> list[int]:
-        """All columns but the sentences' ids, and the tokens unless they look like tags."""
-        first = self.word_field()
-        words, lasts = self.field(first), self.field(self.width - 1).counts
-        sample = [words[token] for token in range(min(len(words.rows.items), SAMPLE))]
-        has_words = 2 * sum(x in lasts or looks_like_a_tag(x) for x in sample) <= len(sample)
-        return [
-            index
-            for index in range(self.width)
-            if index != self.sentence_field() and not (index == first and has_words)
-        ]
+    def cells(self) -> list[Any]:
+        return self.table.cells(self.index)
 
-    def may_hide_a_prediction(self, index: int, gold: Sheet) -> bool:
-        """A column after the tokens may, if it has no letters and gold has no such column."""
-        is_added = bool(self.headings[index]) or self.width > len(gold.headings)
-        is_free = index > self.word_field() and index in self.free_fields
-        return is_added and is_free and not self.field(index).has_letters
+    @property
+    def size(self) -> int:
+        return len(self.rows.items)
 
-    def words(self, tags: int) -> NamedRows | None:
-        first = self.word_field()
-        if first not in self.free_fields:
-            return self.field(first)
-        is_tag_first = (tags, self.width) == (0, 2) and self.field(1).share_of(
-            self.field(0).counts
-        ) < 0.5
-        return self.field(1) if is_tag_first else None
+    @property
+    def blanks(self) -> tuple[str, ...]:
+        """What the table's format writes for no value."""
+        return ("_", "*") if self.table.format == "CoNLL-U" else ()
 
-    def lines(self, tags: int) -> tuple[Integers, Integers]:
-        lines = self.line_numbers[self.token_lines]
-        return lines, lines[np.cumsum(self.lengths) - 1] + 1
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How often each name stands."""
+        counts = np.bincount(self.rows.items, minlength=len(self.names))
+        return dict(zip(self.names, counts.tolist(), strict=True))
 
-    def ids(self) -> Ids | None:
-        if (index := self.sentence_field()) is None:
-            return None
-        field = self.field(index)
-        starts = field.rows.starts
-        lines = self.line_numbers[self.token_lines[starts]].tolist()
-        return ids_among(self.source, {self.headings[index]: [field[n] for n in starts]}, lines)
+    def share_of(self, names: Container[str]) -> float:
+        """Return the share of the tokens that have one of these names."""
+        chosen = sum(count for name, count in self.counts.items() if name in names)
+        return chosen / max(self.size, 1)
 
-    def reorder(self, order: list[int]) -> None:
-        rows = Rows(self.token_lines, self.lengths).taken(np.array(order))
-        self.token_lines, self.lengths, self.fields = rows.items, rows.lengths, {}
+    def equals(self, other: "Column") -> bool:
+        """Tell whether two columns have the same names, token for token."""
+        if self.counts != other.counts:
+            return False
+        number_of = {name: number for number, name in enumerate(other.names)}
+        numbers = np.array([number_of[name] for name in self.names], np.int64)
+        return np.array_equal(numbers[self.rows.items], other.rows.items)
+
+    def at(self, token: int) -> str:
+        """Say where a token stands in its file, for a message."""
+        return self.table.at(token if self.table.layout == COLUMNS else self.rows.owners[token])
+
+    def at_first(self, name: str) -> str:
+        return self.at(int(np.argmax(self.rows.items == self.names.index(name))))
+
+    @property
+    def described(self) -> str:
+        """The input and its column, for a message."""
+        source = self.table.source
+        if self.table.width == 1:
+            return source.name
+        what = "column" if self.table.layout == COLUMNS else "field"
+        return f"{source.path or source.name}, in {what} {self.table.name_of(self.index)},"
+
+    def require_whole(self) -> None:
+        """Refuse a column in which some record has no sentence."""
+        if self.broken is None:
+            return
+        if self.table.rows[self.broken][self.index] is MISSING and self.heading:
+            raise self.table.no_field(self.broken, self.index)
+        raise BadData(
+            f"{self.table.at(self.broken)}: the {self.heading or 'tags'} are not a list of "
+            'strings. A sentence is as in {"tokens": ["Oslo", "is"], "tags": ["B-LOC", "O"]}.'
+        )
+
+    def are_mostly_tags(self, known: Container[str] = ()) -> bool:
+        """Tell whether most tokens have a tag such as B-PER or O, or one of the `known` labels."""
+        tags = {x for x in self.names if x in known or x in self.blanks or may_be_predicted(x)}
+        if any(map(is_a_mark, tags)):  # then a dash or a 0 among them is a slip
+            tags |= set(PLACEHOLDERS)
+        return self.share_of(tags) > 0.5
+
+    def are_tags(self, known: Container[str] = ()) -> bool:
+        """Tell whether they are mostly tags, or bare labels of which a tenth are no mark."""
+        if PROSE_HEADING.fullmatch(self.heading):
+            return bool(self.names) and all(map(may_be_predicted, self.names))
+        return self.are_mostly_tags(known) or self.share_of((*UNMARKED, *self.blanks)) >= 0.1
+
+    def are_prose(self) -> bool:
+        """Tell whether they are words: so headed, or mixed in case and seldom repeated."""
+        if GOLD_HEADING.fullmatch(self.heading) or USUAL_HEADING.fullmatch(self.heading):
+            return False
+        has_sentences = any(x.istitle() or x.endswith((".", ",", "?", "!")) for x in self.names)
+        is_mixed = has_sentences and any(map(str.islower, self.names)) and not self.repeat(10)
+        return bool(PROSE_HEADING.fullmatch(self.heading) or is_mixed) and not self.are_tags()
+
+    def repeat(self, times: int) -> bool:
+        """Tell whether the names stand so many times in the mean, and are few, as labels are.
+
+        The vocabulary of prose grows faster than twice the root of its length.
+        """
+        return len(self.names) * times <= self.size and len(self.names) ** 2 <= 4 * self.size
+
+    def have_letters(self) -> bool:
+        return any(re.search(r"[^\W\d_]", x) and not NUMBER.fullmatch(x) for x in self.names)
+
+    def are_ids(self) -> bool:
+        """Tell whether they are headed as ids. Beside tokens, a column `sentence` is one too."""
+        names_sentences = self.table.layout == COLUMNS and SENTENCE_HEADING.fullmatch(self.heading)
+        return bool(names_sentences) or heads_ids(self.heading)
+
+    def are_integers(self) -> bool:
+        return bool(self.names) and all(map(INTEGER.fullmatch, self.names))
+
+    def are_confidences(self) -> bool:
+        """Tell whether they are numbers, of which some are no integers. A few may be missing."""
+        if not all(x in PLACEHOLDERS or NUMBER.fullmatch(x) for x in self.names):
+            return False
+        return not all(x in PLACEHOLDERS or INTEGER.fullmatch(x) for x in self.names)
+
+    def are_chunks(self) -> bool:
+        kinds = {parts["kind"] for parts in map(PREFIXED.fullmatch, self.names) if parts}
+        return bool(kinds) and kinds <= CHUNKS
+
+
+class Tagged(NamedTuple):
+    """An input's tags, and its tokens if it has any."""
+
+    tags: Column
+    tokens: Column | None
+    places: list[list[tuple[int, int]]] | None = None  # of each token, if spans were by offset
+
+
+def as_sentence(cell: Any) -> Sequence[str] | None:
+    """Return a cell as a string for each token, or None if it is no such thing."""
+    if isinstance(cell, str):
+        return pieces(cell)
+    if is_a_list(cell) and all(issubclass(x, str | int | np.integer) for x in set(map(type, cell))):
+        return list(map(str, cell))
+    return None

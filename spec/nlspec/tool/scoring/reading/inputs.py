@@ -3,23 +3,19 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.core.decoding import decode
-from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.decoding import decode, guessed_encoding, with_lf
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import read_bytes, require_readable
-from nlspec.tool.core.pool import in_parallel
 from nlspec.tool.core.shells import quoted
 from nlspec.tool.scoring.data import unused_name
-from nlspec.tool.scoring.errors import BadData, some_of
-
-from .lines import Lines
+from nlspec.tool.scoring.errors import BadData, warn
 
 LARGEST_DATA = 2**29  # bytes in one file
-WORTH_A_WORKER = 2**20
 
 File = str | os.PathLike[str]
 Given = File | Iterable[Any]  # a file, or the items that a file would hold, perhaps by id
@@ -36,7 +32,6 @@ class Input:
     items: Sequence[Any] = ()
     keys: Sequence[Any] | None = None  # of the items, if they came in a dictionary
     encoding: str | None = None  # of a file that is not Unicode
-    is_array: bool = False  # of JSON, whose items are counted in place of lines
 
     @classmethod
     def of(cls, given: Given, role: str, encoding: str | None = None) -> "Input":
@@ -59,57 +54,23 @@ class Input:
     def suffix(self) -> str:
         return self.path.suffix.lower() if self.path else ""
 
-    def at(self, line: int) -> str:
-        """Name a line of the file, or an item of a list."""
-        if self.path and not self.is_array:
-            return f"{self.path}:{line}"
-        return f"{self.path or self.name}, item {line}"
-
     def with_field(self, field: str | int) -> str:
         """Return what to type to name a field of this input."""
         return quoted([f"{self.path}:{field}"]) if self.path else repr(field)
 
-    def lines(self) -> Lines:
-        """Read the file's lines. A caller's items have none."""
-        if self.path is None:
-            return Lines.of([])
+    def text(self) -> str:
+        """Read the file, with LF line ends. Its accents stay as they are, for offsets' sake."""
+        assert self.path
         try:
             decoded = decode(read_bytes(self.path, LARGEST_DATA), self.path, self.encoding)
         except UserError as error:
             raise BadData(str(error)) from None
-        decoded.warn_of_guess(self.path)
-        return Lines.in_text(decoded.text)
-
-    def named_index(self, headings: Sequence[str]) -> int | None:
-        """Return the index of the field that the user named, or None if none was named.
-
-        A name comes before a number. `headings` has "" for a column without one.
-        """
-        if self.field is None:
-            return None
-        if headings.count(self.field) > 1:
-            numbers = [n for n, heading in enumerate(headings, 1) if heading == self.field]
-            choices = " or ".join(map(self.with_field, numbers))
-            raise BadData(f"{self.path} has the column {self.field!r} twice. Type {choices}.")
-        if self.field and self.field in headings:
-            return headings.index(self.field)
-        if is_number(self.field) and 1 <= int(self.field) <= len(headings):
-            return int(self.field) - 1
-        names = [heading or str(number) for number, heading in enumerate(headings, 1)]
-        raise BadData(
-            f"{self.path} has no column or field {self.field!r}.{suggestion(self.field, headings)}"
-            f" It has: {some_of(names) or 'none'}."
-        )
-
-
-def lines_of(inputs: list[Input], workers: int) -> Generator[Lines, None, None]:
-    """Yield each input's lines. Large files are split by workers, while the caller goes on."""
-    sizes = [each.path.stat().st_size if each.path else 0 for each in inputs]  # a pipe has none
-    return in_parallel(Input.lines, inputs, workers if min(sizes) >= WORTH_A_WORKER else 1)
-
-
-def is_number(field: str) -> bool:
-    return re.fullmatch("[0-9]{1,9}", field) is not None
+        if decoded.is_guessed:
+            warn(guessed_encoding(self.path))
+        text = with_lf(decoded.text).replace("\n\ufeff", "\n")  # where `cat` has joined files
+        if text.startswith("```") and text.rstrip().endswith("\n```"):
+            raise BadData(f"{self.path} is in a code fence. Remove its first and last line, ```.")
+        return text
 
 
 def file_and_field(name: str) -> tuple[str, str | None]:

@@ -1,119 +1,138 @@
-"""Records: the items of JSON Lines, of a JSON array, or of a caller's list."""
+"""The formats with records: JSON Lines, a JSON array or object, and a caller's own items.
+
+Each is one function to a table, which has a column for each field.
+"""
 
 import json
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from nlspec.tool.core.errors import suggestion
-from nlspec.tool.scoring.errors import BadData, some_of
+import numpy as np
 
-from .ids import ID_FIELD, Ids, ids_among
+from nlspec.tool.scoring.errors import BadData
+
 from .inputs import Input
-from .lines import Lines
+from .patterns import CODE, is_a_known_heading
+from .table import MISSING, Row, Table, first_lines, is_named, lines_of
 
 JSON_LINES = (".jsonl", ".ndjson")
-OPENING = re.compile(r'\s*(\{\s*".*":|\[\s*\[?".*\]\s*$)')  # of a file that has no such suffix
+OPENING = re.compile(r'\{\s*".*":|\[\s*([\[{]?".*|\[\s*\d.*)?\]$')  # where no suffix says so
 
 
-@dataclass(frozen=True)
-class Records:
-    """The records of one input. Each is a dictionary of fields, or a bare value."""
-
-    source: Input
-    format: str
-    items: dict[int, Any]  # by line number
-    skipped: dict[str, int] = field(default_factory=dict)
-
-    @cached_property
-    def keys(self) -> list[Any]:
-        """The fields of the first record, which stand for those of all. A bare value has None."""
-        first = self.items[min(self.items)] if self.items else None
-        return list(first) if isinstance(first, Mapping) else [None]
-
-    @property
-    def headings(self) -> list[str]:
-        return ["" if key is None else str(key) for key in self.keys]
-
-    def values(self, index: int) -> dict[int, Any]:
-        """Return one field of each record, by line number. Refuse a record that lacks it."""
-        key = self.keys[index]
-        if key is None:
-            return self.items
-        for line, record in self.items.items():
-            if not isinstance(record, Mapping) or key not in record:
-                fields = list(map(str, record)) if isinstance(record, Mapping) else []
-                raise BadData(
-                    f"{self.source.at(line)} has no field {key!r}.{suggestion(str(key), fields)} "
-                    f"It has: {some_of(fields) or 'none'}."
-                )
-        return {line: record[key] for line, record in self.items.items()}
-
-    def ids(self) -> Ids | None:
-        """Return the records' ids, if they have any."""
-        if self.source.keys is not None:
-            return ids_among(self.source, {"id": list(self.source.keys)}, list(self.items))
-        records = [each if isinstance(each, Mapping) else {} for each in self.items.values()]
-        names = [key for key in self.keys if ID_FIELD.fullmatch(str(key))]
-        fields = {name: [record.get(name) for record in records] for name in names}
-        return ids_among(self.source, fields, list(self.items))
+def json_table(source: Input, text: str) -> Table | None:
+    """Read a file in the form of JSON that it has, or return None if it is not JSON."""
+    lines = [line.strip() for line in first_lines(text) if not is_a_comment(line)]
+    first, *others = list(filter(None, lines)) or [""]
+    is_named_so = source.suffix in (*JSON_LINES, ".json")
+    is_whole = first in ("[", "{") and (is_named_so or "".join(others).startswith(('"', "[", "{")))
+    if first.startswith(("[", "{")) and (others or source.suffix not in JSON_LINES):
+        try:
+            return from_json(source, text)
+        except BadData:
+            if is_whole or (not others and (is_named_so or OPENING.match(first))):
+                raise
+    return from_json_lines(source, text) if is_named_so or OPENING.match(first) else None
 
 
-def read_records(source: Input, lines: Lines) -> Records | None:
-    """Read an input as records, or return None if it is a file that is not JSON."""
-    if source.path is None:
-        return Records(source, "Python", dict(enumerate(source.items, 1)))
-    first = next(filter(is_record, lines), "")
-    may_be_whole = first.lstrip().startswith("[") or first.strip() == "{"
-    if may_be_whole and (len(lines) > 1 or source.suffix not in JSON_LINES):
-        with suppress(ValueError, RecursionError):
-            return whole_file(source, json.loads("\n".join(filter(is_record, lines))), lines)
-    if source.suffix not in (*JSON_LINES, ".json") and not OPENING.match(first):
-        return None
-    if first.strip() in ("[", "{"):
-        parsed(source, "\n".join(lines), 1)  # it is damaged, and this says where
-    items = {n: parsed(source, line, n) for n, line in enumerate(lines, 1) if is_record(line)}
-    comments = sum(bool(line.strip()) for line in lines) - len(items)
-    return Records(source, "JSON Lines", by_place(source, items), {"comments": comments})
+def from_python(source: Input) -> Table:
+    """Read a caller's list, or dictionary by id."""
+    table = from_records(source, "Python", source.items)
+    return replace(table, keys=None if source.keys is None else list(map(str, source.keys)))
 
 
-def whole_file(source: Input, value: Any, lines: Lines) -> Records:
-    """Make the records of a file that is one JSON value: an array of them, or just one."""
-    is_one_line = source.suffix in JSON_LINES and sum(map(is_record, lines)) == 1
-    if not isinstance(value, list) or is_one_line:
-        return Records(source, "JSON Lines", {1: value})
-    items = by_place(source, dict(enumerate(value, 1)))
-    return Records(replace(source, is_array=True), "JSON array", items)
+def from_json_lines(source: Input, text: str) -> Table:
+    """Read a record from each line that is neither blank nor a comment."""
+    records, comments = {}, []
+    for number, line in enumerate(lines_of(text), 1):
+        if is_a_comment(line):
+            comments.append(number)
+        elif line.strip():
+            records[number] = parsed(source, line, number)
+    table = from_records(source, "JSON Lines", list(records.values()))
+    return replace(table, lines=np.array(list(records), np.int64), skipped={"comments": comments})
 
 
-def by_place(source: Input, items: dict[int, Any]) -> dict[int, Any]:
-    """Number the parts of records that are lists, if the user named a field of them."""
-    first = next(iter(items.values()), None)
-    if source.field is None or not isinstance(first, list):
-        return items
-    is_a_sentence = source.field == "1" and not any(" " in str(part) for part in first)
-    if is_a_sentence and not any(isinstance(part, list) for part in first):
-        return items
-    return {
-        line: {str(n): part for n, part in enumerate(item, 1)} if isinstance(item, list) else item
-        for line, item in items.items()
-    }
+def from_json(source: Input, text: str) -> Table:
+    """Read a file that is one JSON value: an array of records, an object of them, or just one."""
+    uncommented = "\n".join("" if is_a_comment(line) else line for line in lines_of(text))
+    value = parsed(source, uncommented, 1, object_pairs_hook=without_repeats)
+    if isinstance(value, list):
+        return from_records(source, "JSON array", value)
+    if not isinstance(value, dict):
+        return from_records(source, "JSON Lines", [value])
+    has_fields = any(is_a_field(key, source) for key in value)
+    are_objects = all(isinstance(each, dict) for each in value.values())
+    if has_fields and are_objects:  # as pandas writes it: by column, and then by its index
+        index = dict.fromkeys(row for column in value.values() for row in column)
+        rows = [{key: value[key].get(row, MISSING) for key in value} for row in index]
+        records = [own | {"index": row} for row, own in zip(index, rows, strict=True)]
+        return from_records(source, "JSON object", records)
+    are_alike = len({type(each) for each in value.values() if each is not None}) == 1
+    is_by_number = (source.field or "").isdecimal() and not are_objects
+    if are_alike and not has_fields and not is_by_number and (len(value) > 1 or are_objects):
+        return replace(from_records(source, "JSON object", list(value.values())), keys=list(value))
+    return from_records(source, "JSON Lines", [value])
 
 
-def is_record(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
+def from_records(source: Input, format: str, items: Sequence[Any]) -> Table:
+    """Make a row of each record. An item that has no fields goes in a column with no heading."""
+    records = [fields_of(item, source.field) for item in items]
+    keys = list(dict.fromkeys(key for record in records for key in record)) or [""]
+    rows: list[Row] = [[record.get(key, MISSING) for key in keys] for record in records]
+    return Table.of(source, format, list(map(str, keys)), rows)
 
 
-def parsed(source: Input, text: str, line: int) -> Any:
+def with_tags_as_one_sentence(table: Table) -> Table:
+    """Take a JSON array of single tags for one sentence."""
+    are_tags = all(isinstance(row[0], str) and " " not in row[0] for row in table.rows)
+    if table.format == "JSON array" and table.headings == [""] and table.rows and are_tags:
+        return Table.of(table.source, table.format, [""], [[table.cells(0)]])
+    return table
+
+
+def fields_of(item: Any, named: str | None) -> Mapping[Any, Any]:
+    """Return the fields of an item. A list has them by number, if the user named one."""
+    if isinstance(item, Mapping):
+        return item
+    if not isinstance(item, list | tuple):
+        return {"": item}
+    if len(item) == 2 and isinstance(item[0], str) and isinstance(item[1], Mapping):
+        return {"text": item[0], **item[1]}  # spaCy's training data
+    has_parts = named and any(isinstance(part, list) or " " in str(part) for part in item)
+    if named and (named != "1" or has_parts):
+        return {str(number): part for number, part in enumerate(item, 1)}
+    return {"": item}
+
+
+def is_a_field(key: str, source: Input) -> bool:
+    """Tell whether the key of a JSON object names a field, and so is not the id of a record."""
+    return is_named(key, source.field) or (is_a_known_heading(key) and not CODE.fullmatch(key))
+
+
+def is_a_comment(line: str) -> bool:
+    return line.lstrip().startswith(("#", "//"))
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make an object. Raise KeyError if a key repeats, since json would keep only its last."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        raise KeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return found
+
+
+def parsed(source: Input, text: str, line: int, **options: Any) -> Any:
     """Parse JSON that starts on a line of a file."""
     try:
-        return json.loads(text)
+        return json.loads(text, **options)
+    except KeyError as key:
+        raise BadData(f"{source.path} has the key {key} twice. Give each record its own.") from None
     except (ValueError, RecursionError) as error:
-        location = source.at(line + getattr(error, "lineno", 1) - 1)
         raise BadData(
-            f"{location} is not JSON ({getattr(error, 'msg', 'too deep or too long')}). Give one "
-            "array, or one whole record on each line."
+            f"{source.path}:{line + getattr(error, 'lineno', 1) - 1} is not JSON "
+            f"({getattr(error, 'msg', 'too deep or too long')}). Give one array, or one whole "
+            "record on each line."
         ) from None

@@ -1,132 +1,81 @@
-"""The layout with a sentence in each record, on each line, or in each row of a table."""
+"""Parting a table of tokens into sentences by a column of ids."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from nlspec.tool.core.display import counted
-from nlspec.tool.scoring.errors import BadData
-from nlspec.tool.scoring.rows import Integers, Numbering, Rows
+from nlspec.tool.scoring.errors import warn
+from nlspec.tool.scoring.rows import Integers
 
-from .ids import ID_FIELD, Ids
-from .records import Records
-from .sheets import SENTENCES, WORD_FIELDS, NamedRows, Sheet
+from .columns import Column
+from .patterns import ID_HEADING, SENTENCE_HEADING
+from .table import COLUMNS, Table
 
-LISTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|(-?\d+)""")
-A_LIST = re.compile(r"""\[\s*(['"\d-].*)?\]""", re.DOTALL)  # in a cell, as pandas writes one
+OF_A_TOKEN = re.compile(r"(?i)(token|word|tag|label|pred).*")  # ids that part no sentences
 
 
-def pieces(text: str) -> list[str]:
-    """Split a sentence that is written as one text: at its spaces, or as a list is written."""
-    if A_LIST.fullmatch(text):
-        return ["".join(groups) for groups in LISTED.findall(text)]
-    return text.split()
+def sentence_columns(table: Table) -> list[int]:
+    """List the columns that name each token's sentence.
+
+    An id such as `doc_id` counts beside one such as `sentence_id`, or where nothing else parts.
+    """
+    named = [n for n, heading in enumerate(table.headings) if SENTENCE_HEADING.fullmatch(heading)]
+    ids = [
+        n
+        for n, heading in enumerate(table.headings)
+        if n not in named and ID_HEADING.fullmatch(heading) and not OF_A_TOKEN.fullmatch(heading)
+    ]
+    return named + [n for n in ids if groups_tokens(Column.of(table, n))]
 
 
-def as_sentence(value: Any) -> Sequence[str] | None:
-    """Return a value as a string for each token, or None if it is no such thing."""
-    if isinstance(value, str):
-        return pieces(value)
-    if not isinstance(value, list | tuple | np.ndarray) or getattr(value, "ndim", 1) != 1:
-        return None
-    types = set(map(type, value))
-    if all(issubclass(each, str) for each in types):
-        return list(value) if isinstance(value, np.ndarray) else value
-    are_scalars = all(issubclass(each, str | int | np.integer) for each in types)
-    return list(map(str, value)) if are_scalars else None
+def in_named_sentences(table: Table) -> Table:
+    """Open a sentence wherever an id changes. In a spreadsheet with such ids, only those part."""
+    columns = sentence_columns(table) if table.layout == COLUMNS and table.rows else []
+    is_named = any(SENTENCE_HEADING.fullmatch(table.headings[n]) for n in columns)
+    if not columns or not (is_named or len(table.starts) == 1):
+        return table
+    opens = np.zeros(len(table.rows), np.bool_)
+    opens[0 if table.format in ("CSV", "TSV") else table.starts] = True
+    for n in columns:
+        opens[changes(Column.of(table, n))] = True
+    return replace(table, sentences=np.cumsum(opens, dtype=np.int64))
 
 
-class Sentences(Sheet):
-    """Records as a sheet."""
+def changes(column: Column) -> Integers:
+    """List the tokens at which a column has a new value. An empty cell repeats the one above."""
+    is_filled = np.array([name != "" for name in column.names], np.bool_)
+    filled = np.flatnonzero(is_filled[column.rows.items])
+    return filled.compress(np.diff(column.rows.items[filled], prepend=-1) != 0)
 
-    layout = SENTENCES
 
-    def __init__(self, records: Records) -> None:
-        self.records = records
-        self.source, self.format, self.skipped = records.source, records.format, records.skipped
-        self.headings = records.headings
-        self.is_text = self.format not in ("Python", "JSON Lines", "JSON array")
-        self.fields: dict[int, NamedRows] = {}
+def groups_tokens(column: Column) -> bool:
+    """Tell whether a column has several values, each for one unbroken run of tokens."""
+    values = len(column.names) - ("" in column.counts)
+    return 1 < values == len(changes(column)) < column.size
 
-    def may_hide_a_prediction(self, index: int, gold: Sheet) -> bool:
-        """Any list may, such as one of spans, and so may a sentence without letters."""
-        first = self.records.items[min(self.records.items)][self.records.keys[index]]
-        if isinstance(first, list | tuple | np.ndarray) or A_LIST.fullmatch(str(first)):
-            return self.headings[index].lower() not in WORD_FIELDS
-        return " " in str(first) and index in self.free_fields and not self.field(index).has_letters
 
-    def field(self, index: int) -> NamedRows:
-        if index not in self.fields:
-            as_written: Numbering[str] = Numbering()
-            rows = Rows.of(self.sentences_in(index), as_written)
-            names: Numbering[str] = Numbering()
-            composed = names.of(unicodedata.normalize("NFC", name) for name in as_written)
-            self.fields[index] = NamedRows(Rows(composed[rows.items], rows.lengths), list(names))
-        return self.fields[index]
+def restarts(column: Column) -> Integers:
+    """List the tokens at which a column that numbers them starts again."""
+    if not column.are_integers() or max(map(len, column.names)) > 9:
+        return np.array([], np.int64)
+    numbers = np.array(column.names, np.int64)[column.rows.items]
+    is_first = numbers == numbers[0]
+    is_counting = (is_first | (np.diff(numbers, prepend=0) == 1)).all()
+    return np.flatnonzero(is_first & is_counting & (len(column.names) > 1))
 
-    def sentences_in(self, index: int) -> list[Sequence[str]]:
-        """Return a field of each record. In JSON, strings of one word each are no sentences."""
-        values = self.records.values(index)
-        are_words = all(isinstance(x, str) and " " not in x for x in values.values())
-        sentences = []
-        for line, value in values.items():
-            sentence = None if are_words and not self.is_text else as_sentence(value)
-            if sentence is None:
-                raise BadData(
-                    f"{self.source.at(line)}: the {self.headings[index] or 'tags'} are not a list "
-                    'of strings. A sentence is as in {"tokens": ["Oslo", "is"], "tags": ["B-LOC", '
-                    '"O"]}.'
-                )
-            sentences.append(sentence)
-        return sentences
 
-    @cached_property
-    def free_fields(self) -> list[int]:
-        """The fields that every record has as a sentence, but for the tokens and the ids."""
-        free = []
-        for index, heading in enumerate(self.headings):
-            if heading.lower() not in WORD_FIELDS and not ID_FIELD.fullmatch(heading):
-                try:
-                    self.field(index)
-                except BadData:
-                    continue
-                free.append(index)
-        return free
-
-    def words(self, tags: int) -> NamedRows | None:
-        """Return the field that is named as tokens, or in a table the first that is as long."""
-        lengths = self.field(tags).rows.lengths
-        named = [n for n, name in enumerate(self.headings) if name.lower() in WORD_FIELDS]
-        if named and named != [tags]:
-            words = self.field(named[0])
-            if (uneven := np.flatnonzero(words.rows.lengths != lengths)).size:
-                first = uneven[0]
-                raise BadData(
-                    f"{self.source.at(list(self.records.items)[first])} has "
-                    f"{counted(words.rows.lengths[first], 'token')} but "
-                    f"{counted(lengths[first], 'tag')}. Give each token one tag."
-                )
-            return words
-        for index in self.free_fields if self.is_text else []:
-            other = self.field(index)
-            is_tags = other.share_of(self.field(tags).counts) > 0.5
-            if not is_tags and np.array_equal(other.rows.lengths, lengths):
-                return other
-        return None
-
-    def lines(self, tags: int) -> tuple[Integers, Integers]:
-        lines = np.array(list(self.records.items), np.int64)
-        return np.repeat(lines, self.field(tags).rows.lengths), lines
-
-    def ids(self) -> Ids | None:
-        return self.records.ids()
-
-    def reorder(self, order: list[int]) -> None:
-        items = list(self.records.items.items())
-        self.records = replace(self.records, items=dict(items[index] for index in order))
-        self.fields = {}
+def warn_of_unused_parts(unused: list[Column]) -> None:
+    """Warn of a column that would part sentences which were read as one."""
+    for column in unused:
+        table = column.table
+        if table.layout != COLUMNS or column.are_confidences() or column.are_tags():
+            continue
+        opens, cure = restarts(column), "put a blank line before each"
+        if groups_tokens(column):
+            opens, cure = changes(column), "head the column sentence_id"
+        if (inside := np.setdiff1d(opens, table.starts)).size:
+            warn(
+                f"{column.described} has what may part sentences, as at {table.at(inside[0])}, but "
+                f"it is not used. If they are sentences, {cure}."
+            )

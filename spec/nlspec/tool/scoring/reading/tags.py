@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from nlspec.tool.core.display import counted, warn
-from nlspec.tool.scoring.errors import BadData, some_of
+from nlspec.tool.core.display import counted
+from nlspec.tool.scoring.errors import BadData, some_of, warn
 from nlspec.tool.scoring.rows import Flags, Numbering, Rows
 from nlspec.tool.scoring.schemes import (
     BARE,
@@ -23,26 +23,13 @@ from nlspec.tool.scoring.schemes import (
     Marks,
 )
 
-from .sheets import NamedRows, Tagged
+from .columns import Column
+from .patterns import INTEGER, PLACEHOLDERS, PREFIXED, SPECIAL, SUFFIXED, UNMARKED
 
-UNMARKED = ("O", "o", "none")
 ROLES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END, "S": SINGLE, "U": SINGLE}
-PREFIXED = re.compile(r"(?P<letter>[BIMELSU])[-_](?P<kind>.+)", re.IGNORECASE)
-SUFFIXED = re.compile(r"(?P<kind>.+)[-_](?P<letter>[BIMELSU])")
-SPECIAL = re.compile(r"\[[A-Za-z_]+\]|</?[A-Za-z_|]+>|_*(PAD|UNK)_*|X")  # of a tokenizer or model
-INTEGER = re.compile(r"-?\d+")
 UNNAMED = "span"  # the kind of tags that are a letter alone
-
-
-def looks_like_a_tag(text: str) -> bool:
-    """Tell whether a text is no mark, or says where in a span its token stands."""
-    return text in (*UNMARKED, "B", "I") or bool(
-        PREFIXED.fullmatch(text) or SUFFIXED.fullmatch(text)
-    )
-
-
-def are_integers(tags: NamedRows) -> bool:
-    return all(map(INTEGER.fullmatch, tags.names))
+# The tags in which each scorer finds the spans that we do. Property tests hold both.
+SCORERS = {"conlleval": re.compile(r"O|[BI](-\S+)?"), "seqeval": re.compile(r"O|[BIES](-\S+)?")}
 
 
 def letter_and_kind(tag: str, notation: re.Pattern[str]) -> tuple[str, str] | None:
@@ -74,23 +61,21 @@ def notation_of(marks: dict[str, int]) -> re.Pattern[str] | None:
 class Tags:
     """A file's tags, with what is needed to turn them into marks."""
 
-    tagged: Tagged
+    column: Column
     unmarked: Collection[str]  # the tags that stand for no mark
     notation: re.Pattern[str] | None  # None for bare labels
 
     @cached_property
     def parts(self) -> list[tuple[str, str]]:
         """The letter and the kind of each different tag. Refuse one that has none."""
-        return [self.split(tag) for tag in self.tagged.tags.names]
+        return [self.split(tag) for tag in self.column.names]
 
     def split(self, tag: str) -> tuple[str, str]:
         if tag in self.unmarked:
             return "O", ""
         parts = letter_and_kind(tag, self.notation) if self.notation else ("I", tag)
-        if parts is None:
-            raise no_tag(
-                self.tagged, tag, "The others are O, or a kind with a letter, as in B-PER."
-            )
+        if parts is None or not tag:
+            raise no_tag(self.column, tag)
         return parts
 
     def marks(self, kinds: Numbering[str], scheme: str | None, shape: Rows) -> Marks:
@@ -98,7 +83,7 @@ class Tags:
 
         `shape` is any rows of the same lengths.
         """
-        rows = self.tagged.tags.rows
+        rows = self.column.rows
         numbers = np.array([kinds[kind] if kind else NO_KIND for _, kind in self.parts])
         roles = np.array([ROLES.get(letter, OUTSIDE) for letter, _ in self.parts], np.int8)
         marks = Marks(shape.with_items(numbers[rows.items]), roles[rows.items], BARE)
@@ -109,7 +94,7 @@ class Tags:
     def best_scheme(self, marks: Marks) -> str:
         """Name the scheme under which the fewest tags are slips."""
         letters: Counter[str] = Counter()
-        for (letter, _), count in zip(self.parts, self.tagged.tags.counts.values(), strict=True):
+        for (letter, _), count in zip(self.parts, self.column.counts.values(), strict=True):
             letters[letter] += count
         with_ends = "BMES" if letters["M"] > letters["I"] else "BIOES"
         if letters["L"] + letters["U"] > letters["E"] + letters["S"]:
@@ -118,56 +103,74 @@ class Tags:
         return min(schemes, key=lambda scheme: np.count_nonzero(marks.slips(scheme)))
 
 
-def no_tag(tagged: Tagged, tag: str, why: str) -> BadData:
-    """Make the error for the first token that has a tag which cannot be read."""
-    return BadData(
-        f"{tagged.at(tagged.tags.first(tag))}: {tag[:60]!r} is no tag. {why} Is a column missing "
-        "on that line? If each tag is a kind just as it stands, give --scheme bare."
-    )
+def no_tag(column: Column, tag: str) -> BadData:
+    """Make the error for a tag that is not like the others. Advise only what would be right."""
+    marks = [name for name in column.names if name not in UNMARKED]
+    lettered = [parts for x in marks if (parts := PREFIXED.fullmatch(x) or SUFFIXED.fullmatch(x))]
+    has_two_letters = len({parts["kind"] for parts in lettered}) < len(lettered)
+    may_be_bare = 2 * len(lettered) <= len(marks) and not has_two_letters
+    cure = "Write O for no mark, or the token's tag"
+    cure += ", with its letter, as in B-PER." if lettered else "."
+    if may_be_bare and tag not in PLACEHOLDERS:
+        cure += " If each tag is a kind just as it stands, give --scheme bare."
+    return BadData(f"{column.at_first(tag)}: {tag[:60]!r} is no tag. {cure}")
 
 
-def tags_of(tagged: Tagged, scheme: str | None, gold: Tags | None = None) -> Tags:
+def tags_of(column: Column, scheme: str | None, gold: Tags | None = None) -> Tags:
     """Find how a file writes its tags. `gold` is given for any file but gold itself."""
-    counts = tagged.tags.counts
-    unmarked = {*UNMARKED, *tagged.blanks}
-    if are_integers(tagged.tags):
-        if scheme != BARE or (gold and not are_integers(gold.tagged.tags)):
-            raise tag_ids(tagged)
-        return Tags(tagged, {"0"}, None)
-    known = gold.tagged.tags.counts if gold else {}
+    counts = column.counts
+    unmarked = {*UNMARKED, *column.blanks}
+    if column.are_integers():
+        if scheme != BARE or (gold and not gold.column.are_integers()):
+            raise tag_ids(column)
+        return Tags(column, {"0"}, None)
+    known = gold.column.counts if gold else {}
     if gold and (special := [x for x in counts if SPECIAL.fullmatch(x) and x not in known]):
         warn(
-            f"{tagged.source.name} has {some_of(special)} for "
+            f"{column.table.source.name} has {some_of(special)} for "
             f"{counted(sum(counts[tag] for tag in special), 'tag')}, from "
-            f"{tagged.at(tagged.tags.first(special[0]))}. A special token is taken for no mark."
+            f"{column.at_first(special[0])}. A special token is taken for no mark."
         )
         unmarked |= set(special)
     marks = {tag: count for tag, count in counts.items() if tag not in unmarked}
+    if gold and (strays := [x for x in marks if x in PLACEHOLDERS and x not in known]):
+        raise no_tag(column, strays[0])
     if scheme == BARE:
-        return Tags(tagged, unmarked, None)
+        return Tags(column, unmarked, None)
     if gold and gold.notation and any(letter_and_kind(tag, gold.notation) for tag in marks):
-        return Tags(tagged, unmarked, gold.notation)
+        return Tags(column, unmarked, gold.notation)
     if gold and (not marks or marks.keys() & known.keys()):
-        return Tags(tagged, unmarked, gold.notation)
-    notation = notation_of(marks) or (PREFIXED if scheme else None)
+        return Tags(column, unmarked, gold.notation)
+    named = {tag: count for tag, count in marks.items() if tag not in PLACEHOLDERS}
+    notation = notation_of(named) or (PREFIXED if scheme else None)
     if not notation and (number := next(filter(INTEGER.fullmatch, marks), None)):
-        raise no_tag(tagged, number, "The others are names.")
-    return Tags(tagged, unmarked, notation)
+        raise no_tag(column, number)
+    return Tags(column, unmarked, notation)
 
 
-def tag_ids(tagged: Tagged) -> BadData:
+def tag_ids(column: Column) -> BadData:
     """Make the error for tags that are all integers."""
+    headings = list(filter(None, column.table.headings))
+    fields = f" Its fields are: {some_of(headings)}." if len(headings) > 1 else ""
     return BadData(
-        f"{tagged.described} has integers ({some_of(tagged.tags.names[:6])}), which look like tag "
-        "ids. Turn them into their names, such as B-PER. If each is a kind in both gold and the "
-        f"systems, and 0 is no mark, give --scheme bare.{tagged.other_fields}"
+        f"{column.described} has integers ({some_of(column.names[:6])}), which look like tag ids. "
+        "Turn them into their names, such as B-PER. If each is a whole kind, with no B or I in it, "
+        f"in both gold and the systems, and 0 is no mark, give --scheme bare.{fields}"
     )
+
+
+def agreeing_scorer(tags: Tags) -> str:
+    """Name the scorer that finds the same spans in these tags as we do, or else say `lenient`."""
+    for scorer, pattern in SCORERS.items():
+        if tags.notation is PREFIXED and all(map(pattern.fullmatch, tags.column.names)):
+            return scorer
+    return "lenient"
 
 
 def gold_marks(gold: Tags, kinds: Numbering[str], scheme: str | None) -> Marks:
     """Read gold's tags as marks, and warn of letters that its scheme lacks."""
-    marks = gold.marks(kinds, scheme, gold.tagged.tags.rows)
-    warn_of_foreign_tags(gold.tagged, marks.foreign_to(marks.scheme), marks.scheme)
+    marks = gold.marks(kinds, scheme, gold.column.rows)
+    warn_of_foreign_tags(gold.column, marks.foreign_to(marks.scheme), marks.scheme)
     return marks
 
 
@@ -177,11 +180,11 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
     They are in `scheme`, or else in gold's. Only if most spans have a letter that gold's scheme
     lacks, or one side has bare labels, are they in a scheme of their own.
     """
-    rows = own.tagged.tags.rows
+    rows = own.column.rows
     marks = own.marks(
         kinds, scheme, gold.kinds if np.array_equal(gold.kinds.lengths, rows.lengths) else rows
     )
-    name = own.tagged.source.name
+    name = own.column.table.source.name
     if scheme or not marks.marked.any():
         return marks if scheme else marks.called(gold.scheme)
     is_foreign = marks.foreign_to(gold.scheme)
@@ -189,7 +192,7 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
         marks.spans.lasts
     )
     if SCHEMES[marks.scheme] == SCHEMES[gold.scheme]:
-        warn_of_foreign_tags(own.tagged, is_foreign, gold.scheme)
+        warn_of_foreign_tags(own.column, is_foreign, gold.scheme)
         return marks
     if is_plainly_another or BARE in (marks.scheme, gold.scheme):
         warn(f"{name} is in {marks.scheme}, and gold in {gold.scheme}. Each is read in its own.")
@@ -202,12 +205,12 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
     return marks.called(gold.scheme)
 
 
-def warn_of_foreign_tags(tagged: Tagged, is_foreign: Flags, scheme: str) -> None:
+def warn_of_foreign_tags(column: Column, is_foreign: Flags, scheme: str) -> None:
     """Warn of tags whose letter the file's scheme lacks."""
     if is_foreign.any():
         first = int(is_foreign.argmax())
         warn(
-            f"{tagged.source.name} is read as {scheme}, which has no such tag as "
-            f"{tagged.tags[first][:60]} at {tagged.at(first)}. It has "
+            f"{column.table.source.name} is read as {scheme}, which has no such tag as "
+            f"{column[first][:60]} at {column.at(first)}. It has "
             f"{counted(int(is_foreign.sum()), 'such tag')}, and they stay as they are."
         )
