@@ -10,12 +10,17 @@ from nlspec.tool.scoring.rows import Integers
 
 from . import conll, records
 from .delimited import COMMAS, TABS, Dialect, no_table, table_in, tables_in
-from .headers import TOP, require_no_doubtful_header, with_header_of_tags, with_header_of_texts
+from .headers import (
+    TOP,
+    heads_texts,
+    require_no_doubtful_header,
+    with_header_of_tags,
+    with_header_of_texts,
+)
 from .inputs import Input
 from .patterns import (
     CODE,
     INTEGER,
-    TEXT_HEADING,
     is_a_mark,
     may_be_predicted,
     pieces,
@@ -72,7 +77,7 @@ def are_columns_meant(table: Table, dialect: Dialect) -> bool:
 def require_plain_lines(source: Input, text: str) -> None:
     """Refuse a file that was meant as a table, and is none. Warn if it may well be lines."""
     top = [re.split("[,;\t|]", line) for line in first_lines(text)[:TOP]]
-    has_a_header = any(len(row) > 1 and any(map(TEXT_HEADING.fullmatch, row)) for row in top)
+    has_a_header = any(len(row) > 1 and heads_texts(row) for row in top)
     has_separators = re.search("[,\t]" if source.suffix == ".csv" else "\t", text)
     if has_a_header or names_a_column(source) or (source.field and has_separators):
         raise no_table(source, text)
@@ -156,7 +161,8 @@ def has_sentence_rows(table: Table, layout: str | None) -> bool:
         several = [cell for cell in column if cell and pieces(cell) != [cell]]
         is_of_sentences = table.format == "CSV" or len(set(own)) > 1 or lengths.count(own) > 1
         are_tags = min(share_of_tags(several), share_of_tags(column)) >= 0.25
-        if several and is_of_sentences and (layout == SENTENCES or are_tags):
+        is_beside_tokens = lengths.count(own) > 1 and 2 * len(several) > len(column)
+        if several and is_of_sentences and (layout == SENTENCES or are_tags or is_beside_tokens):
             return True
     return False
 

@@ -55,6 +55,14 @@ def heading_in(header: list[Row], column: int, named: str | None) -> str:
     return str(max(header, key=merit)[column]) if header else ""
 
 
+def title_rows(table: Table) -> int:
+    """Count the opening rows that have some words and no other cell, above tokens or ids."""
+    rows = table.rows[:BELOW]
+    size = next((n for n, row in enumerate(rows) if any(row[1:]) or " " not in row[0]), 0)
+    below = [row[0] for row in rows[size:]]
+    return size if table.width > 1 and size < min(TOP, len(below)) and not are_prose(below) else 0
+
+
 def has_the_named_column(row: Row, table: Table) -> bool:
     name = table.source.field or ""
     return not name.isdecimal() and any(is_named(cell, name) for cell in row)
@@ -66,29 +74,41 @@ def with_header_of_tags(table: Table) -> Table:
     They are none above a column whose every cell is a tag such as B-PER or O. A bare label may be
     any word, so above those a header must have a heading that we know, or that the user named.
     """
-    rows, width = table.rows[:BELOW], table.width
-    first_tag, tag_column = len(rows), None
-    for column in range(-width, 0):  # from the end of the row, since a token may have spaces
-        cells = [pieces(row[column]) if len(row) >= width else [] for row in rows]
-        tagged = [n for n, cell in enumerate(cells) if any(map(may_be_predicted, cell))]
-        tagged = [n for n in tagged if not is_a_known_heading(rows[n][column])]
-        if tagged and 2 * len(tagged) >= len(rows) - tagged[0]:
-            first_tag = min(first_tag, tagged[0])
-            below = {tag for cell in cells[tagged[0] :] for tag in cell or [""]}
-            if all(map(may_be_predicted, below)) and any(map(is_a_mark, below)):
-                tag_column = column
-    top = rows[: min(first_tag, TOP, len(rows) - 1)]
-    size = max((n + 1 for n in range(len(top)) if heads_tags(table, n)), default=0)
-    while tag_column and first_tag <= TOP and size < first_tag:
-        if lacks_its_tag(rows[size], tag_column, width):
-            break
+    rows = table.rows[:BELOW]
+    columns = range(-table.width, 0)  # from the end of the row, since a token may have spaces
+    starts = {column: first_tag(rows, column, table.width) for column in columns}
+    start = min(starts.values())
+    top = range(min(start, TOP, len(rows) - 1))
+    size = max((n + 1 for n in top if heads_tags(table, n)), default=title_rows(table))
+    sure = [x for x in columns if starts[x] == start <= TOP and are_all_tags(rows[start:], x)]
+    while sure and size < start and not is_a_token(rows[size], rows[start:], sure[-1]):
         size += 1
     return with_header(table, size)
 
 
-def lacks_its_tag(row: Row, column: int, width: int) -> bool:
-    """Tell whether a row is a token with a dash or such for its tag, and so is no header."""
-    return len(row) == width and row[column] in PLACEHOLDERS[1:] and row[0] != ""
+def first_tag(rows: list[Row], column: int, width: int) -> int:
+    """Return the row from which a column has mostly tags, or else the number of rows."""
+    tagged = [
+        n
+        for n, row in enumerate(rows)
+        if len(row) >= width
+        and any(map(may_be_predicted, pieces(row[column])))
+        and not is_a_known_heading(row[column])
+    ]
+    return tagged[0] if tagged and 2 * len(tagged) >= len(rows) - tagged[0] else len(rows)
+
+
+def are_all_tags(rows: list[Row], column: int) -> bool:
+    tags = {tag for row in rows if len(row) >= -column for tag in pieces(row[column]) or [""]}
+    return all(map(may_be_predicted, tags)) and any(map(is_a_mark, tags))
+
+
+def is_a_token(row: Row, below: list[Row], tag_column: int) -> bool:
+    """Tell whether a row with no tag is data: it has a dash for one, or a label that recurs."""
+    if len(row) != len(below[0]) or (len(row) == 1 and row[0] != "-"):
+        return False
+    lacks_its_tag = row[tag_column] in PLACEHOLDERS[1:] and row[0] != ""
+    return lacks_its_tag or any(row[-1] and row[-1] == other[-1] for other in below)
 
 
 def heads_tags(table: Table, n: int) -> bool:
@@ -98,11 +118,12 @@ def heads_tags(table: Table, n: int) -> bool:
         return False
     if has_the_named_column(row, table):
         return True
+    headings = [cell for cell in row[1:] or row if TAG_HEADING.fullmatch(cell)]
+    if sum(map(is_a_known_heading, row)) > 1:
+        return bool(headings)
     may_be_data_above = any(len(x) >= len(row) and all(x) for x in table.rows[:n])
-    if may_be_data_above and sum(map(is_a_known_heading, row)) < 2:
-        return False
     labels = {cell for below in table.rows[n + 1 : BELOW] for cell in below[1:] or below}
-    return any(TAG_HEADING.fullmatch(cell) and cell not in labels for cell in row[1:] or row)
+    return not may_be_data_above and not labels.issuperset(headings)
 
 
 def with_header_of_texts(table: Table) -> Table:
@@ -117,41 +138,51 @@ def with_header_of_texts(table: Table) -> Table:
         is_known = heads_texts(row, is_first=n == 0) and (n == 0 or table.width > 1)
         if is_known or has_the_named_column(row, table):
             size = n + 1
-            while table.width > 1 and size < len(table.rows) and goes_on(row, table.rows[size]):
+            while table.width > 1 and goes_on(row, table.rows[size:BELOW]):
                 size += 1
             return with_header(table, size)
-    return table
+    return with_header(table, size) if (size := title_rows(table)) else table
 
 
-def heads_texts(row: Row, is_first: bool) -> bool:
+def heads_texts(row: Row, is_first: bool = True) -> bool:
     """Tell whether a row is a header. Below the first, one with an id such as d1 is data."""
-    known = [cell for cell in row if TEXT_HEADING.fullmatch(cell) or cell.lower() == "id"]
+    known = [cell for cell in row if TEXT_HEADING.fullmatch(cell) or ID_HEADING.fullmatch(cell)]
     is_short = all(len(cell.split()) <= 3 for cell in row)
     may_be_data = not is_first and len(known) < 2 and any(map(CODE.fullmatch, row))
     return bool(known) and is_short and not may_be_data
 
 
-def goes_on(header: Row, row: Row) -> bool:
-    """Tell whether a row is more of a header: it has headings too, or neither an id nor a text."""
-    pairs = zip(header, row, strict=False)
-    lacks_an_id = any(ID_HEADING.fullmatch(heading) and not cell for heading, cell in pairs)
-    return heads_texts(row, is_first=False) or (lacks_an_id and not any(map(PROSE.search, row)))
+def goes_on(header: Row, rows: list[Row]) -> bool:
+    """Tell whether the first row is more of a header: it has headings, or neither id nor text."""
+    if not rows:
+        return False
+    cells = zip(header, rows[0], strict=False)
+    lacks_an_id = any(ID_HEADING.fullmatch(heading) and not cell for heading, cell in cells)
+    is_no_data = (lacks_an_id or opens_above_ids(rows)) and not any(map(PROSE.search, rows[0]))
+    return is_no_data or heads_texts(rows[0], is_first=False)
+
+
+def opens_above_ids(rows: list[Row]) -> bool:
+    """Tell whether some column has an id such as d1 in every row but the first."""
+    return any(
+        not CODE.fullmatch(first) and others and all(map(CODE.fullmatch, others))
+        for first, *others in zip(*rows, strict=False)
+    )
 
 
 def require_no_doubtful_header(table: Table) -> None:
-    """Refuse a table of texts whose first row has only single words, none of which we know."""
-    if any(table.headings) or not table.rows:
+    """Refuse a table of texts whose first row is unlike the others, but has no heading we know."""
+    rows = [row for row in table.rows[:BELOW] if any(row)]
+    if any(table.headings) or len(rows) < 2 or not (table.source.field or "1").isdecimal():
         return
-    first, *others = [row for row in table.rows[:BELOW] if any(row)] or [("",)]
-    is_numbered = list(filter(None, first)) == list(map(str, range(len(first) - first.count(""))))
-    is_doubtful = is_numbered or all(map(NAME.fullmatch, first))
-    has_texts = any(are_prose([row[n] for row in others]) for n in range(table.width))
-    if is_doubtful and has_texts and not (table.source.field or "1").isdecimal():
-        return  # the error is that it lacks the named column
-    if is_doubtful and has_texts:
-        cure = "head the texts `text`" if is_numbered else "name the column of texts"
-        example = "" if is_numbered else f", as in {table.source.with_field(first[-1])}"
+    first = list(rows[0])
+    texts = [heading for heading, *cells in zip(*rows, strict=True) if are_prose(cells)]
+    is_numbered = first in (["", "0"], [str(n) for n in range(len(first))])  # by pandas
+    if texts and (is_numbered or opens_above_ids(rows) or all(map(NAME.fullmatch, first))):
+        cure = f"name the column, as in {table.source.with_field(texts[-1])}"
+        if is_numbered or not texts[-1]:
+            cure = "head the texts `text`"
         raise BadData(
             f"{table.source.name} has two readings: its first row ({some_of(first)}) may be a "
-            f"header. If it is, {cure}{example}. If not, add a header."
+            f"header. If it is, {cure}. If not, add a header."
         )

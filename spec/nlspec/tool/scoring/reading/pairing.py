@@ -160,11 +160,11 @@ def in_order(wanted: Ids, found: Ids) -> Table:
     for one, other in ((found, wanted), (wanted, found)):
         known = set(other.values)
         if strays := [index for index, value in enumerate(one.values) if value not in known]:
-            cure = "give a list" if table.keys else f"take the field {found.name} out"
+            cure = "make a list" if table.keys else f"take the field {found.name} out"
             raise BadData(
                 f"the ids differ: {one.at(strays[0])}, which {other.file} lacks. They run "
                 f"{found.opening()} against {wanted.opening()}. Give both the same ids. To pair "
-                f"them by place, {cure} in {found.file}."
+                f"them by place, {cure} of {found.file}."
             )
     for ids in (wanted, found):
         first_with: dict[str, int] = {}

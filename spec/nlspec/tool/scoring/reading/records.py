@@ -65,8 +65,8 @@ def from_json(source: Input, text: str) -> Table:
         return from_records(source, "JSON Lines", [value])
     has_fields = any(is_a_field(key, source) for key in value)
     are_objects = all(isinstance(each, dict) for each in value.values())
-    if has_fields and are_objects:  # as pandas writes it: by column, and then by its index
-        index = dict.fromkeys(row for column in value.values() for row in column)
+    index = dict.fromkeys(row for column in value.values() if are_objects for row in column)
+    if index and (has_fields or all(map(str.isdecimal, index))):  # by column, as pandas writes it
         rows = [{key: value[key].get(row, MISSING) for key in value} for row in index]
         records = [own | {"index": row} for row, own in zip(index, rows, strict=True)]
         return from_records(source, "JSON object", records)

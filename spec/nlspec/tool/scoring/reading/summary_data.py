@@ -11,9 +11,10 @@ from nlspec.tool.scoring.errors import BadData, some_of, warn
 from .alignment import require_as_many
 from .choosing import choose, text_candidates
 from .detecting import table_of_texts
+from .headers import NAME
 from .inputs import Input
 from .pairing import headed_ids, paired
-from .patterns import CODE, composed
+from .patterns import CODE, PROSE, are_prose, composed
 from .spare_lines import COMMENT, is_plain, without_spare_lines
 from .table import MISSING, Table, is_a_list
 
@@ -63,6 +64,7 @@ def read_summary_data(
     unreferenced = set(range(len(files[0].rows))) - {number for number, _ in kept}
     kept += [(number, "") for number in sorted(unreferenced)]
     readings = [checked_reading(file, unreferenced) for file in files]
+    warn_of_first_lines([file.table for file in files if is_plain(file.table)])
     warn_of_markers(files)
     texts = iter([text for [text] in file.rows] for file in others)
     return SummaryData(
@@ -151,7 +153,7 @@ def checked_reading(file: Texts, unreferenced: set[int]) -> Reading:
         elif not "".join(several).strip():
             empty.append(row)
     if is_plain(table):
-        warn_of_openings(table)
+        warn_of_ids_in_lines(table)
     if empty:
         warn(f"empty texts are scored as such: {len(empty)}, from {table.at(empty[0])}.")
     reading = table.reading(file.role, file.column, file.paired_by)
@@ -159,10 +161,19 @@ def checked_reading(file: Texts, unreferenced: set[int]) -> Reading:
     return replace(reading, skipped=reading.skipped | skipped)
 
 
-def warn_of_openings(table: Table) -> None:
-    """Warn of a first line that may be a comment, and of what may be an id on every line."""
-    if COMMENT.match(table.rows[0][0]):
-        warn(f"{table.at(0)} is scored as a text. If it is a comment, remove it.")
+def warn_of_first_lines(tables: list[Table]) -> None:
+    """Warn of a first line that is a comment, or one word above prose, or alone in being shared."""
+    files = [table.cells(0) for table in tables]
+    is_shared = [len(set(lines)) == 1 for lines in zip(*files, strict=True)]
+    is_a_title = is_shared[:1] == [True] and 2 * sum(is_shared) < len(is_shared)
+    for table, (first, *others) in zip(tables, files, strict=True):
+        is_a_heading = first and NAME.fullmatch(first) and not PROSE.search(first)
+        if is_a_title or COMMENT.match(first) or (is_a_heading and are_prose(others)):
+            warn(f"{table.at(0)} is scored as a text. If it is a title or a header, remove it.")
+
+
+def warn_of_ids_in_lines(table: Table) -> None:
+    """Warn of what may be an id at the start of every line."""
     lines = [line for [line] in table.rows if line.strip()]
     firsts = [re.split(r"[\s,;|]", line, maxsplit=1)[0] for line in lines]
     are_ids = all(map(CODE.fullmatch, firsts)) or all("\t" in line for line in lines)

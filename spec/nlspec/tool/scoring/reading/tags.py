@@ -25,6 +25,7 @@ from nlspec.tool.scoring.schemes import (
 
 from .columns import Column
 from .patterns import INTEGER, PLACEHOLDERS, PREFIXED, SPECIAL, SUFFIXED, UNMARKED
+from .table import OF_RECORDS
 
 ROLES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END, "S": SINGLE, "U": SINGLE}
 UNNAMED = "span"  # the kind of tags that are a letter alone
@@ -168,9 +169,21 @@ def agreeing_scorer(tags: Tags) -> str:
 
 
 def gold_marks(gold: Tags, kinds: Numbering[str], scheme: str | None) -> Marks:
-    """Read gold's tags as marks, and warn of letters that its scheme lacks."""
+    """Read gold's tags as marks, and warn of letters that its scheme lacks, or a likely header."""
     marks = gold.marks(kinds, scheme, gold.column.rows)
     warn_of_foreign_tags(gold.column, marks.foreign_to(marks.scheme), marks.scheme)
+    column, table = gold.column, gold.column.table
+    is_first_alone = column.size > 1 and column.counts[column[0]] == 1 and column[0] not in UNMARKED
+    if (
+        marks.scheme == BARE
+        and is_first_alone
+        and table.format not in OF_RECORDS
+        and not any(table.headings)
+    ):
+        warn(
+            f"{column.at(0)} is scored, though its label {column[0][:60]!r} never comes again. If "
+            "it is a header, head the labels `tag` in each file."
+        )
     return marks
 
 
