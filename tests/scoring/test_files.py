@@ -202,7 +202,7 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a.csv:pred", "pred,ref\na,b\na,b,c\n", "a.csv:3 has 3 columns, and most rows 2"),
         ("a.csv:pred", 'pred,ref\n"a,b\n', "Is a quote left open?"),
         ("a.csv", "id\n1\n2\n3\n4\n", "has no one field of texts, but only ids or numbers"),
-        ("a.csv:x", "x,x\na,b\n", "twice. Type a.csv:1 or a.csv:2."),
+        ("a.csv:x", "x,x\na,b\n", "has the column 'x' twice"),
         ("a.csv:2", "giris,ozet\na b,c d\n", "may be a header. If it is, name the column"),
     ],
     ids=range(17),

@@ -114,6 +114,21 @@ def test_the_scores_of_each_kind_are_printed_when_asked_for(tmp_path):
     assert "support" not in nlspec("score", "labels", "gold", "mine", cwd=tmp_path).stdout
 
 
-@pytest.mark.parametrize(("tags", "spans"), [("B-x I-x", "conlleval"), ("B-x E-x", "seqeval")])
-def test_the_signature_names_conlleval_only_where_it_agrees(tags, spans):
-    assert f"|spans:{spans}|" in score_labels([tags.split()], {"a": [tags.split()]})["signature"]
+def test_it_says_when_lists_were_read_as_references(tmp_path):
+    lists = [["The dam held through the night.", "Nobody was hurt."]]
+    lists += [["Prices fell in March.", "Shops cut their hours."]]
+    mine = {"mine": ["The dam held. Nobody was hurt.", "Prices fell and shops cut hours."]}
+    apart, joined = (score_summaries(mine, [each]) for each in (lists, list(map(" ".join, lists))))
+    assert [round(x["systems"]["mine"]["f1"], 4) for x in (apart, joined)] == [0.6333, 0.7571]
+    assert "was read as 2 references" in " ".join(report_text(apart, "text").split())
+    assert "was read as" not in " ".join(report_text(joined, "text").split())
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("un été à Paris", ["such as é à."]), ("雨", ["such as 雨."]), ("it\u2019s “so” … 5 €", [])],
+)
+def test_it_says_when_rouge_score_would_drop_letters(text, said):
+    remarks = score_summaries({"mine": [text]}, [["a"]])["conclusions"]
+    found = [x for x in remarks if "rouge-score would drop" in x]
+    assert len(found) == len(said) and all(x in found[0] for x in said)

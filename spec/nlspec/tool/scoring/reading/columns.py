@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nlspec.tool.scoring.errors import BadData
-from nlspec.tool.scoring.rows import Numbering, Rows
+from nlspec.tool.scoring.rows import Integers, Numbering, Rows
 
 from .patterns import (
     GOLD_HEADING,
@@ -143,18 +143,37 @@ class Column:
         return self.share_of(tags) > 0.5
 
     def are_tags(self, known: Container[str] = ()) -> bool:
-        """Tell whether they are mostly tags, or bare labels of which a tenth are no mark."""
+        """Tell whether they are mostly tags, or bare labels with more O than any prose has."""
         if PROSE_HEADING.fullmatch(self.heading):
             return bool(self.names) and all(map(may_be_predicted, self.names))
-        return self.are_mostly_tags(known) or self.share_of((*UNMARKED, *self.blanks)) >= 0.1
+        unmarked = self.share_of((*UNMARKED, *self.blanks))
+        return self.are_mostly_tags(known) or unmarked >= (0.25 if self.look_like_words else 0.1)
 
     def are_prose(self) -> bool:
-        """Tell whether they are words: so headed, or mixed in case and seldom repeated."""
+        """Tell whether they are words and no tags, by their heading or else by their looks."""
         if GOLD_HEADING.fullmatch(self.heading) or USUAL_HEADING.fullmatch(self.heading):
             return False
-        has_sentences = any(x.istitle() or x.endswith((".", ",", "?", "!")) for x in self.names)
-        is_mixed = has_sentences and any(map(str.islower, self.names)) and not self.repeat(10)
-        return bool(PROSE_HEADING.fullmatch(self.heading) or is_mixed) and not self.are_tags()
+        are_words = PROSE_HEADING.fullmatch(self.heading) or self.look_like_words
+        return bool(are_words) and not self.are_tags()
+
+    @cached_property
+    def look_like_words(self) -> bool:
+        """Whether they are mixed in case, as sentences are, and seldom repeated."""
+        words = [word for word in " ".join(self.names).split() if word not in UNMARKED]
+        has_sentences = any(x.istitle() or x.endswith((".", ",", "?", "!")) for x in words)
+        return has_sentences and any(map(str.islower, words)) and not self.repeat(10)
+
+    @cached_property
+    def changes(self) -> Integers:
+        """The tokens at which there is a new value. An empty cell repeats the one above."""
+        is_filled = np.array([name != "" for name in self.names], np.bool_)
+        filled = np.flatnonzero(is_filled[self.rows.items])
+        return filled.compress(np.diff(self.rows.items[filled], prepend=-1) != 0)
+
+    def are_in_runs(self) -> bool:
+        """Tell whether there are several values, each for one run of tokens, as sentences' ids."""
+        values = len(self.names) - ("" in self.counts)
+        return 1 < values <= self.size / 2 and values == len(self.changes)
 
     def repeat(self, times: int) -> bool:
         """Tell whether the names stand so many times in the mean, and are few, as labels are.

@@ -96,6 +96,8 @@ def tagged(columns: list[Column], index: int) -> Tagged:
     if may_have_spans(tags):
         return gold_by_offset(tags)
     tags.require_whole()
+    if any(name.startswith(("[[", "[{", "[(")) for name in tags.names):
+        raise BadData(f"{tags.described} has spans in a table's cells. Save it as JSON Lines.")
     if tags.are_prose():
         raise BadData(
             f"{tags.described} has prose ({some_of(tags.names[:6])}). {tag_columns.EXAMPLES}"

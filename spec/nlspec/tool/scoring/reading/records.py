@@ -19,7 +19,8 @@ from .patterns import CODE, is_a_known_heading
 from .table import MISSING, Row, Table, first_lines, is_named, lines_of
 
 JSON_LINES = (".jsonl", ".ndjson")
-OPENING = re.compile(r'\{\s*".*":|\[\s*([\[{]?".*|\[\s*\d.*)?\]$')  # where no suffix says so
+# A first line that shows a file to be JSON, where no suffix says so.
+OPENING = re.compile(r'\{\s*".*":|\[\s*([\[{]?".*|\[\s*\d.*|\d+,[\d, -]+)?\]$')
 
 
 def json_table(source: Input, text: str) -> Table | None:

@@ -26,7 +26,7 @@ def sentence_columns(table: Table) -> list[int]:
         for n, heading in enumerate(table.headings)
         if n not in named and ID_HEADING.fullmatch(heading) and not OF_A_TOKEN.fullmatch(heading)
     ]
-    return named + [n for n in ids if groups_tokens(Column.of(table, n))]
+    return named + [n for n in ids if Column.of(table, n).are_in_runs()]
 
 
 def in_named_sentences(table: Table) -> Table:
@@ -38,21 +38,8 @@ def in_named_sentences(table: Table) -> Table:
     opens = np.zeros(len(table.rows), np.bool_)
     opens[0 if table.format in ("CSV", "TSV") else table.starts] = True
     for n in columns:
-        opens[changes(Column.of(table, n))] = True
+        opens[Column.of(table, n).changes] = True
     return replace(table, sentences=np.cumsum(opens, dtype=np.int64))
-
-
-def changes(column: Column) -> Integers:
-    """List the tokens at which a column has a new value. An empty cell repeats the one above."""
-    is_filled = np.array([name != "" for name in column.names], np.bool_)
-    filled = np.flatnonzero(is_filled[column.rows.items])
-    return filled.compress(np.diff(column.rows.items[filled], prepend=-1) != 0)
-
-
-def groups_tokens(column: Column) -> bool:
-    """Tell whether a column has several values, each for one unbroken run of tokens."""
-    values = len(column.names) - ("" in column.counts)
-    return 1 < values == len(changes(column)) < column.size
 
 
 def restarts(column: Column) -> Integers:
@@ -72,8 +59,8 @@ def warn_of_unused_parts(unused: list[Column]) -> None:
         if table.layout != COLUMNS or column.are_confidences() or column.are_tags():
             continue
         opens, cure = restarts(column), "put a blank line before each"
-        if groups_tokens(column):
-            opens, cure = changes(column), "head the column sentence_id"
+        if column.are_in_runs():
+            opens, cure = column.changes, "head the column sentence_id"
         if (inside := np.setdiff1d(opens, table.starts)).size:
             warn(
                 f"{column.described} has what may part sentences, as at {table.at(inside[0])}, but "

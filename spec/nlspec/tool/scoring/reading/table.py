@@ -142,8 +142,7 @@ class Table:
         exact = [n for n, heading in enumerate(self.headings) if name and heading == name]
         found = exact or [n for n, heading in enumerate(self.headings) if is_named(heading, name)]
         if len(found) > 1:
-            choices = " or ".join(self.source.with_field(n + 1) for n in found)
-            raise BadData(f"{self.source.path} has the column {name!r} twice. Type {choices}.")
+            raise BadData(f"{self.source.path} has the column {name!r} twice. Rename one of them.")
         if found:
             return found[0]
         if name in map(str, range(1, self.width + 1)):

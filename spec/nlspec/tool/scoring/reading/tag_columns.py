@@ -38,8 +38,10 @@ def tokens_among(columns: list[Column], tags: Column | None = None) -> Column | 
             return None
         as_long = [x for x in others if x.rows.lengths.tolist() == tags.rows.lengths.tolist()]
         return next((x for x in as_long if x.share_of(tags.counts) <= 0.5), None)
-    # Integers number the tokens, unless nothing else stands before the last column.
-    others = [x for x in others if not x.are_integers() or x.index == last.index - 1]
+    # Integers and runs are ids, unless nothing else stands before the last column.
+    others = [
+        x for x in others if x.index == last.index - 1 or not (x.are_integers() or x.are_in_runs())
+    ]
     for column in others:
         is_first = column is others[0] and (column is not last or tags is columns[0])
         known = () if column is last else last.counts
@@ -54,7 +56,8 @@ def free_columns(columns: list[Column]) -> list[Column]:
     if table.format == "CoNLL-U":
         return [x for x in columns if x.heading.upper() not in CONLLU]
     before_tokens = columns[: tokens.index] if tokens and table.layout == COLUMNS else []
-    ids = [x for x in columns if x.are_ids() or (x in before_tokens and x.are_integers())]
+    ids = [x for x in before_tokens if x.are_integers() or (x.are_in_runs() and not x.are_tags())]
+    ids += [x for x in columns if x.are_ids()]
     ids = [x for x in ids if not PREDICTED_HEADING.fullmatch(x.heading)]
     return [x for x in columns if x is not tokens and x not in ids and not x.are_confidences()]
 
