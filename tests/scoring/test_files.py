@@ -191,6 +191,7 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a", "one\ntwo\n", "a:3 does not line up with reference:3"),
         ("a", "", "it has 0 texts, and the reference 4"),
         ("a.jsonl", '{"id": 1, "text": "a", "b": "c"}', "a.jsonl:text  a\n  a.jsonl:b  c"),
+        ("a.jsonl", '{"id": 1}\n{"id": 2, "text": "a b"}', "a.jsonl:1 has no field 'text'"),
         ("a.jsonl:txt", '{"text": "a"}', "Did you mean text?"),
         ("a.jsonl:text", '{"text": null}', "a.jsonl:1: a text must be a string"),
         ("a.jsonl", "[" * 100_000, "a.jsonl:1 is not JSON"),
@@ -205,7 +206,7 @@ def test_only_a_line_end_ends_a_text(tmp_path):
         ("a.csv:x", "x,x\na,b\n", "has the column 'x' twice"),
         ("a.csv:2", "giris,ozet\na b,c d\n", "may be a header. If it is, name the column"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_texts_that_are_refused(tmp_path, name, text, message):
     save(tmp_path / "reference", REFERENCE)

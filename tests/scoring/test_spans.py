@@ -139,7 +139,8 @@ def test_offsets_count_characters_as_they_were_saved(tmp_path):
     text = unicodedata.normalize("NFD", "\N{GRINNING FACE} é Çeşme")
     record = {"text": text, "spans": [{"start": 5, "end": 12, "label": "x", "text": text[5:]}]}
     file = save(tmp_path / "a.jsonl", json.dumps(record, ensure_ascii=False))
-    assert (mine(file, [record])["entity"], score_labels(file, [file])["size"]["tokens"]) == (1, 3)
+    result = score_labels(file, {"mine": [{"text": text, "spans": [[5, 12, "x"]]}]})
+    assert (result["systems"]["mine"]["entity"], result["size"]["spans"]) == (1, 1)
 
 
 @st.composite

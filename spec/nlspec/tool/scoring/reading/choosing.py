@@ -57,7 +57,8 @@ def text_candidates(table: Table) -> Candidates:
     prose, headed, words = [], [], []
     for n, heading in enumerate(table.headings):
         first = table.rows[0][n]
-        if first is MISSING or isinstance(first, int | float | dict) or heads_ids(heading):
+        is_optional = first is MISSING and not TEXT_HEADING.fullmatch(heading)
+        if is_optional or isinstance(first, int | float | dict) or heads_ids(heading):
             continue
         cells = [str(row[n]) for row in table.rows[:SAMPLE] if is_a_list(row[n]) or row[n]]
         if is_a_list(first) or are_prose(cells):

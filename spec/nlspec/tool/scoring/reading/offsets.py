@@ -125,7 +125,7 @@ def span_in(text: str, written: Any, place: str) -> Span:
             f"{place}: {shorten(str(written), 80)} is no span. One is two integers and a label, as "
             'in [0, 4, "LOC"] or {"start": 0, "end": 4, "label": "LOC"}.'
         )
-    span = Span(int(start), int(end), composed(str(label)))
+    span = Span(int(start), int(end), composed(str(label).strip()))
     if not 0 <= span.start < span.end <= len(text):
         fault = "is empty" if span.start >= span.end else "is outside the text"
         raise BadData(

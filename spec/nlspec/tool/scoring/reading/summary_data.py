@@ -173,10 +173,11 @@ def warn_of_first_lines(tables: list[Table]) -> None:
 
 
 def warn_of_ids_in_lines(table: Table) -> None:
-    """Warn of what may be an id at the start of every line."""
+    """Warn of what may be an id at the start of every line, a header aside."""
     lines = [line for [line] in table.rows if line.strip()]
     firsts = [re.split(r"[\s,;|]", line, maxsplit=1)[0] for line in lines]
-    are_ids = all(map(CODE.fullmatch, firsts)) or all("\t" in line for line in lines)
+    codes = sum(bool(CODE.fullmatch(first)) for first in firsts)
+    are_ids = codes >= max(len(lines) - 1, 2) or all("\t" in line for line in lines)
     if are_ids and 1 < len(set(firsts)) == len(lines):
         warn(
             f"each line of {table.source.name} opens with what may be an id ({some_of(firsts[:3])}"
