@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -32,8 +32,10 @@ TABS = [Dialect("\t"), Dialect("\t", has_quotes=False)]
 BARS = [Dialect("|"), Dialect("|", has_quotes=False)]
 
 
-def from_csv(source: Input, text: str, dialect: Dialect, keeps_blanks: bool = False) -> Table:
-    """Read a table in one dialect. Raise csv.Error if its quotes do not fit.
+def from_csv(
+    source: Input, text: str, dialect: Dialect, keeps_blanks: bool = False, most: int | None = None
+) -> Table:
+    """Read a table in one dialect, or its first `most` rows. Raise csv.Error if quotes do not fit.
 
     A blank row parts sentences, or with `keeps_blanks` is an empty text. A title or a header is
     still among the rows.
@@ -53,7 +55,7 @@ def from_csv(source: Input, text: str, dialect: Dialect, keeps_blanks: bool = Fa
     ends = [0]  # the line of the body on which each row ends
     callers_limit = csv.field_size_limit(LARGEST_DATA)
     try:
-        for row in reader:
+        for row in islice(reader, most):
             cells = [cell.strip(" ") for cell in row]
             if keeps_blanks and not any(cells[1:]):
                 rows.append(cells[:1] or [""])
@@ -85,12 +87,13 @@ def table_in(
     source: Input, text: str, dialect: Dialect, headed: Headed, keeps_blanks: bool = False
 ) -> Table | None:
     """Read a file in one dialect, or return None if the rows below its header differ in width."""
-    try:
-        table = headed(from_csv(source, text, dialect, keeps_blanks))
-    except csv.Error:
-        return None
-    if not table.is_rectangular:
-        return None
+    for most in (100, None):  # a look at the top rules out most dialects quickly
+        try:
+            table = headed(from_csv(source, text, dialect, keeps_blanks, most))
+        except csv.Error:
+            return None
+        if not table.is_rectangular:
+            return None
     if dialect == TABS[0] and any("\n" in x and "\t" in x for row in table.rows for x in row):
         return None  # two tokens that are quotes have swallowed the rows between them
     used = [n for n in range(table.width) if table.headings[n] or any(table.cells(n))] or [0]
