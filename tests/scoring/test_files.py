@@ -58,6 +58,7 @@ LAID_OUT = {
     "short comments": lambda text: text.replace("\t", " ").replace("\n\n", "\n\n# next\n#id=2\n"),
     "a comment with a tab": lambda text: "# id\t1\n" + text,
     "extra blank lines": lambda text: text.replace("\n\n", "\n\n\n \n"),
+    "a column of confidences": lambda text: "token\ttag\tp\n" + re.sub("(.)\n", r"\1\t.9\n", text),
     "numbered tokens": lambda text: "\n".join(x and f"1\t{x}" for x in text.split("\n")),
     "tags alone": lambda text: "\n".join(x.partition("\t")[2] for x in text.split("\n")),
     "conlleval's boundaries": lambda text: text.replace("\n\n", "\n-X-\t-X-\n"),
@@ -90,6 +91,21 @@ def test_tags_in_json_lines(tmp_path, variant):
     save(tmp_path / "gold", GOLD)
     (tmp_path / "a.jsonl").write_bytes(SAVED[variant](as_json_lines(SYSTEM, "mine")))
     assert scores(tmp_path, "labels", "gold", "a.jsonl:mine") == pytest.approx(RIGHT)
+
+
+def test_a_token_may_have_a_space(tmp_path):
+    for name, text in {"gold": GOLD, "system": SYSTEM}.items():
+        save(tmp_path / name, text.replace("\t", " ").replace("now", "just now"))
+    assert scores(tmp_path, "labels", "gold", "system") == pytest.approx(RIGHT)
+
+
+@pytest.mark.parametrize(
+    "text", ["tag\nB-PER\nO\nO\n\nO\nB-LOC\nO\n\nO\nO\nO\n", "tags\nB-PER O O\nO B-LOC O\nO O O\n"]
+)
+def test_a_csv_file_may_have_one_column_of_tags(tmp_path, text):
+    save(tmp_path / "gold", GOLD)
+    save(tmp_path / "a.csv", text)
+    assert scores(tmp_path, "labels", "gold", "a.csv") == pytest.approx(RIGHT)
 
 
 def test_a_kind_under_another_name_gets_a_warning(warned):

@@ -129,6 +129,22 @@ def test_one_side_may_be_tags_on_the_same_tokens(tmp_path):
     assert [mine(spans, gold)[key] for key in ("entity_precision", "entity_recall")] == [0.5, 1]
 
 
+@pytest.mark.parametrize(
+    ("own", "said"),
+    [(["Ola", "went"], "but gold's tokens have 'went'"), ([{"start": 4}], "a start and an end")],
+)
+def test_golds_tokens_must_be_in_its_text(own, said):
+    record = {"text": "Ola left", "spans": [[0, 3, "PER"]]}
+    with pytest.raises(ValueError, match=f"gold, item 1: .*{said}"):
+        mine([record | {"tokens": own}], [record])
+
+
+def test_records_that_prodigy_did_not_accept_get_a_warning(warned):
+    first, *others = records(GOLD, "Prodigy")
+    assert mine([first | {"answer": "reject"}, *others], records(GOLD))["entity"] == 1
+    assert "reject or ignore are scored like the others: 1, from gold, item 1" in warned()
+
+
 def test_the_training_file_may_have_spans():
     train = [{"text": "Oslo", "spans": [[0, 4, "LOC"]]}]
     result = score_labels(records(GOLD), {"mine": records(MINE)}, train=train)

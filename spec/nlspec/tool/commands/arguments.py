@@ -93,7 +93,7 @@ def score_tasks(score: ArgumentParser) -> None:
         own.add_argument("--seed", type=int, default=0, metavar="N", help="of the bootstrap (0)")
         return with_flags(own, "--format", "--plot", "--encoding").add_argument
 
-    add = task("labels", "lesson 2's four metrics, for tags in columns, lines, CSV or JSON")
+    add = task("labels", "lesson 2's four metrics, for tags or for spans by offset")
     add("gold", metavar="GOLD", help="if it stands alone, its last two columns are compared")
     add("systems", nargs="*", default=[], metavar="SYSTEM", help="FILE, FILE:NAME or FILE:NUMBER")
     add("--train", metavar="FILE", help="what the baselines learn from; gold by default")
