@@ -98,7 +98,23 @@ TO_CHANGE = [
         {"s.csv": "x,y\npump broke,a b\nit snowed,c d\n"},
     ),
     (LABELS, {"g": edited(GOLD, ("saw O", "saw -"))}, "Write O for no mark", {"g": GOLD}),
-    (LABELS, {"m": edited(MINE, ("old O", "old"))}, "Give each token all", {"m": MINE}),
+    (LABELS, {"m": edited(MINE, ("old O", "old"))}, "Give each token the same", {"m": MINE}),
+    (LABELS, {"m": re.sub("(PER|LOC)", r"\1 0.9", MINE)}, "m:1 has more than", {"m": MINE}),
+    (
+        LABELS,
+        {
+            "g": lines(["x", "x", "-"], ["O", "O", "y"]),
+            "m": lines(["x", "O", "O"], ["O", "O", "y"]),
+        },
+        "For no mark, write O",
+        {"g": lines(["x", "x", "O"], ["O", "O", "y"])},
+    ),
+    (
+        TEXTS,
+        {"s": json.dumps({"id": [1, 2], "text": SUMMARIES.splitlines()})},
+        'orient="records"',
+        {"s": json.dumps([{"id": 1, "text": "pump broke"}, {"id": 2, "text": "it snowed"}])},
+    ),
     (LABELS, {"m": lines([1, 0, 0], [0, 0, 3])}, "Turn them into their names", {"m": MY_LINES}),
     (LABELS, {"m": f"```\n{MINE}```\n"}, "Remove its first and last line", {"m": MINE}),
     (LABELS, {"m": MINE.replace("\n\n", "\n")}, "in the same sentences", {"m": MINE}),
@@ -204,3 +220,9 @@ def test_a_dash_among_tags_is_named_with_its_line_and_no_scheme_is_advised(tmp_p
     save_all(tmp_path, {"g": "Mira B-PER\nHolt L-PER\nLake -\nTana -\nOla U-PER\n", "m": MINE})
     said = refusal(tmp_path, *LABELS.split())
     assert "g:3: '-' is no tag" in said and "--scheme" not in said
+
+
+def test_prose_in_lower_case_is_not_offered_as_labels(tmp_path):
+    save(tmp_path / "g.jsonl", lines({"a": "the pump broke at noon"}, {"a": "it rained all day"}))
+    said = refusal(tmp_path, "labels", "g.jsonl", "g.jsonl")
+    assert "nothing in it looks like tags" in said and "Name" not in said

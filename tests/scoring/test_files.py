@@ -138,7 +138,7 @@ def test_one_file_has_gold_and_the_prediction_last(tmp_path):
         (GOLD.replace("\tO", "\t0"), "system:3: '0' is no tag"),
         ("", "system has no tokens"),
         ("PK\3\4\0\0", "is not text"),
-        ('{"tokens": ["a"], "tags": [null]}', "system:1: the tags are not a list of strings"),
+        ('{"tokens": ["a"], "tags": [null]}', "system:1: tags is not a list of strings"),
         ('{"tokens": ["a"], "tags": ["O", "O"]}', "system:1 has 1 token but 2 tags"),
         ('{"tags": ["O"]}\n{"tags": ["O"', "system:2 is not JSON"),
         ('{"tags": ["O"]}\n{"tag": ["O"]}', "system:2 has no field 'tags'"),

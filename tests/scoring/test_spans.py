@@ -100,6 +100,12 @@ def test_a_copy_of_gold_is_not_scored_beside_other_spans():
         mine(records(GOLD), both)
 
 
+def test_nor_are_empty_lists_beside_groups_of_spans():
+    system = [{"text": a, "ents": [], "spans": {"sc": b}} for a, b in zip(TEXTS, MINE, strict=True)]
+    with pytest.raises(ValueError, match="ents has no spans, and the prediction may be in spans"):
+        mine(records(GOLD), system)
+
+
 def test_records_with_ids_may_come_in_any_order():
     gold, system = ([x | {"id": n} for n, x in enumerate(records(own))] for own in (GOLD, MINE))
     assert mine(gold, system[::-1]) == mine(gold, system)

@@ -60,6 +60,17 @@ CHANGES = {
     "a title and no header": lambda rows: "Run 7\n" + written(rows[1:]),
     "a row above the header": lambda rows: written([["data", *empty(rows)[2:], "model"], *rows]),
     "a row below the header": lambda rows: written([rows[0], ["str"] * len(rows[0]), *rows[1:]]),
+    "a row that explains": lambda rows: written(
+        [rows[0], ["What it is"] * len(rows[0]), *rows[1:]]
+    ),
+    "pandas' two levels": lambda rows: written(
+        [
+            ["", *rows[0][1:]],
+            ["", *["first"] * len(rows[0][1:])],
+            [rows[0][0], *empty(rows)[1:]],
+            *rows[1:],
+        ]
+    ),
     "upper case": lambda rows: written([list(map(str.upper, rows[0])), *rows[1:]]),
     "semicolons": lambda rows: written(rows, delimiter=";"),
     "tabs": lambda rows: written(rows, delimiter="\t"),
@@ -149,7 +160,7 @@ def test_ids_before_a_tab_are_no_words(tmp_path):
 
 def test_ids_before_a_space_get_a_warning(tmp_path, warned):
     text_scores(*both(tmp_path, ".txt", "d0 all fine\nd1 sunny day\n", "d0 a pump\nd1 rain\n"))
-    assert "opens with what may be an id (d0, d1)" in warned()
+    assert "has what may be an id (d0, d1)" in warned()
 
 
 def test_integers_that_may_be_ids_or_ranks_get_a_warning(tmp_path, warned):
@@ -164,6 +175,52 @@ def test_a_column_of_ids_parts_sentences(tmp_path, heading):
     assert label_scores(*both(tmp_path, ".csv", *texts)) == clean_label_scores()
 
 
+def test_a_sentences_id_may_have_a_space_and_stand_only_once(tmp_path):
+    def saved(tags):
+        rows = token_rows(tags)[1:]
+        ids = [f"Sentence: {row[0][1]}" for row in rows]
+        once = ["" if n and ids[n - 1] == own else own for n, own in enumerate(ids)]
+        rows = [[own, word, "NN", tag] for own, (_, word, tag) in zip(once, rows, strict=True)]
+        return written([["Sentence #", "Word", "POS", "Tag"], *rows])
+
+    assert label_scores(*both(tmp_path, ".csv", saved(GOLD), saved(MINE))) == clean_label_scores()
+
+
+@pytest.mark.parametrize(
+    ("reference", "system"),
+    [
+        (lambda n: {"id": n}, lambda n: {"id": float(n)}),
+        (lambda n: {"meta": {"id": n}}, lambda n: {"meta": {"id": n}}),
+        (lambda n: {}, lambda n: {"reference": REFERENCES[n]}),
+    ],
+    ids=["4.0 for 4", "meta.id", "a copy of the reference"],
+)
+def test_records_are_paired_by_what_shows_their_order(tmp_path, reference, system):
+    references = [reference(n) | {"text": REFERENCES[n]} for n in (0, 1, 2)]
+    summaries = [system(n) | {"text": SUMMARIES[n]} for n in (2, 0, 1)]
+    files = both(tmp_path, ".json", json.dumps(references), json.dumps(summaries))
+    assert text_scores(files[0], f"{files[1]}:text") == text_scores(REFERENCES, SUMMARIES)
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("{text} (a{n})", "has what may be an id ((a0), (a1), (a2))"),
+        ("{text}\tor so", "has a tab, but is one text"),
+        ("['{text}', 'or so']", "a list or an object written out"),
+        ("[{{'summary_text': '{text}'}}]", "a list or an object written out"),
+    ],
+)
+def test_lines_that_hold_more_than_a_text_get_a_warning(tmp_path, line, said, warned):
+    lines = [line.format(text=text, n=n) for n, text in enumerate(REFERENCES)]
+    text_scores(save(tmp_path / "a.txt", "\n".join(lines)), SUMMARIES)
+    assert said in warned()
+
+
+def by_index(rows):
+    return {n: dict(zip(rows[0], row, strict=True)) for n, row in enumerate(rows[1:])}
+
+
 def by_id(rows):
     return {row[0]: dict(zip(rows[0][1:], row[1:], strict=True)) for row in rows[1:]}
 
@@ -174,7 +231,7 @@ def by_column(rows):
     return {heading: dict(enumerate(cells)) for heading, *cells in columns}
 
 
-@pytest.mark.parametrize("shape", [by_id, by_column])
+@pytest.mark.parametrize("shape", [by_id, by_index, by_column])
 def test_a_json_object(tmp_path, shape):
     def files(gold, system):
         backwards = [system[0], *system[:0:-1]]
@@ -202,12 +259,13 @@ PROSE = ["Mira saw Bergen today.", "O Canada, I said", "Ola left"]
         ("a.csv", written(text_rows(PROSE))),
         ("a.csv:summary", written(text_rows(PROSE))),
         ("a.json", json.dumps(PROSE)),
+        ("a.json", json.dumps([["Mira/B-PER", "saw/O"], ["Ola/B-PER", "left/O"]])),
         ("a.jsonl", "\n".join(json.dumps({"text": x}) for x in PROSE)),
         ("a.jsonl", "\n".join(json.dumps({"body": x, "label": "news"}) for x in PROSE)),
         ("a.jsonl", "\n".join(json.dumps({"tokens": x.split()}) for x in PROSE)),
         ("a.jsonl:text", json.dumps({"text": PROSE[0], "label": [[0, 4, "PER"]]})),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_prose_is_never_tags(tmp_path, name, text):
     save(tmp_path / name.partition(":")[0], text)

@@ -18,20 +18,21 @@ class Candidates(NamedTuple):
 
     columns: list[int]
     doubt: str = ""
+    cure: str = "Name the one to score:"
 
 
 def choose(table: Table, what: str, candidates: Callable[[], Candidates]) -> int:
     """Return the column that the user named, or else the only candidate. Refuse any doubt."""
     if (named := table.named_column()) is not None:
         return named
-    columns, doubt = candidates()
+    columns, doubt, cure = candidates()
     if len(columns) == 1 and not doubt:
         return columns[0]
     source, headings = table.source, list(filter(None, table.headings))
     noun = "field" if table.format in OF_RECORDS else "column"
     doubt = doubt or f"has two readings: more than one {noun} looks like {what}."
     listing = f" Its fields are: {some_of(headings)}." if len(headings) > len(columns) else ""
-    cure = " Name the one to score:" if source.path else " Keep only the one to score:"
+    cure = f" {cure}" if source.path else " Keep only the one to score:"
     choices = "".join(
         f"\n  {source.with_field(table.name_of(column))}  {glimpse(table, column)}".rstrip()
         for column in sorted(columns)[:12]

@@ -131,8 +131,9 @@ class Column:
         if self.table.rows[self.broken][self.index] is MISSING and self.heading:
             raise self.table.no_field(self.broken, self.index)
         raise BadData(
-            f"{self.table.at(self.broken)}: the {self.heading or 'tags'} are not a list of "
-            'strings. A sentence is as in {"tokens": ["Oslo", "is"], "tags": ["B-LOC", "O"]}.'
+            f"{self.table.at(self.broken)}: {self.heading or 'the sentence'} is not a list of "
+            "strings. Each record is a sentence, as in "
+            '{"tokens": ["Oslo", "is"], "tags": ["B-LOC", "O"]}.'
         )
 
     def are_mostly_tags(self, known: Container[str] = ()) -> bool:
@@ -159,7 +160,7 @@ class Column:
     @cached_property
     def look_like_words(self) -> bool:
         """Whether they are mixed in case, as sentences are, and seldom repeated."""
-        words = [word for word in " ".join(self.names).split() if word not in UNMARKED]
+        words = [word for word in re.split("[ /]", " ".join(self.names)) if word not in UNMARKED]
         has_sentences = any(x.istitle() or x.endswith((".", ",", "?", "!")) for x in words)
         return has_sentences and any(map(str.islower, words)) and not self.repeat(10)
 

@@ -101,16 +101,20 @@ def from_conllu(source: Input, text: str, declared: list[str]) -> Table:
 
 
 def with_whole_rows(table: Table) -> Table:
-    """Refuse a row with too few columns. One with too many has a token with spaces in it."""
+    """Refuse a row with too few columns, or more after its tag. Any others are a token's spaces."""
     if table.is_rectangular:
         return table
     width = table.width
-    if short := [n for n, row in enumerate(table.rows) if len(row) < width]:
-        other_cure = " If each line has the tags of a sentence, give --layout sentences."
-        raise BadData(
-            f"{table.at(short[0])} has fewer than the usual {width} columns. Give each token all "
-            f"of them.{other_cure if len(table.starts) == 1 else ''}"
-        )
+    for n, row in enumerate(table.rows):
+        goes_on = len(row) > width and looks_like_a_tag(row[width - 1])
+        goes_on = goes_on and not looks_like_a_tag(row[-1])
+        if len(row) < width or goes_on:
+            other_cure = " If each line has the tags of a sentence, give --layout sentences."
+            raise BadData(
+                f"{table.at(n)} has {'more' if goes_on else 'fewer'} than the usual {width} "
+                "columns. Give each token the same ones, such as its word and its tag."
+                f"{other_cure if len(table.starts) == 1 else ''}"
+            )
     long = [n for n, row in enumerate(table.rows) if len(row) > width]
     warn(
         f"{table.source.name} has {counted(len(long), 'line')} with more than the usual {width} "

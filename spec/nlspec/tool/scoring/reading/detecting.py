@@ -18,13 +18,7 @@ from .headers import (
     with_header_of_texts,
 )
 from .inputs import Input
-from .patterns import (
-    CODE,
-    INTEGER,
-    is_a_mark,
-    may_be_predicted,
-    pieces,
-)
+from .patterns import CODE, INTEGER, is_a_mark, may_be_predicted, pieces
 from .table import COLUMNS, SAMPLE, SENTENCES, Table, first_lines, lines_of
 
 TABLE_SUFFIXES = (".csv", ".tsv")
@@ -133,14 +127,11 @@ def delimited_tags(source: Input, text: str, sample: list[str], layout: str | No
     return None if is_parted_by_spaces else replace(one_column, sentences=None)
 
 
-def is_a_tag_or_id(text: str) -> bool:
-    return may_be_predicted(text) or bool(INTEGER.fullmatch(text))
-
-
 def share_of_tags(cells: Sequence[str]) -> float:
-    """Return the share of tags among the pieces of some cells."""
+    """Return the share of tags among the pieces of some cells. Integers alone are tag ids."""
     every = [piece for cell in cells for piece in pieces(cell)]
-    return sum(map(is_a_tag_or_id, every)) / max(len(every), 1)
+    are_ids = all(map(INTEGER.fullmatch, every))
+    return sum(are_ids or may_be_predicted(piece) for piece in every) / max(len(every), 1)
 
 
 def has_tags(table: Table) -> bool:
@@ -214,8 +205,10 @@ def are_all_tags(rows: list[list[str]]) -> bool:
     cells = [cell for row in rows for cell in row]
     are_bare = not any(map(is_a_mark, set(cells)))
     labels = {row[-1] for row in rows} if are_bare else set()
-    tags = labels | set(filter(is_a_tag_or_id, set(cells)))
-    if not all(map(INTEGER.fullmatch, cells)):  # then the integers rather number the tokens
-        tags = {tag for tag in tags if not INTEGER.fullmatch(tag)}
+    if all(map(INTEGER.fullmatch, cells)):  # beside anything else, they number the tokens
+        return True
+    tags = {
+        x for x in set(cells) if (x in labels and not INTEGER.fullmatch(x)) or may_be_predicted(x)
+    }
     firsts = [row[0] for row in rows]
     return all(sum(x in tags for x in some) > 0.7 * len(some) for some in (firsts, cells))

@@ -138,8 +138,10 @@ def with_header_of_texts(table: Table) -> Table:
         is_known = heads_texts(row, is_first=n == 0) and (n == 0 or table.width > 1)
         if is_known or has_the_named_column(row, table):
             size = n + 1
-            while table.width > 1 and goes_on(row, table.rows[size:BELOW]):
+            while table.width > 1 and size < len(table.rows) and goes_on(row, table.rows[size]):
                 size += 1
+            if table.width > 1 and not TEXT_HEADING.fullmatch(row[0]):
+                size += rows_above_ids(table.rows[size:BELOW])
             return with_header(table, size)
     return with_header(table, size) if (size := title_rows(table)) else table
 
@@ -152,22 +154,18 @@ def heads_texts(row: Row, is_first: bool = True) -> bool:
     return bool(known) and is_short and not may_be_data
 
 
-def goes_on(header: Row, rows: list[Row]) -> bool:
-    """Tell whether the first row is more of a header: it has headings, or neither id nor text."""
-    if not rows:
-        return False
-    cells = zip(header, rows[0], strict=False)
-    lacks_an_id = any(ID_HEADING.fullmatch(heading) and not cell for heading, cell in cells)
-    is_no_data = (lacks_an_id or opens_above_ids(rows)) and not any(map(PROSE.search, rows[0]))
-    return is_no_data or heads_texts(rows[0], is_first=False)
+def goes_on(header: Row, row: Row) -> bool:
+    """Tell whether a row is more of a header: it has headings too, or neither an id nor a text."""
+    pairs = zip(header, row, strict=False)
+    lacks_an_id = any(ID_HEADING.fullmatch(heading) and not cell for heading, cell in pairs)
+    return heads_texts(row, is_first=False) or (lacks_an_id and not any(map(PROSE.search, row)))
 
 
-def opens_above_ids(rows: list[Row]) -> bool:
-    """Tell whether some column has an id such as d1 in every row but the first."""
-    return any(
-        not CODE.fullmatch(first) and others and all(map(CODE.fullmatch, others))
-        for first, *others in zip(*rows, strict=False)
-    )
+def rows_above_ids(rows: list[Row], column: int = 0) -> int:
+    """Count the one or two opening rows that have no id such as d1, if all the others have one."""
+    has_an_id = [bool(CODE.fullmatch(row[column])) for row in rows]
+    size = has_an_id.count(False)
+    return size if size <= min(2, len(rows) - size) and all(has_an_id[size:]) else 0
 
 
 def require_no_doubtful_header(table: Table) -> None:
@@ -178,7 +176,8 @@ def require_no_doubtful_header(table: Table) -> None:
     first = list(rows[0])
     texts = [heading for heading, *cells in zip(*rows, strict=True) if are_prose(cells)]
     is_numbered = first in (["", "0"], [str(n) for n in range(len(first))])  # by pandas
-    if texts and (is_numbered or opens_above_ids(rows) or all(map(NAME.fullmatch, first))):
+    is_above_ids = any(rows_above_ids(rows, column) for column in range(table.width))
+    if texts and (is_numbered or is_above_ids or all(map(NAME.fullmatch, first))):
         cure = f"name the column, as in {table.source.with_field(texts[-1])}"
         if is_numbered or not texts[-1]:
             cure = "head the texts `text`"

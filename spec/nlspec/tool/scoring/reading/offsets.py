@@ -17,7 +17,7 @@ from .patterns import composed
 from .table import MISSING, OF_RECORDS, Table, is_a_list
 
 TEXT_KEYS = ("text", "data", "sentence", "content")
-START_KEYS, END_KEYS = ("start", "start_offset"), ("end", "end_offset")
+START_KEYS, END_KEYS = ("start", "start_offset", "start_char"), ("end", "end_offset", "end_char")
 LABEL_KEYS = ("label", "entity_group", "labels", "type", "entity")
 NO_ENTITIES = re.compile(r"(?i)tokens?|words?|sent(ence)?s|comments|relations|links|cats")
 INSIDE_A_WORD = regex.compile(rf"[\p{{L}}--{UNSPACED}]{{2}}", regex.VERSION1)
@@ -61,6 +61,13 @@ def may_have_spans(column: Column) -> bool:
 
 def has_spans(column: Column) -> bool:
     return may_have_spans(column) and any(is_a_list(x) and len(x) for x in column.cells)
+
+
+def has_other_lists(column: Column) -> bool:
+    """Tell whether a column has lists that may be entities, perhaps in groups as spaCy has them."""
+    groups = (cell.values() if isinstance(cell, Mapping) else [cell] for cell in column.cells)
+    has_lists = any(is_a_list(each) and len(each) for group in groups for each in group)
+    return has_lists and not NO_ENTITIES.fullmatch(column.heading)
 
 
 def text_column(table: Table) -> int | None:

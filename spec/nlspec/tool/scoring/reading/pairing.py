@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -64,13 +65,15 @@ def paired(
         return other, None
     ours = [wanted] if wanted else possible_ids(first, columns[0])
     theirs = [found] if found else possible_ids(other, columns[1])
-    for one, own in ((one, own) for own in theirs for one in ours):
+    # A system may also have a copy of the references, which shows its order as ids would.
+    texts = [Ids(first, "", values_in(first, scored[0]))] if scored and theirs else []
+    for own, one in product(theirs, ours + texts):
         if one.values == own.values:
             return other, None if are_prose(own.values) else own.name
         if are_the_same_ids(one, own):
             warn(
                 f"{own.file} is put in the order of {one.file} by {own.name}, which is taken for "
-                f"ids. To pair them by place, take that column out of {own.file}."
+                f"ids. To pair them by place, take that column out."
             )
             return in_order(one, own), own.name
     ours, theirs = ([x for x in side if not are_prose(x.values)] for side in (ours, theirs))
@@ -85,25 +88,29 @@ def paired(
 
 
 def values_in(table: Table, column: int) -> list[str]:
-    """Return a column's value for each sentence or text."""
+    """Return a column's value for each sentence or text. 4.0 is 4, as pandas may write it."""
     cells = (table.rows[row][column] for row in table.starts)
-    return [composed(str(None if cell is MISSING else cell)) for cell in cells]
+    values = [composed(str(None if cell is MISSING else cell)) for cell in cells]
+    are_whole = all(re.fullmatch(r"\d+\.0", value) for value in values)
+    return [value.removesuffix(".0") for value in values] if are_whole else values
 
 
 def headed_ids(table: Table, scored: int | None) -> Ids | None:
     """Return the ids that are headed as such, or None if there are none.
 
     They are the first column that tells the rows apart, with `id` first, or else all together.
+    The keys of a JSON object come before them, unless they only number the records.
     """
-    if table.keys is not None:
-        return Ids(table, "id", list(map(composed, table.keys)))
     columns = [n for n, x in enumerate(table.headings) if ID_HEADING.fullmatch(x) and n != scored]
     if table.layout == COLUMNS:
         columns = sentence_columns(table)
     every = [Ids(table, table.headings[n], values_in(table, n)) for n in columns]
     every = [ids for ids in every if len(set(ids.values)) > 1 or len(ids.values) == 1]
     every.sort(key=lambda ids: ids.name.lower() != "id")
-    if unique := [ids for ids in every if ids.are_unique()]:
+    unique = [ids for ids in every if ids.are_unique()]
+    if table.keys is not None and not (unique and all(map(INTEGER.fullmatch, table.keys))):
+        return Ids(table, "id", list(map(composed, table.keys)))
+    if unique:
         return unique[0]
     if not every:
         return None
@@ -143,7 +150,7 @@ def are_the_same_ids(one: Ids, other: Ids) -> bool:
         return False
     if all(map(INTEGER.fullmatch, one.values)):  # ranks and lengths are integers too
         return one.is_an_index and other.is_an_index
-    return not are_prose(one.values) or one.name.lower() == other.name.lower()
+    return not are_prose(one.values) or one.name.lower() in ("", other.name.lower())
 
 
 def is_ascending(values: Sequence[str]) -> bool:
@@ -163,8 +170,8 @@ def in_order(wanted: Ids, found: Ids) -> Table:
             cure = "make a list" if table.keys else f"take the field {found.name} out"
             raise BadData(
                 f"the ids differ: {one.at(strays[0])}, which {other.file} lacks. They run "
-                f"{found.opening()} against {wanted.opening()}. Give both the same ids. To pair "
-                f"them by place, {cure} of {found.file}."
+                f"{found.opening()} against {wanted.opening()}. Give both the same ids. Or, if "
+                f"you know that they are in the same order, {cure} of {found.file}."
             )
     for ids in (wanted, found):
         first_with: dict[str, int] = {}

@@ -15,8 +15,8 @@ import numpy as np
 from nlspec.tool.scoring.errors import BadData
 
 from .inputs import Input
-from .patterns import CODE, is_a_known_heading
-from .table import MISSING, Row, Table, first_lines, is_named, lines_of
+from .patterns import CODE, ID_HEADING, is_a_known_heading
+from .table import MISSING, Row, Table, first_lines, is_a_list, is_named, lines_of
 
 JSON_LINES = (".jsonl", ".ndjson")
 # A first line that shows a file to be JSON, where no suffix says so.
@@ -64,6 +64,12 @@ def from_json(source: Input, text: str) -> Table:
         return from_records(source, "JSON array", value)
     if not isinstance(value, dict):
         return from_records(source, "JSON Lines", [value])
+    is_pandas_table = "data" in value and ("columns" in value or "schema" in value)
+    if is_pandas_table or is_a_list(value.get("id")):
+        raise BadData(
+            f"{source.path} has all its records in one object. Save it with a record for each "
+            'sentence or text, as pandas does with orient="records".'
+        )
     has_fields = any(is_a_field(key, source) for key in value)
     are_objects = all(isinstance(each, dict) for each in value.values())
     index = dict.fromkeys(row for column in value.values() if are_objects for row in column)
@@ -97,7 +103,8 @@ def with_tags_as_one_sentence(table: Table) -> Table:
 def fields_of(item: Any, named: str | None) -> Mapping[Any, Any]:
     """Return the fields of an item. A list has them by number, if the user named one."""
     if isinstance(item, Mapping):
-        return item
+        inner = item["meta"] if isinstance(item.get("meta"), Mapping) else {}  # as Prodigy has it
+        return {**item, **{f"meta.{x}": inner[x] for x in inner if ID_HEADING.fullmatch(str(x))}}
     if not isinstance(item, list | tuple):
         return {"": item}
     if len(item) == 2 and isinstance(item[0], str) and isinstance(item[1], Mapping):

@@ -18,6 +18,7 @@ from .patterns import CODE, PROSE, are_prose, composed
 from .spare_lines import COMMENT, is_plain, without_spare_lines
 from .table import MISSING, Table, is_a_list
 
+WRITTEN_OUT = re.compile(r"""[\[{]+['"]""")  # the start of a list or an object, in a string
 # What tokenizers and toolkits leave in texts, by the character without which none is looked for.
 MARKERS = {
     "<": r"</?(?i:[nqst]|br ?/?|pad|unk|[bes]os|sep|mask|s_sep|extra_id_\d+|\|\w+\|)>",
@@ -153,7 +154,12 @@ def checked_reading(file: Texts, unreferenced: set[int]) -> Reading:
         elif not "".join(several).strip():
             empty.append(row)
     if is_plain(table):
-        warn_of_ids_in_lines(table)
+        warn_of_columns_in_lines(table)
+    if all(WRITTEN_OUT.match(text) for several in file.rows for text in several or [""]):
+        warn(
+            f"each text of {table.source.name} is a list or an object written out, and is scored "
+            "whole. Take the texts out of them, or save lists of references as JSON Lines."
+        )
     if empty:
         warn(f"empty texts are scored as such: {len(empty)}, from {table.at(empty[0])}.")
     reading = table.reading(file.role, file.column, file.paired_by)
@@ -172,17 +178,22 @@ def warn_of_first_lines(tables: list[Table]) -> None:
             warn(f"{table.at(0)} is scored as a text. If it is a title or a header, remove it.")
 
 
-def warn_of_ids_in_lines(table: Table) -> None:
-    """Warn of what may be an id at the start of every line, a header aside."""
-    lines = [line for [line] in table.rows if line.strip()]
+def warn_of_columns_in_lines(table: Table) -> None:
+    """Warn of a tab in every line, or of what may be an id at one end of each, a header aside."""
+    name, lines = table.source.name, [line.strip() for [line] in table.rows if line.strip()]
+    if len(lines) > 1 and all("\t" in line for line in lines):
+        warn(f"each line of {name} has a tab, but is one text. If they are columns, name it .tsv.")
+        return
     firsts = [re.split(r"[\s,;|]", line, maxsplit=1)[0] for line in lines]
-    codes = sum(bool(CODE.fullmatch(first)) for first in firsts)
-    are_ids = codes >= max(len(lines) - 1, 2) or all("\t" in line for line in lines)
-    if are_ids and 1 < len(set(firsts)) == len(lines):
-        warn(
-            f"each line of {table.source.name} opens with what may be an id ({some_of(firsts[:3])}"
-            "), which is scored as a word. If they are ids, save it as a table, headed id and text."
-        )
+    lasts = [line.rsplit(maxsplit=1)[-1] for line in lines]
+    for ends in (firsts, lasts):
+        codes = {end for end in ends if CODE.fullmatch(end)}
+        if len(set(ends)) == len(lines) and len(codes) >= max(len(lines) - 1, 2):
+            warn(
+                f"each line of {name} has what may be an id ({some_of(ends[:3])}), which is scored "
+                "as a word. If they are ids, save it as a table, headed id and text."
+            )
+            return
 
 
 def warn_of_markers(files: list[Texts]) -> None:

@@ -7,7 +7,7 @@ from nlspec.tool.scoring.errors import BadData, some_of
 from .choosing import Candidates
 from .columns import Column
 from .conll import CONLLU
-from .offsets import has_spans, may_have_spans
+from .offsets import has_other_lists, has_spans, may_have_spans
 from .patterns import (
     GOLD_HEADING,
     PREDICTED_HEADING,
@@ -110,7 +110,7 @@ def candidates(found: list[Column], free: list[Column]) -> Candidates:
         for column in free:
             if column.table.width == 1 or USUAL_HEADING.fullmatch(column.heading):
                 column.require_whole()
-        maybe = [x.index for x in free if x.have_letters() and not x.are_prose()]
+        maybe = [x.index for x in free if x.have_letters() and x.repeat(1) and not x.are_prose()]
         proviso = " Bare labels with hardly an O are not recognised." if maybe else ""
         return Candidates(
             maybe, f"has no plain reading: nothing in it looks like tags. {EXAMPLES}{proviso}"
@@ -141,15 +141,22 @@ def system_candidates(columns: list[Column], gold: Column) -> Candidates:
     if table.layout == COLUMNS:
         found = [x for x in found[:-1] if not x.equals(gold)] + found[-1:]
     offered = candidates(found, free)
-    if len(found) != 1 or offered.doubt or found[0] in predicted or not is_a_copy(found[0], gold):
+    if len(found) != 1 or offered.doubt or found[0] in predicted:
         return offered
-    others = [x for x in columns if may_hide_a_prediction(x, found[0], columns, gold.table)]
+    own, others, flaw = found[0], [], "is a copy of gold"
+    if may_have_spans(own) and not has_spans(own):
+        others, flaw = list(filter(has_other_lists, columns)), "has no spans"
+    elif is_a_copy(own, gold):
+        others = [x for x in columns if may_hide_a_prediction(x, own, columns, gold.table)]
     if not others:
         return offered
+    name = table.name_of(own.index)
     return Candidates(
-        [x.index for x in (*found, *filter(may_have_spans, others))],
-        f"has two readings: {table.name_of(found[0].index)} is a copy of gold, and the prediction "
-        f"may be in {some_of(table.name_of(x.index) for x in others)}, in another form.",
+        [own.index],
+        f"has two readings: {name} {flaw}, and the prediction may be in "
+        f"{some_of(table.name_of(x.index) for x in others)}. If so, write it there as tags or as "
+        "a list of spans, and name it.",
+        f"Only if {name} is the prediction, type:",
     )
 
 

@@ -169,10 +169,12 @@ def agreeing_scorer(tags: Tags) -> str:
 
 
 def gold_marks(gold: Tags, kinds: Numbering[str], scheme: str | None) -> Marks:
-    """Read gold's tags as marks, and warn of letters that its scheme lacks, or a likely header."""
+    """Read gold's tags as marks, and warn of letters that its scheme lacks, and of odd labels."""
     marks = gold.marks(kinds, scheme, gold.column.rows)
     warn_of_foreign_tags(gold.column, marks.foreign_to(marks.scheme), marks.scheme)
     column, table = gold.column, gold.column.table
+    for blank in column.counts.keys() & {"-", "_", "nan", "NaN"} - set(gold.unmarked):
+        warn(f"{column.at_first(blank)}: {blank!r} is taken for a kind. For no mark, write O.")
     is_first_alone = column.size > 1 and column.counts[column[0]] == 1 and column[0] not in UNMARKED
     if (
         marks.scheme == BARE
