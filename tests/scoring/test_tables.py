@@ -153,8 +153,9 @@ def test_ids_under_any_heading_pair_the_rows(tmp_path, heading, ids, warned):
     assert "which is taken for ids" in warned()
 
 
-def test_ids_before_a_tab_are_no_words(tmp_path):
-    texts = "d0\tall fine\nd1\tsunny day\n", "d1\tit rained\nd0\tall broke\n"
+@pytest.mark.parametrize("mark", ["\t", "|", " ||| "])
+def test_ids_before_a_tab_or_bars_are_no_words(tmp_path, mark):
+    texts = f"d0{mark}all fine\nd1{mark}sunny day\n", f"d1{mark}it rained\nd0{mark}all broke\n"
     assert text_scores(*both(tmp_path, ".txt", *texts))["f1"] == 1 / 4
 
 

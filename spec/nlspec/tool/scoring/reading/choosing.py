@@ -64,9 +64,9 @@ def text_candidates(table: Table) -> Candidates:
         cells = [str(row[n]) for row in table.rows[:SAMPLE] if is_a_list(row[n]) or row[n]]
         if is_a_list(first) or are_prose(cells):
             prose.append(n)
-        elif TEXT_HEADING.fullmatch(heading) or not cells:  # a system may have written nothing
+        elif TEXT_HEADING.fullmatch(heading) or (heading and not cells):  # it may have no output
             headed.append(n)
-        elif 2 * sum(bool(CODE.fullmatch(cell)) for cell in cells) <= len(cells):
+        elif cells and 2 * sum(bool(CODE.fullmatch(cell)) for cell in cells) <= len(cells):
             words.append(n)
     if len(prose) == 1 and not SOURCE_HEADING.fullmatch(table.headings[prose[0]]):
         words = []  # beside summaries, they are ids, or the name of a model
