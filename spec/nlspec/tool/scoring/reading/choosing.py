@@ -10,7 +10,7 @@ from nlspec.tool.core.display import shorten
 from nlspec.tool.scoring.errors import BadData, some_of
 
 from .patterns import CODE, SOURCE_HEADING, TEXT_HEADING, are_prose, heads_ids
-from .table import COLUMNS, MISSING, OF_RECORDS, SAMPLE, Table, is_a_list
+from .table import COLUMNS, MISSING, OF_RECORDS, Table, is_a_list
 
 
 class Candidates(NamedTuple):
@@ -42,7 +42,7 @@ def choose(table: Table, what: str, candidates: Callable[[], Candidates]) -> int
 
 def glimpse(table: Table, column: int) -> str:
     """Show a column's first text, or the first few different values of its tokens."""
-    cells = [row[column] for row in table.rows[:SAMPLE] if row[column] is not MISSING] or [""]
+    cells = [row[column] for row in table.top if row[column] is not MISSING] or [""]
     if is_a_list(cells[0]):
         cells = [value for cell in cells if is_a_list(cell) for value in cell]
     elif table.layout != COLUMNS:
@@ -61,7 +61,7 @@ def text_candidates(table: Table) -> Candidates:
         is_optional = first is MISSING and not TEXT_HEADING.fullmatch(heading)
         if is_optional or isinstance(first, int | float | dict) or heads_ids(heading):
             continue
-        cells = [str(row[n]) for row in table.rows[:SAMPLE] if is_a_list(row[n]) or row[n]]
+        cells = [str(row[n]) for row in table.top if is_a_list(row[n]) or row[n]]
         if is_a_list(first) or are_prose(cells):
             prose.append(n)
         elif TEXT_HEADING.fullmatch(heading) or (heading and not cells):  # it may have no output

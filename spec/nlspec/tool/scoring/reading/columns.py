@@ -1,7 +1,7 @@
 """One column of a table, token by token, and what its values look like."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -136,14 +136,14 @@ class Column:
             '{"tokens": ["Oslo", "is"], "tags": ["B-LOC", "O"]}.'
         )
 
-    def are_mostly_tags(self, known: Container[str] = ()) -> bool:
+    def are_mostly_tags(self, known: Collection[str] = ()) -> bool:
         """Tell whether most tokens have a tag such as B-PER or O, or one of the `known` labels."""
-        tags = {x for x in self.names if x in known or x in self.blanks or may_be_predicted(x)}
+        tags = set(filter(may_be_predicted, self.names))
         if any(map(is_a_mark, tags)):  # then a dash or a 0 among them is a slip
             tags |= set(PLACEHOLDERS)
-        return self.share_of(tags) > 0.5
+        return self.share_of({*tags, *self.blanks, *known}) > 0.5
 
-    def are_tags(self, known: Container[str] = ()) -> bool:
+    def are_tags(self, known: Collection[str] = ()) -> bool:
         """Tell whether they are mostly tags, or bare labels with more O than any prose has."""
         if PROSE_HEADING.fullmatch(self.heading):
             return bool(self.names) and all(map(may_be_predicted, self.names))

@@ -19,7 +19,7 @@ from .headers import (
 )
 from .inputs import Input
 from .patterns import CODE, INTEGER, is_a_mark, may_be_predicted, pieces
-from .table import COLUMNS, SAMPLE, SENTENCES, Table, first_lines, lines_of
+from .table import COLUMNS, SENTENCES, Table, first_lines, lines_of
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 
@@ -89,9 +89,10 @@ def table_of_tags(source: Input, layout: str | None, gold: Integers | None = Non
     text = source.text()
     if table := records.json_table(source, text):
         return records.with_tags_as_one_sentence(table)
-    if declared := conll.declared_columns(source, first_lines(text)):
+    lines = first_lines(text)
+    if declared := conll.declared_columns(source, lines):
         return conll.with_whole_rows(conll.from_conllu(source, text, declared))
-    sample = below_any_title([line for line in first_lines(text) if not line.startswith("#")])
+    sample = below_any_title([line for line in lines if not line.startswith("#")])
     if table := delimited_tags(source, text, sample, layout):
         return table
     if layout_of(source, sample, layout, gold) == COLUMNS:
@@ -138,7 +139,7 @@ def has_tags(table: Table) -> bool:
     """Tell whether a table has a header of several columns, or a column that is mostly tags."""
     if table.width > 1 and any(table.headings):
         return True
-    return any(share_of_tags(cells) > 0.7 for cells in zip(*table.rows[:SAMPLE], strict=True))
+    return any(share_of_tags(cells) > 0.7 for cells in zip(*table.top, strict=True))
 
 
 def has_sentence_rows(table: Table, layout: str | None) -> bool:
@@ -146,7 +147,7 @@ def has_sentence_rows(table: Table, layout: str | None) -> bool:
 
     After a tab, two tags on every line are gold and a prediction, unless there are two words.
     """
-    columns = list(zip(*table.rows[:SAMPLE], strict=True))
+    columns = list(zip(*table.top, strict=True))
     lengths = [[len(pieces(cell)) for cell in column] for column in columns]
     for column, own in zip(columns, lengths, strict=True):
         several = [cell for cell in column if cell and pieces(cell) != [cell]]

@@ -31,15 +31,15 @@ def with_header(table: Table, size: int) -> Table:
 
     The header is those at the end that are as wide as the data. All above it is a title.
     """
-    width = usual_width(table.rows[size:]) if table.rows[size:] else table.width
+    width = usual_width(table.top[size:]) if table.top[size:] else table.width
     header: list[int] = []  # from the bottom up
     for n in reversed(range(size)):
-        row = table.rows[n]
+        row = table.top[n]
         is_a_title = width > 1 and not any(row[1:]) and not is_a_known_heading(row[0])
         is_apart = header and table.lines[n] + 1 != table.lines[header[-1]]
         if len(row) == width and not is_a_title and not is_apart:
             header.append(n)
-    rows = [table.rows[n] for n in header]
+    rows = [table.top[n] for n in header]
     headings = [heading_in(rows, column, table.source.field) for column in range(width)]
     table = table.skipping("header", header).skipping("title", range(size - len(header)))
     return replace(table, headings=headings)
@@ -57,7 +57,7 @@ def heading_in(header: list[Row], column: int, named: str | None) -> str:
 
 def title_rows(table: Table) -> int:
     """Count the opening rows that have some words and no other cell, above tokens or ids."""
-    rows = table.rows[:BELOW]
+    rows = table.top[:BELOW]
     size = next((n for n, row in enumerate(rows) if any(row[1:]) or " " not in row[0]), 0)
     below = [row[0] for row in rows[size:]]
     return size if table.width > 1 and size < min(TOP, len(below)) and not are_prose(below) else 0
@@ -74,7 +74,7 @@ def with_header_of_tags(table: Table) -> Table:
     They are none above a column whose every cell is a tag such as B-PER or O. A bare label may be
     any word, so above those a header must have a heading that we know, or that the user named.
     """
-    rows = table.rows[:BELOW]
+    rows = table.top[:BELOW]
     columns = range(-table.width, 0)  # from the end of the row, since a token may have spaces
     starts = {column: first_tag(rows, column, table.width) for column in columns}
     start = min(starts.values())
@@ -113,7 +113,7 @@ def is_a_token(row: Row, below: list[Row], tag_column: int) -> bool:
 
 def heads_tags(table: Table, n: int) -> bool:
     """Tell whether a row has the named column, or a word such as `tag` that does not come again."""
-    row = table.rows[n]
+    row = table.top[n]
     if any(looks_like_a_tag(cell) and not is_a_known_heading(cell) for cell in row):
         return False
     if has_the_named_column(row, table):
@@ -121,8 +121,8 @@ def heads_tags(table: Table, n: int) -> bool:
     headings = [cell for cell in row[1:] or row if TAG_HEADING.fullmatch(cell)]
     if sum(map(is_a_known_heading, row)) > 1:
         return bool(headings)
-    may_be_data_above = any(len(x) >= len(row) and all(x) for x in table.rows[:n])
-    labels = {cell for below in table.rows[n + 1 : BELOW] for cell in below[1:] or below}
+    may_be_data_above = any(len(x) >= len(row) and all(x) for x in table.top[:n])
+    labels = {cell for below in table.top[n + 1 : BELOW] for cell in below[1:] or below}
     return not may_be_data_above and not labels.issuperset(headings)
 
 
@@ -132,16 +132,16 @@ def with_header_of_texts(table: Table) -> Table:
     In one column, any line may be a text. So there only the user's name finds a header below
     the first row, and the others wait until the files are paired.
     """
-    for n, row in enumerate(table.rows[:TOP]):
+    for n, row in enumerate(table.top[:TOP]):
         if len(row) < table.width:
             continue
         is_known = heads_texts(row, is_first=n == 0) and (n == 0 or table.width > 1)
         if is_known or has_the_named_column(row, table):
             size = n + 1
-            while table.width > 1 and size < len(table.rows) and goes_on(row, table.rows[size]):
+            while table.width > 1 and size < len(table.top) and goes_on(row, table.top[size]):
                 size += 1
             if table.width > 1 and not TEXT_HEADING.fullmatch(row[0]):
-                size += rows_above_ids(table.rows[size:BELOW])
+                size += rows_above_ids(table.top[size:BELOW])
             return with_header(table, size)
     return with_header(table, size) if (size := title_rows(table)) else table
 
@@ -170,7 +170,7 @@ def rows_above_ids(rows: list[Row], column: int = 0) -> int:
 
 def require_no_doubtful_header(table: Table) -> None:
     """Refuse a table of texts whose first row is unlike the others, but has no heading we know."""
-    rows = [row for row in table.rows[:BELOW] if any(row)]
+    rows = [row for row in table.top[:BELOW] if any(row)]
     if any(table.headings) or len(rows) < 2 or not (table.source.field or "1").isdecimal():
         return
     first = list(rows[0])

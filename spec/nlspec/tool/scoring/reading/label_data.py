@@ -73,7 +73,7 @@ def schemes_in(typed: str | None) -> tuple[str | None, str | None]:
 
 def read_table(source: Input, layout: str | None, gold: Integers | None = None) -> Table:
     table = in_named_sentences(table_of_tags(source, layout, gold))
-    if not table.rows:
+    if not table.top:
         raise BadData(f"{source.name} has no tokens. Is it the right file?")
     table.warn_of_skipped()
     return table

@@ -31,7 +31,7 @@ def sentence_columns(table: Table) -> list[int]:
 
 def in_named_sentences(table: Table) -> Table:
     """Open a sentence wherever an id changes. In a spreadsheet with such ids, only those part."""
-    columns = sentence_columns(table) if table.layout == COLUMNS and table.rows else []
+    columns = sentence_columns(table) if table.layout == COLUMNS and table.top else []
     is_named = any(SENTENCE_HEADING.fullmatch(table.headings[n]) for n in columns)
     if not columns or not (is_named or len(table.starts) == 1):
         return table

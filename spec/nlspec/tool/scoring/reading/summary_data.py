@@ -187,8 +187,8 @@ def warn_of_columns_in_lines(table: Table) -> None:
     firsts = [re.split(r"[\s,;|]", line, maxsplit=1)[0] for line in lines]
     lasts = [line.rsplit(maxsplit=1)[-1] for line in lines]
     for ends in (firsts, lasts):
-        codes = {end for end in ends if CODE.fullmatch(end)}
-        if len(set(ends)) == len(lines) and len(codes) >= max(len(lines) - 1, 2):
+        are_unique = len(set(ends)) == len(lines)
+        if are_unique and sum(bool(CODE.fullmatch(x)) for x in ends) >= max(len(lines) - 1, 2):
             warn(
                 f"each line of {name} has what may be an id ({some_of(ends[:3])}), which is scored "
                 "as a word. If they are ids, save it as a table, headed id and text."

@@ -55,6 +55,11 @@ class Table:
         return rows
 
     @cached_property
+    def top(self) -> list[Row]:
+        """The first rows, from which the table's form is told."""
+        return [self.distinct[n] for n in self.order[:SAMPLE]]
+
+    @cached_property
     def used(self) -> list[int]:
         """The numbers of the distinct rows that stand in the table."""
         used: list[int] = np.flatnonzero(np.bincount(self.order)).tolist()
@@ -106,9 +111,7 @@ class Table:
         return table.without_headings()
 
     def without_headings(self) -> "Table":
-        return replace(
-            self, headings=[""] * usual_width([self.distinct[n] for n in self.order[:SAMPLE]])
-        )
+        return replace(self, headings=[""] * usual_width(self.top))
 
     def skipping(self, what: str, rows: Collection[int]) -> "Table":
         """Leave some rows out, and record what they are."""
