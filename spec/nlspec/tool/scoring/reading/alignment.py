@@ -74,7 +74,7 @@ class WordPairs:
 
     def __init__(self, gold: Column, system: Column) -> None:
         self.gold, self.system = gold, system
-        self.size = min(len(gold.rows.items), len(system.rows.items))
+        self.size = min(gold.size, system.size)
 
     def numbered(self, ignoring_case: bool) -> tuple[Integers, Integers]:
         """Number both sides' words alike, so that they can be compared as integers."""

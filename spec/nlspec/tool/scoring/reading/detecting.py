@@ -183,7 +183,7 @@ def layout_of(source: Input, lines: list[str], asked: str | None, gold: Integers
     is_golds_one_sentence = gold is not None and gold.tolist() == [len(rows)]
     if asked == SENTENCES and not is_golds_one_sentence:
         return SENTENCES
-    if not are_all_tags(rows):
+    if not hold_tags_alone(rows):
         return COLUMNS
     width = len(rows[0])
     if any(len(row) != width for row in rows):
@@ -201,15 +201,13 @@ def layout_of(source: Input, lines: list[str], asked: str | None, gold: Integers
     )
 
 
-def are_all_tags(rows: list[list[str]]) -> bool:
+def hold_tags_alone(rows: list[list[str]]) -> bool:
     """Tell whether lines hold tags alone. Where they are bare, a label is what ends some line."""
     cells = [cell for row in rows for cell in row]
-    are_bare = not any(map(is_a_mark, set(cells)))
-    labels = {row[-1] for row in rows} if are_bare else set()
     if all(map(INTEGER.fullmatch, cells)):  # beside anything else, they number the tokens
         return True
-    tags = {
-        x for x in set(cells) if (x in labels and not INTEGER.fullmatch(x)) or may_be_predicted(x)
-    }
+    tags = set(filter(may_be_predicted, set(cells)))
+    if not any(map(is_a_mark, tags)):
+        tags |= {row[-1] for row in rows if not INTEGER.fullmatch(row[-1])}
     firsts = [row[0] for row in rows]
     return all(sum(x in tags for x in some) > 0.7 * len(some) for some in (firsts, cells))

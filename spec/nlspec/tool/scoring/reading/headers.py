@@ -1,6 +1,5 @@
 """Finding the title and the header that stand above a table's data."""
 
-import re
 from dataclasses import replace
 
 from nlspec.tool.scoring.errors import BadData, some_of
@@ -8,6 +7,7 @@ from nlspec.tool.scoring.errors import BadData, some_of
 from .patterns import (
     CODE,
     ID_HEADING,
+    NAME,
     PLACEHOLDERS,
     PROSE,
     TAG_HEADING,
@@ -23,7 +23,6 @@ from .table import Row, Table, is_named, usual_width
 
 TOP = 10  # rows, within which the data must start
 BELOW = 200  # rows, that are looked at to tell where it does
-NAME = re.compile(r"([^\W\d][\w.-]{0,40})?")  # what a heading may be, where a text has spaces
 
 
 def with_header(table: Table, size: int) -> Table:

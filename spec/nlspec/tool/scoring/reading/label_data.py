@@ -104,7 +104,9 @@ def tagged(columns: list[Column], index: int) -> Tagged:
         )
     if tokens := tag_columns.tokens_among(columns, tags):
         tokens.require_whole()
-        for row in np.flatnonzero(tokens.rows.lengths != tags.rows.lengths):
+        uneven = np.flatnonzero(tokens.rows.lengths != tags.rows.lengths)
+        if uneven.size:
+            row = uneven[0]
             raise BadData(
                 f"{tags.table.at(row)} has {counted(tokens.rows.lengths[row], 'token')} but "
                 f"{counted(tags.rows.lengths[row], 'tag')}. Give each token one tag."

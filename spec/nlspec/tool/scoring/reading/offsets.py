@@ -80,12 +80,13 @@ def texts_of(table: Table) -> list[str]:
     column = text_column(table)
     if column is None:
         raise BadData(f'{table.source.name} has spans by offset. Give each record its "text" too.')
-    for row, text in enumerate(table.cells(column)):
+    texts = table.cells(column)
+    for row, text in enumerate(texts):
         if text is MISSING:
             raise table.no_field(row, column)
         if not isinstance(text, str):
             raise BadData(f"{table.at(row)}: the text must be a string.")
-    return table.cells(column)
+    return texts
 
 
 def require_golds_texts(table: Table, texts: list[str], gold: Table, wanted: list[str]) -> None:

@@ -73,18 +73,24 @@ def paired(
         if are_the_same_ids(one, own):
             warn(
                 f"{own.file} is put in the order of {one.file} by {own.name}, which is taken for "
-                f"ids. To pair them by place, take that column out."
+                "ids. To pair them by place, take that column out."
             )
             return in_order(one, own), own.name
+    if not is_checked:
+        warn_of_unused_ids(ours, theirs)
+    return other, None
+
+
+def warn_of_unused_ids(ours: list[Ids], theirs: list[Ids]) -> None:
+    """Warn of a column that may be ids, if both files have one, or if it is out of order."""
     ours, theirs = ([x for x in side if not are_prose(x.values)] for side in (ours, theirs))
-    for ids in [] if is_checked else theirs + ours:
+    for ids in theirs + ours:
         if (ours and theirs) or not is_ascending(ids.values):
             warn(
                 f"the files are paired by place, though {ids.file} may have ids in {ids.name} "
                 f"({ids.opening()}). If their orders differ, give each the same ids, headed id."
             )
-            break
-    return other, None
+            return
 
 
 def values_in(table: Table, column: int) -> list[str]:
@@ -121,11 +127,11 @@ def headed_ids(table: Table, scored: int | None) -> Ids | None:
 
 def possible_ids(table: Table, scored: int | None) -> list[Ids]:
     """List the other columns whose values tell the rows apart. An index says least, and is last."""
+    if table.layout == COLUMNS or table.width == 1 or len(table.rows) < 2:
+        return []
     found = []
     for n, heading in enumerate(table.headings):
-        if table.layout == COLUMNS or table.width == 1 or len(table.rows) < 2 or n == scored:
-            continue
-        if not all(isinstance(cell, str | int) for cell in table.cells(n)):
+        if n == scored or not all(isinstance(cell, str | int) for cell in table.cells(n)):
             continue
         values = values_in(table, n)
         are_integers = all(map(INTEGER.fullmatch, values))

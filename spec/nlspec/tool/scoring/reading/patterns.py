@@ -40,6 +40,7 @@ SPECIAL = re.compile(r"\[[A-Za-z_]+\]|</?[A-Za-z_|]+>|_*(PAD|UNK)_*|X")  # of a 
 INTEGER = re.compile(r"-?\d+")
 NUMBER = re.compile(r"(?i)[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?%?|nan|n/a")
 CODE = re.compile(r"(?=.*\d)[!-~]+")  # one word with a digit, such as d17, test_0 or 0.94
+NAME = re.compile(r"([^\W\d][\w.-]{0,40})?")  # what a heading may be, where a text has spaces
 PROSE = regex.compile(rf"\S\s+\S|{UNSPACED}")  # more than one word
 
 A_LIST = re.compile(r"""\[\s*(['"\d-].*)?\]""", re.DOTALL)  # in a cell, as pandas writes one

@@ -94,8 +94,9 @@ def from_records(source: Input, format: str, items: Sequence[Any]) -> Table:
 
 def with_tags_as_one_sentence(table: Table) -> Table:
     """Take a JSON array of single tags for one sentence."""
-    are_tags = all(isinstance(row[0], str) and " " not in row[0] for row in table.rows)
-    if table.format == "JSON array" and table.headings == [""] and table.rows and are_tags:
+    if table.format != "JSON array" or table.headings != [""] or not table.rows:
+        return table
+    if all(isinstance(cell, str) and " " not in cell for [cell] in table.rows):
         return Table.of(table.source, table.format, [""], [[table.cells(0)]])
     return table
 
@@ -103,8 +104,10 @@ def with_tags_as_one_sentence(table: Table) -> Table:
 def fields_of(item: Any, named: str | None) -> Mapping[Any, Any]:
     """Return the fields of an item. A list has them by number, if the user named one."""
     if isinstance(item, Mapping):
-        inner = item["meta"] if isinstance(item.get("meta"), Mapping) else {}  # as Prodigy has it
-        return {**item, **{f"meta.{x}": inner[x] for x in inner if ID_HEADING.fullmatch(str(x))}}
+        meta = item.get("meta")  # where Prodigy keeps a record's id
+        if not isinstance(meta, Mapping):
+            return item
+        return {**item, **{f"meta.{x}": meta[x] for x in meta if ID_HEADING.fullmatch(str(x))}}
     if not isinstance(item, list | tuple):
         return {"": item}
     if len(item) == 2 and isinstance(item[0], str) and isinstance(item[1], Mapping):

@@ -11,10 +11,9 @@ from nlspec.tool.scoring.errors import BadData, some_of, warn
 from .alignment import require_as_many
 from .choosing import choose, text_candidates
 from .detecting import table_of_texts
-from .headers import NAME
 from .inputs import Input
 from .pairing import headed_ids, paired
-from .patterns import CODE, PROSE, are_prose, composed
+from .patterns import CODE, NAME, PROSE, are_prose, composed
 from .spare_lines import COMMENT, is_plain, without_spare_lines
 from .table import MISSING, Table, is_a_list
 

@@ -27,6 +27,10 @@ def headed(columns: list[Column], pattern: re.Pattern[str]) -> list[Column]:
     return [column for column in columns if pattern.fullmatch(column.heading)]
 
 
+def is_standard_conllu(column: Column) -> bool:
+    return column.table.format == "CoNLL-U" and column.heading.upper() in CONLLU
+
+
 def tokens_among(columns: list[Column], tags: Column | None = None) -> Column | None:
     """Return the column of tokens: the one so headed, or else the first that holds words."""
     table, last = columns[0].table, columns[-1]
@@ -52,9 +56,10 @@ def tokens_among(columns: list[Column], tags: Column | None = None) -> Column | 
 
 def free_columns(columns: list[Column]) -> list[Column]:
     """List the columns that may hold tags or spans: no tokens, ids or confidences."""
-    table, tokens = columns[0].table, tokens_among(columns)
+    table = columns[0].table
     if table.format == "CoNLL-U":
-        return [x for x in columns if x.heading.upper() not in CONLLU]
+        return [x for x in columns if not is_standard_conllu(x)]
+    tokens = tokens_among(columns)
     before_tokens = columns[: tokens.index] if tokens and table.layout == COLUMNS else []
     ids = [x for x in before_tokens if x.are_integers() or (x.are_in_runs() and not x.are_tags())]
     ids += [x for x in columns if x.are_ids()]
@@ -147,7 +152,8 @@ def system_candidates(columns: list[Column], gold: Column) -> Candidates:
     if may_have_spans(own) and not has_spans(own):
         others, flaw = list(filter(has_other_lists, columns)), "has no spans"
     elif is_a_copy(own, gold):
-        others = [x for x in columns if may_hide_a_prediction(x, own, columns, gold.table)]
+        tokens = tokens_among(columns, own)
+        others = [x for x in columns if may_hide_a_prediction(x, own, tokens, gold.table)]
     if not others:
         return offered
     name = table.name_of(own.index)
@@ -164,11 +170,10 @@ def is_a_copy(own: Column, gold: Column) -> bool:
     return str(own.cells) == str(gold.cells) if has_spans(own) else own.equals(gold)
 
 
-def may_hide_a_prediction(column: Column, own: Column, columns: list[Column], gold: Table) -> bool:
+def may_hide_a_prediction(column: Column, own: Column, tokens: Column | None, gold: Table) -> bool:
     """Tell whether a column that gold lacks is headed as one, or has lists, or has only numbers."""
-    table, tokens = column.table, tokens_among(columns, own)
-    is_standard = table.format == "CoNLL-U" and column.heading.upper() in CONLLU
-    if column in (own, tokens) or is_standard:
+    table = column.table
+    if column in (own, tokens) or is_standard_conllu(column):
         return False
     if column.heading and column.heading in gold.headings:
         golds = gold.cells(gold.headings.index(column.heading))
@@ -187,8 +192,9 @@ def may_hide_a_prediction(column: Column, own: Column, columns: list[Column], go
 def prediction_beside_gold(columns: list[Column]) -> Column:
     """Return the prediction of a file that stands alone: so headed, or last, as for conlleval."""
     table, free = columns[0].table, free_columns(columns)
-    found = recognised([headed(free, PREDICTED_HEADING)], None)
-    if not headed(free, PREDICTED_HEADING) and table.layout == COLUMNS:
+    predicted = headed(free, PREDICTED_HEADING)
+    found = recognised([predicted], None)
+    if not predicted and table.layout == COLUMNS:
         found = [x for x in free if not GOLD_HEADING.fullmatch(x.heading)][-1:]
     if not found:
         raise alone(table, "no field 'predicted'")

@@ -172,21 +172,23 @@ def gold_marks(gold: Tags, kinds: Numbering[str], scheme: str | None) -> Marks:
     """Read gold's tags as marks, and warn of letters that its scheme lacks, and of odd labels."""
     marks = gold.marks(kinds, scheme, gold.column.rows)
     warn_of_foreign_tags(gold.column, marks.foreign_to(marks.scheme), marks.scheme)
+    warn_of_odd_labels(gold, marks.scheme)
+    return marks
+
+
+def warn_of_odd_labels(gold: Tags, scheme: str) -> None:
+    """Warn of a label that may stand for no mark, and of a first one that may be a heading."""
     column, table = gold.column, gold.column.table
-    for blank in column.counts.keys() & {"-", "_", "nan", "NaN"} - set(gold.unmarked):
-        warn(f"{column.at_first(blank)}: {blank!r} is taken for a kind. For no mark, write O.")
+    for label in column.names:
+        if label in ("-", "_", "nan", "NaN") and label not in gold.unmarked:
+            warn(f"{column.at_first(label)}: {label!r} is taken for a kind. For no mark, write O.")
+    may_have_a_header = table.format not in OF_RECORDS and not any(table.headings)
     is_first_alone = column.size > 1 and column.counts[column[0]] == 1 and column[0] not in UNMARKED
-    if (
-        marks.scheme == BARE
-        and is_first_alone
-        and table.format not in OF_RECORDS
-        and not any(table.headings)
-    ):
+    if scheme == BARE and may_have_a_header and is_first_alone:
         warn(
             f"{column.at(0)} is scored, though its label {column[0][:60]!r} never comes again. If "
             "it is a header, head the labels `tag` in each file."
         )
-    return marks
 
 
 def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | None) -> Marks:
