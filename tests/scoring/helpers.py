@@ -1,7 +1,10 @@
+import csv
+import io
 import json
 
 from hypothesis import HealthCheck, settings
 
+from nlspec.scoring import score_labels
 from tests.helpers import nlspec
 
 seeded = settings(
@@ -24,3 +27,18 @@ def refusal(folder, *arguments):
     done = nlspec("score", *arguments, cwd=folder)
     assert (done.returncode, done.stdout) == (2, ""), done.text
     return done.stderr
+
+
+def mine(gold, system, **options):
+    """One system's scores from `score_labels`."""
+    return score_labels(gold, {"mine": system}, **options)["systems"]["mine"]
+
+
+def json_lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def as_csv(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()

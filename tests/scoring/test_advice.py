@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers import edited, save
 
-from .helpers import refusal, score
+from .helpers import json_lines, refusal, score
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
@@ -21,16 +21,12 @@ CLEAN = {"g": GOLD, "m": MINE, "r": REFERENCE, "s": SUMMARIES}
 LABELS, TEXTS = "labels g m", "summaries s --reference r"
 
 
-def lines(*records):
-    return "".join(json.dumps(record) + "\n" for record in records)
-
-
 def with_ids(texts, ids):
-    return lines(*({"id": n, "text": x} for n, x in zip(ids, texts.splitlines(), strict=True)))
+    return json_lines(*({"id": n, "text": x} for n, x in zip(ids, texts.splitlines(), strict=True)))
 
 
 def spans(*first, text="Mira Holt saw", key="text"):
-    return lines({key: text, "spans": first}, {key: "in old Oslo", "spans": [[7, 11, "LOC"]]})
+    return json_lines({key: text, "spans": first}, {key: "in old Oslo", "spans": [[7, 11, "LOC"]]})
 
 
 def token_table(text, heading):
@@ -61,8 +57,16 @@ TO_TYPE = [
     (LABELS, {"g": "a noun\n\nb verb\n", "m": "a noun\n\nb noun\n"}, r"(g:2)  noun"),
     (LABELS, {"g": GOLD_LINES}, "give (--layout sentences)"),
     (LABELS, {"g": "1\n1\n0\n\n0\n2\n", "m": "1 0 0\n0 2\n"}, "(--scheme bare)"),
-    (LABELS, {"g": lines(["E-x", "O"], ["x"]), "m": lines(["E-x", "x"], ["O"])}, "(--scheme bare)"),
-    (TEXTS, {"s": lines(*({"a": "x y", "b": x} for x in SUMMARIES.splitlines()))}, "(s:b)  pump"),
+    (
+        LABELS,
+        {"g": json_lines(["E-x", "O"], ["x"]), "m": json_lines(["E-x", "x"], ["O"])},
+        "(--scheme bare)",
+    ),
+    (
+        TEXTS,
+        {"s": json_lines(*({"a": "x y", "b": x} for x in SUMMARIES.splitlines()))},
+        "(s:b)  pump",
+    ),
     ("summaries s.csv --reference r", {"s.csv": "ozet\n" + SUMMARIES}, r"as in (s\.csv:ozet)"),
     (
         "summaries s.csv --reference r",
@@ -71,7 +75,7 @@ TO_TYPE = [
     ),
     (
         TEXTS,
-        {"r": lines(["pump failed", "the pump broke"], ["it rained", "so it snowed"])},
+        {"r": json_lines(["pump failed", "the pump broke"], ["it rained", "so it snowed"])},
         "as in (r:1)",
     ),
 ]
@@ -103,11 +107,11 @@ TO_CHANGE = [
     (
         LABELS,
         {
-            "g": lines(["x", "x", "-"], ["O", "O", "y"]),
-            "m": lines(["x", "O", "O"], ["O", "O", "y"]),
+            "g": json_lines(["x", "x", "-"], ["O", "O", "y"]),
+            "m": json_lines(["x", "O", "O"], ["O", "O", "y"]),
         },
         "For no mark, write O",
-        {"g": lines(["x", "x", "O"], ["O", "O", "y"])},
+        {"g": json_lines(["x", "x", "O"], ["O", "O", "y"])},
     ),
     (
         TEXTS,
@@ -115,7 +119,12 @@ TO_CHANGE = [
         'orient="records"',
         {"s": json.dumps([{"id": 1, "text": "pump broke"}, {"id": 2, "text": "it snowed"}])},
     ),
-    (LABELS, {"m": lines([1, 0, 0], [0, 0, 3])}, "Turn them into their names", {"m": MY_LINES}),
+    (
+        LABELS,
+        {"m": json_lines([1, 0, 0], [0, 0, 3])},
+        "Turn them into their names",
+        {"m": MY_LINES},
+    ),
     (LABELS, {"m": f"```\n{MINE}```\n"}, "Remove its first and last line", {"m": MINE}),
     (LABELS, {"m": MINE.replace("\n\n", "\n")}, "in the same sentences", {"m": MINE}),
     (
@@ -142,7 +151,7 @@ TO_CHANGE = [
     (LABELS, {"m": spans([0, 4, "PER"], key="body")}, 'its "text" too', {"m": MY_SPANS}),
     (LABELS, {"m": spans([0, 4, "PER"], [0, 9, "x"])}, "Keep one", {"m": MY_SPANS}),
     (LABELS, {"g": spans([0, 4, "B-PER"]).replace("LOC", "B-LOC")}, "Join", {"g": GOLD_SPANS}),
-    (LABELS, {"g": lines(["B-x"], ["O"]), "m": MY_SPANS}, "give gold its tokens", {"g": GOLD}),
+    (LABELS, {"g": json_lines(["B-x"], ["O"]), "m": MY_SPANS}, "give gold its tokens", {"g": GOLD}),
     (
         LABELS,
         {"g": GOLD_SPANS, "m": spans([0, 4, "PER"], text="mira holt saw")},
@@ -153,7 +162,7 @@ TO_CHANGE = [
         TEXTS,
         {"r": with_ids(REFERENCE, "ab"), "s": with_ids(SUMMARIES, "12")},
         "take the field id out of s",
-        {"s": lines(*({"text": x} for x in SUMMARIES.splitlines()))},
+        {"s": json_lines(*({"text": x} for x in SUMMARIES.splitlines()))},
     ),
     (
         TEXTS,
@@ -190,9 +199,9 @@ TO_CHANGE = [
     ),
     (
         TEXTS,
-        {"r": lines(["pump", "failed ."], ["it", "rained ."])},
+        {"r": json_lines(["pump", "failed ."], ["it", "rained ."])},
         "If a list has the sentences of one reference, join them",
-        {"r": lines("pump failed .", "it rained .")},
+        {"r": json_lines("pump failed .", "it rained .")},
     ),
 ]
 
@@ -211,7 +220,7 @@ def test_several_predictions_in_one_file_are_named_after_it(tmp_path):
     rows = zip(
         *(x.splitlines() for x in (GOLD_LINES, MY_LINES, "B-PER I-PER O\nO B-LOC O")), strict=True
     )
-    save(tmp_path / "g", lines(*({"tags": a, "pred_a": b, "pred_b": c} for a, b, c in rows)))
+    save(tmp_path / "g", json_lines(*({"tags": a, "pred_a": b, "pred_b": c} for a, b, c in rows)))
     typed = refusal(tmp_path, "labels", "g").partition("Name each after it: ")[2]
     require_right(tmp_path, f"labels g {typed}")
 
@@ -223,6 +232,9 @@ def test_a_dash_among_tags_is_named_with_its_line_and_no_scheme_is_advised(tmp_p
 
 
 def test_prose_in_lower_case_is_not_offered_as_labels(tmp_path):
-    save(tmp_path / "g.jsonl", lines({"a": "the pump broke at noon"}, {"a": "it rained all day"}))
+    save(
+        tmp_path / "g.jsonl",
+        json_lines({"a": "the pump broke at noon"}, {"a": "it rained all day"}),
+    )
     said = refusal(tmp_path, "labels", "g.jsonl", "g.jsonl")
     assert "nothing in it looks like tags" in said and "Name" not in said

@@ -1,7 +1,6 @@
 """However one labelling or one set of texts is written, it gets the same scores."""
 
 import csv
-import io
 import json
 from itertools import pairwise
 
@@ -9,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlspec.scoring import score_labels, score_summaries
+from nlspec.scoring import score_summaries
 
-from .helpers import seeded
+from .helpers import as_csv, json_lines, mine, seeded
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
@@ -63,12 +62,6 @@ def labellings(draw):
     return sentences
 
 
-def table(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    return text.getvalue()
-
-
 def blocks(records, line):
     """A line for each token, from its number and its fields, and a blank one after a sentence."""
     return "".join(
@@ -103,12 +96,12 @@ TAG_FILES = {
     "spaces.txt": lambda records: blocks(records, lambda n, *cells: " ".join([str(n), *cells])),
     "plus.conllup": conllu_plus,
     "lines.txt": lambda records: "".join(" ".join(r["tags"]) + "\n" for r in records),
-    "tokens.csv": lambda records: table(token_rows(records)),
-    "tokens.tsv": lambda records: table(token_rows(records), delimiter="\t"),
-    "excel.csv": lambda records: table(token_rows(records), delimiter=";", quoting=csv.QUOTE_ALL),
-    "sentences.tsv": lambda records: table(sentence_rows(records, " ".join), delimiter="\t"),
-    "pandas.csv": lambda records: table(sentence_rows(records, repr)),
-    "records.jsonl": lambda records: "".join(json.dumps(r) + "\n" for r in records),
+    "tokens.csv": lambda records: as_csv(token_rows(records)),
+    "tokens.tsv": lambda records: as_csv(token_rows(records), delimiter="\t"),
+    "excel.csv": lambda records: as_csv(token_rows(records), delimiter=";", quoting=csv.QUOTE_ALL),
+    "sentences.tsv": lambda records: as_csv(sentence_rows(records, " ".join), delimiter="\t"),
+    "pandas.csv": lambda records: as_csv(sentence_rows(records, repr)),
+    "records.jsonl": lambda records: json_lines(*records),
     "array.json": lambda records: json.dumps(records, indent=1),
 }
 WITH_FIELDS = [name for name in TAG_FILES if name != "lines.txt"]
@@ -126,10 +119,6 @@ def written(folder, role, name, records, writers=TAG_FILES):
     path = folder / f"{role}-{name}"
     path.write_bytes(writers[name](records).encode())
     return path
-
-
-def scores(gold, system, **options):
-    return score_labels(gold, {"mine": system}, **options)["systems"]["mine"]
 
 
 def same_or_refused(expected, call):
@@ -151,16 +140,16 @@ def test_every_scheme_layout_and_format_gives_the_same_scores(
 ):
     gold, system = (records_of(sentences, side, scheme, suffixed) for side in (1, 2))
     options = {"scheme": scheme, "strict": True}
-    in_python = scores(gold, system, **options)
-    in_bio = scores(records_of(sentences, 1), records_of(sentences, 2))
+    in_python = mine(gold, system, **options)
+    in_bio = mine(records_of(sentences, 1), records_of(sentences, 2))
     assert in_python | {"token": 0} == pytest.approx(in_bio | {"token": 0})  # tags differ by scheme
 
     files = written(tmp_path, "gold", name, gold), written(tmp_path, "mine", other, system)
     layout = None
     if name == "lines.txt":  # it has no words, so overlap counts places
-        in_python = scores([record["tags"] for record in gold], system, **options)
+        in_python = mine([record["tags"] for record in gold], system, **options)
         layout = "sentences"
-    assert scores(*files, layout=layout, **options) == pytest.approx(in_python)
+    assert mine(*files, layout=layout, **options) == pytest.approx(in_python)
 
 
 @pytest.mark.slow
@@ -169,7 +158,7 @@ def test_every_scheme_layout_and_format_gives_the_same_scores(
 @given(labellings(), st.data())
 def test_another_field_gives_the_same_scores_or_a_refusal(tmp_path, name, sentences, data):
     sides = [records_of(sentences, 1), records_of(sentences, 2)]
-    expected = scores(*sides)
+    expected = mine(*sides)
     side, is_last = data.draw(st.integers(0, 1)), data.draw(st.booleans())
     filling = data.draw(st.sampled_from(["gold", "O", "B-PER", "B-NP", "NN", "0", "0.5", "_"]))
     for record, gold in zip(sides[side], records_of(sentences, 1), strict=True):
@@ -179,7 +168,7 @@ def test_another_field_gives_the_same_scores_or_a_refusal(tmp_path, name, senten
     if side == 1 and is_last and expected["token"] == 1 and filling in ("O", "B-PER", "B-NP"):
         return  # this is the very file of a system that repeats gold before its prediction
     files = [written(tmp_path, role, name, own) for role, own in zip("gm", sides, strict=True)]
-    assert same_or_refused(expected, lambda: scores(*files))
+    assert same_or_refused(expected, lambda: mine(*files))
 
 
 @pytest.mark.parametrize("name", WITH_IDS)
@@ -187,10 +176,10 @@ def test_another_field_gives_the_same_scores_or_a_refusal(tmp_path, name, senten
 @given(labellings(), st.randoms(use_true_random=False))
 def test_shuffled_records_give_the_same_scores(tmp_path, name, sentences, random):
     gold, system = records_of(sentences, 1), records_of(sentences, 2)
-    expected = scores(gold, system)
+    expected = mine(gold, system)
     random.shuffle(system)
     files = written(tmp_path, "gold", name, gold), written(tmp_path, "mine", name, system)
-    assert scores(*files) == pytest.approx(expected)
+    assert mine(*files) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("name", WITH_FIELDS)
@@ -205,7 +194,7 @@ def test_a_system_that_marks_nothing_gets_no_entity(tmp_path, name, sentences, n
             {"id": record["id"], "tokens": record["tokens"]} | dict(fields[n] for n in order)
         )
     files = written(tmp_path, "gold", name, gold), written(tmp_path, "mine", name, system)
-    assert same_or_refused(0, lambda: scores(*files)["entity"])
+    assert same_or_refused(0, lambda: mine(*files)["entity"])
 
 
 def text_rows(records):
@@ -214,9 +203,9 @@ def text_rows(records):
 
 TEXT_FILES = {
     "lines.txt": lambda records: "".join(r["ours"].replace("\n", " ") + "\n" for r in records),
-    "table.csv": lambda records: table(text_rows(records)),
-    "table.tsv": lambda records: table(text_rows(records), delimiter="\t"),
-    "excel.csv": lambda records: table(text_rows(records), delimiter=";"),
+    "table.csv": lambda records: as_csv(text_rows(records)),
+    "table.tsv": lambda records: as_csv(text_rows(records), delimiter="\t"),
+    "excel.csv": lambda records: as_csv(text_rows(records), delimiter=";"),
     "records.jsonl": TAG_FILES["records.jsonl"],
     "array.json": json.dumps,
 }
@@ -227,10 +216,10 @@ TEXT = st.lists(st.sampled_from([*WORDS, "\n", "[1]", ";"]), max_size=5).map(" "
 @seeded
 @given(st.lists(st.tuples(TEXT, TEXT), max_size=4), st.sampled_from(["ours", "3"]), st.randoms())
 def test_texts_give_the_same_scores_in_every_format_and_order(tmp_path, name, pairs, field, random):
-    mine, wanted = zip(("it is", "it is so"), *((a, f"so {b}") for a, b in pairs), strict=True)
-    expected = score_summaries({"mine": mine}, [wanted])["systems"]
+    ours, wanted = zip(("it is", "it is so"), *((a, f"so {b}") for a, b in pairs), strict=True)
+    expected = score_summaries({"mine": ours}, [wanted])["systems"]
     sides = [
-        [{"id": n, "x": "y z", "ours": t} for n, t in enumerate(own)] for own in (mine, wanted)
+        [{"id": n, "x": "y z", "ours": t} for n, t in enumerate(own)] for own in (ours, wanted)
     ]
     if name != "lines.txt":
         random.shuffle(sides[0])

@@ -4,6 +4,8 @@ import pytest
 
 from nlspec.scoring import score_labels
 
+from .helpers import mine
+
 SCHEMES = {
     "BIO": "B-x I-x I-x B-x O B-y",
     "IOB1": "I-x I-x I-x B-x O I-y",
@@ -17,10 +19,6 @@ SCHEMES = {
 
 def rows(*sentences):
     return [sentence.split() for sentence in sentences]
-
-
-def mine(gold, system, **options):
-    return score_labels(gold, {"mine": system}, **options)["systems"]["mine"]
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

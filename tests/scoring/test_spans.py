@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from nlspec.scoring import score_labels
 from tests.helpers import handed, save
 
-from .helpers import refusal, score, seeded
+from .helpers import json_lines, mine, refusal, score, seeded
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
@@ -65,11 +65,7 @@ def records(spans, form="doccano", texts=TEXTS):
 
 
 def saved(path, records):
-    return save(path, "".join(json.dumps(record) + "\n" for record in records))
-
-
-def mine(gold, system, **options):
-    return score_labels(gold, {"mine": system}, **options)["systems"]["mine"]
+    return save(path, json_lines(*records))
 
 
 @pytest.mark.parametrize("theirs", FORMS)

@@ -1,13 +1,14 @@
 """Tables as people save them give the clean file's scores, with one change made to both files."""
 
 import csv
-import io
 import json
 
 import pytest
 
-from nlspec.scoring import score_labels, score_summaries
+from nlspec.scoring import score_summaries
 from tests.helpers import save
+
+from .helpers import as_csv, mine
 
 pytestmark = pytest.mark.usefixtures("few_resamples")
 
@@ -34,9 +35,7 @@ def text_rows(texts):
 
 
 def written(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n", **dialect).writerows(rows)
-    return text.getvalue()
+    return as_csv(rows, lineterminator="\n", **dialect)
 
 
 def empty(rows):
@@ -84,17 +83,13 @@ CHANGES = {
 }
 
 
-def label_scores(gold, system):
-    return score_labels(gold, {"mine": system})["systems"]["mine"]
-
-
 def text_scores(reference, system):
     return score_summaries({"mine": system}, [reference])["systems"]["mine"]
 
 
 def clean_label_scores():
     gold = [{"tokens": a.split(), "tags": b.split()} for a, b in zip(WORDS, GOLD, strict=True)]
-    return label_scores(gold, list(map(str.split, MINE)))
+    return mine(gold, list(map(str.split, MINE)))
 
 
 def both(folder, suffix, *texts):
@@ -106,10 +101,10 @@ def both(folder, suffix, *texts):
 def test_tags(tmp_path, change, rows, warned):
     files = both(tmp_path, ".csv", *(CHANGES[change](rows(tags)) for tags in (GOLD, MINE)))
     if (change, rows) == ("a title and no header", token_rows):
-        label_scores(*files)
+        mine(*files)
         assert "has what may part sentences" in warned()
     else:
-        assert label_scores(*files) == clean_label_scores()
+        assert mine(*files) == clean_label_scores()
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -173,7 +168,7 @@ def test_integers_that_may_be_ids_or_ranks_get_a_warning(tmp_path, warned):
 @pytest.mark.parametrize("heading", ["sid", "Sentence #", "sentence", "doc_id"])
 def test_a_column_of_ids_parts_sentences(tmp_path, heading):
     texts = (written(token_rows(tags)).replace("sentence_id", heading) for tags in (GOLD, MINE))
-    assert label_scores(*both(tmp_path, ".csv", *texts)) == clean_label_scores()
+    assert mine(*both(tmp_path, ".csv", *texts)) == clean_label_scores()
 
 
 def test_a_sentences_id_may_have_a_space_and_stand_only_once(tmp_path):
@@ -184,7 +179,7 @@ def test_a_sentences_id_may_have_a_space_and_stand_only_once(tmp_path):
         rows = [[own, word, "NN", tag] for own, (_, word, tag) in zip(once, rows, strict=True)]
         return written([["Sentence #", "Word", "POS", "Tag"], *rows])
 
-    assert label_scores(*both(tmp_path, ".csv", saved(GOLD), saved(MINE))) == clean_label_scores()
+    assert mine(*both(tmp_path, ".csv", saved(GOLD), saved(MINE))) == clean_label_scores()
 
 
 @pytest.mark.parametrize(
@@ -238,7 +233,7 @@ def test_a_json_object(tmp_path, shape):
         backwards = [system[0], *system[:0:-1]]
         return both(tmp_path, ".json", json.dumps(shape(gold)), json.dumps(shape(backwards)))
 
-    assert label_scores(*files(sentence_rows(GOLD), sentence_rows(MINE))) == clean_label_scores()
+    assert mine(*files(sentence_rows(GOLD), sentence_rows(MINE))) == clean_label_scores()
     found = text_scores(*files(text_rows(REFERENCES), text_rows(SUMMARIES)))
     assert found == text_scores(REFERENCES, SUMMARIES)
 
@@ -271,4 +266,4 @@ PROSE = ["Mira saw Bergen today.", "O Canada, I said", "Ola left"]
 def test_prose_is_never_tags(tmp_path, name, text):
     save(tmp_path / name.partition(":")[0], text)
     with pytest.raises(ValueError):
-        label_scores(tmp_path / name, tmp_path / name)
+        mine(tmp_path / name, tmp_path / name)
