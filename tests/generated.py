@@ -14,6 +14,10 @@ from statistics import correlation, fmean
 from nlref import token_accuracy
 from nlref.fiction import Fiction, Kind
 from nlref.values import Note
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import Record, describe, shape_of
+from nlspec.inputs.families import AXES, PUBLISHED_NOTES, every_small_input
+from nlspec.inputs.small import ENUMERATIONS
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA, trusted_by_a
 from nlspec.lessons.study import Study
@@ -21,8 +25,6 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
 from nlspec.tool.author.generated_blocks import block, contents, rewritten
 from nlspec.tool.author.sweep import following_seeds
-from nlspec.tool.check.inputs.axes import AXES, PUBLISHED_NOTES, every_small_input
-from nlspec.tool.check.inputs.small import ENUMERATIONS
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.versions import LEDGER, ledger, spec_version
 from nlspec.tool.core.checks import Profile
@@ -30,9 +32,7 @@ from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, made_claims
 from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import note_of, pages, rules, rules_of
-from nlspec.tool.core.shapes import Record, describe, shape_of
 
 from .helpers import ROOT
 from .libraries import tables

@@ -20,7 +20,7 @@ from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 
 @dataclass

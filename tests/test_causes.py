@@ -5,8 +5,8 @@ import re
 import pytest
 
 from nlref.counting import commonest
+from nlspec.inputs.ties import SEVERAL
 from nlspec.tool.check.generated import tie_checks
-from nlspec.tool.check.inputs.ties import SEVERAL
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.altered import AlteredReference

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from nlspec.tool.core.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.core.pages import pages
 
 from .helpers import JS_PORT, check, command_for, environment, needs_node, nlspec, save

@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from nlspec.tool.check.inputs.axes import ties_of
+from nlspec.contract.operations import Variant
+from nlspec.inputs.families import ties_of
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.operations import Variant
 
 from .helpers import check, command_for, save
 from .measures import runner_for

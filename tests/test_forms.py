@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from nlspec.contract.compare import same
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.compare import same
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .helpers import check, save
 

@@ -10,7 +10,7 @@ from nlspec.tool.check.diagnosis.hints import size_limit
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .test_findings import checked_source
 from .test_hints import AT_TWO_THIRDS

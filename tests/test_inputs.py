@@ -10,19 +10,19 @@ import pytest
 
 import nlref
 from nlref.fiction import from_settings
-from nlspec.tool.check.inputs import limits
-from nlspec.tool.check.inputs.answers import answer_if_any, right_answer
-from nlspec.tool.check.inputs.axes import AXES, HISTORY, MIXED, PUBLISHED_NOTES
-from nlspec.tool.check.inputs.numbers import key_with
-from nlspec.tool.check.inputs.places import changed, consistent, places_of, values_at
-from nlspec.tool.check.inputs.small import ENUMERATIONS
-from nlspec.tool.check.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
+from nlspec.contract import limits
+from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.inputs.answers import answer_if_any, right_answer
+from nlspec.inputs.families import AXES, HISTORY, MIXED, PUBLISHED_NOTES
+from nlspec.inputs.numbers import key_with
+from nlspec.inputs.places import changed, consistent, places_of, values_at
+from nlspec.inputs.small import ENUMERATIONS
+from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
 from nlspec.tool.check.laws import all_laws, reference_calls
 from nlspec.tool.check.replays import REPLAYED, table_calls
 from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
-from nlspec.tool.core.operations import OPERATIONS, VARIANTS
 from nlspec.tool.core.pages import cases
 from nlspec.tool.core.paths import with_value
 
@@ -119,9 +119,9 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
 
 DIGEST = """
 import hashlib
-from nlspec.tool.check.inputs.axes import AXES
+from nlspec.inputs.families import AXES
 from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS
 variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
 sent = [r for v in variants for a in AXES if a.reaches(v) for r in a.requests(v, Profile())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())

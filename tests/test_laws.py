@@ -10,10 +10,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import nlref
+from nlspec.contract.laws import law
 from nlspec.tool.check.laws import all_laws, law_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.laws import law
 
 from .helpers import ROOT, edit, run_pytest, save
 from .measures import result_of

@@ -3,6 +3,7 @@
 import pytest
 
 from nlref.text import ngrams
+from nlspec.contract.mistakes import Mistake
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
@@ -12,9 +13,8 @@ from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import WRONG_ANSWER, Profile
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
-from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import cases, note_of, rules
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .measures import ByKeyword, code_reached, examined_mistake, result_of
 

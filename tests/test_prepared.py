@@ -11,11 +11,12 @@ import pytest
 
 import nlref
 from nlref.notes import Dice
-from nlspec.tool.check import prepared, preparer
+from nlspec.tool.check import cache as prepared
+from nlspec.tool.check import preparer
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.protocol import is_right_as_written
-from nlspec.tool.core.requests import PreparedRequest
+from nlspec.tool.core.targets import PreparedRequest
 
 from .helpers import SOURCE, check, edit, run, save, still_running
 

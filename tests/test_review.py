@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, seed, settings
 
 from nlref.validity import checked
+from nlspec.contract.laws import LAW_SETTINGS
 from nlspec.laws.strategies import fictions
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
@@ -21,7 +22,6 @@ from nlspec.tool.core.display import render
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures
 from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.laws import LAW_SETTINGS
 
 from .helpers import ROOT, fiction_with, nlspec
 

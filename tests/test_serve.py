@@ -5,8 +5,8 @@ import json
 import pytest
 from jsonrpcclient import Error, Ok, notification, parse, request
 
+from nlspec.contract.compare import same
 from nlspec.tool.check.targets.server import reply_to_line
-from nlspec.tool.core.compare import same
 
 from .helpers import nlspec
 

@@ -7,12 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
+from nlspec.contract.operations import VARIANTS
 from nlspec.lessons.study import Study
 from nlspec.tool.author.target_tables import TargetTables, needs
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS, PUBLISHED
-from nlspec.tool.core.operations import VARIANTS
 
 from .helpers import JS_PORT, command_for, needs_node, nlspec, save
 

@@ -8,9 +8,9 @@ import pytest
 
 import nlref
 from nlref.counting import matches, ratio
+from nlspec.contract.operations import Variant
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.operations import Variant
 from nlspec.tool.core.pages import main_rule
 
 from .measures import result_of

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlspec.tool.check.inputs.middling import some_of_each
-from nlspec.tool.check.inputs.mixed import plain_inputs
-from nlspec.tool.check.working import WORKINGS, working
-from nlspec.tool.check.working.steps import MOST_NOTES, MOST_ROWS, working_lines
+from nlspec.contract.compare import same
+from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.inputs.middling import some_of_each
+from nlspec.inputs.mixed import plain_inputs
+from nlspec.tool.check.calculation import WORKINGS, working
+from nlspec.tool.check.calculation.steps import MOST_NOTES, MOST_ROWS, working_lines
 from nlspec.tool.commands.explaining import explanation
-from nlspec.tool.core.compare import same
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.operations import OPERATIONS, VARIANTS
 from nlspec.tool.core.pages import cases, rules
 from nlspec.tool.core.paths import value_at
 

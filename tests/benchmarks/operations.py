@@ -9,8 +9,8 @@ from seqeval.metrics import f1_score
 
 import nlref
 from nlref.counting import ratio
+from nlspec.contract.compare import same
 from nlspec.lessons.study import Study
-from nlspec.tool.core.compare import same
 from nlspec.tool.core.display import grid
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED

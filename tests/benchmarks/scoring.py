@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nlspec.tool.core.compare import same
+from nlspec.contract.compare import same
 from nlspec.tool.core.display import grid
 from tests.helpers import ROOT, handed, nlspec, run
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlref.values import NONE, Row
-from nlspec.tool.core.compare import same
-from nlspec.tool.core.laws import Implementation, law
+from nlspec.contract.compare import same
+from nlspec.contract.laws import Implementation, law
 
 from .strategies import (
     LabelledNotes,

@@ -2,8 +2,8 @@
 
 from hypothesis import example, given
 
-from nlspec.tool.core.compare import TOLERANCE, same
-from nlspec.tool.core.laws import Implementation, law
+from nlspec.contract.compare import TOLERANCE, same
+from nlspec.contract.laws import Implementation, law
 
 from .strategies import orders, raw_texts, sides, texts, word_lists
 

@@ -9,7 +9,7 @@ from nlref.fiction import KEYS, Chances, Fiction, Kind
 from nlref.notes import Dice, draw_note, draws, make_note, scramble
 from nlref.validity import BadSetting, bad_shares
 from nlref.values import Corpus, Note
-from nlspec.tool.core.mistakes import Function, Mistake, Stateful, cached_by
+from nlspec.contract.mistakes import Function, Mistake, Stateful, cached_by
 
 CHANCES = tuple(field.name for field in fields(Chances))
 

@@ -19,7 +19,7 @@ from nlref import (
 from nlref.counting import commonest, matches, mean, ratio
 from nlref.metrics import commonest_label, marked
 from nlref.values import NONE, Note, Row
-from nlspec.tool.core.mistakes import Function, Mistake
+from nlspec.contract.mistakes import Function, Mistake
 
 from .learning import in_object_order
 

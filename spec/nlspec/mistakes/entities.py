@@ -7,7 +7,7 @@ from nlref import balanced, entity_scores, spans, token_accuracy
 from nlref.counting import mean, ratio
 from nlref.metrics import entities
 from nlref.values import NONE, EntityScores, Row
-from nlspec.tool.core.mistakes import Function, Mistake
+from nlspec.contract.mistakes import Function, Mistake
 
 
 def accuracy_over(counted: Function, equal: Function = lambda a, b: a == b) -> Function:

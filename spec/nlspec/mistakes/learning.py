@@ -26,7 +26,7 @@ from nlref.summaries import PROCEDURES
 from nlref.systems import predicted_kinds
 from nlref.validity import checked
 from nlref.values import NONE, BlindNote, Note
-from nlspec.tool.core.mistakes import Function, Mistake, Stateful, cached_by
+from nlspec.contract.mistakes import Function, Mistake, Stateful, cached_by
 
 
 def with_threshold(predictor: Any, own: str, value: Function) -> Function:

@@ -8,7 +8,7 @@ from typing import Any
 from nlref import balanced, overlap, tokenize
 from nlref.counting import matches, ratio
 from nlref.text import ngrams
-from nlspec.tool.core.mistakes import Function, Mistake
+from nlspec.contract.mistakes import Function, Mistake
 
 
 def on_ngrams(score: Function) -> Function:

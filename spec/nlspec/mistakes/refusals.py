@@ -20,8 +20,8 @@ from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlref.validity import bad_shares, checked
 from nlref.values import Baselines
-from nlspec.tool.core.mistakes import Function, Mistake
-from nlspec.tool.core.requests import Request
+from nlspec.contract.mistakes import Function, Mistake
+from nlspec.tool.core.targets import Request
 
 
 def cut_short(operation: Function) -> Function:

@@ -10,7 +10,7 @@ from nlref.summaries import PROCEDURES, mean_overlap, pointed_to
 from nlref.text import ngrams
 from nlref.validity import checked
 from nlref.values import Note, Overlap
-from nlspec.tool.core.mistakes import Function, Mistake
+from nlspec.contract.mistakes import Function, Mistake
 
 from .overlap import present, rounded
 

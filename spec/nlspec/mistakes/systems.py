@@ -8,7 +8,7 @@ from nlref.learning import majority_kind, phrase_rates, rates, spread, trusted
 from nlref.systems import SYSTEMS, predicted_kinds
 from nlref.validity import checked
 from nlref.values import NONE, BlindNote, Note, Row
-from nlspec.tool.core.mistakes import Function, Mistake, Stateful
+from nlspec.contract.mistakes import Function, Mistake, Stateful
 
 from .learning import with_threshold
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from nlref import tokenize
-from nlspec.tool.core.mistakes import Mistake
+from nlspec.contract.mistakes import Mistake
 
 
 def without_empty(pieces: Iterable[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import sys
 
-from .core import compare, laws, mistakes
+from nlspec.contract import compare, laws, mistakes
 
 for _module in (compare, laws, mistakes):
     sys.modules[_module.__name__.replace(".core.", ".model.")] = _module

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from nlspec.contract.operations import Variant
 from nlspec.tool.check.host.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.lines import Line
-from nlspec.tool.core.operations import Variant
-from nlspec.tool.core.requests import Frame
+from nlspec.tool.core.targets import Frame
 
 CALLABLE = ast.FunctionDef | ast.ClassDef
 MOST_HELPERS = 4

@@ -7,10 +7,10 @@ from functools import cache, partial
 from random import Random
 
 from nlref.fiction import Fiction
-from nlspec.tool.check.inputs.answers import right_answer
-from nlspec.tool.check.inputs.published import in_a_fiction
+from nlspec.contract.operations import VARIANTS, Variant
+from nlspec.inputs.answers import right_answer
+from nlspec.inputs.published import in_a_fiction
 from nlspec.tool.core.checks import Call, Check, Profile
-from nlspec.tool.core.operations import VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
 
 from .replays import recorded_tables

@@ -3,19 +3,11 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from nlspec.tool.check.inputs.answers import right_answer
-from nlspec.tool.check.inputs.axes import (
-    AGAIN,
-    AXES,
-    MIXED,
-    PUBLISHED_NOTES,
-    Axis,
-    sample_of,
-    ties_of,
-)
+from nlspec.contract.operations import VARIANTS, Variant
+from nlspec.inputs.answers import right_answer
+from nlspec.inputs.families import AGAIN, AXES, MIXED, PUBLISHED_NOTES, Axis, sample_of, ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.operations import VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
 
 

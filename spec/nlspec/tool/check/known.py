@@ -8,10 +8,10 @@ the generated checks in which it could show are left out.
 from collections.abc import Callable
 from pathlib import Path
 
+from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.display import shorten
 from nlspec.tool.core.errors import suggestion
-from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import pages, rules
 
 from .known_file import ENTRY_WORDS, VARIES, KnownLine, read_lines

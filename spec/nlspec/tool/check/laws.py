@@ -11,13 +11,13 @@ from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 
 import nlref
+from nlspec.contract.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS, Law
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import has_shape
 from nlspec.tool.core.checks import Call, Check, Missing, Profile, WrongReply, judge
 from nlspec.tool.core.discovery import modules_of
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS, Law
-from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import Reply, Request, Target
-from nlspec.tool.core.shapes import has_shape
+from nlspec.tool.core.targets import Reply, Request, Target
 
 Example = dict[str, Any]  # the arguments that hypothesis drew for a law
 

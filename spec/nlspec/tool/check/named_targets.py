@@ -9,7 +9,7 @@ from pathlib import Path
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.requests import Target
+from nlspec.tool.core.targets import Target
 
 from .options import Options
 

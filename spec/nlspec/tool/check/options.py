@@ -9,10 +9,10 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
+from nlspec.contract.compare import TOLERANCE
+from nlspec.contract.json_values import is_number
 from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.json_values import is_number
 
 from .flags import CHECK_FLAGS, field_of
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
+from nlspec.contract.compare import judged
+from nlspec.contract.json_values import is_number
 from nlspec.tool.core.checks import Call, Missing, WrongReply, judge, with_replies
-from nlspec.tool.core.compare import judged
-from nlspec.tool.core.json_values import is_number
-from nlspec.tool.core.requests import RIGHT, Reply, Target
+from nlspec.tool.core.targets import RIGHT, Reply, Target
 
 # Each call's outcome is one letter.
 PASSED, WRONG, ERROR, REFUSED, MISSING = ".WERM"

@@ -5,15 +5,15 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
 
-from nlspec.tool.check.inputs.answers import answer_if_any
+from nlspec.contract.compare import judged, same
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import has_shape
+from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.check.targets.replacing import replacing
 from nlspec.tool.core.checks import ANYTHING, REFUSAL, Call, Check
-from nlspec.tool.core.compare import judged, same
 from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
-from nlspec.tool.core.shapes import has_shape
+from nlspec.tool.core.targets import GivenUp, Reply, Request, Target
 
 from .results import Result
 

@@ -22,14 +22,14 @@ from threading import Thread
 import hypothesis
 
 import nlref
+from nlspec.contract.operations import VARIANTS
 from nlspec.tool.core.checks import Call, Check, Profile
 from nlspec.tool.core.folders import SPEC
-from nlspec.tool.core.operations import VARIANTS
 from nlspec.tool.core.pool import cores
 
 from . import suite
+from .cache import calls_in, entry_path, read_entry, write_entry
 from .generated import sample_check
-from .prepared import calls_in, entry_path, read_entry, write_entry
 
 START = f"import sys; sys.path += sys.argv[1:]; from {__name__} import main; main()"
 NO_CACHE = (OSError, RuntimeError)  # a source has gone, or there is no home folder

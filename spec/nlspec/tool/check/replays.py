@@ -13,18 +13,18 @@ from typing import Any
 from pydantic_core import to_json
 
 from nlref.fiction import Fiction
+from nlspec.contract.limits import MOST_NOTES, is_portable, strings_in
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
-from nlspec.tool.check.inputs.limits import MOST_NOTES, is_portable, strings_in
 from nlspec.tool.core.cells import moves
 from nlspec.tool.core.checks import Call, Check, Profile
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
-from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.pages import main_rule
-from nlspec.tool.core.requests import Request
 from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
+from nlspec.tool.core.targets import Request
 
 # The operations that the lessons' tables call themselves. A test holds this list to the tables.
 REPLAYED = (

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from nlspec.tool.check.inputs.ties import REPEATS
+from nlspec.inputs.ties import REPEATS
 from nlspec.tool.core.checks import Call, Check, Profile
 
 from .results import Recorder, Result, run_check

@@ -20,7 +20,7 @@ from nlspec.tool.core.checks import (
 )
 from nlspec.tool.core.errors import NotRun
 from nlspec.tool.core.pages import cases_of
-from nlspec.tool.core.requests import GivenUp, Reply, Request, Target
+from nlspec.tool.core.targets import GivenUp, Reply, Request, Target
 
 from .laws import require_the_law
 from .outcomes import MISSING, Outcomes, send_all

@@ -20,7 +20,7 @@ from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.pages import cases_of
-from nlspec.tool.core.requests import Target
+from nlspec.tool.core.targets import Target
 
 from . import suite
 from .definitions import Source

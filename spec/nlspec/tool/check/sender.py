@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from nlspec.tool.core.checks import Call, Check
-from nlspec.tool.core.requests import Target
+from nlspec.tool.core.targets import Target
 
 from .known import Known
 from .options import Options

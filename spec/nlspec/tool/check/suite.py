@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from nlspec.contract.operations import VARIANTS
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.operations import VARIANTS
 from nlspec.tool.core.pages import cases, main_rule, note_of, pages, rules
 
 from .generated import generated_checks, restart_checks, tie_checks

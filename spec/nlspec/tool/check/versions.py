@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nlspec import __version__
 
-LEDGER = Path(__file__).parent / "ledger.txt"
+LEDGER = Path(__file__).parents[2] / "contract" / "check_ids.txt"
 
 
 @cache

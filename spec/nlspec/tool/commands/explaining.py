@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 
-from nlspec.tool.check.inputs.limits import LARGEST_COUNT
+from nlspec.contract.limits import LARGEST_COUNT
+from nlspec.contract.operations import OPERATIONS
+from nlspec.tool.check.calculation import working
+from nlspec.tool.check.calculation.steps import working_lines
 from nlspec.tool.check.reports.calls import call_lines
-from nlspec.tool.check.working import working
-from nlspec.tool.check.working.steps import working_lines
 from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import WIDTH, abridge, folded, shorten, show
 from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 from nlspec.tool.core.typed_calls import typed_request
 
 

@@ -7,7 +7,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.check import schemas, suite
+from nlspec.contract import schemas
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import describe
+from nlspec.tool.check import suite
 from nlspec.tool.check.reports.export import call_data
 from nlspec.tool.check.reports.findings import example_text
 from nlspec.tool.check.starters import starter
@@ -17,8 +20,6 @@ from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import grid, plain, wrapped
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, make_folder, write
-from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.shapes import describe
 from nlspec.tool.core.shells import quoted
 from nlspec.tool.scoring.example import example
 

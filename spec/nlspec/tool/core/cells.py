@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from .compare import same
-from .json_values import is_number
+from nlspec.contract.compare import same
+from nlspec.contract.json_values import is_number
 
 CellPath = tuple[str, ...]
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
 
-from .compare import FOR_FLOAT32, Difference, difference, same
+from nlspec.contract.compare import FOR_FLOAT32, Difference, difference, same
+from nlspec.contract.json_values import Described
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import shape_difference
+
 from .display import abridge
-from .json_values import Described
-from .operations import OPERATIONS
-from .requests import RIGHT, Reply, Request, Target
-from .shapes import shape_difference
+from .targets import RIGHT, Reply, Request, Target
 
 REFUSAL = Described("a refusal")
 ANYTHING = Described("anything")

@@ -11,7 +11,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from .json_values import Described, is_number
+from nlspec.contract.json_values import Described, is_number
 
 WIDTH = 100  # of prose that we print
 WIDEST_DATA = 160

@@ -12,7 +12,7 @@ from nlref.fiction import Fiction, from_settings
 from .display import shorten
 from .errors import UserError
 from .fiction_changes import apply_change, composed
-from .fiction_errors import all_bad_settings
+from .fiction_problems import all_bad_settings
 from .files import read_text
 from .folders import PUBLISHED
 

@@ -9,16 +9,16 @@ import yaml
 from pydantic_core import from_json, to_json
 
 from nlref.values import Note
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import ListOf, Record, Shape
 
 from .checks import REFUSAL, Call
 from .folders import NOTATION
 from .markdown import fences
 from .notes import kinds_of_phrases, whole_note
-from .operations import OPERATIONS
 from .paths import parse_path, value_at
-from .requests import Request
-from .shapes import ListOf, Record, Shape
 from .snapshots import SafeLoader
+from .targets import Request
 
 
 class Loader(SafeLoader):  # type: ignore[misc]

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import yaml
 
+from nlspec.contract.operations import OPERATIONS, Variant
+
 from .checks import Check
 from .decoding import tidied
 from .errors import UserError
 from .folders import NOTATION, NOTES
 from .markdown import Block, top_blocks
 from .notation import calls
-from .operations import OPERATIONS, Variant
 
 NOTE_ID = r"NL\d+"
 RULE_ID = rf"{NOTE_ID}\.[a-z0-9-]+"

@@ -8,14 +8,14 @@ from typing import Any
 import yaml
 
 import nlref
+from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, describe
 
 from .errors import UserError, suggestion
 from .fictions import published, read_fiction
 from .notation import Pets
 from .notes import kinds_of_phrases, whole_note
-from .operations import OPERATIONS
-from .requests import Request
-from .shapes import ListOf, Record, Scalar, Shape, describe
+from .targets import Request
 
 
 def typed_request(operation: str, words: list[str], encoding: str | None) -> Request:

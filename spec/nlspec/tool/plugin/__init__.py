@@ -7,10 +7,10 @@ collects the pages, and adds `--impl` and the flags of a check.
 import hypothesis
 import pytest
 
+from nlspec.contract.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS
 
 from .options import options_of, pytest_addoption
 from .proof_session import ProofSession

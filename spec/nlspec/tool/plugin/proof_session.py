@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from nlspec.contract.laws import Law
 from nlspec.tool.author.edition import patch
 from nlspec.tool.author.proof_report import NEXT, ProofRecord, proof_blocks
 from nlspec.tool.author.proofreading.reading import Proofreader
@@ -22,7 +23,6 @@ from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.files import FileKind, write
 from nlspec.tool.core.folders import FIGURES, LAWS, NOTES, PROOF, shipped_fictions
-from nlspec.tool.core.laws import Law
 from nlspec.tool.core.pages import cases, note_of, pages, rules
 from nlspec.tool.core.shells import quoted, runnable
 

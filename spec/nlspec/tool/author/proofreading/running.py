@@ -17,7 +17,7 @@ from nlspec.tool.check.targets.program import Program
 from nlspec.tool.check.targets.python_files import handed_form
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import Chunk, Line
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 
 @dataclass

@@ -5,12 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
+from nlspec.contract.operations import OPERATIONS, Variant
 from nlspec.tool.check.results import Result
 from nlspec.tool.core.checks import WRONG_ANSWER, Check, WrongReply
 from nlspec.tool.core.notation import Pets
-from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.pages import note_of, pages, rules
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .inheritance import Inheritance
 

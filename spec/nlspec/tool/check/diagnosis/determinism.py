@@ -9,12 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from nlref.counting import commonest
-from nlspec.tool.check.inputs.axes import ties_of
+from nlspec.contract.compare import same
+from nlspec.contract.operations import Variant
+from nlspec.inputs.families import ties_of
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import Call, WrongReply, judge
-from nlspec.tool.core.compare import same
-from nlspec.tool.core.operations import Variant
-from nlspec.tool.core.requests import GivenUp, Request
+from nlspec.tool.core.targets import GivenUp, Request
 
 from .findings import Determinism, Finding
 from .hints import stale_answer

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from nlspec.contract.compare import same
+from nlspec.contract.operations import OPERATIONS, Variant
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.breaker import CircuitBreaker
 from nlspec.tool.core.checks import Check, WrongReply, judge
-from nlspec.tool.core.compare import same
-from nlspec.tool.core.operations import OPERATIONS, Variant
-from nlspec.tool.core.requests import Target
+from nlspec.tool.core.targets import Target
 
 from .causes import broken_rules, likely_causes, precedence, variant_of
 from .examination import inquire, with_form_hint

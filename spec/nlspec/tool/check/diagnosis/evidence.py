@@ -6,17 +6,17 @@ import json
 from collections.abc import Iterable
 from functools import cache, cached_property
 
+from nlspec.contract.compare import same
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
+from nlspec.contract.shapes import has_shape
 from nlspec.tool.check.generated import sample_check
 from nlspec.tool.check.preparer import calls_for
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import unaltered
 from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.compare import same
-from nlspec.tool.core.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.requests import Reply, Request, Target
-from nlspec.tool.core.shapes import has_shape
+from nlspec.tool.core.targets import Reply, Request, Target
 
 from .causes import BrokenRule
 from .trials import CHEAP, Trials, size_in_requests

@@ -3,19 +3,19 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from nlspec.contract.mistakes import Mistake, Stateful
+from nlspec.contract.operations import Variant
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.program import Program
-from nlspec.tool.core.mistakes import Mistake, Stateful
-from nlspec.tool.core.operations import Variant
-from nlspec.tool.core.requests import GivenUp
+from nlspec.tool.core.targets import GivenUp
 
 from . import hints
 from .blame import as_rule_of, blamed_rule, rule_of_state
 from .causes import BrokenRule
 from .determinism import rests_on_a_tie, with_determinism
-from .encoding import form_hint, precision_hint
 from .evidence import Evidence, Flood
 from .findings import Finding
+from .form_hints import form_hint, precision_hint
 from .inheritance import Lender
 from .naming import Mistakes, fitting_mistakes
 from .reduction import other_examples, reduced

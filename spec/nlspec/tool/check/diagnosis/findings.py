@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from nlspec.contract.mistakes import Mistake
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import WrongReply, judge
-from nlspec.tool.core.mistakes import Mistake
 from nlspec.tool.core.pages import note_of
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .causes import BrokenRule
 

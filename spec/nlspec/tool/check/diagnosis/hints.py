@@ -7,13 +7,13 @@ only if the other explanations that would fit its first sign have been tried too
 from contextlib import suppress
 from itertools import islice, permutations
 
-from nlspec.tool.check.inputs.places import UNPAIRED
+from nlspec.contract.compare import NOTHING, difference, same
+from nlspec.contract.json_values import is_number
+from nlspec.inputs.places import UNPAIRED
 from nlspec.tool.core.checks import WRONG_ANSWER, WrongReply
-from nlspec.tool.core.compare import NOTHING, difference, same
 from nlspec.tool.core.display import abridge, shorten, show
-from nlspec.tool.core.json_values import is_number
 from nlspec.tool.core.paths import path_text
-from nlspec.tool.core.requests import GivenUp, Request
+from nlspec.tool.core.targets import GivenUp, Request
 
 from .dimensions import Dimension, dimensions_of, renamed
 from .inheritance import Inheritance

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
+from nlspec.contract.compare import Difference, difference, judged
+from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import Replacements, in_force, replacing, unaltered
 from nlspec.tool.core.checks import REFUSAL, Call, WrongReply, judge
-from nlspec.tool.core.compare import Difference, difference, judged
-from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import PreparedRequest, Reply, Request
+from nlspec.tool.core.targets import PreparedRequest, Reply, Request
 
 from .trials import Trials, call_for
 

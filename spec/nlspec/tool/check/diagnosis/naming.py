@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
+from nlspec.contract.mistakes import Mistake
+from nlspec.contract.operations import OPERATIONS, Variant
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.replacing import Replacements
-from nlspec.tool.core.mistakes import Mistake
-from nlspec.tool.core.operations import OPERATIONS, Variant
 from nlspec.tool.core.pages import cases, rules
 
 from .causes import BrokenRule

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from itertools import count, islice
 
-from nlspec.tool.check.inputs.places import changed, places_of, values_at
+from nlspec.inputs.places import changed, places_of, values_at
 from nlspec.tool.core.checks import WrongReply
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .dimensions import Dimension, dimensions_of, is_plain, plain_name, renamed, spellings_of
 from .reducer import minimize

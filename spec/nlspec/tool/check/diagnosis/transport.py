@@ -9,7 +9,7 @@ from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Call, WrongReply
-from nlspec.tool.core.requests import Target
+from nlspec.tool.core.targets import Target
 
 from .causes import broken_rules
 from .determinism import PROCESSES

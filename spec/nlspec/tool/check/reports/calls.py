@@ -4,11 +4,11 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
+from nlspec.contract.json_values import Described
 from nlspec.tool.core.display import abridge, counted, folded, shorten, show
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.json_values import Described
 from nlspec.tool.core.notation import Pets
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 LONG_RUN = 6  # so many equal items or more are written once, with their number
 LONG_TEXT = 200  # characters, beyond which a text's middle is left out

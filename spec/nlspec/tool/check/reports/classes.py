@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from nlspec.contract.compare import TOLERANCE
 from nlspec.tool.check.host.serving import CANNOT_LOAD
 from nlspec.tool.check.targets.process import QUOTED
 from nlspec.tool.core.checks import Check
-from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.display import grid, plain, shorten
 from nlspec.tool.core.files import FileKind
 

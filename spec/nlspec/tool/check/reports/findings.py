@@ -3,11 +3,12 @@
 from itertools import takewhile
 from textwrap import indent
 
+from nlspec.contract.json_values import Described
+from nlspec.tool.check.calculation import working
+from nlspec.tool.check.calculation.steps import working_lines
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.diagnosis.encoding import form_hint
 from nlspec.tool.check.diagnosis.findings import Finding, shows_in
-from nlspec.tool.check.working import working
-from nlspec.tool.check.working.steps import working_lines
+from nlspec.tool.check.diagnosis.form_hints import form_hint
 from nlspec.tool.core.checks import REFUSAL, Check, WrongReply
 from nlspec.tool.core.display import (
     WIDTH,
@@ -20,7 +21,6 @@ from nlspec.tool.core.display import (
     show,
     wrapped,
 )
-from nlspec.tool.core.json_values import Described
 from nlspec.tool.core.pages import rules
 
 from .calls import call_text

@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import zip_longest
 
-from nlspec.tool.check.diagnosis.encoding import FOR_SINGLES
+from nlspec.contract.compare import TOLERANCE
+from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.diagnosis.findings import look_first
+from nlspec.tool.check.diagnosis.form_hints import FOR_SINGLES
 from nlspec.tool.check.targets.python_files import AS_LESSON
 from nlspec.tool.check.verdicts import summary
-from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.display import grid, plain, wrapped
-from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.pages import pages
 
 from .findings import finding_text

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Collection
 from pathlib import Path
 
+from nlspec.contract.operations import OPERATIONS, Operation
+from nlspec.contract.shapes import describe
 from nlspec.tool.core.display import wrapped
 from nlspec.tool.core.folders import FICTIONS
-from nlspec.tool.core.operations import OPERATIONS, Operation
 from nlspec.tool.core.pages import rules_of
-from nlspec.tool.core.shapes import describe
 
 FOLDER = Path(__file__).parent
 WORKED = "balanced"  # so that a starter passes something at once

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from nlspec.tool.core.mistakes import Function, Mistake, Stateful
-from nlspec.tool.core.requests import Reply, Request, Target
+from nlspec.contract.mistakes import Function, Mistake, Stateful
+from nlspec.tool.core.targets import Reply, Request, Target
 
 from .replacing import Replacements, replacing
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from nlspec.tool.core.requests import Reply
+from nlspec.tool.core.targets import Reply
 
 
 class CircuitBreaker:

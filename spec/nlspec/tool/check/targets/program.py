@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from nlref.fiction import Fiction
+from nlspec.contract.compare import TOLERANCE
+from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.lesson import fingerprint_of
 from nlspec.tool.check.host.serving import ECHO, HANDED, OUTLINES, SHOW_STACK, USES_REFERENCE
-from nlspec.tool.core.compare import TOLERANCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import RIGHT, Frame, GivenUp, PreparedRequest, Reply, Request, Target
 from nlspec.tool.core.shells import command_words
+from nlspec.tool.core.targets import RIGHT, Frame, GivenUp, PreparedRequest, Reply, Request, Target
 
 from .breaker import CircuitBreaker
 from .process import Process

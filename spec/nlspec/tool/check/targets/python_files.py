@@ -10,7 +10,7 @@ from nlspec.tool.check.host.loading import Handed, is_file
 from nlspec.tool.check.host.statements import run_by
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.requests import Frame
+from nlspec.tool.core.targets import Frame
 
 RUN_MAGIC = re.compile(r"get_ipython\(\)\.run_line_magic\('run', (.*)\)")
 AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."

@@ -9,8 +9,8 @@ from typing import Any
 import nlref.validity
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
+from nlspec.contract.mistakes import Function
 from nlspec.tool.core.discovery import modules_of
-from nlspec.tool.core.mistakes import Function
 
 Replacements = Mapping[Function, Function]  # for a function of the reference, what stands in for it
 Holder = tuple[object, str]  # a module, class or record, and the attribute that holds a function

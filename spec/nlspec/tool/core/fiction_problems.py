@@ -14,11 +14,11 @@ from pydantic_core import ErrorDetails
 
 from nlref.fiction import Fiction, from_settings
 from nlref.validity import BadSetting, bad_settings
+from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, shapes_in
 
 from .errors import closest
 from .fiction_warnings import wordings
 from .paths import JsonPath, path_text, value_at
-from .shapes import ListOf, Record, Scalar, Shape, shapes_in
 
 LARGEST_CORPUS = 1_000_000
 MOST_TEXT = 100 * LARGEST_CORPUS  # the length of any one phrase, times the number of notes

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 
 from nlref.validity import checked
 from nlspec.tool.core.paths import JsonPath
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from . import drawing, learning, metrics, texts
 from .steps import Step

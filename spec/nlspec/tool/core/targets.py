@@ -9,9 +9,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 from pydantic_core import to_json
 
 import nlref
-
-from .compare import TOLERANCE
-from .operations import OPERATIONS, Variant
+from nlspec.contract.compare import TOLERANCE
+from nlspec.contract.operations import OPERATIONS, Variant
 
 
 class Request:

@@ -8,9 +8,9 @@ from typing import Any
 from nlref import tokenize
 from nlref.fiction import KEYS
 from nlref.values import NONE
+from nlspec.contract.limits import is_phrase
 
 from .builders import TestInput, fiction, rows, texts, world
-from .limits import is_phrase
 from .spellings import MINIMAL_PAIRS, SPECIAL
 from .strings import confusable, everywhere
 

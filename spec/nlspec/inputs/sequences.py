@@ -5,8 +5,8 @@ from itertools import permutations
 from random import Random
 from typing import Any
 
-from nlspec.tool.core.operations import OPERATIONS, Variant
-from nlspec.tool.core.requests import Request
+from nlspec.contract.operations import OPERATIONS, Variant
+from nlspec.tool.core.targets import Request
 
 from .answers import answer_if_any
 from .builders import TestInput, fiction, rows, texts, world

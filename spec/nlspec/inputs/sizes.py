@@ -8,9 +8,9 @@ from random import Random
 
 from nlref.fiction import KEYS
 from nlref.values import NONE
+from nlspec.contract.limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_PHRASES, MOST_TOKENS
 
 from .builders import NOTES, TestInput, fiction, rows, texts, thresholds, world
-from .limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_PHRASES, MOST_TOKENS
 from .mixed import WORDS, any_rows
 from .ties import MAJORITY, VOTING
 

@@ -4,12 +4,12 @@ import re
 import struct
 from typing import Any
 
-from nlspec.tool.check.inputs.answers import answer_if_any
+from nlspec.contract.compare import NOTHING, same
+from nlspec.contract.json_values import Described, is_number
+from nlspec.contract.operations import OPERATIONS
+from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import WrongReply
-from nlspec.tool.core.compare import NOTHING, same
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.json_values import Described, is_number
-from nlspec.tool.core.operations import OPERATIONS
 from nlspec.tool.core.paths import JsonPath, value_at
 
 from .evidence import Answers

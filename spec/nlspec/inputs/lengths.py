@@ -6,8 +6,9 @@ The one difference that decides is at the start, inside or at the end.
 from collections.abc import Iterator
 from random import Random
 
+from nlspec.contract.limits import LARGEST_COUNT, MOST_TOKENS
+
 from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
-from .limits import LARGEST_COUNT, MOST_TOKENS
 from .sizes import different
 from .spellings import Pair
 from .strings import P, as_labels, as_words, confusable, everywhere

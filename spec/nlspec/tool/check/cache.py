@@ -25,7 +25,7 @@ import nlref
 from nlspec.tool.core.checks import ANYTHING, Call
 from nlspec.tool.core.files import replace_whole
 from nlspec.tool.core.folders import SPEC
-from nlspec.tool.core.requests import PreparedRequest, Request
+from nlspec.tool.core.targets import PreparedRequest, Request
 
 KEPT_VERSIONS = 4  # folders; the least recently used go
 FOLDER_NAME = re.compile("[0-9a-f]{32}")

@@ -9,9 +9,9 @@ from unicodedata import ucd_3_2_0
 
 from nlref import tokenize
 from nlref.values import NONE
+from nlspec.contract.limits import is_phrase, is_portable
 
 from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
-from .limits import is_phrase, is_portable
 from .spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, Pair
 from .ties import MAJORITY, tied
 

@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 
+from nlspec.contract.operations import Variant
 from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.operations import Variant
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from . import (
     history,

@@ -8,7 +8,7 @@ import nlref
 from nlref import learning
 from nlref.fiction import Fiction
 from nlref.values import NONE, BlindNote, Note
-from nlspec.tool.core.operations import Variant
+from nlspec.contract.operations import Variant
 from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.paths import JsonPath
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from nlspec.tool.core.operations import Operation
-from nlspec.tool.core.shapes import TYPE_NAMES, FixedList, ListOf, Record, Scalar, Shape
+from .operations import Operation
+from .shapes import TYPE_NAMES, FixedList, ListOf, Record, Scalar, Shape
 
 Schema = dict[str, Any]
 

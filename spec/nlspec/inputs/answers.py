@@ -4,8 +4,8 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlref.validity import checked
-from nlspec.tool.core.operations import OPERATIONS
-from nlspec.tool.core.requests import Request
+from nlspec.contract.operations import OPERATIONS
+from nlspec.tool.core.targets import Request
 
 
 class Settings(dict[str, Any]):

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from nlspec.tool.core.operations import Variant
+from nlspec.contract.operations import Variant
 from nlspec.tool.core.paths import JsonPath
-from nlspec.tool.core.requests import Request
+from nlspec.tool.core.targets import Request
 
 from .answers import answer_if_any, right_answer
 from .builders import TestInput, fiction, texts, world
