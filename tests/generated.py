@@ -16,6 +16,7 @@ from nlref.fiction import Fiction, Kind
 from nlref.values import Note
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import Record, describe, shape_of
+from nlspec.inputs import Profile
 from nlspec.inputs.families import AXES, PUBLISHED_NOTES, every_small_input
 from nlspec.inputs.small import ENUMERATIONS
 from nlspec.lessons.claims import CLAIMS
@@ -23,11 +24,9 @@ from nlspec.lessons.errata import ERRATA, trusted_by_a
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
-from nlspec.tool.author.generated_blocks import block, contents, rewritten
+from nlspec.tool.author.page_blocks import block, contents, rewritten
 from nlspec.tool.author.sweep import following_seeds
-from nlspec.tool.check.suite import all_checks
-from nlspec.tool.check.versions import LEDGER, ledger, spec_version
-from nlspec.tool.core.checks import Profile
+from nlspec.tool.check.suite import LEDGER, all_checks, ledger, spec_version
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, made_claims

@@ -6,21 +6,20 @@ from dataclasses import asdict, dataclass
 from functools import cache
 
 from nlref.fiction import Fiction
+from nlspec.contract.operations import Request
+from nlspec.inputs import Profile
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
+from nlspec.tool.check.cache import calls_for
 from nlspec.tool.check.generated import generated_checks
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.preparer import calls_for
-from nlspec.tool.check.results import Recorder, run_check
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.check.targets.replacing import replacing
-from nlspec.tool.core.checks import Profile
+from nlspec.tool.check.sender import Recorder, run_check
+from nlspec.tool.check.targets.altered import AlteredReference, replacing
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.targets import Request
 
 
 @dataclass

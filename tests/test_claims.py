@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, seed, settings
 
 from nlref.validity import checked
-from nlspec.contract.laws import LAW_SETTINGS
 from nlspec.laws.strategies import fictions
 from nlspec.lessons import margins
 from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.ranking import order, place, ranks
 from nlspec.lessons.study import Study
+from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 

@@ -8,8 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from nlspec.scoring import score_summaries
-from nlspec.tool.core.decoding import decode
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.files import decode
 
 from .helpers import check, handed, nlspec, save
 from .test_fiction_files import TURKISH

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fiction_warnings import warnings_about
+from nlspec.tool.core.fiction_problems import warnings_about
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from nlspec.contract.compare import same
+from nlspec.contract.operations import Request
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.targets import Request
 
 from .helpers import check, save
 

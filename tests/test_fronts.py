@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from nlspec.tool.check.flags import CHECK_FLAGS, field_of
 from nlspec.tool.check.generated import tie_checks
+from nlspec.tool.check.options import CHECK_FLAGS, field_of
 from nlspec.tool.check.suite import all_checks
 
 from .helpers import ROOT, check, command_for, edit, nlspec, run, save

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import pytest
 
 import nlref
+from nlspec.contract.operations import Request
 from nlspec.tool.check.diagnosis import trials
 from nlspec.tool.check.diagnosis.hints import size_limit
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.core.targets import Request
 
 from .test_findings import checked_source
 from .test_hints import AT_TWO_THIRDS

@@ -11,7 +11,9 @@ import pytest
 import nlref
 from nlref.fiction import from_settings
 from nlspec.contract import limits
+from nlspec.contract.json_values import with_value
 from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any, right_answer
 from nlspec.inputs.families import AXES, HISTORY, MIXED, PUBLISHED_NOTES
 from nlspec.inputs.numbers import key_with
@@ -21,10 +23,8 @@ from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
 from nlspec.tool.check.laws import all_laws, reference_calls
 from nlspec.tool.check.replays import REPLAYED, table_calls
 from nlspec.tool.check.targets.protocol import request_line
-from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.paths import with_value
 
 from .helpers import ROOT, run
 

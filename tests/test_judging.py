@@ -9,10 +9,10 @@ from nlspec.contract.compare import difference
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import shape_difference
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.results import verdict
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
-from nlspec.tool.check.verdicts import verdict
 from nlspec.tool.core.display import abridge, grid, plain, show
 
 from .measures import result_of

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from nlspec.tool.check.versions import spec_version
+from nlspec.tool.check.suite import spec_version
 
 from .helpers import check, edit, edited, save
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from nlspec.tool.check.outcomes import rounded
-from nlspec.tool.check.versions import spec_version
+from nlspec.tool.check.suite import spec_version
 
 from .helpers import check, edit, edited, run, save
 from .test_causes import HASH_ORDER

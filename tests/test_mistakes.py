@@ -4,17 +4,17 @@ import pytest
 
 from nlref.text import ngrams
 from nlspec.contract.mistakes import Mistake
+from nlspec.contract.operations import Request
+from nlspec.inputs import Profile
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.laws import all_laws, examples_of, law_checks
-from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.check.targets.replacing import replacing
-from nlspec.tool.core.checks import WRONG_ANSWER, Profile
+from nlspec.tool.check.targets.altered import AlteredReference, replacing
+from nlspec.tool.core.checks import WRONG_ANSWER
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.pages import cases, note_of, rules
-from nlspec.tool.core.targets import Request
 
 from .measures import ByKeyword, code_reached, examined_mistake, result_of
 

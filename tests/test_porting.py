@@ -5,9 +5,8 @@ import re
 
 import pytest
 
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.tool.core.pages import rules
-from nlspec.tool.core.targets import Request
 
 from .helpers import check, needs_node, nlspec, save
 

@@ -12,7 +12,7 @@ import pytest
 import nlref
 from nlref.notes import Dice
 from nlspec.tool.check import cache as prepared
-from nlspec.tool.check import preparer
+from nlspec.tool.check import cache as preparer
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.protocol import is_right_as_written

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, seed, settings
 
 from nlref.validity import checked
-from nlspec.contract.laws import LAW_SETTINGS
 from nlspec.laws.strategies import fictions
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
@@ -18,6 +17,7 @@ from nlspec.tool.author.diff import diff, diff_sections
 from nlspec.tool.author.lesson_tables import lesson_sections
 from nlspec.tool.author.sweep import Question, sweep, sweep_sections
 from nlspec.tool.author.trace import trace, trace_sections
+from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.display import render
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from nlspec.contract.operations import Request
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.checks import Call, judge
 from nlspec.tool.core.pages import main_rule
-from nlspec.tool.core.targets import Request
 
 from .helpers import check, save
 from .measures import result_of, runner_for

@@ -18,10 +18,9 @@ from nlref.fiction import from_settings
 from nlspec import scoring
 from nlspec.contract import compare, laws, mistakes
 from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
-from nlspec.tool.check.suite import all_checks
-from nlspec.tool.check.versions import ledger
-from nlspec.tool.core.checks import Profile
+from nlspec.tool.check.suite import all_checks, ledger
 from nlspec.tool.core.pages import RULE_ID, rules
 
 from .generated import unlisted_ids

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nlspec.contract.compare import same
+from nlspec.contract.json_values import value_at
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs.middling import some_of_each
 from nlspec.inputs.mixed import plain_inputs
@@ -18,7 +19,6 @@ from nlspec.tool.check.calculation.steps import MOST_NOTES, MOST_ROWS, working_l
 from nlspec.tool.commands.explaining import explanation
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.pages import cases, rules
-from nlspec.tool.core.paths import value_at
 
 from .helpers import nlspec
 

@@ -27,7 +27,7 @@ from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fiction_warnings import warnings_about
+from nlspec.tool.core.fiction_problems import warnings_about
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.figures import retractable
 from nlspec.tool.core.folders import PUBLISHED

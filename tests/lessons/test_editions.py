@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
-from nlspec.tool.author.proofreading.conclusions import claims_made
 from nlspec.tool.author.proofreading.reading import read_lesson
+from nlspec.tool.author.proofreading.rewording import claims_made
 from nlspec.tool.core.fictions import published
 
 from ..helpers import edit, edited, fiction_with, nlspec, save

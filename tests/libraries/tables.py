@@ -1,17 +1,16 @@
 """The tables of docs/libraries.md."""
 
 from nlspec.contract.compare import same
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.lessons.study import Study
 from nlspec.tool.check.reports.calls import call_text
+from nlspec.tool.check.results import summary
 from nlspec.tool.check.suite import all_checks
-from nlspec.tool.check.verdicts import summary
 from nlspec.tool.core.checks import Call, judge
 from nlspec.tool.core.display import grid, shorten, show
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import note_of, pages
-from nlspec.tool.core.targets import Request
 
 from . import LIBRARIES, checked
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from itertools import repeat, zip_longest
 from typing import Any
 
-from nlspec.tool.core.paths import JsonPath, path_text
-
-from .json_values import Described, is_number
+from .json_values import Described, JsonPath, is_number, path_text
 
 TOLERANCE = 1e-9  # the contract's
 FOR_FLOAT32 = 1e-6

@@ -6,21 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hypothesis import HealthCheck, settings
-
-EXAMPLES = 50
-DEEP_EXAMPLES = 520
-
-# The settings of the proof, and the base of those of a check. They ignore CI's own profile.
-LAW_SETTINGS = settings(
-    settings.get_profile("default"),
-    max_examples=EXAMPLES,
-    database=None,
-    deadline=None,
-    report_multiple_bugs=False,
-    suppress_health_check=list(HealthCheck),
-)
-
 Implementation = Any  # anything with the operations as functions: nlref, or a target
 Test = Callable[..., None]
 

@@ -1,7 +1,12 @@
-"""What the contract lets us send. docs/contract.md states the same numbers."""
+"""What the contract lets us send: its limits, its characters, and notes that are consistent.
+
+docs/contract.md states the same numbers.
+"""
 
 from collections.abc import Iterator
 from typing import Any
+
+from nlref.values import Note
 
 MOST_TOKENS = 2000  # in a text or a note; also of labels in a row
 MOST_NOTES = 1600  # in a corpus, or in a list
@@ -37,3 +42,15 @@ def strings_in(value: Any) -> Iterator[str]:
 
 def is_phrase(text: str) -> bool:
     return "," not in text and bool(text.split())
+
+
+def kinds_of_phrases(fiction: dict[str, Any]) -> dict[str, str]:
+    """Map each event phrase of a fiction, given as JSON, to the name of its kind."""
+    return {phrase: kind["name"] for kind in fiction["kinds"] for phrase in kind["phrases"]}
+
+
+def whole_note(kind_of: dict[str, str], phrases: list[str]) -> Note:
+    """Return the note with these phrases. Raise LookupError unless an event phrase opens it."""
+    kind = kind_of[phrases[0]]
+    own = [phrase for phrase in phrases if kind_of.get(phrase) == kind]
+    return Note(kind=kind, phrases=phrases, text=", ".join(phrases), summary=", ".join(own))

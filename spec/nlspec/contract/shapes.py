@@ -5,10 +5,8 @@ from dataclasses import dataclass, is_dataclass
 from types import UnionType
 from typing import Annotated, Any, get_args, get_origin, get_type_hints, is_typeddict
 
-from nlspec.tool.core.paths import JsonPath
-
 from .compare import NOTHING, TOLERANCE, Difference
-from .json_values import Described, is_number
+from .json_values import Described, JsonPath, is_number
 
 TYPE_NAMES = {str: "string", float: "number", int: "integer", bool: "boolean"}
 

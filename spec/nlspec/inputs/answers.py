@@ -4,8 +4,7 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlref.validity import checked
-from nlspec.contract.operations import OPERATIONS
-from nlspec.tool.core.targets import Request
+from nlspec.contract.operations import OPERATIONS, Request
 
 
 class Settings(dict[str, Any]):

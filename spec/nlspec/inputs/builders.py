@@ -9,10 +9,9 @@ from functools import cache
 from typing import Any
 
 from nlref.values import NONE, Row
-from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
+from nlspec.contract.limits import kinds_of_phrases, whole_note
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
 from nlspec.contract.shapes import ListOf, Record
-from nlspec.tool.core.notes import kinds_of_phrases, whole_note
-from nlspec.tool.core.targets import Request
 
 from .answers import Settings
 

@@ -6,11 +6,11 @@ from functools import lru_cache, partial
 from itertools import islice
 from random import Random
 
-from nlspec.contract.operations import Variant
-from nlspec.tool.core.checks import Profile
-from nlspec.tool.core.targets import Request
+from nlref.fiction import Fiction
+from nlspec.contract.operations import Request, Variant
 
 from . import (
+    Profile,
     history,
     lengths,
     middling,
@@ -42,6 +42,7 @@ class Axis:
     about: str
     requests: Requests
     concerns: Callable[[Place], bool]
+    is_shared: bool = True  # whether all variants take their requests from the same test inputs
 
     def reaches(self, variant: Variant) -> bool:
         """Tell whether this axis has any input for a variant."""
@@ -121,7 +122,7 @@ def is_string(place: Place) -> bool:
     return place.is_string
 
 
-def is_number(place: Place) -> bool:
+def is_numeric(place: Place) -> bool:
     return not place.is_string and not place.is_list
 
 
@@ -152,7 +153,13 @@ AGAIN = Axis(
 
 # In the order in which they run, which is from the plainest input to the oddest.
 AXES = [
-    Axis("every-small-input", "every input up to a stated size", every_small_input, is_any),
+    Axis(
+        "every-small-input",
+        "every input up to a stated size",
+        every_small_input,
+        is_any,
+        is_shared=False,
+    ),
     MIXED,
     varying("near-twins", "strings that differ in one respect", strings.near_twins, is_string),
     varying(
@@ -170,7 +177,7 @@ AXES = [
         mixed.overlapping_strings,
         is_string,
     ),
-    varying("near-numbers", "numbers that are nearly equal", numbers.near_numbers, is_number),
+    varying("near-numbers", "numbers that are nearly equal", numbers.near_numbers, is_numeric),
     varying(
         "many-coincidences",
         "a few to a few dozen items that repeat, mirror, tie and share long stretches",
@@ -195,15 +202,23 @@ AXES = [
     AGAIN,
 ]
 
-PUBLISHED_NOTES = varying(
-    "notes-in-the-published",
-    "generated notes and candidates in the published fiction",
-    published.in_the_published_fiction,
-    is_a_note_or_a_candidate,
-)
+
+def notes_in(fiction: Fiction) -> Axis:
+    """Make the family of notes in the lessons' own fiction, the only one that their code knows."""
+
+    def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
+        return published.in_a_fiction(fiction, random)
+
+    return Axis(
+        "notes-in-the-published",
+        "generated notes and candidates in the published fiction",
+        partial(requests_from, in_the_published_fiction),
+        is_a_note_or_a_candidate,
+        is_shared=False,
+    )
 
 
-def sample_of(variant: Variant) -> list[Request]:
+def sample_of(variant: Variant, published_notes: Axis) -> list[Request]:
     """Return some hundreds of small requests from all axes, to tell one mistake from another."""
     profile = Profile()
     sample = [
@@ -212,9 +227,9 @@ def sample_of(variant: Variant) -> list[Request]:
         *MIXED.requests(variant, profile),
     ]
     for axis in AXES:
-        if axis.reaches(variant) and axis.name not in (HISTORY.name, MIXED.name, AGAIN.name):
+        if axis.reaches(variant) and axis not in (HISTORY, MIXED, AGAIN):
             requests = list(islice(axis.requests(variant, profile), 2000))
             sample += requests[:: len(requests) // 20 + 1]
     sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]
-    sample += PUBLISHED_NOTES.requests(variant, profile)
+    sample += published_notes.requests(variant, profile)
     return [request for request in sample if request.variant == variant]

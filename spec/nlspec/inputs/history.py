@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from nlspec.contract.operations import Variant
-from nlspec.tool.core.paths import JsonPath
-from nlspec.tool.core.targets import Request
+from nlspec.contract.json_values import JsonPath
+from nlspec.contract.operations import Request, Variant
 
 from .answers import answer_if_any, right_answer
 from .builders import TestInput, fiction, texts, world

@@ -12,7 +12,7 @@ from nlref.fiction import KEYS
 from nlref.learning import phrase_rates, word_rates
 from nlref.validity import checked
 from nlref.values import NONE
-from nlspec.tool.core.notes import kinds_of_phrases, whole_note
+from nlspec.contract.limits import kinds_of_phrases, whole_note
 
 from .builders import TestInput, fiction, rows, texts, world
 from .mixed import NAMES, PHRASES, WORDS, any_text

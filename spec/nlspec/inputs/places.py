@@ -6,12 +6,10 @@ from functools import cache
 from typing import Any
 
 from nlref.values import Note
-from nlspec.contract.limits import is_phrase
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.json_values import JsonPath, with_value
+from nlspec.contract.limits import is_phrase, kinds_of_phrases, whole_note
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import ListOf, Record, Scalar, Shape
-from nlspec.tool.core.notes import kinds_of_phrases, whole_note
-from nlspec.tool.core.paths import JsonPath, with_value
-from nlspec.tool.core.targets import Request
 
 EACH = "*"  # a step that stands for every item of a list
 UNPAIRED = ("train", "held_out")  # any other lists of one operation have an entry for each note

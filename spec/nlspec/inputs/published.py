@@ -9,7 +9,6 @@ from itertools import product
 from random import Random
 
 from nlref.fiction import Fiction
-from nlspec.tool.core.fictions import published
 
 from .builders import NOTES, Phrases, TestInput, world
 
@@ -21,10 +20,6 @@ UNSEEN = "never seen"
 def even_size(least: int, whole: int) -> int:
     """Return the smallest size from `least` up that divides the whole."""
     return next((size for size in range(least, whole) if whole % size == 0), whole)
-
-
-def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
-    return in_a_fiction(published(), random)
 
 
 def in_a_fiction(fiction: Fiction, random: Random) -> Iterator[TestInput]:

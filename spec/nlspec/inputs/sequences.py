@@ -5,8 +5,7 @@ from itertools import permutations
 from random import Random
 from typing import Any
 
-from nlspec.contract.operations import OPERATIONS, Variant
-from nlspec.tool.core.targets import Request
+from nlspec.contract.operations import OPERATIONS, Request, Variant
 
 from .answers import answer_if_any
 from .builders import TestInput, fiction, rows, texts, world

@@ -11,8 +11,8 @@ from typing import Any
 from hypothesis import strategies as st
 
 from nlref.values import NONE, BlindNote, Note, Row
+from nlspec.contract.limits import kinds_of_phrases, whole_note
 from nlspec.contract.operations import OPERATIONS
-from nlspec.tool.core.notes import kinds_of_phrases, whole_note
 
 Settings = dict[str, Any]  # a fiction, as JSON
 

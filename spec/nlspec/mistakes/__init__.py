@@ -4,7 +4,7 @@ It serves twice. Tests show that the spec rejects every entry, and a report name
 answers match a target's. Each file here has a list called MISTAKES.
 """
 
+from nlspec.contract import modules_of
 from nlspec.contract.mistakes import Mistake
-from nlspec.tool.core.discovery import modules_of
 
 MISTAKES: list[Mistake] = [mistake for topic in modules_of(__name__) for mistake in topic.MISTAKES]

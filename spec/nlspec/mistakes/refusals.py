@@ -21,7 +21,7 @@ from nlref.systems import SYSTEMS
 from nlref.validity import bad_shares, checked
 from nlref.values import Baselines
 from nlspec.contract.mistakes import Function, Mistake
-from nlspec.tool.core.targets import Request
+from nlspec.contract.operations import Request
 
 
 def cut_short(operation: Function) -> Function:

@@ -1,8 +1,5 @@
-"""The released import paths of `law`, `Mistake` and `same`, which are now in `nlspec.tool.core`."""
+"""A released import path of three modules that are now in `nlspec.contract`."""
 
-import sys
+from .core import compare, laws, mistakes
 
-from nlspec.contract import compare, laws, mistakes
-
-for _module in (compare, laws, mistakes):
-    sys.modules[_module.__name__.replace(".core.", ".model.")] = _module
+__all__ = ["compare", "laws", "mistakes"]

@@ -11,8 +11,8 @@ from nlspec.lessons.tables import TABLES, Data, all_tables, dumbest
 from nlspec.tool.core.cells import MOVE_HEADERS, Move, cells, moves
 from nlspec.tool.core.display import Section, counted, shorten, show
 
-from .claim_table import MARGINS
 from .examples import COMMONEST, lost_by_sample, related_filler
+from .lesson_tables import MARGINS
 from .sweep import Question, sweep
 
 EXAMPLES = 3

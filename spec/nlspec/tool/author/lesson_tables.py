@@ -1,10 +1,11 @@
-"""The lessons' tables, with the lessons' own words and digits."""
+"""The lessons' tables, with the lessons' own words and digits, and the table of their claims."""
 
 from collections.abc import Callable
 from typing import Any
 
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
+from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, dumbest
 from nlspec.tool.core.cells import CellPath, with_cells
@@ -13,6 +14,11 @@ from nlspec.tool.core.display import Section, digits
 HEADINGS = {"bigram_balanced": "2-gram balanced"}
 PROCEDURE_TITLES = {name: procedure.title for name, procedure in PROCEDURES.items()}
 SYSTEM_TITLES = {name: f"{name}, {system.title}" for name, system in SYSTEMS.items()}
+
+MARGINS = (
+    "A margin is how far a claim is from breaking, and is below 0 once it is broken. A claim of an "
+    "exact value has 0 at best."
+)
 
 
 def in_words(count: int) -> str:
@@ -93,3 +99,47 @@ def lesson_sections(
             "Lesson 2: baselines", "metric: dumbest procedure", tables["baselines"], baseline_titles
         ),
     }
+
+
+def claims_data(study: Study, made: list[str]) -> Data:
+    """Judge every claim. Those that are not `made` are retracted."""
+    claims = {
+        name: {
+            "holds": judged.holds,
+            "margin": judged.margin,
+            "unit": CLAIMS[name].unit,
+            "law": CLAIMS[name].law,
+            "retracted": name not in made,
+            "says": CLAIMS[name].sentence,
+            "evidence": judged.evidence,
+        }
+        for name, judged in judge_all(study).items()
+    }
+    return {"seed": study.fiction.seed, "claims": claims}
+
+
+def outcome_of(claim: Data) -> str:
+    if claim["retracted"]:
+        return "retracted"
+    outcome = "holds" if claim["holds"] else "BROKEN"
+    return f"{outcome} (law)" if claim["law"] else outcome
+
+
+def claims_section(data: Data) -> Section:
+    """Lay out the result of `claims_data`."""
+    claims = data["claims"]
+    made = [claim for claim in claims.values() if not claim["retracted"]]
+    held = sum(claim["holds"] for claim in made)
+    title = f"Under seed {data['seed']}, {held} of the {len(made)} claims hold"
+    if len(made) < len(claims):
+        title += f", with {len(claims) - len(made)} more retracted"
+    return Section(
+        title,
+        ["claim", "outcome", "margin", "unit", "it says", "evidence"],
+        [
+            [name, outcome_of(x), f"{x['margin']:+.4f}", x["unit"], x["says"], x["evidence"]]
+            for name, x in claims.items()
+        ],
+        MARGINS,
+        widths=[None, None, None, None, 34, 30],
+    )

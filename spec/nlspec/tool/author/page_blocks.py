@@ -1,4 +1,10 @@
-"""The generated blocks of a note's page: the lessons' figures, their conclusions and the laws."""
+"""The generated blocks of a page: the lessons' figures, their conclusions and the laws.
+
+A block stands between `<!-- generated: NAME -->` and `<!-- end -->`.
+"""
+
+import re
+from collections.abc import Callable
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
@@ -9,7 +15,27 @@ from nlspec.tool.core.files import read_text
 from nlspec.tool.core.markdown import top_blocks
 from nlspec.tool.core.pages import Page, note_of
 
-from .generated_blocks import block, rewritten
+BLOCK = re.compile(r"<!-- generated: (?P<name>.+?) -->\n(?P<content>.*?)<!-- end -->\n", re.DOTALL)
+
+
+def block(name: str, content: str) -> str:
+    """Return a block with its two marks."""
+    return f"<!-- generated: {name} -->\n\n{content}\n\n<!-- end -->\n"
+
+
+def contents(text: str) -> dict[str, str]:
+    """Return the content of each block in a text, by its name."""
+    return {found["name"]: found["content"].strip("\n") for found in BLOCK.finditer(text)}
+
+
+def rewritten(text: str, new_block: Callable[[str], str | None]) -> str:
+    """Replace each block, marks and all, with what its name gives. None leaves it as it is."""
+
+    def replacement(found: re.Match[str]) -> str:
+        new = new_block(found["name"])
+        return found[0] if new is None else new
+
+    return BLOCK.sub(replacement, text)
 
 
 def current_text(page: Page, study: Study, sections: dict[str, Section]) -> str:

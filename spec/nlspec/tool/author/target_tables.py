@@ -8,13 +8,13 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlspec.contract.compare import same
-from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Request
 from nlspec.contract.shapes import as_declared, shape_difference
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.core.cells import CellPath, Move, cells, with_cells
 from nlspec.tool.core.display import Section, abridge, counted, shorten, show
-from nlspec.tool.core.targets import GivenUp, Reply, Request, Target
+from nlspec.tool.core.targets import GivenUp, Reply, Target
 
 from .lesson_tables import spelt
 

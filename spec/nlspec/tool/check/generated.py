@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from nlspec.contract.operations import VARIANTS, Variant
+from nlspec.inputs import Profile
 from nlspec.inputs.answers import right_answer
-from nlspec.inputs.families import AGAIN, AXES, MIXED, PUBLISHED_NOTES, Axis, sample_of, ties_of
-from nlspec.tool.core.checks import ANYTHING, Call, Check, Profile
+from nlspec.inputs.families import AGAIN, AXES, MIXED, Axis, notes_in, sample_of, ties_of
+from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fictions import published
 from nlspec.tool.core.pages import main_rule
 
 
@@ -16,25 +18,38 @@ def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call
     if not any(MIXED.requests(variant, Profile())):
         raise UserError(
             f"no generated input has all the arguments of {variant}. Name them as another "
-            "operation does, or offer them in tool/check/inputs/builders.py."
+            "operation does, or offer them in inputs/builders.py."
         )
     for request in axis.requests(variant, profile):
         yield Call(request, right_answer(request) if request.variant == variant else ANYTHING)
 
 
+@cache
+def published_notes() -> Axis:
+    return notes_in(published())
+
+
+def generated_check(axis: Axis, variant: Variant) -> Check:
+    """Make the check of one variant on one family of input."""
+    return Check(
+        main_rule(variant),
+        axis.name,
+        variant.operation,
+        "generated",
+        partial(calls_along, axis, variant),
+        cache_key=f"{axis.name} {variant}",
+        is_seeded=True,
+        is_on_the_published=axis not in AXES,
+        is_of_ties=axis is AGAIN and bool(ties_of(variant)),
+        group=axis.name if axis.is_shared else "",
+    )
+
+
 def generated_checks() -> list[Check]:
     """Make a check for each axis and each variant that it reaches."""
     return [
-        Check(
-            main_rule(variant),
-            axis.name,
-            variant.operation,
-            "generated",
-            partial(calls_along, axis, variant),
-            cache_key=f"{axis.name} {variant}",
-            is_seeded=True,
-        )
-        for axis in [*AXES, PUBLISHED_NOTES]
+        generated_check(axis, variant)
+        for axis in [*AXES, published_notes()]
         for variant in VARIANTS
         if axis.reaches(variant)
     ]
@@ -44,20 +59,14 @@ def sample_check(variant: Variant) -> Check:
     """Make a check of small requests from all axes, by which a diagnosis tells mistakes apart."""
 
     def make_calls(profile: Profile) -> list[Call]:
-        return [Call(request, ANYTHING) for request in sample_of(variant)]
+        return [Call(request, ANYTHING) for request in sample_of(variant, published_notes())]
 
     rule, key = main_rule(variant), f"sample {variant}"
     return Check(rule, "sample", variant.operation, "generated", make_calls, cache_key=key)
 
 
-@cache
-def tie_checks() -> set[str]:
-    """Return the ids of the checks that ask ties in one process, which a quick check runs too."""
-    return {f"{main_rule(variant)}/{AGAIN.name}" for variant in VARIANTS if ties_of(variant)}
-
-
 def restart_checks() -> list[Check]:
-    """Make a check of ties for each variant that breaks any, for restarts.py to run."""
+    """Make a check of ties for each variant that breaks any, to be run in many fresh processes."""
     checks = []
     for variant in VARIANTS:
         calls = tuple(Call(request, right_answer(request)) for request in ties_of(variant))

@@ -7,12 +7,10 @@ from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import write
 
-from .known import Known, is_related, names_in
-from .known_file import ENTRY_WORDS, FORMAT, KNOWN_FILE, VARIES, KnownLine
+from .known import ENTRY_WORDS, FORMAT, KNOWN_FILE, VARIES, Known, KnownLine, is_related, names_in
 from .outcomes import MISSING, Outcomes
 from .results import GIVEN_UP, Result
-from .suite import all_checks
-from .versions import spec_version
+from .suite import all_checks, spec_version
 
 HEADER = "# Known failures for `nlspec check --known`. Comments are kept when it is written again."
 OF_OUTCOMES = "# For nlspec to read: which calls of each check go wrong, and checksums."

@@ -2,24 +2,43 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial, wraps
+from functools import cache, partial
+from inspect import Signature
+from random import Random
+from runpy import run_path
 from types import SimpleNamespace
 from typing import Any
+from unittest import SkipTest
 
 import hypothesis
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
+from hypothesis import HealthCheck, settings
+from hypothesis.errors import InvalidArgument
 
 import nlref
-from nlspec.contract.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS, Law
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract import modules_of
+from nlspec.contract.laws import Law
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import has_shape
-from nlspec.tool.core.checks import Call, Check, Missing, Profile, WrongReply, judge
-from nlspec.tool.core.discovery import modules_of
+from nlspec.inputs import Profile
+from nlspec.tool.core.checks import Call, Check, Missing, WrongReply, judge
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.targets import Reply, Request, Target
+from nlspec.tool.core.targets import Reply, Target
 
 Example = dict[str, Any]  # the arguments that hypothesis drew for a law
+
+EXAMPLES = 50
+DEEP_EXAMPLES = 520
+BYTES_OF_AN_EXAMPLE = 8192  # the most that hypothesis reads
+
+# The settings of the proof, and the base of those of a check. They ignore CI's own profile.
+LAW_SETTINGS = settings(
+    settings.get_profile("default"),
+    max_examples=EXAMPLES,
+    database=None,
+    deadline=None,
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+)
 
 
 class NoAnswer(Exception):
@@ -53,32 +72,29 @@ def law_checks() -> list[Check]:
 
 @cache
 def examples_of(law: Law, profile: Profile) -> list[Example]:
-    """Return a law's `@example`s, and those that hypothesis draws for it.
+    """Return a law's `@example`s, and those that its strategies make of seeded random bytes.
 
-    This builds a test of its own from the law's strategies, so that no profile or flag of
-    hypothesis changes what a target is sent.
+    Hypothesis's own search also draws constants from whatever modules are imported, so one seed
+    would give each front end, and each project, other examples.
     """
-    from unittest import mock  # it is slow to import, and a prepared check does without
-
     examples = []
+    test = copy_of_test(law)
+    test.hypothesis.inner_test = lambda impl=None, **example: examples.append(example)
+    with suppress(InvalidArgument):  # the law has settings of its own, which then apply
+        hypothesis.settings(LAW_SETTINGS, phases=[hypothesis.Phase.explicit])(test)
+    with suppress(SkipTest):  # it has no @example
+        hypothesis.seed(profile.seed)(test)(impl=None)
 
-    @wraps(law.body)
-    def collect(impl: None, **example: Any) -> None:
-        examples.append(example)
-
-    test: Any = hypothesis.given(**law.test.hypothesis._given_kwargs)(collect)
-    test.hypothesis_explicit_examples = getattr(law.test, "hypothesis_explicit_examples", [])
-    vars(test).pop("_hypothesis_internal_settings_applied", None)  # the law's own, if it has any
-    settings = hypothesis.settings(
-        LAW_SETTINGS,
-        max_examples=DEEP_EXAMPLES if profile.deep else EXAMPLES,
-        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
-    )
-    # Hypothesis also draws constants from whatever local modules are imported, and has no setting
-    # against that. One seed would then give each front end, and each project, other examples.
-    with mock.patch.multiple(providers, _get_local_constants=Constants, CONSTANTS_CACHE={}):
-        hypothesis.seed(profile.seed)(settings(test))(impl=None)
+    test.__signature__ = Signature()  # the fuzzer passes no `impl`
+    random = Random(f"{law.id} {profile.seed}")
+    for _ in range(DEEP_EXAMPLES if profile.deep else EXAMPLES):
+        test.hypothesis.fuzz_one_input(random.randbytes(BYTES_OF_AN_EXAMPLE))
     return examples
+
+
+def copy_of_test(law: Law) -> Any:
+    """Run a law's file again, for a copy of its test that can be changed."""
+    return run_path(str(law.file), run_name=law.body.__module__)[law.body.__name__]
 
 
 def reference_calls(law: Law, profile: Profile) -> Iterator[Call]:

@@ -1,4 +1,4 @@
-"""The options of a check, whichever front end they came from."""
+"""The options of a check, and the flags that set them in every front end."""
 
 import os
 from collections.abc import Mapping
@@ -11,17 +11,56 @@ from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
 from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.json_values import is_number
-from nlspec.tool.core.checks import Profile
+from nlspec.inputs import Profile
 from nlspec.tool.core.errors import UserError
-
-from .flags import CHECK_FLAGS, field_of
 
 LARGEST_TOLERANCE = 0.01
 
 
+def switch(text: str) -> dict[str, Any]:
+    """Describe a flag that takes no value."""
+    return {"action": "store_true", "help": text}
+
+
+CHECK_FLAGS: dict[str, dict[str, Any]] = {
+    "--only": {
+        "action": "append",
+        "default": [],
+        "metavar": "NAME",
+        "help": "a note, operation, rule or check; repeatable",
+    },
+    "--strict": switch("include the input that must be refused"),
+    "--as-lesson": switch("the file has code in the lessons' own style"),
+    "--python": {"metavar": "PATH", "help": "the target's interpreter; it needs no nlspec"},
+    "--allow-partial": switch("exit with 0 if the only faults are gaps"),
+    "--timeout": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": f"for each request ({DEFAULT_TIMEOUT:g}); the first gets three times as long",
+    },
+    "--tolerance": {"type": float, "metavar": "X", "help": "for scores, such as 1e-6 for float32"},
+    "--own-tokens": switch("use the target's `tokenize` in the reference, and do not judge it"),
+    "--quick": switch("run only the worked cases, the lessons' tables and ties, while you edit"),
+    "--deep": switch("try ten times as much input, from a random seed"),
+    "--seed": {"type": int, "metavar": "N", "help": "the seed of the generated input"},
+    "--one-process": switch("never run two of the target's processes at once"),
+    "--encoding": {"metavar": "NAME", "help": "of any file that is not Unicode, such as cp1254"},
+    "--known": {
+        "type": Path,
+        "metavar": "FILE",
+        "help": "exit with 0 if just these fail or are missing",
+    },
+}
+
+
+def field_of(flag: str) -> str:
+    """Return a flag's name in Python: `--allow-partial` is `allow_partial`."""
+    return flag.removeprefix("--").replace("-", "_")
+
+
 @dataclass(frozen=True)
 class Options:
-    """What to check, and how. Making one validates it. flags.py says what the fields mean."""
+    """What to check, and how. Making one validates it. CHECK_FLAGS says what the fields mean."""
 
     target: Any = None  # the name of a Python file or module, or an object with the operations
     command: str | None = None
@@ -92,6 +131,14 @@ class Options:
     def profile(self) -> Profile:
         return Profile(self.seed, self.deep)
 
+    @property
+    def profile_flags(self) -> list[str]:
+        """The flags that ask for the same generated input again."""
+        flags = ["--deep"] if self.deep else []
+        if self.deep or self.seed != 0:
+            flags.append(f"--seed={self.seed}")
+        return flags
+
     def recording(self) -> "Options":
         """Return the options of a run that writes the file of known failures, and obeys none."""
         return replace(self, known=None, write_known=self.known)
@@ -107,7 +154,7 @@ class Options:
         words += ["--encoding", self.encoding] if self.encoding else []
         words += ["--strict"] if self.strict else []
         words += ["--own-tokens"] if self.own_tokens else []
-        words += self.profile.flags
+        words += self.profile_flags
         words += ["--one-process"] if self.one_process else []
         words += [f"--timeout={self.timeout:g}"] if self.timeout != DEFAULT_TIMEOUT else []
         words += [f"--tolerance={self.tolerance:g}"] if self.tolerance != TOLERANCE else []

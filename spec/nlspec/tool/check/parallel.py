@@ -18,14 +18,12 @@ if TYPE_CHECKING:
     from .runner import Runner
 
 WORTH_A_POOL = 100  # checks; with fewer, the workers' start-up costs more than it saves
-# The checks of any other axis share their test inputs, and so go to one worker.
-UNSHARED = ("every-small-input", "notes-in-the-published")
 
 Fields = dict[str, Any]  # of a result, without its check, which cannot be pickled
 
 
 @dataclass(frozen=True)
-class Task:
+class Batch:
     """Some checks for a worker."""
 
     new_runner: Callable[[], "Runner"]  # it must be fit to pickle
@@ -41,8 +39,8 @@ def results_in_parallel(
     It may only mind running twice at once, so the caller should then do the rest alone.
     """
     groups = grouped(checks)
-    tasks = [Task(new_runner, folder, [each.id for each in group]) for group in groups]
-    with closing(in_parallel(perform_task, tasks, workers)) as answers:
+    batches = [Batch(new_runner, folder, [each.id for each in group]) for group in groups]
+    with closing(in_parallel(perform_batch, batches, workers)) as answers:
         for group, answer in zip(groups, answers, strict=True):
             for check, fields in zip(group, answer, strict=False):
                 yield Result(check, **fields)
@@ -54,23 +52,23 @@ def grouped(checks: list[Check]) -> list[list[Check]]:
     """Put together the checks that share work. The restarts take longest, so they come first."""
     groups = defaultdict(list)
     for check in sorted(checks, key=lambda check: check.kind != "restarts"):
-        groups[check.id if check.name in UNSHARED else check.name].append(check)
+        groups[check.group or check.id].append(check)
     return list(groups.values())
 
 
-WORKERS_RUNNER: list["Runner"] = []  # in a worker, its one runner, which lasts from task to task
+WORKERS_RUNNER: list["Runner"] = []  # in a worker, its one runner, which lasts from batch to batch
 
 
-def perform_task(task: Task) -> list[Fields]:
-    """In a worker, run a task's checks, up to the first in which the target crashes or hangs."""
+def perform_batch(batch: Batch) -> list[Fields]:
+    """In a worker, run a batch's checks, up to the first in which the target crashes or hangs."""
     if not WORKERS_RUNNER:
-        os.chdir(task.folder)
-        WORKERS_RUNNER.append(task.new_runner())
+        os.chdir(batch.folder)
+        WORKERS_RUNNER.append(batch.new_runner())
         Finalize(None, WORKERS_RUNNER[0].close, exitpriority=0)  # as the worker ends
     [runner] = WORKERS_RUNNER
     by_id = {check.id: check for check in runner.checks}
     answer = []
-    for check_id in task.check_ids:
+    for check_id in batch.check_ids:
         result = runner.result_of(by_id[check_id])
         if result.status == "not-run" or (result.wrong and result.wrong.reply_kind == "broken"):
             break

@@ -14,17 +14,17 @@ from pydantic_core import to_json
 
 from nlref.fiction import Fiction
 from nlspec.contract.limits import MOST_NOTES, is_portable, strings_in
-from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
+from nlspec.inputs import Profile
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
 from nlspec.tool.core.cells import moves
-from nlspec.tool.core.checks import Call, Check, Profile
+from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
-from nlspec.tool.core.targets import Request
 
 # The operations that the lessons' tables call themselves. A test holds this list to the tables.
 REPLAYED = (
@@ -81,7 +81,7 @@ def replay(fiction: Path, variant: Variant, profile: Profile) -> list[Call]:
     return table_calls(fiction)[variant]
 
 
-def telling(calls: list[Call]) -> list[Call]:
+def sampled(calls: list[Call]) -> list[Call]:
     """Keep the calls that bring a new word, a new size of an argument, or a new sort of answer."""
     seen: set[object] = set()
     kept = []
@@ -104,7 +104,13 @@ def size_of(value: Any) -> object:
 
 def replay_in_brief(variant: Variant, profile: Profile) -> list[Call]:
     """Return a sample of one variant's calls behind the lessons' own tables."""
-    return telling(table_calls(PUBLISHED)[variant])
+    return sampled(table_calls(PUBLISHED)[variant])
+
+
+def variant_under(check: Check) -> Variant:
+    """Return the variant that a generated check or a replay is for."""
+    [variant] = [x for x in OPERATIONS[check.operation].variants if main_rule(x) == check.rule]
+    return variant
 
 
 def in_brief(check: Check) -> Check:
@@ -112,7 +118,7 @@ def in_brief(check: Check) -> Check:
 
     It counts as generated, so that it needs no entry of its own among known failures.
     """
-    [variant] = [x for x in OPERATIONS[check.operation].variants if main_rule(x) == check.rule]
+    variant = variant_under(check)
     make_calls, key = partial(replay_in_brief, variant), f"tables in brief {variant}"
     return replace(check, kind="generated", make_calls=make_calls, cache_key=key)
 
@@ -132,6 +138,8 @@ def table_checks() -> list[Check]:
             "table",
             partial(replay, path, variant),
             cache_key=f"tables of {path.name} {variant}",
+            is_on_the_published=path == PUBLISHED,
+            group=path.name,
         )
         for path in shipped_fictions()
         if can_be_sent(path)

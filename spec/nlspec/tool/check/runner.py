@@ -14,8 +14,8 @@ from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
 from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import no_verdict_text
+from nlspec.tool.check.targets.altered import unaltered
 from nlspec.tool.check.targets.program import Program
-from nlspec.tool.check.targets.replacing import unaltered
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import require_outputs
@@ -23,19 +23,16 @@ from nlspec.tool.core.pages import cases_of
 from nlspec.tool.core.targets import Target
 
 from . import suite
+from .cache import prepare_ahead, stop_preparing_ahead
 from .definitions import Source
-from .editions import checks_for
-from .generated import tie_checks
-from .known import LEFT_OUT, Known
-from .known_file import KNOWN_FILE
+from .known import KNOWN_FILE, LEFT_OUT, Known
 from .named_targets import program_of_module, target_for
 from .options import Options
 from .own_tokens import TOKENIZE
 from .parallel import WORTH_A_POOL, results_in_parallel
-from .preparer import prepare_ahead, stop_preparing_ahead
-from .restarts import run_in_fresh_processes
 from .results import Result
-from .sender import Sender
+from .sender import Sender, run_in_fresh_processes
+from .suite import checks_for
 
 NO_FILE = "an object cannot be started afresh (give its module instead)"
 NOT_FROM_ITS_FILE = "the module does not work from its file alone, so it cannot be started afresh"
@@ -193,8 +190,7 @@ class Runner:
             other.sender.recorder.restart(next(self.hash_seeds))
             with suppress(UserError):  # the module's file does not load
                 return other.sender.send(result.check).outcomes != result.outcomes
-        is_of_ties = result.check.id in tie_checks()
-        return is_of_ties or self.sender.send(result.check).outcomes != result.outcomes
+        return result.check.is_of_ties or self.sender.send(result.check).outcomes != result.outcomes
 
     def is_known(self, result: Result) -> bool:
         return bool(self.known and self.known.accepts(result))

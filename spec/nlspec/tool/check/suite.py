@@ -1,17 +1,26 @@
-"""Listing all the checks, and selecting some by name."""
+"""Listing all the checks, selecting some by name, and the version of the spec that added each."""
 
+import platform
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
+from importlib.metadata import version
 
+from nlref.fiction import Fiction
+from nlspec import __version__
 from nlspec.contract.operations import VARIANTS
+from nlspec.inputs.families import notes_in
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.pages import cases, main_rule, note_of, pages, rules
 
-from .generated import generated_checks, restart_checks, tie_checks
+from .generated import generated_check, generated_checks, restart_checks
 from .laws import law_checks
-from .replays import in_brief, table_checks
+from .replays import in_brief, recorded_tables, table_checks, variant_under
+
+LEDGER = SPEC / "contract" / "check_ids.txt"
 
 
 @cache
@@ -83,8 +92,8 @@ def select(
         if not chosen:
             raise UserError("with --own-tokens `tokenize` is not judged: select what uses it.")
     if quick:
-        tables = [in_brief(check) for check in chosen if check.name == "tables-published"]
-        ties = [check for check in chosen if check.id in tie_checks()]
+        tables = [in_brief(x) for x in chosen if x.kind == "table" and x.is_on_the_published]
+        ties = [check for check in chosen if check.is_of_ties]
         chosen = [check for check in chosen if check.kind == "case"] + tables + ties
         if not chosen:
             raise UserError("--quick runs the worked cases and the tables, and none is selected.")
@@ -92,3 +101,51 @@ def select(
     if not required:
         raise UserError("this selection holds only refusals, which are optional: add --strict.")
     return required
+
+
+def checks_for(fiction: Fiction) -> list[Check]:
+    """Return all checks, under their usual ids.
+
+    Those that send the published fiction send this one instead.
+    """
+    table_calls = cache(lambda: recorded_tables(fiction)[1])
+    notes = notes_in(fiction)
+
+    def for_this_fiction(check: Check) -> Check:
+        variant = variant_under(check)
+        if check.kind == "table":
+            return replace(check, make_calls=lambda _: table_calls()[variant], cache_key="")
+        return replace(generated_check(notes, variant), cache_key="")
+
+    return [for_this_fiction(x) if x.is_on_the_published else x for x in all_checks()]
+
+
+@cache
+def ledger() -> dict[str, int]:
+    """Map each check's id to the version of the spec that added it."""
+    added, number = {}, 0
+    for line in LEDGER.read_text("utf-8").splitlines():
+        if line.startswith("spec "):
+            number = int(line.removeprefix("spec "))
+        elif line.startswith("NL"):
+            added[line] = number
+    return added
+
+
+def spec_version() -> int:
+    return max(ledger().values())
+
+
+def added_in(check_id: str) -> int:
+    """Return the version that added a check. One that the ledger lacks counts as the newest."""
+    return ledger().get(check_id, spec_version() + 1)
+
+
+def versions() -> dict[str, str | int]:
+    """Return the versions that decide which requests a run makes."""
+    return {
+        "nlspec": __version__,
+        "spec": spec_version(),
+        "hypothesis": version("hypothesis"),
+        "python": platform.python_version(),
+    }

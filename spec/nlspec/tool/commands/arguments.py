@@ -1,14 +1,14 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from nlspec import DEFAULT_TIMEOUT, __version__
-from nlspec.tool.check.flags import CHECK_FLAGS
-
-from .flag_types import count, share
+from nlspec.tool.check.options import CHECK_FLAGS
 
 Flags = Callable[..., Any]  # a parser's add_argument
 
@@ -202,6 +202,20 @@ def report_flags(arguments: Sequence[str]) -> Namespace:
     for flag in ("--json", "--junit-xml"):
         lenient.add_argument(flag, type=Path, nargs="?")
     return lenient.parse_known_args(arguments)[0]
+
+
+def count(text: str) -> int:
+    """Read a whole number of 1 or more."""
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"give a whole number of 1 or more, not {text!r}")
+    return int(text)
+
+
+def share(text: str) -> Fraction:
+    """Read a share from 0 to 1. It is kept exact, so that 95 of 100 seeds meet 0.95."""
+    if not re.fullmatch(r"[01]|0?\.\d+|1\.0+", text):
+        raise ArgumentTypeError(f"give a share from 0 to 1, such as 0.95, not {text!r}")
+    return Fraction(text)
 
 
 FICTION = ("--fiction", "--set", "--seed", "--encoding")

@@ -10,17 +10,17 @@ from nlspec import DEFAULT_TIMEOUT
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
-from nlspec.tool.author import claim_table, own_rows, plots
 from nlspec.tool.author import diff as diffing
+from nlspec.tool.author import own_rows, plots
 from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
-from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.author.lesson_tables import claims_data, claims_section, lesson_sections
 from nlspec.tool.author.target_tables import TargetTables
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import Section, render, shorten, warn
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fiction_warnings import warnings_about
+from nlspec.tool.core.fiction_problems import warnings_about
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import claims_named, made_claims
 from nlspec.tool.core.files import FileKind, require_outputs, write
@@ -98,8 +98,8 @@ def claims(options: Namespace) -> None:
     """Run `nlspec claims`."""
     made = made_claims(options.retracted)
     study = Study(chosen_fiction(options))
-    data = claim_table.claims_data(study, made)
-    emit(options.format, data, [claim_table.claims_section(data)])
+    data = claims_data(study, made)
+    emit(options.format, data, [claims_section(data)])
 
 
 def diff(options: Namespace) -> int:

@@ -5,10 +5,11 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from nlspec.tool.check.known_file import KNOWN_FILE
+from nlspec.inputs import Profile
+from nlspec.tool.check.known import KNOWN_FILE
 from nlspec.tool.check.known_writing import write_known
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.reports.classes import Entry
+from nlspec.tool.check.reports.classes import ClassRow
 from nlspec.tool.check.reports.export import (
     JSON_REPORT,
     JUNIT_REPORT,
@@ -19,7 +20,6 @@ from nlspec.tool.check.reports.export import (
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import report_text
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import is_stream, require_outputs, write
@@ -102,7 +102,7 @@ def export(options: Namespace, report: Report, error: str | None = None) -> None
         write(options.json, json_text(report, error), JSON_REPORT)
     if options.csv or options.reports:
         text = plain_lines(error) if error else report_text(report, colour=False)
-        write_class_files(options, [Entry(report.target, json_data(report, error), text)])
+        write_class_files(options, [ClassRow(report.target, json_data(report, error), text)])
     if options.junit_xml:
         write(options.junit_xml, junit_text(report, error), JUNIT_REPORT)
 

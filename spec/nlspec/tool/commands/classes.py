@@ -7,12 +7,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from nlspec.inputs import Profile
 from nlspec.tool.check import suite
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.classes import (
     CLASS_CSV,
     TEXT_REPORT,
-    Entry,
+    ClassRow,
     class_json,
     class_text,
     csv_text,
@@ -22,9 +23,9 @@ from nlspec.tool.check.reports.classes import (
 from nlspec.tool.check.reports.export import JSON_REPORT, as_json_file, json_data
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import report_text
+from nlspec.tool.check.results import exit_status
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.verdicts import exit_status
-from nlspec.tool.core.checks import Check, Profile
+from nlspec.tool.core.checks import Check
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
@@ -71,7 +72,7 @@ def require_class_outputs(
     require_outputs(outputs, inputs)
 
 
-def write_class_files(options: Namespace, entries: list[Entry]) -> None:
+def write_class_files(options: Namespace, entries: list[ClassRow]) -> None:
     """Write the files of --csv and --reports."""
     if options.csv:
         write(options.csv, csv_text(entries, selection(options)), CLASS_CSV)
@@ -81,7 +82,7 @@ def write_class_files(options: Namespace, entries: list[Entry]) -> None:
             write(options.reports / f"{name}.json", as_json_file(entry.report), JSON_REPORT)
 
 
-def entry_for(options: Options) -> Entry:
+def entry_for(options: Options) -> ClassRow:
     """Check one target of a class. Trouble with it costs only its own row."""
     report = Report(options.name, [], Profile(), [])
     try:
@@ -91,6 +92,6 @@ def entry_for(options: Options) -> Entry:
         report = runner.report()
         runner.require_an_answer()
     except UserError as error:
-        return Entry(options.name, json_data(report, str(error)), plain_lines(str(error)))
+        return ClassRow(options.name, json_data(report, str(error)), plain_lines(str(error)))
     with closing(runner), runner.sender.reference():
-        return Entry(options.name, json_data(report), report_text(report, colour=False))
+        return ClassRow(options.name, json_data(report), report_text(report, colour=False))

@@ -1,18 +1,26 @@
-"""`nlspec explain`."""
+"""`nlspec explain`, and reading a call as a user types it."""
 
 from argparse import Namespace
+from dataclasses import asdict
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
 
-from nlspec.contract.limits import LARGEST_COUNT
-from nlspec.contract.operations import OPERATIONS
+import yaml
+
+import nlref
+from nlspec.contract.limits import LARGEST_COUNT, kinds_of_phrases, whole_note
+from nlspec.contract.operations import OPERATIONS, Request
+from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, describe
 from nlspec.tool.check.calculation import working
 from nlspec.tool.check.calculation.steps import working_lines
 from nlspec.tool.check.reports.calls import call_lines
 from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import WIDTH, abridge, folded, shorten, show
 from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.fictions import published, read_fiction
+from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.pages import cases
-from nlspec.tool.core.targets import Request
-from nlspec.tool.core.typed_calls import typed_request
 
 
 def explain(options: Namespace) -> None:
@@ -62,3 +70,84 @@ def named_check(name: str) -> Check:
         f"{name!r} is no operation, rule or check.{suggestion(name, names)} "
         "`nlspec show` lists them."
     )
+
+
+def typed_request(operation: str, words: list[str], encoding: str | None) -> Request:
+    """Read the arguments. The fiction, `train` and `held_out` are the lessons' unless given."""
+    parameters = OPERATIONS[operation].parameters
+    typed: dict[str, str] = {}
+    for word in words:
+        name, equals, text = word.partition("=")
+        if not equals or name not in parameters or name in typed:
+            raise UserError(
+                f"{word[:60]!r} is no new argument of {OPERATIONS[operation].signature}."
+                f"{suggestion(name, parameters.keys() - typed.keys())} Give each once, as "
+                "NAME=VALUE, with quotes around a value that has spaces."
+            )
+        typed[name] = text
+    if missing := [x for x in parameters if x not in (*typed, "fiction", "train", "held_out")]:
+        wanted = ", and ".join(f"{x}={describe(parameters[x], ['Note'])}" for x in missing)
+        raise UserError(f"{operation} also needs {wanted}.")
+
+    fiction = fiction_named(typed.get("fiction"), encoding) if "fiction" in parameters else {}
+    arguments: dict[str, Any] = {}
+    for name, shape in parameters.items():
+        if name == "fiction":
+            arguments[name] = fiction
+        elif name in typed:
+            arguments[name] = argument(name, typed[name], shape, fiction)
+        else:
+            arguments[name] = dict(nlref.corpus(fiction))[name]
+    return Request(operation, arguments)
+
+
+def fiction_named(name: str | None, encoding: str | None) -> dict[str, Any]:
+    """Return the published fiction, that of the worked cases, or the one in a file."""
+    if name == "pets":
+        return Pets({})
+    is_published = name in (None, "published")
+    return asdict(published() if is_published else read_fiction(Path(str(name)), encoding=encoding))
+
+
+def argument(name: str, text: str, shape: Shape, fiction: dict[str, Any]) -> Any:
+    """Read one value: a text as it stands, and a list as JSON, whose quotes may be left out."""
+    try:
+        written = text if isinstance(shape, Scalar) else yaml.load(text, yaml.BaseLoader)
+        return with_shape(written, shape, fiction)
+    except (yaml.YAMLError, ValueError, ArithmeticError, RecursionError):
+        wanted = describe(shape, ["Note"])
+        notes = " A note is the list of its phrases." if "Note" in wanted else ""
+        raise UserError(f"{name} must be {wanted}, and not {text[:60]!r}.{notes}") from None
+
+
+def with_shape(value: Any, shape: Shape, fiction: dict[str, Any]) -> Any:
+    """Turn lists of strings into a shape. Raise ValueError if they do not fit it."""
+    match shape, value:
+        case Scalar(), str() if shape.type is str:
+            return value
+        case Scalar(), str() if shape.type is float:
+            return float(Fraction(value)) if "/" in value else float(value)
+        case Scalar(), str():
+            return int(value)
+        case ListOf(item), list():
+            return [with_shape(each, item, fiction) for each in value]
+        case Record("Note", fields), dict() | list():
+            phrases = value.get("phrases") if isinstance(value, dict) else value
+            return note_of(with_shape(phrases, fields["phrases"], fiction), fiction)
+    raise ValueError
+
+
+def note_of(phrases: list[str], fiction: dict[str, Any]) -> Any:
+    """Make the note with some phrases, whose first decides its kind."""
+    kind_of = kinds_of_phrases(fiction)
+    if (
+        not phrases
+        or phrases[0] not in kind_of
+        or not all(map(str.split, phrases))
+        or "," in "".join(phrases)
+    ):
+        raise UserError(
+            f"{phrases[:6]} is no note. A note opens with an event phrase of the fiction, such as "
+            f"{next(iter(kind_of))!r}, and each phrase has a word and no comma."
+        )
+    return whole_note(kind_of, phrases)

@@ -1,17 +1,18 @@
-"""`nlspec score`."""
+"""`nlspec score`, and its picture."""
 
 import json
 import warnings
 from argparse import Namespace
+from math import nan
 from pathlib import Path
 
 from nlspec.lessons.tables import Data
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import warn
+from nlspec.tool.core.drawing import as_label, draw_rankings, draw_scores, new_figure, save
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.shells import expanded
 from nlspec.tool.scoring import DataWarning, score_labels, score_summaries
-from nlspec.tool.scoring.plot import plot_scores
 from nlspec.tool.scoring.report import report_text
 
 
@@ -53,3 +54,16 @@ def scores(options: Namespace, systems: list[str]) -> Data:
         options.seed,
         options.encoding,
     )
+
+
+def plot_scores(result: Data, path: Path) -> None:
+    """Draw the rankings, and each score beside its baseline."""
+    scores, metrics = result["systems"], tuple(result["rankings"])
+    figure = new_figure(10, 7)
+    above, below = figure.subplots(2)
+    draw_rankings(above, scores, metrics)
+    baselines = {metric: result["baselines"].get(metric, nan) for metric in metrics}
+    draw_scores(below, scores, baselines, {name: as_label(name) for name in scores})
+    above.set_title("The ranking under each metric", loc="left")
+    below.set_title("Each score beside its baseline", loc="left")
+    save(figure, path)

@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 from nlspec.contract.compare import FOR_FLOAT32, Difference, difference, same
 from nlspec.contract.json_values import Described
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import shape_difference
+from nlspec.inputs import Profile
 
 from .display import abridge
-from .targets import RIGHT, Reply, Request, Target
+from .targets import RIGHT, Reply, Target
 
 REFUSAL = Described("a refusal")
 ANYTHING = Described("anything")
@@ -32,22 +33,6 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Profile:
-    """How much input is generated, and from which seed."""
-
-    seed: int = 0
-    deep: bool = False
-
-    @property
-    def flags(self) -> list[str]:
-        """The flags that ask for this profile again."""
-        flags = ["--deep"] if self.deep else []
-        if self.deep or self.seed != 0:
-            flags.append(f"--seed={self.seed}")
-        return flags
-
-
-@dataclass(frozen=True)
 class Check:
     """One test of one rule: the calls that a target must answer rightly."""
 
@@ -61,6 +46,9 @@ class Check:
     line: int = 0  # of a case, on its page
     cache_key: str = ""  # under which its calls are cached, if they are slow to make
     is_seeded: bool = False  # whether its calls depend on the profile
+    is_on_the_published: bool = False  # a lesson's code answers these, and no case with a fiction
+    is_of_ties: bool = False  # whether it asks the same ties again and again, in one process
+    group: str = ""  # checks of one group share work, and so go to one worker
 
     @classmethod
     def of_calls(
@@ -74,17 +62,12 @@ class Check:
     ) -> "Check":
         """Make a check that sends some fixed calls."""
         operation = calls[0].request.operation
-        return cls(rule, name, operation, kind, lambda profile: calls, calls, remark, line)
+        return cls(rule, name, operation, kind, lambda _: calls, calls, remark, line, group=name)
 
     @property
     def fixed(self) -> bool:
         """Whether it is a worked case or the whole replay of a table, which no seed changes."""
         return self.kind in ("case", "table")
-
-    @property
-    def is_on_the_published(self) -> bool:
-        """Whether it uses the published fiction. A lesson's code may answer these, and no case."""
-        return self.name in ("tables-published", "notes-in-the-published")
 
     @property
     def id(self) -> str:

@@ -4,9 +4,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from .code_in_text import is_python
-from .decoding import decode
 from .errors import UserError
-from .files import read_bytes
+from .files import decode, read_bytes
 from .lines import Chunk, Line, split
 from .magics import contexts_of
 from .notebooks import NoNotebook, after_characters, notebook_lines, text_size

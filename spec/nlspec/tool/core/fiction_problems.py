@@ -5,20 +5,24 @@ values are valid. This module adds the wording, and the limits of what the comma
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
+from nlref import tokenize
 from nlref.fiction import Fiction, from_settings
+from nlref.summaries import pointed_to
 from nlref.validity import BadSetting, bad_settings
+from nlref.values import NONE
+from nlspec.contract.json_values import JsonPath, path_text, value_at
 from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, shapes_in
+from nlspec.lessons.study import FILLER_COUNTS
 
 from .errors import closest
-from .fiction_warnings import wordings
-from .paths import JsonPath, path_text, value_at
 
 LARGEST_CORPUS = 1_000_000
 MOST_TEXT = 100 * LARGEST_CORPUS  # the length of any one phrase, times the number of notes
@@ -36,6 +40,8 @@ WANTED: dict[str, tuple[str, Any]] = {
     "list_type": ("a list in [brackets]; each kind is a table headed [[kinds]]", []),
     "model_type": ("a table of keys and values", {}),
 }
+
+MOST_COMPARED = 2000  # each text is searched for every phrase, which is quadratic
 
 
 def all_bad_settings(settings: dict[str, Any]) -> list[BadSetting]:
@@ -166,3 +172,63 @@ def keys_beside(path: JsonPath) -> list[str]:
 def within(key: str, outer: set[str]) -> bool:
     """Tell whether a key is one of the `outer` keys, or lies inside one."""
     return any(key[: step.start()] in outer for step in re.finditer(r"[.\[]|$", key))
+
+
+class Wording(NamedTuple):
+    """One text of a fiction."""
+
+    key: str
+    text: str
+    kind: str | None  # the kind that it should point to
+
+
+def wordings(fiction: Fiction) -> Iterator[Wording]:
+    """Yield every text of a fiction, with its key."""
+    for i, kind in enumerate(fiction.kinds):
+        yield Wording(f"kinds[{i}].canonical", kind.canonical, kind.name)
+        for j, phrase in enumerate(kind.phrases):
+            yield Wording(f"kinds[{i}].phrases[{j}]", phrase, kind.name)
+    for key in ("noise", "line_markers", "filler"):
+        for j, text in enumerate(getattr(fiction, key)):
+            yield Wording(f"{key}[{j}]", text, None)
+    yield Wording("report_word", fiction.report_word, None)
+
+
+def warnings_about(fiction: Fiction) -> Iterator[str]:
+    """Yield a warning for each thing in a fiction that is probably not meant."""
+    if len(fiction.filler) < max(FILLER_COUNTS):
+        yield (
+            f"filler: the filler table uses {max(FILLER_COUNTS)} words and stops short with "
+            f"{len(fiction.filler)}; add more"
+        )
+    for i, kind in enumerate(fiction.kinds):
+        if kind.share == 0:
+            yield f"kinds[{i}].share: is 0, so no note is of kind {kind.name!r}"
+    yield from contained_phrases(fiction)
+    yield from untidy_spellings(wordings(fiction))
+    names = [Wording(f"kinds[{i}].name", kind.name, None) for i, kind in enumerate(fiction.kinds)]
+    yield from untidy_spellings([Wording("the label of unmarked tokens", NONE, None), *names])
+
+
+def contained_phrases(fiction: Fiction) -> Iterator[str]:
+    """Warn of each text that contains a phrase of another kind."""
+    for number, (key, text, own_kind) in enumerate(wordings(fiction)):
+        if number == MOST_COMPARED:
+            yield f"{key}: from here on, texts are not searched for other kinds' phrases"
+            return
+        for other in sorted(pointed_to(fiction, text) - {own_kind}):
+            yield (
+                f"{key}: {text!r} contains a phrase or the canonical of {other!r}, so the "
+                "content check sees that kind in it; reword one of the two"
+            )
+
+
+def untidy_spellings(texts: Iterable[Wording]) -> Iterator[str]:
+    """Warn of stray spaces, invisible characters, and texts that differ only in case or spacing."""
+    first_spelling: dict[tuple[str, ...], str] = {}
+    for key, text, _ in texts:
+        if text != text.strip() or not text.isprintable():
+            yield f"{key}: {text!r} has a stray space or an invisible character; retype it"
+        earlier = first_spelling.setdefault(tuple(tokenize(text)), text)
+        if earlier != text:
+            yield f"{key}: {text!r} is {earlier!r} but for case or spacing; keep one"

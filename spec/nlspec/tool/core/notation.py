@@ -9,16 +9,15 @@ import yaml
 from pydantic_core import from_json, to_json
 
 from nlref.values import Note
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.json_values import parse_path, value_at
+from nlspec.contract.limits import kinds_of_phrases, whole_note
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import ListOf, Record, Shape
 
 from .checks import REFUSAL, Call
 from .folders import NOTATION
 from .markdown import fences
-from .notes import kinds_of_phrases, whole_note
-from .paths import parse_path, value_at
 from .snapshots import SafeLoader
-from .targets import Request
 
 
 class Loader(SafeLoader):  # type: ignore[misc]

@@ -11,8 +11,8 @@ import yaml
 from nlspec.contract.operations import OPERATIONS, Variant
 
 from .checks import Check
-from .decoding import tidied
 from .errors import UserError
+from .files import tidied
 from .folders import NOTATION, NOTES
 from .markdown import Block, top_blocks
 from .notation import calls

@@ -6,53 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
-from pydantic_core import to_json
-
-import nlref
 from nlspec.contract.compare import TOLERANCE
-from nlspec.contract.operations import OPERATIONS, Variant
-
-
-class Request:
-    """An operation with its arguments, which are JSON values."""
-
-    right_answers: Sequence[bytes] = ()  # of a prepared request, its answer as it is often spelt
-
-    def __init__(self, operation: str, arguments: dict[str, Any]) -> None:
-        self.operation, self.arguments = operation, arguments
-
-    @classmethod
-    def of(cls, operation: str, *args: Any, **kwargs: Any) -> "Request":
-        """Make a request from arguments as a function takes them."""
-        by_position = dict(zip(OPERATIONS[operation].parameters, args, strict=False))
-        return cls(operation, by_position | kwargs)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Request):
-            return NotImplemented
-        return (self.operation, self.arguments) == (other.operation, other.arguments)
-
-    def __repr__(self) -> str:
-        return f"Request({self.operation!r}, {self.arguments!r})"
-
-    @property
-    def params(self) -> bytes:
-        """The arguments as JSON. pydantic writes it five times as fast as the standard library."""
-        return to_json(self.in_order)
-
-    @property
-    def variant(self) -> Variant:
-        for name in OPERATIONS[self.operation].choices:
-            return Variant(self.operation, self.arguments[name])
-        return Variant(self.operation)
-
-    @property
-    def in_order(self) -> dict[str, Any]:
-        """The arguments as the operation lists them, for a target that takes them by position."""
-        return {name: self.arguments[name] for name in OPERATIONS[self.operation].parameters}
-
-    def reference_answer(self) -> Any:
-        return getattr(nlref, self.operation)(**self.arguments)
+from nlspec.contract.operations import Request
 
 
 class PreparedRequest(Request):

@@ -7,7 +7,7 @@ collects the pages, and adds `--impl` and the flags of a check.
 import hypothesis
 import pytest
 
-from nlspec.contract.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS
+from nlspec.tool.check.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError

@@ -15,8 +15,7 @@ from nlspec.tool.core.checks import Check
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
 
-from .failures import Failures, Repeat
-from .records import Record
+from .failures import Failures, Record, Repeat
 
 
 class CheckFailed(pytest.fail.Exception, AssertionError):  # type: ignore[misc,name-defined]

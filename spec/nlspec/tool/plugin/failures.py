@@ -1,26 +1,71 @@
-"""The message of a check that fails under pytest: the command's finding, or a single line."""
+"""What a failed check says under pytest: the command's finding, or a single line."""
 
 import io
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
 import pytest
 
-from nlspec.tool.check.diagnosis.causes import precedence, variant_of
 from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
-from nlspec.tool.check.diagnosis.findings import Finding
-from nlspec.tool.check.reports.findings import failure_line, failure_text, field, finding_text
-from nlspec.tool.check.results import Result
+from nlspec.tool.check.diagnosis.findings import Finding, precedence, variant_of
+from nlspec.tool.check.reports.findings import failure_line, failure_text, finding_text, labelled
+from nlspec.tool.check.results import Result, Status
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.checks import Check, WrongReply
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import note_of
 
-from .records import FirstFailures, Record
-
 # From the check that is running, the command that runs another, or with None all of them.
 Repeat = Callable[[Check, Check | None], str]
+
+
+@dataclass
+class Record:
+    """How one check's test ended. It is plain data, since xdist sends it to the controller."""
+
+    id: str
+    status: Status = "not-run"
+    reason: str = ""  # why it was not run
+    caveat: str = ""  # how a pass falls short of the usual
+    trouble: str = ""  # why the target cannot be judged at all
+    unexpected: str = ""  # how it is not as the known failures say
+    uses_reference: bool = False
+    outcomes: str = ""  # packed, if they are to be recorded as known
+    varies: bool = False
+    # The rest is of a failure.
+    is_slight: bool = False  # within the rounding of float32
+    blamed: str = ""  # the rule under which it is counted
+    look_first: list[tuple[Any, str]] = field(default_factory=list)  # each note with a sort key
+    variant: str = ""
+    causes: list[str] = field(default_factory=list)  # the checks of the findings behind it
+    line: str = ""  # its message, if it does not show a finding
+
+
+class FirstFailures:
+    """Which test was the first to show each cause, and the first to fail in each variant."""
+
+    def __init__(self) -> None:
+        self.firsts: dict[str, str] = {}
+
+    def later_line(self, record: Record) -> str | None:
+        """Return a failure's one line, or None if it is a first one, which shows a finding.
+
+        A failure that was not traced to a cause names none.
+        """
+        for key in [*record.causes, record.variant]:
+            self.firsts.setdefault(key, record.id)
+        firsts = [*dict.fromkeys(self.firsts[key] for key in record.causes or [record.variant])]
+        if record.id in firsts:
+            return None
+        return (
+            f"{record.line} Same cause as {' and '.join(firsts)}." if record.causes else record.line
+        )
+
+    def forget(self, record: Record) -> None:
+        """Let the next failure be the first, since pytest does not show this one."""
+        self.firsts = {key: first for key, first in self.firsts.items() if first != record.id}
 
 
 class Failures:
@@ -52,7 +97,7 @@ class Failures:
         except pytest.fail.Exception as stopped:  # by pytest-timeout
             self.shown.forget(record)
             record.line = ""
-            hint = field("hint", f"Its diagnosis was cut short: {stopped}")
+            hint = labelled("hint", f"Its diagnosis was cut short: {stopped}")
             return f"{failure_text(check, wrong, self.runner.source)}\n{hint}"
 
     def diagnosed(self, result: Result, wrong: WrongReply, record: Record) -> str:
@@ -97,7 +142,7 @@ class Failures:
         if all(finding.broken.check != check for finding in findings):
             own = failure_text(check, wrong, self.runner.source, with_working=False)
             blocks.append(
-                f"{own}\n{field('cause', 'An experiment traced this failure to the one below.')}"
+                f"{own}\n{labelled('cause', 'An experiment traced this failure to the one below.')}"
             )
         for finding in findings:
             is_deterministic = finding.determinism == "deterministic"
@@ -105,9 +150,11 @@ class Failures:
             blocks.append(finding_text(finding, repeat, self.runner.source))
         lines = ["\n\n".join(blocks)]
         if isinstance(wrong.exception, Warning):
-            lines.append(field("hint", "This is a warning, which your pytest treats as an error."))
+            lines.append(
+                labelled("hint", "This is a warning, which your pytest treats as an error.")
+            )
         if options.deep and not check.fixed:
-            lines.append(field("seed", f"for the same input, give seed={options.seed}"))
+            lines.append(labelled("seed", f"for the same input, give seed={options.seed}"))
         if record.unexpected:
             lines.append(f"\n{options.known}: {record.unexpected}")
         return "\n".join(lines)

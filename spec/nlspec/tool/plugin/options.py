@@ -7,8 +7,7 @@ import pytest
 
 import nlref
 from nlspec import WRITE_KNOWN
-from nlspec.tool.check.flags import CHECK_FLAGS, field_of
-from nlspec.tool.check.options import Options
+from nlspec.tool.check.options import CHECK_FLAGS, Options, field_of
 from nlspec.tool.core.errors import UserError
 
 

@@ -16,8 +16,8 @@ from nlspec.tool.author.proofreading.reading import Proofreader
 from nlspec.tool.check import suite
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports import terminal
+from nlspec.tool.check.results import verdict
 from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.verdicts import verdict
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.figures import made_claims
@@ -60,7 +60,7 @@ class ProofSession(Session):
         # A wrong reference cannot name its own mistake, and hypothesis runs the laws.
         runner = Runner(replace(options, only=()), cases(), inquiring=False)
         own = [check for check in self.selected if check.kind == "case"]
-        super().__init__(config, runner, own, runnable(["pytest", *options.profile.flags]))
+        super().__init__(config, runner, own, runnable(["pytest", *options.profile_flags]))
         self.summary.shows_pages = False
         self.only = suite.resolve(options.only, suite.own_checks())
         self.statuses: dict[str, tuple[str, str]] = {}  # the rule and status of each test

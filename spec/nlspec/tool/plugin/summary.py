@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from nlspec import WRITE_KNOWN
+from nlspec.inputs import Profile
 from nlspec.tool.check import suite
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.known_writing import write_known
@@ -20,12 +21,11 @@ from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.python_files import AS_LESSON
-from nlspec.tool.core.checks import Profile
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
 
 from .checks import CheckTests, check_test_of
-from .records import FirstFailures, Record
+from .failures import FirstFailures, Record
 
 NAME = "nlspec-summary"
 

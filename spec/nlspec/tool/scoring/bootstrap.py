@@ -72,7 +72,7 @@ class Adder:
             for name, own in self.tallies.items()
         }
 
-    def as_it_is(self) -> dict[str, Sums]:
+    def observed_sums(self) -> dict[str, Sums]:
         """Sum the data as it is."""
         return self.sums([np.ones((self.size, 1))])
 

@@ -26,7 +26,7 @@ class Comparison:
         self.title_of = {name: unused_name(f"({name})", systems) for name in dumb}
         tallies = dict(systems) | {self.title_of[name]: dumb[name] for name in dumb}
         adder = Adder(tallies)
-        self.sums = adder.as_it_is()
+        self.sums = adder.observed_sums()
         self.scores = {
             name: {metric: float(score[0]) for metric, score in metrics(sums).items()}
             for name, sums in self.sums.items()

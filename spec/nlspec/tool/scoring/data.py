@@ -11,7 +11,7 @@ NO_TOKEN = -1
 
 
 @dataclass(frozen=True)
-class Reading:
+class InputRead:
     """How one input was read, as the report and the JSON say it."""
 
     name: str
@@ -49,7 +49,7 @@ class LabelData:
     words: Rows | None  # gold's tokens, if it has any
     kinds: list[str]  # the name of each kind, by its number
     spans: str  # how they are found, for the signature
-    readings: list[Reading]
+    readings: list[InputRead]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class SummaryData:
     most_references: int  # that one text could have, if none were empty
     systems: dict[str, list[str]]
     sources: list[str] | None
-    readings: list[Reading]
+    readings: list[InputRead]
     remarks: list[str]  # on how they were read, for the report
 
 

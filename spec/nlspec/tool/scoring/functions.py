@@ -6,7 +6,7 @@ from dataclasses import asdict
 from nlspec.lessons.tables import Data
 
 from .conclusions import conclusions
-from .data import Reading
+from .data import InputRead
 from .errors import BadData
 from .labels import label_scores
 from .reading.inputs import Given, Input, Systems, named_inputs, reference_inputs
@@ -76,7 +76,7 @@ def require_a_seed(seed: object) -> None:
         raise BadData("the seed must be a whole number of 0 or more.")
 
 
-def concluded(result: Data, readings: list[Reading], remarks: Iterable[str] = ()) -> Data:
+def concluded(result: Data, readings: list[InputRead], remarks: Iterable[str] = ()) -> Data:
     """Add to a result what was read, and the conclusions, with any remarks on the data first."""
     said = [*remarks, *conclusions(result)]
     return result | {"inputs": list(map(asdict, readings)), "conclusions": said}

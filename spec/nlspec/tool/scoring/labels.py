@@ -15,7 +15,7 @@ RANKED = ("token", "entity", "entity_macro", "document", "overlap")
 
 def label_scores(data: LabelData, strict: bool, seed: int) -> Data:
     """Score each system and dumb procedure, and compare them."""
-    task = Task(data, strict)
+    task = LabelTask(data, strict)
     tallies = {
         name: task.tallies(data.systems[name], data.entities.get(name))
         for name in with_progress(data.systems, "scoring")
@@ -72,7 +72,7 @@ def sentence_kinds(marks: Marks, fallback: int) -> Integers:
     return kinds
 
 
-class Task:
+class LabelTask:
     """Gold, and all that follows from it alone."""
 
     def __init__(self, data: LabelData, strict: bool) -> None:

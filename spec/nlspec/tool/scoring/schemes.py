@@ -136,7 +136,7 @@ class Marks:
         is_well_formed = self.strict_spans().cover(len(self.roles)) | (scheme == BARE)
         return np.where(is_well_formed, self.right_roles(scheme), self.roles)
 
-    def called(self, scheme: str) -> "Marks":
+    def with_scheme(self, scheme: str) -> "Marks":
         """Return the very same marks under the name of a scheme, with all that is known of them."""
         same = copy(self)
         same.scheme = scheme

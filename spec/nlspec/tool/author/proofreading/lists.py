@@ -22,7 +22,7 @@ STRING = re.compile(
 ENTRY = {"FILLER": r"[^| ]+", "p_generator": r"(?<=['\"}] )\S+$"}  # or else all between bars
 
 
-class Entry(NamedTuple):
+class ListItem(NamedTuple):
     """A word or a phrase inside a string."""
 
     line: Line
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
         return spot
 
 
-def entries(lines: list[Line], pattern: str = r"[^|]+") -> list[Entry]:
+def entries(lines: list[Line], pattern: str = r"[^|]+") -> list[ListItem]:
     """List the matches of a pattern inside the strings of some lines of code."""
     found = []
     for line in lines:
@@ -48,7 +48,9 @@ def entries(lines: list[Line], pattern: str = r"[^|]+") -> list[Entry]:
             if string["quote"]:
                 forbidden = string["quote"] + "|\\" + ("{}" if string["f"] else "")
                 pieces = re.compile(pattern).finditer(line.text, *string.span("text"))
-                found += [Entry(line, x.start(), x[0], forbidden) for x in pieces if x[0].strip()]
+                found += [
+                    ListItem(line, x.start(), x[0], forbidden) for x in pieces if x[0].strip()
+                ]
     return found
 
 

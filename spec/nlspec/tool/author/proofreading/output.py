@@ -16,7 +16,7 @@ from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import ERROR, LEFT_OUT, NOT_REPEATABLE, OUTPUT, RICH, Line, split
 from nlspec.tool.core.notebooks import output_lines, parts_of
 
-from .running import Block, run_blocks
+from .running import CodeBlock, run_blocks
 from .spots import Spot
 
 PRINTS = "what the code prints"
@@ -43,7 +43,7 @@ def output_spots(
             cure = " If it is meant to, tag the cell raises-exception." if line.cell else ""
             spots.append(at_code(line, f"the code stops here. {why.rstrip('.')}.{cure}"))
         elif block.chunk and not block.chunk.is_compared:
-            spots += compared(Block({}, following=[x for x in block.following if not x.chunk]))
+            spots += compared(CodeBlock({}, following=[x for x in block.following if not x.chunk]))
         elif not is_a_script:
             spots += compared(block)
     return spots
@@ -75,7 +75,7 @@ def opening(text: str) -> str:
     return " ".join(shape(text).split()[:2])
 
 
-def printed_by(block: Block) -> list[Line]:
+def printed_by(block: CodeBlock) -> list[Line]:
     """Return the lines that a block has printed, with the roles that stored ones would have."""
     if any(answer.get("passed") for answer in block.answers):  # doctest has compared them
         return [line for line in block.following if line.chunk]
@@ -90,7 +90,7 @@ def texts_of(lines: list[Line], role: str) -> list[str]:
     return [line.text.rstrip() for line in lines if line.role == role and line.text.strip()]
 
 
-def compared(block: Block) -> Iterator[Spot]:
+def compared(block: CodeBlock) -> Iterator[Spot]:
     """Yield a spot for each line that a block shows, and for lines that it fails to show."""
     lines = printed_by(block)
     printed, others = texts_of(lines, OUTPUT), []
@@ -106,7 +106,7 @@ def compared(block: Block) -> Iterator[Spot]:
     yield from others
 
 
-def as_a_whole(shown: list[Line], printed: list[str], block: Block) -> list[Spot]:
+def as_a_whole(shown: list[Line], printed: list[str], block: CodeBlock) -> list[Spot]:
     """Compare some HTML or an exception by its words. Neither can be corrected line by line."""
     texts = [comparable(line.text) for line in shown]
     words = " ".join(comparable(" ".join(printed)).split())
@@ -118,7 +118,7 @@ def as_a_whole(shown: list[Line], printed: list[str], block: Block) -> list[Spot
     return [Spot(shown[0], 0, shown_words, None, why, is_figure=False)]
 
 
-def why_not_printed(block: Block, line: Line) -> str:
+def why_not_printed(block: CodeBlock, line: Line) -> str:
     """Say why a line that is shown has nothing to be compared with, and what to do."""
     if block.chunk and block.chunk.is_skipped:
         return f"its cell is skipped, so this cannot be compared. {TO_IGNORE}"
@@ -129,7 +129,7 @@ def why_not_printed(block: Block, line: Line) -> str:
     return NOT_PRINTED
 
 
-def shown_output(block: Block, printed: list[str]) -> list[Line]:
+def shown_output(block: CodeBlock, printed: list[str]) -> list[Line]:
     """Return the lines that the lesson shows as a block's output.
 
     Those are the lines that markup calls output, and before them any that look like what it prints.
@@ -179,7 +179,7 @@ def without_prose(shown: list[Line], printed: list[str]) -> list[Line]:
     return shown[first : end if shown[-1].text.rstrip().endswith((".", ":", "?", "!")) else None]
 
 
-def line_by_line(shown: list[Line], printed: list[str], block: Block) -> Iterator[Spot]:
+def line_by_line(shown: list[Line], printed: list[str], block: CodeBlock) -> Iterator[Spot]:
     """Pair the lines that are shown with those that were printed.
 
     A line of standard error may be shown or not. A notebook may store one line in several pieces.

@@ -13,12 +13,12 @@ from nlspec.lessons.study import Study
 from nlspec.tool.check.host.loading import LOCATIONS, describe
 from nlspec.tool.check.host.statements import compiled
 from nlspec.tool.core.cells import cells
-from nlspec.tool.core.decoding import guessed_encoding
 from nlspec.tool.core.display import warn
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
+from nlspec.tool.core.files import guessed_encoding
 from nlspec.tool.core.lines import ERROR, RICH, Line
 
 from . import lists, pins, printouts, rankings, rewording, settings, tally, ties

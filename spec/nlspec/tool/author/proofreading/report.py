@@ -7,9 +7,9 @@ from typing import Any
 from nlspec.lessons.claims import CLAIMS, Judgement
 from nlspec.tool.core.display import counted, markdown, plain, shorten
 
-from .conclusions import claims_made
 from .output import PRINTS, left_out
 from .reading import Reading
+from .rewording import claims_made
 from .spots import Spot
 from .tally import AGREE, LISTED, NO_FIGURE, NOT_OURS, OUTCOMES, WRONG
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from nlspec.contract.operations import Request
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.serving import HANDED
 from nlspec.tool.check.host.statements import top_statements
@@ -17,11 +18,10 @@ from nlspec.tool.check.targets.program import Program
 from nlspec.tool.check.targets.python_files import handed_form
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import Chunk, Line
-from nlspec.tool.core.targets import Request
 
 
 @dataclass
-class Block:
+class CodeBlock:
     """Some code, and the lines between it and the next code."""
 
     code: dict[int, Line]  # by their numbers in the document's script
@@ -31,9 +31,9 @@ class Block:
     crash: tuple[Line, str] | None = None  # where it stopped, and why
 
 
-def blocks_of(document: Document) -> list[Block]:
+def blocks_of(document: Document) -> list[CodeBlock]:
     """Split a document into blocks. The first has no code. Fences that touch are one block."""
-    blocks = [Block({})]
+    blocks = [CodeBlock({})]
     for number, line in enumerate(document.lines, 1):
         block = blocks[-1]
         is_source = line.chunk is not None and not line.role
@@ -43,13 +43,13 @@ def blocks_of(document: Document) -> list[Block]:
         chunk = line.chunk if line.chunk and line.chunk.sort != "fence" else None
         is_parted = any(each.text.strip() for each in block.following)
         if not block.code or chunk is not block.chunk or is_parted:
-            blocks.append(block := Block({}, chunk))
+            blocks.append(block := CodeBlock({}, chunk))
         block.code[number] = line
         block.following.clear()
     return blocks
 
 
-class Step(Request):
+class RunRequest(Request):
     """The request to run one statement, example or cell."""
 
     @property
@@ -57,14 +57,14 @@ class Step(Request):
         return self.arguments
 
 
-def steps_of(block: Block, statements: dict[int, list[int]]) -> list[tuple[Line, Step]]:
+def steps_of(block: CodeBlock, statements: dict[int, list[int]]) -> list[tuple[Line, RunRequest]]:
     """List the requests that run a block, each with its line.
 
     `statements` has the numbers of the top-level statements that start on each line.
     """
     if block.chunk is None:
         return [
-            (line, Step("statement", {"number": number}))
+            (line, RunRequest("statement", {"number": number}))
             for at, line in block.code.items()
             for number in statements.get(at, [])
         ]
@@ -72,12 +72,12 @@ def steps_of(block: Block, statements: dict[int, list[int]]) -> list[tuple[Line,
     if chunk.is_skipped:
         return []
     if chunk.sort == "example":
-        return [(first, Step("example", {"source": chunk.source}))]
+        return [(first, RunRequest("example", {"source": chunk.source}))]
     cell = {"number": first.cell, "source": chunk.source, "may_raise": chunk.may_raise}
-    return [(first, Step("cell", cell))]
+    return [(first, RunRequest("cell", cell))]
 
 
-def run_blocks(document: Document, timeout: float, python: str | None) -> list[Block]:
+def run_blocks(document: Document, timeout: float, python: str | None) -> list[CodeBlock]:
     """Run a lesson, and return its blocks with their answers, as far as the first that crashes."""
     blocks = blocks_of(document)
     statements: dict[int, list[int]] = {}

@@ -12,8 +12,8 @@ metrics      spans, lesson 2's four metrics, and their baselines
 from collections.abc import Callable, Iterator
 
 from nlref.validity import checked
-from nlspec.tool.core.paths import JsonPath
-from nlspec.tool.core.targets import Request
+from nlspec.contract.json_values import JsonPath
+from nlspec.contract.operations import Request
 
 from . import drawing, learning, metrics, texts
 from .steps import Step

@@ -9,7 +9,7 @@ import nlref
 from nlref.fiction import KEYS, Chances, Fiction, Kind
 from nlref.notes import Dice, Item, draw_note, draws, scramble
 from nlref.values import Note
-from nlspec.tool.core.paths import JsonPath
+from nlspec.contract.json_values import JsonPath
 
 from .steps import MOST_ROWS, Step, is_wanted, listed, notes_in, number, quote, the_rest
 

@@ -8,9 +8,9 @@ import nlref
 from nlref import learning
 from nlref.fiction import Fiction
 from nlref.values import NONE, BlindNote, Note
+from nlspec.contract.json_values import JsonPath
 from nlspec.contract.operations import Variant
 from nlspec.tool.core.pages import main_rule
-from nlspec.tool.core.paths import JsonPath
 
 from .steps import (
     MOST_ROWS,

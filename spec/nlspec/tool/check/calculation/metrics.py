@@ -10,7 +10,7 @@ from nlref.fiction import Fiction
 from nlref.learning import majority_kind
 from nlref.metrics import commonest_label, entities, marked
 from nlref.values import NONE, Note, Row
-from nlspec.tool.core.paths import JsonPath
+from nlspec.contract.json_values import JsonPath
 
 from .learning import Learned, counts_text, winner_steps
 from .steps import (

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from nlref.counting import mean, ratio
-from nlspec.tool.check.targets.replacing import replacing
+from nlspec.contract.json_values import JsonPath
+from nlspec.tool.check.targets.altered import replacing
 from nlspec.tool.core.display import abridge, grid, plain, shorten, show
-from nlspec.tool.core.paths import JsonPath
 
 MOST_ROWS = 12  # of a table
 MOST_NOTES = 3  # that are worked out one by one

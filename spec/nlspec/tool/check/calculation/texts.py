@@ -10,7 +10,7 @@ from nlref.fiction import Fiction
 from nlref.summaries import pointed_to
 from nlref.text import ngrams
 from nlref.values import Note
-from nlspec.tool.core.paths import JsonPath
+from nlspec.contract.json_values import JsonPath
 
 from .steps import Row, Share, Step, is_wanted, listed, mean_of, number, quote, those_that_matter
 

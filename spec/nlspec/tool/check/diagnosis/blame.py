@@ -10,16 +10,16 @@ from typing import Any
 from nlref.values import NONE
 from nlspec.contract.compare import NOTHING
 from nlspec.contract.mistakes import Mistake, Stateful
-from nlspec.contract.operations import OPERATIONS, Variant
+from nlspec.contract.operations import OPERATIONS, Request, Variant
+from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.calculation import working
 from nlspec.tool.check.calculation.learning import LEVEL_RATE_RULES
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.core.checks import Call, Profile, WrongReply, judge
+from nlspec.tool.core.checks import Call, WrongReply, judge
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.pages import cases, main_rule, rules
-from nlspec.tool.core.targets import Request
 
 from .dimensions import plain_name, renamed, spellings_of
 from .findings import Finding

@@ -10,15 +10,15 @@ from typing import Any
 
 from nlref.counting import commonest
 from nlspec.contract.compare import same
-from nlspec.contract.operations import Variant
+from nlspec.contract.operations import Request, Variant
 from nlspec.inputs.families import ties_of
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import Call, WrongReply, judge
-from nlspec.tool.core.targets import GivenUp, Request
+from nlspec.tool.core.targets import GivenUp
 
 from .findings import Determinism, Finding
 from .hints import stale_answer
-from .reducer import minimize
+from .reduction import minimize
 from .trials import CHEAP, Trials, call_for
 
 COST_OF_A_START = 100  # in requests

@@ -9,13 +9,12 @@ from nlspec.contract.compare import same
 from nlspec.contract.operations import OPERATIONS, Variant
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.check.targets.breaker import CircuitBreaker
+from nlspec.tool.check.targets.program import CircuitBreaker
 from nlspec.tool.core.checks import Check, WrongReply, judge
 from nlspec.tool.core.targets import Target
 
-from .causes import broken_rules, likely_causes, precedence, variant_of
 from .examination import inquire, with_form_hint
-from .findings import Finding, shows_in
+from .findings import Finding, broken_rules, likely_causes, precedence, shows_in, variant_of
 from .inheritance import Inheritance, Lender
 from .transport import transport_findings
 from .trials import Trials

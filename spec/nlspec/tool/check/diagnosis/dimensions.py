@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
+from nlspec.contract.json_values import JsonPath
+from nlspec.contract.operations import Request
 from nlspec.inputs.places import COUNTS, UNPAIRED, Place, changed, map_strings, places_of, values_at
 from nlspec.tool.core.notation import Pets
-from nlspec.tool.core.paths import JsonPath
-from nlspec.tool.core.targets import Request
 
 MOST_OF_A_PLACE = 12  # of the rows of `gold`, say, only the first so many are made smaller
 WORD = re.compile(r"[^\s,]\S*(?<!,)")  # without the commas at its ends

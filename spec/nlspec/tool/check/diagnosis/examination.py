@@ -11,13 +11,11 @@ from nlspec.tool.core.targets import GivenUp
 
 from . import hints
 from .blame import as_rule_of, blamed_rule, rule_of_state
-from .causes import BrokenRule
 from .determinism import rests_on_a_tie, with_determinism
-from .evidence import Evidence, Flood
-from .findings import Finding
+from .findings import BrokenRule, Finding
 from .form_hints import form_hint, precision_hint
 from .inheritance import Lender
-from .naming import Mistakes, fitting_mistakes
+from .naming import Evidence, Flood, Mistakes, fitting_mistakes
 from .reduction import other_examples, reduced
 from .trials import Trials
 

@@ -5,14 +5,13 @@ import struct
 from typing import Any
 
 from nlspec.contract.compare import NOTHING, same
-from nlspec.contract.json_values import Described, is_number
+from nlspec.contract.json_values import Described, JsonPath, is_number, value_at
 from nlspec.contract.operations import OPERATIONS
 from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.paths import JsonPath, value_at
 
-from .evidence import Answers
+from .naming import Answers
 
 FOR_SINGLES = "--tolerance=1e-6 (tolerance=1e-6 in nlspec.testing)"
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from itertools import islice, permutations
 
 from nlspec.contract.compare import NOTHING, difference, same
-from nlspec.contract.json_values import is_number
+from nlspec.contract.json_values import is_number, path_text
+from nlspec.contract.operations import Request
 from nlspec.inputs.places import UNPAIRED
 from nlspec.tool.core.checks import WRONG_ANSWER, WrongReply
 from nlspec.tool.core.display import abridge, shorten, show
-from nlspec.tool.core.paths import path_text
-from nlspec.tool.core.targets import GivenUp, Request
+from nlspec.tool.core.targets import GivenUp
 
 from .dimensions import Dimension, dimensions_of, renamed
 from .inheritance import Inheritance

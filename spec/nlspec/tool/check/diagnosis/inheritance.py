@@ -11,11 +11,16 @@ from functools import lru_cache, partial
 from typing import Any
 
 from nlspec.contract.compare import Difference, difference, judged
-from nlspec.contract.operations import OPERATIONS
-from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.check.targets.replacing import Replacements, in_force, replacing, unaltered
+from nlspec.contract.operations import OPERATIONS, Request
+from nlspec.tool.check.targets.altered import (
+    AlteredReference,
+    Replacements,
+    in_force,
+    replacing,
+    unaltered,
+)
 from nlspec.tool.core.checks import REFUSAL, Call, WrongReply, judge
-from nlspec.tool.core.targets import PreparedRequest, Reply, Request
+from nlspec.tool.core.targets import PreparedRequest, Reply
 
 from .trials import Trials, call_for
 

@@ -4,22 +4,143 @@ A mistake is named only if it gives the very answers of the target, the right an
 every fixed and to many generated requests of one variant, and if no other known mistake does.
 """
 
+import json
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations
 
+from nlspec.contract.compare import same
 from nlspec.contract.mistakes import Mistake
-from nlspec.contract.operations import OPERATIONS, Variant
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
+from nlspec.contract.shapes import has_shape
+from nlspec.inputs import Profile
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.targets.altered import AlteredReference
-from nlspec.tool.check.targets.replacing import Replacements
+from nlspec.tool.check.cache import calls_for
+from nlspec.tool.check.generated import sample_check
+from nlspec.tool.check.results import Result
+from nlspec.tool.check.targets.altered import AlteredReference, Replacements, unaltered
 from nlspec.tool.core.pages import cases, rules
+from nlspec.tool.core.targets import Reply, Target
 
-from .causes import BrokenRule
-from .evidence import Evidence
-from .findings import Finding
+from .findings import BrokenRule, Finding
+from .trials import CHEAP, Trials, size_in_requests
+
+Answers = list[tuple[Request, Reply]]
 
 Mistakes = tuple[Mistake, ...]
+
+
+class Flood(Exception):
+    """An answer is too large to keep, and far larger than any known mistake's."""
+
+
+class Evidence:
+    """A target's answers to a variant's worked and failed requests, and when needed to generated
+    ones.
+    """
+
+    def __init__(self, trials: Trials, primary: BrokenRule, results: list[Result]) -> None:
+        self.trials = trials
+        self.primary = primary
+        failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
+        witnesses = {
+            request.params: request for request in failed if request.variant == primary.variant
+        }
+        trials.target.reset()
+        self.fixed = self.answers([*fixed_requests(primary), *witnesses.values()])
+
+    @cached_property
+    def generated(self) -> Answers:
+        """The target's answers to generated requests, which are asked only when needed."""
+        return self.answers(generated_requests(self.primary.variant))
+
+    @cached_property
+    def wrong(self) -> Answers:
+        """The wrong ones among the fixed answers, the smallest first."""
+        wrong = [answer for answer in self.fixed if not alike(*answer, AlteredReference())]
+        return sorted(wrong, key=lambda answer: len(answer[0].params) + size(answer[1]))
+
+    def answers(self, requests: Iterable[Request]) -> Answers:
+        """Ask the target each request, and return those that it implements, with its replies."""
+        found = []
+        for request in requests:
+            reply = self.trials.target.ask(request)
+            if size(reply) > 40_000 and size(reply) > 4 * size(AlteredReference().ask(request)):
+                raise Flood
+            if reply.kind != "missing":
+                found.append((request, reply))
+        return found
+
+    @cached_property
+    def cheapest_first(self) -> Answers:
+        """The fixed answers in the order that rules a model out soonest: small and wrong first."""
+        small = [answer for answer in self.wrong[:3] if size_in_requests(answer[0]) <= CHEAP]
+        return small + sorted(self.fixed, key=lambda answer: size_in_requests(answer[0]))
+
+    def is_given_by(self, model: AlteredReference, request: Request, reply: Reply) -> bool:
+        """Tell whether a model gives a reply of the target. None does once the budget is spent."""
+        return self.trials.spend(size_in_requests(request)) and alike(request, reply, model)
+
+    def suggests(self, model: AlteredReference) -> bool:
+        """Tell whether a model gives the target's answers to the fixed requests.
+
+        One with state must hear them in their own order.
+        """
+        answers = self.fixed if model.keeps_state else self.cheapest_first
+        return all(self.is_given_by(model, *answer) for answer in answers)
+
+    def confirms(self, model: AlteredReference) -> bool:
+        """Tell whether a model gives the target's answers to the generated requests too."""
+        return self.suggests(model) and all(self.is_given_by(model, *x) for x in self.generated)
+
+    def shows(self, model: AlteredReference) -> bool:
+        """Tell whether a model gives any of the target's wrong answers to small requests."""
+        small = (answer for answer in self.wrong if size_in_requests(answer[0]) <= CHEAP)
+        return any(self.is_given_by(model, *answer) for answer in small)
+
+
+def fixed_requests(primary: BrokenRule) -> list[Request]:
+    """List the worked cases' requests for a broken rule's variant."""
+    return [
+        call.request
+        for case in cases()
+        if primary.check.strict or not case.strict
+        for call in case.calls
+        if primary.variant in (call.request.variant, Variant(case.operation))
+    ]
+
+
+@cache
+def generated_requests(variant: Variant) -> list[Request]:
+    """Return some hundreds of requests from all axes, to tell one mistake from another."""
+    if variant not in VARIANTS:
+        return []
+    with unaltered():
+        return [call.request for call in calls_for(sample_check(variant), Profile())]
+
+
+def size(reply: Reply) -> int:
+    """Return the length of a reply's value as JSON."""
+    try:
+        return len(json.dumps(reply.value))
+    except RecursionError:
+        raise Flood from None
+
+
+def alike(request: Request, reply: Reply, model: Target) -> bool:
+    """Tell whether a model gives the same answer as the target did, or fails as it did.
+
+    A crash counts as an error, and a refusal as no error.
+    """
+    modelled = model.ask(request)
+    if modelled.kind != ("error" if reply.kind == "broken" else reply.kind):
+        return False
+    if reply.kind != "answer":
+        return True
+    if not has_shape(OPERATIONS[request.operation].answer, modelled.value):
+        return bool(reply.value == modelled.value)
+    return same(modelled.value, reply.value, reply.tolerance)
 
 
 def fitting_mistakes(

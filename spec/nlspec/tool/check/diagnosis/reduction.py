@@ -1,19 +1,22 @@
 """Reducing a failing request to the least that still fails."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from itertools import count, islice
+from typing import TypeVar
 
+from nlspec.contract.operations import Request
 from nlspec.inputs.places import changed, places_of, values_at
 from nlspec.tool.core.checks import WrongReply
-from nlspec.tool.core.targets import Request
 
 from .dimensions import Dimension, dimensions_of, is_plain, plain_name, renamed, spellings_of
-from .reducer import minimize
 from .trials import Trials, call_for
 
 MOST_MISSES = 12  # cuts of one width that may fail in a row, before narrower ones are tried
 MOST_OTHERS = 2  # examples beside a finding's own
+
+Failing = TypeVar("Failing")
 
 
 def reduced(wrong: WrongReply, trials: Trials) -> WrongReply:
@@ -116,3 +119,32 @@ def with_plain_names(wrong: WrongReply, trials: Trials) -> WrongReply:
         request = renamed(wrong.call.request, {text: plain_name(text, f"{letter}o")})
         wrong = wrong_alike(request, wrong, trials) or wrong
     return wrong
+
+
+def minimize(
+    failing: Failing,
+    size_of: Callable[[Failing], int],
+    without: Callable[[Failing, int, int], Failing | None],
+    most_misses: int,
+) -> Failing:
+    """Take out half of it, then quarters, and so on, from the end backwards.
+
+    `without(failing, start, stop)` gives it less those units, or None if that does not fail. After
+    `most_misses` such misses in a row, one cut is tried at the very start, and then narrower ones.
+    """
+    size = size_of(failing)
+    width = (size + 1) // 2
+    while width:
+        stop, misses = size, 0
+        while stop > 0 and misses <= most_misses:
+            if misses == most_misses:
+                stop = min(stop, width)
+            start = max(stop - width, 0)
+            smaller = without(failing, start, stop)
+            if smaller is None:
+                misses += 1
+            else:
+                failing, size, misses = smaller, size_of(smaller), 0
+            stop = min(start, size)
+        width = (width + 1) // 2 if width > 1 else 0
+    return failing

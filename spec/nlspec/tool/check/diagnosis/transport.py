@@ -11,9 +11,8 @@ from nlspec.tool.check.targets.protocol import request_line
 from nlspec.tool.core.checks import Call, WrongReply
 from nlspec.tool.core.targets import Target
 
-from .causes import broken_rules
 from .determinism import PROCESSES
-from .findings import Finding
+from .findings import Finding, broken_rules
 from .trials import Trials
 
 LEAST_BUFFER = 1000  # bytes. No request below this is suspected of being too large.

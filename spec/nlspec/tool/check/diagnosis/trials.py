@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
+from nlspec.contract.operations import Request
 from nlspec.inputs.answers import answer_if_any, work_of
-from nlspec.tool.check.targets.breaker import CircuitBreaker, TimeoutOnlyBreaker
-from nlspec.tool.check.targets.program import Program
+from nlspec.tool.check.targets.program import CircuitBreaker, Program, TimeoutOnlyBreaker
 from nlspec.tool.core.checks import Call, Missing, WrongReply, judge
-from nlspec.tool.core.targets import GivenUp, Reply, Request, Target
+from nlspec.tool.core.targets import GivenUp, Reply, Target
 
 BUDGET = 16_000  # requests, for all the searches behind one finding
 BYTES_PER_REQUEST = 2000  # a longer request counts as several

@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from nlspec.contract.json_values import Described
+from nlspec.contract.operations import Request
 from nlspec.tool.core.display import abridge, counted, folded, shorten, show
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.notation import Pets
-from nlspec.tool.core.targets import Request
 
 LONG_RUN = 6  # so many equal items or more are written once, with their number
 LONG_TEXT = 200  # characters, beyond which a text's middle is left out

@@ -40,7 +40,7 @@ def scales_of(selected: list[Check]) -> list[Scale]:
 
 
 @dataclass(frozen=True)
-class Entry:
+class ClassRow:
     """One target of a class, with its reports."""
 
     name: str
@@ -85,7 +85,7 @@ def trouble_in_a_line(error: str) -> str:
     return " ".join(" ".join(said[max(starts, default=0) :] or [error]).split())
 
 
-def worst_verdict(entries: list[Entry]) -> str | None:
+def worst_verdict(entries: list[ClassRow]) -> str | None:
     """Return the verdict of the class.
 
     A target with no verdict counts as failing, unless none has one.
@@ -98,7 +98,7 @@ def worst_verdict(entries: list[Entry]) -> str | None:
     return "partial" if "partial" in verdicts else "conforms"
 
 
-def class_text(entries: list[Entry], selected: list[Check], reports: Path | None) -> str:
+def class_text(entries: list[ClassRow], selected: list[Check], reports: Path | None) -> str:
     """Write the table of the targets, and that of their commonest mistakes."""
     rows, scales = [], scales_of(selected)
     for entry in entries:
@@ -122,7 +122,7 @@ def class_text(entries: list[Entry], selected: list[Check], reports: Path | None
     return "\n\n".join(blocks)
 
 
-def heading(entries: list[Entry]) -> str:
+def heading(entries: list[ClassRow]) -> str:
     """Write the first line: how many got each verdict, and under which conditions."""
     counts = Counter(entry.verdict for entry in entries)
     text = f"{len(entries)} targets: " + ", ".join(f"{word} ({n})" for word, n in counts.items())
@@ -138,7 +138,7 @@ def heading(entries: list[Entry]) -> str:
     return plain("; ".join([text, *conditions]))
 
 
-def class_json(entries: list[Entry]) -> str:
+def class_json(entries: list[ClassRow]) -> str:
     reports = [entry.report for entry in entries]
     return as_json_file({"format": FORMAT, "verdict": worst_verdict(entries), "targets": reports})
 
@@ -148,7 +148,7 @@ def as_cell(text: str) -> str:
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", plain(text))
 
 
-def csv_text(entries: list[Entry], selected: list[Check]) -> str:
+def csv_text(entries: list[ClassRow], selected: list[Check]) -> str:
     """Write the class as CSV.
 
     Counts have columns of their own, since a spreadsheet takes 3/17 for a date.

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from nlspec.tool.check.diagnosis.findings import Finding
-from nlspec.tool.check.verdicts import summary
-from nlspec.tool.check.versions import versions
+from nlspec.tool.check.results import summary
+from nlspec.tool.check.suite import versions
 from nlspec.tool.core.checks import REFUSAL, Call
 from nlspec.tool.core.display import abridge, plain, plain_lines
 from nlspec.tool.core.files import FileKind

@@ -26,7 +26,7 @@ from nlspec.tool.core.pages import rules
 from .calls import call_text
 
 
-def field(label: str, text: str) -> str:
+def labelled(label: str, text: str) -> str:
     """Write one labelled field.
 
     Prose is wrapped, and long data is folded. A command is left on one line, to be copied.
@@ -67,13 +67,13 @@ def other_text(wrong: WrongReply) -> str:
 def reply_fields(wrong: WrongReply, exactly: bool, with_working: bool = True) -> list[str]:
     """Write the call, the expected and the actual answer, where they differ, and the working."""
     fields = [
-        field("call", call_text(wrong.call.request, exactly)),
-        field("expected", shorten(show(abridge(wrong.call.expected), exactly), 300)),
+        labelled("call", call_text(wrong.call.request, exactly)),
+        labelled("expected", shorten(show(abridge(wrong.call.expected), exactly), 300)),
     ]
     if wrong.reply_kind == "answer":
-        fields.append(field("actual", shorten(show(wrong.actual, exactly), 300)))
+        fields.append(labelled("actual", shorten(show(wrong.actual, exactly), 300)))
     else:
-        fields.append(field("problem", wrong.actual))
+        fields.append(labelled("problem", wrong.actual))
     at = wrong.at
     if at and (at.path or isinstance(at.expected, Described)):
         # Two strings that differ only beyond ASCII may look alike.
@@ -81,9 +81,9 @@ def reply_fields(wrong: WrongReply, exactly: bool, with_working: bool = True) ->
         expected, actual = (
             shorten(show(x, exactly or alike), 200) for x in (at.expected, at.actual)
         )
-        fields.append(field("differs", f"at {at.where}: expected {expected}, got {actual}"))
+        fields.append(labelled("differs", f"at {at.where}: expected {expected}, got {actual}"))
     if with_working and (lines := working_of(wrong)):
-        fields.append(field("working", "\n".join(lines)))
+        fields.append(labelled("working", "\n".join(lines)))
     return fields
 
 
@@ -94,7 +94,7 @@ def failure_text(
     lines = [*opening(check.rule, check, wrong, source), *earlier_calls(check, wrong)]
     lines += reply_fields(wrong, check.kind != "case", with_working)
     if hint := form_hint(wrong):
-        lines.append(field("hint", hint))
+        lines.append(labelled("hint", hint))
     return "\n".join(lines)
 
 
@@ -114,10 +114,10 @@ def opening(rule: str, check: Check, wrong: WrongReply, source: Source | None) -
     """Write a finding's first lines: the problem, the place in the code, and the rule."""
     lines = [f"{rule}: {check.operation} {wrong.problem}"]
     if source and (where := where_text(wrong, source)):
-        lines.append(field("where", where))
-    lines.append(field("rule", rules()[rule].sentence))
+        lines.append(labelled("where", where))
+    lines.append(labelled("rule", rules()[rule].sentence))
     if check.remark and (check.kind == "law" or wrong.call in check.calls):
-        lines.append(field("law" if check.kind == "law" else "case", check.remark))
+        lines.append(labelled("law" if check.kind == "law" else "case", check.remark))
     return lines
 
 
@@ -126,7 +126,7 @@ def earlier_calls(check: Check, wrong: WrongReply) -> list[str]:
     if check.kind != "case" or wrong.call not in check.calls:
         return []
     earlier = takewhile(lambda call: call != wrong.call, check.calls)
-    return [field("after", call_text(call.request)) for call in earlier]
+    return [labelled("after", call_text(call.request)) for call in earlier]
 
 
 def where_text(wrong: WrongReply, source: Source) -> str | None:
@@ -150,8 +150,8 @@ def mistake_fields(finding: Finding) -> list[str]:
         which = (
             "these answers" if shows_in(finding.wrong, mistake) else "its answers to other calls"
         )
-        lines.append(field("matches", f"{which} match: {mistake.summary} ({mistake.name})"))
-        lines.append(field("cure", mistake.advice))
+        lines.append(labelled("matches", f"{which} match: {mistake.summary} ({mistake.name})"))
+        lines.append(labelled("cure", mistake.advice))
     return lines
 
 
@@ -162,19 +162,19 @@ def finding_text(finding: Finding, repeat: str, source: Source) -> str:
     lines = opening(finding.rule, check, wrong, source)
     if after := finding.after:
         others = f", and {counted(len(after) - 1, 'call')} before it" if after[1:] else ""
-        lines.append(field("after", call_text(after[-1], exactly) + others))
+        lines.append(labelled("after", call_text(after[-1], exactly) + others))
     else:
         lines += earlier_calls(check, wrong)
     lines += reply_fields(wrong, exactly)
-    lines += [field("also", other_text(other)) for other in finding.others]
-    lines += [field("hint", hint) for hint in finding.hints]
+    lines += [labelled("also", other_text(other)) for other in finding.others]
+    lines += [labelled("hint", hint) for hint in finding.hints]
     lines += mistake_fields(finding)
     if repeat:
-        lines.append(field("repeat", repeat))
+        lines.append(labelled("repeat", repeat))
     if (
         wrong.call in check.calls
         and check.kind == "case"
         and "fiction" in wrong.call.request.arguments
     ):
-        lines.append(field("as JSON", f"nlspec cases --only={check.id}"))
+        lines.append(labelled("as JSON", f"nlspec cases --only={check.id}"))
     return "\n".join(lines)

@@ -4,11 +4,10 @@ from dataclasses import dataclass, field
 
 from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS
+from nlspec.inputs import Profile
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.diagnosis.findings import Finding
-from nlspec.tool.check.results import Result
-from nlspec.tool.check.verdicts import exit_status, verdict
-from nlspec.tool.core.checks import Profile
+from nlspec.tool.check.results import Result, exit_status, verdict
 from nlspec.tool.core.pages import note_of, pages
 from nlspec.tool.core.shells import quoted
 

@@ -12,8 +12,8 @@ from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.diagnosis.form_hints import FOR_SINGLES
+from nlspec.tool.check.results import summary
 from nlspec.tool.check.targets.python_files import AS_LESSON
-from nlspec.tool.check.verdicts import summary
 from nlspec.tool.core.display import grid, plain, wrapped
 from nlspec.tool.core.pages import pages
 

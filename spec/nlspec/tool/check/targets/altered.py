@@ -1,12 +1,67 @@
-"""The reference, altered to make known mistakes, as a target."""
+"""The reference with some of its functions replaced, to make mistakes and to trace causes."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from inspect import isclass, isfunction
 from typing import Any
 
+import nlref.validity
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
+from nlspec.contract import modules_of
 from nlspec.contract.mistakes import Function, Mistake, Stateful
-from nlspec.tool.core.targets import Reply, Request, Target
+from nlspec.contract.operations import Request
+from nlspec.tool.core.targets import Reply, Target
 
-from .replacing import Replacements, replacing
+Replacements = Mapping[Function, Function]  # for a function of the reference, what stands in for it
+Holder = tuple[object, str]  # a module, class or record, and the attribute that holds a function
+
+
+def all_holders() -> dict[Function, list[Holder]]:
+    """Map each function to every attribute through which the reference or a mistake calls it."""
+    owners: list[Any] = [*PROCEDURES.values(), *SYSTEMS.values()]
+    for module in [nlref, *modules_of("nlref"), *modules_of("nlspec.mistakes")]:
+        classes = [held for held in vars(module).values() if isclass(held)]
+        owners += [module, *(each for each in classes if each.__module__ == module.__name__)]
+    holders: dict[Function, list[Holder]] = defaultdict(list)
+    for owner in owners:
+        for name, held in vars(owner).items():
+            if isfunction(held):
+                holders[held].append((owner, name))
+    # A fiction stays valid whatever a wrong tokenizer would make of its words.
+    holders[nlref.tokenize].remove((nlref.validity, "tokenize"))
+    return dict(holders)
+
+
+HOLDERS = all_holders()
+IN_FORCE: list[Replacements] = []  # from the outermost block
+
+
+@contextmanager
+def replacing(replacements: Replacements) -> Iterator[None]:
+    """Put stand-ins in place of functions until the block ends."""
+    places = [(*holder, new) for old, new in replacements.items() for holder in HOLDERS[old]]
+    saved = [(owner, name, getattr(owner, name)) for owner, name, _ in places]
+    IN_FORCE.append(replacements)
+    try:
+        for owner, name, new in places:
+            setattr(owner, name, new)
+        yield
+    finally:
+        IN_FORCE.pop()
+        for owner, name, old in saved:
+            setattr(owner, name, old)
+
+
+def in_force() -> Replacements:
+    """Return the replacements that hold just now."""
+    return {old: new for replacements in IN_FORCE for old, new in replacements.items()}
+
+
+def unaltered() -> AbstractContextManager[None]:
+    """Undo all replacements until the block ends."""
+    return replacing({old: old for old in in_force()}) if IN_FORCE else nullcontext()
 
 
 class AlteredReference(Target):

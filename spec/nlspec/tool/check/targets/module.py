@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from nlspec.contract.compare import TOLERANCE
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.tool.check.host import loading
 from nlspec.tool.check.host.serving import as_bytes, echo, respond
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.targets import RIGHT, Reply, Request, Target
+from nlspec.tool.core.targets import RIGHT, Reply, Target
 
+from .altered import unaltered
 from .protocol import reply_of
 from .python_files import handed_code, require_exists
-from .replacing import unaltered
 
 
 class Module(Target):

@@ -1,8 +1,9 @@
-"""A target in a process of its own."""
+"""A target in a process of its own, and when to stop asking one that keeps crashing."""
 
 import json
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -11,21 +12,63 @@ from typing import Any
 
 from nlref.fiction import Fiction
 from nlspec.contract.compare import TOLERANCE
-from nlspec.contract.operations import OPERATIONS
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.lesson import fingerprint_of
 from nlspec.tool.check.host.serving import ECHO, HANDED, OUTLINES, SHOW_STACK, USES_REFERENCE
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.shells import command_words
-from nlspec.tool.core.targets import RIGHT, Frame, GivenUp, PreparedRequest, Reply, Request, Target
+from nlspec.tool.core.targets import RIGHT, Frame, GivenUp, PreparedRequest, Reply, Target
 
-from .breaker import CircuitBreaker
 from .process import Process
 from .protocol import is_right_as_written, read_reply, request_line
 from .python_files import handed_code, require_exists, split_off_stack
 
 WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
+
+
+class CircuitBreaker:
+    """When to stop asking a target that crashes, hangs or garbles its replies.
+
+    A crash is one strike and a time-out two. A reply forgives the strikes, but not time-outs.
+    """
+
+    def __init__(self) -> None:
+        self.strikes: Counter[str] = Counter()
+        self.timeouts: Counter[str] = Counter()
+        self.answered: set[str] = set()
+        self.in_a_row = self.in_all = 0
+
+    def note(self, operation: str, reply: Reply) -> None:
+        """Count the strikes for a reply."""
+        if reply.kind != "broken":
+            self.answered.add(operation)
+            self.strikes[operation] = self.in_a_row = 0
+            return
+        strikes = 2 if reply.timed_out else 1
+        self.strikes[operation] += strikes
+        self.in_a_row += strikes
+        self.in_all += strikes
+        if reply.timed_out:
+            self.timeouts[operation] += 1
+
+    def has_tripped(self, operation: str) -> bool:
+        """Tell whether to stop asking for an operation."""
+        allowed = 6 if operation in self.answered else 2
+        return (
+            self.strikes[operation] >= allowed
+            or self.timeouts[operation] >= 2
+            or self.in_a_row >= 8
+            or self.in_all >= 40
+        )
+
+
+class TimeoutOnlyBreaker(CircuitBreaker):
+    """Trips only at a time-out. It is for experiments, which have a budget of their own."""
+
+    def has_tripped(self, operation: str) -> bool:
+        return any(self.timeouts.values())
 
 
 class Program(Target):
@@ -246,3 +289,5 @@ def ending(process: Process) -> str:
         return "closed its standard output"
     status = process.child.returncode
     return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
+
+

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
+from nlspec.contract.operations import Request
 from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED
 from nlspec.tool.core.display import abridge, shorten, show
-from nlspec.tool.core.targets import Reply, Request
+from nlspec.tool.core.targets import Reply
 
 # Each is over four times what the longest right reply needs.
 LONGEST_REPLY = 4 * 2**20

@@ -5,11 +5,11 @@ import math
 from typing import IO, Any, NoReturn
 
 import nlref
+from nlspec.contract.json_values import path_text
 from nlspec.contract.operations import OPERATIONS, Operation
 from nlspec.contract.shapes import Record, as_declared, shape_difference
 from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED, error_member, respond
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.paths import path_text
 
 UNREADABLE, NOT_A_REQUEST = -32700, -32600
 

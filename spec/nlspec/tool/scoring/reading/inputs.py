@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlspec.tool.core.decoding import decode, guessed_encoding, with_lf
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import read_bytes, require_readable
+from nlspec.tool.core.files import decode, guessed_encoding, read_bytes, require_readable, with_lf
 from nlspec.tool.core.shells import quoted
 from nlspec.tool.scoring.data import unused_name
 from nlspec.tool.scoring.errors import BadData, warn

@@ -1,4 +1,4 @@
-"""Reading gold, the systems and the training file into one record."""
+"""InputRead gold, the systems and the training file into one record."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from nlspec.tool.core.display import counted
 from nlspec.tool.scoring.bootstrap import with_progress
-from nlspec.tool.scoring.data import Entities, LabelData, Reading
+from nlspec.tool.scoring.data import Entities, InputRead, LabelData
 from nlspec.tool.scoring.errors import BadData, require_one_of, some_of, warn
 from nlspec.tool.scoring.rows import Integers, Numbering
 from nlspec.tool.scoring.schemes import BARE, NO_KIND, SCHEMES, Marks
@@ -201,7 +201,7 @@ def by_offset(own: Tagged) -> Tags | None:
     return Tags(own.tags, {"O"}, PREFIXED) if own.places else None
 
 
-def reading_of(own: Tagged, role: str, marks: Marks, paired_by: str | None = None) -> Reading:
+def reading_of(own: Tagged, role: str, marks: Marks, paired_by: str | None = None) -> InputRead:
     """Record how a file's tags were read."""
     table = own.tags.table
     scheme = "offsets" if own.places else marks.scheme

@@ -1,11 +1,11 @@
-"""Reading the references, the systems and the sources into one record."""
+"""InputRead the references, the systems and the sources into one record."""
 
 import re
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from nlspec.tool.scoring.data import Reading, SummaryData
+from nlspec.tool.scoring.data import InputRead, SummaryData
 from nlspec.tool.scoring.errors import BadData, some_of, warn
 
 from .alignment import require_as_many
@@ -141,7 +141,7 @@ def remark_on_lists(file: Texts) -> str:
     )
 
 
-def checked_reading(file: Texts, unreferenced: set[int]) -> Reading:
+def checked_reading(file: Texts, unreferenced: set[int]) -> InputRead:
     """Record how a file was read, and warn of its empty texts and of lines that may be no texts.
 
     An empty reference is no reference, unless its text is among the `unreferenced`.

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from nlspec.tool.core.errors import suggestion
-from nlspec.tool.scoring.data import Reading
+from nlspec.tool.scoring.data import InputRead
 from nlspec.tool.scoring.errors import BadData, some_of, warn
 from nlspec.tool.scoring.rows import Integers
 
@@ -178,9 +178,9 @@ class Table:
             if lines := self.skipped.get(what):
                 warn(f"lines are skipped as {what}: {len(lines)}, from {self.at_line(lines[0])}.")
 
-    def reading(self, role: str, column: int, paired_by: str | None) -> Reading:
+    def reading(self, role: str, column: int, paired_by: str | None) -> InputRead:
         """Record how the table was read, for the report."""
-        return Reading(
+        return InputRead(
             name=self.source.name,
             role=role,
             format=self.format,

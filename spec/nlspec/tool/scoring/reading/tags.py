@@ -90,7 +90,7 @@ class Tags:
         marks = Marks(shape.with_items(numbers[rows.items]), roles[rows.items], BARE)
         if self.notation is None:
             return marks
-        return marks.called(scheme or self.best_scheme(marks))
+        return marks.with_scheme(scheme or self.best_scheme(marks))
 
     def best_scheme(self, marks: Marks) -> str:
         """Name the scheme under which the fewest tags are slips."""
@@ -203,7 +203,7 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
     )
     name = own.column.table.source.name
     if scheme or not marks.marked.any():
-        return marks if scheme else marks.called(gold.scheme)
+        return marks if scheme else marks.with_scheme(gold.scheme)
     is_foreign = marks.foreign_to(gold.scheme)
     is_plainly_another = 2 * np.count_nonzero(marks.spans.count(is_foreign)) > len(
         marks.spans.lasts
@@ -219,7 +219,7 @@ def marks_beside(gold: Marks, own: Tags, kinds: Numbering[str], scheme: str | No
             f"{name} is scored as it is written, in gold's {gold.scheme}, though it fits "
             f"{marks.scheme} better. If it is in that, give --scheme {gold.scheme},{marks.scheme}."
         )
-    return marks.called(gold.scheme)
+    return marks.with_scheme(gold.scheme)
 
 
 def warn_of_foreign_tags(column: Column, is_foreign: Flags, scheme: str) -> None:
