@@ -1,4 +1,4 @@
-"""The generated parts of the manual, and the ledger of check ids.
+"""The generated parts of the manual, and the list of check ids.
 
 `python -m tests.generated` writes the quick ones again, and the tests hold them current. The slow
 ones, which measure the spec, are written only when they are named.
@@ -17,7 +17,7 @@ from nlref.values import Note
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import Record, describe, shape_of
 from nlspec.inputs import Profile
-from nlspec.inputs.families import AXES, PUBLISHED_NOTES, every_small_input
+from nlspec.inputs.families import FAMILIES, every_small_input
 from nlspec.inputs.small import ENUMERATIONS
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA, trusted_by_a
@@ -26,7 +26,8 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
 from nlspec.tool.author.page_blocks import block, contents, rewritten
 from nlspec.tool.author.sweep import following_seeds
-from nlspec.tool.check.suite import LEDGER, all_checks, ledger, spec_version
+from nlspec.tool.check.generated import published_notes
+from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version, versions_of_ids
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, made_claims
@@ -78,10 +79,10 @@ def size():
     )
 
 
-def axes():
+def families():
     return grid(
         ["check", "input"],
-        [[axis.name, axis.about] for axis in [*AXES, PUBLISHED_NOTES]],
+        [[family.name, family.about] for family in [*FAMILIES, published_notes()]],
         "markdown",
     )
 
@@ -192,7 +193,9 @@ def sturdier():
     return grid(section.headers, [row for row in section.rows if row[-1]], "markdown")
 
 
-QUICK = {make.__name__: make for make in (notes, operations, size, axes, bounds, claims, errata)}
+QUICK = {
+    make.__name__: make for make in (notes, operations, size, families, bounds, claims, errata)
+}
 QUICK["toss-of-a-coin"] = toss_of_a_coin
 SLOW = {
     "catalogue": catalogue,
@@ -207,13 +210,13 @@ BLOCKS = QUICK | SLOW
 
 def unlisted_ids():
     """The replays of an author's own fictions come and go, and are not listed."""
-    ids = [check.id for check in all_checks() if check.id not in ledger()]
+    ids = [check.id for check in all_checks() if check.id not in versions_of_ids()]
     return sorted(i for i in ids if "/tables-" not in i or i.endswith(("-published", "-helpdesk")))
 
 
-def extend_ledger():
+def add_new_ids():
     if new := unlisted_ids():
-        with LEDGER.open("a", encoding="utf-8") as file:
+        with CHECK_IDS.open("a", encoding="utf-8") as file:
             print(f"spec {spec_version() + 1}", *new, sep="\n", file=file)
 
 
@@ -242,6 +245,6 @@ def require_current(name):
 
 
 if __name__ == "__main__":
-    extend_ledger()
+    add_new_ids()
     for name in sys.argv[1:] or QUICK:
         rewrite(name, BLOCKS[name]())

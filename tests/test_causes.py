@@ -6,9 +6,9 @@ import pytest
 
 from nlref.counting import commonest
 from nlspec.inputs.ties import SEVERAL
-from nlspec.tool.check.generated import tie_checks
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
+from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
 
 from .helpers import ROOT, check, edited, run, save
@@ -150,7 +150,7 @@ def test_a_failure_that_was_not_traced_names_none_and_alone_gets_a_finding_of_it
     _, *later = repo.spec("mine, only='tokenize', quick=True").messages.items()
     assert all(re.fullmatch(r"tokenize gave a wrong answer: at .*, got .*", x) for _, x in later)
     [alone] = repo.pytest("-k", "NL59.lower-case/capital-i").messages.values()
-    assert alone.startswith("NL59.lower-case: tokenize gave") and "  working  " in alone
+    assert alone.startswith("NL59.lower-case: tokenize gave") and "  calculation  " in alone
 
 
 def test_a_finding_that_a_users_xfail_hides_is_shown_by_the_next_failure(repo):
@@ -245,7 +245,7 @@ def test_the_two_hash_seeds_of_a_finding_differ_on_the_call_that_it_shows(tmp_pa
     assert len(answers) == 2
 
 
-@pytest.mark.parametrize("name", sorted(tie_checks()))
+@pytest.mark.parametrize("name", sorted({x.id for x in all_checks() if x.is_of_ties}))
 def test_no_fixed_order_of_names_passes_the_ties_of_a_quick_check(name):
     """Under any hash seed a set has such an order, so one name wins whichever comes first."""
     for winner in SEVERAL:

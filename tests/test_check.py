@@ -45,8 +45,11 @@ def test_the_report_of_a_wrong_and_partial_target(tmp_path):
     assert (report["look_first"], report["diagnoses"]) == (["NL60"], ["unclipped-counts"])
     assert {"nlspec", "spec", "hypothesis", "python"} == set(report["versions"])
     assert "Write next: balanced(precision, recall)" in done.stdout
-    working = re.search(r"(?s)  working .*?\n(?=  matches )", done.stdout)[0]
-    assert working.count("\n") <= 10 and len(done.stdout.replace(working, "").splitlines()) <= 55
+    calculation = re.search(r"(?s)  calculation .*?\n(?=  matches )", done.stdout)[0]
+    assert (
+        calculation.count("\n") <= 10
+        and len(done.stdout.replace(calculation, "").splitlines()) <= 55
+    )
     assert "\x1b" not in done.text and done.stderr == ""
 
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")

@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from nlspec.tool.check.generated import tie_checks
 from nlspec.tool.check.options import CHECK_FLAGS, field_of
 from nlspec.tool.check.suite import all_checks
 
@@ -254,6 +253,8 @@ def test_a_quick_verdict_says_that_it_is_quick(tmp_path, repo):
     assert done.stdout.startswith("conforms: nlref, on the worked cases and the tables alone")
     tables = [check for check in all_checks() if check.name == "tables-published"]
     assert done.report["quick"]
-    assert set(done.report["checks"]) == {x.id for x in required_cases() + tables} | tie_checks()
+    assert set(done.report["checks"]) == {x.id for x in required_cases() + tables} | {
+        x.id for x in all_checks() if x.is_of_ties
+    }
     done = repo.plugin("--impl=nlref", "--quick", "--only=NL60")
     assert "Verdict on the selected worked cases and tables alone: conforms" in done.text

@@ -15,11 +15,12 @@ from nlspec.contract.json_values import with_value
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any, right_answer
-from nlspec.inputs.families import AXES, HISTORY, MIXED, PUBLISHED_NOTES
+from nlspec.inputs.families import FAMILIES, HISTORY, MIXED
 from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
 from nlspec.inputs.small import ENUMERATIONS
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
+from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.laws import all_laws, reference_calls
 from nlspec.tool.check.replays import REPLAYED, table_calls
 from nlspec.tool.check.targets.protocol import request_line
@@ -29,13 +30,15 @@ from nlspec.tool.core.pages import cases
 from .helpers import ROOT, run
 
 pytestmark = pytest.mark.xdist_group("generated input")  # they share `requests`
-BY_NAME = {axis.name: axis for axis in AXES}
+BY_NAME = {family.name: family for family in FAMILIES}
 
 
 @cache
-def requests(axis, variant):
+def requests(family, variant):
     return (
-        list(BY_NAME[axis].requests(variant, Profile())) if BY_NAME[axis].reaches(variant) else []
+        list(BY_NAME[family].requests(variant, Profile()))
+        if BY_NAME[family].reaches(variant)
+        else []
     )
 
 
@@ -85,8 +88,8 @@ def calls_of_laws_and_replays(variant):
 def test_no_request_goes_beyond_the_contract(variant):
     worked = [call.request for case in cases() if not case.strict for call in case.calls]
     sent = [request for request in worked if request.variant == variant]
-    sent += [request for axis in BY_NAME for request in requests(axis, variant)]
-    sent += PUBLISHED_NOTES.requests(variant, Profile())
+    sent += [request for family in BY_NAME for request in requests(family, variant)]
+    sent += published_notes().requests(variant, Profile())
     sent += [call.request for call in calls_of_laws_and_replays(variant)]
     for request in sent:
         require_within_the_contract(request)
@@ -112,18 +115,20 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
     ]:
         other = list(MIXED.requests(variant, Profile(seed)))
         assert other != requests(MIXED.name, variant)
-        for axis in AXES[1:]:
-            for request in axis.requests(variant, Profile(seed)) if axis.reaches(variant) else ():
+        for family in FAMILIES[1:]:
+            for request in (
+                family.requests(variant, Profile(seed)) if family.reaches(variant) else ()
+            ):
                 assert answer_if_any(request) is not None
 
 
 DIGEST = """
 import hashlib
-from nlspec.inputs.families import AXES
+from nlspec.inputs.families import FAMILIES
 from nlspec.tool.core.checks import Profile
 from nlspec.contract.operations import OPERATIONS
 variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
-sent = [r for v in variants for a in AXES if a.reaches(v) for r in a.requests(v, Profile())]
+sent = [r for v in variants for a in FAMILIES if a.reaches(v) for r in a.requests(v, Profile())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())
 """
 
@@ -151,10 +156,10 @@ def test_every_operation_has_an_enumeration_and_it_is_complete():
 @pytest.mark.slow
 def test_a_deep_run_goes_much_further():
     variant = OPERATIONS["spans"].variants[0]
-    for axis in AXES:
-        if axis.reaches(variant):
-            deep = sum(1 for _ in axis.requests(variant, Profile(deep=True)))
-            assert deep >= (4 if axis is AXES[0] else 9) * len(requests(axis.name, variant))
+    for family in FAMILIES:
+        if family.reaches(variant):
+            deep = sum(1 for _ in family.requests(variant, Profile(deep=True)))
+            assert deep >= (4 if family is FAMILIES[0] else 9) * len(requests(family.name, variant))
 
 
 def test_a_key_can_be_made_for_any_draw():
@@ -179,11 +184,11 @@ def test_the_hash_twins_do_collide():
         assert hashed(one) == hashed(other)
 
 
-# Every axis at every place. For each axis of strings: is this value one of its own?
+# Every family at every place. For each family of strings: is this value one of its own?
 
 ODD_HALVES = {odd for _, odd in MINIMAL_PAIRS}
 JOINED = {f"{a}{separator}{b}" for separator in SEPARATORS for a, b in ("ab", "bc")}
-STRING_AXES = {
+STRING_FAMILIES = {
     "near-twins": lambda text: text in ODD_HALVES or not ODD_HALVES.isdisjoint(text.split()),
     "special-spellings": lambda text: (
         text != "none" and not {text, *text.split()}.isdisjoint(SPECIAL)
@@ -215,9 +220,9 @@ def answer_on_misreading(request, path, value):
         return "an error"
 
 
-def found_at(place, sent, is_of_the_axis):
+def found_at(place, sent, is_of_the_family):
     for request in sent:
-        found = [item for item in values_at(request, place).items() if is_of_the_axis(item[1])]
+        found = [item for item in values_at(request, place).items() if is_of_the_family(item[1])]
         for path, value in found[:2] + found[2:][-1:]:
             yield request, path, value
 
@@ -233,15 +238,17 @@ def decides(place, found):
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @pytest.mark.slow
-def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(variant):
+def test_every_family_reaches_every_place_and_the_answer_depends_on_it(variant):
     empty, idle = [], []
     plain = requests(MIXED.name, variant)
     large = requests("many-items", variant) + requests("many-different", variant)
     for place in places_of(variant.operation):
         if place.is_string:
-            axes = {name: (requests(name, variant), own) for name, own in STRING_AXES.items()}
+            families = {
+                name: (requests(name, variant), own) for name, own in STRING_FAMILIES.items()
+            }
         elif place.is_list:
-            axes = {
+            families = {
                 "many items": (large, lambda items: len(items) > 1024),
                 "many different": (
                     large,
@@ -249,9 +256,9 @@ def test_every_axis_reaches_every_place_and_the_answer_depends_on_it(variant):
                 ),
             }
         else:
-            axes = {"near-numbers": (requests("near-numbers", variant), lambda number: True)}
+            families = {"near-numbers": (requests("near-numbers", variant), lambda number: True)}
         matters = decides(place, found_at(place, plain, lambda value: True))
-        for name, (sent, own) in axes.items():
+        for name, (sent, own) in families.items():
             if not any(found_at(place, sent, own)):
                 empty.append(f"{name} at {place}")
             elif matters and not decides(place, found_at(place, sent, own)):

@@ -11,8 +11,7 @@ import pytest
 
 import nlref
 from nlref.notes import Dice
-from nlspec.tool.check import cache as prepared
-from nlspec.tool.check import cache as preparer
+from nlspec.tool.check import cache
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.targets.protocol import is_right_as_written
@@ -25,12 +24,12 @@ WRONG = SimpleNamespace(balanced=lambda precision, recall: (precision + recall) 
 
 
 @pytest.fixture(autouse=True)
-def cache(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch):
     """An empty cache, with a preparer of its own."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setattr(preparer, "PREPARERS", {})
+    monkeypatch.setattr(cache, "PREPARERS", {})
     yield tmp_path / "cache/nlspec"
-    for each in preparer.PREPARERS.values():
+    for each in cache.PREPARERS.values():
         each.stop()
 
 
@@ -38,8 +37,8 @@ def statuses(target, **options):
     return {result.status for result in Runner(Options(target, only=ONLY, **options)).perform_all()}
 
 
-def entries(cache):
-    return sorted(cache.glob("[!.]*/[!.]*"))
+def entries(folder):
+    return sorted(folder.glob("[!.]*/[!.]*"))
 
 
 def require_right_verdicts():
@@ -47,24 +46,24 @@ def require_right_verdicts():
     assert statuses(WRONG) == {"fail"}
 
 
-def test_a_second_run_makes_no_call_and_sends_the_same(cache, monkeypatch):
+def test_a_second_run_makes_no_call_and_sends_the_same(folder, monkeypatch):
     def asked():
         calls = []
         statuses(SimpleNamespace(balanced=lambda **a: calls.append(a) or nlref.balanced(**a)))
         return calls
 
     first = asked()
-    assert len(entries(cache)) == len(ONLY)
-    monkeypatch.setattr(preparer, "preparer", lambda: 1 / 0)
+    assert len(entries(folder)) == len(ONLY)
+    monkeypatch.setattr(cache, "preparer", lambda: 1 / 0)
     monkeypatch.setattr("nlspec.tool.check.generated.right_answer", lambda *_: 1 / 0)
     monkeypatch.setattr("nlspec.tool.check.laws.examples_of", lambda *_: 1 / 0)
     assert asked() == first
 
 
-def test_another_seed_is_neither_kept_nor_served_from_the_cache(cache):
+def test_another_seed_is_neither_kept_nor_served_from_the_cache(folder):
     statuses(nlref, seed=1)
     statuses(nlref, deep=True)
-    assert entries(cache) == []
+    assert entries(folder) == []
 
 
 DAMAGE = {
@@ -76,9 +75,9 @@ DAMAGE = {
 }
 
 
-def test_a_damaged_entry_is_made_again(cache):
+def test_a_damaged_entry_is_made_again(folder):
     statuses(nlref)
-    one, other = entries(cache)
+    one, other = entries(folder)
     whole = one.read_bytes()
     for name, damage in DAMAGE.items():
         one.write_bytes(damage(whole, other.read_bytes()))
@@ -86,27 +85,27 @@ def test_a_damaged_entry_is_made_again(cache):
         assert one.read_bytes() == whole, name
 
 
-def test_a_cache_that_cannot_be_written_changes_no_verdict(cache):
-    save(cache, "a file where the folder should be")
+def test_a_cache_that_cannot_be_written_changes_no_verdict(folder):
+    save(folder, "a file where the folder should be")
     require_right_verdicts()
 
 
 @pytest.mark.slow
-def test_two_runs_may_write_at_once(cache, tmp_path):
+def test_two_runs_may_write_at_once(folder, tmp_path):
     command = sys.executable, "-m", "nlspec", "check", "nlref", "--only", ",".join(ONLY)
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: run(*command), range(2)))
     assert [done.returncode for done in runs] == [0, 0]
-    assert all(prepared.read_entry(path) for path in entries(cache))
+    assert all(cache.read_entry(path) for path in entries(folder))
 
 
-def test_old_folders_go_and_other_files_stay(cache):
+def test_old_folders_go_and_other_files_stay(folder):
     for age in range(6):
-        old = save(cache / f"{age:032}/entry", "").parent
+        old = save(folder / f"{age:032}/entry", "").parent
         os.utime(old, (1000 - age, 1000 - age))
-    mine = save(cache / "mine/notes.txt", "")
+    mine = save(folder / "mine/notes.txt", "")
     statuses(nlref)
-    kept = {path.name for path in cache.iterdir()} - {prepared.SOURCES.digest}
+    kept = {path.name for path in folder.iterdir()} - {cache.SOURCES.digest}
     assert kept == {f"{0:032}", f"{1:032}", f"{2:032}", mine.parent.name}
 
 
@@ -120,19 +119,19 @@ def test_an_edit_in_a_clone_never_meets_stale_answers(clone):
 
 
 def test_the_key_covers_every_file_of_the_spec_and_of_the_reference(monkeypatch):
-    names = {path.name for path in prepared.SOURCES.files}
-    assert {"NL60.md", "published.toml", "systems.yml", "axes.py", "counting.py"} <= names
-    fewer = prepared.Sources()
+    names = {path.name for path in cache.SOURCES.files}
+    assert {"NL60.md", "published.toml", "systems.yml", "families.py", "counting.py"} <= names
+    fewer = cache.Sources()
     fewer.files.pop()
-    assert prepared.Sources().digest == prepared.SOURCES.digest != fewer.digest
+    assert cache.Sources().digest == cache.SOURCES.digest != fewer.digest
     monkeypatch.setattr("hypothesis.__version__", "0")
-    assert prepared.Sources().digest != prepared.SOURCES.digest
+    assert cache.Sources().digest != cache.SOURCES.digest
 
 
-def test_nothing_is_kept_if_a_file_has_changed_since_the_start(cache, monkeypatch):
-    monkeypatch.setattr(prepared.SOURCES, "stamps", [])
-    prepared.write_entry(prepared.entry_path("any"), [])
-    assert entries(cache) == []
+def test_nothing_is_kept_if_a_file_has_changed_since_the_start(folder, monkeypatch):
+    monkeypatch.setattr(cache.SOURCES, "stamps", [])
+    cache.write_entry(cache.entry_path("any"), [])
+    assert entries(folder) == []
 
 
 def test_a_patched_reference_reaches_neither_this_run_nor_a_later_one(monkeypatch):
@@ -149,14 +148,14 @@ def test_a_patched_reference_reaches_neither_this_run_nor_a_later_one(monkeypatc
     assert outcomes() == ["pass", "pass"]
 
 
-def test_no_code_of_the_users_runs_in_the_preparer(cache, tmp_path, monkeypatch):
+def test_no_code_of_the_users_runs_in_the_preparer(folder, tmp_path, monkeypatch):
     for name in ("sitecustomize", "hypothesis", "zlib", "yaml"):
         save(tmp_path / f"mine/{name}.py", "import os\nos._exit(1)")
     monkeypatch.syspath_prepend(tmp_path / "mine")
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path / "mine"), SOURCE]))
     monkeypatch.chdir(tmp_path / "mine")
     statuses(nlref)
-    assert len(entries(cache)) == len(ONLY)
+    assert len(entries(folder)) == len(ONLY)
 
 
 @pytest.mark.slow
@@ -173,20 +172,20 @@ def test_without_assertions_a_law_is_judged_or_is_not_run_and_no_later_run_suffe
     assert law("impl.py").report["verdict"] == "fails"
 
 
-def test_upcoming_checks_are_prepared_while_the_first_runs(cache, monkeypatch):
-    monkeypatch.setattr(preparer, "cores", lambda: 2)
+def test_upcoming_checks_are_prepared_while_the_first_runs(folder, monkeypatch):
+    monkeypatch.setattr(cache, "cores", lambda: 2)
     monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     runner = Runner(Options(nlref, only=("NL59.balanced/perfect", *ONLY)))
     runner.perform(runner.checks[0])
     deadline = time.monotonic() + 60
-    while len(entries(cache)) < len(ONLY) and time.monotonic() < deadline:
+    while len(entries(folder)) < len(ONLY) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert all(map(prepared.read_entry, entries(cache))) and len(entries(cache)) == len(ONLY)
+    assert all(map(cache.read_entry, entries(folder))) and len(entries(folder)) == len(ONLY)
 
 
 def test_the_preparer_ends_when_its_input_does_as_after_a_kill():
     statuses(nlref)
-    [started] = preparer.PREPARERS.values()
+    [started] = cache.PREPARERS.values()
     started.process.stdin.close()
     assert still_running([started.process.pid], 10) == []
 

@@ -20,7 +20,7 @@ from nlspec.contract import compare, laws, mistakes
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
-from nlspec.tool.check.suite import all_checks, ledger
+from nlspec.tool.check.suite import all_checks, versions_of_ids
 from nlspec.tool.core.pages import RULE_ID, rules
 
 from .generated import unlisted_ids
@@ -87,13 +87,15 @@ def test_no_operation_uses_a_later_one():
     )
 
 
-def test_the_ledger_lists_every_check_and_none_has_gone():
-    assert set(ledger()) <= {check.id for check in all_checks()}, "ids are stable: bring these back"
+def test_the_file_of_ids_lists_every_check_and_none_has_gone():
+    assert set(versions_of_ids()) <= {check.id for check in all_checks()}, (
+        "ids are stable: bring these back"
+    )
     assert unlisted_ids() == [], "run: python -m tests.generated"
 
 
-def test_the_ledger_still_has_the_ids_of_the_first_release():
-    first = sorted(name for name, version in ledger().items() if version == 1)
+def test_the_file_of_ids_still_has_the_ids_of_the_first_release():
+    first = sorted(name for name, version in versions_of_ids().items() if version == 1)
     assert (len(first), hashlib.sha256(" ".join(first).encode()).hexdigest()[:12]) == (
         704,
         "b2d7b18bec0d",

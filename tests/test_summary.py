@@ -114,11 +114,17 @@ def test_known_failures_are_written_for_an_adapter_with_its_own_options(repo, fl
     refused = repo.pytest()
     assert refused.returncode == 2 and "--nlspec-write-known" in refused.text
     done = repo.pytest("--nlspec-write-known", *flags)
-    assert (done.returncode, "Wrote today's failures and gaps to" in done.text) == (0, True)
+    assert (done.returncode, "Wrote today's failing and missing checks to" in done.text) == (
+        0,
+        True,
+    )
     entries = (repo.path / "tests/known.txt").read_text().splitlines()[3:5]
     assert entries == ["missing NL60.every-n/repeated-bigram", f"{ENTRY}  1 wrong of 1 call"]
     done = repo.pytest()
-    assert (done.returncode, "Every failure and gap is a known one." in done.text) == (0, True)
+    assert (done.returncode, "Every failing or missing check is a known one." in done.text) == (
+        0,
+        True,
+    )
 
 
 def test_writing_keeps_comments_and_the_entries_of_tests_that_did_not_run(repo):

@@ -63,7 +63,7 @@ def test_a_failure_shows_the_finding_and_a_command_that_runs_as_printed(repo, mo
     repo.save("my tests/test_it.py", THREE_LINES.format(imports="", arguments=f"'mine.py', {FEW}"))
     monkeypatch.chdir("work")
     done = repo.pytest("../my tests", "-rN")  # in CI, pytest's list repeats each message
-    assert done.text.count("these answers match: n-grams counted without") == 1 < len(failed(done))
+    assert done.text.count("likely cause: n-grams counted without") == 1 < len(failed(done))
     assert "where     overlap at mine.py:5" in done.text
     again = run("sh", "-c", re.search("repeat +(.*)", done.text)[1])
     assert f"test_spec[{FIRST}]" in again.stdout

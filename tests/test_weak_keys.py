@@ -18,9 +18,9 @@ from .measures import result_of
 BY_ID = {check.id: check for check in all_checks()}
 
 
-def status(variant, axis, function):
+def status(variant, family, function):
     target = Module(SimpleNamespace(**{variant.operation: function}))
-    return result_of(target, BY_ID[f"{main_rule(variant)}/{axis}"]).status
+    return result_of(target, BY_ID[f"{main_rule(variant)}/{family}"]).status
 
 
 @pytest.mark.parametrize(

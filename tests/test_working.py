@@ -1,4 +1,4 @@
-"""`nlspec explain`, and the working that it shares with findings and traces."""
+"""`nlspec explain`, and the calculation that it shares with findings and traces."""
 
 import json
 import re
@@ -14,8 +14,8 @@ from nlspec.contract.json_values import value_at
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs.middling import some_of_each
 from nlspec.inputs.mixed import plain_inputs
-from nlspec.tool.check.calculation import WORKINGS, working
-from nlspec.tool.check.calculation.steps import MOST_NOTES, MOST_ROWS, working_lines
+from nlspec.tool.check.calculation import CALCULATIONS, calculation
+from nlspec.tool.check.calculation.steps import MOST_NOTES, MOST_ROWS, calculation_lines
 from nlspec.tool.commands.explaining import explanation
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.pages import cases, rules
@@ -26,7 +26,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=6
 
 
 def parts_of(answer, path=()):
-    """The paths at which a working must arrive, or go through, if the answer is short."""
+    """The paths at which a calculation must arrive, or go through, if the answer is short."""
     if isinstance(answer, dict) and "kind" not in answer:
         return [each for key in answer for each in parts_of(answer[key], (*path, key))]
     return (
@@ -37,7 +37,7 @@ def parts_of(answer, path=()):
 
 
 def require_it_arrives(request):
-    answer, steps = request.reference_answer(), working(request)
+    answer, steps = request.reference_answer(), calculation(request)
     given_parts = dict(step.gives for step in steps if step.gives)
     for path, value in given_parts.items():
         assert same(value_at(answer, path), value), (request, path)
@@ -49,7 +49,7 @@ def require_it_arrives(request):
 
 
 def test_every_operation_has_a_working():
-    assert list(WORKINGS) == list(OPERATIONS)
+    assert list(CALCULATIONS) == list(OPERATIONS)
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
@@ -132,7 +132,7 @@ def test_a_long_working_shows_the_part_that_matters():
 
 def test_a_focus_leaves_out_the_other_parts():
     [case] = [case for case in cases() if case.id.startswith("NL70.token-tie/")][:1]
-    text = " ".join(working_lines(working(case.calls[0].request, ("document",)), 100))
+    text = " ".join(calculation_lines(calculation(case.calls[0].request, ("document",)), 100))
     assert "document = " in text and "token = " not in text
 
 

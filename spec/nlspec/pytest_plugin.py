@@ -18,7 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("nlspec").addoption(
         WRITE_KNOWN,
         action="store_true",
-        help="record today's failures and gaps in the file that each known= names",
+        help="record today's failing and missing checks in the file that each known= names",
     )
 
 
@@ -47,7 +47,7 @@ class Lookout:
         return Summary.of(self.config)
 
     def pytest_collection_finish(self) -> None:
-        if "nlspec.testing" in sys.modules:
+        if "nlspec.tool.plugin.checks" in sys.modules:
             self.hand_over()
 
     @pytest.hookimpl(tryfirst=True)

@@ -5,6 +5,7 @@
         check()
 
 A relative path is looked for in the current folder and beside the test file, and then above it.
+Each function imports the machinery that it needs, so that importing this module costs nothing.
 """
 
 import os
@@ -14,27 +15,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from nlref.fiction import Fiction
-from nlspec.lessons.study import Study
-from nlspec.pytest_plugin import is_writing_known
-from nlspec.tool.author.proofreading.reading import Proofreader
-from nlspec.tool.check.host.loading import is_file
-from nlspec.tool.check.options import Options
-from nlspec.tool.check.runner import Runner
-from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fiction_problems import warnings_about
-from nlspec.tool.core.fictions import published, read_fiction
-from nlspec.tool.core.figures import retractable
-from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.snapshots import snapshots_of
-from nlspec.tool.plugin.calling_file import CallingFile
-from nlspec.tool.plugin.checks import CheckFailed, CheckTests
-from nlspec.tool.plugin.lessons import lesson_tests
+
+if TYPE_CHECKING:
+    from nlref.fiction import Fiction
+    from nlspec.tool.plugin.calling_file import CallingFile
 
 __all__ = ["parametrize_with_checks", "parametrize_with_lessons", "parametrize_with_tables"]
 
@@ -66,6 +55,12 @@ def parametrize_with_checks(
     names a program in any language. The rest are the flags of `nlspec check`.
     """
     flags = dict(locals())
+    from nlspec.pytest_plugin import is_writing_known
+    from nlspec.tool.check.host.loading import is_file
+    from nlspec.tool.check.options import Options
+    from nlspec.tool.check.runner import Runner
+    from nlspec.tool.plugin.checks import CheckTests
+
     here = _test_file()
     with _errors_as_failures():
         if target is None and command is None:
@@ -93,6 +88,10 @@ def parametrize_with_tables(
     A table is a dictionary, ready for `data_regression.check`. With no file, the fiction is the
     published one. `seed` takes the place of the fiction's own.
     """
+    from nlspec.lessons.study import Study
+    from nlspec.tool.core.folders import PUBLISHED
+    from nlspec.tool.core.snapshots import snapshots_of
+
     here = _test_file()
     parameters = []
     with _errors_as_failures():
@@ -125,6 +124,13 @@ def parametrize_with_lessons(
     the code.
     """
     flags = dict(locals())
+    from nlspec.tool.author.proofreading.reading import Proofreader
+    from nlspec.tool.check.options import Options
+    from nlspec.tool.core.fictions import published
+    from nlspec.tool.core.figures import retractable
+    from nlspec.tool.core.folders import PUBLISHED
+    from nlspec.tool.plugin.lessons import lesson_tests
+
     here = _test_file()
     parameters = []
     with _errors_as_failures():
@@ -144,8 +150,10 @@ def parametrize_with_lessons(
     return pytest.mark.parametrize("check", parameters)
 
 
-def _test_file() -> CallingFile:
+def _test_file() -> "CallingFile":
     """Return the file that called one of the functions above."""
+    from nlspec.tool.plugin.calling_file import CallingFile
+
     return CallingFile(Path(sys._getframe(2).f_globals.get("__file__", "test.py")).absolute())
 
 
@@ -158,7 +166,11 @@ def _file_of(module: str) -> str:
     return origin if origin.endswith(".py") else module
 
 
-def _fiction_in(path: Path, encoding: str | None, seed: int | None = None) -> Fiction:
+def _fiction_in(path: Path, encoding: str | None, seed: int | None = None) -> "Fiction":
+    from nlspec.tool.core.display import plain
+    from nlspec.tool.core.fiction_problems import warnings_about
+    from nlspec.tool.core.fictions import read_fiction
+
     fiction = read_fiction(path, seed, encoding=encoding)
     for warning in warnings_about(fiction):
         warnings.warn(plain(f"{path}: {warning}"), stacklevel=3)
@@ -168,6 +180,8 @@ def _fiction_in(path: Path, encoding: str | None, seed: int | None = None) -> Fi
 @contextmanager
 def _errors_as_failures() -> Iterator[None]:
     """Turn bad usage into an error of collection that shows its message, and no traceback."""
+    from nlspec.tool.plugin.calling_file import CheckFailed
+
     try:
         yield
     except UserError as error:

@@ -1,6 +1,6 @@
 """Building test inputs: values that fit each other, from which each operation takes its arguments.
 
-So whatever an axis does to labels reaches every operation that takes labels, and none is forgotten.
+So whatever a family does to labels reaches every operation that takes labels.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

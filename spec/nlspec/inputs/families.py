@@ -1,4 +1,4 @@
-"""The axes: the ways in which input is varied. Each gives every variant of a target one check."""
+"""The families of input: the ways in which it is varied. Each gives every variant one check."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ Requests = Callable[[Variant, Profile], Iterator[Request]]
 
 
 @dataclass(frozen=True)
-class Axis:
+class Family:
     """One way to vary input. `concerns` tells whether it can vary a place."""
 
     name: str  # of its checks
@@ -45,25 +45,25 @@ class Axis:
     is_shared: bool = True  # whether all variants take their requests from the same test inputs
 
     def reaches(self, variant: Variant) -> bool:
-        """Tell whether this axis has any input for a variant."""
+        """Tell whether this family has any input for a variant."""
         if self.requests is every_small_input:
             return variant.operation in small.ENUMERATIONS
         return any(self.concerns(place) for place in places_of(variant.operation))
 
 
 def seeds_of(profile: Profile) -> range:
-    """Return the seeds of an axis's rounds: one, or more for a deep check."""
+    """Return the seeds of a family's rounds: one, or more for a deep check."""
     return range(profile.seed, profile.seed + (DEEP_ROUNDS if profile.deep else 1))
 
 
 @lru_cache(maxsize=16)
 def inputs_of(make: InputMaker, seed: int) -> list[TestInput]:
-    """Make an axis's test inputs for a seed. They are cached, since all variants share them."""
+    """Make a family's test inputs for a seed. They are cached, since all variants share them."""
     return list(make(Random(f"{make.__name__} {seed}")))
 
 
 def requests_from(make: InputMaker, variant: Variant, profile: Profile) -> Iterator[Request]:
-    """Yield a variant's requests from an axis's test inputs."""
+    """Yield a variant's requests from a family's test inputs."""
     for seed in seeds_of(profile):
         for test_input in inputs_of(make, seed):
             yield from test_input.requests(variant)
@@ -135,25 +135,25 @@ def has_a_size(place: Place) -> bool:
     return place.role != "share"
 
 
-def varying(name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]) -> Axis:
-    """Make an axis from a function that yields test inputs."""
-    return Axis(name, about, partial(requests_from, make), concerns)
+def varying(name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]) -> Family:
+    """Make a family from a function that yields test inputs."""
+    return Family(name, about, partial(requests_from, make), concerns)
 
 
 MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
-HISTORY = Axis(
+HISTORY = Family(
     "after-a-twin",
     "a request straight after its near twin, with each field changed in turn",
     after_a_twin,
     is_any,
 )
-AGAIN = Axis(
+AGAIN = Family(
     "asked-again", "the same request many times over, and a tie in each order", asked_again, is_any
 )
 
 # In the order in which they run, which is from the plainest input to the oddest.
-AXES = [
-    Axis(
+FAMILIES = [
+    Family(
         "every-small-input",
         "every input up to a stated size",
         every_small_input,
@@ -198,18 +198,20 @@ AXES = [
         is_string,
     ),
     HISTORY,
-    Axis("extends-an-earlier", "a request that goes on from an earlier one", extending, has_a_size),
+    Family(
+        "extends-an-earlier", "a request that goes on from an earlier one", extending, has_a_size
+    ),
     AGAIN,
 ]
 
 
-def notes_in(fiction: Fiction) -> Axis:
+def notes_in(fiction: Fiction) -> Family:
     """Make the family of notes in the lessons' own fiction, the only one that their code knows."""
 
     def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
         return published.in_a_fiction(fiction, random)
 
-    return Axis(
+    return Family(
         "notes-in-the-published",
         "generated notes and candidates in the published fiction",
         partial(requests_from, in_the_published_fiction),
@@ -218,17 +220,17 @@ def notes_in(fiction: Fiction) -> Axis:
     )
 
 
-def sample_of(variant: Variant, published_notes: Axis) -> list[Request]:
-    """Return some hundreds of small requests from all axes, to tell one mistake from another."""
+def sample_of(variant: Variant, published_notes: Family) -> list[Request]:
+    """Return some hundreds of small requests from all families, to tell mistakes apart."""
     profile = Profile()
     sample = [
         *HISTORY.requests(variant, profile),
         *ties_of(variant),
         *MIXED.requests(variant, profile),
     ]
-    for axis in AXES:
-        if axis.reaches(variant) and axis not in (HISTORY, MIXED, AGAIN):
-            requests = list(islice(axis.requests(variant, profile), 2000))
+    for family in FAMILIES:
+        if family.reaches(variant) and family not in (HISTORY, MIXED, AGAIN):
+            requests = list(islice(family.requests(variant, profile), 2000))
             sample += requests[:: len(requests) // 20 + 1]
     sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]
     sample += published_notes.requests(variant, profile)

@@ -1,4 +1,4 @@
-"""The axis of history: a request, and straight after it the same with one field changed.
+"""The family of history: a request, and straight after it the same with one field changed.
 
 The two are a minimal pair, which the check's id calls twins. Each edit below returns the changed
 request, or None if it cannot be made.

@@ -1,4 +1,4 @@
-"""The axis of length: long strings, long shared stretches and large n.
+"""The family of length: long strings, long shared stretches and large n.
 
 The one difference that decides is at the start, inside or at the end.
 """
@@ -18,7 +18,7 @@ PHRASE_LENGTHS = (40, 300, 1100)  # of all else. The longest shows any cap, and 
 
 
 def long_strings(rng: Random) -> Iterator[TestInput]:
-    """Yield the test inputs of this axis."""
+    """Yield the test inputs of this family."""
     for length in LENGTHS:
         for pair in differing_once(rng.choices("abcdefgh", k=length), ""):
             yield from as_words(*pair)

@@ -66,7 +66,7 @@ def growing(request: Request) -> Iterator[Request]:
 
 
 def is_short(request: Request) -> bool:
-    """Tell whether all lists are short. Long ones cost much, and have an axis of their own."""
+    """Tell whether all lists are short. Long ones cost much, and have a family of their own."""
     return all(len(value) <= 70 for value in request.arguments.values() if isinstance(value, list))
 
 

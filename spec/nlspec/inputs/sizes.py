@@ -1,4 +1,4 @@
-"""The axes of size: how many items a list has, and how many different ones.
+"""The families of size: how many items a list has, and how many different ones.
 
 Either every item shows in the answer, or two counts are so nearly level that every item decides.
 """

@@ -1,4 +1,4 @@
-"""The axes of strings.
+"""The families of strings.
 
 Each puts a pair of like strings wherever confusing them changes an answer.
 """
@@ -21,7 +21,7 @@ P, Q, R = "zqp", "zqq", "zqv"
 NUMERALS = [("1", "2"), ("9", "10"), ("0", "x"), ("x", "0")]  # which tables often keep in order
 
 # The variants for which a test input can matter.
-# Every variant meets the first test inputs of each axis anyway.
+# Every variant meets the first test inputs of each family anyway.
 LEARNERS = ("summarize selector", "label_tokens A", "label_tokens B", "label_tokens C")
 CANONICALS = ("content_ok", "score_summaries", "summarize generator")
 

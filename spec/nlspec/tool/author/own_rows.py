@@ -1,5 +1,6 @@
 """A reader's own procedures and systems, as more rows of the lessons' tables."""
 
+import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -15,8 +16,9 @@ from nlref.values import NONE
 from nlspec.lessons.ranking import level, place
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data
+from nlspec.tool.check.host.answers import USUAL_LONGEST, items_of
 from nlspec.tool.check.host.loading import describe, load, location
-from nlspec.tool.check.targets.python_files import handed_code
+from nlspec.tool.check.targets.python_files import notebook_code
 from nlspec.tool.core.display import Section, abridge, counted, shorten
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import LARGEST_FILE, require_readable
@@ -31,7 +33,7 @@ def add_to(study: Study, path: Path, encoding: str | None = None) -> None:
     """Run the procedures and systems of a file, in this process, and add their answers."""
     require_readable(path, 32 * LARGEST_FILE)
     with own_code(f"cannot load {path}"):
-        module = load(str(path.absolute()), handed_code(str(path), encoding))
+        module = load(str(path.absolute()), notebook_code(str(path), encoding))
     procedures = functions_in(module, "PROCEDURES", PROCEDURES, path)
     systems = functions_in(module, "SYSTEMS", SYSTEMS, path)
     if not procedures and not systems:
@@ -43,19 +45,25 @@ def add_to(study: Study, path: Path, encoding: str | None = None) -> None:
 
 
 @contextmanager
-def own_code(doing: str) -> Iterator[None]:
-    """Run a reader's code. What it prints goes to standard error, and an error names its line."""
+def own_code(doing: str, where: str = "") -> Iterator[None]:
+    """Run a reader's code. What it prints goes to standard error, and an error names its line.
+
+    One that arises in none of their lines, as from a wrong signature, is put down to `where`.
+    """
     try:
         with redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit) as error:
         if isinstance(error, UserError):
             raise
-        raise UserError(f"{doing}: {describe(without_our_frames(error))}") from None
+        said = describe(without_our_frames(error))
+        if where and not error.__traceback__:
+            said += f"{where}. It must take (fiction, train, notes), and answer each note once."
+        raise UserError(f"{doing}: {said}") from None
 
 
 def without_our_frames(error: BaseException) -> BaseException:
-    """Cut a traceback off at the last line of the reader's own file."""
+    """Cut a traceback off at the last line of the reader's own file. Drop one that has none."""
     ours = (
         str(Path(__file__).parents[2]),
         str(Path(nlref.__file__).parent),
@@ -65,11 +73,12 @@ def without_our_frames(error: BaseException) -> BaseException:
     step, last = error.__traceback__, None
     while step:
         file = step.tb_frame.f_code.co_filename
-        last = last if file.startswith((*(each + os.sep for each in ours), "<")) and last else step
+        if not file.startswith((*(each + os.sep for each in ours), "<")):
+            last = step
         step = step.tb_next
     if last:
         last.tb_next = None
-    return error
+    return error if last else error.with_traceback(None)
 
 
 def functions_in(
@@ -95,17 +104,21 @@ def functions_in(
     return functions
 
 
-def as_lists(value: Any) -> Any:
-    """Turn arrays, tuples and generators into lists."""
+def as_lists(value: Any, longest: int) -> Any:
+    """Turn arrays, tuples and generators into lists. An endless one is an error."""
     if hasattr(value, "tolist"):
         return value.tolist()
-    return list(map(as_lists, value)) if isinstance(value, list | tuple | Iterator) else value
+    items = items_of(value, longest) if isinstance(value, list | tuple | Iterator) else None
+    return value if items is None else [as_lists(item, longest) for item in items]
 
 
 def answers_of(name: str, function: Function, study: Study, problem_with: Function) -> list[Any]:
     """Call a function on copies of the study's notes, and refuse an answer of the wrong shape."""
-    with own_code(f"{name} failed"):
-        answers = as_lists(function(*deepcopy((study.fiction, study.train, study.blind))))
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    where = location(code.co_filename, code.co_firstlineno) if code else ""
+    arguments = deepcopy((study.fiction, study.train, study.blind))
+    with own_code(f"{name} failed", where):
+        answers = as_lists(function(*arguments), USUAL_LONGEST + sum(map(len, study.tokens)))
     if not isinstance(answers, list) or len(answers) != len(study.blind):
         got = counted(len(answers), "answer") if isinstance(answers, list) else sample(answers)
         problem = f"{got}. Return a list with an answer for each of the {len(study.blind)} notes"
@@ -113,8 +126,6 @@ def answers_of(name: str, function: Function, study: Study, problem_with: Functi
         problems = (problem_with(answer, number, study) for number, answer in enumerate(answers))
         problem = next(filter(None, problems), "")
     if problem:
-        code = getattr(function, "__code__", None)
-        where = location(code.co_filename, code.co_firstlineno) if code else ""
         raise UserError(f"{name}{where} gave {problem}.")
     return list(answers)
 

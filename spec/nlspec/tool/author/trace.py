@@ -73,7 +73,7 @@ def trace(study: Study, number: int) -> Data:
 
 
 def trace_sections(study: Study, data: Data) -> list[Section]:
-    """Lay out a note's working, lesson by lesson, with its scores."""
+    """Lay out a note's calculation, lesson by lesson, with its scores."""
     learned, phrases = Learned(study.fiction, study.train), data["note"]["phrases"]
     split = "This is a training note: the rates and votes below have seen it."
     return [

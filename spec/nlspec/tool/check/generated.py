@@ -6,57 +6,57 @@ from functools import cache, partial
 from nlspec.contract.operations import VARIANTS, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import right_answer
-from nlspec.inputs.families import AGAIN, AXES, MIXED, Axis, notes_in, sample_of, ties_of
+from nlspec.inputs.families import AGAIN, FAMILIES, MIXED, Family, notes_in, sample_of, ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.pages import main_rule
 
 
-def calls_along(axis: Axis, variant: Variant, profile: Profile) -> Iterator[Call]:
-    """Yield an axis's calls. One to another procedure or system only prepares the next."""
+def calls_along(family: Family, variant: Variant, profile: Profile) -> Iterator[Call]:
+    """Yield a family's calls. One to another procedure or system only prepares the next."""
     if not any(MIXED.requests(variant, Profile())):
         raise UserError(
             f"no generated input has all the arguments of {variant}. Name them as another "
             "operation does, or offer them in inputs/builders.py."
         )
-    for request in axis.requests(variant, profile):
+    for request in family.requests(variant, profile):
         yield Call(request, right_answer(request) if request.variant == variant else ANYTHING)
 
 
 @cache
-def published_notes() -> Axis:
+def published_notes() -> Family:
     return notes_in(published())
 
 
-def generated_check(axis: Axis, variant: Variant) -> Check:
+def generated_check(family: Family, variant: Variant) -> Check:
     """Make the check of one variant on one family of input."""
     return Check(
         main_rule(variant),
-        axis.name,
+        family.name,
         variant.operation,
         "generated",
-        partial(calls_along, axis, variant),
-        cache_key=f"{axis.name} {variant}",
+        partial(calls_along, family, variant),
+        cache_key=f"{family.name} {variant}",
         is_seeded=True,
-        is_on_the_published=axis not in AXES,
-        is_of_ties=axis is AGAIN and bool(ties_of(variant)),
-        group=axis.name if axis.is_shared else "",
+        is_on_the_published=family not in FAMILIES,
+        is_of_ties=family is AGAIN and bool(ties_of(variant)),
+        group=family.name if family.is_shared else "",
     )
 
 
 def generated_checks() -> list[Check]:
-    """Make a check for each axis and each variant that it reaches."""
+    """Make a check for each family and each variant that it reaches."""
     return [
-        generated_check(axis, variant)
-        for axis in [*AXES, published_notes()]
+        generated_check(family, variant)
+        for family in [*FAMILIES, published_notes()]
         for variant in VARIANTS
-        if axis.reaches(variant)
+        if family.reaches(variant)
     ]
 
 
 def sample_check(variant: Variant) -> Check:
-    """Make a check of small requests from all axes, by which a diagnosis tells mistakes apart."""
+    """Make a check of small requests from all families, by which to tell mistakes apart."""
 
     def make_calls(profile: Profile) -> list[Call]:
         return [Call(request, ANYTHING) for request in sample_of(variant, published_notes())]

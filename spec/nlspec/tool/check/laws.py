@@ -48,9 +48,12 @@ class NoAnswer(Exception):
 @cache
 def all_laws() -> list[Law]:
     """Return the laws of every file in laws/, in the order in which they are written."""
-    found = [held for module in modules_of("nlspec.laws") for held in vars(module).values()]
-    laws = [held.law for held in found if isinstance(getattr(held, "law", None), Law)]
+    laws = [law for module in modules_of("nlspec.laws") for law in laws_among(vars(module))]
     return list(dict.fromkeys(laws))
+
+
+def laws_among(names: dict[str, Any]) -> list[Law]:
+    return [held.law for held in names.values() if isinstance(getattr(held, "law", None), Law)]
 
 
 def law_checks() -> list[Check]:
@@ -89,12 +92,15 @@ def examples_of(law: Law, profile: Profile) -> list[Example]:
     random = Random(f"{law.id} {profile.seed}")
     for _ in range(DEEP_EXAMPLES if profile.deep else EXAMPLES):
         test.hypothesis.fuzz_one_input(random.randbytes(BYTES_OF_AN_EXAMPLE))
+    if not examples:
+        raise UserError(f"the strategies of the law {law.id} made no example. Filter less.")
     return examples
 
 
 def copy_of_test(law: Law) -> Any:
     """Run a law's file again, for a copy of its test that can be changed."""
-    return run_path(str(law.file), run_name=law.body.__module__)[law.body.__name__]
+    names = run_path(str(law.file), run_name=law.body.__module__)
+    return next(copy.test for copy in laws_among(names) if copy.id == law.id)
 
 
 def reference_calls(law: Law, profile: Profile) -> Iterator[Call]:

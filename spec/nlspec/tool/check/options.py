@@ -13,6 +13,7 @@ from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.json_values import is_number
 from nlspec.inputs import Profile
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.shells import as_argument
 
 LARGEST_TOLERANCE = 0.01
 
@@ -32,7 +33,7 @@ CHECK_FLAGS: dict[str, dict[str, Any]] = {
     "--strict": switch("include the input that must be refused"),
     "--as-lesson": switch("the file has code in the lessons' own style"),
     "--python": {"metavar": "PATH", "help": "the target's interpreter; it needs no nlspec"},
-    "--allow-partial": switch("exit with 0 if the only faults are gaps"),
+    "--allow-partial": switch("exit with 0 if all that is implemented is right"),
     "--timeout": {
         "type": float,
         "metavar": "SECONDS",
@@ -77,7 +78,7 @@ class Options:
     seed: int = 0
     one_process: bool = False
     known: Path | None = None
-    write_known: Path | None = None  # where today's failures and gaps are to be recorded
+    write_known: Path | None = None  # where today's failing and missing checks are to be recorded
     encoding: str | None = None
     in_process: bool = False  # load a named Python target into this process
     fiction: Fiction | None = None  # that a lesson is written for, if not the published one
@@ -145,10 +146,7 @@ class Options:
 
     def command_line(self) -> list[str]:
         """Return the `nlspec check` that makes the same requests, once a selection is added."""
-        if self.command is not None:
-            words = ["--cmd", self.command]
-        else:
-            words = [f"./{self.name}" if self.name.startswith("-") else self.name]
+        words = [as_argument(self.name)] if self.command is None else ["--cmd", self.command]
         words += ["--as-lesson"] if self.as_lesson else []
         words += ["--python", self.python] if self.python else []
         words += ["--encoding", self.encoding] if self.encoding else []

@@ -34,8 +34,8 @@ from .results import Result
 from .sender import Sender, run_in_fresh_processes
 from .suite import checks_for
 
-NO_FILE = "an object cannot be started afresh (give its module instead)"
-NOT_FROM_ITS_FILE = "the module does not work from its file alone, so it cannot be started afresh"
+NO_FILE = "an object cannot be restarted (give its module instead)"
+NOT_FROM_ITS_FILE = "the module does not work from its file alone, so it cannot be restarted"
 
 
 class Runner:
@@ -68,7 +68,7 @@ class Runner:
         self.program = self.target if isinstance(self.target, Program) else None
         self.sender = Sender(options, self.target, self.known, self.upcoming)
         self.diagnosis = self.diagnosis_of(known=False, inquiring=inquiring)
-        # For a module in this process, the runner of its file, which can be started afresh.
+        # For a module in this process, the runner of its file, which can be restarted.
         program = None if self.target.can_restart else program_of_module(options)
         self.from_file = Runner(options, checks, program, inquiring) if program else None
         self.results: dict[Check, Result] = {}  # the latest of each

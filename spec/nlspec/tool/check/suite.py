@@ -20,7 +20,7 @@ from .generated import generated_check, generated_checks, restart_checks
 from .laws import law_checks
 from .replays import in_brief, recorded_tables, table_checks, variant_under
 
-LEDGER = SPEC / "contract" / "check_ids.txt"
+CHECK_IDS = SPEC / "contract" / "check_ids.txt"
 
 
 @cache
@@ -121,10 +121,10 @@ def checks_for(fiction: Fiction) -> list[Check]:
 
 
 @cache
-def ledger() -> dict[str, int]:
+def versions_of_ids() -> dict[str, int]:
     """Map each check's id to the version of the spec that added it."""
     added, number = {}, 0
-    for line in LEDGER.read_text("utf-8").splitlines():
+    for line in CHECK_IDS.read_text("utf-8").splitlines():
         if line.startswith("spec "):
             number = int(line.removeprefix("spec "))
         elif line.startswith("NL"):
@@ -133,12 +133,12 @@ def ledger() -> dict[str, int]:
 
 
 def spec_version() -> int:
-    return max(ledger().values())
+    return max(versions_of_ids().values())
 
 
 def added_in(check_id: str) -> int:
-    """Return the version that added a check. One that the ledger lacks counts as the newest."""
-    return ledger().get(check_id, spec_version() + 1)
+    """Return the version that added a check. One that is not listed counts as the newest."""
+    return versions_of_ids().get(check_id, spec_version() + 1)
 
 
 def versions() -> dict[str, str | int]:

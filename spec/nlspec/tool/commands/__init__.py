@@ -18,7 +18,11 @@ from nlspec.tool.core.shells import on_windows
 
 from .arguments import parse, report_flags
 
-TROUBLE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141  # exit statuses
+TROUBLE, PIPE_CLOSED = 2, 141  # exit statuses
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal other than Ctrl-C's asks the command to stop. Its argument is the signal."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,9 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return int(getattr(module, options.command)(options) or 0)
         finally:
             sys.stdout.flush()
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         complain("interrupted.")
-        return INTERRUPTED
+        return end_by(interrupt.args[0] if isinstance(interrupt, Stopped) else signal.SIGINT)
     except Exception as error:
         if isinstance(error, OSError):
             drop_unwritten_output()
@@ -56,7 +60,19 @@ def prepare_process() -> None:
     gc.set_threshold(100_000)  # commands make many small lists, and almost no cycles
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):  # so that children are stopped too
         if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+            signal.signal(getattr(signal, name), stop)
+
+
+def stop(number: int, frame: object) -> None:
+    raise Stopped(number)
+
+
+def end_by(number: int) -> int:
+    """End by a signal, so that a shell stops its loop. Windows has only the exit status for it."""
+    if not on_windows():
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+    return 128 + number
 
 
 def parsed(arguments: Sequence[str]) -> Namespace:

@@ -140,7 +140,9 @@ def check_flags(add: Flags) -> None:
     for flag, settings in CHECK_FLAGS.items():
         add(flag, **settings)
     add("--junit-xml", type=Path, metavar="FILE", help="write a report for a CI server")
-    add("--write-known", type=Path, metavar="FILE", help="record today's failures and gaps")
+    add(
+        "--write-known", type=Path, metavar="FILE", help="record today's failing and missing checks"
+    )
     add("--csv", type=Path, metavar="FILE", help="write a row for each target")
     add("--reports", type=Path, metavar="FOLDER", help="write each target's own report there")
 

@@ -92,7 +92,7 @@ def check_one(runner: Runner, flags: Namespace) -> int:
     finally:
         print(text)
     if flags.write_known:
-        print(f"\nWrote today's failures and gaps to {plain(str(flags.write_known))}.")
+        print(f"\nWrote today's failing and missing checks to {plain(str(flags.write_known))}.")
     return report.exit_status(runner.options.allow_partial)
 
 

@@ -1,19 +1,19 @@
 """`nlspec explain`, and reading a call as a user types it."""
 
+import json
+import re
 from argparse import Namespace
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 import nlref
-from nlspec.contract.limits import LARGEST_COUNT, kinds_of_phrases, whole_note
+from nlspec.contract.limits import LARGEST_COUNT, MOST_TOKENS, kinds_of_phrases, whole_note
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, describe
-from nlspec.tool.check.calculation import working
-from nlspec.tool.check.calculation.steps import working_lines
+from nlspec.tool.check.calculation import calculation
+from nlspec.tool.check.calculation.steps import calculation_lines
 from nlspec.tool.check.reports.calls import call_lines
 from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import WIDTH, abridge, folded, shorten, show
@@ -22,13 +22,20 @@ from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.pages import cases
 
+# In a list as it is typed: a key of a note, a string in either quotes, or a bare one.
+PIECE = re.compile(
+    r"""["']?(?P<key>kind|phrases|text|summary)["']?\s*:(?=[^{]*})"""
+    r"""|(?P<double>"(?:\\.|[^"\\])*")|'(?P<single>[^']*)'(?=\s*[,\]}])"""
+    r"""|(?P<bare>[^\s,\[\]{}][^,\[\]{}]*)"""
+)
+MOST_IN_N_GRAMS = MOST_TOKENS**2  # tokens in all the n-grams of a text, which are held at once
+
 
 def explain(options: Namespace) -> None:
     """Run `nlspec explain`."""
     if options.name in OPERATIONS:
         request = typed_request(options.name, options.arguments, options.encoding)
-        if request.arguments.get("count", 0) > LARGEST_COUNT:
-            raise UserError(f"count is at most {LARGEST_COUNT:,}, as in the contract.")
+        require_within_reach(request)
         try:
             request.reference_answer()
         except ValueError as error:
@@ -44,13 +51,27 @@ def explain(options: Namespace) -> None:
     print("\n\n".join(map(explanation, requests)))
 
 
+def require_within_reach(request: Request) -> None:
+    """Refuse a call that is so far beyond the contract's limits that it would fill the memory."""
+    arguments = request.arguments
+    if arguments.get("count", 0) > LARGEST_COUNT:
+        raise UserError(f"count is at most {LARGEST_COUNT:,}, as in the contract.")
+    if n := arguments.get("n"):
+        lengths = [len(nlref.tokenize(arguments[side])) for side in ("candidate", "reference")]
+        if (max(lengths) - n + 1) * max(n, 0) > MOST_IN_N_GRAMS:
+            raise UserError(
+                f"the {n}-grams of {max(lengths):,} tokens are too many to show. Give a smaller n, "
+                f"or texts of at most {MOST_TOKENS:,} tokens, as in the contract."
+            )
+
+
 def explanation(request: Request) -> str:
-    """Write a call, its working, and on the last line its answer."""
+    """Write a call, its calculation, and on the last line its answer."""
     try:
         answer = show(abridge(request.reference_answer()))
     except ValueError as error:
         return "\n".join([*call_lines(request), *folded(f"refused: {error}")])
-    steps = [f"  {line}" for line in working_lines(working(request), WIDTH - 2)]
+    steps = [f"  {line}" for line in calculation_lines(calculation(request), WIDTH - 2)]
     steps = [piece for line in steps for piece in folded(line)]
     return "\n".join([*call_lines(request), *steps, *folded(f"answer: {shorten(answer, 600)}")])
 
@@ -112,12 +133,19 @@ def fiction_named(name: str | None, encoding: str | None) -> dict[str, Any]:
 def argument(name: str, text: str, shape: Shape, fiction: dict[str, Any]) -> Any:
     """Read one value: a text as it stands, and a list as JSON, whose quotes may be left out."""
     try:
-        written = text if isinstance(shape, Scalar) else yaml.load(text, yaml.BaseLoader)
+        written = text if isinstance(shape, Scalar) else json.loads(PIECE.sub(as_json_string, text))
         return with_shape(written, shape, fiction)
-    except (yaml.YAMLError, ValueError, ArithmeticError, RecursionError):
+    except (ValueError, ArithmeticError, RecursionError):
         wanted = describe(shape, ["Note"])
         notes = " A note is the list of its phrases." if "Note" in wanted else ""
         raise UserError(f"{name} must be {wanted}, and not {text[:60]!r}.{notes}") from None
+
+
+def as_json_string(piece: re.Match[str]) -> str:
+    """Put a piece of a typed list into JSON's quotes."""
+    if piece["key"]:
+        return f'"{piece["key"]}":'
+    return piece["double"] or json.dumps((piece["bare"] or "").rstrip() or piece["single"])
 
 
 def with_shape(value: Any, shape: Shape, fiction: dict[str, Any]) -> Any:

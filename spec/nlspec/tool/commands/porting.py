@@ -20,7 +20,7 @@ from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import grid, plain, wrapped
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, make_folder, write
-from nlspec.tool.core.shells import quoted
+from nlspec.tool.core.shells import as_argument, command_text, quoted
 from nlspec.tool.scoring.example import example
 
 USUAL_NAMES = {
@@ -37,13 +37,16 @@ def init(options: Namespace) -> None:
     path = options.file or Path(USUAL_NAMES[options.what])
     if options.only and options.what not in ("python", "javascript"):
         raise UserError("--only goes with python or javascript.")
+    if not can_run(options.what, path.suffix):
+        usual = USUAL_NAMES[options.what]
+        raise UserError(f"{path} could not be checked under that name. End it as {usual} ends.")
     if options.what == "example":
         files, commands = example(path)
     else:
         chosen = suite.select(suite.all_checks(), options.only, strict=False)
         files = {path: starter(options.what, {check.operation for check in chosen})}
         only = [f"--only={name}" for name in options.only]
-        commands = [[*next_command(options.what, str(path)), *only]]
+        commands = [[*next_command(options.what, as_argument(str(path))), *only]]
     for each in files:
         if os.path.lexists(each):
             raise UserError(
@@ -58,11 +61,18 @@ def init(options: Namespace) -> None:
     print(separator.join([f"Wrote {plain(str(path))}. Next:", *lines]))
 
 
+def can_run(what: str, suffix: str) -> bool:
+    """Tell whether a starter runs from a file with this suffix."""
+    if what == "javascript":
+        return suffix not in (".mjs", ".json", ".node")  # Node.js reads any other as CommonJS
+    return what != "python" or suffix == ".py"
+
+
 def next_command(what: str, file: str) -> list[str]:
     """Return the words of the command to run on a new starter."""
     if what == "fiction":
         return ["tables", "--fiction", file]
-    return ["check", file] if what == "python" else ["check", "--cmd", quoted(["node", file])]
+    return ["check", file] if what == "python" else ["check", "--cmd", command_text(["node", file])]
 
 
 def show(options: Namespace) -> None:

@@ -20,7 +20,7 @@ WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"refusal": "refused valid input", "error": "raised an error"}
 Kind = Literal["case", "table", "generated", "law", "restarts"]
 LARGEST_BATCH = 256
-MOST_GAPS = 10  # after this many, a check that has had no answer at all stops asking
+MOST_MISSING = 10  # after this many, a check that has had no answer at all stops asking
 
 
 @dataclass
@@ -123,7 +123,7 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
     if call.expected is REFUSAL and reply.kind == "refusal":
         return None
     if reply.kind != "answer":
-        return WrongReply(call, reply, PROBLEMS.get(reply.kind, reply.breakdown))
+        return WrongReply(call, reply, PROBLEMS.get(reply.kind, reply.failure))
     if call.expected is REFUSAL:
         return WrongReply(call, reply, "answered input that has no answer")
     if call.is_whole and same(call.expected, reply.value):
@@ -137,22 +137,22 @@ def judge(call: Call, reply: Reply) -> WrongReply | None:
 
 
 def send_calls(calls: Iterable[Call], target: Target) -> None:
-    """Send calls to a target, and raise the first wrong reply, or else Missing for a gap.
+    """Send calls to a target, and raise the first wrong reply, or else Missing.
 
-    A gap does not hide a wrong answer after it.
+    Input that is not implemented does not hide a wrong answer after it.
     """
-    gap, answered = None, False
+    unimplemented, answered = None, False
     for asked, (call, reply) in enumerate(with_replies(calls, target), 1):
         try:
             if reply is not RIGHT and (wrong := judge(call, reply)):
                 raise wrong
             answered = True
         except Missing as missing:
-            gap = missing
-            if asked > MOST_GAPS and not answered:
+            unimplemented = missing
+            if asked > MOST_MISSING and not answered:
                 raise
-    if gap:
-        raise gap
+    if unimplemented:
+        raise unimplemented
 
 
 def with_replies(calls: Iterable[Call], target: Target) -> Iterator[tuple[Call, Reply]]:

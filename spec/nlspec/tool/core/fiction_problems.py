@@ -1,25 +1,22 @@
-"""Everything that is wrong with the settings in a file.
+"""What is wrong with a fiction's settings, and what is valid but probably not meant.
 
-The reference's record gives the keys and types, which pydantic checks, and the reference says which
-values are valid. This module adds the wording, and the limits of what the commands will compute.
+The reference's record gives the keys and types, and the reference says which values are valid.
+This module adds the wording, and the limits of what the commands will compute.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
-from functools import cache
 from typing import Any, NamedTuple
-
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
-from pydantic_core import ErrorDetails
 
 from nlref import tokenize
 from nlref.fiction import Fiction, from_settings
 from nlref.summaries import pointed_to
 from nlref.validity import BadSetting, bad_settings
 from nlref.values import NONE
-from nlspec.contract.json_values import JsonPath, path_text, value_at
-from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, shapes_in
+from nlspec.contract.compare import NOTHING
+from nlspec.contract.json_values import JsonPath, is_number, path_text
+from nlspec.contract.shapes import Record, Scalar, Shape, members, shapes_in
 from nlspec.lessons.study import FILLER_COUNTS
 
 from .errors import closest
@@ -28,19 +25,14 @@ LARGEST_CORPUS = 1_000_000
 MOST_TEXT = 100 * LARGEST_CORPUS  # the length of any one phrase, times the number of notes
 
 FICTION = Record("Fiction", shapes_in(Fiction))
-STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
-
-
-# By pydantic's type of error: what is wanted, and a stand-in that lets the other checks go on.
-WANTED: dict[str, tuple[str, Any]] = {
-    "int_type": ("a whole number, with no quotes and no point", 1),
-    "float_type": ("a number such as 0.46, with no quotes, decimal comma or per cent sign", 0),
-    "finite_number": ("a number such as 0.46", 0),
-    "string_type": ("text in quotes", ""),
-    "list_type": ("a list in [brackets]; each kind is a table headed [[kinds]]", []),
-    "model_type": ("a table of keys and values", {}),
+# For a value of each type: what is wanted, and a stand-in that lets the other checks go on.
+WANTED: dict[type, tuple[str, Any]] = {
+    int: ("a whole number, with no quotes and no point", 1),
+    float: ("a number such as 0.46, with no quotes, decimal comma or per cent sign", 0),
+    str: ("text in quotes", ""),
+    list: ("a list in [brackets]; each kind is a table headed [[kinds]]", []),
+    dict: ("a table of keys and values", {}),
 }
-
 MOST_COMPARED = 2000  # each text is searched for every phrase, which is quadratic
 
 
@@ -50,8 +42,7 @@ def all_bad_settings(settings: dict[str, Any]) -> list[BadSetting]:
     Bad keys and types are patched over in a copy, so that they hide no bad value.
     """
     patched = deepcopy(settings)
-    found = mend_keys(patched)
-    found += mend_types(patched, {key for key, _ in found})
+    found = [*mend_keys(patched, FICTION, (), patched), *mend_types(patched, FICTION, ())]
     unread = {key for key, _ in found}
     fiction = from_settings(patched)
     for key, problem in [*bad_settings(fiction), *beyond_limits(fiction)]:
@@ -67,67 +58,46 @@ def is_about_a_stand_in(key: str, unread: set[str]) -> bool:
     return within(key, unread)
 
 
-def strict_type(shape: Shape) -> Any:
-    """Return the type with which pydantic checks a shape."""
-    match shape:
-        case Record(name, fields):
-            required: dict[str, Any] = {key: (strict_type(fields[key]), ...) for key in fields}
-            return create_model(name, __config__=STRICT, **required)
-        case ListOf(item):
-            return list[strict_type(item)]  # type: ignore[misc]
-        case Scalar():
-            return shape.type
-
-
-@cache
-def fiction_model() -> type[BaseModel]:
-    model: type[BaseModel] = strict_type(FICTION)
-    return model
-
-
-def form_errors(settings: dict[str, Any]) -> list[ErrorDetails]:
-    """Return pydantic's errors about keys and types."""
-    try:
-        fiction_model().model_validate(settings)
-    except ValidationError as error:
-        return error.errors()
-    return []
-
-
-def mend_keys(settings: dict[str, Any]) -> list[BadSetting]:
+def mend_keys(
+    value: Any, shape: Shape, path: JsonPath, settings: dict[str, Any]
+) -> Iterator[BadSetting]:
     """Report each unknown key, and move its value to the key that was probably meant."""
-    found = []
-    while unknown := [e["loc"] for e in form_errors(settings) if e["type"] == "extra_forbidden"]:
-        for path in unknown:
-            table, key = value_at(settings, path[:-1]), str(path[-1])
-            value = table.pop(key)
+    if isinstance(shape, Record) and isinstance(value, dict):
+        for key in [key for key in value if key not in shape.fields]:
+            held = value.pop(key)
             if key in FICTION.fields and key not in settings:
-                settings[key] = value
+                settings[key] = held
                 cure = "move it above the first [table] heading"
-            elif meant := closest(key, keys_beside(path)):
-                table.setdefault(meant, value)
+            elif meant := closest(key, shape.fields):
+                value.setdefault(meant, held)
                 cure = f"did you mean {meant}?"
             else:
-                cure = f"the keys here are {', '.join(keys_beside(path))}"
-            found.append(BadSetting(path_text(path), f"is not a known key; {cure}"))
-    return found
+                cure = f"the keys here are {', '.join(shape.fields)}"
+            yield BadSetting(path_text((*path, key)), f"is not a known key; {cure}")
+    for step, member, item in members(shape, value):
+        yield from mend_keys(item, member, (*path, step), settings)
 
 
-def mend_types(settings: dict[str, Any], reported: set[str]) -> list[BadSetting]:
+def mend_types(holder: Any, shape: Shape, path: JsonPath) -> list[BadSetting]:
     """Report each value that is missing or of the wrong type, and put a stand-in for it."""
-    found: list[BadSetting] = []
-    while errors := form_errors(settings):
-        reported = reported | {key for key, _ in found}
-        for error in errors:
-            path = error["loc"]
-            if error["type"] == "missing":
-                problem, stand_in = "is missing; add it", None
-            else:
-                wanted, stand_in = WANTED[error["type"]]
-                problem = f"must be {wanted}, not {error['input']!r}"
-            if not within(path_text(path), reported):
-                found.append(BadSetting(path_text(path), problem))
-            value_at(settings, path[:-1])[path[-1]] = deepcopy(stand_in)
+    found = []
+    for step, member, item in members(shape, holder):
+        own = (*path, step)
+        wanted = (
+            member.type
+            if isinstance(member, Scalar)
+            else dict
+            if isinstance(member, Record)
+            else list
+        )
+        if is_number(item) if wanted is float else type(item) is wanted:
+            found += mend_types(item, member, own)
+            continue
+        words, stand_in = WANTED[wanted]
+        problem = "is missing; add it" if item is NOTHING else f"must be {words}, not {item!r}"
+        found.append(BadSetting(path_text(own), problem))
+        holder[step] = deepcopy(stand_in)
+        mend_types(holder[step], member, own)  # a table gets a stand-in for each of its keys
     return found
 
 
@@ -159,14 +129,6 @@ def advice(key: str, fiction: Fiction) -> str:
     elif table in ("chances", "thresholds"):
         percent = 2 <= getattr(getattr(fiction, table), name) <= 100
     return "; divide percentages by 100 (46% is 0.46)" if percent else ""
-
-
-def keys_beside(path: JsonPath) -> list[str]:
-    """List the keys that the table around a path may have."""
-    shape: Any = FICTION
-    for step in path[:-1]:
-        shape = shape.item if isinstance(step, int) else shape.fields[step]
-    return list(shape.fields)
 
 
 def within(key: str, outer: set[str]) -> bool:

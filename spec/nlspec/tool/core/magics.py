@@ -73,10 +73,10 @@ def is_bare_magic(line: str, defined: set[str]) -> bool:
 def line_magics() -> set[str]:
     """Return the names of IPython's own line magics and shell aliases."""
     from IPython.core import alias, magics
+    from IPython.core.magic import Magics
 
-    classes = [getattr(magics, name) for name in dir(magics) if name.endswith("Magics")]
-    tables = [getattr(each, "magics", {}) for each in classes]
-    names = {name for table in tables for name in table.get("line", {})}
+    named = [getattr(magics, name) for name in dir(magics) if name.endswith("Magics")]
+    names = {name for each in named if each is not Magics for name in each.magics["line"]}
     return names | {name for name, _ in alias.default_aliases()}
 
 

@@ -16,7 +16,7 @@ SKIP = {"skip-execution", "nbval-skip"}
 MAY_RAISE = {"raises-exception", "nbval-raises-exception"}
 DO_NOT_COMPARE = {"nbval-ignore-output", "nbval-skip"}
 
-GAP = Line("", 0, 0)
+BLANK = Line("", 0, 0)
 PICTURES = ("image/", "application/vnd.jupyter.widget")
 JSON_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 NEXT_STRING = re.compile(r'(?:"\s*,\s*")*')  # a text may go on in the next string of its list
@@ -65,17 +65,21 @@ def notebook_lines(text: str) -> list[Line]:
     """Return a notebook's lines: each cell's source, and then what it printed."""
     starts = (string.start() + 1 for string in JSON_STRING.finditer(text))
     lines_in = partial(cell_lines, text, [found.start() for found in re.finditer("\n", text)])
-    lines = []
-    defined: set[str] = set()
+    cells = []
     with as_a_notebook():
-        cells = with_offsets(json.loads(text.lstrip("\ufeff")), starts)["cells"]
-        for number, cell in enumerate(cells, 1):
-            source, chunk = lines_in(cell["source"], number), chunk_of(cell)
-            lines += as_code(source, chunk, defined) if cell["cell_type"] == "code" else source
-            lines.append(GAP)
+        notebook = with_offsets(json.loads(text.lstrip("\ufeff")), starts)
+        for number, cell in enumerate(notebook["cells"], 1):
+            chunk, shown = chunk_of(cell), []
             for output in cell.get("outputs", []):
                 parts = [(lines_in(strings, number), role) for strings, role in parts_of(output)]
-                lines += output_lines(parts, chunk)
+                shown += output_lines(parts, chunk)
+            cells.append((cell["cell_type"], lines_in(cell["source"], number), chunk, shown))
+
+    lines = []
+    defined: set[str] = set()
+    for kind, source, chunk, shown in cells:  # an error of IPython's says nothing of the format
+        lines += as_code(source, chunk, defined) if kind == "code" else source
+        lines += [BLANK, *shown]
     return lines
 
 
@@ -107,10 +111,10 @@ def parts_of(output: dict[str, Any]) -> list[tuple[Any, str]]:
 
 def output_lines(parts: list[tuple[list[Line], str]], chunk: Chunk | None) -> list[Line]:
     """Give the lines of one output their roles. An output with no text is one that is left out."""
-    found = [] if parts else [GAP._replace(role=LEFT_OUT)]
+    found = [] if parts else [BLANK._replace(role=LEFT_OUT)]
     for lines, role in parts:
         lines = without_markup(lines) if role == RICH else lines
-        found += [*(line.as_output(role)._replace(chunk=chunk) for line in lines), GAP]
+        found += [*(line.as_output(role)._replace(chunk=chunk) for line in lines), BLANK]
     return found
 
 

@@ -3,9 +3,9 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from threading import Thread, current_thread, main_thread
 from typing import Any, NoReturn, TypeVar
 
@@ -17,6 +17,7 @@ from .shells import on_windows
 MOST_WORKERS_ON_WINDOWS = 61
 BATCH = 100  # items for each worker, so that a long list is not all held at once
 ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+SAFE_PATH = "PYTHONSAFEPATH"
 WATCHED: set[int] = set()  # the process ids of the targets that are running
 
 Item = TypeVar("Item")
@@ -46,10 +47,12 @@ def in_parallel(
         yield from map(function, items)
         return
     earlier = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(workers, initializer=become_a_worker)
+    with safe_path() as usual:
+        pool = ProcessPoolExecutor(workers, initializer=become_a_worker, initargs=(usual,))
     try:
         for start in range(0, len(items), BATCH * workers):
-            futures = [pool.submit(function, item) for item in items[start:][: BATCH * workers]]
+            with safe_path():
+                futures = [pool.submit(function, x) for x in items[start:][: BATCH * workers]]
             while futures:
                 yield futures.pop(0).result()
     except BrokenExecutor:
@@ -65,6 +68,27 @@ def in_parallel(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def safe_path() -> Iterator[str]:
+    """Keep the current folder off the path of the workers that start now. Yield the usual setting.
+
+    Unless it is forked, a worker starts as `python -c`, and would import a user's `keyword.py`.
+    """
+    usual = os.environ.get(SAFE_PATH, "")
+    os.environ[SAFE_PATH] = "1"
+    try:
+        yield usual
+    finally:
+        set_safe_path(usual)
+
+
+def set_safe_path(value: str) -> None:
+    if value:
+        os.environ[SAFE_PATH] = value
+    else:
+        os.environ.pop(SAFE_PATH, None)
 
 
 def descendants(pid: int) -> list[psutil.Process]:
@@ -120,8 +144,9 @@ def end_with_the_watched(number: int, frame: object) -> None:
     signal.raise_signal(number)
 
 
-def become_a_worker() -> None:
+def become_a_worker(usual_safe_path: str) -> None:
     """Leave Ctrl-C and a closed terminal to the parent, and end when the parent does."""
+    set_safe_path(usual_safe_path)  # for the targets that it starts
     for name in {"SIGINT", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), lambda *_: None)  # children would inherit SIG_IGN
     signal.signal(signal.SIGTERM, lambda *_: end_worker())

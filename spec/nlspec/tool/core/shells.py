@@ -15,9 +15,25 @@ def on_windows() -> bool:
 
 def quoted(words: Iterable[str]) -> str:
     """Join words into a command that can be pasted into this system's shell."""
-    if not on_windows():
-        return shlex.join(words)
-    return " ".join(map(quoted_for_windows, words))
+    return " ".join(map(quoted_for_windows if on_windows() else quoted_for_posix, words))
+
+
+def quoted_for_posix(word: str) -> str:
+    """Quote a word. One that cannot be shown as it is, is spelt in octal for `printf`."""
+    if word.isprintable():
+        return shlex.quote(word)
+    spelt = re.sub(rb"[^\w./=]", lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(word))
+    return f"\"$(printf '{spelt.decode()}')\""
+
+
+def command_text(words: list[str]) -> str:
+    """Join words into the value of --cmd, which `command_words` reads back, and no shell."""
+    return quoted(words) if on_windows() else shlex.join(words)
+
+
+def as_argument(name: str) -> str:
+    """Return a file's name in a form that is not taken for a flag."""
+    return f"./{name}" if name.startswith("-") else name
 
 
 def runnable(command: list[str]) -> list[str]:

@@ -35,19 +35,19 @@ class Frame(NamedTuple):
 class Reply:
     """What a target gave for a request.
 
-    `value` is the answer, or else a message. Of a `broken` one, `breakdown` says how.
+    `value` is the answer, or else a message. Of a `broken` one, `failure` says how.
     """
 
     kind: Literal["answer", "refusal", "missing", "error", "broken"]
     value: Any
     exception: BaseException | None = None
     tolerance: float = TOLERANCE  # how far off its numbers may be
-    breakdown: Literal["broke the protocol", "crashed", "timed out"] = "broke the protocol"
+    failure: Literal["broke the protocol", "crashed", "timed out"] = "broke the protocol"
     stack: tuple[Frame, ...] = ()  # of a Python target that timed out, from the innermost call
 
     @property
     def timed_out(self) -> bool:
-        return self.breakdown == "timed out"
+        return self.failure == "timed out"
 
 
 # What `ask_each` may yield, unparsed, for a reply that is one of its request's `right_answers`.

@@ -1,4 +1,4 @@
-"""A user's test file, from which relative paths and commands that repeat a test start."""
+"""A user's test file, from which relative paths start, and the failure that it is shown."""
 
 import os
 import shutil
@@ -6,11 +6,20 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from nlspec.tool.core.checks import Check
+import pytest
+
+from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.shells import quoted
 
-from .checks import CheckFailed
+
+class CheckFailed(pytest.fail.Exception, AssertionError):  # type: ignore[misc,name-defined]
+    """A failed test, which pytest shows as its message alone."""
+
+    __module__ = "nlspec"  # pytest's summary has little room for the name
+
+    def __init__(self, message: str) -> None:
+        pytest.fail.Exception.__init__(self, plain_lines(message), pytrace=False)
 
 
 class CallingFile:
@@ -41,16 +50,16 @@ class CallingFile:
     def from_here(self, path: Path) -> Path:
         return path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
 
-    def repeat_command(self, running: Check | None = None, check: Check | None = None) -> str:
+    def repeat_command(self, running: str = "", check: str = "") -> str:
         """Return a command that runs the current test again, from where pytest was started.
 
-        If that is `running` a check, it runs another `check` in its place, or with None all.
+        With the id of the check that it is `running`, it runs another `check` in its place, or all.
         """
         node_id = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0]
         file, separator, name = node_id.partition("::")
         name = name[: name.rfind("]") + 1] or name  # xdist may add "@group"
         if running:
-            name = name.replace(running.id, check.id) if check else name.partition("[")[0]
+            name = name.replace(running, check) if check else name.partition("[")[0]
         # A node id starts from pytest's root, which is some folder above the test file.
         found = (folder / file for folder in self.path.parents)
         path = self.from_here(next((path for path in found if path.is_file()), self.path))

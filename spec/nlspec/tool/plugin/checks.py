@@ -12,19 +12,11 @@ import pytest
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.checks import Check
-from nlspec.tool.core.display import plain, plain_lines
+from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
 
+from .calling_file import CheckFailed
 from .failures import Failures, Record, Repeat
-
-
-class CheckFailed(pytest.fail.Exception, AssertionError):  # type: ignore[misc,name-defined]
-    """A failed test, which pytest shows as its message alone."""
-
-    __module__ = "nlspec"  # pytest's summary has little room for the name
-
-    def __init__(self, message: str) -> None:
-        pytest.fail.Exception.__init__(self, plain_lines(message), pytrace=False)
 
 
 class WrongAnswer(CheckFailed):
@@ -33,7 +25,7 @@ class WrongAnswer(CheckFailed):
     __module__ = "nlspec"
 
 
-class Gap(CheckFailed):
+class Unimplemented(CheckFailed):
     """The target does not implement what was asked."""
 
     __module__ = "nlspec"
@@ -60,7 +52,7 @@ class CheckTests:
         marks: list[Any] = [pytest.Mark(f"nlspec_{check.operation}", (), {}, _ispytest=True)]
         known = self.runner.known
         if known and check.fixed and known.expects(check):
-            expected = WrongAnswer if known.expects(check) == "fails" else Gap
+            expected = WrongAnswer if known.expects(check) == "fails" else Unimplemented
             marks.append(pytest.mark.xfail(reason=self.entry(check), raises=expected, strict=True))
         return marks
 
@@ -126,21 +118,21 @@ class CheckTest:
             pytest.skip(f"not run, because {result.reason}")
         if options.write_known:
             pytest.xfail(plain(f"to be recorded in {options.write_known}"))
-        gap = f"{self.operation} is not implemented, or not for this input"
+        missing = f"{self.operation} is not implemented, or not for this input"
         if options.known and not unexpected and not self.check.fixed:
-            pytest.xfail(entry or f"{gap}, as is known")
+            pytest.xfail(entry or f"{missing}, as is known")
 
-        failure: type[CheckFailed] = WrongAnswer if result.wrong else Gap
+        failure: type[CheckFailed] = WrongAnswer if result.wrong else Unimplemented
         if entry and unexpected:
             failure = CheckFailed  # which its xfail does not accept
         if result.wrong:
             traceback = getattr(result.wrong.exception, "__traceback__", None)
             raise failure(message).with_traceback(traceback)  # so --pdb opens in their code
         if options.known:
-            raise failure(f"{gap}.{remark}")
+            raise failure(f"{missing}.{remark}")
         if options.allow_partial:
-            pytest.skip(gap)
-        raise failure(f"{gap}. Leave it out with `only`, or skip it with `allow_partial`.")
+            pytest.skip(missing)
+        raise failure(f"{missing}. Leave it out with `only`, or skip it with `allow_partial`.")
 
 
 def check_test_of(item: pytest.Item) -> CheckTest | None:

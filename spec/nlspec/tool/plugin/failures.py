@@ -17,8 +17,8 @@ from nlspec.tool.core.checks import Check, WrongReply
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import note_of
 
-# From the check that is running, the command that runs another, or with None all of them.
-Repeat = Callable[[Check, Check | None], str]
+# From the id of the check that is running, the command that runs another, or with "" all.
+Repeat = Callable[[str, str], str]
 
 
 @dataclass
@@ -123,7 +123,7 @@ class Failures:
     def diagnosis_for(self, check: Check, wrong: WrongReply) -> Diagnosis:
         """Return the diagnosis of a module's file if that fails alike, and else the target's own.
 
-        A file can be started afresh and timed, so its findings are those of the command.
+        A file can be restarted and timed, so its findings are those of the command.
         """
         if from_file := self.runner.from_file:
             with suppress(UserError):  # it does not load
@@ -140,13 +140,13 @@ class Failures:
         """Write a failure's findings, after its own call if it is not their example."""
         options, blocks = self.runner.options, []
         if all(finding.broken.check != check for finding in findings):
-            own = failure_text(check, wrong, self.runner.source, with_working=False)
+            own = failure_text(check, wrong, self.runner.source, with_calculation=False)
             blocks.append(
                 f"{own}\n{labelled('cause', 'An experiment traced this failure to the one below.')}"
             )
         for finding in findings:
             is_deterministic = finding.determinism == "deterministic"
-            repeat = self.repeat(check, finding.broken.check if is_deterministic else None)
+            repeat = self.repeat(check.id, finding.broken.check.id if is_deterministic else "")
             blocks.append(finding_text(finding, repeat, self.runner.source))
         lines = ["\n\n".join(blocks)]
         if isinstance(wrong.exception, Warning):

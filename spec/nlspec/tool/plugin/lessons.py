@@ -22,7 +22,7 @@ from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.lines import OUTPUT
 from nlspec.tool.core.pool import cores
 
-from .checks import CheckFailed
+from .calling_file import CheckFailed
 
 LessonTest = Callable[[], int]  # returns how many figures, lines or checks agreed
 

@@ -1,4 +1,4 @@
-"""The pytest hooks that both kinds of run share: collecting pages, and printing less.
+"""What both kinds of run share: their options, collecting pages, and printing less.
 
 A run tests either the reference itself, which is called the proof, or a target. A note here is one
 of the spec's pages.
@@ -6,6 +6,7 @@ of the spec's pages.
 
 import gc
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +15,12 @@ from typing import Any
 
 import pytest
 
+import nlref
+from nlspec import WRITE_KNOWN
+from nlspec.tool.check.options import CHECK_FLAGS, Options, field_of
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.checks import Check
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.folders import NOTES
 from nlspec.tool.core.pages import note_of, pages
 from nlspec.tool.core.shells import quoted
@@ -69,9 +74,9 @@ class Session:
         if reporter and config.option.verbose == 0:
             reporter.showfspath = False  # the table by note stands in for a line for each file
 
-    def repeat(self, running: Check, check: Check | None) -> str:
+    def repeat(self, running: str, check: str) -> str:
         """Return the command that runs one check again, or all that are selected."""
-        only = [check.id] if check else self.runner.options.only
+        only = [check] if check else self.runner.options.only
         return quoted([*self.command, *(f"--only={name}" for name in only)])
 
     @pytest.hookimpl(optionalhook=True)
@@ -106,3 +111,45 @@ class Session:
     def pytest_unconfigure(self) -> None:
         """Spare the exit a slow collection of garbage."""
         gc.freeze()  # nothing is worth collecting on the way out
+
+
+def options_of(config: pytest.Config) -> Options:
+    """Return the options of this run. For the proof, the target is the module `nlref`."""
+    option = config.option
+    flags = {field_of(flag): getattr(option, field_of(flag), None) for flag in CHECK_FLAGS}
+    flags["strict"] = bool(flags["strict"] or option.impl_strict)
+    flags["timeout"] = option.impl_timeout
+    # An xdist worker is told the seed, so that all use the one that is printed.
+    flags["seed"] = getattr(config, "workerinput", {}).get("nlspec_seed", option.seed)
+    if option.pins and not option.lesson:
+        raise UserError("--pins goes with a lesson: add --lesson=FILE.")
+    if option.impl is None and option.cmd is None:
+        for flag in ("--known", "--own-tokens"):
+            if flags[field_of(flag)]:
+                raise UserError(f"{flag} goes with a target: add --impl=FILE or --cmd=COMMAND.")
+        if not __debug__ and option.assertmode == "plain":
+            raise UserError("under `python -O` and --assert=plain no law asserts. Drop either.")
+        return Options.from_flags(flags, target=nlref, strict=True)
+    if option.lesson:
+        raise UserError("--lesson adds to the proof, which has no target: drop one of the two.")
+    if regenerating(config):
+        raise UserError(
+            "only the reference can regenerate a snapshot: drop the target or the flag."
+        )
+    in_process = option.impl_in_process or is_watched(config)
+    options = Options.from_flags(
+        flags, target=option.impl, command=option.cmd, in_process=in_process
+    )
+    return options.recording() if config.getoption(WRITE_KNOWN, False) else options
+
+
+def regenerating(config: pytest.Config) -> bool:
+    """Tell whether pytest-regressions was asked to rewrite its files."""
+    return any(config.getoption(flag, False) for flag in ("force_regen", "regen_all"))
+
+
+def is_watched(config: pytest.Config) -> bool:
+    """Tell whether a debugger or coverage is on. Either sees only this process."""
+    coverage = sys.modules.get("coverage")  # pytest-cov imports it even when it is not used
+    has_tracer = sys.gettrace() is not None or bool(coverage and coverage.Coverage.current())
+    return has_tracer or any(config.getoption(f, False) for f in ("usepdb", "trace", "cov_source"))

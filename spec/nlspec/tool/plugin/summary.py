@@ -135,7 +135,7 @@ class Tally:
         ]
 
     def write_known(self) -> None:
-        """Record the failures and gaps of the tests that ran. The other entries stay."""
+        """Record the failing and missing checks of the tests that ran. The other entries stay."""
         path = Path(self.settings.write_known)
         if self.trouble:
             raise UserError(f"{path} was not written, since the target cannot be judged.")
@@ -228,7 +228,7 @@ class Summary:
             try:
                 tally.write_known()
                 self.remarks.append(
-                    f"Wrote today's failures and gaps to {tally.settings.write_known}."
+                    f"Wrote today's failing and missing checks to {tally.settings.write_known}."
                 )
             except UserError as error:
                 self.remarks.append(str(error))

@@ -164,7 +164,7 @@ class Proofreader:
         spots += copies_of_output(copies, spots, lines)
 
         numbers.add(spots)
-        numbers.mark(tables.foreign, tally.NOT_OURS)
+        numbers.mark(tables.foreign, tally.NOT_COMPUTED)
         numbers.mark(tables.names, tally.NO_FIGURE)
         spots += numbers.unread()
         spots += pinned.unreadable(list(own)) if pinned else []

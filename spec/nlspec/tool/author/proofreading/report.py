@@ -11,7 +11,7 @@ from .output import PRINTS, left_out
 from .reading import Reading
 from .rewording import claims_made
 from .spots import Spot
-from .tally import AGREE, LISTED, NO_FIGURE, NOT_OURS, OUTCOMES, WRONG
+from .tally import AGREE, LISTED, NO_FIGURE, NOT_COMPUTED, OUTCOMES, WRONG
 
 Data = dict[str, Any]
 LEFT_TO_DO = "The copies have those corrections. What follows is left for the author."
@@ -89,7 +89,7 @@ def finding_line(found: Data) -> str:
             f"{place}{printed or 'a blank'} is for the author to mend: perhaps {expected} ({about})"
         )
     if expected.startswith(f"{printed} = "):
-        return f"{place}{printed} should be written afresh ({about})"
+        return f"{place}{printed} should be rewritten ({about})"
     if not printed or not expected:
         return (
             f"{place}{printed or expected} should be {'left out' if printed else 'added'} ({about})"
@@ -117,7 +117,7 @@ def summary(data: Data) -> list[str]:
         "right": numbers[AGREE],
         "in the findings": numbers[WRONG] + numbers[LISTED],
         "not figures": numbers[NO_FIGURE],
-        "in columns that the spec does not compute": numbers[NOT_OURS],
+        "in columns that the spec does not compute": numbers[NOT_COMPUTED],
     }
     lines = [tallied("Numbers outside code", outcomes)]
     if data["unpinned"]:

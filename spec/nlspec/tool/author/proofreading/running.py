@@ -1,7 +1,5 @@
 """Running a lesson's code in a process of its own, block by block."""
 
-import json
-import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,11 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from nlspec.contract.operations import Request
-from nlspec.tool.check.host import start
-from nlspec.tool.check.host.serving import HANDED
 from nlspec.tool.check.host.statements import top_statements
 from nlspec.tool.check.targets.program import Program
-from nlspec.tool.check.targets.python_files import handed_form
+from nlspec.tool.check.targets.python_files import code_of
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import Chunk, Line
 
@@ -97,14 +93,15 @@ def run_blocks(document: Document, timeout: float, python: str | None) -> list[C
 @contextmanager
 def process_for(document: Document, timeout: float, python: str | None) -> Iterator[Program]:
     """Offer the process in which a lesson runs. It is started when it is first asked."""
-    handed = handed_form(document) | {
-        "kernel": str(Path(__file__).with_name("kernel.py")) if document.is_notebook else None,
-        "packages": sysconfig.get_path("purelib"),
-        "has_examples": any(x.chunk and x.chunk.sort == "example" for x in document.lines),
-    }
-    command = [python or sys.executable, "-B", start.__file__, str(document.path.resolve()), HANDED]
-    program = Program(command, str(document.path), timeout)
-    program.preamble = json.dumps(handed).encode() + b"\n"
+    program = Program.hosted(str(document.path.resolve()), python, timeout)
+    program.name = str(document.path)
+    program.hand(
+        "output",
+        code_of(document),
+        kernel=str(Path(__file__).with_name("kernel.py")) if document.is_notebook else "",
+        packages=sysconfig.get_path("purelib"),
+        has_examples=any(x.chunk and x.chunk.sort == "example" for x in document.lines),
+    )
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         program.variables["IPYTHONDIR"] = folder  # so that no settings or history are the user's
         try:

@@ -50,7 +50,7 @@ class Tables:
 
     spots: list[Spot] = field(default_factory=list)
     names: list[Span] = field(default_factory=list)  # headings and labels, which are no figures
-    foreign: list[Span] = field(default_factory=list)  # cells of columns that are not ours
+    foreign: list[Span] = field(default_factory=list)  # cells of columns that we do not compute
 
 
 def plain_words(text: str) -> str:

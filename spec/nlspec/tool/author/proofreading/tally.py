@@ -8,8 +8,8 @@ from nlspec.tool.core.lines import Line
 from .sentences import DIGITS, Span
 from .spots import Spot
 
-AGREE, WRONG, LISTED, NO_FIGURE, NOT_OURS = "agree", "wrong", "listed", "no_figure", "not_ours"
-OUTCOMES = (AGREE, WRONG, LISTED, NO_FIGURE, NOT_OURS)
+AGREE, WRONG, LISTED, NO_FIGURE, NOT_COMPUTED = "agree", "wrong", "listed", "no_figure", "not_ours"
+OUTCOMES = (AGREE, WRONG, LISTED, NO_FIGURE, NOT_COMPUTED)
 
 
 def outcome_of(spot: Spot) -> str:

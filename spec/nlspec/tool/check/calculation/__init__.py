@@ -1,8 +1,8 @@
-"""The working: how the reference reaches an answer, step by step, with the rule behind each step.
+"""How the reference reaches an answer, step by step, with the rule behind each step.
 
 Every figure comes from the reference's own functions, so no rule is written a second time.
 
-steps        a step, and how a working is written out
+steps        a step, and how a calculation is written out
 texts        tokens, overlap, the content check and lesson 1's scores
 drawing      the random stream, and the draws of a note
 learning     gold, rates and votes: the procedures and the systems
@@ -19,7 +19,7 @@ from . import drawing, learning, metrics, texts
 from .steps import Step
 
 # For each operation, a function of the focus and of its arguments.
-WORKINGS: dict[str, Callable[..., Iterator[Step]]] = {
+CALCULATIONS: dict[str, Callable[..., Iterator[Step]]] = {
     "tokenize": texts.tokenize,
     "overlap": texts.overlap,
     "balanced": texts.balanced,
@@ -40,13 +40,13 @@ WORKINGS: dict[str, Callable[..., Iterator[Step]]] = {
 }
 
 
-def working(request: Request, focus: JsonPath = ()) -> list[Step]:
+def calculation(request: Request, focus: JsonPath = ()) -> list[Step]:
     """List the steps to the answer of a request that has one, or to its part at `focus`.
 
-    An operation that has no working yet gets no steps.
+    An operation that has no calculation yet gets no steps.
     """
     arguments = dict(request.arguments)
     if "fiction" in arguments:
         arguments["fiction"] = checked(arguments["fiction"])
-    steps = WORKINGS.get(request.operation)
+    steps = CALCULATIONS.get(request.operation)
     return list(steps(focus, **arguments)) if steps else []

@@ -1,4 +1,4 @@
-"""The working of the random stream, and of the draws of a note."""
+"""The calculation of the random stream, and of the draws of a note."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields

@@ -1,4 +1,4 @@
-"""The working of gold, the procedures and the systems: rates, thresholds, votes and ties."""
+"""The calculation of gold, the procedures and the systems: rates, thresholds, votes and ties."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The working of spans, of lesson 2's four metrics, and of their baselines."""
+"""The calculation of spans, of lesson 2's four metrics, and of their baselines."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A step of a working, and what the workings share."""
+"""A step of a calculation, and what the calculations share."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ Row = Sequence[object]
 
 @dataclass(frozen=True)
 class Step:
-    """One sentence of a working, with the rule behind it, and perhaps a table."""
+    """One sentence of a calculation, with the rule behind it, and perhaps a table."""
 
     rule: str
     text: str
@@ -118,7 +118,7 @@ def listening_to(function: Callable[[Any], Any]) -> Iterator[list[list[Any]]]:
         yield calls
 
 
-def working_lines(steps: Iterable[Step], width: int) -> list[str]:
+def calculation_lines(steps: Iterable[Step], width: int) -> list[str]:
     """Write out some steps. A rule is named where it is not that of the step before."""
     lines, rule = [], ""
     for step in steps:

@@ -1,4 +1,4 @@
-"""The working of tokens, overlap, the content check, and lesson 1's scores."""
+"""The calculation of tokens, overlap, the content check, and lesson 1's scores."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence

@@ -14,7 +14,7 @@ from nlspec.contract.operations import OPERATIONS, Request, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.calculation import working
+from nlspec.tool.check.calculation import calculation
 from nlspec.tool.check.calculation.learning import LEVEL_RATE_RULES
 from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import Call, WrongReply, judge
@@ -64,7 +64,7 @@ def blamed_rule(finding: Finding, has_a_limit: bool, trials: Trials) -> str:
 
 def rule_of_a_level_rate(wrong: WrongReply) -> str | None:
     """Return the rule on thresholds, if the part that is wrong rests on a rate that equals one."""
-    steps = working(wrong.call.request, wrong.at.path) if wrong.at else []
+    steps = calculation(wrong.call.request, wrong.at.path) if wrong.at else []
     return next((step.rule for step in steps if step.rule in LEVEL_RATE_RULES.values()), None)
 
 
@@ -76,7 +76,7 @@ def right_under_other_names(request: Request, trials: Trials) -> list[Call]:
     for order in (stems, stems[::-1]):
         names = {text: plain_name(text, stem) for text, stem in zip(spellings, order, strict=True)}
         call = call_for(renamed(request, names))
-        if not (call and trials.is_right_afresh(call)):
+        if not (call and trials.is_right_when_restarted(call)):
             return []
         calls.append(call)
     return calls

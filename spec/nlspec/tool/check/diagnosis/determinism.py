@@ -50,7 +50,7 @@ def with_determinism(finding: Finding, trials: Trials) -> Finding:
 
     If its answers vary, a generated call gives way to a plain tie that goes wrong too.
     """
-    with trials.afresh():
+    with trials.restarted():
         wrong = finding.wrong
         determinism, after, seed = classified(wrong, finding.broken.history, trials)
         if determinism == "varies" and not finding.broken.is_worked_case:

@@ -13,10 +13,9 @@ from nlspec.tool.check.targets.program import CircuitBreaker
 from nlspec.tool.core.checks import Check, WrongReply, judge
 from nlspec.tool.core.targets import Target
 
-from .examination import inquire, with_form_hint
+from .examination import inquire, with_form_hints
 from .findings import Finding, broken_rules, likely_causes, precedence, shows_in, variant_of
 from .inheritance import Inheritance, Lender
-from .transport import transport_findings
 from .trials import Trials
 
 
@@ -54,12 +53,9 @@ class Diagnosis:
         self.by_part: dict[Part, list[Finding]] = {}
         self.inheritances: dict[Check, Inheritance] = {}
         self.causes: dict[Check, list[Finding]] = {}
-        self.of_transport: list[Finding] = []
-        self.has_tested_transport = False
 
     def findings(self) -> list[Finding]:
         """List all findings, from the first to mend. Each failed check is counted under one."""
-        self.examine_transport()
         own = [finding for part in PARTS for finding in self.findings_of(part)]
         failed = defaultdict(list)
         for result in map(self.result_of, self.checks):
@@ -67,12 +63,12 @@ class Diagnosis:
                 failed[self.home_of(result)].append(result.check.id)
         return [
             replace(each, broken=replace(each.broken, failed=tuple(failed[each])))
-            for each in [*self.of_transport, *sorted(own, key=lambda x: precedence(x.broken))]
+            for each in sorted(own, key=lambda x: precedence(x.broken))
             if each in failed
         ]
 
     def findings_of(self, part: Part) -> list[Finding]:
-        """List the findings of one part, but for faults of reading requests."""
+        """List the findings of one part."""
         if part not in self.by_part:
             self.by_part[part] = self.examine(part)
         return self.by_part[part]
@@ -96,10 +92,9 @@ class Diagnosis:
         return self.causes[result.check]
 
     def trace(self, check: Check, wrong: WrongReply) -> list[Finding]:
-        """Find a failure's causes: how requests are read, lower operations, state, a mistake."""
+        """Find a failure's causes: lower operations, kept state, or a known mistake."""
         findings = self.findings_of(Part.of(check))
-        own = [each for each in findings if each.cause and each.broken.check == check]
-        if own := own or [each for each in self.of_transport if check.id in each.broken.failed]:
+        if own := [each for each in findings if each.cause and each.broken.check == check]:
             return own
         inheritance = self.inheritances.get(check, Inheritance())
         if inheritance.is_whole:
@@ -115,7 +110,7 @@ class Diagnosis:
         else:
             findings = self.findings_in(variant)
         if stateful := [x for x in findings if x.cause and x.determinism == "keeps state"]:
-            return stateful if Trials(self.target).is_right_afresh(wrong.call) else []
+            return stateful if Trials(self.target).is_right_when_restarted(wrong.call) else []
         # A mistake is named only if it gives the answers to all worked cases.
         is_explained = check.kind == "case" or is_modelled(wrong, findings)
         return self.named_causes(findings, wrong) if is_explained else []
@@ -141,7 +136,7 @@ class Diagnosis:
         """
         check, causes = result.check, self.causes_of(result)
         assert result.wrong
-        findings = [*self.findings_of(Part.of(check)), *self.of_transport]
+        findings = self.findings_of(Part.of(check))
         listing = [each for each in findings if check.id in each.broken.failed]
         if check.kind == "case":
             return next(iter(listing), None)
@@ -151,24 +146,12 @@ class Diagnosis:
 
     # Examining
 
-    def examine_transport(self) -> None:
-        """Look for faults of reading requests, which takes the results of all operations."""
-        if not self.has_tested_transport:
-            results = [self.result_of(check) for check in self.checks]
-            self.of_transport = transport_findings(results, self.target)
-            self.has_tested_transport = True
-
     def examine(self, part: Part) -> list[Finding]:
         """Run the stages of a diagnosis for one part, and leave no process running."""
         cases = [self.result_of(check) for check in self.checks if check.kind == "case"]
         results = [self.result_of(check) for check in self.checks if Part.of(check) == part]
         if not any(result.wrong for result in results):
             return []
-        if not self.has_tested_transport and transport_findings(cases + results, self.target):
-            self.examine_transport()
-        misread = {name for each in self.of_transport for name in each.broken.failed}
-        results = [result for result in results if result.check.id not in misread]
-
         upstream = OPERATIONS[part.operation].upstream
         near = [x for x in PARTS[: PARTS.index(part)] if x.is_cases or x.operation in upstream]
         earlier = [finding for each in near for finding in self.findings_of(each)]
@@ -179,7 +162,7 @@ class Diagnosis:
         lenders = self.checks if part.is_cases else [finding.broken.check for finding in earlier]
 
         trials = Trials(self.target)
-        with trials.afresh(breaker=CircuitBreaker):
+        with trials.restarted(breaker=CircuitBreaker):
             lender = Lender(trials, {check.operation for check in lenders} - crashing)
             for result in results:
                 if result.wrong:
@@ -189,7 +172,7 @@ class Diagnosis:
             findings = [Finding.of(each, cause=each in causes) for each in broken]
             if self.inquiring:
                 findings = inquire(findings, results, cases, named, lender)
-        return [with_form_hint(finding) for finding in findings]
+        return [with_form_hints(finding, self.target) for finding in findings]
 
 
 def is_its_own(finding: Finding) -> bool:

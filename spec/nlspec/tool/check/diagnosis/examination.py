@@ -7,13 +7,13 @@ from nlspec.contract.mistakes import Mistake, Stateful
 from nlspec.contract.operations import Variant
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.program import Program
-from nlspec.tool.core.targets import GivenUp
+from nlspec.tool.core.targets import GivenUp, Target
 
 from . import hints
 from .blame import as_rule_of, blamed_rule, rule_of_state
 from .determinism import rests_on_a_tie, with_determinism
 from .findings import BrokenRule, Finding
-from .form_hints import form_hint, precision_hint
+from .form_hints import form_hint, precision_hint, reading_hint
 from .inheritance import Lender
 from .naming import Evidence, Flood, Mistakes, fitting_mistakes
 from .reduction import other_examples, reduced
@@ -137,7 +137,7 @@ def experimented(
             others = other_examples(finding.wrong, rest, trials)
             others = [each for each in others if not lender.inheritance(each).lower]
             finding = replace(finding, others=tuple(others))
-        with trials.afresh():
+        with trials.restarted():
             if may_shrink:
                 limit = hints.size_limit(finding.wrong, [*alike, *finding.others], trials)
             finding = finding.with_hints(limit)
@@ -158,6 +158,10 @@ def experimented(
     return replace(finding, rule=blamed_rule(finding, bool(limit), trials))
 
 
-def with_form_hint(finding: Finding) -> Finding:
-    """Add the hint that a reply's form gives by itself, unless a mistake was named."""
-    return finding if finding.mistakes else finding.with_hints(form_hint(finding.wrong))
+def with_form_hints(finding: Finding, target: Target) -> Finding:
+    """Add the hints that need no experiment, unless a mistake was named."""
+    if finding.mistakes:
+        return finding
+    reads_for_itself = isinstance(target, Program) and not target.file
+    reading = reading_hint(finding.wrong) if reads_for_itself else None
+    return finding.with_hints(form_hint(finding.wrong), reading)

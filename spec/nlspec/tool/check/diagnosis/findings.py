@@ -110,7 +110,7 @@ def plainness(broken: BrokenRule) -> tuple[int, ...]:
 
     Of those that owe least to other operations, that is the rule's example, or else the smallest
     request, in the unchanged pets fiction if possible. Generated checks stay in their own order,
-    from the plainest axis to the oddest.
+    from the plainest family to the oddest.
     """
     share, kind = broken.inheritance.share, KINDS.index(broken.check.kind)
     if not broken.is_worked_case:  # one beside a known failure will not be reduced

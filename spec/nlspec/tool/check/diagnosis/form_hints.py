@@ -1,4 +1,4 @@
-"""Hints for an answer that is right but for how it is written down, whatever the operation."""
+"""Hints on how a request is read and an answer is written, whatever the operation."""
 
 import re
 import struct
@@ -13,6 +13,7 @@ from nlspec.tool.core.display import abridge, show
 
 from .naming import Answers
 
+SMALLEST_BUFFER = 1000  # bytes
 FOR_SINGLES = "--tolerance=1e-6 (tolerance=1e-6 in nlspec.testing)"
 
 
@@ -32,6 +33,18 @@ def form_hint(wrong: WrongReply) -> str | None:
     return (
         None if is_in_a_list and actual is None and expected != [] else type_hint(expected, actual)
     )
+
+
+def reading_hint(wrong: WrongReply) -> str | None:
+    """Name the fault of reading a line that a program's failed request could have met."""
+    if wrong.reply_kind != "answer" and wrong.size > SMALLEST_BUFFER:
+        return (
+            f"This request has {wrong.size / 1024:.0f} KB, and one can reach 1 MB. Does the buffer "
+            "that reads a line hold it?"
+        )
+    if not wrong.call.request.params.isascii():
+        return "This request has letters beyond ASCII. Is standard input read as UTF-8?"
+    return None
 
 
 def value_if_any(value: Any, path: JsonPath) -> Any:

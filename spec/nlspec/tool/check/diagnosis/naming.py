@@ -113,7 +113,7 @@ def fixed_requests(primary: BrokenRule) -> list[Request]:
 
 @cache
 def generated_requests(variant: Variant) -> list[Request]:
-    """Return some hundreds of requests from all axes, to tell one mistake from another."""
+    """Return some hundreds of requests from all families, to tell one mistake from another."""
     if variant not in VARIANTS:
         return []
     with unaltered():

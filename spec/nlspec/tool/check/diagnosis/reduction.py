@@ -22,23 +22,23 @@ Failing = TypeVar("Failing")
 def reduced(wrong: WrongReply, trials: Trials) -> WrongReply:
     """Return the wrong reply to the least input that can be found."""
     trials.begin_search()
-    with trials.afresh():
+    with trials.restarted():
         least = plainest(wrong, trials)
     # The trials themselves may have left it in a bad state.
-    return wrong if least is not wrong and trials.is_right_afresh(least.call) else least
+    return wrong if least is not wrong and trials.is_right_when_restarted(least.call) else least
 
 
 def other_examples(shown: WrongReply, others: list[WrongReply], trials: Trials) -> list[WrongReply]:
     """Reduce a few other failures, and keep those that differ. What they share is the fault."""
     found = [shown]
     trials.begin_search()
-    with trials.afresh():
+    with trials.restarted():
         for wrong in sorted(others, key=lambda each: each.size)[: 2 * MOST_OTHERS]:
             least = plainest(wrong, trials) if len(found) <= MOST_OTHERS else shown
             is_new = pattern_of(least) not in map(pattern_of, found)
             if is_new and least.size <= 2 * shown.size + 300:
                 found.append(least)
-    with trials.afresh():
+    with trials.restarted():
         return [wrong for wrong in found[1:] if not trials.is_right(wrong.call)]
 
 

@@ -1,6 +1,6 @@
 """Asking a target again for an experiment, and the budget for that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
 from nlspec.contract.operations import Request
@@ -43,19 +43,10 @@ class Trials:
         return True
 
     @contextmanager
-    def afresh(
-        self,
-        spelling: Callable[[bytes], bytes] | None = None,
-        breaker: type[CircuitBreaker] = TimeoutOnlyBreaker,
-    ) -> Iterator[None]:
-        """Start from a fresh process, and leave none behind. Crashes here do not count later.
-
-        `spelling` rewrites each line that a program is sent.
-        """
+    def restarted(self, breaker: type[CircuitBreaker] = TimeoutOnlyBreaker) -> Iterator[None]:
+        """Start from a fresh process, and leave none behind. Crashes here do not count later."""
         target = self.target
-        with (
-            target.experiment(breaker(), spelling) if isinstance(target, Program) else nullcontext()
-        ):
+        with target.experiment(breaker()) if isinstance(target, Program) else nullcontext():
             target.reset()
             try:
                 yield
@@ -88,9 +79,9 @@ class Trials:
     def is_right(self, call: Call) -> bool:
         return self.outcome(call) is True
 
-    def is_right_afresh(self, call: Call, spelling: Callable[[bytes], bytes] | None = None) -> bool:
+    def is_right_when_restarted(self, call: Call) -> bool:
         """Tell whether a fresh process answers a call rightly."""
-        with self.afresh(spelling):
+        with self.restarted():
             return self.is_right(call)
 
 

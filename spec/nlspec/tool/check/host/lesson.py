@@ -14,7 +14,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, Callable, Dict, List
 
-from .loading import Handed, prefer_own_modules, statements_of
+from .loading import Code, prefer_own_modules, statements_of
 from .statements import execute, new_module
 
 Names = Dict[str, Any]  # what a run of the code has defined
@@ -68,10 +68,10 @@ class Lesson:
     One that it lacks raises NotImplementedError.
     """
 
-    def __init__(self, target: str, handed: Handed) -> None:
+    def __init__(self, target: str, code: Code, fingerprint: str) -> None:
         self.path = Path(target).resolve()
-        self.statements = statements_of(target, handed)
-        self.fingerprint = handed["fingerprint"]
+        self.statements = statements_of(target, code)
+        self.fingerprint = fingerprint  # of the fiction that it is written for
         self.reruns: dict[str, Names] = {}
         prefer_own_modules(str(self.path))
         sys.path.insert(0, str(self.path.parent))

@@ -7,17 +7,20 @@ import importlib.util
 import os
 import sys
 from pathlib import Path
-from typing import Any, Dict
+from typing import Any, TypedDict
 
 HERE = str(Path(__file__).parent)
 OF_PYTEST = ("_pytest.", "pytest_timeout")  # they raise a time-out inside the target's code
 LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line of its code stands
 
-# What the harness makes of a notebook or a lesson: its `code`, the `locations` of the code's
-# lines, their `contexts`, and the `notebooks` that it runs, in this same form. A lesson that is
-# checked has the `fingerprint` of its fiction, and one whose output is wanted has a `kernel`,
-# which for a notebook is the file that runs it.
-Handed = Dict[str, Any]
+
+class Code(TypedDict):
+    """The code of a notebook or a lesson, as the harness has taken it out of the file."""
+
+    source: str
+    locations: list[str]  # of its lines in the file
+    contexts: list[tuple[int, int, str]]  # lines from a first to a last that run `with` something
+    notebooks: dict[str, Code]  # those that it runs, by their paths
 
 
 def is_file(target: str) -> bool:
@@ -57,14 +60,14 @@ def clashes(target: str) -> str:
     return f" Beside it, {', '.join(names)} has the name of a standard module: try renaming that."
 
 
-def load(target: str, handed: Handed | None = None) -> Any:
+def load(target: str, code: Code | None = None) -> Any:
     """Import a file, a module or a notebook's code.
 
     A file can import its siblings. A module is looked for in the current folder first.
     """
     sys.path.insert(0, str(folder_of(target)))
-    if handed:
-        return load_notebook(target, handed)
+    if code:
+        return load_notebook(target, code)
     if not is_file(target):
         return importlib.import_module(target)
     path = Path(target).resolve()
@@ -88,23 +91,23 @@ def load(target: str, handed: Handed | None = None) -> Any:
     return module
 
 
-def statements_of(target: str, handed: Handed) -> list[Any]:
+def statements_of(target: str, code: Code) -> list[Any]:
     """Compile a document's code, so that an error in it names the document's own line."""
     from .statements import NOTEBOOKS, compiled
 
     file = str(Path(target).resolve())
-    LOCATIONS[file] = handed["locations"]
-    for path, notebook in handed["notebooks"].items():
+    LOCATIONS[file] = code["locations"]
+    for path, notebook in code["notebooks"].items():
         NOTEBOOKS[path] = statements_of(path, notebook)
-    return compiled(handed["code"], file, handed["contexts"])
+    return compiled(code["source"], file, code["contexts"])
 
 
-def load_notebook(target: str, handed: Handed) -> Any:
+def load_notebook(target: str, code: Code) -> Any:
     """Run a notebook's code from top to bottom, and return the module that holds its names."""
     from .statements import execute, new_module
 
     module = new_module(str(Path(target).resolve()))
-    for statement in statements_of(target, handed):
+    for statement in statements_of(target, code):
         execute(statement, vars(module))
     return module
 

@@ -11,21 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from .capture import Capture
-from .loading import Handed, prefer_own_modules, statements_of
+from .loading import Code, prefer_own_modules, statements_of
 from .statements import execute, new_module
 
 
-def runner_for(target: str, handed: Handed) -> Any:
-    """Start a lesson in its own folder: a notebook in IPython, and any other as a script."""
+def runner_for(target: str, code: Code, kernel: str, packages: str, has_examples: bool) -> Any:
+    """Start a lesson in its own folder: a notebook in the file `kernel`, or else as a script."""
     os.environ["MPLBACKEND"] = "agg"  # or a picture would wait to be closed
     runner: Any
-    if handed["kernel"]:
+    if kernel:
         from runpy import run_path
 
-        sys.path.append(handed["packages"])  # ours come last, for an interpreter with no IPython
-        runner = run_path(handed["kernel"])["Kernel"](target, Capture)
+        sys.path.append(packages)  # ours come last, for an interpreter with no IPython
+        runner = run_path(kernel)["Kernel"](target, Capture)
     else:
-        runner = Script(target, handed)
+        runner = Script(target, code, has_examples)
     folder = Path(target).parent
     os.chdir(folder)
     sys.path.insert(0, str(folder))
@@ -36,10 +36,10 @@ def runner_for(target: str, handed: Handed) -> Any:
 class Script:
     """A lesson that runs as a script does. Its examples with prompts share its names."""
 
-    def __init__(self, target: str, handed: Handed) -> None:
-        self.statements = statements_of(target, handed)
+    def __init__(self, target: str, code: Code, has_examples: bool) -> None:
+        self.statements = statements_of(target, code)
         self.doctest: Any = None
-        if handed["has_examples"]:
+        if has_examples:
             import doctest
 
             self.doctest, self.examples = doctest, doctest.DebugRunner(verbose=False)

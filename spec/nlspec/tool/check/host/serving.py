@@ -7,15 +7,14 @@ import json
 import os
 import signal
 import sys
-from typing import Any, Callable
+from typing import IO, Any, Callable
 
 from .answers import as_json, longest_list, shaped
-from .loading import Handed, clashes, describe, load, prefer_own_modules
+from .loading import clashes, describe, load, prefer_own_modules
 
 REFUSED, NOT_IMPLEMENTED, FAILED = -32602, -32601, -32603
 USES_REFERENCE = ',"uses_reference":true'  # ends each reply once the target has imported nlref
 CANNOT_LOAD = "cannot load"  # opens its last words if the target does not load
-HANDED = "--handed"  # the flag which says that a document's code comes before the requests
 ECHO = " and echo"  # after a method, it asks for the arguments as the call leaves them
 OUTLINES = "NLSPEC_OUTLINES"  # the variable that has the outline of each operation's answer
 SHOW_STACK = getattr(signal, "SIGUSR1", None)  # the host prints it and ends; Windows has none
@@ -96,21 +95,25 @@ def error_member(code: int, message: str) -> str:
     return '"error":' + json.dumps({"code": code, "message": message})
 
 
-def loaded(target: str, handed: Handed | None) -> Any:
-    """Return the object that has the target's operations."""
-    if handed and "kernel" in handed:
+def loaded(target: str, use: str, requests: IO[bytes]) -> Any:
+    """Return the object whose functions answer the requests.
+
+    For any `use` but a plain file or module, the first line of the input has its arguments.
+    """
+    arguments = json.loads(requests.readline()) if use else {}
+    if use == "output":
         from .printing import runner_for
 
-        return runner_for(target, handed)
-    if handed and handed["fingerprint"]:
+        return runner_for(target, **arguments)
+    if use == "lesson":
         from .lesson import Lesson
 
-        return Lesson(target, handed)
+        return Lesson(target, **arguments)
     prefer_own_modules(target)
-    return load(target, handed)
+    return load(target, **arguments)
 
 
-def main(target: str, flag: str = "") -> None:
+def main(target: str, use: str = "") -> None:
     """Load the target, and answer requests until the input ends.
 
     The real streams are kept for the protocol, so that the target may print and read freely.
@@ -124,7 +127,7 @@ def main(target: str, flag: str = "") -> None:
     if SHOW_STACK:
         faulthandler.register(SHOW_STACK, all_threads=False, chain=True)
     try:
-        module = loaded(target, json.loads(requests.readline()) if flag == HANDED else None)
+        module = loaded(target, use, requests)
     except BaseException as error:
         sys.exit(f"\n{CANNOT_LOAD} {target}: {describe(error)}{clashes(target)}")
     for line in requests:

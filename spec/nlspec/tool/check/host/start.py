@@ -1,4 +1,4 @@
-"""Serves a Python target over the protocol: `python start.py TARGET [--handed]`."""
+"""Serves a Python target over the protocol: `python start.py TARGET [notebook|lesson|output]`."""
 
 import sys
 

@@ -13,7 +13,7 @@ from nlspec.tool.core.display import abridge, plain, plain_lines
 from nlspec.tool.core.files import FileKind
 from nlspec.tool.core.pages import note_of, rules
 
-from .findings import failure_text, working_of
+from .findings import calculation_of, failure_text
 from .report import Report
 
 FORMAT = 1
@@ -63,7 +63,7 @@ def finding_data(report: Report, finding: Finding) -> dict[str, Any]:
         "keeps_state": finding.determinism == "keeps state",
         "varies": finding.determinism == "varies",
         "hints": list(finding.hints),
-        "working": working_of(wrong) if finding.cause else [],
+        "working": calculation_of(wrong) if finding.cause else [],
         "mistakes": [
             {"name": m.name, "summary": m.summary, "cure": m.advice} for m in finding.mistakes
         ],

@@ -4,8 +4,8 @@ from itertools import takewhile
 from textwrap import indent
 
 from nlspec.contract.json_values import Described
-from nlspec.tool.check.calculation import working
-from nlspec.tool.check.calculation.steps import working_lines
+from nlspec.tool.check.calculation import calculation
+from nlspec.tool.check.calculation.steps import calculation_lines
 from nlspec.tool.check.definitions import Source
 from nlspec.tool.check.diagnosis.findings import Finding, shows_in
 from nlspec.tool.check.diagnosis.form_hints import form_hint
@@ -32,7 +32,7 @@ def labelled(label: str, text: str) -> str:
     Prose is wrapped, and long data is folded. A command is left on one line, to be copied.
     """
     lines = plain_lines(text.expandtabs(4)).split("\n")
-    if label in ("where", "rule", "law", "case", "hint", "matches", "cure", "problem"):
+    if label in ("where", "rule", "law", "case", "hint", "mistake", "cure", "problem"):
         lines = [wrapped(line, width=WIDTH - 12) for line in lines if line.strip()]
     if label != "repeat":
         lines = [piece for line in "\n".join(lines).split("\n") for piece in folded(line)]
@@ -49,11 +49,13 @@ def example_text(case: Check) -> str:
     return "\n".join(lines)
 
 
-def working_of(wrong: WrongReply) -> list[str]:
-    """Write the reference's working of the part of an answer that differs, if it has an answer."""
+def calculation_of(wrong: WrongReply) -> list[str]:
+    """Write how the reference reaches the part of an answer that differs, if it has one."""
     if wrong.call.expected is REFUSAL or wrong.reply_kind == "broken":
         return []
-    return working_lines(working(wrong.call.request, wrong.at.path if wrong.at else ()), WIDTH - 12)
+    return calculation_lines(
+        calculation(wrong.call.request, wrong.at.path if wrong.at else ()), WIDTH - 12
+    )
 
 
 def other_text(wrong: WrongReply) -> str:
@@ -64,8 +66,8 @@ def other_text(wrong: WrongReply) -> str:
     return f"{call}\n{f'at {at.where}: ' if at.path else ''}expected {expected}, got {actual}"
 
 
-def reply_fields(wrong: WrongReply, exactly: bool, with_working: bool = True) -> list[str]:
-    """Write the call, the expected and the actual answer, where they differ, and the working."""
+def reply_fields(wrong: WrongReply, exactly: bool, with_calculation: bool = True) -> list[str]:
+    """Write the call, both answers, where they differ, and the reference's steps."""
     fields = [
         labelled("call", call_text(wrong.call.request, exactly)),
         labelled("expected", shorten(show(abridge(wrong.call.expected), exactly), 300)),
@@ -82,17 +84,17 @@ def reply_fields(wrong: WrongReply, exactly: bool, with_working: bool = True) ->
             shorten(show(x, exactly or alike), 200) for x in (at.expected, at.actual)
         )
         fields.append(labelled("differs", f"at {at.where}: expected {expected}, got {actual}"))
-    if with_working and (lines := working_of(wrong)):
-        fields.append(labelled("working", "\n".join(lines)))
+    if with_calculation and (lines := calculation_of(wrong)):
+        fields.append(labelled("steps", "\n".join(lines)))
     return fields
 
 
 def failure_text(
-    check: Check, wrong: WrongReply, source: Source | None = None, with_working: bool = True
+    check: Check, wrong: WrongReply, source: Source | None = None, with_calculation: bool = True
 ) -> str:
     """Write a failed check by itself, before any diagnosis."""
     lines = [*opening(check.rule, check, wrong, source), *earlier_calls(check, wrong)]
-    lines += reply_fields(wrong, check.kind != "case", with_working)
+    lines += reply_fields(wrong, check.kind != "case", with_calculation)
     if hint := form_hint(wrong):
         lines.append(labelled("hint", hint))
     return "\n".join(lines)
@@ -147,10 +149,8 @@ def mistake_fields(finding: Finding) -> list[str]:
     """Write each known mistake that matches, with its cure."""
     lines = []
     for mistake in finding.mistakes:
-        which = (
-            "these answers" if shows_in(finding.wrong, mistake) else "its answers to other calls"
-        )
-        lines.append(labelled("matches", f"{which} match: {mistake.summary} ({mistake.name})"))
+        of = "" if shows_in(finding.wrong, mistake) else " of its other wrong answers"
+        lines.append(labelled("mistake", f"likely cause{of}: {mistake.summary} ({mistake.name})"))
         lines.append(labelled("cure", mistake.advice))
     return lines
 

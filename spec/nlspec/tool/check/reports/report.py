@@ -83,13 +83,13 @@ class Report:
 
     @property
     def write_next(self) -> str | None:
-        """The first operation with a gap. No operation needs a later one."""
+        """The first operation that is not wholly implemented. No operation needs a later one."""
         if self.source.is_lesson:
             return None
-        gaps = (
+        missing = (
             name for name, statuses in self.by_operation.items() if "not-implemented" in statuses
         )
-        return next(gaps, None)
+        return next(missing, None)
 
     @property
     def needs_as_lesson(self) -> bool:

@@ -116,8 +116,8 @@ def misspelt_names(report: Report) -> list[str]:
 
 def write_next_text(report: Report, name: str) -> str:
     """Say which operation to write next, and if it is begun, for which check."""
-    gaps = (result.check for result in report.results if result.status == "not-implemented")
-    first = next(check for check in gaps if check.operation == name)
+    missing = (result.check for result in report.results if result.status == "not-implemented")
+    first = next(check for check in missing if check.operation == name)
     begun = "pass" in report.by_operation[name]
     return (
         f"Write next: {OPERATIONS[name].signature}"
@@ -170,7 +170,7 @@ def advice_text(report: Report, write_flag: str = "--write-known") -> list[str]:
         lines += [f"  and {more} more, which --json lists"] if more else []
         blocks.append("\n".join([f"Not as the known failures say ({write_flag} accepts):", *lines]))
     elif report.unexpected_outcomes is not None:
-        blocks.append("Every failure and gap is a known one.")
+        blocks.append("Every failing or missing check is a known one.")
     return blocks
 
 

@@ -17,7 +17,7 @@ from nlspec.tool.core.targets import RIGHT, Reply, Target
 
 from .altered import unaltered
 from .protocol import reply_of
-from .python_files import handed_code, require_exists
+from .python_files import notebook_code, require_exists
 
 
 class Module(Target):
@@ -36,10 +36,10 @@ class Module(Target):
         """Import a Python target into this process."""
         require_exists(target)
         require_no_clash(target)
-        handed = handed_code(target, encoding)
+        code = notebook_code(target, encoding)
         try:
             with exit_as_exception():
-                return cls(loading.load(target, handed), tolerance)
+                return cls(loading.load(target, code), tolerance)
         except KeyboardInterrupt:
             raise
         except BaseException as error:  # such as pytest's own Skipped

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -15,7 +15,9 @@ from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.tool.check.host import start
 from nlspec.tool.check.host.lesson import fingerprint_of
-from nlspec.tool.check.host.serving import ECHO, HANDED, OUTLINES, SHOW_STACK, USES_REFERENCE
+from nlspec.tool.check.host.loading import Code
+from nlspec.tool.check.host.serving import ECHO, OUTLINES, SHOW_STACK, USES_REFERENCE
+from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.shells import command_words
@@ -23,7 +25,7 @@ from nlspec.tool.core.targets import RIGHT, Frame, GivenUp, PreparedRequest, Rep
 
 from .process import Process
 from .protocol import is_right_as_written, read_reply, request_line
-from .python_files import handed_code, require_exists, split_off_stack
+from .python_files import code_of, notebook_code, require_exists, split_off_stack
 
 WITH_THE_REFERENCE = f"{USES_REFERENCE}}}\n".encode()
 
@@ -97,23 +99,16 @@ class Program(Target):
         self.preamble = b""  # what each of its processes is sent before any request
         self.variables: dict[str, str] = {}  # what is added to their environment
         self.hash_seed: int | None = None  # of the next process, if not as in our environment
-        self.spelling: Callable[[bytes], bytes] | None = None  # an experiment may rewrite lines
 
     @contextmanager
-    def experiment(
-        self, breaker: CircuitBreaker, spelling: Callable[[bytes], bytes] | None = None
-    ) -> Iterator[None]:
-        """Use another breaker for a while, so that an experiment's crashes do not count later.
-
-        `spelling` rewrites each line.
-        """
-        usual = self.breaker, self.spelling
+    def experiment(self, breaker: CircuitBreaker) -> Iterator[None]:
+        """Use another breaker for a while, so that an experiment's crashes do not count later."""
         breaker.answered |= self.breaker.answered
-        self.breaker, self.spelling = breaker, spelling
+        usual, self.breaker = self.breaker, breaker
         try:
             yield
         finally:
-            self.breaker, self.spelling = usual
+            self.breaker = usual
 
     @classmethod
     def from_shell(cls, command: str, timeout: float, tolerance: float = TOLERANCE) -> "Program":
@@ -138,21 +133,33 @@ class Program(Target):
         encoding: str | None = None,
     ) -> "Program":
         """Serve a Python file or module. A lesson is taken to be written for `fiction`."""
-        fingerprint = None
+        program = cls.hosted(target, python, timeout, tolerance)
         if as_lesson:
             if not Path(target).is_file():
                 raise UserError(f"there is no file {target}. Check the path.")
-            fingerprint = fingerprint_of(asdict(fiction or published()))
+            code = code_of(Document(Path(target), encoding))
+            program.hand("lesson", code, fingerprint=fingerprint_of(asdict(fiction or published())))
         else:
             require_exists(target)
-        handed = handed_code(target, encoding, fingerprint)
-        command = [python or sys.executable, "-B", start.__file__, target]
-        program = cls([*command, HANDED] if handed else command, target, timeout, tolerance)
+            if notebook := notebook_code(target, encoding):
+                program.hand("notebook", notebook)
         program.file, program.is_lesson = Path(target), as_lesson
         outlines = {name: operation.outline for name, operation in OPERATIONS.items()}
         program.variables[OUTLINES] = json.dumps(outlines)
-        program.preamble = json.dumps(handed).encode() + b"\n" if handed else b""
         return program
+
+    @classmethod
+    def hosted(
+        cls, target: str, python: str | None, timeout: float, tolerance: float = TOLERANCE
+    ) -> "Program":
+        """Make the program that runs Python code: host/start.py, under the target's interpreter."""
+        command = [python or sys.executable, "-B", start.__file__, target]
+        return cls(command, target, timeout, tolerance)
+
+    def hand(self, use: str, code: Code, **more: Any) -> None:
+        """Give the host a document's code, for one of the uses in `host.serving.loaded`."""
+        self.command.append(use)
+        self.preamble = json.dumps({"code": code, **more}).encode() + b"\n"
 
     def start(self) -> Process:
         """Start a process of the program."""
@@ -195,9 +202,6 @@ class Program(Target):
         process = self.process = self.process or self.start()
         numbered = enumerate(requests[:1] if starting else requests, start=self.number + 1)
         lines = [request_line(number, request) for number, request in numbered]
-        if self.spelling:
-            lines = [self.spelling(line) for line in lines]
-
         replies: list[Reply] = []
         for request, line in zip(requests, process.exchange(lines, timeout), strict=False):
             self.number += 1
@@ -257,7 +261,7 @@ class Program(Target):
     def silence(self, process: Process, timed_out: bool, timeout: float) -> Reply:
         """Make the reply for a process that ended or timed out without one."""
         if not timed_out:
-            return Reply("broken", f"{ending(process)} without a reply.", breakdown="crashed")
+            return Reply("broken", f"{ending(process)} without a reply.", failure="crashed")
         stack: tuple[Frame, ...] = ()
         if self.file:  # the reading and the flushing are our host's, so they are not in question
             process.stop(grace=1, signal=SHOW_STACK)
@@ -271,7 +275,7 @@ class Program(Target):
             )
         why = ", which includes time to start" if timeout > self.timeout else ""
         message = f"gave no reply in {timeout:g} s{why}. {cure}"
-        return Reply("broken", message, breakdown="timed out", stack=stack)
+        return Reply("broken", message, failure="timed out", stack=stack)
 
     def reset(self) -> None:
         process, self.process, self.hash_seed = self.process, None, None
@@ -289,5 +293,3 @@ def ending(process: Process) -> str:
         return "closed its standard output"
     status = process.child.returncode
     return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
-
-

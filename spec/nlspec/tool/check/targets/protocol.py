@@ -80,7 +80,7 @@ def misnamed_key(message: dict[str, Any]) -> str | None:
 def reply_of(
     message: dict[str, Any], tolerance: float, exception: BaseException | None = None
 ) -> Reply:
-    """Turn a parsed message into an answer, a refusal, a gap or an error."""
+    """Turn a parsed message into an answer, a refusal, `missing` or an error."""
     error = message.get("error")
     if "result" in message and error is None:
         return Reply("answer", message["result"], tolerance=tolerance)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.host.loading import Handed, is_file
+from nlspec.tool.check.host.loading import Code, is_file
 from nlspec.tool.check.host.statements import run_by
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
@@ -16,17 +16,13 @@ RUN_MAGIC = re.compile(r"get_ipython\(\)\.run_line_magic\('run', (.*)\)")
 AS_LESSON = "It is written in the lessons' own style: check it with `nlspec check --as-lesson`."
 
 
-def handed_code(target: str, encoding: str | None, fingerprint: str | None = None) -> Handed | None:
-    """Take the code out of a notebook, or out of a lesson, which has a fingerprint of its fiction.
-
-    Return None for plain Python, which the host imports by itself.
-    """
-    if not fingerprint and not target.lower().endswith(".ipynb"):
-        return None
-    return handed_form(Document(Path(target), encoding)) | {"fingerprint": fingerprint}
+def notebook_code(target: str, encoding: str | None) -> Code | None:
+    """Take the code out of a notebook. Return None for plain Python, which the host imports."""
+    is_notebook = target.lower().endswith(".ipynb")
+    return code_of(Document(Path(target), encoding)) if is_notebook else None
 
 
-def handed_form(document: Document, running: tuple[Path, ...] = ()) -> Handed:
+def code_of(document: Document, running: tuple[Path, ...] = ()) -> Code:
     """Return a document's code for the host, with that of each notebook which it runs.
 
     `running` has the documents that lead to this one.
@@ -37,9 +33,9 @@ def handed_form(document: Document, running: tuple[Path, ...] = ()) -> Handed:
         with suppress(ValueError, SyntaxError):  # running it will say what is wrong, and where
             path = run_by(ast.literal_eval(literal), running[0].parent)
             if path.suffix == ".ipynb" and path not in running:
-                notebooks[str(path)] = handed_form(Document(path), running)
+                notebooks[str(path)] = code_of(Document(path), running)
     return {
-        "code": document.code,
+        "source": document.code,
         "locations": [line.location for line in document.lines],
         "contexts": document.contexts,
         "notebooks": notebooks,
