@@ -5,7 +5,7 @@ import pytest
 
 import nlspec.testing  # noqa: F401 (pytester would forget it after each run)
 
-pytest.register_assert_rewrite("tests.helpers", "tests.generated")
+pytest.register_assert_rewrite("tests.helpers", "scripts.manual")
 
 # Node.js reads these certificates at every start, which trebles its time. Only npm needs them.
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(

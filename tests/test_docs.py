@@ -13,8 +13,8 @@ import pytest
 
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.commands.arguments import parser
+from scripts.manual import PAGES, QUICK, require_current, written
 
-from .generated import PAGES, QUICK, require_current, written
 from .helpers import ROOT, edit, needs_node, nlspec, run, save
 
 BLOCK = re.compile(r"^(```+)(\w+)\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
@@ -108,7 +108,7 @@ def test_every_flag_is_documented():
 def test_the_readmes_headline_figures_are_those_of_the_docs():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
     mistakes = int(re.search(r"\d+", written("catalogue"))[0])
-    assert mistakes == len(MISTAKES), "run: python -m tests.generated catalogue"
+    assert mistakes == len(MISTAKES), "run: python -m scripts.manual catalogue"
     testing = (ROOT / "docs/testing.md").read_text("utf-8")
     rejected, of = re.search(r"had (\d+) of its (\d+) rejected at first sight", testing).groups()
     assert f"Of {of} wrong" in readme and f"rejected {rejected} at first sight" in readme

@@ -9,10 +9,10 @@ from nlref.counting import matches, ratio
 from nlref.text import ngrams
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.module import Module
+from tests.check.test_findings import PRELUDE, checked_source
 
 from .helpers import check, save
 from .measures import result_of
-from .test_findings import PRELUDE, checked_source
 
 AT_TWO_THIRDS = """
     from dataclasses import replace

@@ -8,10 +8,10 @@ import venv
 import pytest
 
 from nlspec.tool.core.folders import PUBLISHED
+from tests.author.proofreading.helpers import PRIMER
+from tests.plugin.test_session import UNCLIPPED
 
 from .helpers import ROOT, run, save
-from .lessons.helpers import PRIMER
-from .test_pytest import UNCLIPPED
 
 pytestmark = [
     pytest.mark.slow,

@@ -4,11 +4,11 @@ from nlspec.lessons.study import Study
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
-from tests.generated import require_current
+from scripts.manual import require_current
 from tests.helpers import deep_only, needs_node
+from tests.strangers.planted import PLANTED
 
 from . import LIBRARIES, checked
-from .planted import PLANTED
 from .tables import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`

@@ -1,0 +1,34 @@
+"""The benchmark: `python -m scripts.benchmarks [PART...]`.
+
+It prints its tables and writes them into docs/performance.md. Results are checked equal before
+anything is timed, and every ratio comes from this one run.
+"""
+
+import os
+import platform
+import sys
+
+from scripts.manual import rewrite
+
+from . import commands, operations, proofreading, scoring
+
+PARTS = {
+    "operations": operations.table,
+    "scale": commands.scale,
+    "checks": commands.checks,
+    "first-runs": commands.first_runs,
+    "commands": commands.table,
+    "sweep": commands.sweep,
+    "scoring": scoring.table,
+    "misprints": proofreading.misprints,
+    "long-lessons": proofreading.long_lessons,
+}
+
+for name in sys.argv[1:] or PARTS:
+    machine = (
+        f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}, Python "
+        f"{platform.python_version()}"
+    )
+    text = f"{PARTS[name]()}\n\nMeasured on {machine}."
+    print(text, end="\n\n", flush=True)
+    rewrite(f"benchmark-{name}", text)

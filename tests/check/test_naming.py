@@ -1,0 +1,22 @@
+"""Diagnosis of programs that were written apart from the catalogue, by their behaviour alone."""
+
+import pytest
+
+from tests.helpers import needs_node
+from tests.strangers.port_edits import EDITS, KNOWN, PAIRS, examined_edits
+
+pytestmark = [needs_node, pytest.mark.slow]
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_a_known_mistake_is_named_and_an_unknown_one_is_not(name):
+    found = examined_edits(name)
+    assert found.look_first[0] == EDITS[name][0]
+    assert found.diagnoses == ([name] if name in KNOWN else [])
+
+
+@pytest.mark.parametrize("names", PAIRS, ids="+".join)
+def test_two_mistakes_at_once(names):
+    found = examined_edits(*names)
+    assert set(found.diagnoses) == set(names) & set(KNOWN)
+    assert set(found.look_first) == {EDITS[name][0] for name in names}

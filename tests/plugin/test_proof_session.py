@@ -1,0 +1,122 @@
+"""What the proof shows, and that the pages show the same."""
+
+import re
+from decimal import Decimal
+
+import pytest
+
+from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.study import Study
+from nlspec.tool.author.edition import counts_over_other_seeds, fingerprint
+from nlspec.tool.check.laws import all_laws
+from nlspec.tool.core.cells import cells
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.fictions import published
+from nlspec.tool.core.figures import figures
+from nlspec.tool.core.pages import note_of, pages
+from tests.helpers import ROOT, edit, run_pytest, save
+
+PROOF = "spec/nlspec/proof"
+PUBLISHED = f"{PROOF}/test_published.py"
+COUNT = len(list(cells(figures()["tables"])))
+
+
+def require_shows_its_work(text):
+    assert re.search(r"copy the input +6\.61 +1\.0000 +0\.6362 +0\.7777 +0\.7265 +0\.7440", text)
+    assert re.search(r"on every token +0\.3970 +0\.8378 +\+0\.4408", text)
+    assert re.search(r"ranked by entity: +A > B > C > D", text)
+    assert f"{COUNT} printed figures were compared with the computed ones, and all agree." in text
+    assert all(claim.sentence in " ".join(text.split()) for claim in CLAIMS.values())
+    assert "has 100% of the words of 'var izi muhur', and 0% of its word pairs" in " ".join(
+        text.split()
+    )
+    assert text.index("conclusions") < text.index("\nNL72  ") < text.index("nlspec trace")
+    assert len(text.splitlines()) <= 120
+
+
+@pytest.mark.slow
+def test_the_work_is_shown_quietly_and_by_workers_too(repo):
+    text = repo.pytest(ROOT / PUBLISHED, "-n1").text
+    require_shows_its_work(text)
+    assert "0.63619" not in text
+
+
+def test_verbose_puts_each_printed_figure_beside_the_computed_one(repo):
+    text = repo.pytest(ROOT / PUBLISHED, "-vv", "-k", "test_figures").text
+    assert re.search(r"baselines / token / baseline +0\.3970 +0\.39697428 +agrees", text)
+    assert len(re.findall(r"  agrees$", text, re.MULTILINE)) == COUNT
+
+
+def test_a_stale_figure_is_counted_and_its_table_is_not_shown(repo, monkeypatch):
+    monkeypatch.setitem(figures()["tables"]["systems"]["B"], "entity", Decimal("0.6037"))
+    text = repo.pytest(ROOT / PUBLISHED, "-k", "test_figures").text
+    assert "and 1 of them differ" in text and "all agree" not in text
+    assert "Lesson 1: four procedures" in text and "Lesson 2: four systems" not in text
+
+
+@pytest.mark.parametrize("note", pages())
+def test_a_page_opens_with_figures_and_lists_its_claims_and_laws(note):
+    text = " ".join(pages()[note].path.read_text("utf-8").split())
+    opening = text.partition(" ## ")[0]
+    if note <= "NL72":  # the lessons' own notes
+        assert re.search(r"<!-- generated: [^>]+ --> \|", opening)
+    for claim in CLAIMS.values():
+        if note_of(claim.rule) == note and claim.id not in figures()["retracted_claims"]:
+            assert claim.sentence in opening, "add a block `generated: claims` to the page"
+    for law in all_laws():
+        if note_of(law.rule) == note:
+            assert law.statement in text.partition(f" ## {law.rule} ")[2].partition(" ## ")[0]
+
+
+@pytest.mark.slow
+def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
+    notes = clone / "spec/nlspec/notes"
+    before = {note: (notes / f"{note}.md").read_text("utf-8") for note in ("NL60", "NL70")}
+    edit(notes / "NL70.md", ("0.3970", "0.3971"))
+    edit(notes / "NL60.md", ("Clipping never overcounts", "Clipping may overcount"))
+    done = run_pytest(f"{PROOF}/test_pages.py", cwd=clone)
+    assert re.findall(r"^FAILED .*test_page\[(\w+)", done.stdout, re.MULTILINE) == [*before]
+    assert re.search(r"FILES DIFFER.*^E +-.*0\.3971.*^E +\+.*0\.3970", done.stdout, re.S | re.M)
+    assert run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone).returncode == 0
+    assert {note: (notes / f"{note}.md").read_text("utf-8") for note in before} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("NL73.md", "Some words.", "a page opens with its title"),
+        ("NL73.md", "# NL73: Empty", "has no rule"),
+        ("nl73.md", "# NL73: Small letters", "is not named as a note's page is"),
+    ],
+)
+def test_a_page_that_is_not_whole_is_never_passed_over(tmp_path, monkeypatch, name, text, message):
+    monkeypatch.setattr("nlspec.tool.core.pages.NOTES", save(tmp_path / name, text).parent)
+    with pytest.raises(UserError, match=message):
+        pages.__wrapped__()
+
+
+@pytest.mark.parametrize("edited", [{"held": {"four-winners": 300}}, {"of": 3000}, {"held": {}}])
+def test_the_fingerprint_of_the_counts_over_other_seeds_covers_the_counts(edited):
+    pinned, study = figures()["other_seeds"], Study(published())
+    assert fingerprint(study, pinned) == pinned["counted_for"]
+    assert fingerprint(study, pinned | edited) != pinned["counted_for"]
+
+
+@pytest.mark.parametrize(("change", "outcome"), [(0, "passed"), (1, "failed")])
+@pytest.mark.slow
+def test_counts_with_another_fingerprint_are_counted_again(repo, monkeypatch, change, outcome):
+    """So an edited count fails, and a right one from an earlier release passes."""
+    counts = counts_over_other_seeds(published(), 1, workers=1)
+    counts["held"]["four-winners"] += change
+    monkeypatch.setitem(figures(), "other_seeds", counts | {"counted_for": "441c6cdcab1deaa3"})
+    done = repo.pytest(ROOT / PUBLISHED, "-k", "other_seeds")
+    assert done.outcomes == {"test_counts_over_other_seeds": outcome}
+
+
+def test_only_a_claim_that_holds_by_luck_can_be_retracted_while_it_holds(repo, monkeypatch):
+    monkeypatch.setitem(figures(), "retracted_claims", ["four-winners", "copy-third"])
+    done = repo.pytest(ROOT / PUBLISHED, "-k", "four-winners or copy-third")
+    assert done.outcomes == {"four-winners": "passed", "copy-third": "failed"}
+    assert "not by luck" in done.text
+    monkeypatch.setitem(figures(), "retracted_claims", ["copy-thrid"])
+    assert "Did you mean copy-third?" in repo.pytest(ROOT / PUBLISHED).text

@@ -1,0 +1,95 @@
+"""The laws as hypothesis tests of the reference, and as checks of a target."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+import nlref
+from nlspec.contract.laws import law
+from nlspec.tool.check.laws import all_laws, law_checks
+from nlspec.tool.check.targets.module import Module
+from nlspec.tool.core.errors import UserError
+from tests.helpers import ROOT, edit, run_pytest, save
+from tests.measures import result_of
+
+LAWS = "spec/nlspec/laws"
+
+
+def test_every_law_is_collected_under_its_checks_id(repo):
+    listed = repo.pytest(ROOT / LAWS, "--collect-only").text
+    assert re.findall(r"::\w+\[(.*)\]", listed) == [each.id for each in all_laws()]
+
+
+def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
+    edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
+    done = run_pytest("--only=NL60", cwd=clone)
+    assert done.returncode == 1
+    assert "Look first at NL60" in done.stdout
+    assert re.search(r"> +assert matched <= min.*\nE +assert 2.0 <= \(1 \+ 1e-09\)", done.stdout)
+    assert re.search(r"clipping_never_overcounts\(\n.*\n.*found=\['su', 'su'\]", done.stdout)
+
+
+def test_the_proof_refuses_to_run_with_no_assertions():
+    done = run_pytest("--only=NL60", "--assert=plain", PYTHONOPTIMIZE="1")
+    assert (done.returncode, "no law asserts" in done.text) == (2, True)
+
+
+def test_the_import_paths_of_the_released_recipes_work():
+    for name in ("compare", "laws", "mistakes"):
+        old, new = (import_module(f"nlspec.tool.{folder}.{name}") for folder in ("model", "core"))
+        assert old is new
+
+
+@pytest.mark.slow
+def test_statistics_profiles_and_seeds_are_hypothesiss_own(tmp_path):
+    profile = """
+        from hypothesis import settings
+        settings.register_profile("few", settings.get_profile("default"), max_examples=7)
+    """
+    save(tmp_path / "profiles.py", profile)
+
+    def output(*flags):
+        shown = "--hypothesis-show-statistics", "--hypothesis-verbosity=verbose", "-s"
+        one = f"{LAWS}/texts.py::tokens_are_their_own_tokens"
+        return run_pytest(
+            one, *shown, "-o", f"pythonpath=spec reference . {tmp_path}", *flags
+        ).stdout
+
+    plain = output()
+    other = output("-p", "profiles", "--hypothesis-profile=few", "--hypothesis-seed=5")
+    assert "max_examples=50" in plain
+    assert "max_examples=7" in other
+    assert re.findall("text=.*", plain)[:5] != re.findall("text=.*", other)[:5]
+
+
+@law("NL59.commas", operation="tokenize")
+@given(st.just("plain"))
+@example("rare")
+def one_token(impl, text):
+    assert len(impl.tokenize(text)) == 1
+
+
+one_token.__test__ = False
+
+
+@pytest.fixture
+def own_check(monkeypatch):
+    monkeypatch.setattr("nlspec.tool.check.laws.all_laws", lambda: [one_token.law])
+    [check] = law_checks()
+    return replace(check, cache_key="")
+
+
+def test_an_explicit_example_is_sent_to_a_target(own_check):
+    target = Module(SimpleNamespace(tokenize=lambda text: [text] * (1 + (text == "rare"))))
+    assert result_of(target, own_check).wrong.call.request.arguments == {"text": "rare"}
+
+
+def test_a_reference_that_breaks_a_law_judges_no_target(own_check, monkeypatch):
+    monkeypatch.setattr(nlref, "tokenize", lambda text: [])
+    with pytest.raises(UserError, match="the reference itself breaks the law NL59"):
+        result_of(Module(nlref), own_check)

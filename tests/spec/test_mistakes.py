@@ -1,0 +1,98 @@
+"""The spec rejects every known mistake, and every rule and law rejects some mistake."""
+
+import pytest
+
+from nlref.text import ngrams
+from nlspec.contract.mistakes import Mistake
+from nlspec.contract.operations import Request
+from nlspec.inputs import Profile
+from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.study import Study
+from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.laws import all_laws, examples_of, law_checks
+from nlspec.tool.check.targets.altered import AlteredReference, replacing
+from nlspec.tool.core.checks import WRONG_ANSWER
+from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.folders import FICTIONS
+from nlspec.tool.core.pages import cases, note_of, rules
+from tests.measures import ByKeyword, code_reached, examined_mistake, result_of
+
+# It shows only across the calls of two systems, and a diagnosis replays one system's.
+UNNAMED = {"b-reuses-the-vote-of-a"}
+
+
+@pytest.mark.parametrize("mistake", MISTAKES, ids=repr)
+@pytest.mark.slow
+def test_a_mistake_is_caught_placed_and_named(mistake):
+    found = examined_mistake(mistake)
+    assert mistake.rule in found.broken
+    assert found.look_first[0] == note_of(mistake.rule)
+    assert found.diagnoses == ([] if mistake.name in UNNAMED else [mistake.name])
+
+
+def test_every_rule_has_a_mistake_of_its_own():
+    """With the test above, this shows that every rule's cases reject something."""
+    lacking = sorted(set(rules()) - {mistake.rule for mistake in MISTAKES})
+    assert not lacking, f"add a mistake to spec/nlspec/mistakes for each of {lacking}"
+
+
+def is_refuted(statement, mistake, examples):
+    """Only a failed `assert` counts. A mistake that crashes says nothing for the law."""
+    with replacing(AlteredReference(mistake).replacements):
+        for example in examples:
+            try:
+                statement(ByKeyword(), **example)
+            except AssertionError:
+                return True
+            except Exception:
+                continue
+    return False
+
+
+def likely_first(rule):
+    return sorted(MISTAKES, key=lambda m: (m.rule != rule, note_of(m.rule) != note_of(rule)))
+
+
+@pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
+def test_a_law_rejects_some_mistake(law):
+    """By an answer of the right shape, and through the runner that judges any target."""
+    [check] = [check for check in law_checks() if check.id == law.id]
+    reached = set().union(*(code_reached(c) for c in cases() if c.operation == law.operation))
+    for mistake in likely_first(law.rule):
+        if mistake.replaces.__code__ in reached:
+            wrong = result_of(AlteredReference(mistake), check).wrong
+            if wrong and wrong.problem == WRONG_ANSWER:
+                return
+    pytest.fail("add a mistake to spec/nlspec/mistakes that breaks this law")
+
+
+@pytest.mark.parametrize("claim", [c for c in CLAIMS.values() if c.law], ids=lambda c: c.id)
+def test_a_claim_that_is_a_law_rejects_some_mistake(claim):
+    def statement(impl, fiction):
+        assert claim.judge(Study(fiction, impl)).holds
+
+    examples = [{"fiction": read_fiction(FICTIONS / "helpdesk.toml")}]
+    assert any(is_refuted(statement, mistake, examples) for mistake in likely_first(claim.rule))
+
+
+def test_the_law_of_summaries_does_not_lean_on_the_rule_that_it_tests():
+    [law] = [law for law in all_laws() if law.name == "the-rule-makes-every-summary"]
+    [mistake] = [mistake for mistake in MISTAKES if mistake.name == "summary-is-first-phrase"]
+    assert is_refuted(law.body, mistake, examples_of(law, Profile()))
+
+
+def test_names_are_distinct():
+    assert len({mistake.name for mistake in MISTAKES}) == len(MISTAKES)
+
+
+@pytest.mark.parametrize("stranger", ["ngrams", len, lambda tokens, n: tokens])
+def test_a_mistake_can_replace_only_a_function_of_the_reference(stranger):
+    with pytest.raises(TypeError, match="not nlref's"):
+        Mistake("a", "NL59.n-grams", "", "", replaces=stranger, by=ngrams)
+
+
+def test_the_reference_is_whole_again_after_a_mistake_that_raises():
+    [mistake] = [mistake for mistake in MISTAKES if mistake.name == "balanced-of-zeros-crashes"]
+    request = Request.of("balanced", 0, 0)
+    assert AlteredReference(mistake).ask(request).kind == "error"
+    assert request.reference_answer() == 0

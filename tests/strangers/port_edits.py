@@ -1,0 +1,191 @@
+"""Wrong edits of the JavaScript port, which shares no code with the catalogue of mistakes.
+
+Each changes examples/impl.js, and has the note that a report should send its author to first.
+"""
+
+import tempfile
+from pathlib import Path
+
+from nlspec.tool.check.targets.program import Program
+from tests.helpers import JS_PORT, edited, save
+from tests.measures import examined, required_cases
+
+MATCHED = "const matched = clipped(found, wanted);"
+RUNS = "if (label === labels[i - 1])"
+LOWER = ".map((piece) => piece.toLowerCase())"
+KIND = "largest(countsOf(labels.filter((label) => label !== NONE)), fallback)"
+
+# By the name that the diagnosis should give.
+KNOWN = {
+    "case-kept": ("NL59", LOWER, ""),
+    "ascii-lower-case": (
+        "NL59",
+        "piece.toLowerCase()",
+        "piece.replace(/[A-Z]/g, (c) => c.toLowerCase())",
+    ),
+    "commas-split": ("NL59", r"/[ \t\r\n]+/", r"/[\s,]+/"),
+    "ascii-word-character-tokens": ("NL59", r"text.split(/[ \t\r\n]+/)", r"text.split(/\W+/)"),
+    "unclipped-counts": (
+        "NL60",
+        MATCHED,
+        "const matched = found.filter((g) => wanted.includes(g)).length;",
+    ),
+    "n-grams-in-a-set": (
+        "NL60",
+        'join(" "));\n  return found;',
+        'join(" "));\n  return [...new Set(found)];',
+    ),
+    "n-grams-run-together": ("NL59", 'i + n).join(" ")', 'i + n).join("")'),
+    "last-n-gram-lost": ("NL59", "i + n <= tokens.length", "i + n < tokens.length"),
+    "signed-shifts": ("NL56", ">>> 1", ">> 1"),
+    "chance-at-or-below": ("NL56", "draw() < chances", "draw() <= chances"),
+    "kind-at-or-above": ("NL56", "each.share) > first", "each.share) >= first"),
+    "summary-deduplicated": (
+        "NL57",
+        'summary: kept.join(", ")',
+        'summary: [...new Set(kept)].join(", ")',
+    ),
+    "content-by-membership": (
+        "NL62",
+        "found.length === 1 && found[0].name === kind",
+        "found.some((k) => k.name === kind)",
+    ),
+    "content-ignores-case": (
+        "NL62",
+        "candidate.includes(cue)",
+        "candidate.toUpperCase().includes(cue.toUpperCase())",
+    ),
+    "at-or-above-threshold": ("NL63", ": 0) > threshold", ": 0) >= threshold"),
+    "noise-votes": ("NL63", "if (kindOf.has(phrase)) votes.set", "votes.set"),
+    "selector-may-say-nothing": (
+        "NL63",
+        'kept.length ? kept.join(", ") : phrases[0]',
+        'kept.join(", ")',
+    ),
+    "generator-falls-back-on-the-majority": (
+        "NL63",
+        "fiction.kinds[0].name)",
+        "learn(fiction, train, []).majority)",
+    ),
+    "gold-marks-every-event": (
+        "NL65",
+        "(kindOf.get(phrase) === kind ? kind : NONE)",
+        "kindOf.get(phrase) ?? NONE",
+    ),
+    "majority-tie-by-train": (
+        "NL71",
+        "new Map(fiction.kinds.map((kind) => [kind.name, 0]))",
+        "new Map()",
+    ),
+    "c-marks-repeats": (
+        "NL72",
+        "{ word, phrase, position, kind }",
+        "{ word, phrase, position: phrases.indexOf(phrase), kind }",
+    ),
+    "span-runs-on": ("NL67", RUNS, "if (i > 0 && labels[i - 1] !== NONE)"),
+    "spans-of-all-notes-in-one-set": (
+        "NL67",
+        "rows.flatMap((labels, note) => spans({ labels }).map((span) => "
+        "JSON.stringify([note, span]))),",
+        "[...new Set(rows.flatMap((labels) => spans({ labels }).map((span) => "
+        "JSON.stringify(span))))],",
+    ),
+    "kind-tie-in-object-order": (
+        "NL68",
+        KIND,
+        "largest(Object.entries(Object.fromEntries(countsOf(labels.filter((x) => x !== "
+        "NONE)))), fallback)",
+    ),
+    "unmarked-gold-scores-one": (
+        "NL69",
+        "return share(clipped(found, wanted), wanted.length)",
+        "return wanted.length ? clipped(found, wanted) / wanted.length : 1",
+    ),
+    "token-baseline-from-held-out": ("NL70", "countsOf(train.flatMap", "countsOf(held_out.flatMap"),
+}
+
+# Many are near a known mistake. None may be named.
+UNKNOWN = {
+    "truncates-at-256": ("NL59", LOWER, f"{LOWER}.slice(0, 256)"),
+    "strips-semicolons": ("NL59", "/^,+|,+$/g", "/^[,;]+|[,;]+$/g"),
+    "drops-numbers": ("NL59", 'piece !== ""', "!/^[0-9]*$/.test(piece)"),
+    "clips-at-two": (
+        "NL60",
+        MATCHED,
+        "const matched = sum([...countsOf(found)].map(([g, c]) => Math.min(2, c, "
+        "countsOf(wanted).get(g) ?? 0)));",
+    ),
+    "joins-with-underscores": ("NL59", 'i + n).join(" ")', 'i + n).join("_")'),
+    "caps-n-at-four": (
+        "NL59",
+        "const tokens = words(text);",
+        "const tokens = words(text); n = Math.min(n, 4);",
+    ),
+    "rounds-to-six-digits": (
+        "NL59",
+        "return share(2 * precision * recall, precision + recall)",
+        "return +share(2 * precision * recall, precision + recall).toFixed(6)",
+    ),
+    "draws-in-float32": (
+        "NL56",
+        "stream.next().value / 2 ** 32",
+        "Math.fround(stream.next().value / 2 ** 32) % 1",
+    ),
+    "only-noise-at-or-below": ("NL56", "draw() < chances.noise", "draw() <= chances.noise"),
+    "trims-the-candidate-cues": (
+        "NL62",
+        "candidate.includes(cue)",
+        "candidate.includes(cue.trim())",
+    ),
+    "unseen-rated-a-half": ("NL63", ": 0) > threshold", ": 0.5) > threshold"),
+    "vote-tie-to-the-shortest": (
+        "NL63",
+        "return largest(sums, fallback)",
+        "return largest([...sums].sort((a, b) => a[0].length - b[0].length), fallback)",
+    ),
+    "drops-long-spans": (
+        "NL67",
+        "  });\n  return found;",
+        "  });\n  return found.filter(([a, b]) => b - a < 100);",
+    ),
+    "labels-compared-without-case": (
+        "NL67",
+        RUNS,
+        "if (label.toLowerCase() === labels[i - 1]?.toLowerCase() && labels[i - 1] !== NONE)",
+    ),
+    "kind-needs-a-majority": (
+        "NL68",
+        KIND,
+        "largest([...countsOf(labels.filter((x) => x !== NONE))].filter(([, c], _, all) "
+        "=> 2 * c >= sum(all.map((e) => e[1]))), fallback)",
+    ),
+    "misspelt-variable": ("NL58", "for (const note of train)", "for (const note of trian)"),
+    "picks-past-the-end": ("NL56", "Math.floor(draw()", "Math.round(draw()"),
+    "accuracy-trims-labels": (
+        "NL66",
+        "label === predicted[i][j]",
+        "label.trim() === predicted[i][j].trim()",
+    ),
+}
+
+# Two unrelated edits at once.
+PAIRS = [
+    ("case-kept", "unclipped-counts"),
+    ("commas-split", "span-runs-on"),
+    ("signed-shifts", "summary-deduplicated"),
+    ("at-or-above-threshold", "selector-may-say-nothing"),
+    ("noise-votes", "majority-tie-by-train"),
+    ("n-grams-run-together", "unclipped-counts"),
+    ("content-ignores-case", "unmarked-gold-scores-one"),
+    ("strips-semicolons", "n-grams-in-a-set"),
+    ("drops-long-spans", "token-baseline-from-held-out"),
+]
+
+EDITS = KNOWN | UNKNOWN
+
+
+def examined_edits(*names):
+    with tempfile.TemporaryDirectory() as folder:
+        text = edited(JS_PORT.read_text("utf-8"), *(EDITS[name][1:] for name in names))
+        path = save(Path(folder) / "impl.js", text)
+        return examined(Program(["node", str(path)], "impl.js", 10), required_cases())
