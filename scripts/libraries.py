@@ -33,18 +33,18 @@ def known():
 
 def with_a_bug(task):
     library, bug = task
-    return run(library, bug["edits"], f"--known={library.known}", "--workers=1")
+    return run(library, bug.edits, f"--known={library.known}", "--workers=1")
 
 
 def planted():
     for own_tokens in (False, True):
         libraries = [library for library in LIBRARIES if library.own_tokens == own_tokens]
-        tasks = [(x, bug) for x in libraries for bug in PLANTED if bug["library"] == x.name]
+        tasks = [(x, bug) for x in libraries for bug in PLANTED.get(x.name, [])]
         red = 0
         for (library, bug), done in zip(
             tasks, in_parallel(with_a_bug, tasks, cores()), strict=True
         ):
-            print(f"exit {done.returncode}  {library.title}: {bug['name']}", flush=True)
+            print(f"exit {done.returncode}  {library.title}: {bug.name}", flush=True)
             red += done.returncode == 1
         print(f"{red} of {len(tasks)} fail the run" + " with --own-tokens" * own_tokens)
 
@@ -52,7 +52,7 @@ def planted():
 def unchanged():
     """Each run has another hash seed, and every other one a single worker."""
     for library in LIBRARIES:
-        if any(bug["library"] == library.name for bug in PLANTED):
+        if library.name in PLANTED:
             runs = [
                 run(
                     library,

@@ -169,12 +169,15 @@ def catalogue():
 def port_edits():
     rows = []
     for title, group in {
-        "one mistake that the catalogue has": [(name,) for name in KNOWN],
-        "one mistake that it lacks": [(name,) for name in UNKNOWN],
+        "one mistake that the catalogue has": [(x.name,) for x in KNOWN],
+        "one mistake that it lacks": [(x.name,) for x in UNKNOWN],
         "two mistakes at once": PAIRS,
     }.items():
-        found = [(names, set(names) & set(KNOWN), examined_edits(*names)) for names in group]
-        first = sum(f.look_first[0] in {EDITS[n][0] for n in names} for names, _, f in found)
+        found = [
+            (names, {n for n in names if EDITS[n].is_known}, examined_edits(*names))
+            for names in group
+        ]
+        first = sum(f.look_first[0] in {EDITS[n].rule for n in names} for names, _, f in found)
         right = sum(set(f.diagnoses) == known for _, known, f in found)
         wrong = sum(bool(set(f.diagnoses) - known) for _, known, f in found)
         rows.append([title, len(found), first, right, wrong])

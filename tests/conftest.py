@@ -3,9 +3,12 @@ from pathlib import Path
 
 import pytest
 
-import nlspec.testing  # noqa: F401 (pytester would forget it after each run)
+# pytester would forget these after each run, and import them again for the next.
+import nlspec.testing
+import nlspec.tool.plugin.lessons
+import nlspec.tool.plugin.summary  # noqa: F401
 
-pytest.register_assert_rewrite("tests.helpers", "scripts.manual")
+pytest.register_assert_rewrite("tests.helpers", "tests.strangers.checking", "scripts.manual")
 
 # Node.js reads these certificates at every start, which trebles its time. Only npm needs them.
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(
@@ -13,6 +16,12 @@ os.environ["NPM_CERTIFICATES"] = os.environ.pop(
 )
 # All tests share one cache of prepared calls, which is not the user's own.
 os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parents[1] / ".pytest_cache/user")
+
+
+# Each of xdist's workers keeps to one core with its targets, whose replies then wake it sooner.
+if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_setaffinity"):
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, [cores[int(worker.removeprefix("gw")) % len(cores)]])
 
 
 @pytest.fixture

@@ -31,6 +31,9 @@ deep_only = pytest.mark.skipif(
     "not config.option.deep", reason="it recomputes a figure of the manual: add --deep"
 )
 
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices")
+CHECK = "nlspec check nlref --only=balanced --quick"
+
 
 def handed(variable):
     """A folder of files from outside the project. CI must be given it."""

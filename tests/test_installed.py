@@ -9,9 +9,9 @@ import pytest
 
 from nlspec.tool.core.folders import PUBLISHED
 from tests.author.proofreading.helpers import PRIMER
-from tests.plugin.test_session import UNCLIPPED
 
 from .helpers import ROOT, run, save
+from .sources import UNCLIPPED
 
 pytestmark = [
     pytest.mark.slow,

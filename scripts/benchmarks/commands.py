@@ -23,7 +23,7 @@ from tests.helpers import (
     handed,
     save,
 )
-from tests.strangers.port_edits import KNOWN
+from tests.strangers.port_edits import port_with
 
 # A child's peak starts at its parent's size, so a small process must stand between.
 MEASURE = """
@@ -148,8 +148,7 @@ def first_runs(rounds=3):
 def table():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        slips = KNOWN["unclipped-counts"][1:], KNOWN["noise-votes"][1:]
-        wrong = save(folder / "wrong.js", edited(JS_PORT.read_text("utf-8"), *slips))
+        wrong = save(folder / "wrong.js", port_with("unclipped-counts", "noise-votes"))
         right = "--cmd", command_for("node", JS_PORT)
 
         def check(*arguments, status=0):

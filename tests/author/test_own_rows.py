@@ -1,11 +1,11 @@
-"""`nlspec tables --with`, and a starter for one exercise."""
+"""`nlspec tables --with`."""
 
 import json
 import re
 
 import pytest
 
-from tests.helpers import check, nlspec, save
+from tests.helpers import nlspec, save
 
 SMALL = "--set=train_size=40", "--set=held_out_size=20"
 MINE = """\
@@ -94,22 +94,3 @@ def one(table, body):
 def test_trouble_names_its_line(tmp_path, source, said):
     done = tables(tmp_path, source)
     assert done.returncode == 2 and re.search(said, done.stderr), done.text
-
-
-@pytest.mark.parametrize(
-    ("what", "pattern"), [("python", r"^def (\w+)"), ("javascript", r"^function (\w+)\(\{")]
-)
-def test_a_starter_for_one_note(tmp_path, what, pattern):
-    done = nlspec("init", what, "mine", "--only", "NL60", cwd=tmp_path)
-    text = (tmp_path / "mine").read_text()
-    assert re.findall(pattern, text, re.MULTILINE) == ["overlap"]
-    assert done.stdout.strip().endswith("--only=NL60") and "done for you" not in text
-    assert "NL60.smaller-count: Each" in text and "It builds on tokenize" in text
-
-
-def test_that_exercise_can_be_done_with_its_own_operations(tmp_path):
-    nlspec("init", "python", "--only=NL68", cwd=tmp_path)
-    names = re.findall(r"^def (\w+)", (tmp_path / "impl.py").read_text(), re.MULTILINE)
-    save(tmp_path / "impl.py", f"from nlref import {', '.join(names)}")
-    assert check(tmp_path, "impl.py", "--only=NL68", "--quick").report["verdict"] == "conforms"
-    assert nlspec("init", "fiction", "--only=NL68", cwd=tmp_path).returncode == 2

@@ -11,14 +11,9 @@ from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
 from tests.helpers import ROOT, check, edited, run, save
-from tests.plugin.test_session import UNCLIPPED
+from tests.sources import HASH_ORDER, UNCLIPPED
 
 DRAFT = (ROOT / "tests/targets/first_draft.py").read_text("utf-8")
-HASH_ORDER = """
-    def document_kind(labels, fallback):
-        marks = [label for label in labels if label != "none"]
-        return max(set(marks), key=marks.count) if marks else fallback
-"""
 TIES = "NL68.most-tokens/ties-in-fresh-processes"
 
 
@@ -149,7 +144,7 @@ def test_a_failure_that_was_not_traced_names_none_and_alone_gets_a_finding_of_it
     _, *later = repo.spec("mine, only='tokenize', quick=True").messages.items()
     assert all(re.fullmatch(r"tokenize gave a wrong answer: at .*, got .*", x) for _, x in later)
     [alone] = repo.pytest("-k", "NL59.lower-case/capital-i").messages.values()
-    assert alone.startswith("NL59.lower-case: tokenize gave") and "  calculation  " in alone
+    assert alone.startswith("NL59.lower-case: tokenize gave") and "  steps  " in alone
 
 
 def test_a_finding_that_a_users_xfail_hides_is_shown_by_the_next_failure(repo):

@@ -8,6 +8,7 @@ from nlspec.contract.compare import same
 from nlspec.contract.operations import Request
 from nlspec.tool.check.targets.module import Module
 from tests.helpers import check, save
+from tests.sources import IN_FLOAT32
 
 BALANCED = "def balanced(p, r):\n    return 2 * p * r / (p + r) if p + r else 0\n"
 FORMS = {
@@ -67,18 +68,6 @@ def test_a_target_that_skips_at_import_does_not_load(tmp_path, repo):
 def test_a_beginners_slip_is_named(tmp_path, target, source, said):
     save(tmp_path / "mine/a.py", source)
     assert said in check(tmp_path, target, "--only=tokenize", "--quick").text
-
-
-IN_FLOAT32 = """
-    import struct
-    import nlref
-
-    def single(scores):
-        return {key: struct.unpack("f", struct.pack("f", x))[0] for key, x in scores.items()}
-
-    def overlap(candidate, reference, n):
-        return single(nlref.overlap(candidate, reference, n))
-"""
 
 
 def test_float32_conforms_with_the_tolerance_that_is_suggested(tmp_path, repo):

@@ -4,8 +4,15 @@ from xml.etree import ElementTree
 
 import pytest
 
+from nlspec.tool.check.known import Known
+from nlspec.tool.check.replays import as_id
 from nlspec.tool.check.suite import spec_version
-from tests.helpers import check, edit, edited, save
+from tests.helpers import (
+    check,
+    edit,
+    edited,
+    save,
+)
 
 SOURCE = """
     import nlref
@@ -163,3 +170,9 @@ def test_whatever_known_reads_can_be_written_again(folder, comment):
     save(folder / "known.txt", comment + ENTRY.replace(" ", "\t"))
     check(folder, "impl.py", "--only=spans", "--quick", "--write-known=known.txt")
     assert (folder / "known.txt").read_text().startswith(f"{comment}{ENTRY}  1 wrong")
+
+
+@pytest.mark.parametrize("name", ["helpdesk copy", "a  #2 ", "cafe\u0301\t"])
+def test_the_id_of_any_fictions_replay_can_be_read_back(tmp_path, name):
+    check = f"NL59.means/tables-{as_id(name)}"
+    assert Known.read(save(tmp_path / "k", f"fails {check}  # why")).entries.keys() == {check}

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import needs_node
-from tests.strangers.port_edits import EDITS, KNOWN, PAIRS, examined_edits
+from tests.strangers.port_edits import EDITS, PAIRS, examined_edits
 
 pytestmark = [needs_node, pytest.mark.slow]
 
@@ -11,12 +11,12 @@ pytestmark = [needs_node, pytest.mark.slow]
 @pytest.mark.parametrize("name", EDITS)
 def test_a_known_mistake_is_named_and_an_unknown_one_is_not(name):
     found = examined_edits(name)
-    assert found.look_first[0] == EDITS[name][0]
-    assert found.diagnoses == ([name] if name in KNOWN else [])
+    assert found.look_first[0] == EDITS[name].rule
+    assert found.diagnoses == ([name] if EDITS[name].is_known else [])
 
 
 @pytest.mark.parametrize("names", PAIRS, ids="+".join)
 def test_two_mistakes_at_once(names):
     found = examined_edits(*names)
-    assert set(found.diagnoses) == set(names) & set(KNOWN)
-    assert set(found.look_first) == {EDITS[name][0] for name in names}
+    assert set(found.diagnoses) == {name for name in names if EDITS[name].is_known}
+    assert set(found.look_first) == {EDITS[name].rule for name in names}

@@ -9,8 +9,7 @@ import pytest
 from nlspec.tool.check.outcomes import rounded
 from nlspec.tool.check.suite import spec_version
 from tests.helpers import check, edit, edited, run, save
-
-from .test_diagnosis import HASH_ORDER
+from tests.sources import HASH_ORDER
 
 pytestmark = pytest.mark.xdist_group("known outcomes")
 

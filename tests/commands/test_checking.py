@@ -13,7 +13,7 @@ import pytest
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.core.pages import pages
 from tests.helpers import JS_PORT, check, command_for, environment, needs_node, nlspec, save
-from tests.plugin.test_session import UNCLIPPED
+from tests.sources import UNCLIPPED
 
 
 @needs_node
@@ -44,7 +44,7 @@ def test_the_report_of_a_wrong_and_partial_target(tmp_path):
     assert (report["look_first"], report["diagnoses"]) == (["NL60"], ["unclipped-counts"])
     assert {"nlspec", "spec", "hypothesis", "python"} == set(report["versions"])
     assert "Write next: balanced(precision, recall)" in done.stdout
-    calculation = re.search(r"(?s)  calculation .*?\n(?=  matches )", done.stdout)[0]
+    calculation = re.search(r"(?s)  steps .*?\n(?=  mistake )", done.stdout)[0]
     assert (
         calculation.count("\n") <= 10
         and len(done.stdout.replace(calculation, "").splitlines()) <= 55

@@ -9,7 +9,7 @@ import pytest
 
 from nlspec.tool.check.reports.classes import as_cell, file_names
 from tests.helpers import check, command_for, nlspec, save
-from tests.plugin.test_session import UNCLIPPED
+from tests.sources import UNCLIPPED
 
 pytestmark = pytest.mark.xdist_group("a class")
 CLASS = {

@@ -98,3 +98,22 @@ def test_every_worked_case_fits_the_schema_and_a_wrong_type_does_not():
     assert spans.is_valid({"spans": {"params": {"labels": []}, "result": [[0, 0, "a"]]}})
     assert not spans.is_valid({"spans": {"params": {"labels": []}, "result": [[0, "a", 0]]}})
     assert not spans.is_valid({"spans": {"params": {"labels": "a"}, "result": []}})
+
+
+@pytest.mark.parametrize(
+    ("what", "pattern"), [("python", r"^def (\w+)"), ("javascript", r"^function (\w+)\(\{")]
+)
+def test_a_starter_for_one_note(tmp_path, what, pattern):
+    done = nlspec("init", what, "mine.py", "--only", "NL60", cwd=tmp_path)
+    text = (tmp_path / "mine.py").read_text()
+    assert re.findall(pattern, text, re.MULTILINE) == ["overlap"]
+    assert done.stdout.strip().endswith("--only=NL60") and "done for you" not in text
+    assert "NL60.smaller-count: Each" in text and "It builds on tokenize" in text
+
+
+def test_that_exercise_can_be_done_with_its_own_operations(tmp_path):
+    nlspec("init", "python", "--only=NL68", cwd=tmp_path)
+    names = re.findall(r"^def (\w+)", (tmp_path / "impl.py").read_text(), re.MULTILINE)
+    save(tmp_path / "impl.py", f"from nlref import {', '.join(names)}")
+    assert check(tmp_path, "impl.py", "--only=NL68", "--quick").report["verdict"] == "conforms"
+    assert nlspec("init", "fiction", "--only=NL68", cwd=tmp_path).returncode == 2

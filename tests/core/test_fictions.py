@@ -8,7 +8,13 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fiction_problems import warnings_about
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
-from tests.helpers import ROOT, edited, fiction_with, nlspec, save
+from tests.helpers import (
+    ROOT,
+    edited,
+    fiction_with,
+    nlspec,
+    save,
+)
 
 TURKISH = edited(PUBLISHED.read_text("utf-8"), ("ordinary", "olağan İş"), ("kirik", "kırık"))
 
@@ -194,3 +200,16 @@ def test_order_matters_takes_its_phrase_from_the_fiction():
         "claims", "--set=kinds[3].phrases[0]=a b c", "--set=train_size=9", "--format=json"
     )
     assert "'a b c' has 100% of the words of 'c b a'" in done.stdout
+
+
+def test_an_escaped_accent_is_composed_like_a_typed_one(tmp_path):
+    path = fiction_with(tmp_path / "f.toml", ('name = "ordinary"', r'name = "cafe\u0301"'))
+    fiction = read_fiction(path, changes=[r'report_word="e\u0301"'])
+    assert (fiction.kinds[0].name, fiction.report_word) == ("café", "é")
+
+
+@pytest.mark.parametrize("name", ["ordinary ", "none ", " ", "None"])
+def test_an_untidy_name_of_a_kind_gets_a_warning(name):
+    small = "--set=train_size=5", "--set=held_out_size=5"
+    done = nlspec("trace", "0", *small, f'--set=kinds[1].name="{name}"')
+    assert f"kinds[1].name: {name!r}" in done.stderr

@@ -1,4 +1,4 @@
-"""Text reads alike however it was saved, and `--encoding` names what is not Unicode."""
+"""Text reads alike however it was saved, and writing a file loses nothing."""
 
 import json
 from pathlib import Path
@@ -8,9 +8,19 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from nlspec.scoring import score_summaries
+from nlspec.tool.core import drawing
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import decode
-from tests.helpers import check, handed, nlspec, save
+from tests.helpers import (
+    CHECK,
+    check,
+    edit,
+    handed,
+    nlspec,
+    on_linux,
+    run,
+    save,
+)
 
 from .test_fictions import TURKISH
 
@@ -78,3 +88,73 @@ def test_a_lesson_and_known_failures_are_read_in_the_encoding_that_is_named(tmp_
     (tmp_path / "known").write_text("# Şimdilik", "cp1254")
     flags = "--as-lesson", "--only=NL59.commas/after-a-word", "--known=known", "--encoding=cp1254"
     assert check(tmp_path, "a.txt", *flags).report["findings"][0]["actual"] == ["ğ"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file"),
+    [
+        (["impl", "--json"], "impl.py"),
+        (["pkg", "--junit-xml"], "pkg/__init__.py"),
+        (["--cmd", "node impl", "--json"], "impl.js"),
+        (["nlref", "--csv"], "thesis.tex"),
+        (["nlref", "--write-known"], "notes.txt"),
+    ],
+)
+def test_a_file_of_another_kind_is_not_replaced(tmp_path, arguments, file):
+    path = save(tmp_path / file, "mine")
+    done = nlspec("check", *arguments, file, cwd=tmp_path)
+    assert (done.returncode, path.read_text(), file in done.stderr) == (2, "mine", True)
+
+
+@pytest.mark.parametrize(
+    ("flag", "file"),
+    [
+        ("--json=package.json", "package.json"),
+        ("--junit-xml=pom.xml", "pom.xml"),
+        ("--csv=grades.csv", "grades.csv"),
+        ("--reports=.", "nlref.txt"),
+        ("--reports=.", "nlref.json"),
+    ],
+)
+def test_a_strangers_file_of_the_same_suffix_is_backed_up_and_our_own_is_not(tmp_path, flag, file):
+    save(tmp_path / file, "mine")
+    save(tmp_path / f"{file}.bak", "older")
+    first, second = (nlspec(*CHECK.split()[1:], flag, f"--seed={n}", cwd=tmp_path) for n in (1, 2))
+    assert (first.returncode, second.stderr) == (0, "")
+    assert f"is kept as {tmp_path / file}.bak1" in first.stderr
+    assert sorted(path.read_text() for path in tmp_path.glob("*.bak*")) == ["mine", "older"]
+
+
+def test_a_spreadsheet_of_ours_to_which_a_column_was_added_is_backed_up(tmp_path):
+    nlspec(*CHECK.split()[1:], "--csv=a.csv", cwd=tmp_path)
+    edit(tmp_path / "a.csv", ("first_cause", "first_cause,grade"))
+    nlspec(*CHECK.split()[1:], "--csv=a.csv", cwd=tmp_path)
+    assert "grade" in (tmp_path / "a.csv.bak").read_text()
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+def test_a_picture_is_backed_up_only_if_we_did_not_draw_it(tmp_path, suffix):
+    path = save(tmp_path / f"a{suffix}", "%PDF PNG <svg")
+    for width in (1, 2):
+        drawing.save(drawing.new_figure(width, 1), path)
+    assert [each.read_text() for each in tmp_path.glob("*.bak*")] == ["%PDF PNG <svg"]
+
+
+def test_an_empty_file_and_an_earlier_report_are_replaced(tmp_path):
+    path = save(tmp_path / "out", "")
+    for seed in (1, 2):
+        nlspec(*CHECK.split()[1:], f"--seed={seed}", "--json=out", cwd=tmp_path)
+        assert f'"seed": {seed}' in path.read_text()
+
+
+@on_linux
+def test_a_stream_is_written_to_as_it_is_and_a_closed_pipe_loses_no_file(tmp_path):
+    log = save(tmp_path / "log", "earlier\n")
+    run(
+        "sh",
+        "-c",
+        f"{CHECK} --json /dev/stdout >>log; {CHECK} --write-known k | true",
+        cwd=tmp_path,
+    )
+    assert log.read_text().startswith('earlier\n{\n "format": 1')
+    assert "format 2" in (tmp_path / "k").read_text()

@@ -36,16 +36,15 @@ def test_with_its_own_tokens_rouge_scores_overlap_conforms():
 @pytest.mark.parametrize(
     ("library", "bug"),
     [
-        pytest.param(library, bug, id=f"{library.known.stem}-{bug['name']}")
+        pytest.param(library, bug, id=f"{library.known.stem}-{bug.name}")
         for library in LIBRARIES
-        for bug in PLANTED
-        if bug["library"] == library.name
+        for bug in PLANTED.get(library.name, [])
     ],
 )
 def test_a_planted_bug_fails_a_run_with_known_failures(library, bug):
-    operation, _ = bug["witness"][-1]
+    operation, _ = bug.witness[-1]
     only = "overlap" if library.own_tokens and operation == "tokenize" else operation
-    runner = library.runner(bug["edits"], known=library.known, only=(only,))
+    runner = library.runner(bug.edits, known=library.known, only=(only,))
     checks = sorted(runner.checks, key=lambda check: check.name == "every-small-input")
     assert any(runner.unexpected_outcome(runner.result_of(check)) for check in checks)
 

@@ -22,8 +22,7 @@ from tests.helpers import (
     nlspec,
     run,
 )
-
-from .test_session import OWN_TESTS, UNCLIPPED
+from tests.sources import OWN_TESTS, UNCLIPPED
 
 FEW = "only='NL60.every-n', quick=True"
 FIRST = "NL60.every-n/repeated-bigram"
@@ -157,7 +156,7 @@ def test_one_missing_procedure_does_not_hide_a_wrong_one_whatever_is_selected(re
     ids=["module", "pytest's path", "does not load", "set up by pytest", "object"],
 )
 def test_a_module_is_restarted_from_its_file(repo, monkeypatch, target, source, outcome, said):
-    monkeypatch.setattr("nlspec.tool.check.restarts.REPEATS", 2)
+    monkeypatch.setattr("nlspec.tool.check.sender.REPEATS", 2)
     repo.save("lib/helper.py", "from nlref import *")
     repo.save("mine.py", f"import sys\n{source}")
     done = repo.spec(f"{target}, only={TIES!r}", "-o", "pythonpath=lib")

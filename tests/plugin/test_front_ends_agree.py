@@ -11,8 +11,7 @@ from nlspec.tool.check.options import CHECK_FLAGS, field_of
 from nlspec.tool.check.suite import all_checks
 from tests.helpers import ROOT, check, command_for, edit, nlspec, run, save
 from tests.measures import required_cases
-
-from .test_session import UNCLIPPED
+from tests.sources import UNCLIPPED
 
 ONLY = "NL60.every-n/repeated-bigram,NL59.balanced/perfect,NL59.balanced/asked-again"
 WRONG = UNCLIPPED + "\n    from nlref import balanced"

@@ -26,16 +26,7 @@ from tests.helpers import (
     save,
 )
 from tests.measures import examined
-
-UNCLIPPED = """
-    from nlref import tokenize
-    from nlref.text import ngrams
-
-    def overlap(candidate, reference, n):
-        found, wanted = ngrams(tokenize(candidate), n), ngrams(tokenize(reference), n)
-        matched = sum(gram in wanted for gram in found)
-        return {"precision": matched / (len(found) or 1), "recall": matched / (len(wanted) or 1)}
-"""
+from tests.sources import OWN_TESTS, UNCLIPPED
 
 
 def line_of(case):
@@ -205,7 +196,6 @@ def test_coverage_brings_a_target_into_the_process_only_if_it_is_on(
     assert done.returncode == (0 if is_measuring else 1)
 
 
-OWN_TESTS = "def test_right():\n    pass\ndef test_wrong():\n    assert 1 == 2\n"
 FEW = "--only=NL60.every-n", "--quick"
 
 

@@ -9,11 +9,9 @@ import time
 import pytest
 
 from nlspec.tool.check.suite import all_checks
-from tests.check.test_host import IN_FLOAT32
 from tests.check.test_known import ENTRY, SOURCE
 from tests.helpers import environment, run, still_running
-
-from .test_session import OWN_TESTS, UNCLIPPED
+from tests.sources import IN_FLOAT32, OWN_TESTS, UNCLIPPED
 
 FEW = "only='NL60,balanced', quick=True, allow_partial=True"
 ADAPTER = "types.SimpleNamespace(spans=mine.spans)"

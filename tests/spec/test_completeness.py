@@ -1,68 +1,30 @@
-"""The shape of the project: what is imported, and which names are promised to stay.
+"""The parts of the specification fit each other, and no released id has gone."""
 
 import-linter holds the layers: see pyproject.toml.
 """
 
-import ast
 import hashlib
 import re
-import sys
 from dataclasses import replace
-from importlib.util import resolve_name
 from itertools import islice
 
 import pytest
 
 import nlref
 from nlref.fiction import from_settings
-from nlspec import scoring
-from nlspec.contract import compare, laws, mistakes
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
 from nlspec.tool.check.suite import all_checks, versions_of_ids
+from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.pages import RULE_ID, rules
 from scripts.manual import unlisted_ids
-from tests.helpers import ROOT, nlspec
-
-SPEC = ROOT / "spec/nlspec"
-
-
-def imports(folder, package):
-    """The full name of everything that a folder's files import, relative imports too."""
-    for path in folder.glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), package)
-                yield from (f"{module}.{alias.name}" for alias in node.names)
-
-
-def test_the_reference_uses_the_standard_library_alone():
-    used = {name.split(".")[0] for name in imports(ROOT / "reference/nlref", "nlref")}
-    assert used <= sys.stdlib_module_names | {"nlref"}
-
-
-def test_the_host_uses_the_standard_library_alone():
-    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/host", "host")}
-    assert used <= sys.stdlib_module_names | {"host"}
-
-
-def test_what_the_released_manual_imports_is_still_there():
-    from nlspec.tool.model.compare import same
-    from nlspec.tool.model.laws import Implementation, law
-    from nlspec.tool.model.mistakes import Mistake
-
-    from nlspec.tool.scoring import score_labels, score_summaries
-
-    assert [same, Implementation, law] == [compare.same, laws.Implementation, laws.law]
-    assert Mistake is mistakes.Mistake
-    assert [score_labels, score_summaries] == [scoring.score_labels, scoring.score_summaries]
+    SPEC,
+)
 
 
 def test_the_reference_offers_just_the_operations():
-    assert sorted(nlref.__all__) == sorted(OPERATIONS), "declare it in tool/core/operations.py"
+    assert sorted(nlref.__all__) == sorted(OPERATIONS), "declare it in contract/operations.py"
 
 
 @pytest.mark.parametrize(
@@ -71,12 +33,6 @@ def test_the_reference_offers_just_the_operations():
 def test_a_folder_of_the_specification_holds_nothing_else(folder, pattern):
     names = [path.name for path in (SPEC / folder).glob("[!._]*")]
     assert names and [name for name in names if not re.fullmatch(pattern, name)] == []
-
-
-def test_a_law_takes_only_names_of_values_from_the_reference():
-    used = [name for name in imports(SPEC / "laws", "nlspec.laws") if name.startswith("nlref")]
-    used.remove("nlref")  # conftest.py hands it to them as `impl`
-    assert used and [name for name in used if not name.startswith("nlref.values.")] == []
 
 
 def test_no_operation_uses_a_later_one():
@@ -116,13 +72,6 @@ def test_every_rule_has_a_sentence_and_an_explained_example():
         if not (rule.sentence and rule.lead_in and rule.lesson and rule.id in with_cases)
     ]
     assert lacking == [], "give each a case under `### Example`, with words before and after it"
-
-
-@pytest.mark.parametrize("command", ["--help", "tables"])
-def test_light_commands_import_neither_pytest_nor_hypothesis(command):
-    imported = nlspec(command, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert " argparse" in imported
-    assert not re.search("pytest|hypothesis|matplotlib|IPython", imported)
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)

@@ -124,7 +124,7 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
 DIGEST = """
 import hashlib
 from nlspec.inputs.families import FAMILIES
-from nlspec.tool.core.checks import Profile
+from nlspec.inputs import Profile
 from nlspec.contract.operations import OPERATIONS
 variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
 sent = [r for v in variants for a in FAMILIES if a.reaches(v) for r in a.requests(v, Profile())]
@@ -140,7 +140,7 @@ def test_the_input_owes_nothing_to_the_process_or_to_hypothesis():
 
 
 def test_every_operation_has_an_enumeration_and_it_is_complete():
-    assert list(ENUMERATIONS) == list(OPERATIONS), "add one to tool/check/inputs/small.py"
+    assert list(ENUMERATIONS) == list(OPERATIONS), "add one to inputs/small.py"
     sent = requests("every-small-input", OPERATIONS["overlap"].variants[0])
     pairs = {
         (r.arguments["candidate"], r.arguments["reference"]) for r in sent if r.arguments["n"] == 2

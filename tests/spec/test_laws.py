@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -37,12 +36,6 @@ def test_with_clipping_broken_a_law_shows_its_example_and_its_assertion(clone):
 def test_the_proof_refuses_to_run_with_no_assertions():
     done = run_pytest("--only=NL60", "--assert=plain", PYTHONOPTIMIZE="1")
     assert (done.returncode, "no law asserts" in done.text) == (2, True)
-
-
-def test_the_import_paths_of_the_released_recipes_work():
-    for name in ("compare", "laws", "mistakes"):
-        old, new = (import_module(f"nlspec.tool.{folder}.{name}") for folder in ("model", "core"))
-        assert old is new
 
 
 @pytest.mark.slow

@@ -1,28 +1,56 @@
-"""Implementations that were written without sight of the spec's cases or generators.
+"""Implementations that the catalogue of mistakes does not have. Each is a `Stranger`.
 
-Each file of a batch has a list `WRONG`. An entry has a `name`, an `idea`, a `make` that returns
-its functions by the operations' names, and a `witness`: calls, the last of which it gets wrong.
-The list `RIGHT` of right.py has right ones in unusual styles, which need no witness.
+batch_*      wrong ones, model-written without sight of the spec's cases or its generated input
+right        right ones in unusual styles, written likewise
+planted      bugs in the adapters of real libraries, written likewise
+port_edits   wrong edits of the JavaScript port
+faults       faults of our own making, each with what its finding must say
+narrow       faults of our own making that only some checks can show
+
+checking.py puts one to the spec.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
 BATCHES = sorted(path.stem for path in Path(__file__).parent.glob("batch_*.py"))
+MAKERS = {}  # by a module's name and a stranger's
 
 
-def list_name(batch):
-    return "RIGHT" if batch == "right" else "WRONG"
+@dataclass(frozen=True, repr=False)
+class Stranger:
+    """A target's file, as a text with edits, and what the spec should make of it."""
+
+    name: str
+    text: str
+    edits: Sequence[tuple[str, str]] = ()  # each is (old, new)
+    idea: str = ""
+    witness: Sequence[tuple[str, dict]] = ()  # calls, of which it gets the last wrong
+    only: str = ""  # the checks that show its fault, as for --only
+    rule: str = ""  # the rule to blame, or just its note
+    is_known: bool = False  # whether it answers as the catalogue's mistake of its name does
+    hints: list[str] | None = None  # the kinds of all the hints that are true of it
+    says: str = ""  # words of its finding
+
+    def __repr__(self):
+        return self.name
 
 
-def entries(batch):
-    return getattr(import_module(f"{__name__}.{batch}"), list_name(batch))
-
-
-def source_of(batch, name):
-    """A target with just the entry's operations."""
-    return (
-        f"import sys\nsys.path.insert(0, {str(Path(__file__).parent)!r})\n"
-        f"from {batch} import {list_name(batch)} as ALL\n"
-        f"globals().update(next(e for e in ALL if e['name'] == {name!r})['make']())\n"
+def made_by(make, name="", **wanted):
+    """Return the stranger whose file calls `make`, which gives its functions by operation."""
+    name = name or make.__name__.replace("_", "-")
+    module = make.__module__
+    MAKERS[module, name] = make
+    text = (
+        f"import sys\nsys.path.append({str(Path(__file__).parents[2])!r})\n"
+        f"import {module}\nfrom {__name__} import MAKERS\n"
+        f"globals().update(MAKERS[{module!r}, {name!r}]())\n"
     )
+    return Stranger(name, text, **{"only": ",".join(make())} | wanted)
+
+
+def batch(name):
+    """List the strangers of a batch, or of `right`."""
+    return getattr(import_module(f"{__name__}.{name}"), "RIGHT" if name == "right" else "WRONG")

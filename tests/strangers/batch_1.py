@@ -9,6 +9,8 @@ from itertools import accumulate, groupby
 
 import nlref
 
+from . import made_by
+
 NONE = "none"
 KEYS = 2**32
 
@@ -734,8 +736,7 @@ def baselines_of(fiction, train, held_out):
 
 
 def entry(make, idea, *witness):
-    name = make.__name__.replace("_", "-")
-    return {"name": name, "idea": idea, "make": make, "witness": list(witness)}
+    return made_by(make, idea=idea, witness=witness)
 
 
 def thresholds(value):

@@ -10,6 +10,8 @@ from fnmatch import fnmatchcase
 
 import nlref
 
+from . import made_by
+
 NONE = "none"
 KEYS = 2**32
 
@@ -725,8 +727,7 @@ def basing(fiction, train, held_out):
 
 
 def entry(make, idea, *witness):
-    name = make.__name__.replace("_", "-")
-    return {"name": name, "idea": idea, "make": make, "witness": list(witness)}
+    return made_by(make, idea=idea, witness=witness)
 
 
 TWO = {"leak": ["drip", "wet floor"], "fault": ["stuck", "dial dead"]}

@@ -10,6 +10,8 @@ from itertools import accumulate, groupby
 
 import nlref
 
+from . import made_by
+
 NONE = "none"
 KEYS = 2**32
 
@@ -759,8 +761,7 @@ def numbered_words(start, stop):
 
 
 def entry(make, idea, *witness):
-    name = make.__name__.replace("_", "-")
-    return {"name": name, "idea": idea, "make": make, "witness": list(witness)}
+    return made_by(make, idea=idea, witness=witness)
 
 
 WRONG = [

@@ -18,6 +18,8 @@ from nlref.counting import commonest, matches, mean, ratio
 from nlref.text import ngrams
 from nlref.validity import checked
 
+from . import made_by
+
 NONE = "none"
 KEYS = 2**32
 WRONG = []
@@ -28,15 +30,12 @@ def register(sort, name, idea, operation, witness, stateful=False):
 
     def enter(function):
         calls = witness if isinstance(witness, list) else [witness]
-        WRONG.append(
-            {
-                "name": name,
-                "sort": sort,
-                "idea": idea,
-                "make": lambda: {operation: function() if stateful else function},
-                "witness": [(operation, json.loads(json.dumps(call))) for call in calls],
-            }
-        )
+
+        def make():
+            return {operation: function() if stateful else function}
+
+        calls = [(operation, json.loads(json.dumps(call))) for call in calls]
+        WRONG.append(made_by(make, name, idea=f"{idea} ({sort})", witness=calls))
         return function
 
     return enter

@@ -10,163 +10,223 @@ from nlspec.tool.check.targets.program import Program
 from tests.helpers import JS_PORT, edited, save
 from tests.measures import examined, required_cases
 
+from . import Stranger
+
+PORT = JS_PORT.read_text("utf-8")
 MATCHED = "const matched = clipped(found, wanted);"
 RUNS = "if (label === labels[i - 1])"
 LOWER = ".map((piece) => piece.toLowerCase())"
 KIND = "largest(countsOf(labels.filter((label) => label !== NONE)), fallback)"
 
+
+def port(name, note, old, new, is_known=False):
+    return Stranger(name, PORT, [(old, new)], rule=note, is_known=is_known)
+
+
 # By the name that the diagnosis should give.
-KNOWN = {
-    "case-kept": ("NL59", LOWER, ""),
-    "ascii-lower-case": (
+KNOWN = [
+    port("case-kept", "NL59", LOWER, "", is_known=True),
+    port(
+        "ascii-lower-case",
         "NL59",
         "piece.toLowerCase()",
         "piece.replace(/[A-Z]/g, (c) => c.toLowerCase())",
+        is_known=True,
     ),
-    "commas-split": ("NL59", r"/[ \t\r\n]+/", r"/[\s,]+/"),
-    "ascii-word-character-tokens": ("NL59", r"text.split(/[ \t\r\n]+/)", r"text.split(/\W+/)"),
-    "unclipped-counts": (
+    port("commas-split", "NL59", r"/[ \t\r\n]+/", r"/[\s,]+/", is_known=True),
+    port(
+        "ascii-word-character-tokens",
+        "NL59",
+        r"text.split(/[ \t\r\n]+/)",
+        r"text.split(/\W+/)",
+        is_known=True,
+    ),
+    port(
+        "unclipped-counts",
         "NL60",
         MATCHED,
         "const matched = found.filter((g) => wanted.includes(g)).length;",
+        is_known=True,
     ),
-    "n-grams-in-a-set": (
+    port(
+        "n-grams-in-a-set",
         "NL60",
         'join(" "));\n  return found;',
         'join(" "));\n  return [...new Set(found)];',
+        is_known=True,
     ),
-    "n-grams-run-together": ("NL59", 'i + n).join(" ")', 'i + n).join("")'),
-    "last-n-gram-lost": ("NL59", "i + n <= tokens.length", "i + n < tokens.length"),
-    "signed-shifts": ("NL56", ">>> 1", ">> 1"),
-    "chance-at-or-below": ("NL56", "draw() < chances", "draw() <= chances"),
-    "kind-at-or-above": ("NL56", "each.share) > first", "each.share) >= first"),
-    "summary-deduplicated": (
+    port("n-grams-run-together", "NL59", 'i + n).join(" ")', 'i + n).join("")', is_known=True),
+    port(
+        "last-n-gram-lost", "NL59", "i + n <= tokens.length", "i + n < tokens.length", is_known=True
+    ),
+    port("signed-shifts", "NL56", ">>> 1", ">> 1", is_known=True),
+    port("chance-at-or-below", "NL56", "draw() < chances", "draw() <= chances", is_known=True),
+    port("kind-at-or-above", "NL56", "each.share) > first", "each.share) >= first", is_known=True),
+    port(
+        "summary-deduplicated",
         "NL57",
         'summary: kept.join(", ")',
         'summary: [...new Set(kept)].join(", ")',
+        is_known=True,
     ),
-    "content-by-membership": (
+    port(
+        "content-by-membership",
         "NL62",
         "found.length === 1 && found[0].name === kind",
         "found.some((k) => k.name === kind)",
+        is_known=True,
     ),
-    "content-ignores-case": (
+    port(
+        "content-ignores-case",
         "NL62",
         "candidate.includes(cue)",
         "candidate.toUpperCase().includes(cue.toUpperCase())",
+        is_known=True,
     ),
-    "at-or-above-threshold": ("NL63", ": 0) > threshold", ": 0) >= threshold"),
-    "noise-votes": ("NL63", "if (kindOf.has(phrase)) votes.set", "votes.set"),
-    "selector-may-say-nothing": (
+    port("at-or-above-threshold", "NL63", ": 0) > threshold", ": 0) >= threshold", is_known=True),
+    port("noise-votes", "NL63", "if (kindOf.has(phrase)) votes.set", "votes.set", is_known=True),
+    port(
+        "selector-may-say-nothing",
         "NL63",
         'kept.length ? kept.join(", ") : phrases[0]',
         'kept.join(", ")',
+        is_known=True,
     ),
-    "generator-falls-back-on-the-majority": (
+    port(
+        "generator-falls-back-on-the-majority",
         "NL63",
         "fiction.kinds[0].name)",
         "learn(fiction, train, []).majority)",
+        is_known=True,
     ),
-    "gold-marks-every-event": (
+    port(
+        "gold-marks-every-event",
         "NL65",
         "(kindOf.get(phrase) === kind ? kind : NONE)",
         "kindOf.get(phrase) ?? NONE",
+        is_known=True,
     ),
-    "majority-tie-by-train": (
+    port(
+        "majority-tie-by-train",
         "NL71",
         "new Map(fiction.kinds.map((kind) => [kind.name, 0]))",
         "new Map()",
+        is_known=True,
     ),
-    "c-marks-repeats": (
+    port(
+        "c-marks-repeats",
         "NL72",
         "{ word, phrase, position, kind }",
         "{ word, phrase, position: phrases.indexOf(phrase), kind }",
+        is_known=True,
     ),
-    "span-runs-on": ("NL67", RUNS, "if (i > 0 && labels[i - 1] !== NONE)"),
-    "spans-of-all-notes-in-one-set": (
+    port("span-runs-on", "NL67", RUNS, "if (i > 0 && labels[i - 1] !== NONE)", is_known=True),
+    port(
+        "spans-of-all-notes-in-one-set",
         "NL67",
         "rows.flatMap((labels, note) => spans({ labels }).map((span) => "
         "JSON.stringify([note, span]))),",
         "[...new Set(rows.flatMap((labels) => spans({ labels }).map((span) => "
         "JSON.stringify(span))))],",
+        is_known=True,
     ),
-    "kind-tie-in-object-order": (
+    port(
+        "kind-tie-in-object-order",
         "NL68",
         KIND,
         "largest(Object.entries(Object.fromEntries(countsOf(labels.filter((x) => x !== "
         "NONE)))), fallback)",
+        is_known=True,
     ),
-    "unmarked-gold-scores-one": (
+    port(
+        "unmarked-gold-scores-one",
         "NL69",
         "return share(clipped(found, wanted), wanted.length)",
         "return wanted.length ? clipped(found, wanted) / wanted.length : 1",
+        is_known=True,
     ),
-    "token-baseline-from-held-out": ("NL70", "countsOf(train.flatMap", "countsOf(held_out.flatMap"),
-}
+    port(
+        "token-baseline-from-held-out",
+        "NL70",
+        "countsOf(train.flatMap",
+        "countsOf(held_out.flatMap",
+        is_known=True,
+    ),
+]
 
 # Many are near a known mistake. None may be named.
-UNKNOWN = {
-    "truncates-at-256": ("NL59", LOWER, f"{LOWER}.slice(0, 256)"),
-    "strips-semicolons": ("NL59", "/^,+|,+$/g", "/^[,;]+|[,;]+$/g"),
-    "drops-numbers": ("NL59", 'piece !== ""', "!/^[0-9]*$/.test(piece)"),
-    "clips-at-two": (
+UNKNOWN = [
+    port("truncates-at-256", "NL59", LOWER, f"{LOWER}.slice(0, 256)"),
+    port("strips-semicolons", "NL59", "/^,+|,+$/g", "/^[,;]+|[,;]+$/g"),
+    port("drops-numbers", "NL59", 'piece !== ""', "!/^[0-9]*$/.test(piece)"),
+    port(
+        "clips-at-two",
         "NL60",
         MATCHED,
         "const matched = sum([...countsOf(found)].map(([g, c]) => Math.min(2, c, "
         "countsOf(wanted).get(g) ?? 0)));",
     ),
-    "joins-with-underscores": ("NL59", 'i + n).join(" ")', 'i + n).join("_")'),
-    "caps-n-at-four": (
+    port("joins-with-underscores", "NL59", 'i + n).join(" ")', 'i + n).join("_")'),
+    port(
+        "caps-n-at-four",
         "NL59",
         "const tokens = words(text);",
         "const tokens = words(text); n = Math.min(n, 4);",
     ),
-    "rounds-to-six-digits": (
+    port(
+        "rounds-to-six-digits",
         "NL59",
         "return share(2 * precision * recall, precision + recall)",
         "return +share(2 * precision * recall, precision + recall).toFixed(6)",
     ),
-    "draws-in-float32": (
+    port(
+        "draws-in-float32",
         "NL56",
         "stream.next().value / 2 ** 32",
         "Math.fround(stream.next().value / 2 ** 32) % 1",
     ),
-    "only-noise-at-or-below": ("NL56", "draw() < chances.noise", "draw() <= chances.noise"),
-    "trims-the-candidate-cues": (
+    port("only-noise-at-or-below", "NL56", "draw() < chances.noise", "draw() <= chances.noise"),
+    port(
+        "trims-the-candidate-cues",
         "NL62",
         "candidate.includes(cue)",
         "candidate.includes(cue.trim())",
     ),
-    "unseen-rated-a-half": ("NL63", ": 0) > threshold", ": 0.5) > threshold"),
-    "vote-tie-to-the-shortest": (
+    port("unseen-rated-a-half", "NL63", ": 0) > threshold", ": 0.5) > threshold"),
+    port(
+        "vote-tie-to-the-shortest",
         "NL63",
         "return largest(sums, fallback)",
         "return largest([...sums].sort((a, b) => a[0].length - b[0].length), fallback)",
     ),
-    "drops-long-spans": (
+    port(
+        "drops-long-spans",
         "NL67",
         "  });\n  return found;",
         "  });\n  return found.filter(([a, b]) => b - a < 100);",
     ),
-    "labels-compared-without-case": (
+    port(
+        "labels-compared-without-case",
         "NL67",
         RUNS,
         "if (label.toLowerCase() === labels[i - 1]?.toLowerCase() && labels[i - 1] !== NONE)",
     ),
-    "kind-needs-a-majority": (
+    port(
+        "kind-needs-a-majority",
         "NL68",
         KIND,
         "largest([...countsOf(labels.filter((x) => x !== NONE))].filter(([, c], _, all) "
         "=> 2 * c >= sum(all.map((e) => e[1]))), fallback)",
     ),
-    "misspelt-variable": ("NL58", "for (const note of train)", "for (const note of trian)"),
-    "picks-past-the-end": ("NL56", "Math.floor(draw()", "Math.round(draw()"),
-    "accuracy-trims-labels": (
+    port("misspelt-variable", "NL58", "for (const note of train)", "for (const note of trian)"),
+    port("picks-past-the-end", "NL56", "Math.floor(draw()", "Math.round(draw()"),
+    port(
+        "accuracy-trims-labels",
         "NL66",
         "label === predicted[i][j]",
         "label.trim() === predicted[i][j].trim()",
     ),
-}
+]
 
 # Two unrelated edits at once.
 PAIRS = [
@@ -181,11 +241,14 @@ PAIRS = [
     ("drops-long-spans", "token-baseline-from-held-out"),
 ]
 
-EDITS = KNOWN | UNKNOWN
+EDITS = {each.name: each for each in KNOWN + UNKNOWN}
+
+
+def port_with(*names):
+    return edited(PORT, *(edit for name in names for edit in EDITS[name].edits))
 
 
 def examined_edits(*names):
     with tempfile.TemporaryDirectory() as folder:
-        text = edited(JS_PORT.read_text("utf-8"), *(EDITS[name][1:] for name in names))
-        path = save(Path(folder) / "impl.js", text)
+        path = save(Path(folder) / "impl.js", port_with(*names))
         return examined(Program(["node", str(path)], "impl.js", 10), required_cases())

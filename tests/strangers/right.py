@@ -14,6 +14,8 @@ from itertools import accumulate, chain, islice
 
 import numpy as np
 
+from . import made_by
+
 NONE = "none"
 KEYS = 1 << 32
 MULTIPLIER = 1664525
@@ -931,54 +933,54 @@ def make_streaming_machines():
 
 
 RIGHT = [
-    {
-        "name": "numpy-flat-columns",
-        "idea": "All rows become one column of integer codes, scored by numpy's set routines.",
-        "make": make_numpy_flat_columns,
-    },
-    {
-        "name": "numpy-lockstep",
-        "idea": "Streams come in closed form, all notes are drawn at once, and n-grams are ranked.",
-        "make": make_numpy_lockstep,
-    },
-    {
-        "name": "numpy-count-tables",
-        "idea": "Learning is bincount over phrase occurrences, and answers are object arrays.",
-        "make": make_numpy_count_tables,
-    },
-    {
-        "name": "exact-fractions",
-        "idea": "Every score is an exact Fraction, worked out from multisets.",
-        "make": make_exact_fractions,
-    },
-    {
-        "name": "regular-expressions",
-        "idea": "Rows are spelled with a character for each label and read with back-references.",
-        "make": make_regular_expressions,
-    },
-    {
-        "name": "sort-and-merge",
-        "idea": "Nothing is hashed: items are sorted, bisected and merged.",
-        "make": make_sort_and_merge,
-    },
-    {
-        "name": "bit-sets",
-        "idea": "Positions are bits of big integers, so runs are carries and counts are popcounts.",
-        "make": make_bit_sets,
-    },
-    {
-        "name": "sqlite-queries",
-        "idea": "Tokens are lines of a table in memory, and each metric is a query.",
-        "make": make_sqlite_queries,
-    },
-    {
-        "name": "memoised-by-value",
-        "idea": "Tokens, streams and models are cached under their whole input and copied out.",
-        "make": make_memoised_by_value,
-    },
-    {
-        "name": "streaming-machines",
-        "idea": "Bound methods feed generators, iterators and a suffix automaton item by item.",
-        "make": make_streaming_machines,
-    },
+    made_by(
+        make_numpy_flat_columns,
+        "numpy-flat-columns",
+        idea="All rows become one column of integer codes, scored by numpy's set routines.",
+    ),
+    made_by(
+        make_numpy_lockstep,
+        "numpy-lockstep",
+        idea="Streams come in closed form, all notes are drawn at once, and n-grams are ranked.",
+    ),
+    made_by(
+        make_numpy_count_tables,
+        "numpy-count-tables",
+        idea="Learning is bincount over phrase occurrences, and answers are object arrays.",
+    ),
+    made_by(
+        make_exact_fractions,
+        "exact-fractions",
+        idea="Every score is an exact Fraction, worked out from multisets.",
+    ),
+    made_by(
+        make_regular_expressions,
+        "regular-expressions",
+        idea="Rows are spelled with a character for each label and read with back-references.",
+    ),
+    made_by(
+        make_sort_and_merge,
+        "sort-and-merge",
+        idea="Nothing is hashed: items are sorted, bisected and merged.",
+    ),
+    made_by(
+        make_bit_sets,
+        "bit-sets",
+        idea="Positions are bits of big integers, so runs are carries and counts are popcounts.",
+    ),
+    made_by(
+        make_sqlite_queries,
+        "sqlite-queries",
+        idea="Tokens are lines of a table in memory, and each metric is a query.",
+    ),
+    made_by(
+        make_memoised_by_value,
+        "memoised-by-value",
+        idea="Tokens, streams and models are cached under their whole input and copied out.",
+    ),
+    made_by(
+        make_streaming_machines,
+        "streaming-machines",
+        idea="Bound methods feed generators, iterators and a suffix automaton item by item.",
+    ),
 ]
