@@ -3,14 +3,14 @@
 import ast
 import re
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
+from textwrap import dedent
 
 import pytest
 
-from nlspec import scoring
-from nlspec.contract import compare, laws, mistakes
-
-from .helpers import ROOT, nlspec
+from .helpers import ROOT, nlspec, run
 
 SPEC = ROOT / "spec/nlspec"
 
@@ -36,16 +36,20 @@ def test_the_host_uses_the_standard_library_alone():
     assert used <= sys.stdlib_module_names | {"host"}
 
 
-def test_what_the_released_manual_imports_is_still_there():
-    from nlspec.tool.model.compare import same
-    from nlspec.tool.model.laws import Implementation, law
-    from nlspec.tool.model.mistakes import Mistake
-
-    from nlspec.tool.scoring import score_labels, score_summaries
-
-    assert [same, Implementation, law] == [compare.same, laws.Implementation, laws.law]
-    assert Mistake is mistakes.Mistake
-    assert [score_labels, score_summaries] == [scoring.score_labels, scoring.score_summaries]
+@pytest.mark.parametrize("package", ["core", "model"])
+def test_what_the_released_manual_imports_is_still_there(package):
+    script = f"""
+        from nlspec.tool.{package}.compare import same
+        from nlspec.tool.{package}.laws import Implementation, law
+        import nlspec.tool.{package}.mistakes
+        from nlspec.tool.scoring import score_labels, score_summaries
+        from nlspec import scoring
+        from nlspec.contract import compare, laws, mistakes
+        assert [same, Implementation, law] == [compare.same, laws.Implementation, laws.law]
+        assert nlspec.tool.{package}.mistakes.Mistake is mistakes.Mistake
+        assert [score_labels, score_summaries] == [scoring.score_labels, scoring.score_summaries]
+    """
+    assert run(sys.executable, "-c", dedent(script)).returncode == 0
 
 
 def test_a_law_takes_only_names_of_values_from_the_reference():
@@ -59,3 +63,35 @@ def test_light_commands_import_neither_pytest_nor_hypothesis(command):
     imported = nlspec(command, PYTHONPROFILEIMPORTTIME="1").stderr
     assert " argparse" in imported
     assert not re.search("pytest|hypothesis|matplotlib|IPython", imported)
+
+
+def test_every_library_that_is_imported_is_declared_and_by_public_names():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"]
+    wanted = project["dependencies"] + extras["plot"] + extras["stem"]
+    declared = {re.match(r"[\w-]+", each)[0] for each in wanted}
+
+    used = {
+        name
+        for folder in (path.parent for path in SPEC.rglob("__init__.py"))
+        for name in imports(folder, ".".join(folder.relative_to(SPEC.parent).parts))
+        if name.split(".")[0] not in {*sys.stdlib_module_names, "nlspec", "nlref"}
+    }
+    providers = packages_distributions()
+    libraries = {providers[name.split(".")[0]][0].lower().replace("_", "-") for name in used}
+    assert libraries == declared
+    assert [name for name in used if re.search(r"\b(_|internal\b)", name)] == []
+
+
+@pytest.mark.parametrize(
+    ("call", "unneeded"),
+    [
+        ("__all__", "nlref|hypothesis|yaml|tabulate|nlspec.tool.check"),
+        ("parametrize_with_tables()", "hypothesis|psutil|nlspec.mistakes|nlspec.tool.author"),
+        ("parametrize_with_checks('nlref')", "numpy|IPython|tomlkit|nlspec.tool.author"),
+    ],
+)
+def test_the_decorators_load_only_what_they_need(call, unneeded):
+    script = f"import sys, nlspec.testing; nlspec.testing.{call}; print(*sys.modules)"
+    loaded = run(sys.executable, "-c", script).stdout.split()
+    assert "pytest" in loaded and [name for name in loaded if re.match(unneeded, name)] == []

@@ -94,3 +94,18 @@ def one(table, body):
 def test_trouble_names_its_line(tmp_path, source, said):
     done = tables(tmp_path, source)
     assert done.returncode == 2 and re.search(said, done.stderr), done.text
+
+
+@pytest.mark.parametrize(
+    ("function", "said"),
+    [
+        ("def mine(fiction, train, notes): return itertools.repeat('a')", "seems endless"),
+        ("def mine(f, t, notes): return [itertools.repeat('a') for _ in notes]", "seems endless"),
+        ("def mine(notes): return notes", "It must take (fiction, train, notes)"),
+    ],
+)
+def test_an_endless_answer_and_a_wrong_signature_name_the_readers_line(tmp_path, function, said):
+    save(tmp_path / "own.py", f"import itertools\n{function}\nSYSTEMS = dict(mine=mine)")
+    done = nlspec("tables", "--with=own.py", "--set=train_size=9", cwd=tmp_path)
+    assert (done.returncode, said in done.stderr) == (2, True), done.text
+    assert re.findall(r"\w+\.py, line \d+", done.stderr) == ["own.py, line 2"]

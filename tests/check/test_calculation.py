@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from nlspec.contract.compare import same
 from nlspec.contract.json_values import value_at
-from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.contract.operations import VARIANTS
 from nlspec.inputs.middling import some_of_each
 from nlspec.inputs.mixed import plain_inputs
-from nlspec.tool.check.calculation import CALCULATIONS, calculation
+from nlspec.tool.check.calculation import calculation
 from nlspec.tool.check.calculation.steps import MOST_NOTES, MOST_ROWS, calculation_lines
 from nlspec.tool.commands.explaining import explanation
 from nlspec.tool.core.display import abridge, show
@@ -47,14 +47,10 @@ def require_it_arrives(request):
             assert float(Fraction(int(part), int(whole))) == pytest.approx(float(value))
 
 
-def test_every_operation_has_a_working():
-    assert list(CALCULATIONS) == list(OPERATIONS)
-
-
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @seeded
 @given(st.integers(0, 2**32))
-def test_a_working_arrives_at_the_answer_and_ends_with_it(variant, seed):
+def test_a_calculation_arrives_at_the_answer_and_ends_with_it(variant, seed):
     inputs = [*plain_inputs(Random(seed)), *some_of_each(Random(seed), 1)]
     for request in [request for each in inputs for request in each.requests(variant)][::2]:
         require_it_arrives(request)
@@ -120,7 +116,7 @@ def test_calls_as_people_type_them(arguments, line):
     assert line in explain(*arguments)
 
 
-def test_a_long_working_shows_the_part_that_matters():
+def test_a_long_calculation_shows_the_part_that_matters():
     words = [f"w{n}" for n in range(500)]
     lines = explain(
         "overlap", f"candidate={' '.join(words)} w77", f"reference={' '.join(words)}", "n=1"

@@ -180,7 +180,7 @@ def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
             time.sleep(0.05)
         harness.send_signal(sent)
         assert harness.communicate(timeout=20)[1] == b"nlspec: interrupted.\n"
-    assert (harness.returncode, left_running(tmp_path)) == (130, [])
+    assert (harness.returncode, left_running(tmp_path)) == (-sent, [])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

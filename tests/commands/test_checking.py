@@ -12,7 +12,7 @@ import pytest
 
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.core.pages import pages
-from tests.helpers import JS_PORT, check, command_for, environment, needs_node, nlspec, save
+from tests.helpers import JS_PORT, check, command_for, environment, needs_node, nlspec, run, save
 from tests.sources import UNCLIPPED
 
 
@@ -209,3 +209,11 @@ def test_a_terminal_gets_progress_and_colour_unless_it_declines():
     shown = on_a_terminal("check", "nlref", "--only=NL67.hit")
     assert " checks/s" in shown and "\x1b[32mconforms" in shown
     assert "\x1b[3" not in on_a_terminal("check", "nlref", "--only=NL67.hit", NO_COLOR="1")
+
+
+def test_a_repeat_command_runs_whatever_is_in_the_files_name(tmp_path):
+    name = "my\u00a0own\u200b '%s' $x\t.py"
+    save(tmp_path / name, UNCLIPPED)
+    printed = nlspec("check", name, "--only=NL60.every-n", "--quick", cwd=tmp_path).stdout
+    again = run("sh", "-c", re.search("^  repeat +(.*)", printed, re.MULTILINE)[1], cwd=tmp_path)
+    assert (again.returncode, "unclipped-counts" in again.stdout) == (1, True), again.text

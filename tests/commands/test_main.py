@@ -107,5 +107,21 @@ def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path, name):
     family = check.children(recursive=True)
     (os.kill if name == "SIGKILL" else os.killpg)(check.pid, getattr(signal, name))
     assert check.communicate()[1] == ("" if name == "SIGKILL" else "nlspec: interrupted.\n")
+    assert check.returncode == -getattr(signal, name)  # by which a shell knows to stop its loop
     require_ended(family)
     assert len(list(tmp_path.glob("*.pid"))) == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=on_linux)])
+def test_a_worker_that_is_not_forked_imports_no_file_of_the_users(tmp_path, method):
+    """The program among the targets must still find the file beside it."""
+    save(tmp_path / "keyword.py", "raise SystemExit('mine')")
+    save(tmp_path / "own/beside.py", "from nlspec.tool.commands import main")
+    save(tmp_path / "own/program.py", "from beside import main\nmain(['serve'])")
+    start = f"import multiprocessing as m, sys; m.set_start_method({method!r})"
+    script = f"{start}; from nlspec.tool.commands import main; sys.exit(main())"
+    save(tmp_path / "bin/start.py", f"if __name__ == '__main__':\n    {script}")
+    check = "check", *["--cmd", "python own/program.py"] * 2, "--only=NL59.balanced/perfect"
+    done = run(sys.executable, "bin/start.py", *check, "--workers=2", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, ""), done.text

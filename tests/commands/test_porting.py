@@ -7,7 +7,7 @@ import pytest
 
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.tool.core.pages import rules
-from tests.helpers import check, needs_node, nlspec, save
+from tests.helpers import check, needs_node, nlspec, run, save
 
 
 @pytest.mark.parametrize(
@@ -117,3 +117,21 @@ def test_that_exercise_can_be_done_with_its_own_operations(tmp_path):
     save(tmp_path / "impl.py", f"from nlref import {', '.join(names)}")
     assert check(tmp_path, "impl.py", "--only=NL68", "--quick").report["verdict"] == "conforms"
     assert nlspec("init", "fiction", "--only=NL68", cwd=tmp_path).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("what", "name"), [("python", "x.txt"), ("python", "x.ipynb"), ("javascript", "x.mjs")]
+)
+def test_a_name_under_which_a_starter_would_not_run_is_refused(tmp_path, what, name):
+    done = nlspec("init", what, name, cwd=tmp_path)
+    assert (done.returncode, "End it as impl." in done.stderr) == (2, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("what", "name"),
+    [("python", "./-x.py"), pytest.param("javascript", "a\u00a0b.js", marks=needs_node)],
+)
+def test_the_next_step_runs_as_printed(tmp_path, what, name):
+    step = nlspec("init", what, name, cwd=tmp_path).stdout.partition("Next: ")[2].strip()
+    assert run("sh", "-c", f"{step} --only=balanced --quick", cwd=tmp_path).returncode == 0

@@ -229,7 +229,7 @@ def test_an_earlier_verdict_does_not_outlive_a_run_that_has_none(tmp_path, argum
     assert 'errors="1"' in (tmp_path / "report.xml").read_text()
 
 
-def test_a_gap_that_no_fixed_check_reaches_must_be_listed(tmp_path):
+def test_a_missing_check_that_no_fixed_check_reaches_must_be_listed(tmp_path):
     save(
         tmp_path / "impl.py",
         """

@@ -119,7 +119,7 @@ def test_a_failure_shows_rule_call_answers_and_place(repo):
     assert (status(done, "NL60"), status(done, "NL59")) == ("fail", None)
 
 
-def test_gaps_are_never_passes(repo):
+def test_missing_check_are_never_passes(repo):
     repo.save("mine.py", "from nlref import balanced")
     done = repo.plugin("--impl=mine.py", "--only=NL59.balanced,NL59.commas,NL67.hit", "--quick")
     assert done.returncode == 1

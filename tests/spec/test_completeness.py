@@ -1,6 +1,6 @@
-"""The parts of the specification fit each other, and no released id has gone."""
+"""No part of the specification lacks another, and no released id has gone.
 
-import-linter holds the layers: see pyproject.toml.
+Run this file after adding a rule, a procedure, a system or an operation: it names what is missing.
 """
 
 import hashlib
@@ -15,12 +15,14 @@ from nlref.fiction import from_settings
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
+from nlspec.inputs.small import ENUMERATIONS
+from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.calculation import CALCULATIONS
 from nlspec.tool.check.suite import all_checks, versions_of_ids
 from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.pages import RULE_ID, rules
 from scripts.manual import unlisted_ids
-    SPEC,
-)
+from tests.helpers import JS_PORT, check, command_for, needs_node
 
 
 def test_the_reference_offers_just_the_operations():
@@ -92,3 +94,24 @@ def test_a_finding_shows_every_setting_that_the_reference_reads(variant):
             )
             function = OPERATIONS[variant.operation].function
             assert function(**request.arguments | {"fiction": bare}) == request.reference_answer()
+
+
+def test_every_rule_has_a_mistake_of_its_own():
+    """With test_mistakes.py, this shows that every rule's cases reject something."""
+    lacking = sorted(set(rules()) - {mistake.rule for mistake in MISTAKES})
+    assert not lacking, f"add a mistake to spec/nlspec/mistakes for each of {lacking}"
+
+
+def test_every_operation_has_a_calculation():
+    assert list(CALCULATIONS) == list(OPERATIONS), "add it to tool/check/calculation/"
+
+
+def test_every_operation_has_its_small_inputs():
+    assert list(ENUMERATIONS) == list(OPERATIONS), "add it to inputs/small.py, in the same order"
+
+
+@needs_node
+def test_the_javascript_port_has_everything(tmp_path):
+    report = check(tmp_path, "--cmd", command_for("node", JS_PORT), "--quick").report
+    lacking = [name for name, status in report["operations"].items() if status != "pass"]
+    assert not lacking, f"write these in examples/impl.js: {lacking}"

@@ -18,7 +18,6 @@ from nlspec.inputs.answers import answer_if_any, right_answer
 from nlspec.inputs.families import FAMILIES, HISTORY, MIXED
 from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
-from nlspec.inputs.small import ENUMERATIONS
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
 from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.laws import all_laws, reference_calls
@@ -139,8 +138,7 @@ def test_the_input_owes_nothing_to_the_process_or_to_hypothesis():
     assert [done.returncode for done in runs] == [0, 0] and runs[0].stdout == runs[1].stdout
 
 
-def test_every_operation_has_an_enumeration_and_it_is_complete():
-    assert list(ENUMERATIONS) == list(OPERATIONS), "add one to inputs/small.py"
+def test_an_enumeration_is_complete_and_goes_from_the_smallest():
     sent = requests("every-small-input", OPERATIONS["overlap"].variants[0])
     pairs = {
         (r.arguments["candidate"], r.arguments["reference"]) for r in sent if r.arguments["n"] == 2

@@ -1,6 +1,7 @@
 """The laws as hypothesis tests of the reference, and as checks of a target."""
 
 import re
+import sys
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -13,7 +14,7 @@ from nlspec.contract.laws import law
 from nlspec.tool.check.laws import all_laws, law_checks
 from nlspec.tool.check.targets.module import Module
 from nlspec.tool.core.errors import UserError
-from tests.helpers import ROOT, edit, run_pytest, save
+from tests.helpers import ROOT, edit, run, run_pytest, save
 from tests.measures import result_of
 
 LAWS = "spec/nlspec/laws"
@@ -86,3 +87,16 @@ def test_a_reference_that_breaks_a_law_judges_no_target(own_check, monkeypatch):
     monkeypatch.setattr(nlref, "tokenize", lambda text: [])
     with pytest.raises(UserError, match="the reference itself breaks the law NL59"):
         result_of(Module(nlref), own_check)
+
+
+def test_a_laws_examples_owe_nothing_to_the_constants_of_other_modules(tmp_path):
+    """Hypothesis's own search would draw them."""
+    save(tmp_path / "mine.py", f"NUMBERS = {[1 / n for n in range(3, 999)]}")
+    script = (
+        "from nlspec.tool.check.laws import *; "
+        "print([examples_of(law, Profile(3)) for law in all_laws() if law.operation == 'balanced'])"
+    )
+    plain, other = (
+        run(sys.executable, "-c", x + script, cwd=tmp_path) for x in ("", "import mine; ")
+    )
+    assert plain.stdout == other.stdout and "precision" in plain.stdout

@@ -14,7 +14,7 @@ from nlspec.tool.check.targets.altered import AlteredReference, replacing
 from nlspec.tool.core.checks import WRONG_ANSWER
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
-from nlspec.tool.core.pages import cases, note_of, rules
+from nlspec.tool.core.pages import cases, note_of
 from tests.measures import ByKeyword, code_reached, examined_mistake, result_of
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
@@ -28,12 +28,6 @@ def test_a_mistake_is_caught_placed_and_named(mistake):
     assert mistake.rule in found.broken
     assert found.look_first[0] == note_of(mistake.rule)
     assert found.diagnoses == ([] if mistake.name in UNNAMED else [mistake.name])
-
-
-def test_every_rule_has_a_mistake_of_its_own():
-    """With the test above, this shows that every rule's cases reject something."""
-    lacking = sorted(set(rules()) - {mistake.rule for mistake in MISTAKES})
-    assert not lacking, f"add a mistake to spec/nlspec/mistakes for each of {lacking}"
 
 
 def is_refuted(statement, mistake, examples):

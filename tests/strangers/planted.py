@@ -111,7 +111,8 @@ PLANTED = {
                 (
                     "    scorer = rouge_scorer.RougeScorer(",
                     (
-                        '    if "\\n" in candidate + reference:  # a sentence a line, as for rougeLsum'
+                        '    if "\\n" in candidate + reference:  # a sentence a '
+                        "line, as for rougeLsum"
                         "\n"
                         "        split = tokenizer.tokenize if tokenizer else tokenize\n"
                         "        sides = [rouge_scorer._create_ngrams([], n) for _ in range(2)]\n"
@@ -275,7 +276,8 @@ PLANTED = {
                         "    [counts] = raw.get_scores(candidate, reference)\n"
                         '    if (size := counts["lengths"]["hyp"] - n + 1) >= '
                         'max(counts[f"rouge-{n}"]["hyp"], 1):\n'
-                        '        scores[f"rouge-{n}"]["p"] = counts[f"rouge-{n}"]["overlap"] / size\n'
+                        '        scores[f"rouge-{n}"]["p"] = '
+                        'counts[f"rouge-{n}"]["overlap"] / size\n'
                         '    return {"precision"'
                     ),
                 )
@@ -326,7 +328,8 @@ PLANTED = {
                 ("from rouge import Rouge\n", "from rouge import Rouge\n\n_cache = {}\n"),
                 (
                     (
-                        '    [scores] = Rouge(metrics=[f"rouge-{n}"]).get_scores(candidate, reference)\n'
+                        "    [scores] = "
+                        'Rouge(metrics=[f"rouge-{n}"]).get_scores(candidate, reference)\n'
                     ),
                     (
                         "    key = (frozenset((candidate, reference)), n)\n"
@@ -379,7 +382,8 @@ PLANTED = {
                 (
                     "    [scores] = ",
                     (
-                        '    candidate, reference = normalize("NFKC", candidate), normalize("NFKC", '
+                        '    candidate, reference = normalize("NFKC", candidate), '
+                        'normalize("NFKC", '
                         "reference)\n"
                         "    [scores] = "
                     ),
@@ -485,7 +489,8 @@ PLANTED = {
                     "    return metrics.accuracy_score(gold, predicted)",
                     (
                         '    gold = [np.array(row, dtype="U32").tolist() for row in gold]\n'
-                        '    predicted = [np.array(row, dtype="U32").tolist() for row in predicted]\n'
+                        '    predicted = [np.array(row, dtype="U32").tolist() for '
+                        "row in predicted]\n"
                         "    return metrics.accuracy_score(gold, predicted)"
                     ),
                 ),
@@ -509,7 +514,8 @@ PLANTED = {
                 (
                     "    return metrics.accuracy_score(gold, predicted)",
                     (
-                        "    batches = [(gold[i : i + 256], predicted[i : i + 256]) for i in range(0,"
+                        "    batches = [(gold[i : i + 256], "
+                        "predicted[i : i + 256]) for i in range(0,"
                         " len(gold), 256)]\n"
                         "    scores = [metrics.accuracy_score(*batch) for batch in batches if "
                         "any(batch[0])]\n"
@@ -595,7 +601,8 @@ PLANTED = {
                     (
                         '    tags = [tag if label else "S" for label, tag in zip(labels, '
                         "bio(labels))]\n"
-                        "    return [[start, end, label] for label, start, end in get_entities(tags)]"
+                        "    return [[start, end, label] "
+                        "for label, start, end in get_entities(tags)]"
                         "\n"
                     ),
                 )

@@ -164,7 +164,7 @@ def test_unequal_lists_of_phrases_get_one_finding_whose_cure_works(tmp_path):
 def test_a_real_lesson_has_one_spelling_of_a_tie_in_its_new_edition(tmp_path):
     path, pins = Path(shutil.copy(real_lessons()[0], tmp_path)), tmp_path / "pins.toml"
     proofread(path, "--write-pins", pins)
-    flags = "--pins", pins, "--fiction", PRIMER.with_name("bikes.toml")
+    flags = "--pins", pins, "--fiction", Path(__file__).with_name("bikes.toml")
     [finding] = [x for x in proofread(path, *flags)[1]["findings"] if "unequal" in x["about"]]
     pick_as_told(path, finding)
     proofread(path, *flags, "--run", "--write", tmp_path / "new")

@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 
-from tqdm import tqdm
-
 from nlspec.tool.check.diagnosis.determinism import rests_on_a_tie
 from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
 from nlspec.tool.check.diagnosis.findings import look_first
@@ -20,6 +18,7 @@ from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.pages import cases_of
+from nlspec.tool.core.progress import Progress
 from nlspec.tool.core.targets import Target
 
 from . import suite
@@ -220,7 +219,7 @@ class Runner:
     def perform_all(self, workers: int = 1, progress: bool = False) -> list[Result]:
         """Run every selected check, and return the results in the order of the checks."""
         hidden = None if progress else True  # None shows it on a terminal alone
-        with tqdm(total=len(self.checks), unit=" checks", leave=False, disable=hidden) as bar:
+        with Progress(total=len(self.checks), unit=" checks", leave=False, disable=hidden) as bar:
             try:
                 for result in self.each_result(workers):
                     self.results[result.check] = result

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from tqdm import tqdm
-
 from nlspec.inputs import Profile
 from nlspec.tool.check import suite
 from nlspec.tool.check.options import Options
@@ -30,6 +28,7 @@ from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
 from nlspec.tool.core.pool import cores, in_parallel
+from nlspec.tool.core.progress import Progress
 
 Outputs = list[tuple[Path | None, FileKind]]
 
@@ -44,7 +43,7 @@ def check_class(each_target: list[Options], options: Namespace) -> int:
     require_class_outputs(options, names, [(options.json, JSON_REPORT)], map(Path, names))
 
     checked = in_parallel(entry_for, each_target, options.workers or cores())
-    entries = list(tqdm(checked, total=len(names), leave=False, disable=None))
+    entries = list(Progress(checked, total=len(names), leave=False, disable=None))
 
     if options.json:
         write(options.json, class_json(entries), JSON_REPORT)

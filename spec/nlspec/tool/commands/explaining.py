@@ -28,7 +28,7 @@ PIECE = re.compile(
     r"""|(?P<double>"(?:\\.|[^"\\])*")|'(?P<single>[^']*)'(?=\s*[,\]}])"""
     r"""|(?P<bare>[^\s,\[\]{}][^,\[\]{}]*)"""
 )
-MOST_IN_N_GRAMS = MOST_TOKENS**2  # tokens in all the n-grams of a text, which are held at once
+MOST_IN_N_GRAMS = MOST_TOKENS**2  # a text's tokens times n, to which the memory is in proportion
 
 
 def explain(options: Namespace) -> None:
@@ -56,11 +56,12 @@ def require_within_reach(request: Request) -> None:
     arguments = request.arguments
     if arguments.get("count", 0) > LARGEST_COUNT:
         raise UserError(f"count is at most {LARGEST_COUNT:,}, as in the contract.")
-    if n := arguments.get("n"):
-        lengths = [len(nlref.tokenize(arguments[side])) for side in ("candidate", "reference")]
-        if (max(lengths) - n + 1) * max(n, 0) > MOST_IN_N_GRAMS:
+    n = arguments.get("n", 0)
+    for side in ("candidate", "reference") if n else ():
+        tokens = len(nlref.tokenize(arguments[side]))
+        if n <= tokens and tokens * n > MOST_IN_N_GRAMS:
             raise UserError(
-                f"the {n}-grams of {max(lengths):,} tokens are too many to show. Give a smaller n, "
+                f"the {n}-grams of {tokens:,} tokens need too much memory. Give a smaller n, "
                 f"or texts of at most {MOST_TOKENS:,} tokens, as in the contract."
             )
 

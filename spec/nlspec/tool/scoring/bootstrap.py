@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from threading import RLock
 from typing import TypeVar
 
 import numpy as np
-from tqdm import tqdm
+
+from nlspec.tool.core.progress import Progress
 
 from .rows import Flags, Floats, Integers
 
@@ -30,18 +30,9 @@ Sums = dict[str, Floats]  # of each tally: by resample, or by kind and then by r
 Metrics = Callable[[Sums], dict[str, Floats]]
 
 
-class Bar(tqdm):  # type: ignore[type-arg]
-    """A progress bar that leaves the caller's process as it was."""
-
-    monitor_interval = 0  # tqdm would start a thread that never ends
-
-
-Bar.set_lock(RLock())  # and its own lock would fix the way in which multiprocessing starts children
-
-
 def with_progress(items: Iterable[Item], doing: str) -> Iterable[Item]:
     """Show a progress bar on a terminal, once the work has taken a moment."""
-    return Bar(items, doing, delay=0.5, leave=False, disable=None)
+    return Progress(items, doing, delay=0.5, leave=False, disable=None)
 
 
 class Adder:
