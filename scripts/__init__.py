@@ -1,0 +1,1 @@
+"""What measures the project, and writes the manual's tables. Run each with `python -m`."""

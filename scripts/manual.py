@@ -10,15 +10,13 @@ from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
 from statistics import correlation, fmean
+from textwrap import indent
 
 from nlref import token_accuracy
 from nlref.fiction import Fiction, Kind
 from nlref.values import Note
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import Record, describe, shape_of
-from nlspec.inputs import Profile
-from nlspec.inputs.families import FAMILIES, every_small_input
-from nlspec.inputs.small import ENUMERATIONS
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA, trusted_by_a
 from nlspec.lessons.study import Study
@@ -26,7 +24,6 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
 from nlspec.tool.author.page_blocks import block, contents, rewritten
 from nlspec.tool.author.sweep import following_seeds
-from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version, versions_of_ids
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
@@ -47,7 +44,7 @@ def link(note):
 
 def notes():
     return "\n".join(
-        f"- [{note}](nlspec/notes/{note}.md): {page.title}" for note, page in pages().items()
+        f"- [{note}](spec/nlspec/notes/{note}.md): {page.title}" for note, page in pages().items()
     )
 
 
@@ -78,23 +75,14 @@ def size():
     )
 
 
-def families():
-    return grid(
-        ["check", "input"],
-        [[family.name, family.about] for family in [*FAMILIES, published_notes()]],
-        "markdown",
+def rule():
+    """The rule with which the README opens, as its page has it."""
+    text = pages()["NL60"].path.read_text("utf-8")
+    sentence = wrapped(rules()["NL60.smaller-count"].sentence)
+    case = re.search(r"(?s)```case .*?```", text)[0]
+    return indent(f"**NL60.smaller-count.** {sentence}\n\n{case}", "> ", lambda _: True).replace(
+        "> \n", ">\n"
     )
-
-
-def bounds():
-    operations = {}
-    for name, enumeration in ENUMERATIONS.items():
-        operations.setdefault(enumeration, []).append(name)
-    rows = []
-    for enumeration, names in operations.items():
-        count = sum(1 for _ in every_small_input(OPERATIONS[names[0]].variants[0], Profile()))
-        rows.append([", ".join(names), " ".join(enumeration.__doc__.split()), count])
-    return grid(["operation", "all of these", "requests"], rows, "markdown")
 
 
 def claims():
@@ -174,7 +162,11 @@ def port_edits():
         "two mistakes at once": PAIRS,
     }.items():
         found = [
-            (names, {n for n in names if EDITS[n].is_known}, examined_edits(*names))
+            (
+                names,
+                {n for n in names if EDITS[n].is_known},
+                examined_edits(*names, everything=True),
+            )
             for names in group
         ]
         first = sum(f.look_first[0] in {EDITS[n].rule for n in names} for names, _, f in found)
@@ -195,9 +187,7 @@ def sturdier():
     return grid(section.headers, [row for row in section.rows if row[-1]], "markdown")
 
 
-QUICK = {
-    make.__name__: make for make in (notes, operations, size, families, bounds, claims, errata)
-}
+QUICK = {make.__name__: make for make in (notes, operations, size, rule, claims, errata)}
 QUICK["toss-of-a-coin"] = toss_of_a_coin
 SLOW = {
     "catalogue": catalogue,

@@ -24,6 +24,14 @@ if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_seta
     os.sched_setaffinity(0, [cores[int(worker.removeprefix("gw")) % len(cores)]])
 
 
+@pytest.fixture(autouse=True)
+def few_starts(request, monkeypatch):
+    """Starting processes takes much of a test's time, and only a fault of chance needs many."""
+    if not request.node.get_closest_marker("many_starts"):
+        monkeypatch.setattr("nlspec.tool.check.sender.REPEATS", 3)
+        monkeypatch.setattr("nlspec.tool.check.diagnosis.determinism.PROCESSES", 1)
+
+
 @pytest.fixture
 def repo(pytester):
     """An empty repository of a user's, in which pytest runs inside this process."""

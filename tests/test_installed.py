@@ -56,7 +56,7 @@ THREE_USES = """
     def test_table(table, data_regression):
         data_regression.check(table)
 
-    @parametrize_with_lessons("lesson.txt", fiction="fiction.toml", quick=True)
+    @parametrize_with_lessons("lesson.txt", fiction="fiction.toml", only="NL60.every-n")
     def test_lesson(check):
         check()
 """

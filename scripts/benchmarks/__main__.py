@@ -1,6 +1,6 @@
 """The benchmark: `python -m scripts.benchmarks [PART...]`.
 
-It prints its tables and writes them into docs/performance.md. Results are checked equal before
+It prints its tables and writes them into docs/figures.md. Results are checked equal before
 anything is timed, and every ratio comes from this one run.
 """
 
@@ -25,10 +25,9 @@ PARTS = {
 }
 
 for name in sys.argv[1:] or PARTS:
-    machine = (
-        f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}, Python "
-        f"{platform.python_version()}"
-    )
-    text = f"{PARTS[name]()}\n\nMeasured on {machine}."
+    text = PARTS[name]()
     print(text, end="\n\n", flush=True)
     rewrite(f"benchmark-{name}", text)
+
+machine = f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}"
+rewrite("benchmark-machine", f"Measured on {machine}, Python {platform.python_version()}.")

@@ -89,14 +89,12 @@ def main():
         stale = [f"no such survivor: {mutant}" for (mutant, _), n in reasons.items() if not n]
         sys.exit("\n".join(["Add a case, or a reason in survivors.toml:", *unexplained, *stale]))
     killed = len(results) - len(alive)
-    table = grid(
-        ["survivors", "mutant", "why it is equivalent"],
-        [[n, *key] for key, n in reasons.items()],
-        "markdown",
-    )
     text = (
         f"The spec kills {killed} of {len(results)} mutants ({killed / len(results):.1%}), and the "
-        f"other {len(alive)} are equivalent.\n\n{table}"
+        f"other {len(alive)} are equivalent."
+    )
+    print(
+        grid(["survivors", "mutant", "why it is equivalent"], [[n, *x] for x, n in reasons.items()])
     )
     print(text)
     rewrite("mutation", text)

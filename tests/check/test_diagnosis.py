@@ -229,6 +229,7 @@ def test_hash_order_fails_a_quick_check_and_the_finding_says_so(repo, seed, targ
 
 
 @pytest.mark.slow
+@pytest.mark.many_starts
 def test_the_two_hash_seeds_of_a_finding_differ_on_the_call_that_it_shows(tmp_path):
     save(tmp_path / "mine.py", HASH_ORDER)
     done = check(tmp_path, "mine.py", "--only=NL68.most-tokens/asked-again", PYTHONHASHSEED="0")
@@ -268,6 +269,7 @@ def test_fresh_processes_get_other_hash_seeds_than_the_users(repo, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.many_starts
 def test_a_check_of_restarts_fails_beside_an_unrelated_failure_as_it_does_alone(tmp_path):
     source = """
         import os, nlref

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections import Counter
-from textwrap import dedent
 
 import pytest
 
@@ -10,10 +9,9 @@ from nlspec.contract.operations import Variant
 from nlspec.inputs.families import ties_of
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.check.targets.altered import AlteredReference
-from tests.helpers import check, save
 from tests.measures import runner_for
-from tests.strangers.checking import checked_source
-from tests.strangers.faults import AT_TWO_THIRDS, PRELUDE
+from tests.strangers.checking import checked_source, diagnosed
+from tests.strangers.faults import AT_TWO_THIRDS, fault
 
 
 def test_look_alike_strings_are_escaped(tmp_path):
@@ -51,6 +49,7 @@ VARYING = {
 
 @pytest.mark.parametrize("name", VARYING)
 @pytest.mark.slow
+@pytest.mark.many_starts
 def test_answers_that_vary_are_caught_and_are_not_called_state(tmp_path, name):
     source = textwrap.dedent(VARYING[name])
     source += "\ndocument_kind = lambda labels, fallback: pick(tied(labels) or [fallback])"
@@ -60,6 +59,7 @@ def test_answers_that_vary_are_caught_and_are_not_called_state(tmp_path, name):
     assert (done.causes[0]["rule"], done.report["diagnoses"]) == ("NL68.tie", [])
 
 
+@pytest.mark.many_starts
 def test_a_tie_is_asked_so_often_that_one_slip_in_ten_seldom_gets_through():
     """Less than one run in a thousand, both within a process and from process to process."""
 
@@ -124,16 +124,13 @@ def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it(tmp_path)
         ("content_ok", "int(answer)", "write true or false"),
     ],
 )
-def test_a_slip_of_encoding_gets_a_hint(tmp_path, operation, change, hint):
+def test_a_slip_of_encoding_gets_a_hint(operation, change, hint):
     source = f"""
         def {operation}(**arguments):
             answer = nlref.{operation}(**arguments)
             return {change}
     """
-    save(tmp_path / "impl.py", PRELUDE + textwrap.dedent(source))
-    assert hint in " ".join(
-        check(tmp_path, "impl.py", "--quick", "--only", operation).stdout.split()
-    )
+    assert hint in diagnosed(fault(hint, source, only=operation), quick=True).flat
 
 
 def test_a_rate_on_its_threshold_is_shown_under_its_rule_in_short_lines(tmp_path):
@@ -180,13 +177,12 @@ def test_see_also_names_functions_alone(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("operation", ["gold_labels", "label_tokens", "document_kind"])
-def test_quick_catches_a_fault_that_changes_the_lessons_tables(tmp_path, operation):
+def test_quick_catches_a_fault_that_changes_the_lessons_tables(operation):
     source = f"""
         def cut(x):
             return x[:9] if isinstance(x, str) else list(map(cut, x))
         def {operation}(**arguments):
             return cut(nlref.{operation}(**arguments))
     """
-    save(tmp_path / "impl.py", PRELUDE + dedent(source))
-    checks = check(tmp_path, "impl.py", "--quick", "--only", operation).report["checks"]
+    checks = diagnosed(fault("cut", source, only=operation), quick=True).report["checks"]
     assert "fail" in [checks[name] for name in checks if name.endswith("/tables-published")]

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from nlspec.tool.check.suite import all_checks, select
 from tests.helpers import check, edited, nlspec, save
 
 COUNTING = """\
@@ -49,14 +50,23 @@ def test_other_tokens_conform_with_the_flag_alone_and_tokenize_is_not_judged(tmp
 @pytest.mark.slow
 def test_every_operation_that_is_built_on_tokens_uses_them(tmp_path):
     source = WHOLE.format("re.findall(r'\\w+', text.casefold())")
-    done = own(tmp_path, source, "--only=score_summaries,gold_labels,label_tokens,baselines")
+    built_on_tokens = ["score_summaries,gold_labels,label_tokens,baselines"]
+    checks = select(all_checks(), built_on_tokens, strict=False)
+    only = [
+        x.id
+        for x in checks
+        if x.kind in ("case", "law") or x.name in ("near-twins", "tables-helpdesk")
+    ]
+    done = own(tmp_path, source, f"--only={','.join(only)}")
     assert done.report["verdict"] == "conforms", done.text
 
 
 def test_a_call_that_the_reference_cannot_answer_on_those_tokens_is_no_pass(tmp_path):
     """If a comma is a token, a note's text has more tokens than its phrases have labels."""
     done = own(
-        tmp_path, WHOLE.format("text.replace(',', ' , ').split()"), "--only=NL72.b-marks-words"
+        tmp_path,
+        WHOLE.format("text.replace(',', ' , ').split()"),
+        "--only=NL72.b-marks-words",
     )
     assert (done.returncode, done.report["verdict"]) == (1, "partial")
     assert "Checks not run because the reference has no answer on the target's" in done.stdout

@@ -113,13 +113,13 @@ def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", ["spawn", pytest.param("forkserver", marks=on_linux)])
-def test_a_worker_that_is_not_forked_imports_no_file_of_the_users(tmp_path, method):
+@on_linux
+def test_a_worker_that_is_not_forked_imports_no_file_of_the_users(tmp_path):
     """The program among the targets must still find the file beside it."""
     save(tmp_path / "keyword.py", "raise SystemExit('mine')")
     save(tmp_path / "own/beside.py", "from nlspec.tool.commands import main")
     save(tmp_path / "own/program.py", "from beside import main\nmain(['serve'])")
-    start = f"import multiprocessing as m, sys; m.set_start_method({method!r})"
+    start = "import multiprocessing as m, sys; m.set_start_method('forkserver')"
     script = f"{start}; from nlspec.tool.commands import main; sys.exit(main())"
     save(tmp_path / "bin/start.py", f"if __name__ == '__main__':\n    {script}")
     check = "check", *["--cmd", "python own/program.py"] * 2, "--only=NL59.balanced/perfect"

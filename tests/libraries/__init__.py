@@ -13,10 +13,12 @@ from types import SimpleNamespace
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.export import json_data
 from nlspec.tool.check.runner import Runner
+from nlspec.tool.check.suite import all_checks
 from tests.helpers import command_for, edited
 
 FOLDER = Path(__file__).parent
 ADAPTERS = FOLDER / "adapters"
+LARGEST = "NL60.smaller-count/every-small-input"  # a third of all requests
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,9 @@ class Library:
 
 @cache
 def checked(library):
-    """The JSON report of a check against the library's file of known failures."""
-    runner = library.runner(known=library.known)
-    return json_data(runner.report())
+    """The JSON report of all checks but the largest, against the library's known failures."""
+    only = tuple(x.id for x in all_checks() if x.id != LARGEST and not x.strict)
+    return json_data(library.runner(known=library.known, only=only).report())
 
 
 def convention(what, *rules):

@@ -8,7 +8,7 @@ from scripts.manual import require_current
 from tests.helpers import deep_only, needs_node
 from tests.strangers.planted import PLANTED
 
-from . import LIBRARIES, checked
+from . import LARGEST, LIBRARIES, checked
 from .tables import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
@@ -25,6 +25,14 @@ def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(libra
     explained = {rule for difference in library.differences for rule in difference.rules}
     broken = {f["rule"] for f in report["findings"] if "/tables-" not in f["check"]}
     assert broken == explained
+
+
+@deep_only
+@needs_node
+@pytest.mark.parametrize("library", LIBRARIES, ids=lambda library: library.known.stem)
+def test_so_it_does_on_every_small_pair_of_texts(library):
+    report = library.runner(known=library.known, only=(LARGEST,)).report()
+    assert report.unexpected_outcomes == []
 
 
 def test_with_its_own_tokens_rouge_scores_overlap_conforms():

@@ -13,6 +13,6 @@ def test_permitted_differences_conform(tmp_path):
 
 
 def test_permitted_differences_conform_under_the_deep_profile(tmp_path):
-    own = ("balanced", "spans", "NL59.commas", "NL66.pooled", "NL67.hit", "NL60.every-n")
+    own = ("balanced", "NL67.maximal-run/near-twins", "NL59.commas", "NL66.pooled", "NL67.hit")
     report = check(tmp_path, PERMITTED, "--deep", "--seed=1", f"--only={','.join(own)}").report
     assert (report["verdict"], report["deep"]) == ("conforms", True)

@@ -15,6 +15,7 @@ from nlspec.tool.core.checks import WRONG_ANSWER
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.pages import cases, note_of
+from tests.helpers import deep_only
 from tests.measures import ByKeyword, code_reached, examined_mistake, result_of
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
@@ -23,7 +24,18 @@ UNNAMED = {"b-reuses-the-vote-of-a"}
 
 @pytest.mark.parametrize("mistake", MISTAKES, ids=repr)
 @pytest.mark.slow
-def test_a_mistake_is_caught_placed_and_named(mistake):
+def test_a_mistake_is_rejected_under_its_own_rule(mistake):
+    assert mistake.rule in examined_mistake(mistake, naming=False).broken
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [pytest.param(x, marks=[deep_only] if n % 10 else []) for n, x in enumerate(MISTAKES)],
+    ids=repr,
+)
+@pytest.mark.slow
+def test_a_mistake_is_told_from_the_others(mistake):
+    """That other code gets the same names is shown by tests/check/test_naming.py."""
     found = examined_mistake(mistake)
     assert mistake.rule in found.broken
     assert found.look_first[0] == note_of(mistake.rule)
@@ -48,8 +60,9 @@ def likely_first(rule):
 
 
 @pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
-def test_a_law_rejects_some_mistake(law):
+def test_a_law_rejects_some_mistake(law, monkeypatch):
     """By an answer of the right shape, and through the runner that judges any target."""
+    monkeypatch.delenv("CI", raising=False)  # or pytest diffs the lists of each failed assertion
     [check] = [check for check in law_checks() if check.id == law.id]
     reached = set().union(*(code_reached(c) for c in cases() if c.operation == law.operation))
     for mistake in likely_first(law.rule):

@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from nlspec.contract.operations import Request
+from nlspec.inputs import Profile
+from nlspec.tool.check.cache import calls_for
 from nlspec.tool.check.suite import all_checks, select
-from nlspec.tool.core.checks import Call, judge
+from nlspec.tool.core.checks import Call, judge, send_calls
 from nlspec.tool.core.pages import cases_of, main_rule
 from tests.measures import result_of
 
@@ -14,6 +16,7 @@ from . import BATCHES, batch, faults, narrow
 from .checking import Reloaded, diagnosed, kinds_of
 
 SLOWEST = "NL60.smaller-count/every-small-input"
+WHOLE = ("many-coincidences", "extends-an-earlier")
 BLIND = [pytest.param(x, id=f"{name}-{x.name}") for name in BATCHES for x in batch(name)]
 
 
@@ -122,8 +125,10 @@ def test_an_everyday_bug_is_named(stranger):
 @pytest.mark.parametrize("stranger", batch("right"), ids=repr)
 @pytest.mark.slow
 def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(stranger):
-    """Of the largest enumeration and of the laws, `python -m scripts.strangers right` has all."""
+    """Of most families it meets a sample. `python -m scripts.strangers right` sends all."""
     target = Reloaded(stranger)
-    checks = select(all_checks(), [stranger.only], strict=False)
-    checks = [x for x in checks if x.kind in ("case", "generated") and x.id != SLOWEST]
-    assert [x.id for x in checks if result_of(target, x).status != "pass"] == []
+    for check in select(all_checks(), [stranger.only], strict=False):
+        if check.kind in ("case", "generated"):
+            calls = list(calls_for(check, Profile()))
+            step = 1 if check.name in WHOLE else len(calls) // 25 + 1
+            send_calls(calls[::step], target)  # which raises a wrong reply
