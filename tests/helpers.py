@@ -38,7 +38,7 @@ CHECK = "nlspec check nlref --only=balanced --quick"
 def handed(variable):
     """A folder of files from outside the project. CI must be given it."""
     if variable not in os.environ and not os.environ.get("CI"):
-        pytest.skip(f"{variable} names no folder: see docs/testing.md")
+        pytest.skip(f"{variable} names no folder: see docs/contributing.md")
     return Path(os.environ[variable]).resolve()
 
 

@@ -1,13 +1,15 @@
 """The docs cannot drift: their commands are run, and their generated tables are made again.
 
-A `console` block is run, and each line of its output but `...` must appear, in order. A block whose
-first line is a comment with a file's name is saved under it first, or with `# in NAME` added to its
-end. A `diff` block is applied to the file that it names. `sh` blocks are the long ones.
+A command in a `console` block must print just what follows it, where `...` stands for any text, and
+exit with 0, or with the status in brackets on its last line. A block whose first line is a comment
+with a file's name is saved under it first, or with `# in NAME` added to its end. A `diff` block is
+applied to the file that it names. .ci/run runs the README's `sh` block.
 """
 
 import doctest
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -15,8 +17,9 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.commands.arguments import parser
 from scripts.manual import PAGES, QUICK, require_current, written
 
-from .helpers import ROOT, edit, needs_node, nlspec, run, save
+from .helpers import ROOT, SOURCE, copy_of_project, edit, needs_node, nlspec, run, save
 
+RECIPE = ROOT / "examples/extending.md"
 BLOCK = re.compile(r"^(```+)(\w+)\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
 
 
@@ -34,8 +37,28 @@ def run_line(command, folder, own_source):
     """Run a line of the manual. `nlspec` runs in this process, if it needs no shell."""
     words = shlex.split(command)
     if own_source or words[0] != "nlspec" or re.search(r" [|>]|\*|\]\.", command):
-        return run("sh", "-c", command, cwd=folder, PYTHONPATH="spec:reference")
+        return run(
+            "sh", "-c", command, cwd=folder, PYTHONPATH="spec:reference" if own_source else SOURCE
+        )
     return nlspec(*words[1:], cwd=folder)
+
+
+def require_as_shown(done, shown):
+    text, status = re.fullmatch(r"(?s)(.*?)(?:\[(\d)\]\n)?", shown).groups()
+    printed = "".join(f"{line.rstrip()}\n" for line in (done.stderr + done.stdout).splitlines())
+    wanted = re.sub(r"(?m)^\.\.\.\n", "...", text)  # a line of dots may stand for no line
+    assert doctest.OutputChecker().check_output(wanted, printed, doctest.ELLIPSIS), printed
+    assert done.returncode == int(status or 0), printed
+
+
+@pytest.mark.parametrize(
+    "shown", ["a\nb\n", "a\n[1]\n", "b\n[1]\n", "...\nc\n[1]\n", "b\n...\na\n[1]\n"]
+)
+def test_an_example_with_another_status_or_other_lines_is_refused(shown):
+    done = run("sh", "-c", "echo a; echo b; exit 1")
+    require_as_shown(done, "a\n...\nb\n[1]\n")
+    with pytest.raises(AssertionError):
+        require_as_shown(done, shown)
 
 
 @needs_node
@@ -43,12 +66,14 @@ def run_line(command, folder, own_source):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if "```console" in p.read_text("utf-8")], ids=lambda p: p.name
 )
-def test_a_pages_commands_print_what_it_shows(page, clone):
-    own_source = page.name == "extending.md"
-    if page.name == "tutorial.md":  # it starts from an empty folder
-        clone = clone.with_name("empty")
-        clone.mkdir()
-    for _, language, text in BLOCK.findall(page.read_text("utf-8")):
+def test_a_pages_commands_print_what_it_shows(page, tmp_path):
+    manual, own_source = page.read_text("utf-8"), page.name == "contributing.md"
+    if own_source:
+        clone = copy_of_project(tmp_path)
+        manual += RECIPE.read_text("utf-8")
+    else:
+        clone = shutil.copytree(ROOT / "examples", tmp_path / "examples").parent
+    for _, language, text in BLOCK.findall(manual):
         if name := re.match(r"(?:#|//) (\S+\.\w+)\n", text):
             (clone / name[1]).write_text(text, encoding="utf-8")
         if name := re.match(r"# in (\S+\.py)\n", text):
@@ -59,12 +84,7 @@ def test_a_pages_commands_print_what_it_shows(page, clone):
             apply_diff(text, clone)
         if language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text, re.MULTILINE):
-                done = run_line(command, clone, own_source)
-                statuses = [2] if re.search("nlspec: |Exit: ", shown) else [0, 1]
-                assert done.returncode in statuses, done.text
-                printed = iter(line.rstrip() for line in (done.stderr + done.stdout).splitlines())
-                for line in shown.splitlines():
-                    assert line in ("...", "") or line in printed, f"{command}\n{line}\n{done.text}"
+                require_as_shown(run_line(command, clone, own_source), shown)
 
 
 def test_the_python_example():
@@ -81,11 +101,16 @@ def test_a_generated_block_is_current(block):
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, *sorted((ROOT / "spec/nlspec").rglob("*.md"))], ids=lambda p: p.name
+    "page", [*PAGES, RECIPE, *sorted((ROOT / "spec/nlspec").rglob("*.md"))], ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
-    links = re.findall(r"(?<!\\)\]\(([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    text = BLOCK.sub("", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"(?<!\\)\]\(([^)#]*)#?([^)]*)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", x).replace(" ", "-") for x in headings], anchor
 
 
 def commands_of(command):
@@ -109,10 +134,11 @@ def test_the_readmes_headline_figures_are_those_of_the_docs():
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
     mistakes = int(re.search(r"\d+", written("catalogue"))[0])
     assert mistakes == len(MISTAKES), "run: python -m scripts.manual catalogue"
-    testing = (ROOT / "docs/testing.md").read_text("utf-8")
+    testing = (ROOT / "docs/figures.md").read_text("utf-8")
     rejected, of = re.search(r"had (\d+) of its (\d+) rejected at first sight", testing).groups()
     assert f"Of {of} wrong" in readme and f"rejected {rejected} at first sight" in readme
-    assert re.search(r"kills \d+ of \d+ mutants", written("mutation"))[0] in readme
-    assert re.search(r"\d+ rules and \d+ worked cases", written("size"))[0] in readme
-    held = re.search(r"four-winners .* (\d+) \|", written("claims"))[1]
-    assert f"{held} of 300 other seeds" in readme
+    first, repeated = (
+        round(float(re.search(rf"{row} check[^|]*\| ([\d.]+)", written("benchmark-checks"))[1]))
+        for row in ("first", "repeated")
+    )
+    assert f"takes about {first} s, and a repeated one {repeated} s" in readme

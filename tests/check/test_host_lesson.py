@@ -1,7 +1,5 @@
 """`nlspec check --as-lesson`."""
 
-from unittest import mock
-
 import pytest
 
 from nlspec.tool.check.suite import all_checks
@@ -133,8 +131,7 @@ def first_note(folder, text, operation):
     in_a_fiction = [each for each in own if each.name == "notes-in-the-published"]
     chosen = in_a_fiction or [each for each in own if each.fixed]
     only = "--only=" + ",".join(each.id for each in chosen)
-    with mock.patch("nlspec.tool.check.diagnosis.trials.LESSON_RERUN", 2000):  # reduce it less
-        done = check(folder, save(folder / "lesson.txt", text), "--as-lesson", only)
+    done = check(folder, save(folder / "lesson.txt", text), "--as-lesson", only)
     assert done.report["verdict"] == "fails" and done.report["findings"][0]["where"], done.text
     return done.report["look_first"][0]
 

@@ -1,4 +1,4 @@
-"""The tables of docs/libraries.md."""
+"""The manual's tables of real libraries."""
 
 from nlspec.contract.compare import same
 from nlspec.contract.operations import OPERATIONS, Request

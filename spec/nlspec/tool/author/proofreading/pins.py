@@ -83,7 +83,7 @@ class Pins:
                 known = [*self.paths, NO_FIGURE]
                 raise UserError(
                     f"{where}: there is no figure {name!r}.{suggestion(name, known)} "
-                    "docs/lessons.md lists the names."
+                    "docs/fiction.md lists the names."
                 )
 
     def choices(self, name: str) -> list[str]:
