@@ -25,8 +25,10 @@ UNNAMED = {"b-reuses-the-vote-of-a"}
 @pytest.mark.parametrize("mistake", MISTAKES, ids=repr)
 @pytest.mark.slow
 def test_a_mistake_is_rejected_under_its_own_rule(mistake):
-    """A few fail only generated input, and get their rule once they are named."""
-    assert any(mistake.rule in examined_mistake(mistake, naming).broken for naming in (False, True))
+    """A few fail no case of that rule, and get it from the diagnosis of a generated failure."""
+    own = (case for case in cases() if case.rule == mistake.rule)
+    fails_a_case = any(result_of(AlteredReference(mistake), case).wrong for case in own)
+    assert fails_a_case or mistake.rule in examined_mistake(mistake).broken
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ every fixed and to many generated requests of one variant, and if no other known
 """
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import combinations
@@ -21,7 +20,7 @@ from nlspec.tool.check.generated import sample_check
 from nlspec.tool.check.results import Result
 from nlspec.tool.check.targets.altered import AlteredReference, Replacements, unaltered
 from nlspec.tool.core.pages import cases, rules
-from nlspec.tool.core.targets import Reply, Target
+from nlspec.tool.core.targets import PreparedRequest, Reply, Target
 
 from .findings import BrokenRule, Finding
 from .trials import CHEAP, Trials, size_in_requests
@@ -44,9 +43,7 @@ class Evidence:
         self.trials = trials
         self.primary = primary
         failed = [r.wrong.call.request for r in results if r.wrong and r.check.kind != "case"]
-        witnesses = {
-            request.params: request for request in failed if request.variant == primary.variant
-        }
+        witnesses = {x.params: x for x in failed if x.variant == primary.variant}
         trials.target.reset()
         self.fixed = self.answers([*fixed_requests(primary), *witnesses.values()])
 
@@ -61,11 +58,11 @@ class Evidence:
         wrong = [answer for answer in self.fixed if not alike(*answer, AlteredReference())]
         return sorted(wrong, key=lambda answer: len(answer[0].params) + size(answer[1]))
 
-    def answers(self, requests: Iterable[Request]) -> Answers:
+    def answers(self, requests: list[Request]) -> Answers:
         """Ask the target each request, and return those that it implements, with its replies."""
         found = []
-        for request in requests:
-            reply = self.trials.target.ask(request)
+        bare = [PreparedRequest(x.operation, x.params, ()) for x in requests]  # so all are parsed
+        for request, reply in zip(requests, self.trials.target.ask_each(bare), strict=True):
             if size(reply) > 40_000 and size(reply) > 4 * size(AlteredReference().ask(request)):
                 raise Flood
             if reply.kind != "missing":

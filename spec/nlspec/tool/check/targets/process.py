@@ -133,7 +133,7 @@ class Process:
                 self.ends_within(grace)
             elif grace:  # or else a closed pipe might add to its last words
                 self.exchanges.put(None)
-                self.talker.join(min(grace, POLL_SECONDS))  # which notices its end soonest
+                self.listener.join(min(grace, POLL_SECONDS))  # which notices its end soonest
                 self.ends_within(grace)
         finally:
             kill_group(self.child.pid)
