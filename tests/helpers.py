@@ -28,11 +28,16 @@ needs_node = pytest.mark.skipif(
     not shutil.which("node") and not os.environ.get("CI"), reason="Node.js is not installed"
 )
 deep_only = pytest.mark.skipif(
-    "not config.option.deep", reason="it recomputes a figure of the manual: add --deep"
+    "not config.option.deep", reason="CI runs only a sample of these: add --deep"
 )
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices")
 CHECK = "nlspec check nlref --only=balanced --quick"
+
+
+def sampled(values, every):
+    """The parameters of a long series, of which CI runs one in so many, and --deep all."""
+    return [pytest.param(x, marks=[deep_only] if n % every else []) for n, x in enumerate(values)]
 
 
 def handed(variable):

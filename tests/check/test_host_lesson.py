@@ -13,7 +13,7 @@ from tests.author.proofreading.helpers import (
     line_of,
     printed_by,
 )
-from tests.helpers import check, edited, handed, nlspec, save
+from tests.helpers import check, edited, handed, nlspec, sampled, save
 
 FORMS = {
     "primer.py": lambda: Document(PRIMER).code,
@@ -144,7 +144,7 @@ def test_a_slip_in_the_primer_is_blamed_on_its_note(tmp_path, slip):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("slip", REAL_SLIPS)
+@pytest.mark.parametrize("slip", sampled(REAL_SLIPS, 3))
 def test_a_slip_in_a_real_lesson_is_blamed_on_its_note(tmp_path, slip):
     number, operation, edit, note = REAL_SLIPS[slip]
     text = (handed("NLSPEC_LESSONS") / f"lesson-{number}.txt").read_text("utf-8")

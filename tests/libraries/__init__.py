@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
+from nlspec.inputs.families import MIXED
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.export import json_data
 from nlspec.tool.check.runner import Runner
@@ -18,7 +19,6 @@ from tests.helpers import command_for, edited
 
 FOLDER = Path(__file__).parent
 ADAPTERS = FOLDER / "adapters"
-LARGEST = "NL60.smaller-count/every-small-input"  # a third of all requests
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,9 @@ class Library:
 
 @cache
 def checked(library):
-    """The JSON report of all checks but the largest, against the library's known failures."""
-    only = tuple(x.id for x in all_checks() if x.id != LARGEST and not x.strict)
+    """The JSON report of the cases, the tables and random input, against the known failures."""
+    chosen = (x for x in all_checks() if x.fixed or x.name == MIXED.name)
+    only = tuple(x.id for x in chosen if not x.strict)
     return json_data(library.runner(known=library.known, only=only).report())
 
 

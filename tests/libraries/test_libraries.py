@@ -8,7 +8,7 @@ from scripts.manual import require_current
 from tests.helpers import deep_only, needs_node
 from tests.strangers.planted import PLANTED
 
-from . import LARGEST, LIBRARIES, checked
+from . import LIBRARIES, checked
 from .tables import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
@@ -30,8 +30,8 @@ def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(libra
 @deep_only
 @needs_node
 @pytest.mark.parametrize("library", LIBRARIES, ids=lambda library: library.known.stem)
-def test_so_it_does_on_every_small_pair_of_texts(library):
-    report = library.runner(known=library.known, only=(LARGEST,)).report()
+def test_so_it_does_on_every_other_check(library):
+    report = library.runner(known=library.known).report()
     assert report.unexpected_outcomes == []
 
 

@@ -15,7 +15,7 @@ from nlspec.tool.core.checks import WRONG_ANSWER
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.pages import cases, note_of
-from tests.helpers import deep_only
+from tests.helpers import sampled
 from tests.measures import ByKeyword, code_reached, examined_mistake, result_of
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
@@ -31,11 +31,7 @@ def test_a_mistake_is_rejected_under_its_own_rule(mistake):
     assert fails_a_case or mistake.rule in examined_mistake(mistake).broken
 
 
-@pytest.mark.parametrize(
-    "mistake",
-    [pytest.param(x, marks=[deep_only] if n % 10 else []) for n, x in enumerate(MISTAKES)],
-    ids=repr,
-)
+@pytest.mark.parametrize("mistake", sampled(MISTAKES, 15), ids=repr)
 @pytest.mark.slow
 def test_a_mistake_is_told_from_the_others(mistake):
     """That other code gets the same names is shown by tests/check/test_naming.py."""

@@ -218,7 +218,7 @@ class Request:
     def __repr__(self) -> str:
         return f"Request({self.operation!r}, {self.arguments!r})"
 
-    @property
+    @cached_property
     def params(self) -> bytes:
         """The arguments as JSON. pydantic writes it five times as fast as the standard library."""
         return to_json(self.in_order)

@@ -13,8 +13,6 @@ from nlspec.contract.operations import Request
 class PreparedRequest(Request):
     """A request that is kept as JSON. It is parsed only if its arguments are asked for."""
 
-    params = b""
-
     def __init__(self, operation: str, params: bytes, right_answers: Sequence[bytes]) -> None:
         self.operation, self.params, self.right_answers = operation, params, right_answers
 
