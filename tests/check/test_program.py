@@ -31,7 +31,7 @@ def left_running(folder):
     [
         ("exits-mid-run", "exited with status 0 without a reply"),
         ("always-crashes", "was killed by signal 6"),
-        ("hangs", "gave no reply in 1.5 s"),
+        ("hangs", "gave no reply in 0.6 s"),
         ("has-children", "gave no reply"),
         ("no-flush", "flush each reply"),
         ("never-reads", "read a line at a time"),
@@ -52,7 +52,7 @@ def left_running(folder):
 @pytest.mark.slow
 def test_a_bad_habit_fails(tmp_path, name, message):
     patience = (
-        "--timeout=0.5"
+        "--timeout=0.2"
         if name in ("hangs", "has-children", "no-flush", "never-reads")
         else "--timeout=20"
     )
@@ -80,7 +80,7 @@ def test_a_harmless_habit_passes(tmp_path, name):
 @pytest.mark.parametrize("name", ["hangs", "always-crashes", "debug-prints"])
 @pytest.mark.slow
 def test_a_hopeless_target_is_given_up_on(tmp_path, name):
-    done = check(tmp_path, *habit(name), "--timeout=0.5" if name == "hangs" else "--timeout=20")
+    done = check(tmp_path, *habit(name), "--timeout=0.2" if name == "hangs" else "--timeout=20")
     assert (
         done.report["verdict"] == "fails" and len(started(tmp_path)) <= 8 + 1
     )  # one start is sent nothing
@@ -139,7 +139,8 @@ def test_a_program_that_does_not_start(tmp_path, target, message):
 @pytest.mark.slow
 def test_a_python_function_is_contained(tmp_path, body, message):
     save(tmp_path / "impl.py", f"def spans(labels):\n    {body}\n")
-    done = check(tmp_path, "impl.py", "--only=spans", "--quick", "--timeout=1")
+    patience = "--timeout=0.2" if "while" in body else "--timeout=20"
+    done = check(tmp_path, "impl.py", "--only=spans", "--quick", patience)
     assert (done.returncode, message in done.stdout) == (1, True), done.text
 
 

@@ -36,8 +36,8 @@ from .results import GIVEN_UP, Result
 REMEMBERED = 100_000  # requests
 RECENT = 64
 
-FEWEST = 3
-SECONDS = 30  # after which a target that is slow to start is started no more, unless a run is deep
+FEWEST_STARTS = 3
+MOST_SECONDS = 30  # after which a slow target is started no more, unless the run is deep
 
 
 class Sender:
@@ -200,7 +200,7 @@ def run_in_fresh_processes(
     began, starts = time.monotonic(), 0
     passing, results = list(checks), []
     while passing and starts < REPEATS:
-        if starts >= FEWEST and time.monotonic() > began + SECONDS and not profile.deep:
+        if starts >= FEWEST_STARTS and time.monotonic() > began + MOST_SECONDS and not profile.deep:
             break
         starts += 1
         target.restart(hash_seed=starts)
