@@ -50,6 +50,7 @@ def folder(tmp_path):
     shutil.copy(ROOT / "examples/primer.txt", tmp_path)
     text = {"cell_type": "markdown", "source": "The copy has a precision of 0.6362."}
     cells = [cell("%time x = 'a'"), cell("x", "'a'"), cell("from nlref import tokenize"), text]
+    cells.append(cell("pass"))  # one word may be a magic without its %, so IPython is asked
     save(tmp_path / "cells.ipynb", json.dumps({"nbformat": 4, "cells": cells}))
     return tmp_path
 
