@@ -1,5 +1,10 @@
-"""The machinery behind the specification.
+"""The machinery behind the specification. You need none of it to read the specification.
 
-All of it is private, and may change in any release. What is public is `nlref`, `nlspec.testing` and
-`nlspec.scoring`. docs/contributing.md has the plan.
+commands, plugin   the front ends: `nlspec`, and pytest
+check              checking an implementation
+author             tables, sweeps and proofreading, for the lessons' author
+scoring            a reader's own data
+core               what those share
+
+It is private, but for the few import paths that docs/contributing.md lists.
 """
