@@ -10,8 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 from unittest import SkipTest
 
-import hypothesis
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.errors import InvalidArgument
 
 import nlref
@@ -84,9 +83,9 @@ def examples_of(law: Law, profile: Profile) -> list[Example]:
     test = copy_of_test(law)
     test.hypothesis.inner_test = lambda impl=None, **example: examples.append(example)
     with suppress(InvalidArgument):  # the law has settings of its own, which then apply
-        hypothesis.settings(LAW_SETTINGS, phases=[hypothesis.Phase.explicit])(test)
+        settings(LAW_SETTINGS, phases=[Phase.explicit])(test)
     with suppress(SkipTest):  # it has no @example
-        hypothesis.seed(profile.seed)(test)(impl=None)
+        seed(profile.seed)(test)(impl=None)
 
     test.__signature__ = Signature()  # the fuzzer passes no `impl`
     random = Random(f"{law.id} {profile.seed}")

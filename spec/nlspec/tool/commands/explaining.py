@@ -56,9 +56,11 @@ def require_within_reach(request: Request) -> None:
     arguments = request.arguments
     if arguments.get("count", 0) > LARGEST_COUNT:
         raise UserError(f"count is at most {LARGEST_COUNT:,}, as in the contract.")
-    n = arguments.get("n", 0)
-    for side in ("candidate", "reference") if n else ():
-        tokens = len(nlref.tokenize(arguments[side]))
+    if request.operation != "overlap":
+        return
+    n = arguments["n"]
+    for text in (arguments["candidate"], arguments["reference"]):
+        tokens = len(nlref.tokenize(text))
         if n <= tokens and tokens * n > MOST_IN_N_GRAMS:
             raise UserError(
                 f"the {n}-grams of {tokens:,} tokens need too much memory. Give a smaller n, "

@@ -8,8 +8,7 @@ words, sentences    prose as sentences, with their numbers and what the words sp
 placing, rankings   which figure a sentence seems to mean
 pins                which figure it does mean, as the author has recorded it
 ties                one spelling for a figure that could round either way
-conclusions         which sentences make which claim
-rewording           the sentences that only the author can bring up to date
+rewording           the sentences that only the author can bring up to date, and their claims
 running, kernel     running the code, which for a notebook IPython does
 output              comparing what it prints
 reading, tally      all that together for one lesson, with every number accounted for

@@ -58,9 +58,8 @@ class Process:
         self.stderr = b""  # since its last reply
         self.is_sending = False  # whether it has yet to take all of a line
         self.exchanges: SimpleQueue[Exchange | None] = SimpleQueue()  # None ends its input
-        self.talker = Thread(target=self.talk, args=(preamble,), daemon=True)
         self.listener = Thread(target=self.keep_stderr, daemon=True)
-        self.talker.start()
+        Thread(target=self.talk, args=(preamble,), daemon=True).start()
         self.listener.start()
 
     def talk(self, preamble: bytes) -> None:

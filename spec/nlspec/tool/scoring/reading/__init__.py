@@ -1,4 +1,4 @@
-"""InputRead what people have. Input with two readings is refused, with the words that choose one.
+"""Reading what people have. Input with two readings is refused, with the words that choose one.
 
 Every input takes the same way, which `label_data` and `summary_data` lay out:
 

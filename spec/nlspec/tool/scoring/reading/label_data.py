@@ -1,4 +1,4 @@
-"""InputRead gold, the systems and the training file into one record."""
+"""Reading gold, the systems and the training file into one record."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""InputRead the references, the systems and the sources into one record."""
+"""Reading the references, the systems and the sources into one record."""
 
 import re
 from dataclasses import replace
