@@ -85,7 +85,7 @@ def test_each_report_is_that_of_the_target_alone(done):
     reports = done.folder / "reports"
     assert (reports / "a_impl.py.txt").read_text() == alone.stdout
     assert json.loads((reports / "a_impl.py.json").read_text()) == alone.report
-    assert len(list(reports.iterdir())) == 12
+    assert len(list(reports.glob("[!.]*"))) == 12
     whole, one = ((done.folder / name).read_text().splitlines() for name in ("all.csv", "one.csv"))
     assert one == [whole[0], whole[2]]
 

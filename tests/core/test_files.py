@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from nlspec.scoring import score_summaries
 from nlspec.tool.core import drawing
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import decode
+from nlspec.tool.core.files import FileKind, decode, write
+from nlspec.tool.core.ledger import LEDGER
 from tests.helpers import (
     CHECK,
     check,
-    edit,
     handed,
     nlspec,
     on_linux,
@@ -125,11 +125,31 @@ def test_a_strangers_file_of_the_same_suffix_is_backed_up_and_our_own_is_not(tmp
     assert sorted(path.read_text() for path in tmp_path.glob("*.bak*")) == ["mine", "older"]
 
 
-def test_a_spreadsheet_of_ours_to_which_a_column_was_added_is_backed_up(tmp_path):
-    nlspec(*CHECK.split()[1:], "--csv=a.csv", cwd=tmp_path)
-    edit(tmp_path / "a.csv", ("first_cause", "first_cause,grade"))
-    nlspec(*CHECK.split()[1:], "--csv=a.csv", cwd=tmp_path)
-    assert "grade" in (tmp_path / "a.csv.bak").read_text()
+@pytest.mark.parametrize(
+    ("flag", "file"),
+    [
+        ("--csv=a.csv", "a.csv"),
+        ("--json=a.json", "a.json"),
+        ("--json=a.out", "a.out"),
+        ("--junit-xml=a.xml", "a.xml"),
+        ("--reports=.", "nlref.txt"),
+    ],
+)
+def test_a_report_that_was_edited_at_its_end_is_backed_up(tmp_path, flag, file):
+    nlspec(*CHECK.split()[1:], flag, cwd=tmp_path)
+    edited = (tmp_path / file).read_bytes() + b"Well done."
+    (tmp_path / file).write_bytes(edited)
+    assert nlspec(*CHECK.split()[1:], flag, cwd=tmp_path).returncode == 0
+    assert (tmp_path / f"{file}.bak").read_bytes() == edited
+
+
+@pytest.mark.parametrize("damage", ["", "[1]", "null", "{"])
+def test_a_damaged_ledger_only_causes_a_backup(tmp_path, damage):
+    kind = FileKind("a text", (".txt",))
+    write(tmp_path / "a.txt", "first", kind)
+    save(tmp_path / LEDGER, damage)
+    write(tmp_path / "a.txt", "second", kind)
+    assert [(tmp_path / name).read_text() for name in ("a.txt.bak", "a.txt")] == ["first", "second"]
 
 
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])

@@ -22,7 +22,9 @@ from .results import Result
 from .suite import added_in, all_checks, spec_version
 
 FORMAT = 2
-KNOWN_FILE = FileKind("a file of known failures", (), "")  # any that `read_lines` has accepted
+KNOWN_FILE = FileKind(
+    "a file of known failures", is_users_own=True
+)
 ENTRY_WORDS = {"fail": "fails", "not-implemented": "missing"}  # by a result's status
 VARIES = "varies from run to run"  # in place of counts
 

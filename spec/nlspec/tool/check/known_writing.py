@@ -30,7 +30,7 @@ def write_known(path: Path, encoding: str | None, results: list[Result]) -> None
     ]
     lines = entry_lines(old, results)
     lines += outcome_lines(old, Known(lines), results)
-    write(path, "".join(f"{line}\n" for line in lines), KNOWN_FILE)
+    write(path, "".join(f"{line}\n" for line in lines), KNOWN_FILE, keeps_edits=True)
 
 
 def bears_on(listed: list[Check], check: Check) -> bool:

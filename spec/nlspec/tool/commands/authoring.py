@@ -26,7 +26,7 @@ from nlspec.tool.core.figures import claims_named, made_claims
 from nlspec.tool.core.files import FileKind, require_outputs, write
 from nlspec.tool.core.folders import PUBLISHED
 
-SWEEP = FileKind("the JSON of a sweep", (".json",), r'\{\s*"seeds": \{\s*"own":')
+SWEEP = FileKind("the JSON of a sweep", (".json",))
 
 
 def load(

@@ -23,6 +23,7 @@ from nlspec.tool.check.runner import Runner
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import is_stream, require_outputs, write
+from nlspec.tool.core.ledger import is_unedited
 from nlspec.tool.core.pool import cores
 from nlspec.tool.core.shells import expanded
 
@@ -118,5 +119,5 @@ def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None
         (junit, JUNIT_REPORT, junit_text(nothing, reason)),
     ):
         with suppress(OSError, UserError):
-            if path and not is_stream(path) and kind.is_our_output(path):
+            if path and not is_stream(path) and path.is_file() and is_unedited(path.resolve()):
                 write(path, text, kind)

@@ -29,7 +29,7 @@ USUAL_NAMES = {
     "fiction": "fiction.toml",
     "example": "example",
 }
-NEW_FILE = FileKind("a new file", (), r"\Z")
+NEW_FILE = FileKind("a new file", is_users_own=True)
 
 
 def init(options: Namespace) -> None:

@@ -32,8 +32,8 @@ from .authoring import chosen_fiction
 
 
 def kind_of(lesson: Path) -> FileKind:
-    """Describe a lesson's corrected copy as a kind of file. None can be known as our own output."""
-    return FileKind("a lesson", (lesson.suffix.lower(),), "(?!)")
+    """Describe a lesson's corrected copy as a kind of file."""
+    return FileKind("a lesson", (lesson.suffix.lower(),))
 
 
 def proofread(options: Namespace) -> int:
@@ -74,7 +74,7 @@ def written_pins(options: Namespace, readings: list[Reading], proofreader: Proof
     pins.record(guess for reading in readings for guess in reading.guesses)
     said = f"{path} has every sentence already."
     if pins.added or pins.filled or not path.is_file():
-        write(path, pins.text(), PINS)
+        write(path, pins.text(), PINS, keeps_edits=True)
         filled = f", and filled {counted(pins.filled, 'open pin')}" if pins.filled else ""
         added = counted(pins.added, "new sentence")
         said = f"Wrote the pins of {added} to {path}{filled}. Review them."

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 FORMATS = (".png", ".svg", ".pdf")
 CREATOR = "Drawn by nlspec"  # in a picture's metadata
-PICTURE = FileKind("a picture", FORMATS, f"(?s).*{CREATOR}")
+PICTURE = FileKind("a picture", FORMATS)
 # Okabe and Ito's colours, for colour-blind readers. Both lists start again when they run out.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#F0E442", "#000000")
 MARKERS = "osD^vP*"

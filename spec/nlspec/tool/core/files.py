@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
+from . import ledger
 from .display import warn
 from .errors import UserError
 
@@ -114,17 +115,11 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 @dataclass(frozen=True)
 class FileKind:
-    """A kind of file that we write, and how to know one that we wrote earlier."""
+    """A kind of file that we write."""
 
     name: str
-    suffixes: tuple[str, ...]
-    opening: str  # a pattern for the start of its text
-
-    def is_our_output(self, path: Path) -> bool:
-        """Tell whether a file begins as ours of this kind do."""
-        with path.open("rb") as file:
-            text = file.read(LARGEST_FILE).decode("utf-8-sig", errors="replace")
-        return re.match(self.opening, text) is not None
+    suffixes: tuple[str, ...] = ()
+    is_users_own: bool = False  # whether it is meant to be edited, as a starter is
 
 
 def standard_stream(path: Path) -> TextIO | None:
@@ -146,15 +141,18 @@ def is_stream(path: Path) -> bool:
 
 
 def require_replaceable(path: Path, kind: FileKind) -> None:
-    """Refuse to replace a file that is not empty, unless its suffix or content is of this kind."""
+    """Reject an existing file whose suffix is of another kind, unless we wrote it.
+
+    A file of the user's own may have any suffix, since it is read before it is written again.
+    """
     try:
         if path.is_dir():
             raise UserError(f"cannot write {path}: it is a folder. Name a file.")
         with suppress(FileNotFoundError):
-            if is_stream(path) or path.stat().st_size == 0:
+            if is_stream(path) or path.stat().st_size == 0 or kind.is_users_own:
                 return
             suffixes = {path.suffix.lower(), path.resolve().suffix.lower()}  # of a link, both
-            if not suffixes <= set(kind.suffixes) and not kind.is_our_output(path):
+            if not suffixes <= set(kind.suffixes) and not ledger.was_written(path.resolve()):
                 raise UserError(
                     f"{path} is left as it is, since it exists and is not {kind.name}. Name "
                     "another file."
@@ -203,8 +201,12 @@ def make_folder(path: Path) -> None:
         raise UserError(f"cannot make the folder {path}: {error.strerror}.") from None
 
 
-def write(path: Path, data: str | bytes, kind: FileKind) -> None:
-    """Write a file. This is the one way in which any is replaced."""
+def write(path: Path, data: str | bytes, kind: FileKind, keeps_edits: bool = False) -> None:
+    """Write a file. This is the one way in which any is replaced.
+
+    An existing file is backed up first, unless it is exactly what we last wrote, or the caller has
+    carried its edits over into the new data and says so with `keeps_edits`.
+    """
     require_replaceable(path, kind)
     data = data.encode() if isinstance(data, str) else data
     try:
@@ -216,17 +218,20 @@ def write(path: Path, data: str | bytes, kind: FileKind) -> None:
             with path.open("ab") as file:
                 file.write(data)
         else:
-            back_up(path.resolve(), data, kind)
+            if not keeps_edits:
+                back_up(path.resolve(), data)
             replace_whole(path.resolve(), data)
+            if not kind.is_users_own:
+                ledger.remember(path.resolve())
     except BrokenPipeError:
         raise
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}.") from None
 
 
-def back_up(path: Path, data: bytes, kind: FileKind) -> None:
-    """Copy a file that is about to be replaced, unless we wrote it or nothing of it is lost."""
-    if not path.exists() or not path.stat().st_size or kind.is_our_output(path):
+def back_up(path: Path, data: bytes) -> None:
+    """Copy a file that is about to be replaced, unless nothing of the user's would be lost."""
+    if not path.exists() or not path.stat().st_size or ledger.is_unedited(path):
         return
     if path.stat().st_size == len(data) and path.read_bytes() == data:
         return

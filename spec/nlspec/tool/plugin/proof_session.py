@@ -30,7 +30,7 @@ from .checks import check_test_of
 from .lessons import LessonTest, lesson_tests
 from .session import Session, is_in
 
-PATCH = FileKind("a patch", (".patch",), "--- ")
+PATCH = FileKind("a patch", (".patch",))
 
 
 class LessonItem(pytest.Item):

@@ -21,7 +21,7 @@ from .sentences import SLOT, Sentence, Slot, to_reword
 from .spots import Spot, number_spot, one_of
 
 FORMAT = 1
-PINS = FileKind("a file of pins", (".toml",), r"(?ms).*^\[pins\]")
+PINS = FileKind("a file of pins", is_users_own=True)
 NO_FIGURE, OPEN = "no figure", "?"
 OR = " or "
 LONGEST_NUMBER, LONGEST_RANKING = 16, 80  # characters that may stand in the place of one

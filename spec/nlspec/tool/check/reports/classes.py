@@ -18,8 +18,8 @@ from nlspec.tool.core.files import FileKind
 
 from .export import FORMAT, as_json_file
 
-CLASS_CSV = FileKind("a table of targets", (".csv",), "target,verdict,.*,first_cause\r\n")
-TEXT_REPORT = FileKind("a report", (".txt",), "(conforms|partial|fails): .*; seed ")
+CLASS_CSV = FileKind("a table of targets", (".csv",))
+TEXT_REPORT = FileKind("a report", (".txt",))
 SHOWN_MISTAKES = 5
 NO_VERDICT = "no verdict"
 

@@ -17,10 +17,8 @@ from .findings import calculation_of, failure_text
 from .report import Report
 
 FORMAT = 1
-JSON_REPORT = FileKind("a JSON report", (".json",), r'\{\s*("format": ?\d+,\s*)?"verdict":')
-JUNIT_REPORT = FileKind(
-    "a JUnit report", (".xml",), r'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="nlspec'
-)
+JSON_REPORT = FileKind("a JSON report", (".json",))
+JUNIT_REPORT = FileKind("a JUnit report", (".xml",))
 
 
 def call_data(call: Call) -> dict[str, Any]:
