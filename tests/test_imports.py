@@ -32,7 +32,7 @@ def test_the_reference_uses_the_standard_library_alone():
 
 
 def test_the_host_uses_the_standard_library_alone():
-    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/host", "host")}
+    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/worker", "host")}
     assert used <= sys.stdlib_module_names | {"host"}
 
 

@@ -56,9 +56,9 @@ def parametrize_with_checks(
     """
     flags = dict(locals())
     from nlspec.pytest_plugin import is_writing_known
-    from nlspec.tool.check.host.loading import is_file
     from nlspec.tool.check.options import Options
     from nlspec.tool.check.runner import Runner
+    from nlspec.tool.check.worker.loading import is_file
     from nlspec.tool.plugin.checks import CheckTests
 
     here = _test_file()

@@ -6,10 +6,10 @@ import pytest
 
 from nlref.counting import commonest
 from nlspec.inputs.ties import SEVERAL
+from nlspec.tool.check.altered import AlteredReference
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.suite import all_checks
-from nlspec.tool.check.targets.altered import AlteredReference
 from tests.helpers import ROOT, check, edited, run, save
 from tests.sources import HASH_ORDER, UNCLIPPED
 

@@ -7,8 +7,8 @@ import pytest
 
 from nlspec.contract.operations import Variant
 from nlspec.inputs.families import ties_of
+from nlspec.tool.check.altered import AlteredReference
 from nlspec.tool.check.suite import all_checks
-from nlspec.tool.check.targets.altered import AlteredReference
 from tests.measures import runner_for
 from tests.strangers.checking import checked_source, diagnosed
 from tests.strangers.faults import AT_TWO_THIRDS, fault

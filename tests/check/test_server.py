@@ -4,9 +4,9 @@ import json
 
 import pytest
 from jsonrpcclient import Error, Ok, notification, parse, request
+from nlspec.tool.check.targets.server import reply_to_line
 
 from nlspec.contract.compare import same
-from nlspec.tool.check.targets.server import reply_to_line
 from tests.helpers import nlspec
 
 

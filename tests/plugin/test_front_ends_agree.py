@@ -136,7 +136,7 @@ def test_every_flag_that_shapes_a_check_is_a_keyword():
 
 def test_the_plugins_released_names_work_and_its_repeat_line_is_the_commands(repo):
     repo.save("mine.py", LAX)
-    served = command_for(sys.executable, ROOT / "spec/nlspec/tool/check/host/start.py", "mine.py")
+    served = command_for(sys.executable, ROOT / "spec/nlspec/tool/check/worker/start.py", "mine.py")
     flags = "--only=NL59.refusals", "--quick", "--allow-partial"
     done = repo.plugin(f"--impl-cmd={served}", "--impl-strict", "--impl-timeout=7", "-rN", *flags)
     own = nlspec("check", "--cmd", served, "--strict", "--timeout=7", *flags)

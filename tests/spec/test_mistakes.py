@@ -9,8 +9,8 @@ from nlspec.inputs import Profile
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.altered import AlteredReference, replacing
 from nlspec.tool.check.laws import all_laws, examples_of, law_checks
-from nlspec.tool.check.targets.altered import AlteredReference, replacing
 from nlspec.tool.core.checks import WRONG_ANSWER
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS

@@ -10,7 +10,7 @@ from nlref.notes import Dice
 from nlref.summaries import pointed_to
 from nlref.text import ngrams
 from nlspec.contract.operations import Variant
-from nlspec.tool.check.targets.altered import replacing
+from nlspec.tool.check.altered import replacing
 from nlspec.tool.core.pages import main_rule
 
 from . import made_by

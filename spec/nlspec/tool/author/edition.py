@@ -11,7 +11,7 @@ from nlref.fiction import Fiction
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
-from nlspec.tool.check.host.lesson import fingerprint_of
+from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.core.cells import CellPath, cells
 from nlspec.tool.core.folders import FIGURES
 from nlspec.tool.core.pool import cores

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlspec.contract.operations import Variant
-from nlspec.tool.check.host.lesson import ANSWERED_BY, LESSON_FUNCTIONS
+from nlspec.tool.check.worker.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.checks import WrongReply
 from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document

@@ -9,7 +9,7 @@ from nlspec.contract.compare import judged, same
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import has_shape
 from nlspec.inputs.answers import answer_if_any
-from nlspec.tool.check.targets.altered import replacing
+from nlspec.tool.check.altered import replacing
 from nlspec.tool.core.checks import ANYTHING, REFUSAL, Call, Check
 from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.errors import UserError

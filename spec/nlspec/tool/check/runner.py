@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 
+from nlspec.tool.check.altered import unaltered
 from nlspec.tool.check.diagnosis.determinism import rests_on_a_tie
 from nlspec.tool.check.diagnosis.diagnosis import Diagnosis
 from nlspec.tool.check.diagnosis.findings import look_first
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.reports.terminal import no_verdict_text
-from nlspec.tool.check.targets.altered import unaltered
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError

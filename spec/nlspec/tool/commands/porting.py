@@ -10,11 +10,10 @@ from typing import Any
 from nlspec.contract import schemas
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import describe
-from nlspec.tool.check import suite
+from nlspec.tool.check import server, suite
 from nlspec.tool.check.reports.export import call_data
 from nlspec.tool.check.reports.findings import example_text
 from nlspec.tool.check.starters import starter
-from nlspec.tool.check.targets import server
 from nlspec.tool.core import pages
 from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import grid, plain, wrapped

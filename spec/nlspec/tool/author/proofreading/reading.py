@@ -10,8 +10,8 @@ from pathlib import Path
 from nlref.fiction import Fiction
 from nlspec.lessons.claims import Judgement, judge_all
 from nlspec.lessons.study import Study
-from nlspec.tool.check.host.loading import LOCATIONS, describe
-from nlspec.tool.check.host.statements import compiled
+from nlspec.tool.check.worker.loading import LOCATIONS, describe
+from nlspec.tool.check.worker.statements import compiled
 from nlspec.tool.core.cells import cells
 from nlspec.tool.core.display import warn
 from nlspec.tool.core.documents import Document

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from nlspec.contract.operations import Request
-from nlspec.tool.check.host.statements import top_statements
 from nlspec.tool.check.targets.program import Program
 from nlspec.tool.check.targets.python_files import code_of
+from nlspec.tool.check.worker.statements import top_statements
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import Chunk, Line
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nlref.fiction import Chances, Fiction
 from nlspec.tool.check.definitions import statements_by_name
-from nlspec.tool.check.host.lesson import LESSON_FUNCTIONS
+from nlspec.tool.check.worker.lesson import LESSON_FUNCTIONS
 from nlspec.tool.core.cells import CellPath
 from nlspec.tool.core.code_in_text import parsed
 from nlspec.tool.core.documents import Document

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from nlref.counting import mean, ratio
 from nlspec.contract.json_values import JsonPath
-from nlspec.tool.check.targets.altered import replacing
+from nlspec.tool.check.altered import replacing
 from nlspec.tool.core.display import abridge, grid, plain, shorten, show
 
 MOST_ROWS = 12  # of a table

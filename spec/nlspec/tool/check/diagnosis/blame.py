@@ -14,9 +14,9 @@ from nlspec.contract.operations import OPERATIONS, Request, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.families import MIXED
 from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.altered import AlteredReference
 from nlspec.tool.check.calculation import calculation
 from nlspec.tool.check.calculation.learning import LEVEL_RATE_RULES
-from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import Call, WrongReply, judge
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.pages import cases, main_rule, rules

@@ -12,7 +12,7 @@ from nlref.counting import commonest
 from nlspec.contract.compare import same
 from nlspec.contract.operations import Request, Variant
 from nlspec.inputs.families import ties_of
-from nlspec.tool.check.targets.altered import AlteredReference
+from nlspec.tool.check.altered import AlteredReference
 from nlspec.tool.core.checks import Call, WrongReply, judge
 from nlspec.tool.core.targets import GivenUp
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from nlspec.contract.compare import same
 from nlspec.contract.operations import OPERATIONS, Variant
+from nlspec.tool.check.altered import AlteredReference
 from nlspec.tool.check.results import Result
-from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.check.targets.program import CircuitBreaker
 from nlspec.tool.core.checks import Check, WrongReply, judge
 from nlspec.tool.core.targets import Target

@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from nlspec.contract.mistakes import Mistake
 from nlspec.contract.operations import OPERATIONS, Request, Variant
+from nlspec.tool.check.altered import AlteredReference
 from nlspec.tool.check.results import Result
-from nlspec.tool.check.targets.altered import AlteredReference
 from nlspec.tool.core.checks import WRONG_ANSWER, Check, WrongReply, judge
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.pages import note_of, pages, rules

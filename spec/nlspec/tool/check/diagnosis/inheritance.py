@@ -12,7 +12,7 @@ from typing import Any
 
 from nlspec.contract.compare import Difference, difference, judged
 from nlspec.contract.operations import OPERATIONS, Request
-from nlspec.tool.check.targets.altered import (
+from nlspec.tool.check.altered import (
     AlteredReference,
     Replacements,
     in_force,

@@ -15,10 +15,10 @@ from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
 from nlspec.contract.shapes import has_shape
 from nlspec.inputs import Profile
 from nlspec.mistakes import MISTAKES
+from nlspec.tool.check.altered import AlteredReference, Replacements, unaltered
 from nlspec.tool.check.cache import calls_for
 from nlspec.tool.check.generated import sample_check
 from nlspec.tool.check.results import Result
-from nlspec.tool.check.targets.altered import AlteredReference, Replacements, unaltered
 from nlspec.tool.core.pages import cases, rules
 from nlspec.tool.core.targets import PreparedRequest, Reply, Target
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from nlspec.contract.compare import TOLERANCE
-from nlspec.tool.check.host.serving import CANNOT_LOAD
 from nlspec.tool.check.targets.process import QUOTED
+from nlspec.tool.check.worker.serving import CANNOT_LOAD
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.display import grid, plain, shorten
 from nlspec.tool.core.files import FileKind

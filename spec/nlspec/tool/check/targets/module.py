@@ -10,12 +10,12 @@ from typing import Any, NoReturn
 
 from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS, Request
-from nlspec.tool.check.host import loading
-from nlspec.tool.check.host.serving import as_bytes, echo, respond
+from nlspec.tool.check.altered import unaltered
+from nlspec.tool.check.worker import loading
+from nlspec.tool.check.worker.serving import as_bytes, echo, respond
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.targets import RIGHT, Reply, Target
 
-from .altered import unaltered
 from .protocol import reply_of
 from .python_files import notebook_code, require_exists
 

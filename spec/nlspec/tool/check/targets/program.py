@@ -13,10 +13,10 @@ from typing import Any
 from nlref.fiction import Fiction
 from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS, Request
-from nlspec.tool.check.host import start
-from nlspec.tool.check.host.lesson import fingerprint_of
-from nlspec.tool.check.host.loading import Code
-from nlspec.tool.check.host.serving import ECHO, OUTLINES, SHOW_STACK, USES_REFERENCE
+from nlspec.tool.check.worker import start
+from nlspec.tool.check.worker.lesson import fingerprint_of
+from nlspec.tool.check.worker.loading import Code
+from nlspec.tool.check.worker.serving import ECHO, OUTLINES, SHOW_STACK, USES_REFERENCE
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published

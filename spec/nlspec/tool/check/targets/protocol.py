@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from nlspec.contract.operations import Request
-from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED
+from nlspec.tool.check.worker.serving import NOT_IMPLEMENTED, REFUSED
 from nlspec.tool.core.display import abridge, shorten, show
 from nlspec.tool.core.targets import Reply
 

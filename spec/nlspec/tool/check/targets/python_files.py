@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.host.loading import Code, is_file
-from nlspec.tool.check.host.statements import run_by
+from nlspec.tool.check.worker.loading import Code, is_file
+from nlspec.tool.check.worker.statements import run_by
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.targets import Frame

@@ -8,7 +8,7 @@ import nlref
 from nlspec.contract.json_values import path_text
 from nlspec.contract.operations import OPERATIONS, Operation
 from nlspec.contract.shapes import Record, as_declared, shape_difference
-from nlspec.tool.check.host.serving import NOT_IMPLEMENTED, REFUSED, error_member, respond
+from nlspec.tool.check.worker.serving import NOT_IMPLEMENTED, REFUSED, error_member, respond
 from nlspec.tool.core.display import abridge, show
 
 UNREADABLE, NOT_A_REQUEST = -32700, -32600
