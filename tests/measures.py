@@ -5,16 +5,17 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 
+from nlspec.tool.check.cache import calls_for
+from nlspec.tool.check.runner import Runner
+
 from nlref.fiction import Fiction
 from nlspec.contract.operations import Request
 from nlspec.inputs import Profile
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
 from nlspec.tool.check.altered import AlteredReference, replacing
-from nlspec.tool.check.cache import calls_for
 from nlspec.tool.check.generated import generated_checks
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.sender import Recorder, run_check
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale

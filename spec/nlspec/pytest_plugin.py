@@ -1,11 +1,10 @@
-"""The plugin that pytest finds by itself. It sums up a run that has checks of ours.
+"""The plugin that pytest finds by itself. It registers our marks, and sums up our checks.
 
-Every pytest run of an environment loads this file, so it imports nothing of ours until a run turns
-out to have such checks. `-p no:nlspec` switches it off.
+Every pytest run in an environment loads this file, so it imports nothing of ours until a run turns
+out to need it. `-p no:nlspec` switches it off.
 """
 
 import sys
-from typing import Any
 
 import pytest
 
@@ -26,6 +25,15 @@ def pytest_configure(config: pytest.Config) -> None:
     RUNS.append(config)
     config.add_cleanup(lambda: RUNS.remove(config))
     config.pluginmanager.register(Lookout(config))
+    if config.option.markers or "nlspec_" in config.option.markexpr:
+        register_marks(config)
+
+
+def register_marks(config: pytest.Config) -> None:
+    from nlspec.contract.operations import OPERATIONS
+
+    for name in OPERATIONS:
+        config.addinivalue_line("markers", f"nlspec_{name}: a check of the operation {name}")
 
 
 def is_writing_known() -> bool:
@@ -39,19 +47,15 @@ class Lookout:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
 
-    def hand_over(self) -> Any:
-        """Start the summary, which has hooks of its own, and return it."""
-        from nlspec.tool.plugin.summary import Summary
-
-        self.config.pluginmanager.unregister(self)
-        return Summary.of(self.config)
-
-    def pytest_collection_finish(self) -> None:
+    def pytest_collection_modifyitems(self) -> None:
         if "nlspec.tool.plugin.checks" in sys.modules:
-            self.hand_over()
+            from nlspec.tool.plugin.summary import Summary
 
-    @pytest.hookimpl(tryfirst=True)
+            Summary.of(self.config)
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Notice a check by its report, since xdist's controller collects nothing."""
-        if hasattr(report, "nlspec"):
-            self.hand_over().add(report)
+        if hasattr(report, "nlspec_run"):
+            from nlspec.tool.plugin.summary import Summary
+
+            Summary.of(self.config).take_in(report)

@@ -4,7 +4,7 @@
     def test_spec(check):
         check()
 
-A relative path is looked for in the current folder and beside the test file, and then above it.
+A relative path is looked for in the current folder and beside the test file.
 Each function imports the machinery that it needs, so that importing this module costs nothing.
 """
 
@@ -56,27 +56,27 @@ def parametrize_with_checks(
     """
     flags = dict(locals())
     from nlspec.pytest_plugin import is_writing_known
+    from nlspec.tool.check.checker import Checker
     from nlspec.tool.check.options import Options
-    from nlspec.tool.check.runner import Runner
     from nlspec.tool.check.worker.loading import is_file
-    from nlspec.tool.plugin.checks import CheckTests
+    from nlspec.tool.plugin import recording
+    from nlspec.tool.plugin.checks import CheckTest
 
     here = _test_file()
     with _errors_as_failures():
         if target is None and command is None:
-            raise UserError('give a target, such as a module, or command="node impl.js".')
+            raise UserError('give an implementation, such as a module, or command="node impl.js".')
         if isinstance(target, os.PathLike) or (isinstance(target, str) and is_file(target)):
             target = str(here.find(target))
         elif isinstance(target, str) and not python:
             target = _file_of(target)
-        find = here.place_for if is_writing_known() else here.find
-        flags["known"] = find(known) if known else None
-        options = Options.from_flags(flags, target=target, command=command)
-        runner = Runner(options.recording() if is_writing_known() else options)
-    tests = CheckTests(runner, here.repeat_command)
-    parameters = tests.parameters(runner.checks)
-    if runner.unknown_entries():
-        parameters.append(pytest.param(tests.fail_on_unknown_entries, id="known-failures"))
+        flags["known"] = here.find(known).absolute() if known else None
+        options = Options.from_flags(flags, implementation=target, command=command)
+        checker = Checker(
+            recording(options) if is_writing_known() else options, here.repeat_command
+        )
+    tests = [CheckTest(checker, check) for check in checker.checks]
+    parameters = [pytest.param(test, id=test.id, marks=test.mark) for test in tests]
     return pytest.mark.parametrize("check", parameters)
 
 
@@ -124,12 +124,12 @@ def parametrize_with_lessons(
     the code.
     """
     flags = dict(locals())
+    from nlspec.tool.author.proofreading.lesson_tests import lesson_tests, repeatable
     from nlspec.tool.author.proofreading.reading import Proofreader
     from nlspec.tool.check.options import Options
     from nlspec.tool.core.fictions import published
     from nlspec.tool.core.figures import retractable
     from nlspec.tool.core.folders import PUBLISHED
-    from nlspec.tool.plugin.lessons import lesson_tests
 
     here = _test_file()
     parameters = []
@@ -143,9 +143,9 @@ def parametrize_with_lessons(
         pinned = proofreader.pins(here.find(pins), encoding) if pins else None
         for name in lessons:
             path = here.find(name)
-            options = Options.from_flags(flags, target=str(path), fiction=other)
+            options = Options.from_flags(flags, implementation=str(path), fiction=other)
             for part, test in lesson_tests(path, proofreader, options, pinned, gone).items():
-                check = here.repeatable(test)
+                check = repeatable(test, here.repeat_command)
                 parameters.append(pytest.param(check, id=f"{os.fspath(name)}::{part}"))
     return pytest.mark.parametrize("check", parameters)
 
@@ -180,7 +180,7 @@ def _fiction_in(path: Path, encoding: str | None, seed: int | None = None) -> "F
 @contextmanager
 def _errors_as_failures() -> Iterator[None]:
     """Turn bad usage into an error of collection that shows its message, and no traceback."""
-    from nlspec.tool.plugin.calling_file import CheckFailed
+    from nlspec.tool.core.failing import CheckFailed
 
     try:
         yield

@@ -40,6 +40,30 @@ def strings_in(value: Any) -> Iterator[str]:
             yield from strings_in(item)
 
 
+def beyond_limits(value: Any, key: str = "params") -> str:
+    """Say how some arguments of the right shape go beyond the limits, or return ""."""
+    sizes: list[tuple[int, int, str]] = []
+    inner: list[tuple[str, Any]] = []
+    if isinstance(value, str):
+        sizes = [(len(value), LONGEST_STRING, "characters")]
+        sizes += [(len(value.split()), MOST_TOKENS, "tokens")]
+    elif isinstance(value, list):
+        most = MOST_TOKENS if key in ("labels", "a row", "phrases") else MOST_NOTES
+        most = MOST_PHRASES if key in ("filler", "noise", "line_markers") else most
+        most = MOST_KINDS if key == "kinds" and value and isinstance(value[0], dict) else most
+        sizes = [(len(value), most, "items")]
+        inner = [("a row" if isinstance(item, list) else key, item) for item in value]
+    elif isinstance(value, dict):
+        sizes = [(value.get("train_size", 0) + value.get("held_out_size", 0), MOST_NOTES, "notes")]
+        inner = list(value.items())
+    elif key in ("n", "count") and value > LARGEST_COUNT:
+        return f"{key} is above {LARGEST_COUNT:,}"
+    for size, most, unit in sizes:
+        if size > most:
+            return f"{key} has more than {most:,} {unit}"
+    return next(filter(None, (beyond_limits(item, name) for name, item in inner)), "")
+
+
 def is_phrase(text: str) -> bool:
     return "," not in text and bool(text.split())
 

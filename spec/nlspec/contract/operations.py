@@ -1,25 +1,15 @@
 """The operations. Their names, arguments and answers are read from the reference's functions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from pydantic_core import to_json
+import orjson
 
 import nlref
 
 from .shapes import Scalar, Shape, outline_of, shapes_in
-
-SETTINGS_READ = {
-    "corpus": "share seed stream_offset train_size held_out_size chances noise line_markers",
-    "content_ok": "canonical",
-    "score_summaries": "canonical",
-    "summarize selector": "thresholds.selector",
-    "summarize generator": "canonical report_word",
-    "label_tokens A": "thresholds.phrase",
-    "label_tokens B": "thresholds.token",
-}
 
 
 class Variant(NamedTuple):
@@ -31,11 +21,6 @@ class Variant(NamedTuple):
     def __str__(self) -> str:
         return f"{self.operation} {self.choice}".strip()
 
-    @property
-    def settings_read(self) -> list[str]:
-        """What the reference reads of a fiction for it. A kind's keys go by their own names."""
-        return ["name", "phrases", *SETTINGS_READ.get(str(self), "").split()]
-
 
 @dataclass(frozen=True)
 class Operation:
@@ -45,8 +30,6 @@ class Operation:
     purpose: str
     rule: str = ""  # for checks of the whole of it. A procedure or a system has a rule of its own.
     uses: tuple[Callable[..., Any], ...] = ()  # the operations whose mistakes can show in it
-    spelling_rule: str = ""  # the rule that is broken by taking one string for another
-    size_rule: str = ""  # the rule that is broken by an answer with too many or too few notes
 
     @cached_property
     def name(self) -> str:
@@ -62,7 +45,7 @@ class Operation:
 
     @cached_property
     def outline(self) -> Any:
-        """The shape of its answer, in the form that the host of a Python target reads."""
+        """The shape of its answer, in the form that the worker of a Python implementation reads."""
         return outline_of(self.answer)
 
     @property
@@ -99,13 +82,11 @@ DECLARED = [
         nlref.tokenize,
         "Split a text into lower-cased words.",
         "NL59.white-space",
-        spelling_rule="NL59.any-script",
     ),
     Operation(
         nlref.overlap,
         "Clipped n-gram overlap of two texts.",
         "NL60.smaller-count",
-        spelling_rule="NL59.whole-tokens",
         uses=(nlref.tokenize,),
     ),
     Operation(
@@ -123,13 +104,11 @@ DECLARED = [
         "Draw a fiction's notes.",
         "NL56.own-stream",
         uses=(nlref.random_stream,),
-        size_rule="NL63.split-sizes",
     ),
     Operation(
         nlref.content_ok,
         "Does a candidate point to one kind alone?",
         "NL62.that-kind-alone",
-        spelling_rule="NL62.raw-substring",
     ),
     Operation(nlref.summarize, "Summarize blind notes by one of the procedures."),
     Operation(
@@ -142,7 +121,6 @@ DECLARED = [
         nlref.gold_labels,
         "The right row of a note.",
         "NL65.own-kind",
-        spelling_rule="NL65.by-phrase",
         uses=(nlref.tokenize,),
     ),
     Operation(
@@ -154,7 +132,6 @@ DECLARED = [
         nlref.spans,
         "The maximal runs of one label in a row.",
         "NL67.maximal-run",
-        spelling_rule="NL67.whole-labels",
     ),
     Operation(
         nlref.token_accuracy, "The share of tokens with the right label.", "NL66.token-accuracy"
@@ -163,7 +140,6 @@ DECLARED = [
         nlref.entity_scores,
         "Score predicted spans against gold's.",
         "NL67.pooled",
-        spelling_rule="NL67.whole-labels",
         uses=(nlref.spans, nlref.balanced),
     ),
     Operation(nlref.document_kind, "The commonest mark of a row.", "NL68.most-tokens"),
@@ -177,7 +153,6 @@ DECLARED = [
         nlref.marked_recall,
         "Mean recall of the words that gold marks.",
         "NL69.bags",
-        spelling_rule="NL69.as-given",
     ),
     Operation(
         nlref.baselines,
@@ -199,8 +174,6 @@ VARIANTS = [variant for operation in DECLARED for variant in operation.variants]
 class Request:
     """An operation with its arguments, which are JSON values."""
 
-    right_answers: Sequence[bytes] = ()  # of a prepared request, its answer as it is often spelt
-
     def __init__(self, operation: str, arguments: dict[str, Any]) -> None:
         self.operation, self.arguments = operation, arguments
 
@@ -220,8 +193,8 @@ class Request:
 
     @cached_property
     def params(self) -> bytes:
-        """The arguments as JSON. pydantic writes it five times as fast as the standard library."""
-        return to_json(self.in_order)
+        """The arguments as JSON. orjson writes it three times as fast as the standard library."""
+        return orjson.dumps(self.in_order)
 
     @property
     def variant(self) -> Variant:

@@ -42,7 +42,6 @@ class Family:
     about: str
     requests: Requests
     concerns: Callable[[Place], bool]
-    is_shared: bool = True  # whether all variants take their requests from the same test inputs
 
     def reaches(self, variant: Variant) -> bool:
         """Tell whether this family has any input for a variant."""
@@ -158,7 +157,6 @@ FAMILIES = [
         "every input up to a stated size",
         every_small_input,
         is_any,
-        is_shared=False,
     ),
     MIXED,
     varying("near-twins", "strings that differ in one respect", strings.near_twins, is_string),
@@ -216,7 +214,6 @@ def notes_in(fiction: Fiction) -> Family:
         "generated notes and candidates in the published fiction",
         partial(requests_from, in_the_published_fiction),
         is_a_note_or_a_candidate,
-        is_shared=False,
     )
 
 

@@ -28,13 +28,26 @@ NAMES = ["x", "y", "2", "1", "Meter fault", "a-x", "__proto__", "O"]
 CHANCES = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
 THRESHOLDS = ("selector", "phrase", "token")
 
+
+def below(limit: int) -> st.SearchStrategy[int]:
+    """Draw a whole number from 0 to below a limit, as six digits in base 64.
+
+    For a wide range, or for floats, hypothesis also draws constants from whichever modules happen
+    to be imported. One seed would then give each project and each front end other examples.
+    """
+    digits = st.tuples(*[st.integers(0, 63)] * 6)
+    return digits.map(lambda each: sum(x * 64**i for i, x in enumerate(each)) % limit)
+
+
 pieces = st.sampled_from([*WORDS[:3] * 3, *WORDS, "su,", ",", "\n"])
 texts = st.lists(pieces, max_size=12).map(" ".join)
 raw_texts = st.lists(st.sampled_from(LETTERS), max_size=30).map("".join)  # st.text writes to disk
 word_lists = st.lists(st.sampled_from(WORDS[:4]), min_size=1, max_size=10)
 orders = st.integers(1, 4)
-sides = st.floats(0, 1, allow_subnormal=False) | st.sampled_from([0, 1, 0.5])
-keys = st.integers(0, 2**32 - 1) | st.integers(2**31, 2**32 - 1)
+keys = below(2**32) | below(2**31).map(lambda key: key + 2**31)
+counts = below(1501)
+fractions = st.builds(lambda key, shift: key / 2 ** (32 + shift), keys, st.integers(0, 99))
+sides = keys.map(lambda key: key / 2**32) | fractions | st.sampled_from([0, 1, 0.5])
 labels = st.sampled_from([NONE, "x", "y"] * 4 + NAMES + ["", "None"])
 rows = st.lists(labels, max_size=10)
 procedures = st.sampled_from(OPERATIONS["summarize"].choices["procedure"])
@@ -77,7 +90,7 @@ def reordered(pool: list[str], start: int, step: int) -> list[str]:
 starts = st.integers(0, len(PHRASES) - 1)
 steps = st.sampled_from([1, 5, 11, 13, 17, 19])
 fractions = st.sampled_from([0.5, 0, 1, 0.25, 1 / 3, 0.4, 0.6, 2 / 3, 0.75])
-seeds = st.integers(0, 2**32 - 200)
+seeds = below(2**32 - 200)
 list_lengths = st.integers(1, 3)
 sizes = st.integers(1, 8)
 weights_and_lengths = st.lists(st.tuples(st.integers(0, 3), list_lengths), min_size=1, max_size=4)

@@ -1,7 +1,6 @@
 """Laws of the corpus and of lesson 1."""
 
 from hypothesis import given
-from hypothesis import strategies as st
 
 from nlspec.contract.compare import same
 from nlspec.contract.laws import Implementation, law
@@ -9,6 +8,7 @@ from nlspec.contract.laws import Implementation, law
 from .strategies import (
     Settings,
     World,
+    counts,
     fictions,
     keys,
     phrases_by_kind,
@@ -20,7 +20,7 @@ from .strategies import (
 
 
 @law("NL56.stream-step", operation="random_stream")
-@given(key=keys, count=st.integers(0, 1500))
+@given(key=keys, count=counts)
 def a_longer_stream_begins_as_a_shorter(impl: Implementation, key: int, count: int) -> None:
     """Asking for one more output adds one, and changes none of the others."""
     shorter = impl.random_stream(key, count)

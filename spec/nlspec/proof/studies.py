@@ -15,7 +15,7 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.folders import SPEC
-from nlspec.tool.plugin.session import regenerating
+from nlspec.tool.plugin import regenerating
 
 SHOWN_MOVES = 40
 ACCEPT = "Accept with `pytest --force-regen`, then review `git diff`."

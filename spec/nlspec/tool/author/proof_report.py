@@ -1,16 +1,29 @@
 """What a run of the proof shows: the lessons' tables, the figures compared, and the claims."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
+
+import pytest
 
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
-from nlspec.tool.core.display import Section, counted, grid, plain, wrapped
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.results import summary, verdict
+from nlspec.tool.core.display import Section, counted, grid, plain, plain_lines, wrapped
 from nlspec.tool.core.fictions import published
+from nlspec.tool.core.files import FileKind, write
+from nlspec.tool.core.folders import FIGURES
+from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.core.shells import quoted
 
+from .edition import patch
 from .lesson_tables import lesson_sections
 
+PATCH = FileKind("a patch", (".patch",))
 SHOWN = ("procedures", "filler", "systems", "baselines")
 RANKINGS = {"procedures": "procedure_rankings", "systems": "system_rankings"}
 NEXT = (
@@ -28,6 +41,19 @@ class ProofRecord:
     corrections: list[Any] = field(default_factory=list)  # for figures.toml
     retractions: list[str] = field(default_factory=list)
     lessons: dict[str, dict[str, Any]] = field(default_factory=dict)
+    statuses: dict[str, tuple[str, str]] = field(default_factory=dict)  # a test's rule and status
+
+    def add_report(self, report: pytest.TestReport) -> None:
+        """Record a test's status, and the figures and claims that it reports."""
+        properties: list[tuple[str, Any]] = report.user_properties
+        rule = dict(properties).get("rule", "")
+        is_ours = rule or "lesson" in dict(properties)
+        # A failure with no properties at all may be that of a worker which crashed.
+        if (is_ours and report.when == "call") or (report.failed and (is_ours or not properties)):
+            status = "fail" if report.failed else "pass" if report.passed else "not-run"
+            self.statuses[report.nodeid] = rule, status
+        if report.when == "call":
+            self.add(properties, report.passed)
 
     def add(self, properties: list[tuple[str, Any]], passed: bool) -> None:
         """Take in what one test has reported."""
@@ -127,3 +153,40 @@ def claims_text(claims: Sequence[dict[str, Any]]) -> str:
         text = plain(f"{mark}{claim['sentence']} {claim['evidence']}")
         lines.append(wrapped(text, "- ", "  "))
     return "\n".join(lines)
+
+
+def closing_blocks(
+    record: ProofRecord, config: pytest.Config, options: Options, look_first: list[str]
+) -> list[str]:
+    """Write the end of the proof: the tables, the claims, the status of each note and the verdict."""
+    outcomes = list(record.statuses.values())
+    if not record.lessons and not any(rule for rule, _ in outcomes):
+        return []
+    blocks = proof_blocks(record, verbose=config.option.verbose > 0)
+    blocks += [f"Look first at {', '.join(look_first)}."] if look_first else []
+    if record.corrections or record.retractions:
+        blocks.append(offered_patch(record, config))
+    rows = [
+        [note, page.title, summary(own), f"{own.count('pass')}/{len(own)}"]
+        for note, page in pages().items()
+        if (own := [status for rule, status in outcomes if note_of(rule) == note])
+    ]
+    blocks.append(grid(["note", "title", "status", "passed"], rows))
+    outcome = verdict(status for _, status in outcomes) or "none, since no check got an answer"
+    checks = (
+        "the selected worked cases and tables alone" if options.quick else "the selected checks"
+    )
+    return [*blocks, f"Verdict on {checks}: {outcome} (seed {options.seed}).\n{NEXT}"]
+
+
+def offered_patch(record: ProofRecord, config: pytest.Config) -> str:
+    """Save a patch for figures.toml in pytest's cache, and return the text that offers it."""
+    name = Path(os.path.relpath(FIGURES, config.rootpath)).as_posix()
+    text = patch(record.corrections, record.retractions, name)
+    cache = getattr(config, "cache", None)
+    path = (cache.mkdir("nlspec") if cache else Path(mkdtemp())) / "figures.patch"
+    write(path, text, PATCH)
+    return plain_lines(
+        f"If the change is meant, this is the new edition of the figures:\n\n{text}\n"
+        f"Review it, and then apply it:\n  {quoted(['git', 'apply', str(path)])}"
+    )

@@ -14,7 +14,7 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.core.cells import CellPath, Move, cells, with_cells
 from nlspec.tool.core.display import Section, abridge, counted, shorten, show
-from nlspec.tool.core.targets import GivenUp, Reply, Target
+from nlspec.tool.core.replies import Implementation
 
 from .lesson_tables import spelt
 
@@ -87,7 +87,7 @@ class Answers:
     that rests on such an answer is shown.
     """
 
-    def __init__(self, target: Target, fiction: Fiction) -> None:
+    def __init__(self, target: Implementation, fiction: Fiction) -> None:
         self.target, self.fiction, self.settings = target, fiction, asdict(fiction)
         self.given: dict[tuple[str, bytes], Any] = {}
         self.missing: set[str] = set()
@@ -107,10 +107,7 @@ class Answers:
     def ask(self, request: Request, key: tuple[str, bytes]) -> None:
         """Ask the target, and keep its answer, or why it has none."""
         name, shape = str(request.variant), OPERATIONS[request.operation].answer
-        try:
-            reply = self.target.ask(request)
-        except GivenUp:
-            reply = Reply("broken", "It was not asked, after too many crashes or time-outs.")
+        reply = self.target.ask(request)
         if reply.kind == "missing":
             self.missing.add(name)
         elif reply.kind != "answer":
@@ -157,14 +154,14 @@ class Cell:
 class TargetTables:
     """The printed cells of a target's tables, beside those of the reference's study."""
 
-    def __init__(self, target: Target, study: Study) -> None:
+    def __init__(self, target: Implementation, study: Study) -> None:
         self.answers = Answers(target, study.fiction)
         self.right = {name: build(study) for name, build in BUILDERS.items()}
         try:
             own = Study(study.fiction, self.answers.functions())
             values = {name: built(partial(build, own)) for name, build in BUILDERS.items()}
         finally:
-            target.reset()
+            target.close()
         by_path = dict(cells(values))
         self.cells = {x: self.cell(x, right, by_path.get(x)) for x, right in cells(self.right)}
 

@@ -1,5 +1,4 @@
-"""The wing that checks an implementation.
+"""Checking an implementation. pytest runs the checks, and `checker.py` performs each one.
 
-Start at runner.py, which all three front ends call. A "variant" is an operation, or one procedure
-or system of it. A "fixed" check sends the same requests under any seed.
+A "variant" is an operation, or one procedure or system of it, such as `summarize copy`.
 """

@@ -1,8 +1,9 @@
-"""The reference with some of its functions replaced, to make mistakes and to trace causes."""
+"""The reference with some of its functions replaced, to imitate a mistake or to watch it work."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
+from functools import cache
 from inspect import isclass, isfunction
 from typing import Any
 
@@ -10,96 +11,59 @@ import nlref.validity
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlspec.contract import modules_of
-from nlspec.contract.mistakes import Function, Mistake, Stateful
-from nlspec.contract.operations import Request
-from nlspec.tool.core.targets import Reply, Target
-
-Replacements = Mapping[Function, Function]  # for a function of the reference, what stands in for it
-Holder = tuple[object, str]  # a module, class or record, and the attribute that holds a function
+from nlspec.contract.mistakes import Function, Mistake
+from nlspec.tool.core.replies import Implementation, Reply
 
 
-def all_holders() -> dict[Function, list[Holder]]:
+@cache
+def holders() -> dict[Function, list[tuple[object, str]]]:
     """Map each function to every attribute through which the reference or a mistake calls it."""
     owners: list[Any] = [*PROCEDURES.values(), *SYSTEMS.values()]
     for module in [nlref, *modules_of("nlref"), *modules_of("nlspec.mistakes")]:
-        classes = [held for held in vars(module).values() if isclass(held)]
+        classes = filter(isclass, vars(module).values())
         owners += [module, *(each for each in classes if each.__module__ == module.__name__)]
-    holders: dict[Function, list[Holder]] = defaultdict(list)
+    found = defaultdict(list)
     for owner in owners:
         for name, held in vars(owner).items():
-            if isfunction(held):
-                holders[held].append((owner, name))
-    # A fiction stays valid whatever a wrong tokenizer would make of its words.
-    holders[nlref.tokenize].remove((nlref.validity, "tokenize"))
-    return dict(holders)
-
-
-HOLDERS = all_holders()
-IN_FORCE: list[Replacements] = []  # from the outermost block
+            # A fiction stays valid whatever a wrong tokenizer would make of its words.
+            if isfunction(held) and (owner, name) != (nlref.validity, "tokenize"):
+                found[held].append((owner, name))
+    return found
 
 
 @contextmanager
-def replacing(replacements: Replacements) -> Iterator[None]:
-    """Put stand-ins in place of functions until the block ends."""
-    places = [(*holder, new) for old, new in replacements.items() for holder in HOLDERS[old]]
+def replacing(replacements: Mapping[Function, Function]) -> Iterator[None]:
+    """Replace functions of the reference until the block ends."""
+    places = [(*holder, new) for old, new in replacements.items() for holder in holders()[old]]
     saved = [(owner, name, getattr(owner, name)) for owner, name, _ in places]
-    IN_FORCE.append(replacements)
     try:
-        for owner, name, new in places:
-            setattr(owner, name, new)
+        for place in places:
+            setattr(*place)
         yield
     finally:
-        IN_FORCE.pop()
-        for owner, name, old in saved:
-            setattr(owner, name, old)
+        for place in saved:
+            setattr(*place)
 
 
-def in_force() -> Replacements:
-    """Return the replacements that hold just now."""
-    return {old: new for replacements in IN_FORCE for old, new in replacements.items()}
+class Imitation(Implementation):
+    """The reference with one known mistake, or with none."""
 
+    def __init__(self, mistake: Mistake | None) -> None:
+        super().__init__()
+        self.mistake = mistake
+        self.replacements = {mistake.replaces: stand_in_for(mistake)} if mistake else {}
 
-def unaltered() -> AbstractContextManager[None]:
-    """Undo all replacements until the block ends."""
-    return replacing({old: old for old in in_force()}) if IN_FORCE else nullcontext()
-
-
-class AlteredReference(Target):
-    """The reference with some mistakes, and perhaps with operations borrowed from another target.
-
-    The catalogue's own modules see the replaced functions too, so that mistakes combine.
-    """
-
-    def __init__(self, *mistakes: Mistake, borrowed: Replacements | None = None) -> None:
-        self.mistakes = mistakes
-        self.borrowed = borrowed or {}
-        self.reset()
-
-    @property
-    def keeps_state(self) -> bool:
-        return any(isinstance(mistake.by, Stateful) for mistake in self.mistakes)
-
-    def ask(self, request: Request) -> Reply:
+    def receive(self, expected: Any = None) -> Reply:
         try:
             with replacing(self.replacements):
-                return Reply("answer", request.reference_answer())
-        except ValueError as error:
-            return Reply("refusal", repr(error))
+                return Reply("answer", self.history[-1].reference_answer())
         except Exception as error:
-            return Reply("error", repr(error))
-
-    def reset(self) -> None:
-        layers = defaultdict(list)
-        for mistake in self.mistakes:
-            layers[mistake.replaces].append(mistake.fresh_stand_in())
-        own = {original: stacked([original, *above]) for original, above in layers.items()}
-        self.replacements = own | dict(self.borrowed)
+            return Reply("rejection" if isinstance(error, ValueError) else "error", repr(error))
 
 
-def stacked(layers: list[Function]) -> Function:
-    """Chain functions: the last is called, and when it calls what it replaces, it gets the one
-    before.
-    """
+def stand_in_for(mistake: Mistake) -> Function:
+    """Return a mistake's wrong function. When that calls what it replaces, it gets the original."""
+    layers = [mistake.replaces, mistake.fresh_stand_in()]
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         top = layers.pop()

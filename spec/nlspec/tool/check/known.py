@@ -1,246 +1,155 @@
-"""Known failures: comparing a run with their file.
+"""Reading a file of known failures, and comparing an outcome with it.
 
-An entry says that a check fails or is missing. Where the file also has the check's outcomes for
-this very input, each call is held to them. Where it has not, the entry accepts any failure, and
-the generated checks in which it could show are left out.
+    format 3
+    spec 4
+    flags --quick
+    fails NL67.whole-labels/labels-that-look-unmarked  1 wrong of 1 call, checksum 5c1e20ab
+        call      spans(labels=["", "none"])
+        expected  [[0, 0, ""]]
+        actual    []
+    missing corpus
+    varies document_kind
+
+The indented lines are for a reviewer. Only the checksum is compared.
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.core.checks import Check
-from nlspec.tool.core.display import shorten
+from nlspec.tool.core.display import counted
 from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.files import FileKind, read_text
-from nlspec.tool.core.pages import pages, rules
+from nlspec.tool.core.files import read_text
 
-from .outcomes import LETTERS, Outcomes, in_words
-from .results import Result
-from .suite import added_in, all_checks, spec_version
+from .options import RECORDED, Options
+from .outcomes import Outcome
+from .suite import all_checks
 
-FORMAT = 2
-KNOWN_FILE = FileKind(
-    "a file of known failures", is_users_own=True
+FORMAT = 3
+ENTRY_WORDS = ("fails", "missing", "varies")
+LINE = re.compile(
+    r"(?P<word>format|spec) (?P<number>\d{1,9})"
+    r"|(?P<other>flags|outcomes|call|expected|actual)(?: (?P<rest>.*))?"
+    r"|(?P<entry>fails|missing|varies) (?P<name>\S+?|\S+/tables-.+?)"
+    r"(?: (?P<detail>\d+ [\w, ]+ of \d+ calls?(?:, checksum \w{8})?|varies from run to run))?"
 )
-ENTRY_WORDS = {"fail": "fails", "not-implemented": "missing"}  # by a result's status
-VARIES = "varies from run to run"  # in place of counts
-
-NAME = r"(?P<name>\S+?|\S+/tables-.+?)"  # the name of a fiction may have spaces
-COUNTS = rf"\d+ \w+(?:, \d+ \w+)* of \d+ calls?|{VARIES}"
-FORMS = [
-    re.compile(r"(?P<word>format|spec) (?P<name>[0-9]{1,9})(?P<detail>)"),
-    re.compile(rf"(?P<word>fails|missing) {NAME}(?: (?P<detail>{COUNTS}))?"),
-    re.compile(rf"(?P<word>outcomes) {NAME} (?P<detail>\S+)"),
-]
-
-LEFT_OUT = "a known failure may show in them, and the file has no outcomes for their input"
-WRITE_AGAIN = "write the file again"
-ResultOf = Callable[[Check], Result]  # it runs the check if need be
 
 
-@dataclass(frozen=True)
-class KnownLine:
-    """A line of the file: `word name  detail  # comment`, of which any part may be empty."""
+@dataclass
+class Line:
+    """A line of the file, such as `fails ID  DETAIL  # comment`. Any part may be empty."""
 
     word: str = ""
     name: str = ""
     detail: str = ""
     comment: str = ""
-
-    @property
-    def is_entry(self) -> bool:
-        return self.word in ENTRY_WORDS.values()
+    example: list[str] = field(default_factory=list)  # the indented lines under an entry
 
     def __str__(self) -> str:
         parts = f"{self.word} {self.name}".strip(), self.detail, self.comment
-        return "  ".join(filter(None, parts))
+        return "\n    ".join(["  ".join(filter(None, parts)), *self.example])
 
 
-def read_lines(path: Path, encoding: str | None) -> list[KnownLine]:
-    """Read the file, and refuse any line that is not in one of the forms, or a later format."""
-    if not path.exists():
-        raise UserError(
-            f"there is no file {path} of known failures. Check the path, or write one: pytest "
-            "takes --nlspec-write-known, and the command --write-known FILE."
-        )
-    lines = []
+def read_lines(path: Path, encoding: str | None) -> list[Line]:
+    """Read a file in any of the three formats. The `outcomes` lines of format 2 are dropped."""
+    lines = [Line()]
     for number, text in enumerate(read_text(path, encoding).rstrip().split("\n"), 1):
-        line = parsed(text)
-        if line is None:
+        content, mark, comment = text.rstrip().partition("#")
+        match = LINE.fullmatch(" ".join(content.split()))
+        if content.strip() and not match:
             raise UserError(
-                f"{path}, line {number}: {text[:80]!r} is not `fails ID`, `missing ID`, a version "
-                "or a # comment. Mend or remove the line; --write-known makes such a file."
+                f"{path}, line {number}: {text[:80]!r} is not an entry such as `fails ID`, a "
+                "setting or a # comment. Fix or remove the line."
             )
-        if line.word == "format" and not 1 <= int(line.name) <= FORMAT:
-            raise UserError(f"{path} has format {line.name}, not 1 or {FORMAT}: upgrade nlspec.")
-        lines.append(line)
-    return lines
+        word, *parts = filter(None, match.groups()) if match else [""]
+        if word == "format" and not 1 <= int(parts[0]) <= FORMAT:
+            raise UserError(f"{path} has format {parts[0]}, which is too new. Upgrade nlspec.")
+        if word in ("call", "expected", "actual"):
+            next(x for x in reversed(lines) if x.word or x is lines[0]).example += [content.strip()]
+        if word not in ("call", "expected", "actual", "outcomes"):
+            lines.append(Line(word, *parts, comment=mark + comment))  # type: ignore[misc]
+        elif mark:
+            lines.append(Line(comment=mark + comment))
+    return lines[1:]
 
 
-def parsed(text: str) -> KnownLine | None:
-    """Take a line apart, or return None if it is in none of the forms."""
-    content, mark, comment = text.partition("#")
-    content, comment = " ".join(content.split()), mark + comment.rstrip()
-    if not content:
-        return KnownLine(comment=comment)
-    for form in FORMS:
-        if found := form.fullmatch(content):
-            return KnownLine(found["word"], found["name"], found["detail"] or "", comment)
-    return None
+def entry_for(check: Check, outcome: Outcome) -> Line | None:
+    """Return the line that records an outcome, or None for a pass.
+
+    A law has no checksum, since its examples change with the version of hypothesis.
+    """
+    if not outcome.wrong and not outcome.missing:
+        return Line("varies", check.operation) if outcome.varying_tie else None
+    word = "fails" if outcome.wrong else "missing"
+    if check.kind == "law" or outcome.missing == outcome.sent:
+        return Line(word, check.id)
+    count = f"{outcome.wrong} wrong" if outcome.wrong else f"{outcome.missing} missing"
+    calls = counted(outcome.sent, "call").replace(",", "")
+    return Line(word, check.id, f"{count} of {calls}, checksum {outcome.checksum:08x}")
 
 
 class Known:
-    """A file of known failures. `entries` has a line for a check's id, or for a whole operation."""
+    """The lines of a file of known failures."""
 
-    def __init__(self, lines: list[KnownLine]) -> None:
-        self.lines = lines
-        self.entries = {line.name: line for line in lines if line.is_entry}
-        versions = {x.word: int(x.name) for x in lines if x.word in ("format", "spec")}
-        self.format, self.spec = versions.get("format", 1), versions.get("spec", spec_version())
-        varying = {line.name for line in lines if line.detail == VARIES}
-        self.varying = [check for check in all_checks() if check.id in varying]
-        self.outcomes: dict[str, Outcomes] = {}  # by a check's id
-        self.damaged: list[str] = []
-        for line in lines:
-            if line.word == "outcomes" and self.spec == spec_version():
-                try:
-                    self.outcomes[line.name] = Outcomes.unpacked(line.detail)
-                except ValueError:
-                    self.damaged.append(line.name)
+    def __init__(self, lines: list[Line]) -> None:
+        self.entries = {x.name: x for x in lines if x.word in ("fails", "missing")}
+        self.varying = {x.name for x in lines if x.word == "varies"}
+        self.flags = next((x.name.split() for x in lines if x.word == "flags"), [])
+        self.is_legacy = not any((x.word, x.name) == ("format", str(FORMAT)) for x in lines)
+        # For each word, the operations that have such an entry for some valid input.
+        self.listed = {"fails": set(self.varying), "missing": set()}
+        for check in all_checks():
+            if (entry := self.entry(check)) and check.kind != "law" and not check.strict:
+                self.listed[entry.word].add(check.operation)
 
     @classmethod
-    def read(cls, path: Path, encoding: str | None = None) -> "Known":
-        return cls(read_lines(path, encoding))
+    def read(cls, path: Path, options: Options) -> "Known":
+        """Read a file, which must have been recorded with the same flags and name real checks."""
+        how = "with --write-known FILE, or under pytest with --nlspec-write-known"
+        if not path.exists():
+            raise UserError(f"there is no file {path} of known failures. Write one {how}.")
+        known, flags = cls(read_lines(path, options.encoding)), options.flags(*RECORDED)
+        if not known.is_legacy and set(known.flags) != set(flags):
+            was, now = (" ".join(each) or "the default flags" for each in (known.flags, flags))
+            raise UserError(
+                f"{path} was recorded with {was}, but this run has {now}. Run with {was}, or "
+                f"record it again {how}."
+            )
+        names = {*OPERATIONS, *(check.id for check in all_checks())}
+        for name in sorted({*known.entries, *known.varying} - names):
+            raise UserError(
+                f"{path} lists {name[:200]}, which is not a check or an operation."
+                f"{suggestion(name, names)} Fix the line, or record the file again {how}."
+            )
+        return known
 
-    @classmethod
-    def read_or_start(cls, path: Path, encoding: str | None = None) -> "Known":
-        """Read the file, or start an empty one."""
-        return cls.read(path, encoding) if path.is_file() else cls([])
-
-    def entry_for(self, check: Check) -> KnownLine | None:
+    def entry(self, check: Check) -> Line | None:
         return self.entries.get(check.id) or self.entries.get(check.operation)
 
-    def expects(self, check: Check) -> str | None:
-        """Return `fails` or `missing` if a check or its operation is listed, or else None."""
-        entry = self.entry_for(check)
-        return entry.word if entry else None
+    def bears_on(self, operation: str, word: str) -> bool:
+        """Tell whether an operation, or one that it builds on, has an entry with this word."""
+        return bool(self.listed[word] & {operation, *OPERATIONS[operation].upstream})
 
-    def recorded(self, result: Result) -> Outcomes | None:
-        """Return a check's outcomes in the file, if they are for the input of this result."""
-        known = self.outcomes.get(result.check.id)
-        return known if known and known.input == result.input else None
-
-    def accepts(self, result: Result) -> bool:
-        """Tell whether the wrong reply of a result is a known one."""
-        return bool(result.wrong) and self.expects(result.check) == "fails" and not result.is_new
-
-    def has_alike(self, result: Result) -> bool:
-        """Tell whether a result's operation is recorded to give wrong replies of the same kind."""
-        if not result.wrong or not (letter := LETTERS.get(result.wrong.reply_kind)):
-            return False
-        own = (each.id for each in all_checks() if each.operation == result.check.operation)
-        return any(letter in self.outcomes[x].letters for x in own if x in self.outcomes)
-
-    def may_vary(self, check: Check) -> bool:
-        """Tell whether a failure that varies from run to run could show in a check."""
-        is_missing = self.expects(check) == "missing"
-        return not is_missing and any(is_related(each, check) for each in self.varying)
-
-    def leaves_out(self, check: Check, checks: list[Check], result_of: ResultOf) -> bool:
-        """Tell whether a known failure may show in a generated check that has no outcomes here."""
-        if check.operation in self.entries and self.expects(check) == "missing":
-            return False
-        is_listed = self.expects(check) == "fails"
-        return is_listed or self.may_vary(check) or self.bears_on(check, "fails", checks, result_of)
-
-    def bears_on(self, check: Check, word: str, checks: list[Check], result_of: ResultOf) -> bool:
-        """Tell whether one of `checks` is listed under a word, and could show in this check.
-
-        A worked case or a table must still be as listed. In format 1 no other check counts.
-        """
-        related = [x for x in checks if self.expects(x) == word and is_related(x, check)]
-        if self.format > 1 and not all(each.fixed for each in related):
-            return True
-        return any(ENTRY_WORDS.get(result_of(x).status) == word for x in related if x.fixed)
-
-    def unknown_entries(self, checks: list[Check]) -> list[str]:
-        """Describe each line that is of no use with `checks`, which is the whole spec."""
-        names = names_in(checks)
-        said = [no_such_check(name, names) for name in self.entries if name not in names]
-        return said + [
-            f"the outcomes of {name} are damaged: {WRITE_AGAIN}." for name in self.damaged
-        ]
-
-    def departure(self, result: Result, checks: list[Check], result_of: ResultOf) -> str | None:
-        """Say how a result is not as the file says, or return None if it is."""
-        check, entry = result.check, self.entry_for(result.check)
-        now, was = ENTRY_WORDS.get(result.status), self.expects(check)
-        known = self.recorded(result) if result.status != "not-run" else None
-        if known and entry and now == was:
-            return change_since(known, entry, result)
-        if now == was or result.reason == LEFT_OUT:
-            return None
-        is_unrecorded = not (check.fixed or known)  # so its input may be another than it was
-        if is_unrecorded and not now:
-            return None
-        if is_unrecorded and now == "missing" and self.bears_on(check, now, checks, result_of):
-            return None
-        if entry and result.status == "pass":
-            return now_passing(entry, check)
-        state = {"fails": "fails", "missing": "is missing"}.get(now or "", "was not reached")
-        if not was and added_in(check.id) > self.spec:
-            return f"{check.id} is new since spec {self.spec}, and {state}."
-        return f"{check.id} {state}, and is {f'listed as `{was}`' if was else 'not listed'}."
-
-
-def change_since(known: Outcomes, entry: KnownLine, result: Result) -> str | None:
-    """Say how a listed check's outcomes differ from the recorded ones, or return None."""
-    name, now = result.check.id, result.outcomes
-    if now is None:
-        what = result.wrong.problem if result.wrong else "answers no worked case"
-        return f"{name} is worse than recorded: it {what}, and had {known.counts}."
-    if new := now.new_since(known):
-        return f"{name} is worse than recorded. New: {in_words(new)}. It had {known.counts}."
-    if now.letters != known.letters:
-        return f"{name} is better than recorded, with {now.counts}: {WRITE_AGAIN}."
-    if now != known:
-        return f"{name} gets the same calls wrong as recorded, but with other answers."
-    if entry.name == name and entry.detail != now.counts:
-        return f"{name} has {now.counts}, which its entry does not say: {WRITE_AGAIN}."
-    return None
-
-
-def now_passing(entry: KnownLine, check: Check) -> str:
-    """Say that a listed check passes."""
-    if entry.name == check.id:
-        return f"{entry.name} now passes: remove it."
-    if entry.word == "missing":
-        return f"{entry.name} now passes some checks, and is listed as missing: {WRITE_AGAIN}."
-    return (
-        f"`fails {entry.name}` means that all its checks fail, and not all do. To list those that "
-        f"fail, {WRITE_AGAIN}."
-    )
-
-
-def no_such_check(name: str, names: set[str]) -> str:
-    """Say what is wrong with an entry that names no check or operation."""
-    if name in rules() or name in pages():
-        return (
-            f"{name} is a {'rule' if name in rules() else 'note'}, and an entry names one check. "
-            f"To list those that fail, {WRITE_AGAIN}."
-        )
-    return f"{shorten(name, 200)} names nothing: remove it.{suggestion(name, names)}"
-
-
-def is_related(listed: Check, check: Check) -> bool:
-    """Tell whether a fault in one check could show in another too."""
-    near = {check.operation, *OPERATIONS[check.operation].upstream}
-    return not listed.strict and (listed.operation in near or listed.rule == check.rule)
-
-
-def names_in(checks: list[Check]) -> set[str]:
-    """Return what an entry can name: a check, or its whole operation."""
-    return {check.id for check in checks} | {check.operation for check in checks}
+    def unexpected(self, check: Check, outcome: Outcome) -> str:
+        """Say how an outcome differs from what is recorded, or return "" if it does not."""
+        was, now = self.entry(check), entry_for(check, outcome)
+        if now is None or now.word == "varies":
+            may_pass = check.kind == "law" or (self.is_legacy and check.kind != "case")
+            return f"{check.id} now passes." if was and not may_pass else ""
+        state = "fails" if outcome.wrong else "is not implemented"
+        if outcome.is_cut_short:
+            return f"{check.id} hangs or keeps crashing, which cannot be a known failure."
+        if check.kind == "law" and self.bears_on(check.operation, now.word):
+            return ""
+        if not was or was.word != now.word:
+            return f"{check.id} {state}, which is not listed."
+        if "checksum" in was.detail:
+            change = f"{check.id} has changed: it had {was.detail}, and now has {now.detail}."
+            return "" if was.detail == now.detail else change
+        if outcome.errors and check.kind != "law":
+            return (
+                f"{check.id} has errors, but an entry with no checksum excuses only wrong answers."
+            )
+        return ""

@@ -1,47 +1,46 @@
-"""Putting a law to a target: hypothesis makes the examples, and this finds the answer to blame."""
+"""The laws as checks. Hypothesis runs each one against the implementation, and shrinks failures."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
-from inspect import Signature
-from random import Random
+from pathlib import Path
 from runpy import run_path
 from types import SimpleNamespace
 from typing import Any
-from unittest import SkipTest
 
 from hypothesis import HealthCheck, Phase, seed, settings
-from hypothesis.errors import InvalidArgument
+from hypothesis.errors import Flaky, InvalidArgument
 
-import nlref
 from nlspec.contract import modules_of
 from nlspec.contract.laws import Law
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import has_shape
 from nlspec.inputs import Profile
-from nlspec.tool.core.checks import Call, Check, Missing, WrongReply, judge
+from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.targets import Reply, Target
+from nlspec.tool.core.replies import BROKEN, Failure, Reply
 
-Example = dict[str, Any]  # the arguments that hypothesis drew for a law
-
-EXAMPLES = 50
-DEEP_EXAMPLES = 520
-BYTES_OF_AN_EXAMPLE = 8192  # the most that hypothesis reads
-
-# The settings of the proof, and the base of those of a check. They ignore CI's own profile.
+EXAMPLES, DEEP_EXAMPLES = 50, 520
 LAW_SETTINGS = settings(
-    settings.get_profile("default"),
+    settings.get_profile("default"),  # whatever profile the user's own tests have
     max_examples=EXAMPLES,
     database=None,
     deadline=None,
     report_multiple_bugs=False,
     suppress_health_check=list(HealthCheck),
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
 )
 
+Ask = Callable[[Request], Reply]
+Judge = Callable[[Request, Reply], Failure | None]
 
-class NoAnswer(Exception):
-    """A law cannot go on from a reply that is no answer of the right shape."""
+
+class Stop(BaseException):
+    """Ends a law at once. Hypothesis lets it through, since it is not an Exception."""
+
+
+class LawBroken(Exception):
+    """An example broke the law, so hypothesis should shrink it."""
 
 
 @cache
@@ -56,109 +55,91 @@ def laws_among(names: dict[str, Any]) -> list[Law]:
 
 
 def law_checks() -> list[Check]:
-    """Make a check of each law."""
     return [
-        Check(
-            law.rule,
-            law.name,
-            law.operation,
-            "law",
-            partial(reference_calls, law),
-            remark=law.statement,
-            cache_key=law.id,
-            is_seeded=True,
-        )
-        for law in all_laws()
+        Check(x.rule, x.name, x.operation, "law", partial(reference_calls, x.id), (), x.statement)
+        for x in all_laws()
     ]
 
 
+def configure(test: Any, deep: bool) -> None:
+    """Give one hypothesis test our settings, unless it has its own. No profile is changed."""
+    with suppress(InvalidArgument):
+        settings(LAW_SETTINGS, max_examples=DEEP_EXAMPLES if deep else EXAMPLES)(test)
+
+
 @cache
-def examples_of(law: Law, profile: Profile) -> list[Example]:
-    """Return a law's `@example`s, and those that its strategies make of seeded random bytes.
-
-    Hypothesis's own search also draws constants from whatever modules are imported, so one seed
-    would give each front end, and each project, other examples.
-    """
-    examples = []
-    test = copy_of_test(law)
-    test.hypothesis.inner_test = lambda impl=None, **example: examples.append(example)
-    with suppress(InvalidArgument):  # the law has settings of its own, which then apply
-        settings(LAW_SETTINGS, phases=[Phase.explicit])(test)
-    with suppress(SkipTest):  # it has no @example
-        seed(profile.seed)(test)(impl=None)
-
-    test.__signature__ = Signature()  # the fuzzer passes no `impl`
-    random = Random(f"{law.id} {profile.seed}")
-    for _ in range(DEEP_EXAMPLES if profile.deep else EXAMPLES):
-        test.hypothesis.fuzz_one_input(random.randbytes(BYTES_OF_AN_EXAMPLE))
-    if not examples:
-        raise UserError(f"the strategies of the law {law.id} made no example. Filter less.")
-    return examples
+def copies_of_laws(file: Path, deep: bool) -> dict[str, Law]:
+    """Run a file of laws again, since a hypothesis test can be given settings only once."""
+    laws = laws_among(run_path(str(file), run_name=f"nlspec.laws.{file.stem}"))
+    for law in laws:
+        configure(law.test, deep)
+    return {law.id: law for law in laws}
 
 
-def copy_of_test(law: Law) -> Any:
-    """Run a law's file again, for a copy of its test that can be changed."""
-    names = run_path(str(law.file), run_name=law.body.__module__)
-    return next(copy.test for copy in laws_among(names) if copy.id == law.id)
+class LawRun:
+    """One run of a law. Afterwards, `failure` is the wrong reply behind the smallest example."""
 
+    def __init__(self, law_id: str, ask: Ask, judge: Judge, shrink: bool = True) -> None:
+        [self.law] = [law for law in all_laws() if law.id == law_id]
+        self.ask, self.judge, self.shrink = ask, judge, shrink
+        self.exchanges: list[tuple[Request, Reply]] = []  # those of the current example
+        self.failure: Failure | None = None
+        self.is_missing = self.has_answer = False
 
-def reference_calls(law: Law, profile: Profile) -> Iterator[Call]:
-    """Run a law on the reference, and yield each call that it makes, with its answer."""
-    if not __debug__:
-        raise NotRun("a law's calls stand in `assert` statements, which `python -O` leaves out")
-    calls = []
+    def run(self, profile: Profile) -> None:
+        if not __debug__:
+            raise NotRun("`python -O` switches off the assertions of the laws")
+        test = copies_of_laws(self.law.file, profile.deep)[self.law.id].test
+        test.hypothesis.inner_test = self.try_example
+        functions = SimpleNamespace(**{name: partial(self.call, name) for name in OPERATIONS})
+        with suppress(Stop, LawBroken, Flaky):
+            seed(profile.seed)(test)(impl=functions)
 
-    def ask(*args: Any, **kwargs: Any) -> Any:
-        request = Request.of(law.operation, *args, **kwargs)
-        calls.append(Call(request, request.reference_answer()))
-        return getattr(nlref, law.operation)(*args, **kwargs)  # a copy, which the law may change
-
-    if not all(holds(law, ask, example) for example in examples_of(law, profile)):
-        raise UserError(
-            f"the reference itself breaks the law {law.id}, so it cannot judge a target. "
-            "Run `pytest spec/nlspec/laws` to see how."
-        )
-    yield from calls
-
-
-def require_the_law(check: Check, wrong: WrongReply, target: Target, profile: Profile) -> None:
-    """Run a law on a target that gave one of its calls a wrong answer. Raise if the law breaks.
-
-    One that answers all those calls rightly keeps the law, since the reference does.
-    """
-    if not __debug__:  # the law would assert nothing
-        raise wrong
-    [law] = [each for each in all_laws() if each.id == check.id]
-    for example in examples_of(law, profile):
-        with suppress(Missing):
-            try_example(law, target, example)
-    if not judge(wrong.call, target.ask(wrong.call.request)):
-        raise wrong  # its answers vary, so it kept the law only by luck
-
-
-def try_example(law: Law, target: Target, example: Example) -> None:
-    """If the law breaks, raise the first reply that the reference would not have given."""
-    asked: list[tuple[Request, Reply]] = []
-
-    def ask(*args: Any, **kwargs: Any) -> Any:
-        request = Request.of(law.operation, *args, **kwargs)
-        reply = target.ask(request)
-        asked.append((request, reply))
-        if reply.kind != "answer" or not has_shape(OPERATIONS[law.operation].answer, reply.value):
-            raise NoAnswer
+    def call(self, operation: str, *args: Any, **kwargs: Any) -> Any:
+        request = Request.of(operation, *args, **kwargs)
+        reply = self.ask(request)
+        self.exchanges.append((request, reply))
+        self.is_missing |= reply.kind == "missing"
+        self.has_answer |= reply.kind != "missing"
+        if not self.has_answer:
+            raise Stop
+        if reply.kind != "answer" or not has_shape(OPERATIONS[operation].answer, reply.value):
+            raise LawBroken
         return reply.value
 
-    if holds(law, ask, example):
-        return
-    for request, reply in asked:  # if all are within the tolerance, only rounding broke the law
-        if wrong := judge(Call(request, request.reference_answer()), reply):
-            raise wrong
+    def try_example(self, *args: Any, **kwargs: Any) -> None:
+        """Try one example. If it breaks the law, blame the first reply that is wrong.
+
+        Where every reply is within the tolerance, only rounding broke the law, and that is allowed.
+        """
+        self.exchanges = []
+        try:
+            self.law.body(*args, **kwargs)
+        except (LawBroken, AssertionError, ArithmeticError, LookupError):
+            for exchange in self.exchanges:
+                if failure := self.judge(*exchange):
+                    self.failure = failure
+                    is_final = failure.reply.kind in BROKEN or not self.shrink
+                    raise (Stop if is_final else LawBroken) from None
+            if not self.is_missing and all(map(is_exact, self.exchanges)):
+                raise UserError(
+                    f"the reference itself breaks the law {self.law.id}, so it cannot judge an "
+                    "implementation. Run plain `pytest` to see how."
+                ) from None
 
 
-def holds(law: Law, operation: Any, example: Example) -> bool:
-    """Tell whether a law holds for one example, with this function as its operation."""
-    try:
-        law.body(SimpleNamespace(**{law.operation: operation}), **example)
-    except (AssertionError, NoAnswer, ArithmeticError, LookupError):  # a wrong answer can cause any
-        return False
-    return True
+def is_exact(exchange: tuple[Request, Reply]) -> bool:
+    request, reply = exchange
+    return bool(reply.value == request.reference_answer())
+
+
+def reference_calls(law_id: str, profile: Profile) -> list[Call]:
+    """Return the calls that a law makes when it runs against the reference."""
+    calls = []
+
+    def ask(request: Request) -> Reply:
+        calls.append(Call(request, request.reference_answer()))
+        return Reply("answer", request.reference_answer())
+
+    LawRun(law_id, ask, lambda request, reply: None).run(profile)
+    return calls

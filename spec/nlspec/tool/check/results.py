@@ -1,39 +1,35 @@
-"""How a check ended, and the verdict and exit status that follow from all checks."""
+"""How one check ended, and the verdict that follows from many."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
-
-from nlspec.contract.operations import Request
-from nlspec.tool.core.checks import Check, WrongReply
-
-from .outcomes import Outcomes
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 Status = Literal["pass", "fail", "not-implemented", "not-run"]
-GIVEN_UP = "the target crashed or timed out too often"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Result:
-    """How one check ended."""
+    """How one check ended. It is plain data, since xdist sends it from worker to controller."""
 
-    check: Check
-    status: Status
-    wrong: WrongReply | None = None
-    reason: str = ""  # why it was not run
-    caveat: str = ""  # how a pass falls short of the usual
-    history: tuple[Request, ...] = ()  # what the process was asked before the wrong reply
-    seconds: float = 0
+    id: str
+    operation: str
+    status: Status = "not-run"
+    message: str = ""  # why it did not pass, in one line
+    remark: str = ""  # something that the report should say once
+    error: str = ""  # why the implementation cannot be judged at all
+    finding: dict[str, Any] = field(default_factory=dict)  # of a variant's first failure
+    uses_reference: bool = False
+    unanswered_size: int = 0  # of a request to a program that failed without an answer
+    longest_answered: int = 0  # of all requests to that program so far
     # The rest is for known failures.
-    input: str = ""  # a checksum of the calls, if the outcome of each was to be kept
-    outcomes: Outcomes | None = None  # unless a crash or a time-out cut them short
-    is_new: bool = False  # whether `wrong` is a reply that the recorded outcomes lack
-    is_beside_known: bool = False  # whether its operation is known to fail in the same way
-    varies: bool = False  # whether it had other outcomes when it was run again
+    is_known: bool = False
+    unexpected: str = ""  # how it differs from the file
+    entry: list[str] = field(default_factory=list)  # its lines in a file that is being written
+    is_cut_short: bool = False
 
 
 def summary(statuses: Iterable[str]) -> str:
-    """Sum up the statuses of a page, a rule or an operation. It passes only if all did."""
+    """Sum up the statuses of a note, a rule or an operation. It passes only if all did."""
     found = set(statuses)
     if "fail" in found:
         return "fail"
@@ -45,12 +41,3 @@ def summary(statuses: Iterable[str]) -> str:
 def verdict(statuses: Iterable[str]) -> str | None:
     """Return `conforms`, `partial` or `fails`, or None if nothing was judged."""
     return {"pass": "conforms", "partial": "partial", "fail": "fails"}.get(summary(statuses))
-
-
-def exit_status(verdict: str | None, allow_partial: bool) -> int:
-    """Return 0 for a verdict that is accepted, 1 for one that is not, and 2 for none."""
-    if verdict is None:
-        return 2
-    if verdict == "conforms" or (verdict == "partial" and allow_partial):
-        return 0
-    return 1

@@ -1,219 +1,174 @@
-"""Sending a check's calls to a target, and turning the replies into a result."""
+"""Sending each kind of check to an implementation, and judging the replies."""
 
+import os
 import time
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from functools import cache, cached_property
 
-from pydantic_core import to_json
-
-from nlspec.contract.operations import Request
-from nlspec.inputs import Profile
+from nlspec.contract.operations import OPERATIONS, Request
+from nlspec.inputs.families import ties_of
 from nlspec.inputs.ties import REPEATS
-from nlspec.tool.core.checks import (
-    WRONG_ANSWER,
-    Call,
-    Check,
-    Missing,
-    WrongReply,
-    judge,
-    send_calls,
-)
-from nlspec.tool.core.errors import NotRun
-from nlspec.tool.core.pages import cases_of
-from nlspec.tool.core.targets import GivenUp, Reply, Target
+from nlspec.tool.core.checks import ANYTHING, Call, Check
+from nlspec.tool.core.errors import NotRun, UserError
+from nlspec.tool.core.replies import Failure, Implementation, Reply, judge
 
-from .cache import calls_for
+from . import ties
 from .known import Known
-from .laws import require_the_law
+from .laws import LawRun
 from .options import Options
-from .outcomes import MISSING, Outcomes, checksum, send_all
-from .own_tokens import OwnTokens, is_built_on_tokens, with_caveat
-from .results import GIVEN_UP, Result
+from .outcomes import Outcome, exchanges
+from .own_tokens import OwnTokens, uses_tokens
 
-REMEMBERED = 100_000  # requests
-RECENT = 64
-
-FEWEST_STARTS = 3
-MOST_SECONDS = 30  # after which a slow target is started no more, unless the run is deep
+MOST_MISSING = 10  # calls in a row that may be unimplemented, before a check stops asking
+MOST_CRASHES = 20  # in one check that goes on after a wrong reply
+SECONDS_FOR_STARTS = 30
+UNJUDGED = "the reference has no answer on the implementation's tokens"
 
 
 class Sender:
-    """Sends checks to one target. `upcoming` gives those whose calls are worth preparing ahead."""
+    """Gets the outcome of a check. Only one request is ever being answered at a time."""
 
     def __init__(
         self,
         options: Options,
-        target: Target,
+        implementation: Implementation,
+        checks: list[Check],
         known: Known | None,
-        upcoming: Callable[[], Iterable[Check]],
     ) -> None:
-        self.options, self.known, self.upcoming = options, known, upcoming
-        self.recorder = Recorder(target)
-        self.own_tokens = OwnTokens(target) if options.own_tokens else None
-        self.input_of = cache(self.checksum_of_input)
-
-    def send(self, check: Check) -> Result:
-        """Put a check to the target's present process."""
-        recorded = self.recorded(check)
-        own_input = self.input_of(check) if recorded or self.options.write_known else ""
-        calls, profile = self.calls_of(check), self.options.profile
-        with self.reference():
-            result = run_check(check, calls, self.recorder, profile, own_input, recorded)
-        if self.known and self.known.has_alike(result):
-            return replace(result, is_beside_known=True)
-        return with_caveat(result, calls) if self.tokens_for(check) else result
-
-    def calls_of(self, check: Check) -> Iterable[Call]:
-        """Return a check's calls, with the answers that this target must give."""
-        calls = calls_for(check, self.options.profile, self.upcoming())
-        own_tokens = self.tokens_for(check)
-        return own_tokens.answered_anew(calls) if own_tokens else calls
-
-    def tokens_for(self, check: Check) -> OwnTokens | None:
-        """Return the target's tokenizer, if it decides a check's answers."""
-        return self.own_tokens if is_built_on_tokens(check) else None
+        self.options, self.implementation = options, implementation
+        self.checks, self.known = checks, known
+        self.tokens = OwnTokens(implementation) if options.own_tokens else None
+        self.given_up: set[str] = set()  # the operations that hung or kept crashing
+        self.may_vary = cache(self.follows_hash_order)
 
     def reference(self) -> AbstractContextManager[None]:
-        """Make the reference what this target is held to, until the block ends."""
-        return self.own_tokens.in_force() if self.own_tokens else nullcontext()
+        """Return a block in which the reference is the one that we compare with."""
+        return self.tokens.in_force() if self.tokens else nullcontext()
 
-    def checksum_of_input(self, check: Check) -> str:
-        """Return a checksum of a check's calls, or "" if no later run is sure to make the same."""
-        options = self.options
-        if check.kind in ("law", "restarts") or (options.deep and check.is_seeded):
-            return ""
-        calls = calls_for(check, options.profile, self.upcoming())
-        judging = f"{options.tolerance:g} {bool(self.tokens_for(check))}"
-        return checksum([*(call.request.params for call in calls), judging.encode()])
+    def adapted(self, call: Call) -> Call:
+        return self.tokens.adapted(call) if self.tokens else call
 
-    def recorded(self, check: Check) -> Outcomes | None:
-        """Return a check's outcomes among the known failures, if they are for this run's input."""
-        outcomes = self.known.outcomes.get(check.id) if self.known else None
-        return outcomes if outcomes and outcomes.input == self.input_of(check) else None
+    def judge_reply(self, request: Request, reply: Reply) -> Failure | None:
+        call = self.adapted(Call(request, request.reference_answer()))
+        return judge(call, reply, self.options.tolerance)
 
+    def outcome_of(self, check: Check, shrink: bool = False) -> Outcome:
+        """Run a check. `shrink` says whether a law's failing example is worth shrinking."""
+        __tracebackhide__ = True
+        if self.tokens:
+            self.tokens.require_it_works()
+        if check.kind == "law":
+            return self.outcome_of_law(check, shrink)
+        if check.kind == "restarts":
+            return self.outcomes_in_fresh_processes[check.id]
+        outcome, calls = Outcome(), check.make_calls(self.options.profile)
+        if self.tokens and uses_tokens(check.operation):
+            usual = list(calls)  # all at once, since adapting them asks the implementation
+            calls = [self.adapted(call) for call in usual]
+            if all(call.expected is ANYTHING for call in calls):
+                raise NotRun(UNJUDGED)
+            if sum(x.expected is ANYTHING for x in calls) > sum(
+                x.expected is ANYTHING for x in usual
+            ):
+                outcome.caveat = (
+                    f"Some calls to {check.operation} were not judged, since {UNJUDGED}."
+                )
+        self.send(check, calls, self.implementation, outcome)
+        return outcome
 
-class Recorder(Target):
-    """A target, with the latest requests that its process was sent."""
+    def send(
+        self, check: Check, calls: Iterable[Call], to: Implementation, outcome: Outcome
+    ) -> None:
+        """Send calls as far as the first wrong reply, or all of them if failures are recorded."""
+        __tracebackhide__ = True
+        tolerance = self.options.tolerance
+        to_the_end = self.options.write_known or (self.known and self.known.entry(check))
+        for call, reply in exchanges(to, calls):
+            outcome.sent += 1
+            if reply.kind == "missing":
+                outcome.add_missing(call) if call.expected is not ANYTHING else None
+                if outcome.missing == outcome.sent > MOST_MISSING:
+                    return
+            elif failure := judge(call, reply, tolerance):
+                if self.is_known_tie(failure):
+                    outcome.varying_tie = failure
+                    continue
+                outcome.add(failure, tolerance)
+                outcome.is_cut_short = reply.kind == "timed out" or outcome.crashes > MOST_CRASHES
+                if outcome.is_cut_short or not to_the_end:
+                    return
 
-    def __init__(self, target: Target) -> None:
-        self.target, self.can_restart = target, target.can_restart
-        self.latest: deque[Request] = deque(maxlen=REMEMBERED)
+    def outcome_of_law(self, check: Check, shrink: bool) -> Outcome:
+        is_excused = self.known and self.known.bears_on(check.operation, "fails")
+        run = LawRun(check.id, self.implementation.ask, self.judge_reply, shrink and not is_excused)
+        run.run(self.options.profile)
+        outcome = Outcome(sent=1, missing=run.is_missing)
+        if run.failure:
+            outcome.add(run.failure, self.options.tolerance)
+            outcome.is_cut_short = run.failure.reply.kind == "timed out"
+        return outcome
 
-    def ask(self, request: Request) -> Reply:
-        self.latest.append(request)
-        return self.target.ask(request)
+    @cached_property
+    def outcomes_in_fresh_processes(self) -> dict[str, Outcome]:
+        """The outcomes of all the checks of ties, which share one series of processes.
 
-    def ask_each(self, requests: Sequence[Request]) -> Iterator[Reply]:
-        self.latest.extend(requests)
-        return self.target.ask_each(requests)
+        To save time, a few processes load at once. If anything then goes wrong, they may have got
+        in each other's way, so the series is repeated with one process at a time.
+        """
+        if not self.implementation.fresh(0):
+            raise NotRun("an object that has no file cannot be started in fresh processes")
+        if not self.options.one_process:
+            with suppress(UserError):
+                outcomes = self.series(at_once=min(os.cpu_count() or 1, 6))
+                if not any(outcome.failure for outcome in outcomes.values()):
+                    return outcomes
+        try:
+            return self.series(at_once=1)
+        except UserError as error:
+            if self.options.is_named or self.options.command is not None:
+                raise
+            raise NotRun(f"its file does not load by itself: {error}") from None
 
-    def reset(self) -> None:
-        self.latest.clear()
-        self.target.reset()
-
-    def restart(self, hash_seed: int) -> None:
-        self.latest.clear()
-        self.target.restart(hash_seed)
-
-    def before(self, request: Request) -> tuple[Request, ...]:
-        """Return the latest requests, and older ones with its operation or one of its values."""
-        history = list(self.latest)
-        while history and history.pop() is not request:
-            pass
-        values = [to_json(x) for x in request.arguments.values() if isinstance(x, str | list)]
-        older = [
-            each
-            for each in history[:-RECENT]
-            if each.operation == request.operation or any(x in each.params for x in values)
+    def series(self, at_once: int) -> dict[str, Outcome]:
+        """Send the ties to one fresh process after another, each with another hash seed."""
+        checks = [
+            x for x in self.checks if x.kind == "restarts" and x.operation not in self.given_up
         ]
-        return (*older, *history[-RECENT:])
+        calls = {check.id: list(map(self.adapted, check.calls)) for check in checks}
+        outcomes = {check.id: Outcome() for check in checks}
+        deadline = time.monotonic() + SECONDS_FOR_STARTS
+        self.implementation.close()
+        with ExitStack() as stack:
+            processes = [*filter(None, map(self.implementation.fresh, range(1, REPEATS + 1)))]
+            for count, process in enumerate(processes):
+                if time.monotonic() > deadline and not self.options.deep:
+                    for outcome in outcomes.values():
+                        outcome.caveat = (
+                            f"It starts slowly, so ties were tried in only {count} processes."
+                        )
+                    break
+                for upcoming in processes[count : count + at_once]:
+                    stack.callback(upcoming.close)
+                    upcoming.start()
+                for check in checks:
+                    self.send(check, calls[check.id], process, outcomes[check.id])
+                process.close()
+                checks = [x for x in checks if not (outcomes[x.id].wrong or outcomes[x.id].missing)]
+                if not checks or (at_once > 1 and any(x.wrong for x in outcomes.values())):
+                    break
+        return outcomes
 
+    def is_known_tie(self, failure: Failure) -> bool:
+        """Tell whether a failure only shows a hash order that is known, or is being recorded."""
+        if not self.may_vary(failure.call.request.operation):
+            return False
+        with self.reference():
+            return ties.is_other_tie_break(failure, self.options.tolerance)
 
-def run_check(
-    check: Check,
-    calls: Iterable[Call],
-    target: Recorder,
-    profile: Profile,
-    own_input: str = "",
-    known: Outcomes | None = None,
-) -> Result:
-    """Put a check's calls to a target once, up to the first wrong reply, and return its result.
-
-    With the checksum of its input, all are sent, and their outcomes are kept and held to `known`.
-    """
-    began, result = time.perf_counter(), Result(check, "pass", input=own_input)
-    try:
-        if own_input:
-            outcomes, wrong, is_new = send_all(list(calls), own_input, target, known)
-            result = replace(result, outcomes=outcomes, is_new=is_new)
-            if wrong or MISSING in outcomes.letters:
-                raise wrong or Missing
-        else:
-            send_until_wrong(check, calls, target, profile)
-        if check.strict:
-            require_it_can_answer(check.operation, target)
-    except Missing:
-        result = replace(result, status="not-implemented")
-    except GivenUp:
-        return Result(check, "not-run", reason=GIVEN_UP)
-    except NotRun as reason:
-        return Result(check, "not-run", reason=str(reason))
-    except WrongReply as wrong:
-        wrong.__traceback__ = None  # its frames hold the whole answer
-        result = replace(
-            result, status="fail", wrong=wrong, history=target.before(wrong.call.request)
-        )
-        if known and not result.outcomes:  # no crash is ever recorded
-            result = replace(result, is_new=True)
-    return replace(result, seconds=time.perf_counter() - began)
-
-
-def send_until_wrong(check: Check, calls: Iterable[Call], target: Target, profile: Profile) -> None:
-    """Send calls, and raise the first wrong reply. A wrong answer fails a law if it breaks it."""
-    try:
-        send_calls(calls, target)
-    except WrongReply as wrong:
-        if check.kind != "law" or wrong.problem != WRONG_ANSWER:
-            raise
-        require_the_law(check, wrong, target, profile)
-
-
-def require_it_can_answer(operation: str, target: Target) -> None:
-    """Fail a right refusal if valid input is refused too, as it is for a misnamed parameter."""
-    valid = cases_of(operation)[0].calls[0]
-    reply = target.ask(valid.request)
-    wrong = judge(valid, reply) if reply.kind == "refusal" else None
-    if wrong:
-        raise wrong
-
-
-def run_in_fresh_processes(
-    checks: dict[Check, Iterable[Call]], target: Recorder, profile: Profile
-) -> list[Result]:
-    """Run checks in one process after another, each with another hash seed, until none passes.
-
-    The checks share the processes, since starts are slow.
-    """
-    began, starts = time.monotonic(), 0
-    passing, results = list(checks), []
-    while passing and starts < REPEATS:
-        if starts >= FEWEST_STARTS and time.monotonic() > began + MOST_SECONDS and not profile.deep:
-            break
-        starts += 1
-        target.restart(hash_seed=starts)
-        latest = [run_check(check, checks[check], target, profile) for check in passing]
-        results += [result for result in latest if result.status != "pass"]
-        passing = [result.check for result in latest if result.status == "pass"]
-    target.reset()
-
-    caveat = ""
-    if starts < REPEATS:
-        caveat = (
-            f"The target is slow to start, so ties were tried in {starts} fresh processes, and "
-            f"not in {REPEATS}. A deep check takes the time for all."
-        )
-    seconds = (time.monotonic() - began) / len(checks)
-    return results + [Result(check, "pass", caveat=caveat, seconds=seconds) for check in passing]
+    def follows_hash_order(self, operation: str) -> bool:
+        """Ask the file of known failures, or if one is being written, find out by experiment."""
+        if not self.options.write_known:
+            return bool(self.known and operation in self.known.varying)
+        requests = [x for variant in OPERATIONS[operation].variants for x in ties_of(variant)]
+        return bool(requests) and ties.answers_vary(self.implementation, requests * 3)

@@ -83,8 +83,7 @@ def parsed(arguments: Sequence[str]) -> Namespace:
         if ended.code and arguments[:1] == ["check"]:
             from .checking import withdraw_reports
 
-            reports = report_flags(arguments)
-            withdraw_reports(reports.json, reports.junit_xml, "the command was mistyped")
+            withdraw_reports(report_flags(arguments), "the command was mistyped")
         raise
 
 

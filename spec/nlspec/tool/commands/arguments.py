@@ -121,7 +121,7 @@ def for_implementers(commands: Commands) -> None:
     add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
     add("--schema", action="store_true", help="print the operations' types as JSON Schema")
     purpose = "check an implementation, or a whole class of them"
-    check = commands.add("check", "checking", purpose, "--json", "--workers")
+    check = commands.add("check", "checking", purpose, "--json")
     check_flags(check.add_argument)
     commands.add("cases", "porting", "print the fixed cases as JSON Lines", "--only", "--strict")
     commands.add("serve", "porting", "answer the protocol's requests as the reference")
@@ -139,12 +139,18 @@ def check_flags(add: Flags) -> None:
     )
     for flag, settings in CHECK_FLAGS.items():
         add(flag, **settings)
+    add("--workers", type=count, metavar="N", help="run N copies of it at once, with pytest-xdist")
     add("--junit-xml", type=Path, metavar="FILE", help="write a report for a CI server")
     add(
         "--write-known", type=Path, metavar="FILE", help="record today's failing and missing checks"
     )
-    add("--csv", type=Path, metavar="FILE", help="write a row for each target")
-    add("--reports", type=Path, metavar="FOLDER", help="write each target's own report there")
+    add("--csv", type=Path, metavar="FILE", help="write a row of grades for each implementation")
+    add(
+        "--reports",
+        type=Path,
+        metavar="FOLDER",
+        help="write each implementation's own report there",
+    )
 
 
 def for_the_author(commands: Commands) -> None:

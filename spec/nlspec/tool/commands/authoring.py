@@ -7,6 +7,7 @@ from pathlib import Path
 
 from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
+from nlspec.contract.limits import MOST_NOTES
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, all_tables
@@ -16,7 +17,9 @@ from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
 from nlspec.tool.author.lesson_tables import claims_data, claims_section, lesson_sections
 from nlspec.tool.author.target_tables import TargetTables
-from nlspec.tool.check.targets.program import Program
+from nlspec.tool.check.implementations.program import Program
+from nlspec.tool.check.implementations.python import PythonProgram
+from nlspec.tool.check.options import Options
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import Section, render, shorten, warn
 from nlspec.tool.core.errors import UserError
@@ -75,11 +78,15 @@ def tables_of_a_target(options: Namespace) -> int:
         raise UserError("give --impl or --cmd, not both.")
     if options.own or options.plot:
         raise UserError("--with and --plot go with the reference's tables, not --impl or --cmd.")
-    if options.cmd is not None:
-        target = Program.from_shell(options.cmd, DEFAULT_TIMEOUT)
-    else:
-        target = Program.from_python(options.impl, None, DEFAULT_TIMEOUT, encoding=options.encoding)
     study = Study(chosen_fiction(options))
+    # A fiction may be beyond the contract's limits, so the limits on a reply grow with it.
+    scale = (study.fiction.train_size + study.fiction.held_out_size) // MOST_NOTES + 1
+    timeout = DEFAULT_TIMEOUT * scale
+    if options.cmd is not None:
+        target = Program.from_command(options.cmd, timeout)
+    else:
+        target = PythonProgram(Options(options.impl, timeout=timeout, encoding=options.encoding))
+    target.longest_reply *= scale
     own = TargetTables(target, study)
     sections = [*lesson_sections(study, own.right, own.text_of).values()]
     sections += own.closing_sections(target.name)

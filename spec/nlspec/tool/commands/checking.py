@@ -1,123 +1,157 @@
-"""`nlspec check`."""
+"""`nlspec check`: one pytest run for each implementation, and then the reports."""
 
+import json
 from argparse import Namespace
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import quoteattr
 
-from nlspec.inputs import Profile
-from nlspec.tool.check.known import KNOWN_FILE
-from nlspec.tool.check.known_writing import write_known
+from nlspec.tool.check.known_writing import KNOWN_FILE, write_known
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.reports.classes import ClassRow
-from nlspec.tool.check.reports.export import (
-    JSON_REPORT,
-    JUNIT_REPORT,
-    json_data,
-    json_text,
-    junit_text,
-)
+from nlspec.tool.check.reports import classes
 from nlspec.tool.check.reports.report import Report
-from nlspec.tool.check.reports.terminal import report_text
-from nlspec.tool.check.runner import Runner
-from nlspec.tool.core.display import plain, plain_lines
+from nlspec.tool.check.reports.text import report_text
+from nlspec.tool.check.suite import selected_by
+from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import is_stream, require_outputs, write
+from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
 from nlspec.tool.core.ledger import is_unedited
-from nlspec.tool.core.pool import cores
-from nlspec.tool.core.shells import expanded
+from nlspec.tool.core.shells import command_words, expanded
+from nlspec.tool.plugin.command import run_checks
 
-from .classes import check_class, require_class_outputs, write_class_files
+JSON_REPORT = FileKind("a JSON report", (".json",))
+JUNIT_REPORT = FileKind("a JUnit report", (".xml",))
+TEXT_REPORT = FileKind("a report", (".txt",))
+CLASS_CSV = FileKind("a table of grades", (".csv",))
 
 
 def check(flags: Namespace) -> int:
-    """Run `nlspec check`, for one target or a class, and return the exit status."""
-    withdraw_reports(flags.json, flags.junit_xml, "the run did not finish")
+    """Run `nlspec check`, for one implementation or a class, and return the exit status."""
+    withdraw_reports(flags, "the run did not finish")
     try:
-        each_target = options_of(flags)
-        if len(each_target) > 1:
-            return check_class(each_target, flags)
-        runner = Runner(replace(each_target[0], write_known=flags.write_known))
-        require_writable(flags, runner)
+        each = options_of(flags)
+        require_writable(flags, each)
     except UserError as error:
-        withdraw_reports(flags.json, flags.junit_xml, str(error))
+        withdraw_reports(flags, str(error))
         raise
-    return check_one(runner, flags)
+    return check_one(each[0], flags) if len(each) == 1 else check_class(each, flags)
 
 
 def options_of(flags: Namespace) -> list[Options]:
-    """Return the options for each target. They share one seed."""
+    """Return the options for each implementation. They share one seed."""
     names = expanded(flags.targets)
-    # One of each is most likely a command that has lost its quotes.
+    # One file and one command is most likely a command that has lost its quotes.
     if (len(names), len(flags.cmd)) in ((0, 0), (1, 1)):
         raise UserError(
-            'give one target: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`. '
-            "To compare, give several files, or several commands."
+            'name one implementation: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`.'
+            " To grade a class, give several files or several commands."
         )
-    if not names:
-        first = Options.from_flags(vars(flags), command=flags.cmd[0])
-        return [replace(first, command=command) for command in flags.cmd]
-    first = Options.from_flags(vars(flags), target=names[0])
-    as_program = replace(first, target=None, python=None, as_lesson=False)
-    programs = [replace(as_program, command=command) for command in flags.cmd]
-    return [replace(first, target=name) for name in names] + programs
+    given = {"implementation": names[0]} if names else {"command": flags.cmd[0]}
+    first = Options.from_flags(vars(flags), write_known=flags.write_known, **given)
+    selected_by(first)  # a wrong selection is reported once, and at once
+    each = [replace(first, implementation=x, classmates=(*{*names} - {x},)) for x in names]
+    program = partial(replace, first, implementation=None, python=None, as_lesson=False)
+    each += [program(command=command) for command in flags.cmd]
+    if each[1:] and (flags.junit_xml or flags.known or flags.write_known):
+        raise UserError("--junit-xml, --known and --write-known are for one implementation.")
+    return each
 
 
-def require_writable(flags: Namespace, runner: Runner) -> None:
-    """Refuse, before the target is started, an output that would replace an input."""
-    source = [Path(word) for word in runner.program.command] if runner.program else []
-    reports = [(flags.json, JSON_REPORT), (flags.junit_xml, JUNIT_REPORT)]
-    inputs = [*source, flags.known, flags.write_known]
-    require_class_outputs(flags, [runner.options.name], reports, inputs)
-    require_outputs([(flags.write_known, KNOWN_FILE)], source)
+def require_writable(flags: Namespace, each: list[Options]) -> None:
+    """Reject, before any work, an output that cannot be written or that would replace an input."""
+    names = [options.name for options in each]
+    sources = [Path(name) for name in names]
+    with suppress(ValueError):
+        sources += [Path(word) for command in flags.cmd for word in command_words(command)]
+    outputs = [(flags.json, JSON_REPORT), (flags.junit_xml, JUNIT_REPORT), (flags.csv, CLASS_CSV)]
+    if flags.reports:
+        make_folder(flags.reports)
+        for name in dict.fromkeys(classes.file_names(names)):
+            outputs.append((flags.reports / f"{name}.txt", TEXT_REPORT))
+            outputs.append((flags.reports / f"{name}.json", JSON_REPORT))
+    require_outputs(outputs, [*sources, flags.known, flags.write_known])
+    require_outputs([(flags.write_known, KNOWN_FILE)], sources)
 
 
-def check_one(runner: Runner, flags: Namespace) -> int:
-    """Check one target, and print and write its reports."""
-    results = []
+def report_on(options: Options, flags: Namespace, junit: list[bytes] | None = None) -> Report:
+    """Check one implementation. An error in loading it costs only its own report."""
     try:
-        results = runner.perform_all(flags.workers or cores(), progress=True)
-        runner.require_an_answer()
-        report = runner.report()
+        return run_checks(options, flags.workers or 1, junit)
     except UserError as error:
-        unjudged = [result for result in results if result.status not in ("pass", "fail")]
-        export(flags, runner.bare_report(unjudged), str(error))
-        raise
+        return Report(options, usage_error=str(error))
 
-    with closing(runner), runner.sender.reference():
-        export(flags, report)
-        text = report_text(report)
+
+def check_one(options: Options, flags: Namespace) -> int:
+    junit: list[bytes] = []
+    report = report_on(options, flags, junit if flags.junit_xml else None)
+    if flags.csv and report.verdict:
+        classes.give_credit(report, partial(report_on, flags=flags))
+    write_reports(flags, [report], report.data())
+    if flags.junit_xml:
+        write(flags.junit_xml, junit[0] if report.verdict else junit_error(report), JUNIT_REPORT)
+    if not report.verdict:
+        raise UserError(report.why_no_verdict)
     try:
         if flags.write_known:  # before anything is printed, since nobody may be listening
-            write_known(flags.write_known, flags.encoding, results)
+            write_known(flags.write_known, [(options, report.results)])
     finally:
-        print(text)
+        print(report_text(report))
     if flags.write_known:
-        print(f"\nWrote today's failing and missing checks to {plain(str(flags.write_known))}.")
-    return report.exit_status(runner.options.allow_partial)
+        print(plain(f"Recorded the failing and missing checks in {flags.write_known}."))
+    return report.exit_status
 
 
-def export(options: Namespace, report: Report, error: str | None = None) -> None:
-    """Write the report files that the flags ask for."""
-    if options.json:
-        write(options.json, json_text(report, error), JSON_REPORT)
-    if options.csv or options.reports:
-        text = plain_lines(error) if error else report_text(report, colour=False)
-        write_class_files(options, [ClassRow(report.target, json_data(report, error), text)])
-    if options.junit_xml:
-        write(options.junit_xml, junit_text(report, error), JUNIT_REPORT)
+def check_class(each: list[Options], flags: Namespace) -> int:
+    """Check the implementations one after another, so that none can disturb another."""
+    reports = [report_on(options, flags) for options in each]
+    for report in reports:
+        classes.give_credit(report, partial(report_on, flags=flags))
+    write_reports(flags, reports, classes.class_data(reports))
+    where = "To see the findings, check one alone, or keep them all with --reports FOLDER."
+    where = plain(f"The findings are in {flags.reports}.") if flags.reports else where
+    print(f"{classes.class_text(reports)}\n\n{where}")
+    statuses = {report.exit_status for report in reports}
+    return statuses.pop() if len(statuses) == 1 else 1
 
 
-def withdraw_reports(json: Path | None, junit: Path | None, reason: str) -> None:
-    """Overwrite earlier reports of ours with one that has no verdict.
+def write_reports(flags: Namespace, reports: list[Report], data: dict[str, Any]) -> None:
+    """Write the files of --json, --csv and --reports."""
+    if flags.json:
+        write(flags.json, json_text(data), JSON_REPORT)
+    if flags.csv:
+        write(flags.csv, classes.csv_text(reports), CLASS_CSV)
+    if flags.reports:
+        names = classes.file_names([report.options.name for report in reports])
+        for name, report in zip(names, reports, strict=True):
+            write(flags.reports / f"{name}.txt", f"{report_text(report)}\n", TEXT_REPORT)
+            write(flags.reports / f"{name}.json", json_text(report.data()), JSON_REPORT)
 
-    So an old verdict is never taken for this run's. No other file is touched.
-    """
-    nothing = Report("", [], Profile(), [])
+
+def json_text(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=1) + "\n"
+
+
+def junit_error(report: Report) -> str:
+    """Write a JUnit report with one error, for a run that has no verdict."""
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n<testsuites>'
+        '<testsuite name="nlspec" tests="1" errors="1" failures="0" skipped="0">'
+        '<testcase classname="nlspec" name="start">'
+        f"<error message={quoteattr(plain(report.why_no_verdict))}/>"
+        "</testcase></testsuite></testsuites>\n"
+    )
+
+
+def withdraw_reports(flags: Namespace, reason: str) -> None:
+    """Replace our earlier reports with one that has no verdict, so an old one is not taken for new."""
+    nothing = Report(Options(""), usage_error=reason)
     for path, kind, text in (
-        (json, JSON_REPORT, json_text(nothing, reason)),
-        (junit, JUNIT_REPORT, junit_text(nothing, reason)),
+        (flags.json, JSON_REPORT, json_text(nothing.data())),
+        (flags.junit_xml, JUNIT_REPORT, junit_error(nothing)),
     ):
         with suppress(OSError, UserError):
-            if path and not is_stream(path) and path.is_file() and is_unedited(path.resolve()):
+            if path and path.is_file() and is_unedited(path.resolve()):
                 write(path, text, kind)

@@ -14,7 +14,7 @@ from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, describe
 from nlspec.tool.check.calculation import calculation
 from nlspec.tool.check.calculation.steps import calculation_lines
-from nlspec.tool.check.reports.calls import call_lines
+from nlspec.tool.check.reports.calls import call_text
 from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import WIDTH, abridge, folded, shorten, show
 from nlspec.tool.core.errors import UserError, suggestion
@@ -73,10 +73,10 @@ def explanation(request: Request) -> str:
     try:
         answer = show(abridge(request.reference_answer()))
     except ValueError as error:
-        return "\n".join([*call_lines(request), *folded(f"refused: {error}")])
+        return "\n".join([call_text(request), *folded(f"rejected: {error}")])
     steps = [f"  {line}" for line in calculation_lines(calculation(request), WIDTH - 2)]
     steps = [piece for line in steps for piece in folded(line)]
-    return "\n".join([*call_lines(request), *steps, *folded(f"answer: {shorten(answer, 600)}")])
+    return "\n".join([call_text(request), *steps, *folded(f"answer: {shorten(answer, 600)}")])
 
 
 def named_check(name: str) -> Check:

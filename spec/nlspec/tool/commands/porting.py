@@ -5,18 +5,18 @@ import os
 import sys
 from argparse import Namespace
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from nlspec.contract import schemas
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import describe
 from nlspec.tool.check import server, suite
-from nlspec.tool.check.reports.export import call_data
-from nlspec.tool.check.reports.findings import example_text
+from nlspec.tool.check.reports.calls import call_text
 from nlspec.tool.check.starters import starter
-from nlspec.tool.core import pages
+from nlspec.tool.core import display, pages
 from nlspec.tool.core.checks import Check, calls_of
-from nlspec.tool.core.display import grid, plain, wrapped
+from nlspec.tool.core.display import abridge, grid, plain, wrapped
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, make_folder, write
 from nlspec.tool.core.shells import as_argument, command_text, quoted
@@ -96,9 +96,21 @@ def show(options: Namespace) -> None:
     for rule in rules:
         checks = [check for check in chosen if check.rule == rule]
         print(rule_text(pages.rules()[rule], checks, every_case=len(rules) == 1) + "\n")
+    if OPERATIONS.keys() & names and (bases := rules_built_on(list(rules))):
+        print("It also builds on these rules:\n")
+        for base in bases:
+            print(f"{base.id}\n{wrapped(base.sentence)}\n")
     print(
         "`nlspec show RULE` gives all of a rule's cases, and `nlspec cases --only RULE` their JSON."
     )
+
+
+def rules_built_on(own: list[str]) -> list[pages.Rule]:
+    """List the other rules that some rules take for granted, directly or through others."""
+    reached = list(own)
+    for rule in reached:
+        reached += [base for base in pages.rules()[rule].builds_on if base not in reached]
+    return [rule for rule in pages.rules().values() if rule.id in reached[len(own) :]]
 
 
 def schema_of(name: str | None) -> dict[str, Any]:
@@ -129,6 +141,14 @@ def rule_text(rule: pages.Rule, checks: list[Check], every_case: bool) -> str:
     return "\n".join(line for line in lines if line)
 
 
+def example_text(case: Check) -> str:
+    """Write a worked case, with what each of its calls gives."""
+    lines = [f"# {case.name}" + (f": {case.remark}" if case.remark else "")]
+    for call in case.calls:
+        lines.append(f"{call_text(call.request)}\n  gives {display.show(abridge(call.expected))}")
+    return indent("\n".join(lines), "  ")
+
+
 def indented(text: str) -> str:
     return wrapped(text, "  ", "  ")
 
@@ -148,7 +168,7 @@ def cases(options: Namespace) -> None:
                 "step": step,
                 "note": pages.note_of(case.rule),
             }
-            print(json.dumps(about | {"rule": case.rule} | call_data(call)))
+            print(json.dumps(about | {"rule": case.rule} | call.as_json()))
 
 
 def serve(options: Namespace) -> None:

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+import orjson
 import yaml
-from pydantic_core import from_json, to_json
 
 from nlref.values import Note
 from nlspec.contract.json_values import parse_path, value_at
@@ -14,7 +14,7 @@ from nlspec.contract.limits import kinds_of_phrases, whole_note
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import ListOf, Record, Shape
 
-from .checks import REFUSAL, Call
+from .checks import REJECTION, Call
 from .folders import NOTATION
 from .markdown import fences
 from .snapshots import SafeLoader
@@ -51,7 +51,7 @@ Loader.add_constructor("!runs", runs)
 Loader.add_constructor("!words", lambda loader, node: " ".join(runs(loader, node)))
 Loader.add_constructor("!cycle", lambda loader, node: [*chain(*runs(loader, node))])
 Loader.add_constructor("!count", count)
-Loader.add_constructor("!refusal", lambda loader, node: REFUSAL)
+Loader.add_constructor("!refusal", lambda loader, node: REJECTION)
 
 
 @cache
@@ -66,7 +66,7 @@ class Pets(dict[str, Any]):
 
     def __init__(self, changes: dict[str, Any]) -> None:
         super().__init__(
-            from_json(to_json(pets()))  # a deep copy, made quickly
+            orjson.loads(orjson.dumps(pets()))  # a deep copy, made quickly
         )
         self.changes = changes
         for key, value in changes.items():

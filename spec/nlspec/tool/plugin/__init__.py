@@ -1,83 +1,104 @@
-"""The spec under pytest. Start at checks.py, the one test, and summary.py, the end of a run.
+"""The specification under pytest, which is the only thing that runs checks.
 
-This package is also the plugin that a clone loads, and `-p nlspec.tool.plugin` elsewhere. It
-collects the pages, and adds `--impl` and the flags of a check. `nlspec.testing` uses only some of
-its modules, so each hook imports its own.
+This package is also the plugin that a clone loads, and `-p nlspec.tool.plugin` elsewhere. It adds
+`--impl` and the flags of a check, and collects the notes' pages as tests.
+
+checks     one check as a test, which is the same in every front end
+summary    the end of a run: the report, and the files of known failures
+pages      collecting the checks from the pages, for the proof or for an implementation
+proof      plain `pytest`, which tests the reference
+command    the pytest run behind `nlspec check`
 """
 
+import pickle
+import sys
+from dataclasses import replace
 from importlib.util import find_spec
 
 import pytest
 
+from nlspec import WRITE_KNOWN
 from nlspec.tool.check.options import CHECK_FLAGS, Options
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UserError
 
-OPTIONS = pytest.StashKey[Options]()
+COMMAND = "nlspec-command"  # the name of the plugin by which `nlspec check` hands over its options
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    """Add our flags to pytest."""
     add = parser.getgroup("nlspec").addoption
-    add("--impl", metavar="FILE_OR_MODULE", help="judge this Python code; write it as --impl=...")
-    add("--cmd", "--impl-cmd", metavar="COMMAND", help="judge this program")
+    add("--impl", metavar="FILE_OR_MODULE", help="check this Python code; write it as --impl=...")
+    add("--cmd", "--impl-cmd", metavar="COMMAND", help="check this program")
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
     add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
     add("--pins", metavar="FILE", help="the pins of the lessons' sentences")
-    # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave.
+    # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave to it.
     names = {"--strict": ["--impl-strict"], "--timeout": ["--impl-timeout"]}
-    if not find_spec("pytest_timeout"):
-        names["--timeout"].append("--timeout")
+    names["--timeout"] += [] if find_spec("pytest_timeout") else ["--timeout"]
     for flag, settings in CHECK_FLAGS.items():
         add(*names.get(flag, [flag]), **settings)
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_configure(config: pytest.Config) -> None:
-    """Read our flags, and set hypothesis's defaults before it reads its own."""
-    from .session import options_of
-
-    config.addinivalue_line("markers", "rule(id): the rule that a test of the spec bears out")
-    try:
-        options = config.stash[OPTIONS] = options_of(config)
-    except UserError as error:
-        pytest.exit(plain_lines(str(error)), returncode=2)
-    if is_the_proof(options):
-        set_hypothesis_defaults(config, options)
-
-
-@pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session: pytest.Session) -> None:
-    """Start the proof, or the check of a target.
+    """Start the proof, or the check of an implementation."""
+    from .pages import ImplementationRun
 
-    A law takes its settings as it is imported, so this waits until hypothesis has read its flags.
-    """
-    from .proof_session import ProofSession
-    from .target_session import TargetSession
-
-    options = session.config.stash[OPTIONS]
+    config = session.config
+    config.addinivalue_line("markers", "rule(id): the rule that a test of the specification checks")
     try:
-        run = (ProofSession if is_the_proof(options) else TargetSession)(session.config, options)
+        options = options_of(config)
+        if options.implementation is None and options.command is None:
+            from .proof import ProofRun
+
+            config.pluginmanager.register(ProofRun(config, options))
+        else:
+            config.pluginmanager.register(ImplementationRun(config, options))
     except UserError as error:
-        session.config.pluginmanager.set_blocked("terminalreporter")  # or it is said twice
+        if config.pluginmanager.has_plugin(COMMAND):
+            raise
+        config.pluginmanager.set_blocked("terminalreporter")  # or the message is printed twice
         pytest.exit(plain_lines(str(error)), returncode=2)
-    session.config.pluginmanager.register(run, "nlspec-run")
 
 
-def is_the_proof(options: Options) -> bool:
-    """Tell whether this run tests the reference itself, because it names no target."""
-    return options.command is None and not options.is_named
+def options_of(config: pytest.Config) -> Options:
+    """Return the options of this run. An xdist worker is given those of its controller."""
+    option = config.option
+    if command := config.pluginmanager.get_plugin(COMMAND):
+        return command.options  # type: ignore[no-any-return]
+    if hasattr(config, "workerinput"):
+        return pickle.loads(config.workerinput["nlspec"])  # type: ignore[no-any-return]
+    if option.pins and not option.lesson:
+        raise UserError("--pins goes with a lesson: add --lesson=FILE.")
+    flags = vars(option) | {
+        "strict": bool(vars(option).get("strict") or option.impl_strict),
+        "timeout": option.impl_timeout,
+    }
+    if option.impl is None and option.cmd is None:
+        if option.known or option.own_tokens:
+            raise UserError("--known and --own-tokens go with --impl=FILE or --cmd=COMMAND.")
+        return Options.from_flags(flags)
+    if option.lesson or regenerating(config):
+        raise UserError("--lesson and --force-regen go with the proof, not with --impl or --cmd.")
+    in_process = option.impl_in_process or (is_watched(config) and option.impl_timeout is None)
+    options = Options.from_flags(
+        flags, implementation=option.impl, command=option.cmd, in_process=in_process
+    )
+    return recording(options) if config.getoption(WRITE_KNOWN, False) else options
 
 
-def set_hypothesis_defaults(config: pytest.Config, options: Options) -> None:
-    """Make the laws quick and seeded. A profile or a seed that the user gives hypothesis wins."""
-    import hypothesis
+def recording(options: Options) -> Options:
+    """Return the options of a run that writes the file of known failures instead of obeying it."""
+    return replace(options, known=None, write_known=options.known, diagnose=not options.known)
 
-    from nlspec.tool.check.laws import DEEP_EXAMPLES, EXAMPLES, LAW_SETTINGS
 
-    examples = DEEP_EXAMPLES if options.deep else EXAMPLES
-    hypothesis.settings.register_profile("nlspec", LAW_SETTINGS, max_examples=examples)
-    if hypothesis.settings.get_current_profile_name() in ("default", "ci"):
-        hypothesis.settings.load_profile("nlspec")
-    if config.getoption("hypothesis_seed", None) is None:
-        config.option.hypothesis_seed = options.seed
+def regenerating(config: pytest.Config) -> bool:
+    """Tell whether pytest-regressions was asked to rewrite its files."""
+    return any(config.getoption(flag, False) for flag in ("force_regen", "regen_all"))
+
+
+def is_watched(config: pytest.Config) -> bool:
+    """Tell whether a debugger or coverage is on. Either of them sees only this process."""
+    coverage = sys.modules.get("coverage")  # pytest-cov imports it even when it is not used
+    has_tracer = sys.gettrace() is not None or bool(coverage and coverage.Coverage.current())
+    return has_tracer or any(config.getoption(f, False) for f in ("usepdb", "trace", "cov_source"))

@@ -1,251 +1,151 @@
-"""The end of a pytest run: for each target, the table by note, what to do next, and the verdict.
+"""The end of a pytest run: a report for each implementation, and the files of known failures.
 
 It is made from the tests' reports alone, since under xdist the controller has nothing else.
 """
 
+import json
+import pickle
+from collections import defaultdict
 from collections.abc import Generator
-from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import Any
+from dataclasses import replace
 
 import pytest
 
 from nlspec import WRITE_KNOWN
-from nlspec.inputs import Profile
-from nlspec.tool.check import suite
-from nlspec.tool.check.definitions import Source
+from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.known_writing import write_known
-from nlspec.tool.check.outcomes import Outcomes
-from nlspec.tool.check.reports import terminal
+from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.reports.text import closing_blocks, finding_blocks, verdict_line
 from nlspec.tool.check.results import Result
-from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.targets.python_files import AS_LESSON
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.failing import CheckFailed
 
-from .checks import CheckTests, check_test_of
-from .failures import FirstFailures, Record
+from .checks import CheckTest, check_test_of
 
 NAME = "nlspec-summary"
 
 
-@dataclass(frozen=True)
-class Settings:
-    """What the summary needs to know of a runner, as plain data."""
-
-    target: str
-    seed: int
-    quick: bool
-    tolerance: float
-    own_tokens: bool
-    file: str  # of a Python target
-    is_lesson: bool
-    encoding: str | None
-    unknown_entries: list[str] | None  # None if there is no file of known failures
-    write_known: str
-    selected: dict[str, str]  # the id of the check that each test runs, by its node id
-
-    @classmethod
-    def of(cls, runner: Runner, selected: dict[str, str]) -> "Settings":
-        options, source = runner.options, runner.source
-        return cls(
-            options.name,
-            options.seed,
-            options.quick,
-            options.tolerance,
-            options.own_tokens,
-            str(source.path or ""),
-            source.is_lesson,
-            options.encoding,
-            runner.unknown_entries() if runner.known else None,
-            str(options.write_known or ""),
-            selected,
-        )
-
-
-class Tally:
-    """The records of one runner's tests, by node id."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.records: dict[str, Record] = {}
-        self.shown = FirstFailures()
-
-    @property
-    def trouble(self) -> str:
-        """Why the target cannot be judged at all, if that is so."""
-        return next((record.trouble for record in self.records.values() if record.trouble), "")
-
-    @property
-    def look_first(self) -> list[str]:
-        ranked = sorted(each for record in self.records.values() for each in record.look_first)
-        return list(dict.fromkeys(note for _, note in ranked))
-
-    def results(self, records: list[Record]) -> list[Result]:
-        checks = suite.select(suite.all_checks(), (), strict=True, quick=self.settings.quick)
-        by_id = {check.id: check for check in checks}
-        return [
-            Result(
-                by_id[record.id],
-                record.status,
-                reason=record.reason,
-                caveat=record.caveat,
-                outcomes=Outcomes.unpacked(record.outcomes) if record.outcomes else None,
-                varies=record.varies,
-            )
-            for record in records
-        ]
-
-    def report(self) -> Report:
-        """Make the report of the selected tests. One that left no record was not run."""
-        settings = self.settings
-        records = [self.records.get(node) or Record(x) for node, x in settings.selected.items()]
-        unexpected = settings.unknown_entries
-        if unexpected is not None:
-            unexpected = [
-                *dict.fromkeys(unexpected + [x.unexpected for x in records if x.unexpected])
-            ]
-        return Report(
-            settings.target,
-            [],
-            Profile(settings.seed),
-            self.results(records),
-            blamed={record.id: record.blamed for record in records if record.blamed},
-            slight=sum(record.is_slight for record in records),
-            unexpected_outcomes=unexpected,
-            quick=settings.quick,
-            source=Source(Path(settings.file), settings.is_lesson, settings.encoding),
-            uses_reference=any(record.uses_reference for record in records),
-            tolerance=settings.tolerance,
-            own_tokens=settings.own_tokens,
-        )
-
-    def blocks(self) -> list[str]:
-        """Write the summary of this target."""
-        if self.trouble:
-            return [plain_lines(self.trouble)]
-        report = self.report()
-        return [
-            terminal.note_table(report.by_note),
-            *terminal.look_first_text(self.look_first),
-            *([AS_LESSON] if report.needs_as_lesson else []),
-            *terminal.advice_text(report, WRITE_KNOWN),
-            terminal.closing_verdict(report.verdict, report),
-        ]
-
-    def write_known(self) -> None:
-        """Record the failing and missing checks of the tests that ran. The other entries stay."""
-        path = Path(self.settings.write_known)
-        if self.trouble:
-            raise UserError(f"{path} was not written, since the target cannot be judged.")
-        write_known(path, self.settings.encoding, self.results(list(self.records.values())))
-
-
 class Summary:
-    """The hooks that put a record on each check's report, and sum the records up."""
+    """The hooks that attach each check's result to its report, and that add the results up."""
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
-        self.numbers: dict[CheckTests, int] = {}  # of each runner's tests, alike in every worker
-        self.tallies: dict[int, Tally] = {}
-        self.remarks: list[str] = []  # on the files of known failures
-        self.shows_pages = True  # the proof has an ending of its own
+        self.tests: dict[str, CheckTest] = {}  # by node id, where tests are collected
+        self.introduced: set[Checker] = set()
+        self.runs: dict[str, tuple[Options, list[str]]] = {}  # with their tests, by the first one
+        self.results: dict[str, Result] = {}  # by node id
+        self.remarks: list[str] = []
+        self.hidden: Options | None = None  # the proof prints its own summary
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Summary":
         """Return the summary of a run, and start it if need be."""
-        summary = config.pluginmanager.get_plugin(NAME)
-        if summary is None:
-            summary = cls(config)
-            config.pluginmanager.register(summary, NAME)
-        assert isinstance(summary, cls)
-        return summary
+        if not config.pluginmanager.has_plugin(NAME):
+            config.pluginmanager.register(cls(config), NAME)
+        return config.pluginmanager.get_plugin(NAME)  # type: ignore[return-value]
 
     @property
-    def of_pages(self) -> Tally | None:
-        """The tally of the proof or of `--impl`, whose tests are collected from the pages."""
-        tallies = self.tallies.values()
-        return next((x for x in tallies if ".md::" in next(iter(x.settings.selected))), None)
+    def reports(self) -> dict[str, Report]:
+        """A report for each implementation, by the node id of its first test."""
+        return {
+            first: Report(options, [self.results[node] for node in nodes])
+            for first, (options, nodes) in sorted(self.runs.items())
+        }
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        """Put the settings on the first report of a runner's tests, and a record on each call's."""
-        report = yield
-        if test := check_test_of(item):
-            data: dict[str, Any] = {}
-            if test.tests not in self.numbers:
-                data["settings"] = asdict(self.introduce(test.tests, [*item.session.items, item]))
-            if report.when == "call" and test.record:
-                data["record"] = asdict(test.record)
-                if not report.failed:
-                    test.tests.failures.shown.forget(test.record)
-            vars(report)["nlspec"] = data | {"number": self.numbers[test.tests]}
-        return report
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.tests = {item.nodeid: test for item in session.items if (test := check_test_of(item))}
 
-    def introduce(self, tests: CheckTests, items: list[pytest.Item]) -> Settings:
-        """Number a runner's tests by the place of the first, and return their settings."""
-        selected = {}
-        for place, item in enumerate(items):
-            if (test := check_test_of(item)) and test.tests is tests:
-                self.numbers.setdefault(tests, place)
-                selected[item.nodeid] = test.id
-        return Settings.of(tests.runner, selected)
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        yield
+        if (test := self.tests.get(item.nodeid)) and not test.was_called:
+            raise CheckFailed("This test never ran its check. Add the line `check()` to it.")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if hasattr(report, "nlspec"):
-            self.add(report)
-        elif report.failed:  # a worker that crashed has left no more than that
-            for tally in self.tallies.values():
-                if check := tally.settings.selected.get(report.nodeid):
-                    tally.records[report.nodeid] = Record(check, "fail")
+        """Attach what we know to a report, before xdist sends it. Then take in what it carries."""
+        if test := self.tests.get(report.nodeid):
+            self.attach(test, report)
+        self.take_in(report)
 
-    def add(self, report: pytest.TestReport) -> None:
-        """Take in a check's report. A finding that another worker has shown becomes a line."""
-        data = vars(report)["nlspec"]
-        if data["number"] not in self.tallies:
-            self.tallies[data["number"]] = Tally(Settings(**data["settings"]))
-        tally = self.tallies[data["number"]]
-        if "record" in data:
-            record = tally.records[report.nodeid] = Record(**data["record"])
-            is_from_a_worker = hasattr(report, "node")
-            if is_from_a_worker and report.failed and record.line:
-                report.longrepr = tally.shown.later_line(record) or report.longrepr
+    def take_in(self, report: pytest.TestReport) -> None:
+        if "nlspec_run" in vars(report):
+            options, selected = pickle.loads(bytes.fromhex(vars(report)["nlspec_run"]))
+            self.runs[next(iter(selected))] = options, list(selected)
+            self.results = selected | self.results
+        if "nlspec_result" in vars(report):
+            self.results[report.nodeid] = Result(**json.loads(vars(report)["nlspec_result"]))
+        result = self.results.get(report.nodeid)
+        if result and report.failed and result.status == "not-run" and not result.error:
+            # It was stopped by pytest-timeout, say, or it took an xdist worker down.
+            result.status, result.is_cut_short = "fail", True
+
+    def attach(self, test: CheckTest, report: pytest.TestReport) -> None:
+        """Attach a test's result. The first report for an implementation also describes its run."""
+        checker = test.checker
+        if checker not in self.introduced:
+            self.introduced.add(checker)
+            options = checker.options
+            if options.command is None:
+                options = replace(options, implementation=options.name)
+            own = {node: x for node, x in self.tests.items() if x.checker is checker}
+            selected = {node: Result(x.id, x.operation) for node, x in own.items()}
+            vars(report)["nlspec_run"] = pickle.dumps((options, selected)).hex()
+        if report.when == "call":
+            vars(report)["nlspec_result"] = json.dumps(vars(test.result))
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        """Stop the targets, and write the files of known failures."""
-        for tests in self.numbers:
-            tests.runner.close()
-        if hasattr(self.config, "workerinput") or not self.config.getoption(WRITE_KNOWN, False):
+        """Stop the implementations, write known failures, and fail a run that judged nothing."""
+        for checker in self.introduced:
+            checker.implementation.close()
+        if hasattr(self.config, "workerinput"):
             return
-        writing = [tally for tally in self.tallies.values() if tally.settings.write_known]
-        if self.tallies and not writing:
-            self.remarks.append(f'{WRITE_KNOWN} had no file to write. Name one: known="known.txt".')
-        for tally in writing:
+        reports = list(self.reports.values())
+        is_green = all(report.verdict or not report.write_next for report in reports)
+        if self.config.getoption(WRITE_KNOWN, False):
+            is_green &= self.write_known_files(reports)
+        if not is_green and not session.exitstatus:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def write_known_files(self, reports: list[Report]) -> bool:
+        """Write each file once, from all the tests that name it. Tell whether all went well."""
+        by_file = defaultdict(list)
+        for report in reports:
+            if path := report.options.write_known:
+                by_file[path.resolve()].append((report.options, report.results))
+        if not by_file:
+            self.remarks.append(f'{WRITE_KNOWN} has no file to write. Name one: known="known.txt".')
+        is_done = bool(by_file)
+        for path, runs in by_file.items():
             try:
-                tally.write_known()
-                self.remarks.append(
-                    f"Wrote today's failing and missing checks to {tally.settings.write_known}."
-                )
+                write_known(path, runs)
+                self.remarks.append(f"Recorded the failing and missing checks in {path}.")
             except UserError as error:
                 self.remarks.append(str(error))
-                session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+                is_done = False
+        return is_done
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
         self, terminalreporter: pytest.TerminalReporter
     ) -> Generator[None, None, None]:
-        """Print each target's summary, after pytest's own list of failures."""
+        """Print each report after pytest's list of failures, with the verdict on the last line.
+
+        The findings are repeated in full if other failures have pushed them up the screen.
+        """
         yield
-        tallies = [tally for _, tally in sorted(self.tallies.items())]
-        tallies = [tally for tally in tallies if self.shows_pages or tally is not self.of_pages]
-        for tally in tallies:
-            test = next(iter(tally.settings.selected)).partition("[")[0]
-            where = f", in {test}" if len(tallies) > 1 else ""
-            terminalreporter.section(plain(f"nlspec: {tally.settings.target}{where}"))
-            terminalreporter.write_line("\n\n".join(tally.blocks()))
-        for remark in dict.fromkeys(self.remarks):
+        for first, report in self.reports.items():
+            if report.options == self.hidden:
+                continue
+            blocks = [plain_lines(report.why_no_verdict)]
+            if report.verdict:
+                in_full = len(terminalreporter.stats.get("failed", [])) > len(report.findings)
+                blocks = [*finding_blocks(report, in_full), *closing_blocks(report, WRITE_KNOWN)]
+            where = f", in {first.partition('[')[0]}" if len(self.runs) > 1 else ""
+            terminalreporter.section(plain(f"nlspec: {report.options.name}{where}"))
+            terminalreporter.write_line("\n\n".join([*blocks, verdict_line(report)]))
+        for remark in self.remarks:
             terminalreporter.write_line(plain(remark))

@@ -9,8 +9,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from nlspec.contract.operations import Request
-from nlspec.tool.check.targets.program import Program
-from nlspec.tool.check.targets.python_files import code_of
+from nlspec.tool.check.implementations.notebooks import code_of
+from nlspec.tool.check.implementations.program import Program
+from nlspec.tool.check.implementations.python import PythonProgram
+from nlspec.tool.check.options import Options
 from nlspec.tool.check.worker.statements import top_statements
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.lines import Chunk, Line
@@ -23,7 +25,7 @@ class CodeBlock:
     code: dict[int, Line]  # by their numbers in the document's script
     chunk: Chunk | None = None  # if it is a notebook's cell, or an example of doctest
     following: list[Line] = field(default_factory=list)
-    answers: list[dict[str, Any]] = field(default_factory=list)  # see host/printing.py
+    answers: list[dict[str, Any]] = field(default_factory=list)  # see worker/printing.py
     crash: tuple[Line, str] | None = None  # where it stopped, and why
 
 
@@ -93,18 +95,20 @@ def run_blocks(document: Document, timeout: float, python: str | None) -> list[C
 @contextmanager
 def process_for(document: Document, timeout: float, python: str | None) -> Iterator[Program]:
     """Offer the process in which a lesson runs. It is started when it is first asked."""
-    program = Program.hosted(str(document.path.resolve()), python, timeout)
+    program = PythonProgram(Options(__file__, python=python, timeout=timeout))
     program.name = str(document.path)
-    program.hand(
-        "output",
-        code_of(document),
-        kernel=str(Path(__file__).with_name("kernel.py")) if document.is_notebook else "",
-        packages=sysconfig.get_path("purelib"),
-        has_examples=any(x.chunk and x.chunk.sort == "example" for x in document.lines),
-    )
+    program.settings |= {
+        "name": str(document.path.resolve()),
+        "code": code_of(document, strict=False),
+        "output": {
+            "kernel": str(Path(__file__).with_name("kernel.py")) if document.is_notebook else "",
+            "packages": sysconfig.get_path("purelib"),
+            "has_examples": any(x.chunk and x.chunk.sort == "example" for x in document.lines),
+        },
+    }
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         program.variables["IPYTHONDIR"] = folder  # so that no settings or history are the user's
         try:
             yield program
         finally:
-            program.reset()
+            program.close()

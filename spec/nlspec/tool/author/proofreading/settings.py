@@ -6,7 +6,6 @@ from dataclasses import fields
 from typing import NamedTuple
 
 from nlref.fiction import Chances, Fiction
-from nlspec.tool.check.definitions import statements_by_name
 from nlspec.tool.check.worker.lesson import LESSON_FUNCTIONS
 from nlspec.tool.core.cells import CellPath
 from nlspec.tool.core.code_in_text import parsed
@@ -24,6 +23,26 @@ LENGTH_OF = {
 }
 
 Found = Iterator[tuple[ast.expr, CellPath]]  # an expression, and the setting that it spells
+
+
+def statements_by_name(tree: ast.Module) -> dict[str, list[ast.stmt]]:
+    """Map each name, or key such as "gold", to the top-level statements that make or fill it."""
+    found: dict[str, list[ast.stmt]] = {}
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef):
+            found[statement.name] = [statement]
+            continue
+        for node in ast.walk(statement):
+            match node:
+                case ast.Name(name) if name.isupper() and isinstance(node.ctx, ast.Store):
+                    found[name] = [statement]
+                case ast.Subscript(_, ast.Constant("gold"), ast.Store()):
+                    found["gold"] = [statement]
+                case ast.Subscript(ast.Name(name), _, ast.Store()) | ast.Call(
+                    ast.Attribute(ast.Name(name), "setdefault" | "append")
+                ) if name in found:
+                    found[name].append(statement)
+    return found
 
 
 class Code:

@@ -1,1 +1,1 @@
-"""The reports of a check: for a terminal, as JSON and JUnit XML, and for a class."""
+"""Reports: one call, one finding, one run, and a class of implementations."""

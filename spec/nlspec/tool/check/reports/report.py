@@ -1,112 +1,137 @@
-"""A finished run, and what can be read off it."""
+"""A finished run: its verdict, its findings in order, and its JSON."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
-from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS
-from nlspec.inputs import Profile
-from nlspec.tool.check.definitions import Source
-from nlspec.tool.check.diagnosis.findings import Finding
-from nlspec.tool.check.results import Result, exit_status, verdict
+from nlspec.tool.check.options import Options
+from nlspec.tool.check.results import Result, summary, verdict
+from nlspec.tool.check.suite import versions
 from nlspec.tool.core.pages import note_of, pages
-from nlspec.tool.core.shells import quoted
+
+FORMAT = 1
+SETTINGS = ("as_lesson", "seed", "tolerance", "own_tokens", "deep", "quick", "only")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
-    """A run's results and findings. `command` repeats the run, once a selection is added to it."""
+    """The results of the selected checks, in the order in which they were selected."""
 
-    target: str
-    command: list[str]
-    profile: Profile
-    results: list[Result]
-    findings: list[Finding] = field(default_factory=list)
-    look_first: list[str] = field(default_factory=list)  # the numbered notes that have a cause
-    blamed: dict[str, str] = field(default_factory=dict)  # a rule for each failed check's id
-    traced: int = 0  # how many other failures are causes, or were shown to follow from one
-    slight: int = 0  # how many are within the rounding of float32
-    only: list[str] = field(default_factory=list)
-    unexpected_outcomes: list[str] | None = None  # from the known failures, if there is such a file
-    known: str = ""  # the path of that file
-    known_failures: set[str] = field(default_factory=set)  # the ids of checks that fail as listed
-    quick: bool = False
-    source: Source = field(default_factory=Source)
-    uses_reference: bool = False
-    tolerance: float = TOLERANCE
-    own_tokens: bool = False
+    options: Options
+    results: list[Result] = field(default_factory=list)
+    usage_error: str = ""
+    credited: list[str] = field(default_factory=list)  # operations that fail only through another
+
+    def statuses_by(self, key: Callable[[Result], str]) -> dict[str, list[str]]:
+        statuses = defaultdict(list)
+        for result in self.results:
+            statuses[key(result)].append(result.status)
+        return statuses
+
+    @cached_property
+    def operations(self) -> dict[str, str]:
+        statuses = self.statuses_by(lambda result: result.operation)
+        return {name: summary(statuses[name]) for name in OPERATIONS}
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        statuses = self.statuses_by(lambda result: note_of(result.id))
+        return {note: summary(statuses[note]) for note in pages()}
+
+    @property
+    def error(self) -> str:
+        """Why the implementation could not be judged at all, if that is so."""
+        return next((result.error for result in self.results if result.error), self.usage_error)
 
     @property
     def verdict(self) -> str | None:
-        return verdict(result.status for result in self.results)
+        return None if self.error else verdict(result.status for result in self.results)
 
-    def exit_status(self, allow_partial: bool) -> int:
-        """Return the exit status: by the known failures if there is such a file, or else by the
-        verdict.
+    @property
+    def unexpected(self) -> list[str]:
+        return [result.unexpected for result in self.results if result.unexpected]
+
+    @property
+    def exit_status(self) -> int:
+        """0 if every check passed or is excused, 1 if some did not, and 2 without a verdict."""
+        allowed = ["pass", *["not-implemented", "not-run"] * self.options.allow_partial]
+        is_accepted = all(x.is_known or x.status in allowed for x in self.results)
+        return 2 if not self.verdict else 0 if is_accepted and not self.unexpected else 1
+
+    @cached_property
+    def findings(self) -> list[dict[str, Any]]:
+        """One finding for each failing variant, in the order in which to fix them.
+
+        One is not a `cause` if it follows from an earlier one, through `tokenize` or by showing the
+        same known mistake.
         """
-        if self.verdict is not None and self.unexpected_outcomes is not None:
-            return 1 if self.unexpected_outcomes else 0
-        return exit_status(self.verdict, allow_partial)
+        found = [result for result in self.results if result.finding]
+        found.sort(key=lambda x: (list(OPERATIONS).index(x.operation), "changed" in x.unexpected))
+        findings: dict[str, dict[str, Any]] = {}
+        named: dict[str, str] = {}  # the variant in which each mistake was first named
+        for result in found:
+            finding = dict(result.finding)
+            earlier = [named[name] for name in finding["matches"] if name in named]
+            earlier += [finding["follows"]] if finding["follows"] in findings else []
+            if finding["variant"] not in findings:
+                failed = [x for x in self.results if x.operation == result.operation]
+                finding["failed_checks"] = sum(x.status == "fail" for x in failed)
+                finding["cause"], finding["follows"] = not earlier, next(iter(earlier), None)
+                finding["mistakes"] = [] if earlier else finding["mistakes"]
+                named |= {mistake["name"]: finding["variant"] for mistake in finding["mistakes"]}
+                findings[finding["variant"]] = finding
+        return list(findings.values())
 
     @property
-    def by_rule(self) -> dict[str, list[str]]:
-        """The statuses of each rule's checks.
-
-        A failed generated one counts under the rule that is blamed.
-        """
-        statuses: dict[str, list[str]] = {}
-        for result in self.results:
-            check = result.check
-            rule = check.rule if check.kind == "case" else self.blamed.get(check.id, check.rule)
-            statuses.setdefault(rule, []).append(result.status)
-        return statuses
-
-    @property
-    def by_note(self) -> dict[str, list[str]]:
-        """The statuses of each numbered note's checks."""
-        statuses: dict[str, list[str]] = {note: [] for note in pages()}
-        for rule, own in self.by_rule.items():
-            statuses[note_of(rule)] += own
-        return statuses
-
-    @property
-    def failures(self) -> int:
-        return sum(result.status == "fail" for result in self.results)
-
-    @property
-    def by_operation(self) -> dict[str, list[str]]:
-        return {o: [r.status for r in self.results if r.check.operation == o] for o in OPERATIONS}
-
-    @property
-    def diagnoses(self) -> list[str]:
-        """The names of the known mistakes that were found."""
-        return [mistake.name for finding in self.findings for mistake in finding.mistakes]
+    def look_first(self) -> list[str]:
+        causes = [finding for finding in self.findings if finding["cause"]]
+        return list(dict.fromkeys(note_of(rule) for each in causes for rule in each["rules"]))
 
     @property
     def write_next(self) -> str | None:
         """The first operation that is not wholly implemented. No operation needs a later one."""
-        if self.source.is_lesson:
-            return None
-        missing = (
-            name for name, statuses in self.by_operation.items() if "not-implemented" in statuses
+        missing = {x.operation for x in self.results if x.status == "not-implemented"}
+        return (
+            None if self.options.as_lesson else next((x for x in OPERATIONS if x in missing), None)
         )
-        return next(missing, None)
 
     @property
-    def needs_as_lesson(self) -> bool:
-        """Whether the target is in the lessons' style, and was not checked as such."""
-        source = self.source
+    def why_no_verdict(self) -> str:
+        if self.error or self.verdict:
+            return self.error
+        if all(result.status == "not-run" for result in self.results):
+            reason = next((f": {x.message}" for x in self.results if x.message), "")
+            return f"none of the selected checks was run{reason}."
+        hint = next((result.remark for result in self.results if result.remark), "")
+        first = f"`nlspec show {self.write_next}` has the first rules." if self.write_next else ""
         return (
-            self.verdict != "conforms" and not source.is_lesson and source.is_in_the_lessons_style
+            f"{self.options.name} implements none of the selected checks. {hint or first}".strip()
         )
 
-    def repeat(self, finding: Finding) -> str:
-        """Return a command that repeats a finding.
-
-        One that needs earlier calls or luck needs the whole run.
-        """
-        is_deterministic = finding.determinism == "deterministic"
-        only = [finding.broken.check.id] if is_deterministic else self.only
-        flags = [f"--only={name}" for name in only]
-        if self.known and finding.broken.check.id not in self.known_failures:
-            flags.append(f"--known={self.known}")  # or it would show a known one
-        return quoted([*self.command, *flags]) if self.command else ""
+    def data(self) -> dict[str, Any]:
+        """Return the JSON report."""
+        options = self.options
+        by_rule = self.statuses_by(lambda result: result.id.partition("/")[0])
+        return {
+            "format": FORMAT,
+            "verdict": self.verdict,
+            "error": self.why_no_verdict or None,
+            "target": options.name,
+            "uses_reference": any(result.uses_reference for result in self.results),
+            "notes": self.notes,
+            "operations": self.operations,
+            "credited": self.credited,
+            "rules": {rule: summary(by_rule[rule]) for rule in sorted(by_rule)},
+            "look_first": self.look_first,
+            "diagnoses": [x["name"] for finding in self.findings for x in finding["mistakes"]],
+            "write_next": self.write_next,
+            "known": {"departures": self.unexpected} if options.known else None,
+            "versions": versions(),
+            **{name: getattr(options, name) for name in SETTINGS},
+            "command": options.command_line(),
+            "findings": self.findings,
+            "checks": {result.id: result.status for result in self.results},
+        }

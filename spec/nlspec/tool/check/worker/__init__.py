@@ -1,5 +1,6 @@
-"""What runs beside a Python target, under the target's own interpreter. Start at serving.py.
+"""The program that serves a Python implementation. Start reading at serving.py.
 
-That may be old, and may lack nlspec. So this folder imports only the standard library and itself,
-and keeps to Python 3.8. A target is started many times, so what is seldom needed is imported late.
+It runs under the implementation's own interpreter, which may be old and may lack nlspec. So this
+folder keeps to Python 3.8, and imports only the standard library and itself. It is started dozens
+of times in a check, so modules that are seldom needed are imported late.
 """

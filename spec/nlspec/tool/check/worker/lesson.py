@@ -11,11 +11,10 @@ import io
 import json
 import sys
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Any, Callable, Dict, List
 
-from .loading import Code, prefer_own_modules, statements_of
-from .statements import execute, new_module
+from .loading import Code, folder_of
+from .statements import run_statements, statements_of
 
 Names = Dict[str, Any]  # what a run of the code has defined
 Note = Dict[str, Any]
@@ -32,21 +31,14 @@ LESSON_FUNCTIONS = {
     "C": "system_narrow",
     "D": "system_all",
 }
-# For each other operation, the names in the code that answer it.
+# The function that answers each operation, where its name is not the operation's own.
 ANSWERED_BY = {
-    "tokenize": ["tokenize"],
-    "overlap": ["overlap"],
-    "random_stream": ["rng"],
-    "corpus": ["build_note", "TRAIN"],
-    "content_ok": ["content_ok"],
-    "score_summaries": ["RESULTS"],
-    "gold_labels": ["gold"],
-    "spans": ["spans"],
-    "token_accuracy": ["measure"],
-    "entity_scores": ["measure"],
-    "document_accuracy": ["measure"],
-    "marked_recall": ["measure"],
-    "baselines": ["BASE_TOKEN", "BASE_DOC", "BASELINES"],
+    "random_stream": "rng",
+    "corpus": "build_note",
+    "token_accuracy": "measure",
+    "entity_scores": "measure",
+    "document_accuracy": "measure",
+    "marked_recall": "measure",
 }
 NOTE_KEYS = ("kind", "phrases", "text", "summary")
 COLUMNS = ("length", "recall", "precision", "balanced", "bigram_balanced", "content")
@@ -68,26 +60,18 @@ class Lesson:
     One that it lacks raises NotImplementedError.
     """
 
-    def __init__(self, target: str, code: Code, fingerprint: str) -> None:
-        self.path = Path(target).resolve()
-        self.statements = statements_of(target, code)
+    def __init__(self, name: str, code: Code, fingerprint: str) -> None:
+        self.name = name
+        self.statements = statements_of(name, code)
         self.fingerprint = fingerprint  # of the fiction that it is written for
         self.reruns: dict[str, Names] = {}
-        prefer_own_modules(str(self.path))
-        sys.path.insert(0, str(self.path.parent))
-        self.names = self.run({})
+        sys.path.insert(0, str(folder_of(name)))
+        self.names = self.lesson_names = self.run({})
 
     def run(self, stand_ins: Names) -> Names:
-        """Run the code from the top, and return its names.
-
-        A stand-in replaces its namesake once that is defined.
-        """
-        names = vars(new_module(str(self.path)))
+        """Run the code from the top, and return its names."""
         with redirect_stdout(io.StringIO()):
-            for statement in self.statements:
-                execute(statement, names)
-                names.update({name: stand_ins[name] for name in stand_ins if name in names})
-        return names
+            return vars(run_statements(self.name, self.statements, **stand_ins))
 
     def own(self, name: str) -> Any:
         """Return what the lesson defines under a name.

@@ -1,21 +1,22 @@
-"""Loading a target as Python itself would run it, and saying where in it an error arose."""
+"""Loading a Python implementation, and saying where its functions and its errors are."""
 
 from __future__ import annotations
 
-import importlib
 import importlib.util
 import os
 import sys
+from importlib import import_module, machinery
 from pathlib import Path
+from types import FunctionType
 from typing import Any, TypedDict
 
-HERE = str(Path(__file__).parent)
-OF_PYTEST = ("_pytest.", "pytest_timeout")  # they raise a time-out inside the target's code
-LOCATIONS: dict[str, list[str]] = {}  # for a document's path, where each line of its code stands
+OUR_FOLDER = str(Path(__file__).parents[2])
+STANDARD_FOLDER = str(Path(os.__file__).parent)
+LOCATIONS: dict[str, list[str]] = {}  # for a notebook's path, the cell and line of each line
 
 
 class Code(TypedDict):
-    """The code of a notebook or a lesson, as the harness has taken it out of the file."""
+    """The code of a notebook or a lesson, taken out of its file."""
 
     source: str
     locations: list[str]  # of its lines in the file
@@ -23,105 +24,108 @@ class Code(TypedDict):
     notebooks: dict[str, Code]  # those that it runs, by their paths
 
 
-def is_file(target: str) -> bool:
-    """Tell whether a target is named as a file, and not as a module."""
-    return target.lower().endswith((".py", ".ipynb")) or "/" in target or os.sep in target
+class SourceLoader(machinery.SourceFileLoader):
+    """Always compiles the source, since a cached .pyc misses a same-size edit within a second."""
+
+    def path_stats(self, path: str) -> Any:
+        raise OSError
 
 
-def folder_of(target: str) -> Path:
-    """Return the folder in which the target's own modules are."""
-    return Path(target).resolve().parent if is_file(target) else Path.cwd()
+def is_file(name: str) -> bool:
+    """Tell whether an implementation is named as a file, and not as a module."""
+    return name.lower().endswith((".py", ".ipynb")) or "/" in name or os.sep in name
 
 
-def modules_in(folder: Path) -> dict[str, Path]:
-    """Map the name of each module and package in a folder to its file."""
-    found = {}
-    for path in [*folder.glob("*.py"), *folder.glob("*/__init__.py")]:
-        found[path.stem if path.parent == folder else path.parent.name] = path
-    return found
+def is_installed(path: str) -> bool:
+    return "-packages" in path or path.startswith(STANDARD_FOLDER)
 
 
-def prefer_own_modules(target: str) -> None:
-    """Forget what this process has imported under the name of one of the target's files."""
-    own = modules_in(folder_of(target))
-    for name in list(sys.modules):
-        top = name.partition(".")[0]
-        is_the_target = top in own and own[top] == Path(target).resolve()
-        if top in own and not is_the_target and top not in ("__main__", *sys.builtin_module_names):
-            del sys.modules[name]
+def folder_of(name: str) -> Path:
+    return Path(name).resolve().parent if is_file(name) else Path.cwd()
 
 
-def clashes(target: str) -> str:
-    """Return a warning if files beside the target are named like standard modules, or ""."""
-    standard = getattr(sys, "stdlib_module_names", sys.builtin_module_names)
-    names = [f"{name}.py" for name in sorted(modules_in(folder_of(target))) if name in standard]
-    if not names:
-        return ""
-    return f" Beside it, {', '.join(names)} has the name of a standard module: try renaming that."
+def modules_beside(name: str) -> dict[str, Path]:
+    """Map the name of each other module and package in the implementation's folder to its file."""
+    folder = folder_of(name)
+    found = {path.stem: path for path in folder.glob("*.py")}
+    found.update({path.parent.name: path for path in folder.glob("*/__init__.py")})
+    return {
+        module: path
+        for module, path in found.items()
+        if path != Path(name).resolve() and module not in ("__main__", "conftest")
+    }
 
 
-def load(target: str, code: Code | None = None) -> Any:
-    """Import a file, a module or a notebook's code.
+def prepare_imports(name: str, hidden: list[str]) -> None:
+    """Let the files beside an implementation win over other modules, unless they are hidden."""
 
-    A file can import its siblings. A module is looked for in the current folder first.
-    """
-    sys.path.insert(0, str(folder_of(target)))
+    class Finder(machinery.FileFinder):
+        def find_spec(self, fullname: str, target: Any = None) -> Any:
+            spec = super().find_spec(fullname, target)
+            return None if spec and os.path.realpath(spec.origin or "") in hidden else spec
+
+    def finder_for(folder: str) -> Finder:
+        if is_installed(folder) or not Path(folder).is_dir():
+            raise ImportError  # which leaves the folder to Python's usual finder
+        extensions = machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES
+        return Finder(folder, extensions, (SourceLoader, [".py"]))
+
+    sys.path_hooks.insert(0, finder_for)
+    sys.path_importer_cache.clear()
+    own = {module for module, path in modules_beside(name).items() if str(path) not in hidden}
+    for module in list(sys.modules):
+        if module.partition(".")[0] in own and module not in sys.builtin_module_names:
+            del sys.modules[module]
+
+
+def load(name: str, code: Code | None = None) -> Any:
+    """Import a file, a module or a notebook's code. Its folder goes first on the import path."""
+    sys.path.insert(0, str(folder_of(name)))
     if code:
-        return load_notebook(target, code)
-    if not is_file(target):
-        return importlib.import_module(target)
-    path = Path(target).resolve()
-    if path.name == "__init__.py":
-        path = path.parent
-        sys.path[0] = str(path.parent)
-    root, name = path.parent, path.stem
-    while (root / "__init__.py").exists():  # inside a package, so relative imports must work
-        root, name = root.parent, f"{root.name}.{name}"
-    if root != path.parent:
-        sys.path.insert(0, str(root))
-        return importlib.import_module(name)
-    name += "_under_test" if name in sys.modules else ""
-    spec = importlib.util.spec_from_file_location(
-        name, path / "__init__.py" if path.is_dir() else path
-    )
-    if not spec or not spec.loader:
-        raise ImportError(f"{target} is not a Python file. For a program, use --cmd.")
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+        from .statements import run_statements, statements_of
+
+        return run_statements(name, statements_of(name, code))
+    if not is_file(name):
+        return import_module(name)
+    path = root = Path(name).resolve()
+    if path.is_dir():
+        path = root = path / "__init__.py"
+    while (root.parent / "__init__.py").exists():
+        root = root.parent
+    if root != path:  # it is in a package, so relative imports must work
+        sys.path.insert(0, str(root.parent))
+        dotted = ".".join(path.relative_to(root.parent).with_suffix("").parts)
+        return import_module(dotted.replace(".__init__", ""))
+    module_name = path.stem + "_under_test" * is_taken(path.stem)
+    loader = SourceLoader(module_name, str(path))
+    spec: Any = importlib.util.spec_from_loader(module_name, loader)
+    module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
     return module
 
 
-def statements_of(target: str, code: Code) -> list[Any]:
-    """Compile a document's code, so that an error in it names the document's own line."""
-    from .statements import NOTEBOOKS, compiled
-
-    file = str(Path(target).resolve())
-    LOCATIONS[file] = code["locations"]
-    for path, notebook in code["notebooks"].items():
-        NOTEBOOKS[path] = statements_of(path, notebook)
-    return compiled(code["source"], file, code["contexts"])
+def is_taken(module: str) -> bool:
+    """Tell whether a name belongs to a standard module, or to one that is already imported."""
+    return module in sys.modules or module in getattr(sys, "stdlib_module_names", ())
 
 
-def load_notebook(target: str, code: Code) -> Any:
-    """Run a notebook's code from top to bottom, and return the module that holds its names."""
-    from .statements import execute, new_module
-
-    module = new_module(str(Path(target).resolve()))
-    for statement in statements_of(target, code):
-        execute(statement, vars(module))
-    return module
+def functions_in(names: dict[str, Any]) -> dict[str, tuple[str, int]]:
+    """Return the file and the line of each function among some names."""
+    codes = {
+        name: getattr(getattr(value, "__wrapped__", value), "__code__", value.__code__)
+        for name, value in names.items()
+        if isinstance(value, FunctionType)
+    }
+    return {name: (code.co_filename, code.co_firstlineno) for name, code in codes.items()}
 
 
 def describe(error: BaseException) -> str:
-    """Write the exception on one line, with the last place in the target's code that it came
-    through.
-    """
+    """Write an exception on one line, with the last line of the user's code that it came from."""
     where, message = "", str(error)
     step = error.__traceback__
     while step:
         file = step.tb_frame.f_code.co_filename
-        is_pytests = str(step.tb_frame.f_globals.get("__name__")).startswith(OF_PYTEST)
-        if not file.startswith(HERE) and "importlib" not in file and not is_pytests:
+        if not file.startswith((OUR_FOLDER, "<frozen")) and not (where and is_installed(file)):
             where = location(file, step.tb_lineno)
         step = step.tb_next
     if isinstance(error, SyntaxError):

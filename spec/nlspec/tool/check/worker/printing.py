@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from .capture import Capture
-from .loading import Code, prefer_own_modules, statements_of
-from .statements import execute, new_module
+from .loading import Code
+from .statements import execute, new_module, statements_of
 
 
 def runner_for(target: str, code: Code, kernel: str, packages: str, has_examples: bool) -> Any:
@@ -29,7 +29,6 @@ def runner_for(target: str, code: Code, kernel: str, packages: str, has_examples
     folder = Path(target).parent
     os.chdir(folder)
     sys.path.insert(0, str(folder))
-    prefer_own_modules(target)
     return runner
 
 

@@ -1,140 +1,151 @@
-"""Answering the harness's requests with a Python target's functions."""
+"""Answering requests with the functions of a Python implementation.
+
+The worker speaks the same protocol as any program, after one extra exchange: its first line of
+input says what to load, and its first reply lists the functions that it found.
+"""
 
 from __future__ import annotations
 
-import faulthandler
 import json
 import os
-import signal
 import sys
-from typing import IO, Any, Callable
+import time
+from threading import Thread, main_thread
+from typing import Any
 
-from .answers import as_json, longest_list, shaped
-from .loading import clashes, describe, load, prefer_own_modules
-
-REFUSED, NOT_IMPLEMENTED, FAILED = -32602, -32601, -32603
-USES_REFERENCE = ',"uses_reference":true'  # ends each reply once the target has imported nlref
-CANNOT_LOAD = "cannot load"  # opens its last words if the target does not load
-ECHO = " and echo"  # after a method, it asks for the arguments as the call leaves them
-OUTLINES = "NLSPEC_OUTLINES"  # the variable that has the outline of each operation's answer
-SHOW_STACK = getattr(signal, "SIGUSR1", None)  # the host prints it and ends; Windows has none
-OTHER_NAMES = ("unexpected keyword argument", "positional-only", "takes no keyword arguments")
-UNWRITABLE = (ValueError, TypeError, RecursionError, OverflowError)  # what the encoder raises
-TAKES_ANYTHING = 0x04 | 0x08  # inspect's CO_VARARGS and CO_VARKEYWORDS; it is slow to import
-
-# As short as JSON can be, which is how the harness expects it: it compares bytes before values.
-COMPACT = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), default=as_json, skipkeys=True
+from .calling import answer, error_code
+from .loading import (
+    describe,
+    functions_in,
+    is_installed,
+    is_taken,
+    load,
+    location,
+    modules_beside,
+    prepare_imports,
 )
 
-
-def as_bytes(text: str) -> bytes:
-    """Encode JSON as UTF-8. A lone surrogate becomes its escape."""
-    return text.encode("utf-8", "backslashreplace")
+MOST_GROWTH = 2**30  # bytes by which the process may grow after loading
 
 
-def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
-    """Call a function by name, or else by position. `params` come in the contract's order."""
-    try:
-        return function(**params)
-    except TypeError as error:
-        if not refuses_the_names(error):
-            raise
-    code = getattr(function, "__code__", None)
-    keyword_only = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount] if code else ()
-    by_name = {name: value for name, value in params.items() if name in keyword_only}
-    return function(*(params[name] for name in params if name not in by_name), **by_name)
+class Worker:
+    """A loaded implementation. `settings` come from `implementations/python.py`."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        name, self.settings = settings["name"], settings
+        self.busy_since = 0.0  # when it began the request that it is answering
+        prepare_imports(name, settings["hidden"])
+        if "output" in settings:
+            from .printing import runner_for
+
+            self.module = runner_for(name, settings["code"], **settings["output"])
+        elif "fingerprint" in settings:
+            from .lesson import Lesson
+
+            self.module = Lesson(name, settings["code"], settings["fingerprint"])
+        else:
+            self.module = load(name, settings["code"])
+        self.names = getattr(self.module, "lesson_names", vars(self.module))
+        self.lent = {name: self.names[name] for name in settings["lent"] if name in self.names}
+
+    def answer(self, method: str, params: dict[str, Any]) -> bytes:
+        for name, own in self.lent.items():  # for grading, the reference replaces a failed helper
+            self.names[name] = own if name == method else getattr(__import__("nlref"), name)
+        self.busy_since = time.monotonic()
+        try:
+            function = getattr(self.module, method, None)
+            return answer(function, params, self.settings["outlines"].get(method))
+        finally:
+            self.busy_since = 0
+
+    def watch(self) -> None:
+        """Say where a slow request is, and end the process if it fills memory or is orphaned."""
+        parent, most_memory, reported = os.getppid(), peak_memory() + MOST_GROWTH, 0.0
+        while os.getppid() == parent and peak_memory() < most_memory:
+            time.sleep(0.05)
+            began = self.busy_since
+            if began > reported and time.monotonic() - began > self.settings["timeout"] / 2:
+                reported = began
+                say(f"It was running {running_function()}.")
+        say(f"It used more than 1 GB of memory in {running_function()}. Does a loop never end?")
+        os._exit(1)
 
 
-def refuses_the_names(error: TypeError) -> bool:
-    """Tell whether a call failed on its parameters' names, before the function's body began.
-
-    Only a decorator's `wrapper(*args, **kwargs)` may have run by then.
-    """
-    step = error.__traceback__ and error.__traceback__.tb_next
-    while step and step.tb_frame.f_code.co_flags & TAKES_ANYTHING == TAKES_ANYTHING:
-        step = step.tb_next
-    return not step and any(words in str(error) for words in OTHER_NAMES)
+def say(text: str) -> None:
+    os.write(2, f"\n{text}\n".encode(errors="replace"))
 
 
-def respond(
-    module: Any, method: str, params: Any, outline: Any = None, encoder: json.JSONEncoder = COMPACT
-) -> tuple[str, BaseException | None]:
-    """Call an operation, whose answer should have an outline's shape.
+def peak_memory() -> int:
+    """Return the most memory that this process has used, in bytes. Windows does not tell."""
+    if sys.platform == "win32":
+        return 0
+    import resource
 
-    Return the `result` or `error` member of the reply, as JSON, and the exception behind an error.
-    """
-    try:
-        function = getattr(module, method, None)
-        if not callable(function):
-            raise NotImplementedError(f"there is no function {method}")
-        longest = longest_list(params)  # now, since the function may change its arguments
-        result = shaped(call(function, params), outline, longest)
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        code = REFUSED if isinstance(error, ValueError) else FAILED
-        code = NOT_IMPLEMENTED if isinstance(error, NotImplementedError) else code
-        return error_member(code, describe(error)), error
-    try:
-        return '"result":' + encoder.encode(result), None
-    except UNWRITABLE as error:
-        return error_member(FAILED, f"the answer cannot be written as JSON: {error}"), error
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
-def echo(module: Any, method: str, params: Any, outline: Any) -> str:
-    """Call an operation, and return a member whose result is its arguments after the call."""
-    respond(module, method, params, outline)
-    try:
-        return '"result":' + COMPACT.encode(params)
-    except UNWRITABLE:
-        return '"result":null'
+def running_function() -> str:
+    """Name the innermost function of the user's own that the main thread is in, with its line."""
+    frame = sys._current_frames()[main_thread().ident or 0]
+    while frame.f_back and is_installed(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame.f_code.co_name + location(frame.f_code.co_filename, frame.f_lineno)
 
 
-def error_member(code: int, message: str) -> str:
-    return '"error":' + json.dumps({"code": code, "message": message})
+def error_member(error: BaseException, advice: str = "") -> bytes:
+    """Write the `error` member of a reply. A skip, such as `pytest.importorskip`, is marked."""
+    member = {"code": error_code(error), "message": describe(error) + advice}
+    is_skip = type(error).__name__ in ("Skipped", "SkipTest")
+    return b'"error":' + json.dumps(member).encode() + b',"skipped":true' * is_skip
 
 
-def loaded(target: str, use: str, requests: IO[bytes]) -> Any:
-    """Return the object whose functions answer the requests.
-
-    For any `use` but a plain file or module, the first line of the input has its arguments.
-    """
-    arguments = json.loads(requests.readline()) if use else {}
-    if use == "output":
-        from .printing import runner_for
-
-        return runner_for(target, **arguments)
-    if use == "lesson":
-        from .lesson import Lesson
-
-        return Lesson(target, **arguments)
-    prefer_own_modules(target)
-    return load(target, **arguments)
+def loading_advice(error: BaseException, settings: dict[str, Any]) -> str:
+    """Say how to fix an error that came while loading, where its kind tells."""
+    beside = modules_beside(settings["name"])
+    if isinstance(error, ModuleNotFoundError):
+        if str(beside.get(error.name or "")) in settings["hidden"]:
+            return ". That file is also being checked, and one submission cannot import another."
+        return ". Install what it imports, or give the path of its file."
+    if isinstance(error, (EOFError, SystemExit)):
+        return '. It must load with no input: put trial code under `if __name__ == "__main__":`.'
+    for module, path in beside.items():
+        if is_taken(module) and module not in sys.modules and str(path) not in settings["hidden"]:
+            return f". The file {path.name} beside it hides a standard module: try renaming that."
+    return ""
 
 
-def main(target: str, use: str = "") -> None:
-    """Load the target, and answer requests until the input ends.
+def main() -> None:
+    """Load the implementation, and answer requests until the input ends.
 
-    The real streams are kept for the protocol, so that the target may print and read freely.
+    The real streams are kept for the protocol, so that the implementation may print and read.
     """
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    sys.stdout, sys.argv = sys.stderr, [target]
-    outlines = json.loads(os.environ.pop(OUTLINES, "{}"))
-    if SHOW_STACK:
-        faulthandler.register(SHOW_STACK, all_threads=False, chain=True)
+    settings = json.loads(requests.readline())
+    sys.stdout, sys.argv = sys.stderr, [settings["name"]]
+
+    def reply(number: int, member: bytes) -> None:
+        replies.write(b'{"jsonrpc":"2.0","id":%d,%b}\n' % (number, member))
+        replies.flush()
+
+    peak_memory()  # import `resource` before a file of that name can hide it
     try:
-        module = loaded(target, use, requests)
+        worker = Worker(settings)
     except BaseException as error:
-        sys.exit(f"\n{CANNOT_LOAD} {target}: {describe(error)}{clashes(target)}")
+        reply(0, error_member(error, loading_advice(error, settings)))
+        return
+    reply(0, b'"result":' + json.dumps(functions_in(worker.names)).encode())
+    Thread(target=worker.watch, daemon=True).start()
+    has_told = False
     for line in requests:
         request = json.loads(line)
-        method, is_echo, _ = request["method"].partition(ECHO)
-        asked = module, method, request["params"], outlines.get(method)
-        member = echo(*asked) if is_echo else respond(*asked)[0]
-        remark = USES_REFERENCE if "nlref" in sys.modules else ""
-        replies.write(as_bytes(f'{{"jsonrpc":"2.0","id":{request["id"]},{member}{remark}}}\n'))
-        replies.flush()
+        try:
+            member = b'"result":' + worker.answer(request["method"], request["params"])
+        except BaseException as error:
+            member = error_member(error)
+        if not has_told and "nlref" in sys.modules:
+            member, has_told = member + b',"uses_reference":true', True
+        reply(request["id"], member)

@@ -1,15 +1,18 @@
-"""Running the code of a notebook or a lesson, which the harness has taken out of its file."""
+"""Running the code of a notebook or a lesson, one statement at a time."""
 
 from __future__ import annotations
 import __future__
 
 import ast
 import io
+import os
 import sys
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Iterable, Iterator
+
+from .loading import LOCATIONS, Code
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag  # the one that still does anything
 IS_COROUTINE = 0x80  # inspect.CO_COROUTINE; that module is slow to import
@@ -39,6 +42,25 @@ def compiled(code: str, file: str, contexts: Iterable[Any] = ()) -> list[CodeTyp
         statements.append(compile(module, file, "exec", flags, dont_inherit=True))
         flags |= statements[-1].co_flags & FUTURE_FLAGS
     return statements
+
+
+def statements_of(name: str, code: Code) -> list[CodeType]:
+    """Compile a document's code, so that an error in it names the document's own line."""
+    file = str(Path(name).resolve())
+    LOCATIONS[file] = code["locations"]
+    for path, notebook in code["notebooks"].items():
+        NOTEBOOKS[path] = statements_of(path, notebook)
+    return compiled(code["source"], file, code["contexts"])
+
+
+def run_statements(name: str, statements: list[CodeType], **stand_ins: Any) -> ModuleType:
+    """Run statements in a new module. A stand-in replaces its namesake once that is defined."""
+    module = new_module(str(Path(name).resolve()))
+    names = vars(module)
+    for statement in statements:
+        execute(statement, names)
+        names.update({key: stand_ins[key] for key in stand_ins if key in names})
+    return module
 
 
 def execute(statement: CodeType, names: dict[str, Any]) -> None:
@@ -79,13 +101,16 @@ class Captured:
 
 
 class Shell:
-    """Stands in for IPython where only a document's names matter. Most magics do nothing."""
+    """Stands in for IPython. `implementations/notebooks.py` decides which magics may get here."""
 
     def __init__(self, folder: Path, names: dict[str, Any]) -> None:
         self.folder, self.names = folder, names
 
     def run_line_magic(self, name: str, line: str) -> None:
-        """Run what `%run` names, and take its names into the document's."""
+        """Honour `%env` and `%run`. The names that a script defines become the document's."""
+        if name == "env" and line:
+            variable, _, value = line.partition("=" if "=" in line else " ")
+            os.environ.update({variable.strip(): value.strip()} if value else {})
         if name != "run":
             return
         import runpy

@@ -1,0 +1,60 @@
+"""Spreading a sweep's seeds over the machine's cores."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from threading import Thread
+from typing import TypeVar
+from unittest.mock import patch
+
+from nlspec.tool.core.errors import UserError
+
+MOST_WORKERS = 61  # Windows allows no more
+BATCH = 1000  # items that are handed out at once
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """Count the cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int
+) -> Generator[Result, None, None]:
+    """Yield the function's result for each item, in order. One worker needs no new process."""
+    workers = min(workers, len(items), MOST_WORKERS)
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    pool = ProcessPoolExecutor(workers, initializer=follow_the_parent)
+    try:
+        for start in range(0, len(items), BATCH):
+            # A worker that is not forked would otherwise import files from the current folder.
+            with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+                results = pool.map(function, items[start : start + BATCH])
+            yield from results
+    except BrokenExecutor:
+        raise UserError(
+            "a worker process was killed, perhaps for lack of memory. Try --workers 1."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def follow_the_parent() -> None:
+    """Leave Ctrl-C to the parent process, and end when it does."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    for name in {"SIGINT", "SIGHUP"} & set(dir(signal)):
+        signal.signal(getattr(signal, name), lambda *_: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=wait, daemon=True).start()
