@@ -178,6 +178,17 @@ class Request:
         self.operation, self.arguments = operation, arguments
 
     @classmethod
+    def from_json(cls, operation: str, params: bytes) -> "Request":
+        """Make a request from its `params`, which are parsed only if `arguments` is read."""
+        request = cls.__new__(cls)
+        request.operation, request.params = operation, params
+        return request
+
+    @cached_property
+    def arguments(self) -> dict[str, Any]:
+        return dict(orjson.loads(self.params))
+
+    @classmethod
     def of(cls, operation: str, *args: Any, **kwargs: Any) -> "Request":
         """Make a request from arguments as a function takes them."""
         by_position = dict(zip(OPERATIONS[operation].parameters, args, strict=False))

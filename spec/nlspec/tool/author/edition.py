@@ -11,10 +11,10 @@ from nlref.fiction import Fiction
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
-from nlspec.tool.author.parallel import cores
 from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.core.cells import CellPath, cells
 from nlspec.tool.core.folders import FIGURES
+from nlspec.tool.core.parallel import cores
 from nlspec.tool.core.snapshots import rounded
 
 from .sweep import SWEPT, Question, following_seeds, outcomes

@@ -13,10 +13,10 @@ from nlref.fiction import KEYS, Fiction
 from nlspec.lessons.claims import CLAIMS, Judgement, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
-from nlspec.tool.author.parallel import cores, in_parallel
 from nlspec.tool.core.cells import cells
 from nlspec.tool.core.display import Section, counted
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.parallel import cores, in_parallel
 
 SWEPT = ("held_out", "training_labels", "procedures", "filler", "systems", "baselines")
 

@@ -22,7 +22,7 @@ def holders() -> dict[Function, list[tuple[object, str]]]:
     for module in [nlref, *modules_of("nlref"), *modules_of("nlspec.mistakes")]:
         classes = filter(isclass, vars(module).values())
         owners += [module, *(each for each in classes if each.__module__ == module.__name__)]
-    found = defaultdict(list)
+    found: dict[Function, list[tuple[object, str]]] = defaultdict(list)
     for owner in owners:
         for name, held in vars(owner).items():
             # A fiction stays valid whatever a wrong tokenizer would make of its words.

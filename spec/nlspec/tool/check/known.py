@@ -80,7 +80,7 @@ def entry_for(check: Check, outcome: Outcome) -> Line | None:
 
     A law has no checksum, since its examples change with the version of hypothesis.
     """
-    if not outcome.wrong and not outcome.missing:
+    if outcome.is_clean:
         return Line("varies", check.operation) if outcome.varying_tie else None
     word = "fails" if outcome.wrong else "missing"
     if check.kind == "law" or outcome.missing == outcome.sent:

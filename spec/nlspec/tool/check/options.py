@@ -73,6 +73,7 @@ class Options:
     known: Path | None = None
     write_known: Path | None = None
     in_process: bool = False  # import a named implementation into pytest's process
+    in_order: bool = False  # all selected checks run in order, in one process, with no other test
     diagnose: bool = True  # run experiments on failures
     fiction: Fiction | None = None  # that a lesson is written for, if not the published one
     classmates: tuple[str, ...] = ()  # files that it may not import

@@ -1,34 +1,18 @@
-"""Sending the calls of a check, and summing up what came back."""
+"""Summing up the replies to the calls of a check."""
 
 import json
 import math
 import re
 import zlib
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from nlspec.contract.compare import judged
 from nlspec.contract.json_values import is_number
 from nlspec.tool.core.checks import Call
-from nlspec.tool.core.replies import BROKEN, Failure, Implementation, Reply
+from nlspec.tool.core.replies import BROKEN, Failure
 
 ERROR_TYPE = re.compile(r"^[\w.]+(?=:)|\w+(Error|Exception)\b")
-
-
-def exchanges(
-    implementation: Implementation, calls: Iterable[Call]
-) -> Iterator[tuple[Call, Reply]]:
-    """Yield each call with its reply. The next call is made ready while a program answers."""
-    remaining = iter(calls)
-    call = next(remaining, None)
-    while call:
-        implementation.send(call.request)
-        following = next(remaining, None)
-        if following:
-            following.request.params  # noqa: B018 (this writes its JSON)
-        yield call, implementation.receive(call.expected)
-        call = following
 
 
 @dataclass
@@ -45,6 +29,10 @@ class Outcome:
     varying_tie: Failure | None = None  # a failure that only shows a known hash order
     is_cut_short: bool = False
     caveat: str = ""
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.wrong and not self.missing
 
     def add(self, failure: Failure, tolerance: float) -> None:
         self.wrong += 1

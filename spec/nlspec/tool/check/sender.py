@@ -1,14 +1,11 @@
 """Sending each kind of check to an implementation, and judging the replies."""
 
-import os
-import time
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, cached_property
 
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.inputs.families import ties_of
-from nlspec.inputs.ties import REPEATS
 from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.replies import Failure, Implementation, Reply, judge
@@ -17,13 +14,18 @@ from . import ties
 from .known import Known
 from .laws import LawRun
 from .options import Options
-from .outcomes import Outcome, exchanges
+from .outcomes import Outcome
 from .own_tokens import OwnTokens, uses_tokens
+from .prefetching import Prefetcher
+from .restarts import AT_ONCE, Series
 
 MOST_MISSING = 10  # calls in a row that may be unimplemented, before a check stops asking
 MOST_CRASHES = 20  # in one check that goes on after a wrong reply
-SECONDS_FOR_STARTS = 30
 UNJUDGED = "the reference has no answer on the implementation's tokens"
+
+
+class Disturbed(Exception):
+    """A check failed while other processes were starting, so the run must be repeated without them."""
 
 
 class Sender:
@@ -41,6 +43,23 @@ class Sender:
         self.tokens = OwnTokens(implementation) if options.own_tokens else None
         self.given_up: set[str] = set()  # the operations that hung or kept crashing
         self.may_vary = cache(self.follows_hash_order)
+        is_prefetched = options.in_order and not options.deep and not options.quick
+        self.prefetcher = Prefetcher(checks if is_prefetched else [], options.profile)
+        self.series: Series | None = None
+        has_restarts = any(check.kind == "restarts" for check in checks)
+        self.may_overlap = (
+            has_restarts
+            and options.in_order
+            and not options.one_process
+            and not options.known
+            and not options.write_known
+        )
+
+    def close(self) -> None:
+        self.prefetcher.close()
+        self.implementation.close()
+        if self.series:
+            self.series.steps.close()
 
     def reference(self) -> AbstractContextManager[None]:
         """Return a block in which the reference is the one that we compare with."""
@@ -56,15 +75,28 @@ class Sender:
     def outcome_of(self, check: Check, shrink: bool = False) -> Outcome:
         """Run a check. `shrink` says whether a law's failing example is worth shrinking."""
         __tracebackhide__ = True
+        if self.may_overlap and check.kind in ("generated", "law") and self.prefetcher.is_idle:
+            self.series = self.series or self.new_series(AT_ONCE)
+            self.series.catch_up()
+        outcome = self.own_outcome_of(check, shrink)
+        if outcome.failure and self.may_overlap:
+            self.may_overlap = False
+            if self.series and check.kind != "restarts":
+                raise Disturbed
+        return outcome
+
+    def own_outcome_of(self, check: Check, shrink: bool) -> Outcome:
+        __tracebackhide__ = True
         if self.tokens:
             self.tokens.require_it_works()
         if check.kind == "law":
             return self.outcome_of_law(check, shrink)
         if check.kind == "restarts":
             return self.outcomes_in_fresh_processes[check.id]
-        outcome, calls = Outcome(), check.make_calls(self.options.profile)
+        outcome = Outcome()
+        calls: Iterable[Call] = self.prefetcher.calls(check)
         if self.tokens and uses_tokens(check.operation):
-            usual = list(calls)  # all at once, since adapting them asks the implementation
+            usual = list(calls)
             calls = [self.adapted(call) for call in usual]
             if all(call.expected is ANYTHING for call in calls):
                 raise NotRun(UNJUDGED)
@@ -84,7 +116,9 @@ class Sender:
         __tracebackhide__ = True
         tolerance = self.options.tolerance
         to_the_end = self.options.write_known or (self.known and self.known.entry(check))
-        for call, reply in exchanges(to, calls):
+        for call in calls:
+            to.send(call.request)
+            reply = to.receive(call.expected)
             outcome.sent += 1
             if reply.kind == "missing":
                 outcome.add_missing(call) if call.expected is not ANYTHING else None
@@ -109,55 +143,33 @@ class Sender:
             outcome.is_cut_short = run.failure.reply.kind == "timed out"
         return outcome
 
-    @cached_property
-    def outcomes_in_fresh_processes(self) -> dict[str, Outcome]:
-        """The outcomes of all the checks of ties, which share one series of processes.
-
-        To save time, a few processes load at once. If anything then goes wrong, they may have got
-        in each other's way, so the series is repeated with one process at a time.
-        """
-        if not self.implementation.fresh(0):
-            raise NotRun("an object that has no file cannot be started in fresh processes")
-        if not self.options.one_process:
-            with suppress(UserError):
-                outcomes = self.series(at_once=min(os.cpu_count() or 1, 6))
-                if not any(outcome.failure for outcome in outcomes.values()):
-                    return outcomes
-        try:
-            return self.series(at_once=1)
-        except UserError as error:
-            if self.options.is_named or self.options.command is not None:
-                raise
-            raise NotRun(f"its file does not load by itself: {error}") from None
-
-    def series(self, at_once: int) -> dict[str, Outcome]:
-        """Send the ties to one fresh process after another, each with another hash seed."""
+    def new_series(self, at_once: int) -> Series:
         checks = [
             x for x in self.checks if x.kind == "restarts" and x.operation not in self.given_up
         ]
-        calls = {check.id: list(map(self.adapted, check.calls)) for check in checks}
-        outcomes = {check.id: Outcome() for check in checks}
-        deadline = time.monotonic() + SECONDS_FOR_STARTS
+
+        def send(check: Check, process: Implementation, outcome: Outcome) -> None:
+            self.send(check, map(self.adapted, check.calls), process, outcome)
+
+        return Series(checks, self.implementation, send, at_once, self.options.deep)
+
+    @cached_property
+    def outcomes_in_fresh_processes(self) -> dict[str, Outcome]:
+        """The outcomes of all the checks of ties."""
+        if not self.implementation.fresh(0):
+            raise NotRun("an object that has no file cannot be started in fresh processes")
         self.implementation.close()
-        with ExitStack() as stack:
-            processes = [*filter(None, map(self.implementation.fresh, range(1, REPEATS + 1)))]
-            for count, process in enumerate(processes):
-                if time.monotonic() > deadline and not self.options.deep:
-                    for outcome in outcomes.values():
-                        outcome.caveat = (
-                            f"It starts slowly, so ties were tried in only {count} processes."
-                        )
-                    break
-                for upcoming in processes[count : count + at_once]:
-                    stack.callback(upcoming.close)
-                    upcoming.start()
-                for check in checks:
-                    self.send(check, calls[check.id], process, outcomes[check.id])
-                process.close()
-                checks = [x for x in checks if not (outcomes[x.id].wrong or outcomes[x.id].missing)]
-                if not checks or (at_once > 1 and any(x.wrong for x in outcomes.values())):
-                    break
-        return outcomes
+        series = self.series or self.new_series(1 if self.options.one_process else AT_ONCE)
+        try:
+            list(series.steps)
+            if not series.is_reliable:
+                series = self.new_series(1)
+                list(series.steps)
+        except UserError as error:
+            if self.options.is_in_process:
+                raise NotRun(f"its file does not load by itself: {error}") from None
+            raise
+        return series.outcomes
 
     def is_known_tie(self, failure: Failure) -> bool:
         """Tell whether a failure only shows a hash order that is known, or is being recorded."""

@@ -37,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return int(getattr(module, options.command)(options) or 0)
         finally:
             sys.stdout.flush()
+            gc.freeze()  # or Python would spend a while on collecting garbage as it exits
     except KeyboardInterrupt as interrupt:
         complain("interrupted.")
         return end_by(interrupt.args[0] if isinstance(interrupt, Stopped) else signal.SIGINT)

@@ -57,7 +57,9 @@ class CheckTest:
             message += f"\n{options.known}: {result.unexpected}"
         if message:  # With the exception's traceback, --pdb opens in the implementation's code.
             exception = self.checker.exception if result.status == "fail" else None
-            raise CheckFailed(message.strip()).with_traceback(exception and exception.__traceback__)
+            raise CheckFailed(message.strip()).with_traceback(
+                getattr(exception, "__traceback__", None)
+            )
 
 
 def check_test_of(item: pytest.Item) -> CheckTest | None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -11,6 +12,7 @@ import pytest
 
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.sender import Disturbed
 from nlspec.tool.core.failing import CheckFailed
 from nlspec.tool.core.folders import NOTES
 from nlspec.tool.core.progress import Progress
@@ -55,6 +57,13 @@ class Command:
 
 def run_checks(options: Options, workers: int = 1, junit: list[bytes] | None = None) -> Report:
     """Run the checks under pytest. If `junit` is a list, the JUnit report is appended to it."""
+    try:
+        return run_pytest(replace(options, in_order=workers == 1), workers, junit)
+    except Disturbed:
+        return run_pytest(options, workers, junit)
+
+
+def run_pytest(options: Options, workers: int, junit: list[bytes] | None) -> Report:
     command = Command(options)
     with TemporaryDirectory() as name, closing(command.progress), patch.dict(os.environ):
         folder = Path(name)

@@ -48,7 +48,7 @@ class PageFile(pytest.File):
 
     run: "PageRun"
 
-    def collect(self) -> Iterator[pytest.Item]:
+    def collect(self) -> Iterator[CheckItem]:
         for check in self.run.checker.checks:
             if note_of(check.rule) == self.path.stem:
                 name = check.id if self.run.is_command else f"test_spec[{check.id}]"
@@ -107,8 +107,7 @@ class ImplementationRun(PageRun):
         ours = {item.check_test.id: item for item in items if isinstance(item, CheckItem)}
         if not ours and self.config.args_source != self.config.ArgsSource.ARGS:
             for page in pages().values():  # outside a clone, no default path leads to the pages
-                for item in self.page_file(page.path, session).collect():
-                    ours[item.check_test.id] = item  # type: ignore[attr-defined]
+                ours |= {x.check_test.id: x for x in self.page_file(page.path, session).collect()}
         others = [
             x for x in items if not isinstance(x, CheckItem) and not is_in(x.path, PROOF, LAWS)
         ]

@@ -100,7 +100,7 @@ class Summary:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         """Stop the implementations, write known failures, and fail a run that judged nothing."""
         for checker in self.introduced:
-            checker.implementation.close()
+            checker.sender.close()
         if hasattr(self.config, "workerinput"):
             return
         reports = list(self.reports.values())

@@ -102,7 +102,7 @@ def check_output(document: Document, options: Options) -> int:
     """Fail unless a lesson shows just what its code prints. Return how many lines that is."""
     __tracebackhide__ = True
     try:
-        spots = output_spots(document, options.timeout, options.python)
+        spots = output_spots(document, options.seconds, options.python)
     except UserError as error:
         raise CheckFailed(str(error)) from None
     if differences := [finding(document.path, spot) for spot in spots if not spot.agrees]:

@@ -17,7 +17,6 @@ from nlspec.tool.core.shells import program_path
 CHUNK = 2**16  # bytes
 KEPT_BYTES = 4096  # from the start of standard error, and as many from its end
 SHOWN_LINES = 4  # likewise
-SPINS = 2000  # how often to look for a reply before going to sleep
 GRACE = 0.5  # seconds in which a process may end by itself
 
 
@@ -36,7 +35,7 @@ class Process:
             start_new_session=True,
         )
         self.began, self.deadline, self.timed_out = time.monotonic(), math.inf, False
-        self.stderr = b""
+        self.stderr, self.has_ended = b"", False
         self.stopping = Event()
         self.listener = Thread(target=self.collect_stderr, daemon=True)
         self.watchdog = Thread(target=self.watch, daemon=True)
@@ -44,7 +43,7 @@ class Process:
         self.watchdog.start()
         if sys.platform != "win32":
             self.output = select.poll()
-            self.output.register(self.child.stdout, select.POLLIN)
+            self.output.register(self.child.stdout or 0, select.POLLIN)
 
     def collect_stderr(self) -> None:
         with self.child.stderr as stream:
@@ -63,6 +62,7 @@ class Process:
             with suppress(OSError):
                 os.killpg(self.child.pid, signal.SIGKILL)
         self.child.wait()
+        self.has_ended = True
 
     def write(self, line: bytes, timeout: float) -> None:
         """Send a line. If the process has gone, the next `read` will tell."""
@@ -75,21 +75,13 @@ class Process:
     def read(self, longest: int, timeout: float) -> bytes:
         """Return the next line, or nothing if the process ends or times out first."""
         self.deadline = time.monotonic() + timeout
-        line = self.child.stdout.readline(longest) if self.wait_for_output() else b""
+        # A daemon that it started may keep the pipe open. Windows cannot poll a pipe.
+        while sys.platform != "win32" and not self.output.poll(100):
+            if self.has_ended:
+                return b""
+        line: bytes = self.child.stdout.readline(longest)
         self.deadline = math.inf
         return line if line.endswith(b"\n") or not self.timed_out else b""
-
-    def wait_for_output(self) -> bool:
-        """Spin briefly before sleeping, since waking up takes longer than most replies do."""
-        if sys.platform == "win32":  # its pipes cannot be polled
-            return True
-        for _ in range(SPINS):
-            if self.output.poll(0):
-                return True
-            os.sched_yield()
-        while self.watchdog.is_alive() and not self.output.poll(100):
-            pass
-        return bool(self.output.poll(0))
 
     def stop(self) -> None:
         """End its input, give it a moment to finish, and kill whatever is left."""

@@ -23,15 +23,14 @@ def request_line(number: int, request: Request) -> bytes:
 def parse_reply(number: int, line: bytes) -> dict[str, Any]:
     """Parse the reply to a request, which must have the request's number as its id."""
     try:
-        message = json.loads(line.decode("utf-8-sig"))
+        message = json.loads(line.decode().removeprefix("\ufeff"))
     except UnicodeError:
         raise ProtocolError("It wrote bytes that are not UTF-8. Write replies in UTF-8.") from None
     except (ValueError, RecursionError):
         message = None
-    start = show(shorten(line[:400].decode(errors="replace").strip(), 80))
     if not isinstance(message, dict) or not any(key.lower() in KEYS for key in message):
         raise ProtocolError(
-            f"It wrote {start} on standard output, which is not a reply. Write each reply as one "
+            f"It wrote {start_of(line)} on standard output, which is not a reply. Write each reply as one "
             "line of JSON, and send debugging output to standard error."
         )
     error = message.get("error")
@@ -47,7 +46,11 @@ def parse_reply(number: int, line: bytes) -> dict[str, Any]:
         return message
     else:
         fix = 'A reply has either a "result", or an "error" object with a "code".'
-    raise ProtocolError(f"It replied {start}. {fix}")
+    raise ProtocolError(f"It replied {start_of(line)}. {fix}")
+
+
+def start_of(line: bytes) -> str:
+    return show(shorten(line[:400].decode(errors="replace").strip(), 80))
 
 
 def has_code(error: Any) -> bool:

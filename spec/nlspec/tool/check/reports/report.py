@@ -26,7 +26,7 @@ class Report:
     credited: list[str] = field(default_factory=list)  # operations that fail only through another
 
     def statuses_by(self, key: Callable[[Result], str]) -> dict[str, list[str]]:
-        statuses = defaultdict(list)
+        statuses: dict[str, list[str]] = defaultdict(list)
         for result in self.results:
             statuses[key(result)].append(result.status)
         return statuses

@@ -1,12 +1,12 @@
-"""Spreading a sweep's seeds over the machine's cores."""
+"""Using the machine's other cores, with the standard library's executor."""
 
 import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 from unittest.mock import patch
 
 from nlspec.tool.core.errors import UserError
@@ -44,6 +44,17 @@ def in_parallel(
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def submit_all(
+    function: Callable[..., Result], calls: list[tuple[Any, ...]]
+) -> list[Future[Result]]:
+    """Have one other process make some calls in order. It ends when they are done or cancelled."""
+    pool = ProcessPoolExecutor(1, initializer=follow_the_parent)
+    with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+        futures = [pool.submit(function, *arguments) for arguments in calls]
+    pool.shutdown(wait=False)
+    return futures
 
 
 def follow_the_parent() -> None:

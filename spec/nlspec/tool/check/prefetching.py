@@ -1,0 +1,53 @@
+"""Generating calls on another core, while the implementation answers earlier ones."""
+
+from collections.abc import Iterable
+from concurrent.futures import Future
+
+import orjson
+
+from nlspec.contract.operations import Request
+from nlspec.inputs import Profile
+from nlspec.tool.core.checks import ANYTHING, Call, Check
+from nlspec.tool.core.parallel import submit_all
+
+from .suite import all_checks
+
+FEW_CHECKS = 40  # are not worth a process
+
+
+def packed_calls(check_id: str, profile: Profile) -> list[tuple[bytes, bytes]]:
+    """Return the arguments and the expected answer of each of a check's calls, as JSON."""
+    [check] = [each for each in all_checks() if each.id == check_id]
+    return [
+        (call.request.params, b"" if call.expected is ANYTHING else orjson.dumps(call.expected))
+        for call in check.make_calls(profile)
+    ]
+
+
+class Prefetcher:
+    """The calls of some checks. Those that the helper has not begun are made on the spot."""
+
+    def __init__(self, checks: list[Check], profile: Profile) -> None:
+        self.profile = profile
+        self.futures: dict[str, Future[list[tuple[bytes, bytes]]]] = {}
+        ids = [check.id for check in checks if check.kind in ("table", "generated")]
+        if len(ids) > FEW_CHECKS:
+            futures = submit_all(packed_calls, [(each, profile) for each in ids])
+            self.futures = dict(zip(ids, futures, strict=True))
+
+    @property
+    def is_idle(self) -> bool:
+        return all(future.done() for future in reversed(self.futures.values()))
+
+    def calls(self, check: Check) -> Iterable[Call]:
+        future = self.futures.pop(check.id, None)
+        if future is None or future.cancel():
+            return check.make_calls(self.profile)
+        return (
+            Call(Request.from_json(check.operation, params), orjson.loads(x) if x else ANYTHING)
+            for params, x in future.result()
+        )
+
+    def close(self) -> None:
+        for future in self.futures.values():
+            future.cancel()
