@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from nlspec.tool.core.pool import cores, in_parallel
+from nlspec.tool.core.parallel import cores, in_parallel
 from tests.helpers import command_for, nlspec, save
 from tests.libraries import LIBRARIES
 from tests.strangers.planted import PLANTED

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from nlspec.tool.core.pool import cores, in_parallel
+from nlspec.tool.core.parallel import cores, in_parallel
 from tests.helpers import check, save
 from tests.strangers import batch
 from tests.strangers.checking import source_of

@@ -2,11 +2,13 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 # pytester would forget these after each run, and import them again for the next.
 import nlspec.testing
-import nlspec.tool.plugin.lessons
+import nlspec.tool.author.proofreading.lesson_tests
 import nlspec.tool.plugin.summary  # noqa: F401
+from nlspec.tool.check.laws import LAW_SETTINGS
 
 pytest.register_assert_rewrite("tests.helpers", "tests.strangers.checking", "scripts.manual")
 
@@ -14,8 +16,11 @@ pytest.register_assert_rewrite("tests.helpers", "tests.strangers.checking", "scr
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(
     "NODE_EXTRA_CA_CERTS", os.environ.get("NPM_CERTIFICATES", "")
 )
-# All tests share one cache of prepared calls, which is not the user's own.
-os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parents[1] / ".pytest_cache/user")
+
+# The property tests of the machinery are quick and seeded, unless the user chose a profile.
+settings.register_profile("tests", LAW_SETTINGS, derandomize=True)
+if settings.get_current_profile_name() in ("default", "ci"):
+    settings.load_profile("tests")
 
 
 # Each of xdist's workers keeps to one core with its targets, whose replies then wake it sooner.
@@ -28,8 +33,7 @@ if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and hasattr(os, "sched_seta
 def few_starts(request, monkeypatch):
     """Starting processes takes much of a test's time, and only a fault of chance needs many."""
     if not request.node.get_closest_marker("many_starts"):
-        monkeypatch.setattr("nlspec.tool.check.sender.REPEATS", 3)
-        monkeypatch.setattr("nlspec.tool.check.diagnosis.determinism.PROCESSES", 1)
+        monkeypatch.setattr("nlspec.tool.check.restarts.REPEATS", 3)
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
-import psutil
 import pytest
 
 from nlspec.tool.commands import main
@@ -161,10 +160,8 @@ def still_running(pids, seconds):
     """A killed process takes a moment to go, so they are given that long."""
 
     def runs(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
+        state = run("ps", "-o", "stat=", "-p", pid).stdout.strip()
+        return bool(state) and not state.startswith("Z")
 
     deadline = time.monotonic() + seconds
     while (alive := list(filter(runs, pids))) and time.monotonic() < deadline:

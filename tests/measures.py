@@ -1,51 +1,62 @@
-"""How the spec fares against wrong targets. The tests assert on it, and the docs print it."""
+"""How the spec fares against wrong implementations. Tests assert on it, and the docs print it."""
 
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 
-from nlspec.tool.check.cache import calls_for
-from nlspec.tool.check.runner import Runner
-
 from nlref.fiction import Fiction
 from nlspec.contract.operations import Request
-from nlspec.inputs import Profile
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
-from nlspec.tool.check.altered import AlteredReference, replacing
+from nlspec.tool.check.altered import Imitation, replacing
+from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.generated import generated_checks
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.sender import Recorder, run_check
+from nlspec.tool.check.reports.report import Report
+from nlspec.tool.check.sender import Sender
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import cases
 
 
+class Mistaken(Imitation):
+    """The reference with a mistake. It forgets its state when closed, as a process would."""
+
+    def close(self):
+        self.__init__(self.mistake)
+
+    def fresh(self, hash_seed):
+        return Mistaken(self.mistake)
+
+
 @dataclass
 class Examined:
-    broken: set
+    broken: set  # the rules of the failed worked cases, and of the findings
     look_first: list
     diagnoses: list
 
 
-def runner_for(target, chosen=None, naming=True):
-    """A runner of a target that no options can name."""
-    return Runner(Options(strict=True), chosen, target, inquiring=naming)
+def report_on(options, implementation=None, checks=None):
+    """Perform some checks without pytest, for an implementation that no options can name."""
+    checker = Checker(options, checks=checks, implementation=implementation)
+    with closing(checker.sender):
+        return Report(options, [checker.run(check) for check in checker.checks])
 
 
-def result_of(target, check):
-    """A check by itself, with none of the others that a runner may ask first."""
-    return run_check(check, calls_for(check, Profile()), Recorder(target), Profile())
+def failure_of(implementation, check):
+    """Return the first wrong reply in one check, without any diagnosis."""
+    return Sender(Options("impl.py"), implementation, [check], None).outcome_of(check).failure
 
 
-def examined(target, chosen, naming=True):
-    """What a report would say of a target, from some of the checks alone."""
-    if not chosen:
-        return Examined(set(), [], [])
-    report = runner_for(target, chosen, naming).report()
-    return Examined({each.rule for each in report.findings}, report.look_first, report.diagnoses)
+def examined(implementation, chosen, naming=True):
+    """What a report would say of an implementation, from some of the checks alone."""
+    report = report_on(Options("impl.py", strict=True, diagnose=naming), implementation, chosen)
+    failed = {result.id for result in report.results if result.status == "fail"}
+    broken = {check.rule for check in chosen if check.id in failed and check.kind == "case"}
+    broken |= {finding["rule"] for finding in report.findings}
+    return Examined(broken, report.look_first, report.data()["diagnoses"])
 
 
 def required_cases():
@@ -73,18 +84,18 @@ def examined_mistake(mistake, naming=True):
     """
     sent = cases() if mistake.rule.endswith(".refusals") else required_cases()
     reaching = [case for case in sent if mistake.replaces.__code__ in code_reached(case)]
-    found = examined(AlteredReference(mistake), reaching, naming)
+    found = examined(Mistaken(mistake), reaching, naming)
     if found.broken:
         return found
     operations = {case.operation for case in reaching}
     generated = [check for check in generated_checks() if check.operation in operations]
-    return examined(AlteredReference(mistake), generated, naming)
+    return examined(Mistaken(mistake), generated, naming)
 
 
 def tables_notice(mistake):
     """Would the lessons' printed figures alone have shown this mistake?"""
     fiction = read_fiction(PUBLISHED)
-    with replacing(AlteredReference(mistake).replacements):
+    with replacing(Mistaken(mistake).replacements):
         try:
             study = Study(fiction, ByKeyword())
             return any(

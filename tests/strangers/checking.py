@@ -3,23 +3,18 @@
 import textwrap
 from types import SimpleNamespace
 
+from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.reports.export import json_data
-from nlspec.tool.check.reports.terminal import report_text
-from nlspec.tool.check.runner import Runner
-from nlspec.tool.check.targets.module import Module
+from nlspec.tool.check.reports.text import report_text
 from tests.helpers import check, edited, save
+from tests.measures import report_on
 
 from .faults import PRELUDE
 
 HINTS = {
-    "size": "is right up to",
     "rounding": "the right number, rounded",
     "float32": "as a float32 is",
-    "other notes": "depends on the others in the same call",
-    "argument": "changed its argument",
     "state": "keeps state between calls",
-    "stale": "the right one for the earlier call",
     "varies": "Its answers vary",
 }
 
@@ -39,17 +34,19 @@ def source_of(stranger):
 class Reloaded(Module):
     """A Python stranger in this process. Running its text again stands in for a fresh process."""
 
-    can_restart = True
-
     def __init__(self, stranger):
-        self.code = compile(source_of(stranger), "impl.py", "exec")
-        super().__init__(None)
-        self.reset()
+        super().__init__(Options(SimpleNamespace()))
+        self.stranger, self.code = stranger, compile(source_of(stranger), "impl.py", "exec")
+        self.close()
 
-    def reset(self):
+    def close(self):
         names = {"__name__": __name__}
         exec(self.code, names)
         self.module = SimpleNamespace(**names)
+        self.history.clear()
+
+    def fresh(self, hash_seed):
+        return Reloaded(self.stranger)
 
 
 def with_causes(done):
@@ -63,8 +60,8 @@ def with_causes(done):
 def diagnosed(stranger, quick=False):
     """The reports on a Python stranger, from the checks that show its fault."""
     options = Options("impl.py", only=(stranger.only,), quick=quick)
-    report = Runner(options, target=Reloaded(stranger)).report()
-    return with_causes(SimpleNamespace(report=json_data(report), stdout=report_text(report)))
+    report = report_on(options, Reloaded(stranger))
+    return with_causes(SimpleNamespace(report=report.data(), stdout=report_text(report)))
 
 
 def checked_source(folder, source, only):

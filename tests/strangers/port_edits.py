@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 from nlspec.tool.check.suite import select
-from nlspec.tool.check.targets.program import Program
+from nlspec.tool.check.implementations.program import Program
 from tests.helpers import JS_PORT, edited, save
 from tests.measures import examined, required_cases
 

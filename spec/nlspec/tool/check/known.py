@@ -144,7 +144,8 @@ class Known:
         if check.kind == "law" and self.bears_on(check.operation, now.word):
             return ""
         if not was or was.word != now.word:
-            return f"{check.id} {state}, which is not listed."
+            old = " The file has an old format, which listed fewer checks." * self.is_legacy
+            return f"{check.id} {state}, which is not listed.{old}"
         if "checksum" in was.detail:
             change = f"{check.id} has changed: it had {was.detail}, and now has {now.detail}."
             return "" if was.detail == now.detail else change

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 import pytest
+from hypothesis.configuration import set_hypothesis_home_dir
 
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
@@ -70,6 +71,8 @@ def run_pytest(options: Options, workers: int, junit: list[bytes] | None) -> Rep
         (folder / "pytest.ini").write_text("[pytest]\njunit_suite_name = nlspec\n")
         for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             os.environ.pop(variable, None)
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = name  # and not the current folder
+        set_hypothesis_home_dir(None)
         arguments = [str(NOTES), f"--config-file={folder / 'pytest.ini'}", f"--rootdir={NOTES}"]
         arguments += ["--noconftest", "--disable-plugin-autoload", "--assert=plain"]
         plugins = ["nlspec.tool.plugin", *(f"no:{each}" for each in UNUSED_PLUGINS.split())]
@@ -80,6 +83,7 @@ def run_pytest(options: Options, workers: int, junit: list[bytes] | None) -> Rep
         arguments += [word for plugin in plugins for word in ("-p", plugin)]
         arguments += [] if junit is None else [f"--junit-xml={folder / 'junit.xml'}"]
         pytest.main(arguments, [command])
+        set_hypothesis_home_dir(None)
         if command.exception:
             raise command.exception
         if junit is not None:

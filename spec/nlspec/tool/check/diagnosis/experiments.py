@@ -135,6 +135,7 @@ class Experiments:
             for case, call in self.cases
             if case.id in selected and not (known and known.entry(case))
             if (failure := self.failure_on(call))
+            if not (known and self.sender.is_known_tie(failure))
         ] + [(self.finding.check, self.finding.failure)]
 
     def plainness(self, check: Check, failure: Failure) -> tuple[bool, ...]:

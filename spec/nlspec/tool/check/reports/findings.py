@@ -51,7 +51,7 @@ def example_lines(failure: Failure) -> list[str]:
     """Write a wrong call for a file of known failures, in which `#` would start a comment."""
     request, at = failure.call.request, failure.at
     expected, actual = short(failure.call.expected, 200), short(failure.reply.value, 200)
-    if at and at.path and max(len(expected), len(actual)) > 80:
+    if at and at.path and "..." in expected + actual:
         expected, actual = (f"{short(x, 80)} at {at.where}" for x in (at.expected, at.actual))
     call = f"{request.operation}({', '.join(arguments_of(request, False, 100))})"
     lines = f"call      {call}", f"expected  {expected}", f"actual    {actual}"
