@@ -24,7 +24,7 @@ from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
 from nlspec.tool.author.page_blocks import block, contents, rewritten
 from nlspec.tool.author.sweep import following_seeds
-from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version, versions_of_ids
+from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, made_claims
@@ -36,6 +36,17 @@ from tests.measures import examined_mistake, tables_notice
 from tests.strangers.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 
 PAGES = [ROOT / "README.md", ROOT / "spec/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def versions_of_ids():
+    """Map each check's id to the version of the spec that added it."""
+    added, number = {}, 0
+    for line in CHECK_IDS.read_text("utf-8").splitlines():
+        if line.startswith("spec "):
+            number = int(line.removeprefix("spec "))
+        elif line.startswith("NL"):
+            added[line] = number
+    return added
 
 
 def link(note):

@@ -31,9 +31,9 @@ def test_the_reference_uses_the_standard_library_alone():
     assert used <= sys.stdlib_module_names | {"nlref"}
 
 
-def test_the_host_uses_the_standard_library_alone():
-    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/worker", "host")}
-    assert used <= sys.stdlib_module_names | {"host"}
+def test_the_worker_uses_the_standard_library_alone():
+    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/worker", "worker")}
+    assert used <= sys.stdlib_module_names | {"worker"}
 
 
 @pytest.mark.parametrize("package", ["core", "model"])
@@ -87,7 +87,7 @@ def test_every_library_that_is_imported_is_declared_and_by_public_names():
     ("call", "unneeded"),
     [
         ("__all__", "nlref|hypothesis|yaml|tabulate|nlspec.tool.check"),
-        ("parametrize_with_tables()", "hypothesis|psutil|nlspec.mistakes|nlspec.tool.author"),
+        ("parametrize_with_tables()", "hypothesis|nlspec.mistakes|nlspec.tool.author"),
         ("parametrize_with_checks('nlref')", "numpy|IPython|tomlkit|nlspec.tool.author"),
     ],
 )

@@ -10,7 +10,7 @@ import nlref
 from nlspec.contract.operations import VARIANTS
 from nlspec.lessons.study import Study
 from nlspec.tool.author.target_tables import TargetTables, needs
-from nlspec.tool.check.targets.module import Module
+from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS, PUBLISHED
 from tests.helpers import JS_PORT, command_for, needs_node, nlspec, save
@@ -159,7 +159,7 @@ def test_a_cell_moves_only_with_an_operation_that_it_is_said_to_need(variant):
             return [*answer, "more"]
         return spoilt(answer, ["none", *study.fiction.kind_named])
 
-    target = Module(SimpleNamespace(**vars(nlref) | {variant.operation: wrong}))
+    target = Module(Options(SimpleNamespace(**vars(nlref) | {variant.operation: wrong})))
     cells = TargetTables(target, study).cells
     moved = {path for path, cell in cells.items() if cell.differs or cell.lack}
     needing = {path for path in cells if str(variant) in needs(path)}

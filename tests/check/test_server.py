@@ -4,9 +4,10 @@ import json
 
 import pytest
 from jsonrpcclient import Error, Ok, notification, parse, request
-from nlspec.tool.check.targets.server import reply_to_line
 
 from nlspec.contract.compare import same
+from nlspec.tool.check.server import reply_to_line
+from nlspec.tool.core.notation import pets
 from tests.helpers import nlspec
 
 
@@ -47,7 +48,7 @@ def test_a_client_library_is_served():
     ids=range(9),
 )
 def test_a_bad_request_gets_its_code(line, code):
-    assert parse(json.loads(reply_to_line(line))).code == code
+    assert parse(reply_to_line(line)).code == code
 
 
 def test_exported_cases_can_be_piped_to_the_served_reference():
@@ -63,6 +64,26 @@ def test_exported_cases_can_be_piped_to_the_served_reference():
             assert same(case["expected"], reply["result"])
 
 
-def test_an_id_beyond_any_double_is_echoed_as_it_was_written():
-    reply = reply_to_line(b'{"id":1e999,"method":"balanced","params":[1e999,1]}')
-    assert reply.startswith('{"jsonrpc":"2.0","id":1e999,"error":{"code": -32602')
+@pytest.mark.parametrize(
+    ("method", "params"),
+    [
+        ("overlap", ["a " * 24_000, "a " * 24_000, 12_000]),
+        ("random_stream", [1, 10**9]),
+        ("spans", [["x"] * 2001]),
+        ("token_accuracy", [[["x"]] * 1601] * 2),
+        ("corpus", [pets() | {"train_size": 10**7}]),
+    ],
+    ids=lambda value: str(value)[:14],
+)
+def test_a_request_beyond_the_contracts_limits_is_rejected(method, params):
+    error = parse(reply_to_line(json.dumps(request(method, tuple(params))).encode()))
+    assert (error.code, "the contract's limit" in error.message) == (-32602, True)
+
+
+def test_an_overlong_line_gets_one_error_and_the_next_line_is_answered():
+    lines = (
+        json.dumps(request("tokenize", ("a" * 3_000_000,))),
+        '{"id":1,"method":"spans","params":[[]]}',
+    )
+    first, second = map(json.loads, nlspec("serve", stdin="\n".join(lines)).stdout.splitlines())
+    assert (first["error"]["code"], second["result"]) == (-32700, [])

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 
-import psutil
 import pytest
 
 from nlspec.tool.commands import authoring, main
@@ -62,10 +61,15 @@ def heed_the_terminal():
         signal.signal(sent, signal.SIG_DFL)
 
 
+def descendants(pid):
+    children = [int(child) for child in run("pgrep", "-P", pid).stdout.split()]
+    return [each for child in children for each in (child, *descendants(child))]
+
+
 def started(count, *arguments, cwd=None):
     """The command, and its descendants once there are so many."""
     command = [sys.executable, "-m", "nlspec", *arguments]
-    parent = psutil.Popen(
+    parent = subprocess.Popen(
         command,
         env=environment(),
         stderr=subprocess.PIPE,
@@ -74,21 +78,21 @@ def started(count, *arguments, cwd=None):
         start_new_session=True,
         preexec_fn=heed_the_terminal,
     )
-    while len(family := parent.children(recursive=True)) < count:
+    while len(family := descendants(parent.pid)) < count:
         assert parent.poll() is None
         time.sleep(0.05)
     return parent, family
 
 
 def require_ended(family):
-    assert still_running([process.pid for process in family], seconds=10) == []
+    assert still_running(family, seconds=10) == []
 
 
 @on_linux
 @pytest.mark.parametrize("victim", ["a worker", "the sweep"])
 def test_when_one_is_killed_the_others_end(victim):
     sweep, workers = started(2, "sweep", "--seeds=5000", "--workers=2")
-    (workers[-1] if victim == "a worker" else sweep).kill()
+    os.kill(workers[-1] if victim == "a worker" else sweep.pid, signal.SIGKILL)
     said = sweep.communicate()[1]
     require_ended(workers)
     if victim == "a worker":
@@ -101,15 +105,15 @@ def test_when_one_is_killed_the_others_end(victim):
 def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path, name):
     """A terminal signals the whole process group. A kill reaches the command alone."""
     save(tmp_path / "a.py", "import os, time\nopen(f'{os.getpid()}.pid', 'w')\ntime.sleep(100)")
-    check, _ = started(4, "check", "a.py", "a.py", "a.py", "--quick", "--workers=2", cwd=tmp_path)
-    while len(list(tmp_path.glob("*.pid"))) < 2:
+    check, _ = started(2, "check", "a.py", "a.py", "a.py", cwd=tmp_path)
+    while len(list(tmp_path.glob("*.pid"))) < 1:
         time.sleep(0.05)
-    family = check.children(recursive=True)
+    family = descendants(check.pid)
     (os.kill if name == "SIGKILL" else os.killpg)(check.pid, getattr(signal, name))
     assert check.communicate()[1] == ("" if name == "SIGKILL" else "nlspec: interrupted.\n")
     assert check.returncode == -getattr(signal, name)  # by which a shell knows to stop its loop
     require_ended(family)
-    assert len(list(tmp_path.glob("*.pid"))) == 2
+    assert len(list(tmp_path.glob("*.pid"))) == 1
 
 
 @pytest.mark.slow
@@ -122,6 +126,6 @@ def test_a_worker_that_is_not_forked_imports_no_file_of_the_users(tmp_path):
     start = "import multiprocessing as m, sys; m.set_start_method('forkserver')"
     script = f"{start}; from nlspec.tool.commands import main; sys.exit(main())"
     save(tmp_path / "bin/start.py", f"if __name__ == '__main__':\n    {script}")
-    check = "check", *["--cmd", "python own/program.py"] * 2, "--only=NL59.balanced/perfect"
-    done = run(sys.executable, "bin/start.py", *check, "--workers=2", cwd=tmp_path)
+    check = "check", "--cmd", "python own/program.py", "--only=NL66,NL67,NL69"
+    done = run(sys.executable, "bin/start.py", *check, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, ""), done.text

@@ -177,4 +177,4 @@ def test_a_stream_is_written_to_as_it_is_and_a_closed_pipe_loses_no_file(tmp_pat
         cwd=tmp_path,
     )
     assert log.read_text().startswith('earlier\n{\n "format": 1')
-    assert "format 2" in (tmp_path / "k").read_text()
+    assert "format 3" in (tmp_path / "k").read_text()

@@ -15,7 +15,8 @@ ONE = "--only=NL59.balanced/perfect"
 CELLS = {
     "a shell command": ["! echo hi\nk = 2"],
     "a shell command over two lines": ["!echo a \\\n  b\nk = 2"],
-    "a captured command": ["files = !ls\nk = 2 + len(files) * 0"],
+    "an install": ["!pip install -q 'numpy>=1' > /dev/null\n%pip install numpy\nk = 2"],
+    "a variable": ["%env K=2\nimport os\nk = int(os.environ['K'])"],
     "a bare magic": ["pip install --help", "pip --version", "ls", "k = 2"],
     "a name that hides a magic": ["def run(): pass", "run", "time = 2", "k = time"],
     "a magic in a block": ["if True:\n    %matplotlib inline\nk = 2"],
@@ -31,7 +32,7 @@ CELLS = {
     "a line separator in a string": ["k = len('a\u2028')", "%env A=1\nk = len('\u2028b') * k // 2"],
     "a cell that may raise": ["k = 2\n1 / 0\nk = 3  # raises-exception", "( # raises-exception"],
     "a cell that is skipped": ["k = 2", "k = 3  # skip-execution"],
-    "a cell magic": ["\n%%time\nk = 2", "%%bash\nk=3"],
+    "a cell magic": ["\n%%time\nk = 2", "%%bash\nk=3  # skip-execution"],
     "a magic's look in a string": ["%env A=1\nk = len('''\n!a\n'''.strip())"],
     "a late future": ["k = 2", "from __future__ import annotations", "def f(x: Absent): pass"],
     "await": ["import asyncio\nk = await asyncio.sleep(0, 2)"],
@@ -62,6 +63,31 @@ def test_it_runs_as_in_ipython(tmp_path, name):
     notebook(tmp_path / "base.ipynb", "!ls\n%run helper.py")
     done = check(tmp_path, notebook(tmp_path / "a.ipynb", *CELLS[name], BALANCED), ONE)
     assert done.returncode == 0, done.text
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        ("%%writefile helper.py\nk = 3", "%%writefile"),
+        ("%%capture\n%%file helper.py\nk = 3", "%%file"),
+        ("%%bash\necho k = 3 > helper.py", "%%bash"),
+        ("!echo k = 3 > helper.py", "!echo"),
+        ("!pip install x && cp new.py helper.py", "!pip"),
+        ("if True:\n    !sed -i s/2/3/ helper.py", "!sed"),
+        ("%cd new", "%cd"),
+        ("cd new", "%cd"),
+        ("%time %load new.py", "%load"),
+        ("files = !ls", "!!ls"),
+        ("%run inner.ipynb", "%%writefile"),
+    ],
+)
+def test_a_magic_that_could_change_the_code_is_rejected_by_name(tmp_path, cell, name):
+    helper = save(tmp_path / "helper.py", "k = 2")
+    notebook(tmp_path / "inner.ipynb", "%%writefile helper.py\nk = 3")
+    notebook(tmp_path / "a.ipynb", cell, "from helper import k", BALANCED)
+    done = check(tmp_path, "a.ipynb", ONE)
+    assert (done.returncode, f"`{name}" in done.stderr) == (2, True), done.text
+    assert ", cell 1, line" in done.stderr and helper.read_text() == "k = 2"
 
 
 @pytest.mark.parametrize("name", ["absent", "absent.ipynb", "a.ipynb"])

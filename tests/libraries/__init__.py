@@ -12,10 +12,9 @@ from types import SimpleNamespace
 
 from nlspec.inputs.families import MIXED
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.reports.export import json_data
-from nlspec.tool.check.runner import Runner
 from nlspec.tool.check.suite import all_checks
 from tests.helpers import command_for, edited
+from tests.measures import report_on
 
 FOLDER = Path(__file__).parent
 ADAPTERS = FOLDER / "adapters"
@@ -66,24 +65,27 @@ class Library:
     def source(self, edits=()):
         return edited(Path(self.adapter).read_text("utf-8"), *edits)
 
-    def runner(self, edits=(), **options):
+    def options(self, edits=(), **options):
         """A Python library is given as an object, since it takes seconds to start afresh."""
-        options["own_tokens"] = self.own_tokens
+        options |= {"own_tokens": self.own_tokens, "diagnose": False}
         if self.in_javascript:
-            return Runner(
-                Options(command=command_for("node", self.adapter), **options), inquiring=False
-            )
+            return Options(command=command_for("node", self.adapter), **options)
         names = {"__name__": __name__}
         exec(self.source(edits), names)
-        return Runner(Options(SimpleNamespace(**names), **options), inquiring=False)
+        return Options(SimpleNamespace(**names), **options)
 
 
 @cache
 def checked(library):
     """The JSON report of the cases, the tables and random input, against the known failures."""
-    chosen = (x for x in all_checks() if x.fixed or x.name == MIXED.name)
+    chosen = (x for x in all_checks() if x.kind in ("case", "table") or x.name == MIXED.name)
     only = tuple(x.id for x in chosen if not x.strict)
-    return json_data(library.runner(known=library.known, only=only).report())
+    return report_on(library.options(known=library.known, only=only)).data()
+
+
+def failed_cases(library):
+    statuses = checked(library)["checks"]
+    return [x for x in all_checks() if x.kind == "case" and statuses.get(x.id) == "fail"]
 
 
 def convention(what, *rules):

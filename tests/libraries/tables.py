@@ -1,23 +1,28 @@
 """The manual's tables of real libraries."""
 
+from contextlib import closing
+
 from nlspec.contract.compare import same
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.lessons.study import Study
+from nlspec.tool.check.checker import implementation_for
 from nlspec.tool.check.reports.calls import call_text
 from nlspec.tool.check.results import summary
 from nlspec.tool.check.suite import all_checks
-from nlspec.tool.core.checks import Call, judge
+from nlspec.tool.core.checks import Call
 from nlspec.tool.core.display import grid, shorten, show
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.core.replies import judge
+from tests.measures import failure_of
 
-from . import LIBRARIES, checked
+from . import LIBRARIES, checked, failed_cases
 
 
 def differing_pairs(library):
     """Of the lessons' 4,000 pairs: four procedures, 500 notes, and n = 1 and 2."""
-    study, program = Study(read_fiction(PUBLISHED)), library.runner().target
+    study, program = Study(read_fiction(PUBLISHED)), implementation_for(library.options())
     requests = [
         Request.of("overlap", candidate, note["summary"], n)
         for candidates in study.summaries.values()
@@ -27,13 +32,13 @@ def differing_pairs(library):
     try:
         return sum(bool(judge(Call(r, r.reference_answer()), program.ask(r))) for r in requests)
     finally:
-        program.reset()
+        program.close()
 
 
 def answered(library, belongs):
     """The statuses of the fixed checks that a library has an answer to."""
     statuses = checked(library)["checks"]
-    found = [statuses.get(c.id) for c in all_checks() if c.fixed and belongs(c)]
+    found = [statuses.get(c.id) for c in all_checks() if c.kind in ("case", "table") and belongs(c)]
     return [status for status in found if status in ("pass", "fail")]
 
 
@@ -63,18 +68,20 @@ def differences():
     rows = []
     for library in LIBRARIES:
         for difference in library.differences:
-            findings = [f for f in checked(library)["findings"] if f["rule"] == difference.rules[0]]
-            shown = findings[-1]  # of overlap, where the library has a tokenizer too
-            expected, actual = shown["expected"], shown["actual"]
+            own = [x for x in failed_cases(library) if x.rule == difference.rules[0]]
+            own = [x for x in own if x.operation == "overlap"] or own  # rather than `tokenize`
+            with closing(implementation_for(library.options())) as implementation:
+                shown = failure_of(implementation, own[0])
+            expected, actual = shown.call.expected, shown.reply.value
             if isinstance(actual, dict):
                 expected, actual = (
-                    [round(x[side], 2) for side in shown["expected"]] for x in (expected, actual)
+                    [round(x[side], 2) for side in shown.call.expected] for x in (expected, actual)
                 )
             elif isinstance(actual, list):
                 expected, actual = next(
                     p for p in zip(expected, actual, strict=True) if not same(*p)
                 )
-            call = call_text(Request(shown["method"], shown["params"]))
+            call = call_text(shown.call.request)
             answer = "an error" if isinstance(actual, str) else show(actual)
             rows.append(
                 [

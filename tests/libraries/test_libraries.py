@@ -1,14 +1,16 @@
 import pytest
 
 from nlspec.lessons.study import Study
+from nlspec.tool.check.checker import Checker
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from scripts.manual import require_current
 from tests.helpers import deep_only, needs_node
+from tests.measures import report_on
 from tests.strangers.planted import PLANTED
 
-from . import LIBRARIES, checked
+from . import LIBRARIES, checked, failed_cases
 from .tables import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
@@ -23,16 +25,15 @@ def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(libra
     report = checked(library)
     assert report["known"] == {"departures": []}
     explained = {rule for difference in library.differences for rule in difference.rules}
-    broken = {f["rule"] for f in report["findings"] if "/tables-" not in f["check"]}
-    assert broken == explained
+    assert {case.rule for case in failed_cases(library)} == explained
 
 
 @deep_only
 @needs_node
 @pytest.mark.parametrize("library", LIBRARIES, ids=lambda library: library.known.stem)
 def test_so_it_does_on_every_other_check(library):
-    report = library.runner(known=library.known).report()
-    assert report.unexpected_outcomes == []
+    report = report_on(library.options(known=library.known))
+    assert report.unexpected == []
 
 
 def test_with_its_own_tokens_rouge_scores_overlap_conforms():
@@ -52,9 +53,9 @@ def test_with_its_own_tokens_rouge_scores_overlap_conforms():
 def test_a_planted_bug_fails_a_run_with_known_failures(library, bug):
     operation, _ = bug.witness[-1]
     only = "overlap" if library.own_tokens and operation == "tokenize" else operation
-    runner = library.runner(bug.edits, known=library.known, only=(only,))
-    checks = sorted(runner.checks, key=lambda check: check.name == "every-small-input")
-    assert any(runner.unexpected_outcome(runner.result_of(check)) for check in checks)
+    checker = Checker(library.options(bug.edits, known=library.known, only=(only,)))
+    checks = sorted(checker.checks, key=lambda check: check.name == "every-small-input")
+    assert any(checker.run(check).unexpected for check in checks)
 
 
 def test_rouge_score_reproduces_the_lessons_overlap():
@@ -62,7 +63,7 @@ def test_rouge_score_reproduces_the_lessons_overlap():
 
 
 def test_seqeval_reproduces_the_entity_column():
-    adapter = SEQEVAL.runner().options.target
+    adapter = SEQEVAL.options().implementation
     study = Study(read_fiction(PUBLISHED))
     column = {
         s: adapter.entity_scores(study.gold, rows)["balanced"] for s, rows in study.rows.items()

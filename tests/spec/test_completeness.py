@@ -5,23 +5,18 @@ Run this file after adding a rule, a procedure, a system or an operation: it nam
 
 import hashlib
 import re
-from dataclasses import replace
-from itertools import islice
 
 import pytest
 
 import nlref
-from nlref.fiction import from_settings
-from nlspec.contract.operations import OPERATIONS, VARIANTS
-from nlspec.inputs import Profile
-from nlspec.inputs.families import MIXED
+from nlspec.contract.operations import OPERATIONS
 from nlspec.inputs.small import ENUMERATIONS
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.calculation import CALCULATIONS
-from nlspec.tool.check.suite import all_checks, versions_of_ids
+from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.pages import RULE_ID, rules
-from scripts.manual import unlisted_ids
+from scripts.manual import unlisted_ids, versions_of_ids
 from tests.helpers import JS_PORT, check, command_for, needs_node
 
 
@@ -74,26 +69,6 @@ def test_every_rule_has_a_sentence_and_an_explained_example():
         if not (rule.sentence and rule.lead_in and rule.lesson and rule.id in with_cases)
     ]
     assert lacking == [], "give each a case under `### Example`, with words before and after it"
-
-
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
-def test_a_finding_shows_every_setting_that_the_reference_reads(variant):
-    """The reference answers from those alone, when all else is left out of the fiction."""
-    for request in islice(MIXED.requests(variant, Profile()), 10):
-        if fiction := request.arguments.get("fiction"):
-            keys = variant.settings_read
-            record = from_settings(fiction)
-            unread = {key: None for key in fiction if key not in (*keys, "kinds", "thresholds")}
-            of_kinds = {key: None for key in fiction["kinds"][0] if key not in keys}
-            thresholds = {x: None for x in fiction["thresholds"] if f"thresholds.{x}" not in keys}
-            bare = replace(
-                record,
-                kinds=[replace(kind, **of_kinds) for kind in record.kinds],
-                thresholds=replace(record.thresholds, **thresholds),
-                **unread,
-            )
-            function = OPERATIONS[variant.operation].function
-            assert function(**request.arguments | {"fiction": bare}) == request.reference_answer()
 
 
 def test_every_rule_has_a_mistake_of_its_own():

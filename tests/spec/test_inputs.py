@@ -20,9 +20,9 @@ from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
 from nlspec.tool.check.generated import published_notes
+from nlspec.tool.check.implementations.protocol import request_line
 from nlspec.tool.check.laws import all_laws, reference_calls
-from nlspec.tool.check.replays import REPLAYED, table_calls
-from nlspec.tool.check.targets.protocol import request_line
+from nlspec.tool.check.tables import NOT_REPLAYED, table_calls
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.pages import cases
 from tests.helpers import ROOT, run
@@ -76,7 +76,7 @@ def most_items(place):
 
 def calls_of_laws_and_replays(variant):
     laws = [law for law in all_laws() if law.operation == variant.operation]
-    calls = [call for law in laws for call in reference_calls(law, Profile())]
+    calls = [call for law in laws for call in reference_calls(law.id, Profile())]
     calls += [call for path in shipped_fictions() for call in table_calls(path).get(variant, [])]
     return [call for call in calls if call.request.variant == variant]
 
@@ -293,4 +293,6 @@ def near_twins(variant):
 
 
 def test_every_operation_that_the_tables_call_is_replayed():
-    assert {variant.operation for variant in table_calls(PUBLISHED)} == set(REPLAYED)
+    assert {variant.operation for variant in table_calls(PUBLISHED)} == OPERATIONS.keys() - set(
+        NOT_REPLAYED
+    )

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -11,11 +10,12 @@ from hypothesis import strategies as st
 
 import nlref
 from nlspec.contract.laws import law
+from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.check.laws import all_laws, law_checks
-from nlspec.tool.check.targets.module import Module
+from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
 from tests.helpers import ROOT, edit, run, run_pytest, save
-from tests.measures import result_of
+from tests.measures import failure_of
 
 LAWS = "spec/nlspec/laws"
 
@@ -75,26 +75,30 @@ one_token.__test__ = False
 def own_check(monkeypatch):
     monkeypatch.setattr("nlspec.tool.check.laws.all_laws", lambda: [one_token.law])
     [check] = law_checks()
-    return replace(check, cache_key="")
+    return check
 
 
 def test_an_explicit_example_is_sent_to_a_target(own_check):
-    target = Module(SimpleNamespace(tokenize=lambda text: [text] * (1 + (text == "rare"))))
-    assert result_of(target, own_check).wrong.call.request.arguments == {"text": "rare"}
+    target = Module(Options(SimpleNamespace(tokenize=lambda text: [text] * (1 + (text == "rare")))))
+    assert failure_of(target, own_check).call.request.arguments == {"text": "rare"}
 
 
 def test_a_reference_that_breaks_a_law_judges_no_target(own_check, monkeypatch):
     monkeypatch.setattr(nlref, "tokenize", lambda text: [])
     with pytest.raises(UserError, match="the reference itself breaks the law NL59"):
-        result_of(Module(nlref), own_check)
+        failure_of(Module(Options(nlref)), own_check)
 
 
+@pytest.mark.slow
 def test_a_laws_examples_owe_nothing_to_the_constants_of_other_modules(tmp_path):
     """Hypothesis's own search would draw them."""
-    save(tmp_path / "mine.py", f"NUMBERS = {[1 / n for n in range(3, 999)]}")
+    save(
+        tmp_path / "mine.py",
+        f"NUMBERS = {[1 / n for n in range(3, 999)] + [*range(100, 10**4, 7)]}",
+    )
     script = (
         "from nlspec.tool.check.laws import *; "
-        "print([examples_of(law, Profile(3)) for law in all_laws() if law.operation == 'balanced'])"
+        "print([reference_calls(law.id, Profile(3)) for law in all_laws()])"
     )
     plain, other = (
         run(sys.executable, "-c", x + script, cwd=tmp_path) for x in ("", "import mine; ")

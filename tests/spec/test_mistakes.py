@@ -5,18 +5,17 @@ import pytest
 from nlref.text import ngrams
 from nlspec.contract.mistakes import Mistake
 from nlspec.contract.operations import Request
-from nlspec.inputs import Profile
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.altered import AlteredReference, replacing
-from nlspec.tool.check.laws import all_laws, examples_of, law_checks
-from nlspec.tool.core.checks import WRONG_ANSWER
+from nlspec.tool.check.altered import replacing
+from nlspec.tool.check.laws import all_laws, law_checks
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.pages import cases, note_of
+from nlspec.tool.core.replies import WRONG_ANSWER
 from tests.helpers import sampled
-from tests.measures import ByKeyword, code_reached, examined_mistake, result_of
+from tests.measures import ByKeyword, Mistaken, code_reached, examined_mistake, failure_of
 
 # It shows only across the calls of two systems, and a diagnosis replays one system's.
 UNNAMED = {"b-reuses-the-vote-of-a"}
@@ -27,7 +26,7 @@ UNNAMED = {"b-reuses-the-vote-of-a"}
 def test_a_mistake_is_rejected_under_its_own_rule(mistake):
     """A few fail no case of that rule, and get it from the diagnosis of a generated failure."""
     own = (case for case in cases() if case.rule == mistake.rule)
-    fails_a_case = any(result_of(AlteredReference(mistake), case).wrong for case in own)
+    fails_a_case = any(failure_of(Mistaken(mistake), case) for case in own)
     assert fails_a_case or mistake.rule in examined_mistake(mistake).broken
 
 
@@ -43,7 +42,7 @@ def test_a_mistake_is_told_from_the_others(mistake):
 
 def is_refuted(statement, mistake, examples):
     """Only a failed `assert` counts. A mistake that crashes says nothing for the law."""
-    with replacing(AlteredReference(mistake).replacements):
+    with replacing(Mistaken(mistake).replacements):
         for example in examples:
             try:
                 statement(ByKeyword(), **example)
@@ -60,13 +59,13 @@ def likely_first(rule):
 
 @pytest.mark.parametrize("law", all_laws(), ids=lambda law: law.name)
 def test_a_law_rejects_some_mistake(law, monkeypatch):
-    """By an answer of the right shape, and through the runner that judges any target."""
+    """By an answer of the right shape, and as any implementation is judged."""
     monkeypatch.delenv("CI", raising=False)  # or pytest diffs the lists of each failed assertion
     [check] = [check for check in law_checks() if check.id == law.id]
     reached = set().union(*(code_reached(c) for c in cases() if c.operation == law.operation))
     for mistake in likely_first(law.rule):
         if mistake.replaces.__code__ in reached:
-            wrong = result_of(AlteredReference(mistake), check).wrong
+            wrong = failure_of(Mistaken(mistake), check)
             if wrong and wrong.problem == WRONG_ANSWER:
                 return
     pytest.fail("add a mistake to spec/nlspec/mistakes that breaks this law")
@@ -82,9 +81,9 @@ def test_a_claim_that_is_a_law_rejects_some_mistake(claim):
 
 
 def test_the_law_of_summaries_does_not_lean_on_the_rule_that_it_tests():
-    [law] = [law for law in all_laws() if law.name == "the-rule-makes-every-summary"]
+    [law] = [law for law in law_checks() if law.name == "the-rule-makes-every-summary"]
     [mistake] = [mistake for mistake in MISTAKES if mistake.name == "summary-is-first-phrase"]
-    assert is_refuted(law.body, mistake, examples_of(law, Profile()))
+    assert failure_of(Mistaken(mistake), law).problem == WRONG_ANSWER
 
 
 def test_names_are_distinct():
@@ -100,5 +99,5 @@ def test_a_mistake_can_replace_only_a_function_of_the_reference(stranger):
 def test_the_reference_is_whole_again_after_a_mistake_that_raises():
     [mistake] = [mistake for mistake in MISTAKES if mistake.name == "balanced-of-zeros-crashes"]
     request = Request.of("balanced", 0, 0)
-    assert AlteredReference(mistake).ask(request).kind == "error"
+    assert Mistaken(mistake).ask(request).kind == "error"
     assert request.reference_answer() == 0

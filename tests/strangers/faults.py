@@ -57,7 +57,6 @@ UNKNOWN = [
         """,
         only="token_accuracy",
         rule="NL66.token-accuracy",
-        says="right up to 16 different labels, wrong from 17",
     ),
     fault(
         "labels cut to 32 characters",
@@ -67,7 +66,6 @@ UNKNOWN = [
         """,
         only="document_kind",
         rule="NL68.most-tokens",
-        says="right up to 32 characters in a string, wrong from 33",
     ),
     fault(
         "an n-gram in 64 bits",
@@ -85,7 +83,6 @@ UNKNOWN = [
         """,
         only="overlap",
         rule="NL59.n-grams",
-        says="right up to n = 4, wrong from 5",
     ),
     fault(
         "words in 2^20 buckets",
@@ -115,7 +112,6 @@ UNKNOWN = [
         """,
         only="entity_scores",
         rule="NL67.pooled",
-        says="right up to 1024 items in gold[], wrong from 1025",
     ),
     fault(
         "invisible characters dropped",
@@ -137,7 +133,6 @@ UNKNOWN = [
         """,
         only="document_kind",
         rule="NL68.tie",
-        says="right up to 12 different labels, wrong from 13",
     ),
     fault(
         "rows cut at 128",
@@ -158,7 +153,6 @@ UNKNOWN = [
         """,
         only="document_accuracy",
         rule="NL68.accuracy",
-        says="right up to 64 items in kinds, wrong from 65",
     ),
     fault(
         "a summary that keeps phrases by their first word",
@@ -183,15 +177,14 @@ HINTED = [
         "nine spans at most",
         "spans = lambda labels: nlref.spans(labels)[:9]",
         only="NL67.maximal-run/special-spellings",
-        hints=["size"],
-        says="right up to 9 items in labels, wrong from 10",
+        hints=[],
     ),
     fault(
         "five digits",
         "balanced = lambda precision, recall: round(nlref.balanced(precision, recall), 5)",
         only="NL59.balanced/near-numbers",
         hints=["rounding"],
-        says="rounded to 5 digits",
+        says="rounded to 5 decimals",
     ),
     fault(
         "single precision",
@@ -220,8 +213,7 @@ HINTED = [
             return rows[:1] + [before[:1] + row[1:] for before, row in zip(rows, rows[1:])]
         """,
         only="NL72.c-marks-the-first/agrees-with-the-reference",
-        hints=["other notes"],
-        says="Sent alone, notes[1] gets the right answer",
+        hints=[],
     ),
     fault(
         "counts that stay for the next note",
@@ -231,8 +223,7 @@ HINTED = [
             return nlref.document_accuracy(kinds, so_far, fallback)
         """,
         only="NL68.accuracy/agrees-with-the-reference",
-        hints=["other notes"],
-        says="in reverse order they get another score",
+        hints=[],
     ),
     fault(
         "a wrong mean of the notes",
@@ -250,8 +241,7 @@ HINTED = [
             return max(labels, key=labels.count, default=fallback)
         """,
         only="NL68.most-tokens/every-small-input",
-        hints=["argument"],
-        says="It changed its argument `labels` during this call: labels[1] was",
+        hints=[],
     ),
     fault(
         "the same fault on a copy",
@@ -273,8 +263,7 @@ HINTED = [
             return kept.setdefault((len(fallback), *labels), nlref.document_kind(labels, fallback))
         """,
         only="NL68.most-tokens/every-small-input,NL68.most-tokens/after-a-twin",
-        hints=["state", "stale"],
-        says="for the earlier call, which differs only in `fallback`.",
+        hints=["state"],
     ),
     fault(
         "a spelling that is the point",

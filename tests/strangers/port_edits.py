@@ -7,8 +7,8 @@ and the operations whose worked cases it fails, unless those are most.
 import tempfile
 from pathlib import Path
 
-from nlspec.tool.check.suite import select
 from nlspec.tool.check.implementations.program import Program
+from nlspec.tool.check.suite import select
 from tests.helpers import JS_PORT, edited, save
 from tests.measures import examined, required_cases
 

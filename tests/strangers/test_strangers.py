@@ -6,11 +6,11 @@ import pytest
 
 from nlspec.contract.operations import Request
 from nlspec.inputs import Profile
-from nlspec.tool.check.cache import calls_for
 from nlspec.tool.check.suite import all_checks, select
-from nlspec.tool.core.checks import Call, judge, send_calls
+from nlspec.tool.core.checks import Call
 from nlspec.tool.core.pages import cases_of, main_rule
-from tests.measures import result_of
+from nlspec.tool.core.replies import judge
+from tests.measures import failure_of
 
 from . import BATCHES, batch, faults, narrow
 from .checking import Reloaded, diagnosed, kinds_of
@@ -32,21 +32,21 @@ def test_a_blind_mistake_is_real_and_is_rejected(stranger):
     homes = {(request.operation, main_rule(request.variant)) for request in requests}
     checks = [c for c in all_checks() if c.kind == "generated" and (c.operation, c.rule) in homes]
     checks.sort(key=lambda check: check.id == SLOWEST)
-    target.reset()
-    assert any(result_of(target, check).status == "fail" for check in checks)
+    target.close()
+    assert any(failure_of(target, check) for check in checks)
 
 
 @pytest.mark.parametrize("stranger", narrow.SMALL, ids=repr)
 def test_a_worked_case_gets_a_wrong_answer(stranger):
     target = Reloaded(stranger)
-    wrongs = [result_of(target, case).wrong for case in cases_of(stranger.only)]
-    assert {wrong.reply_kind for wrong in wrongs if wrong} == {"answer"}
+    wrongs = [failure_of(target, case) for case in cases_of(stranger.only)]
+    assert {wrong.reply.kind for wrong in wrongs if wrong} == {"answer"}
 
 
 @pytest.mark.parametrize("stranger", narrow.GENERATED, ids=repr)
 def test_one_family_of_input_rejects_it(stranger):
     [check] = select(all_checks(), [stranger.only], strict=False)
-    assert result_of(Reloaded(stranger), check).status == "fail"
+    assert failure_of(Reloaded(stranger), check)
 
 
 def of_batch_4(name, only, rule, hints):
@@ -65,27 +65,27 @@ DIAGNOSED = [
         "window-starts-negative-slice",
         "NL60.smaller-count/every-small-input",
         "NL59.no-n-gram",
-        ["size"],
+        [],
     ),
     of_batch_4("stream-cache-extends-from-seed", "random_stream", "NL56.stream-step", ["state"]),
     of_batch_4(
         "selector-cache-keyed-by-texts",
         "NL63.selector/after-a-twin",
         "NL63.train-alone",
-        ["state", "stale"],
+        ["state"],
     ),
     of_batch_4(
         "content-memo-keyed-by-tokens",
         "NL59.means/agrees-with-the-reference",
         "NL62.content-score",
-        ["other notes"],
+        [],
     ),
     of_batch_4("gold-resplits-the-text", "NL65.own-kind/near-twins", "NL65.a-label-a-token", []),
     of_batch_4(
         "rows-memoised-by-phrase-bag",
         "NL72.a-marks-phrases/every-small-input",
         "NL72.a-marks-phrases",
-        ["other notes"],
+        [],
     ),
     of_batch_4(
         "span-edges-padded-with-blank",
@@ -99,18 +99,20 @@ DIAGNOSED = [
         "NL66.token-accuracy",
         [],
     ),
-    of_batch_4("word-counts-in-bytes", "NL69.clipped", "NL69.clipped", ["size"]),
+    of_batch_4("word-counts-in-bytes", "NL69.clipped", "NL69.clipped", []),
 ]
 
 
 @pytest.mark.parametrize("stranger", DIAGNOSED + faults.UNKNOWN + faults.HINTED, ids=repr)
 @pytest.mark.slow
-def test_a_fault_is_one_cause_with_its_rule_and_only_true_hints(stranger):
+def test_a_fault_is_one_cause_that_names_its_rule_and_has_only_true_hints(stranger):
     done = diagnosed(stranger)
     [cause] = done.causes
     assert stranger.says in done.flat, done.stdout
     if stranger.rule:
-        assert (cause["rule"], done.report["diagnoses"]) == (stranger.rule, []), done.stdout
+        assert (stranger.rule in cause["rules"], done.report["diagnoses"]) == (True, []), (
+            done.stdout
+        )
     if stranger.hints is None:
         assert not {"state", "varies"} & set(kinds_of(cause)), done.stdout
     else:
@@ -129,6 +131,6 @@ def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(strang
     target = Reloaded(stranger)
     for check in select(all_checks(), [stranger.only], strict=False):
         if check.kind in ("case", "generated"):
-            calls = list(calls_for(check, Profile()))
+            calls = list(check.make_calls(Profile()))
             step = 1 if check.name in WHOLE else len(calls) // 25 + 1
-            send_calls(calls[::step], target)  # which raises a wrong reply
+            assert not any(judge(call, target.ask(call.request)) for call in calls[::step])

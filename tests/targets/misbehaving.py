@@ -31,9 +31,8 @@ started(os.getpid())
 if habit == "exits-at-start":
     sys.exit("no licence file")
 if habit == "has-children":
-    for detached in (False, True):
-        sleeper = [sys.executable, "-c", "import time; time.sleep(120)"]
-        started(subprocess.Popen(sleeper, start_new_session=detached).pid)
+    started(subprocess.Popen(["sleep", "120"]).pid)
+    subprocess.Popen(["sleep", "8"], start_new_session=True)  # a daemon, which keeps the pipes open
 if habit == "never-reads":
     time.sleep(120)
 if habit == "floods-stderr":
@@ -42,6 +41,11 @@ if habit == "floods-stderr":
 for count, line in enumerate(sys.stdin.buffer):
     request = json.loads(line)
     reply = {"jsonrpc": "2.0", "id": request["id"]}
+    if not hasattr(nlref, request["method"]):
+        send(
+            json.dumps(reply | {"error": {"code": -32601}}).encode() + b"\n" * (habit != "no-flush")
+        )
+        continue
     reply["result"] = getattr(nlref, request["method"])(**request["params"])
     escapes = {"code": 1, "message": "\x1b[2J\x1b]0;owned\x07\x00<![CDATA[\ud800"}
     reply |= {
@@ -50,7 +54,6 @@ for count, line in enumerate(sys.stdin.buffer):
         "nan": {"result": float("nan")},
         "wrong-shape": {"result": {"value": "1"}},
         "huge-answers": {"result": [[]] * 140_000},
-        "huge-extras": {"extra": [[]] * 10**6 * (habit == "huge-extras")},
         "escapes": {"result": None, "error": escapes},
         "refuses": {"result": None, "error": {"code": -32602, "message": "no"}},
     }.get(habit, {})

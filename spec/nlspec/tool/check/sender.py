@@ -91,7 +91,7 @@ class Sender:
             self.tokens.require_it_works()
         if check.kind == "law":
             return self.outcome_of_law(check, shrink)
-        if check.kind == "restarts":
+        if check.kind == "restarts" and not self.options.is_in_process:
             return self.outcomes_in_fresh_processes[check.id]
         outcome = Outcome()
         calls: Iterable[Call] = self.prefetcher.calls(check)
@@ -107,6 +107,10 @@ class Sender:
                     f"Some calls to {check.operation} were not judged, since {UNJUDGED}."
                 )
         self.send(check, calls, self.implementation, outcome)
+        if check.kind == "restarts" and outcome.is_clean:  # a module, which has passed here
+            outcome = self.outcomes_in_fresh_processes[check.id]
+            if outcome.missing:
+                raise NotRun("its file does not define these functions when it is run by itself")
         return outcome
 
     def send(

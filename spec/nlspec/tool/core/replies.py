@@ -27,15 +27,6 @@ class Reply(NamedTuple):
     exception: BaseException | None = None  # from a module in this process
 
 
-class Definition(NamedTuple):
-    """Where a Python function is defined."""
-
-    function: str
-    file: str
-    line: int
-    cell: int | None = None
-
-
 class Implementation(ABC):
     """The code under test. A check cannot tell a module from a program.
 
@@ -44,7 +35,7 @@ class Implementation(ABC):
 
     def __init__(self) -> None:
         self.history: deque[Request] = deque(maxlen=LONGEST_HISTORY)
-        self.definitions: dict[str, Definition] = {}  # of a Python implementation, by name
+        self.definitions: dict[str, dict[str, Any]] = {}  # where each Python function is
         self.uses_reference = False
 
     def send(self, request: Request) -> None:

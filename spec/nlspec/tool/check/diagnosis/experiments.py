@@ -168,8 +168,10 @@ class Experiments:
         is_plain = check.kind == "case" and not is_large(failure.call.request)
         is_beside_known = known and failure.at and known.bears_on(check.operation, "fails")
         if not (is_plain or is_beside_known or check.strict or self.finding.hints):
+            # A lesson's code is run again from the top for each set of notes.
+            is_slow = self.sender.options.as_lesson and "fiction" in failure.call.request.arguments
             with suppress(TooManyCrashes):
-                shrink(failure.call.request, self.still_fails)
+                shrink(failure.call.request, self.still_fails, is_slow)
 
     def still_fails(self, request: Request) -> bool:
         """Try a smaller request. If it fails in the same way, it becomes the finding's example."""

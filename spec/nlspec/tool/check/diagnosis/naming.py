@@ -12,12 +12,15 @@ from nlspec.contract.compare import same
 from nlspec.contract.mistakes import Mistake, Stateful
 from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
 from nlspec.contract.shapes import has_shape
+from nlspec.inputs.answers import work_of
 from nlspec.inputs.families import sample_of
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.check.altered import Imitation
 from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.own_tokens import OwnTokens
 from nlspec.tool.core.replies import BROKEN, Reply
+
+MOST_WORK = 200_000  # of a request on which every known mistake is tried
 
 Answers = list[tuple[Request, Reply]]
 
@@ -47,7 +50,9 @@ def matching_mistakes(
     wrong = [answer for answer in answers if not gives(reference, [answer])]
     if not any(reply.kind == "answer" for _, reply in answers):
         return []  # any two errors look alike
-    telling = sorted(wrong, key=lambda answer: len(answer[0].params))[:1]
+    telling = sorted(wrong, key=lambda answer: work_of(answer[0]))[:1]
+    if telling and work_of(telling[0][0]) > MOST_WORK:
+        return []
     models = [
         Imitation(mistake)
         for mistake in MISTAKES

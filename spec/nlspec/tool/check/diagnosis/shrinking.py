@@ -26,9 +26,9 @@ def is_large(request: Request) -> bool:
     return len(repr(own)) > LARGE
 
 
-def shrink(request: Request, still_fails: Callable[[Request], bool]) -> None:
+def shrink(request: Request, still_fails: Callable[[Request], bool], is_slow: bool) -> None:
     """Offer `still_fails` smaller and smaller requests, until none fails or the budget is spent."""
-    budget = BUDGET + 20 * work_of(request)
+    budget = (BUDGET + 8 * work_of(request)) // (20 if is_slow else 1)
 
     def cut_down(size: int, cut: Cut) -> None:
         """Try to cut out halves, then quarters, and so on, from the end backwards."""

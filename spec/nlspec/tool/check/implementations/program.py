@@ -23,6 +23,7 @@ class Program(Implementation):
     """A program that is started when it is first asked, and again after it crashes or hangs."""
 
     longest_reply = 4 * 2**20  # bytes, which is over four times what a right reply needs
+    time_out_status: int | None = None  # with which it ends itself if it is too slow
 
     def __init__(self, command: list[str], name: str, timeout: float) -> None:
         super().__init__()
@@ -73,7 +74,8 @@ class Program(Implementation):
 
     @property
     def time_allowed(self) -> float:
-        return self.timeout * (START_FACTOR if self.is_starting else 1)
+        """The seconds to wait. A program that times itself out gets a little more."""
+        return self.timeout * (START_FACTOR if self.is_starting else 1) + bool(self.time_out_status)
 
     def prepare(self) -> None:
         """Make sure that a process is ready for a request."""
@@ -111,13 +113,15 @@ class Program(Implementation):
             problem = str(error)
         timed_out = process.timed_out
         self.close()
+        timed_out |= process.child.returncode == self.time_out_status
         if problem:
             return Reply("broke the protocol", problem + process.last_words())
         if not self.is_known_to_start:
             self.require_it_starts(timed_out, time.monotonic() - process.began)
         if timed_out:
+            factor = START_FACTOR if self.is_starting else 1
             advice = "Does a loop never end? If it is only slow, raise --timeout."
-            message = f"It gave no reply in {self.time_allowed:g} s. {advice}"
+            message = f"It gave no reply in {self.timeout * factor:g} s. {advice}"
             return Reply("timed out", message + process.last_words())
         return Reply("crashed", f"It {process.ending()} without a reply.{process.last_words()}")
 

@@ -41,7 +41,7 @@ def parse_reply(number: int, line: bytes) -> dict[str, Any]:
     elif message["id"] != number or message["id"] is True:
         fix = f"The id should be {number}. Reply once to each request, with that request's id."
     elif error is None and "result" not in message:
-        fix = 'It has no "result". Write that even if it is 0, false or empty.'
+        fix = 'It has no "result" in lower case. Write that even if it is 0, false or empty.'
     elif error is None or (message.get("result") is None and has_code(error)):
         return message
     else:

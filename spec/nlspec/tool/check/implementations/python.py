@@ -12,10 +12,12 @@ from nlspec.tool.check.options import Options
 from nlspec.tool.check.worker import start
 from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.check.worker.loading import is_file
+from nlspec.tool.check.worker.serving import TIMED_OUT
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.replies import Definition, Reply
+from nlspec.tool.core.lines import Line
+from nlspec.tool.core.replies import Reply
 
 from .notebooks import code_of
 from .program import Program
@@ -24,6 +26,8 @@ from .protocol import reply_of
 
 class PythonProgram(Program):
     """The worker, as a program. `settings` tell it what to load."""
+
+    time_out_status = TIMED_OUT
 
     def __init__(self, options: Options) -> None:
         name = options.name
@@ -80,16 +84,17 @@ class PythonProgram(Program):
 
 def definitions_of(
     functions: dict[str, Any], folder: Path, document: Document | None = None
-) -> dict[str, Definition]:
+) -> dict[str, dict[str, Any]]:
     """Turn the file and line of each function into the place that a reader would look for."""
-    found = {}
+    found: dict[str, dict[str, Any]] = {}
     for name, (file, number) in functions.items():
-        path, cell = Path(file), None
+        path, line = Path(file), Line("", number, 0)
         if document and path == (folder / document.path).resolve():
             line = document.lines[number - 1]
-            number, cell = line.number_in_cell or line.number, line.cell or None
-        shown = path.relative_to(folder) if path.is_relative_to(folder) else path
-        found[name] = Definition(name, str(shown), number, cell)
+        file = str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+        place = f"{file}, {line.location}" if line.cell else f"{file}:{line.number}"
+        found[name] = {"function": name, "file": file, "line": line.number}
+        found[name] |= {"cell": line.cell or None, "place": place}
     return found
 
 

@@ -10,7 +10,7 @@ from nlspec.tool.check.sender import Sender
 from nlspec.tool.check.worker.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.checks import REJECTION
 from nlspec.tool.core.display import WIDTH, abridge, folded, plain, shorten, show, wrapped
-from nlspec.tool.core.pages import note_of, rules, rules_of
+from nlspec.tool.core.pages import cases_of, note_of, rules
 from nlspec.tool.core.replies import BROKEN, Failure
 
 from .calls import arguments_of, call_text
@@ -29,8 +29,8 @@ def labelled(label: str, text: str) -> str:
     return f"  {label}".ljust(INDENT) + ("\n" + " " * INDENT).join(lines)
 
 
-def short(value: Any, room: int = 300) -> str:
-    return shorten(show(abridge(value)), room)
+def short(value: Any, room: int = 300, exactly: bool = False) -> str:
+    return shorten(show(abridge(value), exactly), room)
 
 
 def difference_text(failure: Failure) -> str:
@@ -39,7 +39,8 @@ def difference_text(failure: Failure) -> str:
     if at is None:
         return plain(shorten(" ".join(str(abridge(failure.reply.value)).split()), 160))
     # Two strings that differ only beyond ASCII may look alike, so such characters are escaped.
-    expected, actual = (shorten(show(abridge(x), True), 100) for x in (at.expected, at.actual))
+    exactly = not str(at.expected).isascii() and not str(at.actual).isascii()
+    expected, actual = (short(x, 100, exactly) for x in (at.expected, at.actual))
     return f"{f'at {at.where}, ' if at.path else ''}expected {expected}, got {actual}"
 
 
@@ -83,9 +84,9 @@ def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any
             steps = calculation(call.request, at.path if at else ())
     data = {
         "note": rule and note_of(rule),
-        "where": where and where._asdict(),
+        "where": where,
         "rule": rule,
-        "rules": [rule] if rule else [each.id for each in rules_of(check.operation)],
+        "rules": [rule] if rule else list(dict.fromkeys(x.rule for x in cases_of(check.operation))),
         "sentence": rule and rules()[rule].sentence,
         "check": check.id,
         "variant": str(variant),
@@ -112,10 +113,7 @@ def finding_text(finding: Finding, data: dict[str, Any]) -> str:
     """Write a finding as a headline and labelled fields."""
     check, failure, mistake, where = finding.check, finding.failure, finding.mistake, data["where"]
     exactly = check.kind != "case"
-    fields = []
-    if where:
-        line = f", cell {where['cell']}, line " if where["cell"] else ":"
-        fields.append(("where", f"{where['function']} at {where['file']}{line}{where['line']}"))
+    fields = [("where", f"{where['function']} at {where['place']}" if where else "")]
     if data["rule"]:
         fields.append(("rule", data["sentence"]))
     else:
@@ -126,8 +124,8 @@ def finding_text(finding: Finding, data: dict[str, Any]) -> str:
     fields += [
         ("after", call_text(finding.after, exactly) if finding.after else ""),
         ("call", call_text(failure.call.request, exactly)),
-        ("expected", short(failure.call.expected)),
-        ("actual", short(failure.reply.value))
+        ("expected", short(failure.call.expected, exactly=exactly)),
+        ("actual", short(failure.reply.value, exactly=exactly))
         if failure.reply.kind == "answer"
         else ("problem", failure.reply.value),
         ("differs", difference_text(failure) if failure.at and failure.at.path else ""),

@@ -17,7 +17,8 @@ COUNTED_AS = {"pass": "passed", "fail": "failed", "not-implemented": "not implem
 
 def verdict_words(report: Report) -> str:
     """Return the verdict as a reader should hear it."""
-    if report.exit_status == 0 and any(result.is_known for result in report.results):
+    is_expected = report.verdict and not report.unexpected
+    if is_expected and any(result.is_known for result in report.results):
         return "passes with known failures"
     if report.verdict == "conforms" and report.options.quick:
         return "quick subset passed"
@@ -85,7 +86,7 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
         blocks.append("\n  ".join(map(plain, [opening, *lines])))
     said = []
     if passed := [note for note, status in report.notes.items() if status == "pass"]:
-        said.append(f"Notes that pass: {', '.join(passed)}.")
+        said.append(f"Every selected check passed in {', '.join(passed)}.")
     reasons = Counter(x.message for x in results if x.status == "not-run" and x.message)
     said += [f"Not run ({count}): {reason}." for reason, count in reasons.items()]
     said += dict.fromkeys(result.remark for result in results if result.remark)

@@ -25,15 +25,15 @@ from .loading import (
     prepare_imports,
 )
 
-MOST_GROWTH = 2**30  # bytes by which the process may grow after loading
+MOST_FOR_LOADING, MOST_GROWTH = 4 * 2**30, 2**30  # bytes of memory, before and after it has loaded
+TIMED_OUT = 124  # the exit status after a request that was too slow
 
 
 class Worker:
     """A loaded implementation. `settings` come from `implementations/python.py`."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
-        name, self.settings = settings["name"], settings
-        self.busy_since = 0.0  # when it began the request that it is answering
+        name, self.outlines = settings["name"], settings["outlines"]
         prepare_imports(name, settings["hidden"])
         if "output" in settings:
             from .printing import runner_for
@@ -51,28 +51,32 @@ class Worker:
     def answer(self, method: str, params: dict[str, Any]) -> bytes:
         for name, own in self.lent.items():  # for grading, the reference replaces a failed helper
             self.names[name] = own if name == method else getattr(__import__("nlref"), name)
-        self.busy_since = time.monotonic()
-        try:
-            function = getattr(self.module, method, None)
-            return answer(function, params, self.settings["outlines"].get(method))
-        finally:
-            self.busy_since = 0
+        return answer(getattr(self.module, method, None), params, self.outlines.get(method))
+
+
+class Guard:
+    """Ends the process if a request is too slow or fills memory, or if nlspec itself has gone."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout, self.parent = timeout, os.getppid()
+        self.busy_since = 0.0  # when the current request began
+        self.most_memory = peak_memory() + MOST_FOR_LOADING
+        Thread(target=self.watch, daemon=True).start()
 
     def watch(self) -> None:
-        """Say where a slow request is, and end the process if it fills memory or is orphaned."""
-        parent, most_memory, reported = os.getppid(), peak_memory() + MOST_GROWTH, 0.0
-        while os.getppid() == parent and peak_memory() < most_memory:
-            time.sleep(0.05)
+        while os.getppid() == self.parent:
             began = self.busy_since
-            if began > reported and time.monotonic() - began > self.settings["timeout"] / 2:
-                reported = began
-                say(f"It was running {running_function()}.")
-        say(f"It used more than 1 GB of memory in {running_function()}. Does a loop never end?")
-        os._exit(1)
+            if began and time.monotonic() - began > self.timeout:
+                end(TIMED_OUT, f"It was running {running_function()}.")
+            if peak_memory() > self.most_memory:
+                end(1, f"It used too much memory in {running_function()}. Does a loop never end?")
+            time.sleep(0.05)
+        os.killpg(0, 9)  # ourselves, and all that the implementation has started
 
 
-def say(text: str) -> None:
+def end(status: int, text: str) -> None:
     os.write(2, f"\n{text}\n".encode(errors="replace"))
+    os._exit(status)
 
 
 def peak_memory() -> int:
@@ -131,21 +135,23 @@ def main() -> None:
         replies.write(b'{"jsonrpc":"2.0","id":%d,%b}\n' % (number, member))
         replies.flush()
 
-    peak_memory()  # import `resource` before a file of that name can hide it
+    guard = Guard(settings["timeout"])
     try:
         worker = Worker(settings)
     except BaseException as error:
         reply(0, error_member(error, loading_advice(error, settings)))
         return
     reply(0, b'"result":' + json.dumps(functions_in(worker.names)).encode())
-    Thread(target=worker.watch, daemon=True).start()
+    guard.most_memory = peak_memory() + MOST_GROWTH
     has_told = False
     for line in requests:
         request = json.loads(line)
+        guard.busy_since = time.monotonic()
         try:
             member = b'"result":' + worker.answer(request["method"], request["params"])
         except BaseException as error:
             member = error_member(error)
+        guard.busy_since = 0
         if not has_told and "nlref" in sys.modules:
             member, has_told = member + b',"uses_reference":true', True
         reply(request["id"], member)

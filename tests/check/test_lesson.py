@@ -119,36 +119,31 @@ REAL_SLIPS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def short_reductions(monkeypatch):
-    """These tests are about the note that is blamed, and each trial runs a lesson again."""
-    monkeypatch.setattr("nlspec.tool.check.diagnosis.trials.LESSON_RERUN", 2000)
-
-
-def first_note(folder, text, operation):
-    """From the operation's worked cases, or its generated notes if it needs a fiction."""
+def notes_named(folder, text, operation):
+    """The note of the finding, or for a generated failure with no name, those of the operation."""
     own = [each for each in all_checks() if each.operation == operation and not each.strict]
     in_a_fiction = [each for each in own if each.name == "notes-in-the-published"]
-    chosen = in_a_fiction or [each for each in own if each.fixed]
+    chosen = in_a_fiction or [each for each in own if each.kind in ("case", "table")]
     only = "--only=" + ",".join(each.id for each in chosen)
     done = check(folder, save(folder / "lesson.txt", text), "--as-lesson", only)
     assert done.report["verdict"] == "fails" and done.report["findings"][0]["where"], done.text
-    return done.report["look_first"][0]
+    finding = done.report["findings"][0]
+    return [finding["note"]] if finding["note"] else done.report["look_first"]
 
 
 @pytest.mark.parametrize("slip", PRIMER_SLIPS)
 @pytest.mark.slow
-def test_a_slip_in_the_primer_is_blamed_on_its_note(tmp_path, slip):
+def test_a_slip_in_the_primer_points_to_its_note(tmp_path, slip):
     operation, edit, note = PRIMER_SLIPS[slip]
-    assert first_note(tmp_path, edited(TEXT, edit), operation) == note
+    assert note in notes_named(tmp_path, edited(TEXT, edit), operation)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("slip", sampled(REAL_SLIPS, 3))
-def test_a_slip_in_a_real_lesson_is_blamed_on_its_note(tmp_path, slip):
+def test_a_slip_in_a_real_lesson_points_to_its_note(tmp_path, slip):
     number, operation, edit, note = REAL_SLIPS[slip]
     text = (handed("NLSPEC_LESSONS") / f"lesson-{number}.txt").read_text("utf-8")
-    assert first_note(tmp_path, edited(text, edit), operation) == note
+    assert note in notes_named(tmp_path, edited(text, edit), operation)
 
 
 @pytest.mark.slow

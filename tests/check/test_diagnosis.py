@@ -1,0 +1,155 @@
+"""A finding leads to the cause of a failure, and guesses nothing."""
+
+import textwrap
+
+import pytest
+
+from nlspec.tool.core.pages import cases_of
+from tests.helpers import check, save
+from tests.sources import UNCLIPPED
+from tests.strangers.checking import checked_source, diagnosed
+from tests.strangers.faults import AT_TWO_THIRDS, fault
+
+CASEFOLD = """
+    import nlref
+    from nlref import *
+    nlref.tokenize.__code__ = (
+        lambda text: [x for piece in text.casefold().split() if (x := piece.strip(","))]
+    ).__code__
+"""
+
+
+def test_strings_that_look_alike_are_escaped(tmp_path):
+    source = "tokenize = lambda text: nlref.tokenize(unicodedata.normalize('NFC', text))"
+    done = checked_source(tmp_path, source, "NL59.any-script")
+    assert 'expected "e", got' not in done.flat and "\\u0301" in done.flat
+
+
+def test_a_generated_failure_names_its_operations_rules_and_guesses_none():
+    done = diagnosed(fault("", AT_TWO_THIRDS, only="NL72.b-marks-words/many-coincidences"))
+    [finding] = done.causes
+    assert (finding["rule"], finding["note"], finding["hints"]) == (None, None, [])
+    assert set(finding["rules"]) == {case.rule for case in cases_of("label_tokens")}
+    assert "\nlabel_tokens B gave a wrong answer\n" in done.stdout
+    assert "= 0.6666666666666666 equal, not above not marked" in done.flat
+
+
+def test_a_call_shows_the_whole_fiction_since_any_setting_may_trigger_a_bug():
+    source = """
+        def gold_labels(fiction, note):
+            has_zero = any(kind["share"] == 0 for kind in fiction["kinds"])
+            return [] if has_zero else nlref.gold_labels(fiction, note)
+    """
+    done = diagnosed(fault("", source, only="NL65.own-kind/agrees-with-the-reference"))
+    assert '"share": 0' in done.flat and '"stream_offset"' in done.flat
+    assert len(done.causes[0]["params"]["fiction"]["kinds"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("condition", "labels"),
+    [("labels.count('x') > 40", ["x"] * 41), ("any(len(x) > 300 for x in labels)", [301])],
+)
+def test_a_failing_input_is_shrunk(condition, labels):
+    source = f"spans = lambda labels: [] if {condition} else nlref.spans(labels)"
+    only = "NL67.maximal-run/many-items,NL67.maximal-run/long-strings"
+    found = diagnosed(fault("", source, only=only)).causes[0]["params"]["labels"]
+    assert labels in (found, list(map(len, found)))
+
+
+@pytest.mark.slow
+def test_failures_that_follow_from_the_tokenizer_are_one_cause(tmp_path):
+    save(tmp_path / "impl.py", CASEFOLD)
+    done = check(tmp_path, "impl.py", "--only=tokenize,overlap,score_summaries")
+    found = [(each["method"], each["cause"]) for each in done.report["findings"]]
+    assert found == [("tokenize", True), ("overlap", False), ("score_summaries", False)]
+    assert done.stdout.count("follow from the failure of tokenize above") == 2
+
+
+def test_a_mistake_beside_a_wrong_tokenizer_is_named_too(tmp_path):
+    save(tmp_path / "impl.py", CASEFOLD.replace("casefold()", "strip()") + UNCLIPPED)
+    done = check(tmp_path, "impl.py", "--only=tokenize,overlap", "--quick")
+    assert done.report["diagnoses"] == ["case-kept", "unclipped-counts"]
+
+
+VARYING = {
+    "each call": "pick = random.choice",
+    "one call in ten": "pick = lambda tie: tie[-1] if random.random() < 0.1 else tie[0]",
+    "the order of a set": "pick = lambda tie: next(iter(set(tie)))",
+    "one process in ten": """
+        import os
+        unlucky = os.environ["PYTHONHASHSEED"].endswith("9")
+        pick = lambda tie: tie[-1] if unlucky else tie[0]
+    """,
+}
+
+
+@pytest.mark.parametrize("name", VARYING)
+@pytest.mark.slow
+@pytest.mark.many_starts
+def test_answers_that_vary_are_caught_and_are_not_called_state(tmp_path, name):
+    source = textwrap.dedent(VARYING[name])
+    source += "\ndocument_kind = lambda labels, fallback: pick(tied(labels) or [fallback])"
+    only = "NL68.tie,NL68.most-tokens/asked-again,NL68.most-tokens/ties-in-fresh-processes"
+    done = checked_source(tmp_path, source, only)
+    assert "Its answers vary" in done.flat and "keeps state" not in done.flat, done.stdout
+    assert (done.causes[0]["varies"], done.report["diagnoses"]) == (True, [])
+
+
+def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it(tmp_path):
+    source = """
+        def spans(labels, kept={}):
+            key = repr(labels) if len(labels) < 150 else repr([len(labels), labels[:20]])
+            return kept.setdefault(key, nlref.spans(labels))
+    """
+    done = checked_source(tmp_path, source, "NL67.maximal-run/after-a-twin")
+    assert "It keeps state" in done.flat and "  after     spans(" in done.stdout
+    assert done.causes[0]["keeps_state"] and not done.causes[0]["varies"]
+
+
+def test_a_cache_that_two_operations_share_is_called_state(tmp_path):
+    source = """
+        kept = {}
+        def spans(labels):
+            return kept.setdefault(repr(labels), nlref.spans(labels))
+        def document_kind(labels, fallback):
+            is_spoilt = len(labels) == 5 and repr(labels) in kept
+            return fallback if is_spoilt else nlref.document_kind(labels, fallback)
+    """
+    only = "NL67.maximal-run/every-small-input,NL68.most-tokens/every-small-input"
+    assert checked_source(tmp_path, source, only).causes[0]["keeps_state"]
+
+
+@pytest.mark.parametrize(
+    ("operation", "change", "hint"),
+    [
+        ("tokenize", "answer or None", "Write an empty list as []"),
+        ("tokenize", "answer[0] if len(answer) == 1 else answer", "A list of one item"),
+        ("overlap", "{k.title(): v for k, v in answer.items()}", '"precision" is missing among'),
+        ("entity_scores", "{k: v for k, v in answer.items() if v}", "some JSON libraries omit"),
+        ("token_accuracy", "round(answer, 6)", "rounded to 6 decimals"),
+        ("token_accuracy", "struct.unpack('f', struct.pack('f', answer))[0]", "as a float32 is"),
+        ("token_accuracy", "str(answer)", "The number is in quotes"),
+        ("token_accuracy", "[answer]", "wrapped in a list"),
+        ("content_ok", "int(answer)", "Write true or false"),
+    ],
+)
+def test_an_answer_in_the_wrong_json_form_gets_a_hint(operation, change, hint):
+    source = f"""
+        def {operation}(**arguments):
+            answer = nlref.{operation}(**arguments)
+            return {change}
+    """
+    assert hint in diagnosed(fault(hint, source, only=operation), quick=True).flat
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("operation", ["gold_labels", "label_tokens", "document_kind"])
+def test_quick_catches_a_bug_that_changes_the_lessons_tables(operation):
+    source = f"""
+        def cut(x):
+            return x[:9] if isinstance(x, str) else list(map(cut, x))
+        def {operation}(**arguments):
+            return cut(nlref.{operation}(**arguments))
+    """
+    checks = diagnosed(fault("cut", source, only=operation), quick=True).report["checks"]
+    assert "fail" in [checks[name] for name in checks if name.endswith("/tables-published")]
