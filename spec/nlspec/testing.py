@@ -70,13 +70,13 @@ def parametrize_with_checks(
             target = str(here.find(target))
         elif isinstance(target, str) and not python:
             target = _file_of(target)
-        flags["known"] = here.find(known).absolute() if known else None
+        flags["known"] = here.find(known) if known else None
         options = Options.from_flags(flags, implementation=target, command=command)
         checker = Checker(
             recording(options) if is_writing_known() else options, here.repeat_command
         )
     tests = [CheckTest(checker, check) for check in checker.checks]
-    parameters = [pytest.param(test, id=test.id, marks=test.mark) for test in tests]
+    parameters = [pytest.param(test, id=test.id, marks=[test.mark]) for test in tests]
     return pytest.mark.parametrize("check", parameters)
 
 

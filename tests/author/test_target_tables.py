@@ -11,6 +11,7 @@ from nlspec.contract.operations import VARIANTS
 from nlspec.lessons.study import Study
 from nlspec.tool.author.target_tables import TargetTables, needs
 from nlspec.tool.check.implementations.module import Module
+from nlspec.tool.check.options import Options
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS, PUBLISHED
 from tests.helpers import JS_PORT, command_for, needs_node, nlspec, save

@@ -108,7 +108,7 @@ def test_an_overlap_is_counted_in_the_open():
         ),
         (["NL71.above"], '"barks" 1/2 = 0.5 equal, not above not marked'),
         (["NL67.pooled/many-items"], "NL67.pooled/many-items makes many calls. This is its first."),
-        (["NL59.refusals"], "refused: lists must pair up, but have 2 and 1 items"),
+        (["NL59.refusals"], "rejected: lists must pair up, but have 2 and 1 items"),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )

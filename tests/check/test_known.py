@@ -18,7 +18,7 @@ def spans(labels):
 CASE = "NL67.whole-labels/labels-that-look-unmarked"
 GENERATED = "NL67.maximal-run/special-spellings"
 LAW = "NL67.maximal-run/spans-rebuild-their-row"
-FEW = f"--only=NL67.whole-labels,{GENERATED},NL67.maximal-run/many-items"
+FEW = f"--only={CASE},{GENERATED},NL67.maximal-run/many-items"
 
 
 def record(folder, source=SOURCE, *flags):
@@ -105,7 +105,7 @@ def test_other_flags_than_those_recorded_are_an_error_that_says_what_to_run(tmp_
     record(tmp_path, SOURCE, only, flag)
     done = against_known(tmp_path, SOURCE, only)
     assert (done.returncode, f"Run with {flag}" in done.stderr) == (2, True), done.text
-    flags = re.search("Run with (.*), or", done.stderr)[1].split()
+    flags = re.search("Run with (.*?), or", done.stderr)[1].split()
     assert against_known(tmp_path, SOURCE, only, *flags).returncode == 0
     record(tmp_path, SOURCE, only)
     done = against_known(tmp_path, SOURCE, only, flag)

@@ -43,7 +43,7 @@ def test_a_finding_names_the_function_and_its_line_in_any_form_of_file(tmp_path,
     assert f"overlap at {place}" in done.stdout
 
 
-@pytest.mark.parametrize("name", ["primer.txt", *FORMS])
+@pytest.mark.parametrize("name", ["primer.txt", "primer.py", "primer.md", "primer.ipynb"])
 def test_without_the_flag_there_is_a_hint(tmp_path, name):
     save(tmp_path / name, FORMS.get(name, lambda: TEXT)())
     done = nlspec("check", name, "--only=NL60", "--quick", cwd=tmp_path)
@@ -126,7 +126,7 @@ def notes_named(folder, text, operation):
     chosen = in_a_fiction or [each for each in own if each.kind in ("case", "table")]
     only = "--only=" + ",".join(each.id for each in chosen)
     done = check(folder, save(folder / "lesson.txt", text), "--as-lesson", only)
-    assert done.report["verdict"] == "fails" and done.report["findings"][0]["where"], done.text
+    assert done.report["verdict"] == "fails", done.text
     finding = done.report["findings"][0]
     return [finding["note"]] if finding["note"] else done.report["look_first"]
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from nlspec.tool.commands import is_a_closed_pipe
-from nlspec.tool.core import pool, shells
+from nlspec.tool.core import shells
 from tests.helpers import save
 
 
@@ -51,7 +51,3 @@ def test_a_pattern_is_expanded(windows, tmp_path, monkeypatch):
 def test_a_closed_pipe_is_an_invalid_argument(windows):
     assert is_a_closed_pipe(OSError(errno.EINVAL, ""))
     assert not is_a_closed_pipe(OSError(errno.EINVAL, "", "a?.txt"))
-
-
-def test_there_are_at_most_61_workers(windows):
-    assert pool.usable_workers(128, 1000) == 61

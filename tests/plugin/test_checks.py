@@ -73,7 +73,7 @@ def test_a_plugin_may_run_each_test_again(repo, source, status):
     repo.write_spec(f"mine, {FEW}", "import mine")
     done = run(sys.executable, "-m", "pytest", "--force-flaky", "--min-passes=2", "--max-runs=3")
     assert (done.returncode, "INTERNALERROR" in done.text) == (status, False), done.text
-    assert ("conforms: mine", "unclipped-counts")[status] in done.text
+    assert ("quick subset passed: mine", "unclipped-counts")[status] in done.text
 
 
 @pytest.mark.parametrize("arguments", ["'impl.py'", "'../../impl.py', known='known.txt'"])

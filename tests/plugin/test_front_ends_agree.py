@@ -122,7 +122,9 @@ def test_the_front_ends_refuse_the_same(repo, front, options, message):
     if front == "command":
         done = nlspec("check", "--cmd=x", *as_flags(options))
     elif front == "plugin":
-        done = repo.plugin("--cmd=x", *as_flags(options))
+        done = repo.plugin(
+            "--cmd=x", *(x.replace("--time", "--impl-time") for x in as_flags(options))
+        )
     else:
         done = repo.spec(f"command='x', {as_keywords(options)}", imports="")
     assert done.returncode == 2
@@ -199,7 +201,7 @@ def test_a_targets_own_copy_of_the_reference_is_what_is_judged(repo):
     done = repo.plugin(f"--impl={path}", "--only=NL60.every-n", "--quick")
     assert (pytests_verdict(done), done.returncode) == ("fails", 1)
     done = repo.plugin(f"--impl={path}", "--only=NL60.every-n", "--impl-in-process")
-    assert (done.returncode, "nlref has the name of a module" in done.text) == (2, True)
+    assert (done.returncode, "nlref/__init__.py has the name of a module" in done.text) == (2, True)
 
 
 def test_workers_use_the_seed_that_is_printed(tmp_path, repo):

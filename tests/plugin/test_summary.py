@@ -159,7 +159,7 @@ def test_two_tests_share_a_file_unless_their_results_conflict(repo, only, status
 @pytest.mark.parametrize(
     ("source", "known", "said"),
     [
-        ("import absent", "", "was not written, mine.py cannot be judged"),
+        ("import absent", "", "was not written, since mine.py cannot be judged"),
         ("import os\ndef spans(labels):\n    os._exit(1)", "", "keeps crashing"),
         (SOURCE, "my shopping list", "line 1"),
     ],

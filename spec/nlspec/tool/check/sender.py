@@ -8,7 +8,8 @@ from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.inputs.families import ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.replies import Failure, Implementation, Reply, judge
+from nlspec.tool.core.pages import cases_of
+from nlspec.tool.core.replies import PROBLEMS, Failure, Implementation, Reply, judge
 
 from . import ties
 from .known import Known
@@ -107,6 +108,10 @@ class Sender:
                     f"Some calls to {check.operation} were not judged, since {UNJUDGED}."
                 )
         self.send(check, calls, self.implementation, outcome)
+        if check.strict and outcome.is_clean:  # Rejecting everything does not count.
+            valid = cases_of(check.operation)[0].calls[0]
+            if (reply := self.implementation.ask(valid.request)).kind == "rejection":
+                outcome.add(Failure(valid, reply, PROBLEMS[reply.kind]), self.options.tolerance)
         if check.kind == "restarts" and outcome.is_clean:  # a module, which has passed here
             outcome = self.outcomes_in_fresh_processes[check.id]
             if outcome.missing:

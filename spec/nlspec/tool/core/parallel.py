@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import AbstractContextManager
 from threading import Thread
 from typing import Any, TypeVar
 from unittest.mock import patch
@@ -31,11 +32,11 @@ def in_parallel(
     if workers <= 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(workers, initializer=follow_the_parent)
+    with safe_path():
+        pool = ProcessPoolExecutor(workers, initializer=follow_the_parent, initargs=("SIGHUP",))
     try:
         for start in range(0, len(items), BATCH):
-            # A worker that is not forked would otherwise import files from the current folder.
-            with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+            with safe_path():
                 results = pool.map(function, items[start : start + BATCH])
             yield from results
     except BrokenExecutor:
@@ -50,22 +51,27 @@ def submit_all(
     function: Callable[..., Result], calls: list[tuple[Any, ...]]
 ) -> list[Future[Result]]:
     """Have one other process make some calls in order. It ends when they are done or cancelled."""
-    pool = ProcessPoolExecutor(1, initializer=follow_the_parent)
-    with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+    with safe_path():
+        pool = ProcessPoolExecutor(1, initializer=follow_the_parent, initargs=("SIGHUP", "SIGTERM"))
         futures = [pool.submit(function, *arguments) for arguments in calls]
     pool.shutdown(wait=False)
     return futures
 
 
-def follow_the_parent() -> None:
-    """Leave Ctrl-C to the parent process, and end when it does."""
+def safe_path() -> AbstractContextManager[Any]:
+    """Keep a process that is started, and not forked, from importing files in the current folder."""
+    return patch.dict(os.environ, PYTHONSAFEPATH="1")
+
+
+def follow_the_parent(*signals: str) -> None:
+    """Leave Ctrl-C and some other signals to the parent process, and end when it does."""
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    for name in {"SIGINT", "SIGHUP"} & set(dir(signal)):
-        signal.signal(getattr(signal, name), lambda *_: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for name in {"SIGINT", *signals} & set(dir(signal)):
+        signal.signal(getattr(signal, name), signal.SIG_IGN)
     Thread(target=wait, daemon=True).start()

@@ -89,7 +89,8 @@ def options_of(config: pytest.Config) -> Options:
 
 def recording(options: Options) -> Options:
     """Return the options of a run that writes the file of known failures instead of obeying it."""
-    return replace(options, known=None, write_known=options.known, diagnose=not options.known)
+    path = options.known and options.known.absolute()  # a test may change folder
+    return replace(options, known=None, write_known=path, diagnose=not path)
 
 
 def regenerating(config: pytest.Config) -> bool:

@@ -29,7 +29,6 @@ class CheckItem(pytest.Function):
 
     def __init__(self, check_test: CheckTest, **kwargs: Any) -> None:
         def test_spec() -> None:
-            __tracebackhide__ = True
             check_test()
 
         super().__init__(callobj=test_spec, **kwargs)

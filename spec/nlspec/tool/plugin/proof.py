@@ -83,12 +83,9 @@ class ProofRun(PageRun):
     @pytest.hookimpl(tryfirst=True)
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         """Print no dot for a worked case, since hundreds would push the tables off the screen."""
-        is_quiet = ("is_case", True) in report.user_properties and not hasattr(report, "wasxfail")
-        return (
-            ("passed", "", "PASSED")
-            if is_quiet and report.when == "call" and report.passed
-            else None
-        )
+        is_pass = report.when == "call" and report.passed and not hasattr(report, "wasxfail")
+        is_quiet = is_pass and ("is_case", True) in report.user_properties
+        return ("passed", "", "PASSED") if is_quiet else None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.record.add_report(report)

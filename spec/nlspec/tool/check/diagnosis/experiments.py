@@ -19,6 +19,7 @@ from .naming import best_match, matching_mistakes
 from .shrinking import is_large, shrink
 
 MOST_CRASHES = 12  # in the experiments for one finding
+LONGEST_ANSWER = 500_000  # characters. Many longer ones would fill our memory.
 CHEAP = 10_000  # the work of a request that can be repeated freely
 REPEATS = 30  # of such a request, in each fresh process
 
@@ -50,7 +51,7 @@ class Finding:
     hints: list[str] = field(default_factory=list)
 
 
-class TooManyCrashes(Exception):
+class Abandoned(Exception):
     """The experiments must stop. What they have found so far stands."""
 
 
@@ -63,7 +64,7 @@ def diagnose(finding: Finding, sender: Sender) -> None:
     """Add what experiments can show. What a module prints during them would bury the finding."""
     if finding.failure.reply.kind != "timed out":
         hidden = io.StringIO()
-        with suppress(TooManyCrashes), redirect_stdout(hidden), redirect_stderr(hidden):
+        with suppress(Abandoned), redirect_stdout(hidden), redirect_stderr(hidden):
             Experiments(finding, sender).run()
 
 
@@ -89,8 +90,9 @@ class Experiments:
     def ask(self, request: Request) -> Reply:
         reply = self.implementation.ask(request)
         self.crashes += reply.kind in BROKEN
-        if reply.kind == "timed out" or self.crashes > MOST_CRASHES:
-            raise TooManyCrashes
+        is_flood = len(str(reply.value)) > LONGEST_ANSWER
+        if reply.kind == "timed out" or self.crashes > MOST_CRASHES or is_flood:
+            raise Abandoned
         return reply
 
     def failure_on(self, call: Call) -> Failure | None:
@@ -170,7 +172,7 @@ class Experiments:
         if not (is_plain or is_beside_known or check.strict or self.finding.hints):
             # A lesson's code is run again from the top for each set of notes.
             is_slow = self.sender.options.as_lesson and "fiction" in failure.call.request.arguments
-            with suppress(TooManyCrashes):
+            with suppress(Abandoned):
                 shrink(failure.call.request, self.still_fails, is_slow)
 
     def still_fails(self, request: Request) -> bool:
@@ -194,7 +196,8 @@ class Experiments:
         alone = are_wrong(repeated)
         if not alone or (all(alone) and not ties.tie_sizes(call.request)):
             return
-        if ties.answers_vary(self.implementation, repeated):
+        is_lucky = finding.check.kind == "restarts" and not alone[0]
+        if is_lucky or ties.answers_vary(self.implementation, repeated):
             finding.varies, finding.hints = True, [VARIES]
         elif not alone[0]:
             for earlier in ([call.request], self.history[-1:], self.history):

@@ -36,7 +36,8 @@ def shrink(request: Request, still_fails: Callable[[Request], bool], is_slow: bo
         width = size
         while width and budget > 0:
             width, stop, misses = (width + 1) // 2, size, 0
-            while stop > 0 and misses < MOST_MISSES and budget > 0:
+            while stop > 0 and budget > 0:
+                stop = stop if misses < MOST_MISSES else min(stop, width)  # skip to the start
                 start = max(stop - width, 0)
                 smaller = cut(request, start, stop)
                 budget -= max(work_of(smaller or request), LEAST_WORK)

@@ -74,7 +74,6 @@ class Module(Implementation):
 def imported(options: Options) -> Any:
     """Import an implementation, unless one of pytest's modules would stand in for its own."""
     name = options.name
-    require_python(name)
     for module, path in loading.modules_beside(name).items():
         file = getattr(sys.modules.get(module), "__file__", None)
         if file and Path(file).resolve() != path.resolve():

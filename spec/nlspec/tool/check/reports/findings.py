@@ -11,7 +11,7 @@ from nlspec.tool.check.worker.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.checks import REJECTION
 from nlspec.tool.core.display import WIDTH, abridge, folded, plain, shorten, show, wrapped
 from nlspec.tool.core.pages import cases_of, note_of, rules
-from nlspec.tool.core.replies import BROKEN, Failure
+from nlspec.tool.core.replies import BROKEN, WRONG_ANSWER, Failure
 
 from .calls import arguments_of, call_text
 
@@ -113,6 +113,7 @@ def finding_text(finding: Finding, data: dict[str, Any]) -> str:
     """Write a finding as a headline and labelled fields."""
     check, failure, mistake, where = finding.check, finding.failure, finding.mistake, data["where"]
     exactly = check.kind != "case"
+    is_unclear = failure.problem != WRONG_ANSWER or data["difference"]["path"] != "result"
     fields = [("where", f"{where['function']} at {where['place']}" if where else "")]
     if data["rule"]:
         fields.append(("rule", data["sentence"]))
@@ -128,7 +129,7 @@ def finding_text(finding: Finding, data: dict[str, Any]) -> str:
         ("actual", short(failure.reply.value, exactly=exactly))
         if failure.reply.kind == "answer"
         else ("problem", failure.reply.value),
-        ("differs", difference_text(failure) if failure.at and failure.at.path else ""),
+        ("differs", difference_text(failure) if failure.at and is_unclear else ""),
         ("steps", "\n".join(data["working"])),
         *(("hint", hint) for hint in data["hints"]),
     ]

@@ -99,6 +99,13 @@ class Report:
         )
 
     @property
+    def next_step(self) -> str:
+        name = self.write_next
+        if not name:
+            return ""
+        return f"Write next: {OPERATIONS[name].signature}. `nlspec show {name}` gives its rules."
+
+    @property
     def why_no_verdict(self) -> str:
         if self.error or self.verdict:
             return self.error
@@ -106,7 +113,7 @@ class Report:
             reason = next((f": {x.message}" for x in self.results if x.message), "")
             return f"none of the selected checks was run{reason}."
         hint = next((result.remark for result in self.results if result.remark), "")
-        first = f"`nlspec show {self.write_next}` has the first rules." if self.write_next else ""
+        first = self.next_step
         return (
             f"{self.options.name} implements none of the selected checks. {hint or first}".strip()
         )

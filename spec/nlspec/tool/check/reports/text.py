@@ -99,9 +99,8 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
         )
     if options.quick and report.verdict != "fails":
         said.append("This was only the quick subset. A full check adds generated input and laws.")
-    if (name := report.write_next) and not options.known:
-        signature = OPERATIONS[name].signature
-        said.append(f"Write next: {signature}. `nlspec show {name}` gives its rules.")
+    if report.write_next and not options.known:
+        said.append(report.next_step)
     return blocks + ["\n".join(wrapped(plain(line)) for line in said)] * bool(said)
 
 
