@@ -35,7 +35,8 @@ from tests.libraries import tables
 from tests.measures import examined_mistake, tables_notice
 from tests.strangers.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 
-PAGES = [ROOT / "README.md", ROOT / "spec/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "spec/README.md")]
+PAGES += sorted((ROOT / "docs").glob("*.md"))
 
 
 def versions_of_ids():

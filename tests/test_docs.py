@@ -137,8 +137,5 @@ def test_the_readmes_headline_figures_are_those_of_the_docs():
     testing = (ROOT / "docs/figures.md").read_text("utf-8")
     rejected, of = re.search(r"had (\d+) of its (\d+) rejected at first sight", testing).groups()
     assert f"Of {of} wrong" in readme and f"rejected {rejected} at first sight" in readme
-    first, repeated = (
-        round(float(re.search(rf"{row} check[^|]*\| ([\d.]+)", written("benchmark-checks"))[1]))
-        for row in ("first", "repeated")
-    )
-    assert f"takes about {first} s, and a repeated one {repeated} s" in readme
+    seconds = re.search(r"the JavaScript port \| ([\d.]+)", written("benchmark-checks"))[1]
+    assert f"JavaScript port takes about {round(float(seconds))} s" in readme

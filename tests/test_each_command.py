@@ -27,7 +27,11 @@ USES = [
     ("init python", 0, "Next: nlspec check impl.py"),
     ("show NL60", 0, "NL60.smaller-count"),
     ("check wrong.py --only NL60.every-n --seed 1", 1, "(unclipped-counts)"),
-    ("check wrong.py cells.ipynb --only tokenize --quick --workers 2", 0, "conforms (2)"),
+    (
+        "check wrong.py cells.ipynb --only tokenize --quick --workers 2",
+        0,
+        "cells.ipynb       quick subset passed",
+    ),
     ("cases --only NL60.every-n", 0, '"method": "overlap"'),
     ("diff --set thresholds.phrase=0.4", 1, "b-leads-tokens"),
     (f"sweep --seeds 2 --workers 2 {SMALL}", 0, "Claims over 2 other seeds"),
@@ -89,4 +93,4 @@ def test_the_decorators(folder):
     """
     save(folder / "test_it.py", tests)
     done = run(sys.executable, "-m", "pytest", "-Werror", "-k", "overlap or not checks", cwd=folder)
-    assert "Look first at NL60" in done.stdout and "= 3 failed, 18 passed" in done.stdout, done.text
+    assert "(unclipped-counts)" in done.stdout and "= 3 failed, 18 passed" in done.stdout, done.text

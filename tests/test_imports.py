@@ -79,7 +79,7 @@ def test_every_library_that_is_imported_is_declared_and_by_public_names():
     }
     providers = packages_distributions()
     libraries = {providers[name.split(".")[0]][0].lower().replace("_", "-") for name in used}
-    assert libraries == declared
+    assert libraries | {"pytest-xdist"} == declared  # which is loaded by name, as a plugin
     assert [name for name in used if re.search(r"\b(_|internal\b)", name)] == []
 
 

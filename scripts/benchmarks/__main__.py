@@ -16,8 +16,6 @@ PARTS = {
     "operations": operations.table,
     "scale": commands.scale,
     "checks": commands.checks,
-    "first-runs": commands.first_runs,
-    "commands": commands.table,
     "sweep": commands.sweep,
     "scoring": scoring.table,
     "misprints": proofreading.misprints,

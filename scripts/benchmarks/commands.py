@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
 from nlspec.tool.core.display import grid
@@ -31,7 +32,7 @@ import resource, subprocess, sys
 status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
 print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-# Right on every worked case, so that generated input must find the fault, and be reduced.
+# Right on every worked case, so that generated input must find the fault, and be shrunk.
 SUBTLE = """
 import nlref
 from nlref import *
@@ -95,84 +96,46 @@ def record_requests(folder):
 
 
 def checks(rounds=3):
-    """A check beside a bare replay of its own requests and starts. Runs take turns."""
+    """Checks of several kinds, beside a bare replay of one check's requests. Runs take turns."""
     right = "--cmd", command_for("node", JS_PORT)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-
-        def check(*arguments, cache="kept"):
-            return measured("nlspec", "check", *arguments, XDG_CACHE_HOME=str(folder / cache))
-
-        def replay(times):
-            return measured("scripts.benchmarks.replay", folder / "sent", times, "node", JS_PORT)
-
+        draft = save(folder / "draft.js", port_with("unclipped-counts", "noise-votes"))
+        subtle = save(folder / "subtle.py", SUBTLE)
         requests = record_requests(folder / "sent")
-        check(*right)
-        runs = defaultdict(list)
-        for number in range(rounds):
-            runs["a bare replay"].append(replay(1))
-            runs["a repeated check"].append(check(*right))
-            runs["the first check, with nothing prepared"].append(check(*right, cache=str(number)))
-        runs["ten bare replays"].append(replay(10))
-        runs["a class of ten"].append(check(*right * 10))
-    rows = []
-    for name, measures in runs.items():
-        seconds, peak = min(measures)
-        floor, _ = min(runs["ten bare replays" if "ten" in name else "a bare replay"])
-        rows.append([name, f"{seconds:.1f}", f"{seconds / floor:.2f}", f"{peak:.0f}"])
-    text = grid(["work", "seconds", "times the replay", "peak MB"], rows, "markdown")
-    return f"{text}\n\nA full check sends {requests:,} different requests."
-
-
-def first_runs(rounds=3):
-    """A full run under pytest with an empty cache, beside a repeated one. Runs take turns."""
-    targets = {
-        "the JavaScript port": f"command={command_for('node', JS_PORT)!r}",
-        "a module": "nlref",
-    }
-    rows = []
-    for title, arguments in targets.items():
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            text = THREE_LINES.format(imports="import nlref", arguments=arguments)
-            test = save(folder / "test_mine.py", text)
-            runs = [
-                [measured("pytest", test, XDG_CACHE_HOME=str(folder / str(n)))[0] for _ in range(2)]
-                for n in range(rounds)
-            ]
-        first, repeated = map(min, zip(*runs, strict=True))
-        rows.append([title, f"{first:.1f}", f"{repeated:.1f}", f"{first / repeated:.2f}"])
-    return grid(["under pytest", "first run, s", "repeated, s", "times"], rows, "markdown")
-
-
-def table():
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        wrong = save(folder / "wrong.js", port_with("unclipped-counts", "noise-votes"))
-        right = "--cmd", command_for("node", JS_PORT)
 
         def check(*arguments, status=0):
-            return measured("nlspec", "check", *arguments, status=status)
+            return partial(measured, "nlspec", "check", *arguments, status=status)
 
-        check(*right)  # so that the calls are prepared
-        runs = {
-            "the proof": measured("pytest"),
-            "check: a right program": check(*right),
-            "check: the same, with --quick": check(*right, "--quick"),
-            "check: the same, with --one-process": check(*right, "--one-process"),
-            "check: a right module": check("nlref"),
-            "check: a wrong module, reduced": check(save(folder / "subtle.py", SUBTLE), status=1),
-            "check: a wrong program, two diagnoses": check(
-                "--cmd", command_for("node", wrong), status=1
+        def under_pytest(name, arguments):
+            text = THREE_LINES.format(imports="import nlref", arguments=arguments)
+            return partial(measured, "pytest", save(folder / f"test_{name}.py", text))
+
+        replay = "scripts.benchmarks.replay", folder / "sent", "node", JS_PORT
+        works = {
+            "a bare replay": partial(measured, *replay),
+            "the JavaScript port": check(*right),
+            "the port, with `--quick`": check(*right, "--quick"),
+            "the port, with `--one-process`": check(*right, "--one-process"),
+            "the port, under pytest": under_pytest("port", f"command={right[1]!r}"),
+            "a draft of the port with two bugs": check(
+                "--cmd", command_for("node", draft), status=1
             ),
-            "sweep: 300 seeds": measured("nlspec", "sweep", "--seeds=300"),
+            "a right Python module": check("nlref"),
+            "that module, in pytest's process": under_pytest("module", "nlref"),
+            "a module whose bug needs shrinking": check(subtle, status=1),
+            "the proof (plain `pytest`)": partial(measured, "pytest"),
         }
-    base = runs["check: a right program"][0]
-    rows = [
-        [name, f"{seconds:.1f}", f"{seconds / base:.2f}" if "check" in name else "", f"{peak:.0f}"]
-        for name, (seconds, peak) in runs.items()
-    ]
-    return grid(["command", "seconds", "times a right program's", "peak MB"], rows, "markdown")
+        runs = defaultdict(list)
+        for _ in range(rounds):
+            for title, work in works.items():
+                runs[title].append(work())
+        runs["a class of ten ports"].append(check(*right * 10)())
+    floor, _ = min(runs["a bare replay"])
+    best = {title: min(measures) for title, measures in runs.items()}
+    rows = [[x, f"{s:.1f}", f"{s / floor:.2f}", f"{peak:.0f}"] for x, (s, peak) in best.items()]
+    text = grid(["work", "seconds", "times the replay", "peak MB"], rows, "markdown")
+    return f"{text}\n\nA full check sends {requests:,} different requests."
 
 
 def sweep(seeds=100):

@@ -1,6 +1,6 @@
-"""The floor of a check: `python replay.py FOLDER TIMES COMMAND...` only sends its requests.
+"""The floor of a check: `python replay.py FOLDER COMMAND...` only sends its requests.
 
-Each file in the folder has the requests that one process of a target was sent. For each file, this
+Each file in the folder has the requests that one process of a program was sent. For each file, this
 starts the command, and writes a line and reads a line until the file is done. It keeps all cores
 busy, and neither makes requests nor looks at replies.
 """
@@ -14,7 +14,7 @@ from pathlib import Path
 
 def replay(path):
     pipe = subprocess.PIPE
-    with subprocess.Popen(sys.argv[3:], stdin=pipe, stdout=pipe) as child, path.open("rb") as lines:
+    with subprocess.Popen(sys.argv[2:], stdin=pipe, stdout=pipe) as child, path.open("rb") as lines:
         for line in lines:
             child.stdin.write(line)
             child.stdin.flush()
@@ -24,4 +24,4 @@ def replay(path):
 if __name__ == "__main__":
     files = sorted(Path(sys.argv[1]).iterdir(), key=lambda path: -path.stat().st_size)
     with Pool(len(os.sched_getaffinity(0))) as pool:
-        pool.map(replay, [path for path in files for _ in range(int(sys.argv[2]))], chunksize=1)
+        pool.map(replay, files, chunksize=1)

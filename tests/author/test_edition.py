@@ -25,7 +25,7 @@ def test_editing_a_fiction(clone):
     assert done.returncode == 1 and len(changed(clone)) == 1
     assert re.search(r"FILES DIFFER.*^E +-  token: 0\.\d+$", done.stdout, re.S | re.M)
     replay = "--only=NL67.maximal-run/tables-helpdesk"
-    assert "cannot judge a target" in run_pytest("--impl=nlref", replay, cwd=clone).text
+    assert "cannot judge an implementation" in run_pytest("--impl=nlref", replay, cwd=clone).text
     assert run_pytest(SNAPSHOTS, "--force-regen", cwd=clone).returncode == 0
     assert run_pytest(*HELPDESK, cwd=clone).returncode == 0
     assert all("helpdesk" in line for line in changed(clone))

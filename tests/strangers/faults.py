@@ -167,7 +167,7 @@ UNKNOWN = [
         """,
         only="corpus",
         rule="NL57.own-phrases",
-        says="summary: expected",
+        says="summary, expected",
     ),
 ]
 

@@ -87,9 +87,10 @@ def one_label_per_token(impl: Implementation, world: World, system: str) -> None
 @given(world=worlds(), system=systems)
 def each_row_stands_alone(impl: Implementation, world: World, system: str) -> None:
     """A note is labelled alone as it is among others."""
-    together = impl.label_tokens(world.fiction, system, world.train, world.blind)
+    notes = world.blind + [note["phrases"] for note in world.held_out]
+    together = impl.label_tokens(world.fiction, system, world.train, notes)
     alone = []
-    for note in world.blind:
+    for note in notes:
         alone += impl.label_tokens(world.fiction, system, world.train, [note])
     assert together == alone
 

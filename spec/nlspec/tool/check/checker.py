@@ -52,7 +52,7 @@ class Checker:
         self.implementation = implementation or implementation_for(options)
         self.sender = Sender(options, self.implementation, self.checks, self.known)
         self.crashes: Counter[str] = Counter()  # by operation
-        self.explained: set[tuple[Variant, bool]] = set()  # each with whether its check is listed
+        self.explained: set[tuple[Variant, bool]] = set()
         self.error = ""
         self.exception: BaseException | None = None  # behind the last failure, for a debugger
         weakref.finalize(self, self.implementation.close)  # at the latest, when Python exits
@@ -85,6 +85,7 @@ class Checker:
         result.status = "fail" if failure else "not-implemented" if outcome.missing else "pass"
         result.remark, result.is_cut_short = outcome.caveat, outcome.is_cut_short
         if self.known:
+            result.is_listed = bool(self.known.entry(check))
             result.unexpected = self.known.unexpected(check, outcome)
             result.is_known = result.status != "pass" and not result.unexpected
         if options.write_known and (line := entry_for(check, outcome)):
@@ -108,7 +109,8 @@ class Checker:
 
     def explain(self, check: Check, failure: Failure, result: Result) -> None:
         """Add a finding to the result, if this is the first failure of its variant."""
-        key = variant_of(check, failure), bool(self.known and self.known.entry(check))
+        is_secondary = check.strict or result.is_listed
+        key = variant_of(check, failure), is_secondary
         if key not in self.explained:
             self.explained.add(key)
             finding = Finding(check, failure)

@@ -61,10 +61,10 @@ def law_checks() -> list[Check]:
     ]
 
 
-def configure(test: Any, deep: bool) -> None:
+def configure(test: Any, deep: bool, **others: Any) -> None:
     """Give one hypothesis test our settings, unless it has its own. No profile is changed."""
     with suppress(InvalidArgument):
-        settings(LAW_SETTINGS, max_examples=DEEP_EXAMPLES if deep else EXAMPLES)(test)
+        settings(LAW_SETTINGS, max_examples=DEEP_EXAMPLES if deep else EXAMPLES, **others)(test)
 
 
 @cache

@@ -22,7 +22,8 @@ class Result:
     unanswered_size: int = 0  # of a request to a program that failed without an answer
     longest_answered: int = 0  # of all requests to that program so far
     # The rest is for known failures.
-    is_known: bool = False
+    is_listed: bool = False
+    is_known: bool = False  # whether it went wrong just as it is listed
     unexpected: str = ""  # how it differs from the file
     entry: list[str] = field(default_factory=list)  # its lines in a file that is being written
     is_cut_short: bool = False

@@ -66,8 +66,8 @@ class ProofRun(PageRun):
         if function and is_hypothesis_test(
             function
         ):  # A profile or a seed that the user chose wins.
-            if settings.get_current_profile_name() in ("default", "ci"):
-                laws.configure(function, self.options.deep)
+            if settings.get_current_profile_name().partition("-with-")[0] in ("default", "ci"):
+                laws.configure(function, self.options.deep, verbosity=settings().verbosity)
             if self.config.getoption("hypothesis_seed", None) is None:
                 seed(self.options.seed)(function)
         if law := getattr(function, "law", None):

@@ -49,6 +49,7 @@ class Finding:
     keeps_state: bool = False
     after: Request | None = None  # the earlier request that spoils this one
     hints: list[str] = field(default_factory=list)
+    exchanges: list[tuple[Call, Reply]] = field(default_factory=list)  # of the worked cases
 
 
 class Abandoned(Exception):
@@ -98,7 +99,9 @@ class Experiments:
     def failure_on(self, call: Call) -> Failure | None:
         """Make a call, and return its failure, unless the tokenizer explains that."""
         call = self.sender.adapted(call)
-        failure = judge(call, self.ask(call.request), self.tolerance)
+        reply = self.ask(call.request)
+        self.finding.exchanges += [(call, reply)] * (not call.is_whole)
+        failure = judge(call, reply, self.tolerance)
         return failure if failure and not self.is_from_tokens(failure) else None
 
     def is_from_tokens(self, failure: Failure) -> bool:
@@ -135,9 +138,8 @@ class Experiments:
         return [
             (case, failure)
             for case, call in self.cases
-            if case.id in selected and not (known and known.entry(case))
-            if (failure := self.failure_on(call))
-            if not (known and self.sender.is_known_tie(failure))
+            if (failure := self.failure_on(call)) and case.id in selected
+            if not (known and (known.entry(case) or self.sender.is_known_tie(failure)))
         ] + [(self.finding.check, self.finding.failure)]
 
     def plainness(self, check: Check, failure: Failure) -> tuple[bool, ...]:

@@ -4,27 +4,39 @@ import re
 from typing import Any
 
 from nlspec.contract.compare import FOR_FLOAT32, NOTHING, same
-from nlspec.contract.json_values import is_number, value_at
+from nlspec.contract.json_values import JsonPath, is_number, value_at
+from nlspec.tool.core.checks import Call
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.replies import Failure
+from nlspec.tool.core.replies import Failure, Reply
 
 
-def form_hint(failure: Failure) -> str:
-    """Return a hint if an answer seems to be wrong only in its form."""
+def value_or_nothing(value: Any, path: JsonPath) -> Any:
+    try:
+        return value_at(value, path)
+    except (LookupError, TypeError):
+        return NOTHING
+
+
+def form_hint(failure: Failure, others: list[tuple[Call, Reply]]) -> str:
+    """Return a hint if an answer seems to be wrong only in its form.
+
+    One number can look rounded by chance, so the `others` that were asked must look so too.
+    """
     at = failure.at
     if at is None:
         return ""
-    try:
-        expected = value_at(failure.call.expected, at.path)
-    except (LookupError, TypeError):
-        expected = NOTHING
     if at.actual is NOTHING and at.path and isinstance(at.path[-1], str):
         keys = abridge(list(value_at(failure.reply.value, at.path[:-1])))
         return (
             f'The key "{at.path[-1]}" is missing among {show(keys)}. Spell it exactly so, and write '
             "it even if its value is 0 or empty, which some JSON libraries omit."
         )
-    return type_hint(expected, at.actual) or number_hint(expected, at.actual)
+    pairs = [
+        (value_or_nothing(call.expected, at.path), value_or_nothing(reply.value, at.path))
+        for call, reply in [(failure.call, failure.reply), *others]
+    ]
+    numbers = [pair for pair in pairs if all(map(is_number, pair))]
+    return type_hint(*pairs[0]) or (number_hint(numbers) if pairs[0] in numbers else "")
 
 
 def type_hint(expected: Any, actual: Any) -> str:
@@ -45,13 +57,12 @@ def type_hint(expected: Any, actual: Any) -> str:
     return ""
 
 
-def number_hint(expected: Any, actual: Any) -> str:
-    if not is_number(expected) or not isinstance(actual, float):
-        return ""
+def number_hint(pairs: list[tuple[float, float]]) -> str:
+    """Tell from some expected and actual numbers whether all are rounded, or are in float32."""
     for digits in range(2, 9):
-        if round(expected, digits) == actual != round(actual, digits - 1):
+        if all(round(expected, digits) == actual for expected, actual in pairs) and pairs[0][1]:
             return f"This is the right number, rounded to {digits} decimals. Write all its digits."
-    if abs(expected - actual) <= FOR_FLOAT32 * abs(expected):
+    if all(abs(expected - actual) <= FOR_FLOAT32 * abs(expected) for expected, actual in pairs):
         return (
             "The number is right to about 7 digits, as a float32 is. Compute in doubles, or allow "
             "for it with --tolerance=1e-6 (tolerance=1e-6 in nlspec.testing)."

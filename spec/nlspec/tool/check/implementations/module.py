@@ -23,7 +23,7 @@ from nlspec.tool.core.replies import Implementation, Reply
 
 from .notebooks import notebook_code
 from .protocol import reply_of
-from .python import PythonProgram, definitions_of, require_python
+from .python import PythonProgram, definitions_of
 
 # These belong to pytest, as do its skips and failures, which are not Exceptions at all.
 PYTESTS_OWN = (BdbQuit, SkipTest, pytest.exit.Exception)

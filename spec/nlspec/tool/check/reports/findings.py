@@ -73,7 +73,10 @@ def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any
     if finding.follows_tokenize:
         hints.append("The reference gives the same answer with this `tokenize`, so fix that first.")
     elif not mistake:
-        hints.append(form_hint(failure) or (reading_hint(failure) if options.command else ""))
+        hints.append(
+            form_hint(failure, finding.exchanges)
+            or (reading_hint(failure) if options.command else "")
+        )
     name = check.operation
     if options.as_lesson:
         name = LESSON_FUNCTIONS.get(variant.choice) or ANSWERED_BY.get(name, name)

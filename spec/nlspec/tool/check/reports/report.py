@@ -69,7 +69,9 @@ class Report:
         same known mistake.
         """
         found = [result for result in self.results if result.finding]
-        found.sort(key=lambda x: (list(OPERATIONS).index(x.operation), "changed" in x.unexpected))
+        # Invalid input comes last, and a new failure comes before a known one that has changed.
+        order = list(OPERATIONS).index
+        found.sort(key=lambda x: ("refused" in x.finding, order(x.operation), x.is_listed))
         findings: dict[str, dict[str, Any]] = {}
         named: dict[str, str] = {}  # the variant in which each mistake was first named
         for result in found:

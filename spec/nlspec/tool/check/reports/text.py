@@ -85,7 +85,10 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
         opening = f"These results differ from {options.known}. To accept them, use {write_flag}."
         blocks.append("\n  ".join(map(plain, [opening, *lines])))
     said = []
-    if passed := [note for note, status in report.notes.items() if status == "pass"]:
+    suspected = report.look_first
+    if passed := [
+        x for x, status in report.notes.items() if status == "pass" and x not in suspected
+    ]:
         said.append(f"Every selected check passed in {', '.join(passed)}.")
     reasons = Counter(x.message for x in results if x.status == "not-run" and x.message)
     said += [f"Not run ({count}): {reason}." for reason, count in reasons.items()]
