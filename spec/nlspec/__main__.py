@@ -1,5 +1,9 @@
+import os
 import sys
 
-from .tool.commands import main
+# `python -m` puts the current folder first, where a submission such as token.py may lie.
+sys.path[:] = [folder for folder in sys.path if folder != os.getcwd()]  # noqa: PTH109
+
+from .tool.commands import main  # noqa: E402
 
 sys.exit(main())

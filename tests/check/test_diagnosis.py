@@ -4,6 +4,7 @@ import textwrap
 
 import pytest
 
+import nlref
 from nlspec.tool.core.pages import cases_of
 from tests.helpers import check, save
 from tests.sources import UNCLIPPED
@@ -62,7 +63,7 @@ def test_failures_that_follow_from_the_tokenizer_are_one_cause(tmp_path):
     done = check(tmp_path, "impl.py", "--only=tokenize,overlap,score_summaries")
     found = [(each["method"], each["cause"]) for each in done.report["findings"]]
     assert found == [("tokenize", True), ("overlap", False), ("score_summaries", False)]
-    assert done.stdout.count("follow from the failure of tokenize above") == 2
+    assert done.stdout.count("follows from the failure of tokenize above") == 2
 
 
 def test_a_mistake_beside_a_wrong_tokenizer_is_named_too(tmp_path):
@@ -104,6 +105,23 @@ def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it(tmp_path)
     done = checked_source(tmp_path, source, "NL67.maximal-run/after-a-twin")
     assert "It keeps state" in done.flat and "  after     spans(" in done.stdout
     assert done.causes[0]["keeps_state"] and not done.causes[0]["varies"]
+
+
+def test_shrinking_does_not_show_a_call_that_is_right_by_itself(tmp_path):
+    source = """
+        def marked_recall(tokens, gold, predicted, kept={}):
+            def marked(words, row):
+                found = [word for word, label in zip(words, row) if label != "none"]
+                return kept.setdefault(("".join(words), *row), found)
+            bags = [(marked(a, b), marked(a, c)) for a, b, c in zip(tokens, gold, predicted)]
+            each = [nlref.counting.matches(b, a) / (len(a) or 1) for a, b in bags]
+            return sum(each) / len(each)
+    """
+    [finding] = checked_source(tmp_path, source, "NL69.bags/joined-lists").causes
+    names = {"nlref": nlref}
+    exec(textwrap.dedent(source), names)
+    assert names["marked_recall"](**finding["params"]) != finding["expected"]
+    assert finding["keeps_state"]
 
 
 def test_a_cache_that_two_operations_share_is_called_state(tmp_path):

@@ -72,6 +72,12 @@ def test_any_other_result_fails_the_run(tmp_path, edit, said):
     assert (done.returncode > 0, said in done.text) == (True, True), done.text
 
 
+def test_a_run_that_fails_only_for_a_stale_entry_is_not_headlined_as_conforming(tmp_path):
+    record(tmp_path)
+    done = against_known(tmp_path, "from nlref import spans")
+    assert (done.returncode, done.stdout.split(":")[0]) == (1, "differs from its known failures")
+
+
 def test_the_finding_shows_the_new_failure_and_does_not_shrink_it_into_the_known_one(tmp_path):
     record(tmp_path)
     [finding] = against_known(tmp_path, edited(SOURCE, ("labels])", "labels])[:20]"))).report[

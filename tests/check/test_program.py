@@ -88,7 +88,8 @@ def test_crashes_and_hangs_cost_only_their_own_operations(tmp_path, fault):
             if request["method"] in ("tokenize", "overlap", "balanced"):
                 {fault}
             function = getattr(nlref, request["method"], lambda: None)
-            reply = {{"jsonrpc": "2.0", "id": request["id"], "result": function(**request["params"])}}
+            result = function(**request["params"])
+            reply = {{"jsonrpc": "2.0", "id": request["id"], "result": result}}
             print(json.dumps(reply), flush=True)
     """
     command = command_for(sys.executable, save(tmp_path / "program.py", program))
@@ -143,7 +144,7 @@ def test_a_program_that_does_not_start(tmp_path, target, message):
         ("import os; os._exit(0)", "exited with status 0"),
         ("raise SystemExit(0)", "SystemExit: 0"),
         ("return labels[99]", "IndexError: list index out of range (impl.py, line 2)"),
-        ("while True: labels.append(' ' * 2**22 + str(len(labels)))", "too much memory in spans"),
+        ("while True: labels.append(' ' * 2**22 + str(len(labels)))", "spans filled its memory"),
         ("return [range]", "builtins.type"),
     ],
 )
@@ -171,7 +172,7 @@ def test_an_endless_loop_is_shown_at_its_line_and_called_a_time_out(tmp_path):
     save(tmp_path / "döngü.py", LOOPING)
     flags = "--only=NL67.span-form/left-to-right", "--timeout=0.4", "--csv=class.csv"
     done = check(tmp_path, "döngü.py", *flags)
-    assert "It was running walk (döngü.py, line" in done.stdout
+    assert "stopped it in walk (döngü.py, line" in done.stdout
     assert "Does a loop never end?" in " ".join(done.stdout.split()) and "flush" not in done.stdout
     assert "spans timed out" in (tmp_path / "class.csv").read_text("utf-8")
 

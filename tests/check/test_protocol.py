@@ -49,7 +49,7 @@ def test_a_failure_on_other_letters_asks_about_utf_8(tmp_path):
     ("writing", "said"),
     [
         (
-            "reply = {'jsonrpc': '2.0', 'id': None, 'error': {'code': -32700, 'message': 'Bad token'}}",
+            "reply |= {'id': None, 'error': {'code': -32700, 'message': 'Bad token'}}",
             'could not read the request: {"code": -32700, "message": "Bad token"}',
         ),
         ("del reply['id']", 'and an "id"'),

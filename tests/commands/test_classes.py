@@ -160,6 +160,7 @@ def test_a_hang_in_a_helper_costs_one_operation_and_hides_no_other_bug(tmp_path)
     flags = "--only=spans,entity_scores", "--quick", "--timeout=0.3"
     passed, done = grades(tmp_path, "a.py", "b.py", *flags)
     assert (passed, done.report["targets"][0]["credited"]) == ([1, 0], ["entity_scores"])
+    assert re.search(r" 2  \S+ spans timed out\n +1  \S+ entity_scores", done.stdout)
 
 
 @pytest.mark.slow

@@ -142,7 +142,8 @@ def test_every_flag_that_shapes_a_check_is_a_keyword():
 
 def test_the_plugins_released_names_work_and_its_repeat_line_is_the_commands(repo):
     repo.save("mine.py", LAX.replace("p, r):", "precision, recall):\n    p, r = precision, recall"))
-    serving = "import nlref, mine, nlspec.tool.commands as c\nnlref.balanced.__code__ = mine.balanced.__code__"
+    serving = "import nlref, mine, nlspec.tool.commands as c\n"
+    serving += "nlref.balanced.__code__ = mine.balanced.__code__"
     served = command_for(sys.executable, repo.save("served.py", f"{serving}\nc.main(['serve'])"))
     flags = "--only=NL59.refusals", "--quick", "--allow-partial"
     done = repo.plugin(f"--impl-cmd={served}", "--impl-strict", "--impl-timeout=7", "-rN", *flags)

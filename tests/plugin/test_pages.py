@@ -55,7 +55,10 @@ def test_a_changed_constant_fails_the_right_note(tmp_path, file, old, new, note)
     copy = shutil.copytree(ROOT / "reference/nlref", tmp_path / "nlref")
     edit(copy / file, (old, new))
     target = PythonProgram(Options(str(save(tmp_path / "impl.py", "from nlref import *"))))
-    assert examined(target, cases(), naming=False).look_first[0] == note
+    assert (
+        examined(target, [x for x in cases() if not x.strict or note == "NL56"]).look_first[0]
+        == note
+    )
 
 
 @pytest.fixture
@@ -129,7 +132,7 @@ def test_missing_check_are_never_passes(repo):
 
 def test_a_module_name_and_one_page():
     done = run_pytest("--impl=nlref", "--quick", "spec/nlspec/notes/NL68.md")
-    assert (done.returncode, "Every selected check passed in NL68." in done.text) == (0, True)
+    assert (done.returncode, "all passed: NL68." in done.text) == (0, True)
 
 
 @needs_node

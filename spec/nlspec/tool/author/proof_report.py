@@ -158,7 +158,7 @@ def claims_text(claims: Sequence[dict[str, Any]]) -> str:
 def closing_blocks(
     record: ProofRecord, config: pytest.Config, options: Options, look_first: list[str]
 ) -> list[str]:
-    """Write the end of the proof: the tables, the claims, the status of each note and the verdict."""
+    """Write the end of the proof: the tables, the claims, each note's status and the verdict."""
     outcomes = list(record.statuses.values())
     if not record.lessons and not any(rule for rule, _ in outcomes):
         return []

@@ -26,7 +26,7 @@ from .sender import Sender
 MOST_CRASHES = 5  # checks in a row that may crash, before an operation is given up on
 LESSON_NAMES = {"rng", "build_note", "measure", "p_copy"}
 
-# From the ids of the check that is running and of one to repeat, the command that repeats it.
+# From the id of the running check and a name to select, or "" for all, the command to repeat.
 Repeat = Callable[[str, str], str]
 
 
@@ -57,9 +57,9 @@ class Checker:
         self.exception: BaseException | None = None  # behind the last failure, for a debugger
         weakref.finalize(self, self.implementation.close)  # at the latest, when Python exits
 
-    def repeat_command(self, running: str, check_id: str) -> str:
-        only = [check_id] if check_id else self.options.only
-        return quoted([*self.options.command_line(), *(f"--only={name}" for name in only)])
+    def repeat_command(self, running: str, name: str) -> str:
+        only = [name] if name else self.options.only
+        return quoted([*self.options.command_line(), *(f"--only={each}" for each in only)])
 
     def run(self, check: Check) -> Result:
         """Perform a check. If the implementation cannot be judged at all, the result says why."""
@@ -116,8 +116,9 @@ class Checker:
             finding = Finding(check, failure)
             if self.options.diagnose:
                 diagnose(finding, self.sender)
-            is_alone = not (finding.varies or finding.keeps_state)
-            repeat = self.repeat(check.id, finding.check.id if is_alone else "")
+            # One check may not be enough to repeat a failure that needs luck or earlier calls.
+            name = check.operation if finding.varies else finding.check.id
+            repeat = self.repeat(check.id, "" if finding.keeps_state else name)
             result.finding = finding_data(finding, self.sender, repeat)
 
     def naming_hint(self, operation: str) -> str:

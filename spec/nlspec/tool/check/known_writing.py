@@ -78,7 +78,7 @@ def key_of(line: Line) -> tuple[bool, str]:
 def entries_of(results: list[Result]) -> dict[tuple[bool, str], Line]:
     """Return the entries that some results call for.
 
-    An operation that is wholly missing gets one line. A law needs none if another entry bears on it.
+    An operation that is wholly missing gets one line. A law needs none if another bears on it.
     """
     implemented = {x.operation for x in results if x.entry != ["missing", x.id, ""]}
     lines = {

@@ -9,12 +9,13 @@ from nlspec.contract.shapes import has_shape
 from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import ANYTHING, REJECTION, Call
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.replies import Implementation, Reply
+from nlspec.tool.core.errors import NotRun, UserError
+from nlspec.tool.core.replies import HANGS, Implementation, Reply
 
 from .altered import replacing
 
 TOKENIZE = OPERATIONS["tokenize"]
+UNJUDGED = "the reference has no answer on the implementation's tokens"
 
 
 def uses_tokens(operation: str) -> bool:
@@ -34,7 +35,7 @@ class OwnTokens:
             return Reply("timed out", "It was not asked.")
         with replacing({TOKENIZE.function: TOKENIZE.function}):  # it may itself use the reference
             reply = self.implementation.ask(Request.of(TOKENIZE.name, text))
-        self.is_hanging = reply.kind == "timed out"
+        self.is_hanging = reply.kind in HANGS
         return reply
 
     def require_it_works(self) -> None:
@@ -62,6 +63,15 @@ class OwnTokens:
             answer = answer_if_any(call.request)
         expected = ANYTHING if answer is None else judged(answer, call.expected)
         return Call(call.request, expected, call.is_whole)
+
+    def adapted_all(self, calls: list[Call]) -> tuple[list[Call], str]:
+        """Adapt the calls of a check. Also return a remark if some of them cannot be judged."""
+        adapted = [self.adapted(call) for call in calls]
+        before, after = (sum(x.expected is not ANYTHING for x in each) for each in (calls, adapted))
+        if not after:
+            raise NotRun(UNJUDGED)
+        remark = f"Some calls to {calls[0].request.operation} were not judged, since {UNJUDGED}."
+        return adapted, remark if after < before else ""
 
 
 def has_tokens(reply: Reply) -> bool:

@@ -1,4 +1,9 @@
-"""The checks of ties, which share one series of fresh processes with different hash seeds."""
+"""The checks of ties, which share one series of fresh processes with different hash seeds.
+
+Starting 66 processes is slow, so a few load at once, and under `nlspec check` they do so while
+other checks run. They could get in each other's way, as by truncating a scratch file. So no failure
+counts while they overlap: the work is then repeated with one process at a time.
+"""
 
 import time
 from collections.abc import Callable, Generator
@@ -8,68 +13,92 @@ from itertools import islice
 
 from nlspec.inputs.ties import REPEATS
 from nlspec.tool.core.checks import Check
-from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.parallel import cores
 from nlspec.tool.core.replies import Implementation
 
+from .options import Options
 from .outcomes import Outcome
 
 SECONDS = 30  # after which no more processes are started, unless the check is deep
 AT_ONCE = min(cores() + 1, 6)  # processes that may be loading at the same time
 PACE = 0.06  # seconds between starts, while other checks are running
 
-Send = Callable[[Check, Implementation, Outcome], None]
+
+class Disturbed(Exception):
+    """Another check failed while processes were loading, so the whole run must be repeated."""
 
 
-class Series:
-    """Sends the ties to one process after another, while the next few are loading.
-
-    Processes that load at once could get in each other's way. So such a series stops at its first
-    failure, and the caller repeats it with one process at a time.
-    """
+class Restarts:
+    """The series for some checks. `send` sends one check's calls to one process."""
 
     def __init__(
-        self, checks: list[Check], original: Implementation, send: Send, at_once: int, deep: bool
+        self,
+        options: Options,
+        implementation: Implementation,
+        checks: list[Check],
+        send: Callable[[Check, Implementation, Outcome], None],
     ) -> None:
-        self.original, self.send, self.at_once = original, send, at_once
-        self.deadline = time.monotonic() + SECONDS * (REPEATS if deep else 1)
-        self.outcomes = {check.id: Outcome() for check in checks}
-        self.steps = self.run(checks)
-        self.is_reliable, self.last_step = at_once == 1, 0.0
+        self.options, self.implementation, self.send = options, implementation, send
+        self.checks = [check for check in checks if check.kind == "restarts"]
+        self.outcomes: dict[str, Outcome] = {}
+        self.steps = self.series(1 if options.one_process else AT_ONCE)
+        self.last_step = 0.0  # the time of the last step that overlapped with another check
+        self.is_done = False
+        expects_failures = options.known or options.write_known
+        self.may_overlap = options.in_order and not options.one_process and not expects_failures
 
-    def catch_up(self) -> None:
+    def overlap(self) -> None:
         """Take the steps whose processes have probably loaded by now, without waiting for more."""
-        due = min(int((time.monotonic() - self.last_step) / PACE), self.at_once)
-        if due:
-            list(islice(self.steps, due))
+        due = min(int((time.monotonic() - self.last_step) / PACE), AT_ONCE)
+        if due and self.may_overlap and self.checks and self.implementation.history:
+            with suppress(UserError):
+                list(islice(self.steps, due))
             self.last_step = time.monotonic()
 
-    def run(self, checks: list[Check]) -> Generator[None, None, None]:
-        """Take one step for each process."""
-        processes = [*filter(None, map(self.original.fresh, range(1, REPEATS + 1)))]
-        with (
-            ExitStack() as stack,
-            ThreadPoolExecutor(1) as closer,
-            suppress(*[UserError] * (self.at_once > 1)),
-        ):
+    def note_failure(self) -> None:
+        """Stop overlapping, since another check has failed."""
+        if self.last_step:
+            raise Disturbed
+        self.may_overlap = False
+
+    def outcome_of(self, check: Check) -> Outcome:
+        if not self.implementation.fresh(0):
+            raise NotRun("an object that has no file cannot be started in fresh processes")
+        self.implementation.close()
+        with suppress(UserError):
+            list(self.steps)
+        try:
+            list([] if self.is_done else self.series(at_once=1))
+        except UserError as error:
+            if self.options.is_in_process:
+                raise NotRun(f"its file does not load by itself: {error}") from None
+            raise
+        return self.outcomes[check.id]
+
+    def series(self, at_once: int) -> Generator[None, None, None]:
+        """Send the ties to one process after another. Each process is one step."""
+        checks, self.outcomes = self.checks, {check.id: Outcome() for check in self.checks}
+        deadline = time.monotonic() + SECONDS * (REPEATS if self.options.deep else 1)
+        processes = [*filter(None, map(self.implementation.fresh, range(1, REPEATS + 1)))]
+        with ExitStack() as stack, ThreadPoolExecutor(1) as closer:
             for count, process in enumerate(processes):
-                if time.monotonic() > self.deadline:
+                if time.monotonic() > deadline:
                     caveat = f"It starts slowly, so ties were tried in only {count} processes."
                     for outcome in self.outcomes.values():
                         outcome.caveat = caveat
                     break
-                for upcoming in processes[count : count + self.at_once]:
+                for upcoming in processes[count : count + at_once]:
                     stack.callback(upcoming.close)
                     upcoming.start()
                 yield
                 for check in checks:
                     self.send(check, process, self.outcomes[check.id])
                 closing = closer.submit(process.close)
-                if self.at_once == 1:
+                if at_once == 1:
                     closing.result()
-                if self.at_once > 1 and any(each.wrong for each in self.outcomes.values()):
+                elif any(outcome.wrong for outcome in self.outcomes.values()):
                     return
-                checks = [check for check in checks if self.outcomes[check.id].is_clean]
-                if not checks:
+                if not (checks := [x for x in checks if self.outcomes[x.id].is_clean]):
                     break
-            self.is_reliable = True
+        self.is_done = True

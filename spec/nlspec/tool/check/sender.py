@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache, cached_property
+from functools import cache
 
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.inputs.families import ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check
-from nlspec.tool.core.errors import NotRun, UserError
+from nlspec.tool.core.errors import NotRun
 from nlspec.tool.core.pages import cases_of
-from nlspec.tool.core.replies import PROBLEMS, Failure, Implementation, Reply, judge
+from nlspec.tool.core.replies import HANGS, PROBLEMS, Failure, Implementation, Reply, judge
 
 from . import ties
 from .known import Known
@@ -18,15 +18,10 @@ from .options import Options
 from .outcomes import Outcome
 from .own_tokens import OwnTokens, uses_tokens
 from .prefetching import Prefetcher
-from .restarts import AT_ONCE, Series
+from .restarts import Restarts
 
 MOST_MISSING = 10  # calls in a row that may be unimplemented, before a check stops asking
 MOST_CRASHES = 20  # in one check that goes on after a wrong reply
-UNJUDGED = "the reference has no answer on the implementation's tokens"
-
-
-class Disturbed(Exception):
-    """A check failed while other processes were starting, so the run must be repeated without them."""
 
 
 class Sender:
@@ -46,21 +41,12 @@ class Sender:
         self.may_vary = cache(self.follows_hash_order)
         is_prefetched = options.in_order and not options.deep and not options.quick
         self.prefetcher = Prefetcher(checks if is_prefetched else [], options.profile)
-        self.series: Series | None = None
-        has_restarts = any(check.kind == "restarts" for check in checks)
-        self.may_overlap = (
-            has_restarts
-            and options.in_order
-            and not options.one_process
-            and not options.known
-            and not options.write_known
-        )
+        self.restarts = Restarts(options, implementation, checks, self.send_ties)
 
     def close(self) -> None:
         self.prefetcher.close()
         self.implementation.close()
-        if self.series:
-            self.series.steps.close()
+        self.restarts.steps.close()
 
     def reference(self) -> AbstractContextManager[None]:
         """Return a block in which the reference is the one that we compare with."""
@@ -76,47 +62,43 @@ class Sender:
     def outcome_of(self, check: Check, shrink: bool = False) -> Outcome:
         """Run a check. `shrink` says whether a law's failing example is worth shrinking."""
         __tracebackhide__ = True
-        if self.may_overlap and check.kind in ("generated", "law") and self.prefetcher.is_idle:
-            self.series = self.series or self.new_series(AT_ONCE)
-            self.series.catch_up()
-        outcome = self.own_outcome_of(check, shrink)
-        if outcome.failure and self.may_overlap:
-            self.may_overlap = False
-            if self.series and check.kind != "restarts":
-                raise Disturbed
-        return outcome
-
-    def own_outcome_of(self, check: Check, shrink: bool) -> Outcome:
-        __tracebackhide__ = True
         if self.tokens:
             self.tokens.require_it_works()
-        if check.kind == "law":
-            return self.outcome_of_law(check, shrink)
-        if check.kind == "restarts" and not self.options.is_in_process:
-            return self.outcomes_in_fresh_processes[check.id]
-        outcome = Outcome()
-        calls: Iterable[Call] = self.prefetcher.calls(check)
+        if check.kind == "restarts":
+            return self.outcome_of_ties(check)
+        if check.kind in ("generated", "law") and self.prefetcher.is_idle:
+            self.restarts.overlap()
+        is_law = check.kind == "law"
+        outcome = self.outcome_of_law(check, shrink) if is_law else self.outcome_of_calls(check)
+        if outcome.failure:
+            self.restarts.note_failure()
+        return outcome
+
+    def outcome_of_calls(self, check: Check) -> Outcome:
+        __tracebackhide__ = True
+        outcome, calls = Outcome(), self.prefetcher.calls(check)
         if self.tokens and uses_tokens(check.operation):
-            usual = list(calls)
-            calls = [self.adapted(call) for call in usual]
-            if all(call.expected is ANYTHING for call in calls):
-                raise NotRun(UNJUDGED)
-            if sum(x.expected is ANYTHING for x in calls) > sum(
-                x.expected is ANYTHING for x in usual
-            ):
-                outcome.caveat = (
-                    f"Some calls to {check.operation} were not judged, since {UNJUDGED}."
-                )
+            calls, outcome.caveat = self.tokens.adapted_all(list(calls))
         self.send(check, calls, self.implementation, outcome)
         if check.strict and outcome.is_clean:  # Rejecting everything does not count.
             valid = cases_of(check.operation)[0].calls[0]
             if (reply := self.implementation.ask(valid.request)).kind == "rejection":
                 outcome.add(Failure(valid, reply, PROBLEMS[reply.kind]), self.options.tolerance)
-        if check.kind == "restarts" and outcome.is_clean:  # a module, which has passed here
-            outcome = self.outcomes_in_fresh_processes[check.id]
-            if outcome.missing:
-                raise NotRun("its file does not define these functions when it is run by itself")
         return outcome
+
+    def outcome_of_ties(self, check: Check) -> Outcome:
+        """Run a check in fresh processes. A module in this process is first tried as it is here."""
+        if not self.options.is_in_process:
+            return self.restarts.outcome_of(check)
+        if not (outcome := self.outcome_of_calls(check)).is_clean:
+            return outcome
+        if (outcome := self.restarts.outcome_of(check)).missing:
+            raise NotRun("its file does not define these functions when it is run by itself")
+        return outcome
+
+    def send_ties(self, check: Check, process: Implementation, outcome: Outcome) -> None:
+        if check.operation not in self.given_up:
+            self.send(check, map(self.adapted, check.calls), process, outcome)
 
     def send(
         self, check: Check, calls: Iterable[Call], to: Implementation, outcome: Outcome
@@ -129,8 +111,8 @@ class Sender:
             to.send(call.request)
             reply = to.receive(call.expected)
             outcome.sent += 1
-            if reply.kind == "missing":
-                outcome.add_missing(call) if call.expected is not ANYTHING else None
+            if reply.kind == "missing" and call.expected is not ANYTHING:
+                outcome.add_missing(call)
                 if outcome.missing == outcome.sent > MOST_MISSING:
                     return
             elif failure := judge(call, reply, tolerance):
@@ -138,7 +120,7 @@ class Sender:
                     outcome.varying_tie = failure
                     continue
                 outcome.add(failure, tolerance)
-                outcome.is_cut_short = reply.kind == "timed out" or outcome.crashes > MOST_CRASHES
+                outcome.is_cut_short = reply.kind in HANGS or outcome.crashes > MOST_CRASHES
                 if outcome.is_cut_short or not to_the_end:
                     return
 
@@ -149,36 +131,8 @@ class Sender:
         outcome = Outcome(sent=1, missing=run.is_missing)
         if run.failure:
             outcome.add(run.failure, self.options.tolerance)
-            outcome.is_cut_short = run.failure.reply.kind == "timed out"
+            outcome.is_cut_short = run.failure.reply.kind in HANGS
         return outcome
-
-    def new_series(self, at_once: int) -> Series:
-        checks = [
-            x for x in self.checks if x.kind == "restarts" and x.operation not in self.given_up
-        ]
-
-        def send(check: Check, process: Implementation, outcome: Outcome) -> None:
-            self.send(check, map(self.adapted, check.calls), process, outcome)
-
-        return Series(checks, self.implementation, send, at_once, self.options.deep)
-
-    @cached_property
-    def outcomes_in_fresh_processes(self) -> dict[str, Outcome]:
-        """The outcomes of all the checks of ties."""
-        if not self.implementation.fresh(0):
-            raise NotRun("an object that has no file cannot be started in fresh processes")
-        self.implementation.close()
-        series = self.series or self.new_series(1 if self.options.one_process else AT_ONCE)
-        try:
-            list(series.steps)
-            if not series.is_reliable:
-                series = self.new_series(1)
-                list(series.steps)
-        except UserError as error:
-            if self.options.is_in_process:
-                raise NotRun(f"its file does not load by itself: {error}") from None
-            raise
-        return series.outcomes
 
     def is_known_tie(self, failure: Failure) -> bool:
         """Tell whether a failure only shows a hash order that is known, or is being recorded."""

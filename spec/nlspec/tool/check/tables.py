@@ -67,7 +67,7 @@ def replay(path: Path, variant: Variant, profile: Profile) -> list[Call]:
 
 
 def is_within_limits(path: Path) -> bool:
-    """Tell whether a fiction may be sent. An author can add one that the contract does not allow."""
+    """Tell whether a fiction may be sent. An author can add one beyond the contract's limits."""
     fiction = read_fiction(path)
     characters = set(json.dumps(asdict(fiction), ensure_ascii=False))
     is_small = fiction.train_size + fiction.held_out_size <= MOST_NOTES

@@ -10,7 +10,7 @@ from nlref.counting import commonest
 from nlspec.contract.compare import same
 from nlspec.contract.operations import Request
 from nlspec.inputs.answers import answer_if_any
-from nlspec.tool.core.replies import WRONG_ANSWER, Failure, Implementation, Reply
+from nlspec.tool.core.replies import BROKEN, WRONG_ANSWER, Failure, Implementation, Reply
 
 from .altered import replacing
 
@@ -71,8 +71,13 @@ def fresh_replies(
     if fresh is None:
         return []
     implementation.close()  # two at once might share a scratch file
+    replies = []
     with closing(fresh):
-        return [fresh.ask(request) for request in requests]
+        for request in requests:
+            replies.append(fresh.ask(request))
+            if replies[-1].kind in BROKEN:
+                break
+    return replies
 
 
 def answers_vary(implementation: Implementation, requests: Sequence[Request]) -> bool:
@@ -89,5 +94,5 @@ def are_alike(replies: list[Reply], others: list[Reply]) -> bool:
     """Compare two series of replies. The wording of errors does not count."""
     return all(
         one.kind == other.kind and (one.kind != "answer" or same(one.value, other.value))
-        for one, other in zip(replies, others, strict=True)
+        for one, other in zip(replies, others, strict=False)
     )

@@ -139,7 +139,7 @@ def check_flags(add: Flags) -> None:
     )
     for flag, settings in CHECK_FLAGS.items():
         add(flag, **settings)
-    add("--workers", type=count, metavar="N", help="run N copies of it at once, with pytest-xdist")
+    add("--workers", type=count, metavar="N", help="check N copies, or N submissions, at once")
     add("--junit-xml", type=Path, metavar="FILE", help="write a report for a CI server")
     add(
         "--write-known", type=Path, metavar="FILE", help="record today's failing and missing checks"

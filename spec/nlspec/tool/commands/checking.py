@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
+from nlspec.tool.check.known import read_lines
 from nlspec.tool.check.known_writing import KNOWN_FILE, write_known
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports import classes
@@ -19,6 +20,7 @@ from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
 from nlspec.tool.core.ledger import is_unedited
+from nlspec.tool.core.parallel import in_parallel
 from nlspec.tool.core.shells import command_words, expanded
 from nlspec.tool.plugin.command import run_checks
 
@@ -46,13 +48,14 @@ def options_of(flags: Namespace) -> list[Options]:
     # One file and one command is most likely a command that has lost its quotes.
     if (len(names), len(flags.cmd)) in ((0, 0), (1, 1)):
         raise UserError(
-            'name one implementation: `nlspec check impl.py` or `nlspec check --cmd "node impl.js"`.'
-            " To grade a class, give several files or several commands."
+            'name one implementation, as in `nlspec check impl.py` or with --cmd "node impl.js". '
+            "To grade a class, give several files or several commands."
         )
     given = {"implementation": names[0]} if names else {"command": flags.cmd[0]}
     first = Options.from_flags(vars(flags), write_known=flags.write_known, **given)
     selected_by(first)  # a wrong selection is reported once, and at once
-    each = [replace(first, implementation=x, classmates=(*{*names} - {x},)) for x in names]
+    files = {name for name in names if Path(name).name != "__init__.py"}
+    each = [replace(first, implementation=x, classmates=(*files - {x},)) for x in names]
     program = partial(replace, first, implementation=None, python=None, as_lesson=False)
     each += [program(command=command) for command in flags.cmd]
     if each[1:] and (flags.junit_xml or flags.known or flags.write_known):
@@ -74,21 +77,29 @@ def require_writable(flags: Namespace, each: list[Options]) -> None:
             outputs.append((flags.reports / f"{name}.json", JSON_REPORT))
     require_outputs(outputs, [*sources, flags.known, flags.write_known])
     require_outputs([(flags.write_known, KNOWN_FILE)], sources)
+    if flags.write_known and flags.write_known.is_file():
+        read_lines(flags.write_known, flags.encoding)
 
 
-def report_on(options: Options, flags: Namespace, junit: list[bytes] | None = None) -> Report:
+def report_on(options: Options, workers: int = 1, junit: list[bytes] | None = None) -> Report:
     """Check one implementation. An error in loading it costs only its own report."""
     try:
-        return run_checks(options, flags.workers or 1, junit)
+        return run_checks(options, workers, junit)
     except UserError as error:
         return Report(options, usage_error=str(error))
 
 
+def graded(options: Options) -> Report:
+    report = report_on(options)
+    classes.give_credit(report, report_on)
+    return report
+
+
 def check_one(options: Options, flags: Namespace) -> int:
     junit: list[bytes] = []
-    report = report_on(options, flags, junit if flags.junit_xml else None)
+    report = report_on(options, flags.workers or 1, junit if flags.junit_xml else None)
     if flags.csv and report.verdict:
-        classes.give_credit(report, partial(report_on, flags=flags))
+        classes.give_credit(report, report_on)
     write_reports(flags, [report], report.data())
     if flags.junit_xml:
         write(flags.junit_xml, junit[0] if report.verdict else junit_error(report), JUNIT_REPORT)
@@ -105,10 +116,8 @@ def check_one(options: Options, flags: Namespace) -> int:
 
 
 def check_class(each: list[Options], flags: Namespace) -> int:
-    """Check the implementations one after another, so that none can disturb another."""
-    reports = [report_on(options, flags) for options in each]
-    for report in reports:
-        classes.give_credit(report, partial(report_on, flags=flags))
+    """Grade a class. By default that is one at a time, so that none can disturb another."""
+    reports = list(in_parallel(graded, each, flags.workers or 1))
     write_reports(flags, reports, classes.class_data(reports))
     where = "To see the findings, check one alone, or keep them all with --reports FOLDER."
     where = plain(f"The findings are in {flags.reports}.") if flags.reports else where
@@ -146,7 +155,7 @@ def junit_error(report: Report) -> str:
 
 
 def withdraw_reports(flags: Namespace, reason: str) -> None:
-    """Replace our earlier reports with one that has no verdict, so an old one is not taken for new."""
+    """Replace our earlier reports with one that has no verdict, so none is taken for new."""
     nothing = Report(Options(""), usage_error=reason)
     for path, kind, text in (
         (flags.json, JSON_REPORT, json_text(nothing.data())),

@@ -44,7 +44,7 @@ def in_parallel(
             "a worker process was killed, perhaps for lack of memory. Try --workers 1."
         ) from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def submit_all(
@@ -59,7 +59,7 @@ def submit_all(
 
 
 def safe_path() -> AbstractContextManager[Any]:
-    """Keep a process that is started, and not forked, from importing files in the current folder."""
+    """Keep a new process that is not forked from importing files in the current folder."""
     return patch.dict(os.environ, PYTHONSAFEPATH="1")
 
 

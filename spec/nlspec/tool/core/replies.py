@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from nlspec.contract.compare import TOLERANCE, Difference, difference, same
 from nlspec.contract.operations import OPERATIONS, Request
@@ -13,16 +13,15 @@ from .checks import ANYTHING, REJECTION, Call
 
 WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"rejection": "rejected valid input", "error": "raised an error"}
-BROKEN = ("crashed", "timed out", "broke the protocol")  # after these, the process is replaced
+HANGS = ("timed out", "filled its memory")  # these are too slow to be tried again
+BROKEN = (*HANGS, "crashed", "broke the protocol")  # after these, the process is replaced
 LONGEST_HISTORY = 2000
 
 
 class Reply(NamedTuple):
     """An answer, or else a message that says why there is none."""
 
-    kind: Literal[
-        "answer", "rejection", "missing", "error", "crashed", "timed out", "broke the protocol"
-    ]
+    kind: str  # "answer", "rejection", "missing", "error", or one of BROKEN
     value: Any
     exception: BaseException | None = None  # from a module in this process
 

@@ -32,7 +32,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
     add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
     add("--pins", metavar="FILE", help="the pins of the lessons' sentences")
-    # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave to it.
+    # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave.
     names = {"--strict": ["--impl-strict"], "--timeout": ["--impl-timeout"]}
     names["--timeout"] += [] if find_spec("pytest_timeout") else ["--timeout"]
     for flag, settings in CHECK_FLAGS.items():

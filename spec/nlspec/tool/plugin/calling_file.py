@@ -27,6 +27,6 @@ class CallingFile:
         """Return a command that runs the current test with another check, or with all of them."""
         name = os.environ.get("PYTEST_CURRENT_TEST", "").partition("::")[2].rpartition("]")[0] + "]"
         if running:
-            name = name.replace(running, check_id) if check_id else name.partition("[")[0]
+            name = name.replace(running, check_id) if "/" in check_id else name.partition("[")[0]
         # `-m` puts the current folder on the import path, which the user's imports may need.
         return quoted(["python", "-m", "pytest", f"{self.path.as_posix()}::{name}"])

@@ -51,7 +51,7 @@ class CheckTest:
             )
         if result.finding:
             is_own = result.finding["check"] == self.id
-            message = "" if is_own else f"{message}\n\nHere is a simpler failure.\n"
+            message = "" if is_own else f"{message}\n\nAnother failure is easier to explain:\n"
             message += result.finding["text"]
         if result.unexpected:
             message += f"\n{options.known}: {result.unexpected}"

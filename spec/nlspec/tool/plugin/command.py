@@ -13,7 +13,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
-from nlspec.tool.check.sender import Disturbed
+from nlspec.tool.check.restarts import Disturbed
 from nlspec.tool.core.failing import CheckFailed
 from nlspec.tool.core.folders import NOTES
 from nlspec.tool.core.progress import Progress

@@ -79,7 +79,8 @@ class Summary:
         if "nlspec_result" in vars(report):
             self.results[report.nodeid] = Result(**json.loads(vars(report)["nlspec_result"]))
         result = self.results.get(report.nodeid)
-        if result and report.failed and result.status == "not-run" and not result.error:
+        is_stopped = report.failed and report.when not in ("setup", "teardown")
+        if result and is_stopped and result.status == "not-run" and not result.error:
             # It was stopped by pytest-timeout, say, or it took an xdist worker down.
             result.status, result.is_cut_short = "fail", True
 

@@ -12,8 +12,8 @@ from nlspec.tool.check.own_tokens import OwnTokens, uses_tokens
 from nlspec.tool.check.sender import Sender
 from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.pages import cases
-from nlspec.tool.core.replies import BROKEN, Failure, Reply, judge
+from nlspec.tool.core.pages import cases, rules
+from nlspec.tool.core.replies import BROKEN, HANGS, Failure, Reply, judge
 
 from .naming import best_match, matching_mistakes
 from .shrinking import is_large, shrink
@@ -28,8 +28,8 @@ VARIES = (
     "differently. Does it follow the order of a set or a hash table? A tie goes to what came first."
 )
 KEEPS_STATE = (
-    "It keeps state between calls: a fresh process answers this call correctly, but not after "
-    "earlier requests. Does a cache leave part of the input out of its key?"
+    "It keeps state between calls: a call that a fresh process answers correctly goes wrong after "
+    "earlier ones. Does a cache leave part of the input out of its key?"
 )
 NOT_REPEATED = (
     "Fresh processes answer this call correctly, so an earlier request or chance broke it."
@@ -63,7 +63,7 @@ def variant_of(check: Check, failure: Failure) -> Variant:
 
 def diagnose(finding: Finding, sender: Sender) -> None:
     """Add what experiments can show. What a module prints during them would bury the finding."""
-    if finding.failure.reply.kind != "timed out":
+    if finding.failure.reply.kind not in HANGS:
         hidden = io.StringIO()
         with suppress(Abandoned), redirect_stdout(hidden), redirect_stderr(hidden):
             Experiments(finding, sender).run()
@@ -92,7 +92,7 @@ class Experiments:
         reply = self.implementation.ask(request)
         self.crashes += reply.kind in BROKEN
         is_flood = len(str(reply.value)) > LONGEST_ANSWER
-        if reply.kind == "timed out" or self.crashes > MOST_CRASHES or is_flood:
+        if reply.kind in HANGS or self.crashes > MOST_CRASHES or is_flood:
             raise Abandoned
         return reply
 
@@ -117,8 +117,7 @@ class Experiments:
             return
         failures = self.without_those_from_tokens(self.failed_cases())
         finding.check, finding.failure = min(failures, key=lambda x: self.plainness(*x))
-        with suppress(UserError):  # a module in this process need not load by itself
-            self.repeat_in_fresh_processes()
+        self.repeat_in_fresh_processes()
         self.show(finding.check, finding.failure)
         requests = [*(call.request for _, call in self.cases), finding.failure.call.request]
         self.implementation.close()  # a mistake that keeps state is compared from a fresh start
@@ -142,11 +141,15 @@ class Experiments:
             if not (known and (known.entry(case) or self.sender.is_known_tie(failure)))
         ] + [(self.finding.check, self.finding.failure)]
 
-    def plainness(self, check: Check, failure: Failure) -> tuple[bool, ...]:
-        """Return a sort key that prefers a small worked case, under the named mistake's rule."""
+    def plainness(self, check: Check, failure: Failure) -> tuple[int, ...]:
+        """Return a sort key that prefers a small worked case, under the named mistake's rule.
+
+        Otherwise a rule comes before those that build on it.
+        """
         mistake = self.finding.mistake
         is_other_rule = bool(mistake and mistake.rule != check.rule)
-        return check.kind != "case", is_other_rule, is_large(failure.call.request)
+        order = list(rules()).index(check.rule)
+        return check.kind != "case", is_other_rule, is_large(failure.call.request), order
 
     def without_those_from_tokens(
         self, failures: list[tuple[Check, Failure]]
@@ -176,6 +179,19 @@ class Experiments:
             is_slow = self.sender.options.as_lesson and "fiction" in failure.call.request.arguments
             with suppress(Abandoned):
                 shrink(failure.call.request, self.still_fails, is_slow)
+            least = self.finding.failure
+            if least is not failure and self.are_wrong(least.call, []) == [False]:
+                # The attempts themselves spoilt its state, so the smaller call shows nothing.
+                self.finding.failure, self.finding.keeps_state = failure, True
+                self.finding.hints = [KEEPS_STATE]
+
+    def are_wrong(self, call: Call, earlier: list[Request], times: int = 1) -> list[bool]:
+        """Send some requests to a fresh process, and then tell whether it gets a call wrong."""
+        try:
+            replies = ties.fresh_replies(self.implementation, earlier + [call.request] * times, 0)
+        except UserError:  # a module in this process need not load by itself
+            return []
+        return [bool(judge(call, reply, self.tolerance)) for reply in replies[len(earlier) :]]
 
     def still_fails(self, request: Request) -> bool:
         """Try a smaller request. If it fails in the same way, it becomes the finding's example."""
@@ -189,21 +205,16 @@ class Experiments:
     def repeat_in_fresh_processes(self) -> None:
         """Find out whether the failure comes from hash order, or from earlier requests."""
         finding, call = self.finding, self.finding.failure.call
-        repeated = [call.request] * (REPEATS if work_of(call.request) < CHEAP else 2)
-
-        def are_wrong(requests: list[Request]) -> list[bool]:
-            replies = ties.fresh_replies(self.implementation, requests, 0)
-            return [bool(judge(call, reply, self.tolerance)) for reply in replies]
-
-        alone = are_wrong(repeated)
+        times = REPEATS if work_of(call.request) < CHEAP else 2
+        alone = self.are_wrong(call, [], times)
         if not alone or (all(alone) and not ties.tie_sizes(call.request)):
             return
         is_lucky = finding.check.kind == "restarts" and not alone[0]
-        if is_lucky or ties.answers_vary(self.implementation, repeated):
+        if is_lucky or ties.answers_vary(self.implementation, [call.request] * times):
             finding.varies, finding.hints = True, [VARIES]
         elif not alone[0]:
             for earlier in ([call.request], self.history[-1:], self.history):
-                if are_wrong([*earlier, call.request])[-1]:
+                if any(self.are_wrong(call, earlier)):
                     finding.keeps_state, finding.hints = True, [KEEPS_STATE]
                     finding.after = earlier[0] if len(earlier) == 1 else None
                     return

@@ -28,8 +28,8 @@ def form_hint(failure: Failure, others: list[tuple[Call, Reply]]) -> str:
     if at.actual is NOTHING and at.path and isinstance(at.path[-1], str):
         keys = abridge(list(value_at(failure.reply.value, at.path[:-1])))
         return (
-            f'The key "{at.path[-1]}" is missing among {show(keys)}. Spell it exactly so, and write '
-            "it even if its value is 0 or empty, which some JSON libraries omit."
+            f'The key "{at.path[-1]}" is missing among {show(keys)}. Spell it exactly so, and '
+            "write it even if its value is 0 or empty, which some JSON libraries omit."
         )
     pairs = [
         (value_or_nothing(call.expected, at.path), value_or_nothing(reply.value, at.path))

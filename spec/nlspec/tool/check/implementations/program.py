@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from nlspec.contract.operations import Request
+from nlspec.tool.check.worker.serving import FULL, TIMED_OUT
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.replies import Implementation, Reply
 from nlspec.tool.core.shells import command_words
@@ -23,7 +24,7 @@ class Program(Implementation):
     """A program that is started when it is first asked, and again after it crashes or hangs."""
 
     longest_reply = 4 * 2**20  # bytes, which is over four times what a right reply needs
-    time_out_status: int | None = None  # with which it ends itself if it is too slow
+    is_guarded = False  # whether it ends itself if it is too slow or too large
 
     def __init__(self, command: list[str], name: str, timeout: float) -> None:
         super().__init__()
@@ -75,7 +76,7 @@ class Program(Implementation):
     @property
     def time_allowed(self) -> float:
         """The seconds to wait. A program that times itself out gets a little more."""
-        return self.timeout * (START_FACTOR if self.is_starting else 1) + bool(self.time_out_status)
+        return self.timeout * (START_FACTOR if self.is_starting else 1) + self.is_guarded
 
     def prepare(self) -> None:
         """Make sure that a process is ready for a request."""
@@ -113,11 +114,15 @@ class Program(Implementation):
             problem = str(error)
         timed_out = process.timed_out
         self.close()
-        timed_out |= process.child.returncode == self.time_out_status
+        status = process.child.returncode if self.is_guarded else None
+        timed_out |= status == TIMED_OUT
         if problem:
             return Reply("broke the protocol", problem + process.last_words())
         if not self.is_known_to_start:
             self.require_it_starts(timed_out, time.monotonic() - process.began)
+        if status == FULL:
+            message = "It used more memory than any answer needs. Does a loop never end?"
+            return Reply("filled its memory", message + process.last_words())
         if timed_out:
             factor = START_FACTOR if self.is_starting else 1
             advice = "Does a loop never end? If it is only slow, raise --timeout."

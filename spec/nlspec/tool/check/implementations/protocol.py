@@ -30,8 +30,8 @@ def parse_reply(number: int, line: bytes) -> dict[str, Any]:
         message = None
     if not isinstance(message, dict) or not any(key.lower() in KEYS for key in message):
         raise ProtocolError(
-            f"It wrote {start_of(line)} on standard output, which is not a reply. Write each reply as one "
-            "line of JSON, and send debugging output to standard error."
+            f"It wrote {start_of(line)} on standard output, which is not a reply. Write each "
+            "reply as one line of JSON, and send debugging output to standard error."
         )
     error = message.get("error")
     if message.get("jsonrpc") != "2.0" or "id" not in message:

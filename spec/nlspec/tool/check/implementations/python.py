@@ -12,7 +12,6 @@ from nlspec.tool.check.options import Options
 from nlspec.tool.check.worker import start
 from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.check.worker.loading import is_file
-from nlspec.tool.check.worker.serving import TIMED_OUT
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.fictions import published
@@ -27,7 +26,7 @@ from .protocol import reply_of
 class PythonProgram(Program):
     """The worker, as a program. `settings` tell it what to load."""
 
-    time_out_status = TIMED_OUT
+    is_guarded = True
 
     def __init__(self, options: Options) -> None:
         name = options.name

@@ -71,7 +71,7 @@ def causes(report: Report) -> list[str]:
         if x["mistakes"]
         else headline(x)
         for x in report.findings
-        if x["cause"]
+        if x["cause"] and x["method"] not in report.credited
     ]
 
 
@@ -113,7 +113,7 @@ def class_text(reports: list[Report]) -> str:
         commonest = [[count, cause] for cause, count in mistakes.most_common(SHOWN_MISTAKES)]
         blocks.append(grid(["count", "commonest mistakes"], commonest))
     if any(report.credited for report in reports):
-        blocks.append("An operation that fails only because of one that it builds on has passed.")
+        blocks.append("One bug costs one operation, even where it makes others fail too.")
     if any(map(uses_reference, reports)):
         blocks.append("nlref is the reference, so code that uses it may not be its author's work.")
     return "\n\n".join(blocks)

@@ -121,8 +121,8 @@ def finding_text(finding: Finding, data: dict[str, Any]) -> str:
     if data["rule"]:
         fields.append(("rule", data["sentence"]))
     else:
-        show_them = f"`nlspec show {check.operation}` prints them."
-        fields.append(("rules", f"It breaks one of {', '.join(data['rules'])}. {show_them}"))
+        show_them = f"`nlspec show {check.operation}` explains them."
+        fields.append(("rules", f"It breaks one of these: {', '.join(data['rules'])}. {show_them}"))
     if check.kind == "law" or failure.call in check.calls:
         fields.append((check.kind, check.remark))
     fields += [

@@ -20,6 +20,8 @@ def verdict_words(report: Report) -> str:
     is_expected = report.verdict and not report.unexpected
     if is_expected and any(result.is_known for result in report.results):
         return "passes with known failures"
+    if report.unexpected and report.verdict in ("conforms", "partial"):
+        return "differs from its known failures"
     if report.verdict == "conforms" and report.options.quick:
         return "quick subset passed"
     return report.verdict or "no verdict"
@@ -63,13 +65,13 @@ def finding_blocks(report: Report, in_full: bool) -> list[str]:
         if finding["check"] in from_length:
             blocks.append(f"{headline(finding)} on a long request.")
         elif not finding["cause"]:
-            cause = f"The same answers follow from the failure of {finding['follows']} above."
+            cause = f"This follows from the failure of {finding['follows']} above."
             blocks.append(f"{finding['variant']} {finding['problem']}\n{labelled('cause', cause)}")
         elif not in_full:
             blocks.append(headline(finding))
         elif upstream and not finding["mistakes"]:
-            hint = f"It builds on {' and '.join(upstream)}, which also failed. Fix that first."
-            blocks.append(f"{finding['text']}\n{labelled('hint', hint)}")
+            hint = f"It builds on {' and '.join(upstream)}, so fix the failures above first."
+            blocks.append(finding["text"].replace("\n", f"\n{labelled('hint', hint)}\n", 1))
         else:
             blocks.append(finding["text"])
     return blocks
@@ -89,10 +91,13 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
     if passed := [
         x for x, status in report.notes.items() if status == "pass" and x not in suspected
     ]:
-        said.append(f"Every selected check passed in {', '.join(passed)}.")
+        said.append(f"Notes whose selected checks all passed: {', '.join(passed)}.")
     reasons = Counter(x.message for x in results if x.status == "not-run" and x.message)
     said += [f"Not run ({count}): {reason}." for reason, count in reasons.items()]
     said += dict.fromkeys(result.remark for result in results if result.remark)
+    if report.credited:
+        names = ", ".join(report.credited)
+        said.append(f"The grade gives credit for what fails only through another bug: {names}.")
     if any(result.uses_reference for result in results):
         said.append("It imports nlref, the reference, so its answers may not be its own.")
     if options.as_lesson and report.verdict == "partial":

@@ -26,7 +26,7 @@ from .loading import (
 )
 
 MOST_FOR_LOADING, MOST_GROWTH = 4 * 2**30, 2**30  # bytes of memory, before and after it has loaded
-TIMED_OUT = 124  # the exit status after a request that was too slow
+TIMED_OUT, FULL = 124, 125  # the exit statuses with which the guard ends the process
 
 
 class Worker:
@@ -67,14 +67,15 @@ class Guard:
         while os.getppid() == self.parent:
             began = self.busy_since
             if began and time.monotonic() - began > self.timeout:
-                end(TIMED_OUT, f"It was running {running_function()}.")
+                end(TIMED_OUT)
             if peak_memory() > self.most_memory:
-                end(1, f"It used too much memory in {running_function()}. Does a loop never end?")
+                end(FULL)
             time.sleep(0.05)
         os.killpg(0, 9)  # ourselves, and all that the implementation has started
 
 
-def end(status: int, text: str) -> None:
+def end(status: int) -> None:
+    text = f"nlspec stopped it in {running_function()}."
     os.write(2, f"\n{text}\n".encode(errors="replace"))
     os._exit(status)
 
