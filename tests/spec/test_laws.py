@@ -94,7 +94,7 @@ def test_a_laws_examples_owe_nothing_to_the_constants_of_other_modules(tmp_path)
     """Hypothesis's own search would draw them."""
     save(
         tmp_path / "mine.py",
-        f"NUMBERS = {[1 / n for n in range(3, 999)] + [*range(100, 10**4, 7)]}",
+        f"NUMBERS = {[1 / n for n in range(3, 999)] + [*range(100, 10**4, 7), b'ab']}",
     )
     script = (
         "from nlspec.tool.check.laws import *; "

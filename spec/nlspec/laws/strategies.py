@@ -28,15 +28,14 @@ NAMES = ["x", "y", "2", "1", "Meter fault", "a-x", "__proto__", "O"]
 CHANCES = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
 THRESHOLDS = ("selector", "phrase", "token")
 
+# For wide integers, floats and short bytes, hypothesis also draws constants from whichever modules
+# are imported, so one seed would give each project other examples. It takes none as long as this.
+entropy = st.binary(min_size=21, max_size=21)
+
 
 def below(limit: int) -> st.SearchStrategy[int]:
-    """Draw a whole number from 0 to below a limit, as six digits in base 64.
-
-    For a wide range, or for floats, hypothesis also draws constants from whichever modules happen
-    to be imported. One seed would then give each project and each front end other examples.
-    """
-    digits = st.tuples(*[st.integers(0, 63)] * 6)
-    return digits.map(lambda each: sum(x * 64**i for i, x in enumerate(each)) % limit)
+    """Draw a whole number from 0 to below a limit."""
+    return entropy.map(lambda data: int.from_bytes(data) % limit)
 
 
 pieces = st.sampled_from([*WORDS[:3] * 3, *WORDS, "su,", ",", "\n"])
@@ -46,8 +45,8 @@ word_lists = st.lists(st.sampled_from(WORDS[:4]), min_size=1, max_size=10)
 orders = st.integers(1, 4)
 keys = below(2**32) | below(2**31).map(lambda key: key + 2**31)
 counts = below(1501)
-fractions = st.builds(lambda key, shift: key / 2 ** (32 + shift), keys, st.integers(0, 99))
-sides = keys.map(lambda key: key / 2**32) | fractions | st.sampled_from([0, 1, 0.5])
+tiny_sides = st.builds(lambda key, shift: key / 2 ** (32 + shift), keys, st.integers(0, 99))
+sides = keys.map(lambda key: key / 2**32) | tiny_sides | st.sampled_from([0, 1, 0.5])
 labels = st.sampled_from([NONE, "x", "y"] * 4 + NAMES + ["", "None"])
 rows = st.lists(labels, max_size=10)
 procedures = st.sampled_from(OPERATIONS["summarize"].choices["procedure"])
@@ -149,7 +148,7 @@ class World:
         return [", ".join(self.blind[i % len(self.blind)]) for i in range(len(self.held_out))]
 
 
-picks = st.binary(min_size=1, max_size=5)  # a note, as places in a pool; bytes are quick to draw
+picks = entropy.map(lambda data: data[1 : 2 + data[0] % 5])  # a note, as 1 to 5 places in a pool
 some_notes = st.lists(picks, min_size=1, max_size=6)
 few_notes = st.lists(picks, min_size=1, max_size=3)
 
