@@ -115,8 +115,8 @@ def checks(rounds=3):
         works = {
             "a bare replay": partial(measured, *replay),
             "the JavaScript port": check(*right),
-            "the port, with `--quick`": check(*right, "--quick"),
-            "the port, with `--one-process`": check(*right, "--one-process"),
+            "the port, with --quick": check(*right, "--quick"),
+            "the port, with --one-process": check(*right, "--one-process"),
             "the port, under pytest": under_pytest("port", f"command={right[1]!r}"),
             "a draft of the port with two bugs": check(
                 "--cmd", command_for("node", draft), status=1
@@ -124,7 +124,7 @@ def checks(rounds=3):
             "a right Python module": check("nlref"),
             "that module, in pytest's process": under_pytest("module", "nlref"),
             "a module whose bug needs shrinking": check(subtle, status=1),
-            "the proof (plain `pytest`)": partial(measured, "pytest"),
+            "the proof (plain pytest)": partial(measured, "pytest"),
         }
         runs = defaultdict(list)
         for _ in range(rounds):
