@@ -26,7 +26,7 @@ PACE = 0.06  # seconds between starts, while other checks are running
 
 
 class Disturbed(Exception):
-    """Another check failed while processes were loading, so the whole run must be repeated."""
+    """A check failed while processes were loading, but not alone. The run must be repeated."""
 
 
 class Restarts:
@@ -56,11 +56,13 @@ class Restarts:
                 list(islice(self.steps, due))
             self.last_step = time.monotonic()
 
-    def note_failure(self) -> None:
-        """Stop overlapping, since another check has failed."""
-        if self.last_step:
-            raise Disturbed
-        self.may_overlap = False
+    def stop_overlapping(self) -> bool:
+        """End the processes that are loading. Tell whether any has overlapped with a check."""
+        has_overlapped, self.last_step, self.may_overlap = bool(self.last_step), 0.0, False
+        if has_overlapped and not self.is_done:
+            self.steps.close()
+            self.steps = self.series(AT_ONCE)
+        return has_overlapped
 
     def outcome_of(self, check: Check) -> Outcome:
         if not self.implementation.fresh(0):

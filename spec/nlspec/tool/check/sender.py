@@ -18,7 +18,7 @@ from .options import Options
 from .outcomes import Outcome
 from .own_tokens import OwnTokens, uses_tokens
 from .prefetching import Prefetcher
-from .restarts import Restarts
+from .restarts import Disturbed, Restarts
 
 MOST_MISSING = 10  # calls in a row that may be unimplemented, before a check stops asking
 MOST_CRASHES = 20  # in one check that goes on after a wrong reply
@@ -70,8 +70,11 @@ class Sender:
             self.restarts.overlap()
         is_law = check.kind == "law"
         outcome = self.outcome_of_law(check, shrink) if is_law else self.outcome_of_calls(check)
-        if outcome.failure:
-            self.restarts.note_failure()
+        if outcome.failure and self.restarts.stop_overlapping():
+            self.implementation.close()
+            outcome = self.outcome_of(check, shrink)
+            if not outcome.failure:  # It was disturbed, or it needs earlier requests to fail.
+                raise Disturbed
         return outcome
 
     def outcome_of_calls(self, check: Check) -> Outcome:
