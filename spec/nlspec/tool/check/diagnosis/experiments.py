@@ -13,7 +13,7 @@ from nlspec.tool.check.sender import Sender
 from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import cases, rules
-from nlspec.tool.core.replies import BROKEN, HANGS, Failure, Reply, judge
+from nlspec.tool.core.replies import BROKEN, HANGS, WRONG_ANSWER, Failure, Reply, judge
 
 from .naming import best_match, matching_mistakes
 from .shrinking import is_large, shrink
@@ -144,12 +144,14 @@ class Experiments:
     def plainness(self, check: Check, failure: Failure) -> tuple[int, ...]:
         """Return a sort key that prefers a small worked case, under the named mistake's rule.
 
-        Otherwise a rule comes before those that build on it.
+        Otherwise a wrong answer says more about its rule than an error or a wrong shape does, and
+        a rule comes before those that build on it.
         """
         mistake = self.finding.mistake
         is_other_rule = bool(mistake and mistake.rule != check.rule)
         order = list(rules()).index(check.rule)
-        return check.kind != "case", is_other_rule, is_large(failure.call.request), order
+        is_vague = failure.problem != WRONG_ANSWER
+        return check.kind != "case", is_other_rule, is_vague, is_large(failure.call.request), order
 
     def without_those_from_tokens(
         self, failures: list[tuple[Check, Failure]]
