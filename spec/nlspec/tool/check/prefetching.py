@@ -14,6 +14,9 @@ from .suite import all_checks
 
 FEW_CHECKS = 40  # are not worth a process
 
+# The calls that have been fetched, by check id. Every submission in a class is sent the same ones.
+FETCHED: dict[tuple[str, Profile], list[tuple[bytes, bytes]]] = {}
+
 
 def packed_calls(check_id: str, profile: Profile) -> list[tuple[bytes, bytes]]:
     """Return the arguments and the expected answer of each of a check's calls, as JSON."""
@@ -30,7 +33,8 @@ class Prefetcher:
     def __init__(self, checks: list[Check], profile: Profile) -> None:
         self.profile = profile
         self.futures: dict[str, Future[list[tuple[bytes, bytes]]]] = {}
-        ids = [check.id for check in checks if check.kind in ("table", "generated")]
+        self.ids = [check.id for check in checks if check.kind in ("table", "generated")]
+        ids = [each for each in self.ids if (each, profile) not in FETCHED]
         if len(ids) > FEW_CHECKS:
             futures = submit_all(packed_calls, [(each, profile) for each in ids])
             self.futures = dict(zip(ids, futures, strict=True))
@@ -40,12 +44,14 @@ class Prefetcher:
         return all(future.done() for future in reversed(self.futures.values()))
 
     def calls(self, check: Check) -> Iterable[Call]:
-        future = self.futures.pop(check.id, None)
-        if future is None or future.cancel():
+        key, future = (check.id, self.profile), self.futures.pop(check.id, None)
+        if future and not future.cancel():
+            FETCHED[key] = future.result()
+        if key not in FETCHED or check.id not in self.ids:
             return check.make_calls(self.profile)
         return (
             Call(Request.from_json(check.operation, params), orjson.loads(x) if x else ANYTHING)
-            for params, x in future.result()
+            for params, x in FETCHED[key]
         )
 
     def close(self) -> None:
