@@ -75,6 +75,11 @@ def read_lines(path: Path, encoding: str | None) -> list[Line]:
     return lines[1:]
 
 
+def listable_names() -> set[str]:
+    """Return the names that an entry may have, which are the operations and the checks' ids."""
+    return {*OPERATIONS, *(check.id for check in all_checks())}
+
+
 def entry_for(check: Check, outcome: Outcome) -> Line | None:
     """Return the line that records an outcome, or None for a pass.
 
@@ -117,7 +122,7 @@ class Known:
                 f"{path} was recorded with {was}, but this run has {now}. Run with {was}, or "
                 f"record it again {how}."
             )
-        names = {*OPERATIONS, *(check.id for check in all_checks())}
+        names = listable_names()
         for name in sorted({*known.entries, *known.varying} - names):
             raise UserError(
                 f"{path} lists {name[:200]}, which is not a check or an operation."

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, write
 
-from .known import ENTRY_WORDS, FORMAT, Known, Line, read_lines
+from .known import ENTRY_WORDS, FORMAT, Known, Line, listable_names, read_lines
 from .options import RECORDED, Options
 from .results import Result
 from .suite import all_checks, spec_version
@@ -33,7 +32,7 @@ def write_known(path: Path, runs: list[tuple[Options, list[Result]]]) -> None:
     # An entry is replaced if its check was run. For `varies`, that is the check that repeats ties.
     ran = {(False, name) for result in judged for name in (result.id, result.operation)}
     ran |= {(True, x.operation) for x in judged if x.id.endswith("/asked-again")}
-    names = {*OPERATIONS, *(check.id for check in all_checks())}
+    names = listable_names()
     settings = {"format": str(FORMAT), "spec": str(spec_version()), "flags": " ".join(flags)}
     lines = [Line(comment=HEADER), *(Line(*each) for each in settings.items() if each[1])]
     for line in old:

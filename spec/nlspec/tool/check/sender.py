@@ -111,8 +111,7 @@ class Sender:
         tolerance = self.options.tolerance
         to_the_end = self.options.write_known or (self.known and self.known.entry(check))
         for call in calls:
-            to.send(call.request)
-            reply = to.receive(call.expected)
+            reply = to.ask(call.request, call.expected)
             outcome.sent += 1
             if reply.kind == "missing" and call.expected is not ANYTHING:
                 outcome.add_missing(call)

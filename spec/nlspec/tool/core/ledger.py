@@ -39,4 +39,5 @@ def was_written(path: Path) -> bool:
 
 def is_unedited(path: Path) -> bool:
     """Tell whether a file is, byte for byte, what we last wrote there."""
-    return was_written(path) and checksums_beside(path)[path.name] == checksum_of(path)
+    recorded = checksums_beside(path).get(path.name)
+    return recorded is not None and recorded == checksum_of(path)

@@ -27,10 +27,7 @@ class Reply(NamedTuple):
 
 
 class Implementation(ABC):
-    """The code under test. A check cannot tell a module from a program.
-
-    Sending and receiving are separate, so that we can work while a program answers.
-    """
+    """The code under test. A check cannot tell a module from a program."""
 
     def __init__(self) -> None:
         self.history: deque[Request] = deque(maxlen=LONGEST_HISTORY)
@@ -44,9 +41,9 @@ class Implementation(ABC):
     def receive(self, expected: Any = None) -> Reply:
         """Return the reply to the last request. Knowing the expected answer can save parsing it."""
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: Request, expected: Any = None) -> Reply:
         self.send(request)
-        return self.receive()
+        return self.receive(expected)
 
     def fresh(self, hash_seed: int) -> "Implementation | None":
         """Return the same code in a new process, or None if it cannot be started again."""

@@ -36,11 +36,6 @@ def as_argument(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
-def runnable(command: list[str]) -> list[str]:
-    """Return a command of a Python package in a form that runs, even if it is not on PATH."""
-    return command if shutil.which(command[0]) else [sys.executable, "-m", *command]
-
-
 def quoted_for_windows(word: str) -> str:
     """Quote a word for both cmd.exe and PowerShell.
 

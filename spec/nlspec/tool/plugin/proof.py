@@ -63,9 +63,8 @@ class ProofRun(PageRun):
         if not marker or marker.args[0] not in rules():
             raise pytest.UsageError(f"{item.nodeid} needs a `rule` marker that names a rule")
         rule = marker.args[0]
-        if function and is_hypothesis_test(
-            function
-        ):  # A profile or a seed that the user chose wins.
+        if function and is_hypothesis_test(function):
+            # A profile or a seed that the user chose wins.
             if settings.get_current_profile_name().partition("-with-")[0] in ("default", "ci"):
                 laws.configure(function, self.options.deep, verbosity=settings().verbosity)
             if self.config.getoption("hypothesis_seed", None) is None:

@@ -32,7 +32,7 @@ def give_credit(report: Report, run: Callable[[Options], Report]) -> None:
     with the reference's functions in place of its own failing ones.
     """
     options = report.options
-    failing = [name for name, status in report.operations.items() if status == "fail"]
+    failing = report.failing_operations
     again = replace(options, diagnose=False, known=None, write_known=None)
     attempts = []
     if options.is_named and not options.as_lesson:
@@ -80,10 +80,6 @@ def first_cause(report: Report) -> str:
     return " ".join(report.why_no_verdict.split()) or next(iter(causes(report)), missing)
 
 
-def uses_reference(report: Report) -> bool:
-    return any(result.uses_reference for result in report.results)
-
-
 def class_data(reports: list[Report]) -> dict[str, Any]:
     """Return the class as JSON. Having no verdict counts as failing, unless nobody has one."""
     verdicts = [report.verdict or "fails" for report in reports]
@@ -100,7 +96,7 @@ def class_text(reports: list[Report]) -> str:
     rows = [
         [
             report.options.name,
-            verdict_words(report) + " (uses nlref)" * uses_reference(report),
+            verdict_words(report) + " (uses nlref)" * report.uses_reference,
             *"{}/{} {}/{}".format(*grades(report)).split(),
             shorten(first_cause(report), 110),
         ]
@@ -114,7 +110,7 @@ def class_text(reports: list[Report]) -> str:
         blocks.append(grid(["count", "commonest mistakes"], commonest))
     if any(report.credited for report in reports):
         blocks.append("One bug costs one operation, even where it makes others fail too.")
-    if any(map(uses_reference, reports)):
+    if any(report.uses_reference for report in reports):
         blocks.append("nlref is the reference, so code that uses it may not be its author's work.")
     return "\n\n".join(blocks)
 
@@ -132,7 +128,7 @@ def csv_text(reports: list[Report]) -> str:
     writer.writerow(["target", "verdict", *counts, "uses_reference", "first_cause"])
     for report in reports:
         name, cause = as_cell(report.options.name), as_cell(first_cause(report))
-        uses = json.dumps(uses_reference(report))
+        uses = json.dumps(report.uses_reference)
         writer.writerow([name, report.verdict or "no verdict", *grades(report), uses, cause])
     mark = "" if text.getvalue().isascii() else "\ufeff"  # by which Excel recognises UTF-8
     return mark + text.getvalue()

@@ -36,6 +36,14 @@ class Report:
         statuses = self.statuses_by(lambda result: result.operation)
         return {name: summary(statuses[name]) for name in OPERATIONS}
 
+    @property
+    def failing_operations(self) -> list[str]:
+        return [name for name, status in self.operations.items() if status == "fail"]
+
+    @property
+    def uses_reference(self) -> bool:
+        return any(result.uses_reference for result in self.results)
+
     @cached_property
     def notes(self) -> dict[str, str]:
         statuses = self.statuses_by(lambda result: note_of(result.id))
@@ -129,7 +137,7 @@ class Report:
             "verdict": self.verdict,
             "error": self.why_no_verdict or None,
             "target": options.name,
-            "uses_reference": any(result.uses_reference for result in self.results),
+            "uses_reference": self.uses_reference,
             "notes": self.notes,
             "operations": self.operations,
             "credited": self.credited,

@@ -59,7 +59,7 @@ def finding_blocks(report: Report, in_full: bool) -> list[str]:
             )
         )
     from_length = {result.finding.get("check") for result in too_long}
-    failing = [name for name, status in report.operations.items() if status == "fail"]
+    failing = report.failing_operations
     for finding in report.findings:
         upstream = [x for x in failing if x in OPERATIONS[finding["method"]].upstream]
         if finding["check"] in from_length:
@@ -98,7 +98,7 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
     if report.credited:
         names = ", ".join(report.credited)
         said.append(f"The grade gives credit for what fails only through another bug: {names}.")
-    if any(result.uses_reference for result in results):
+    if report.uses_reference:
         said.append("It imports nlref, the reference, so its answers may not be its own.")
     if options.as_lesson and report.verdict == "partial":
         said.append(
