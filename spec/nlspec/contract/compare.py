@@ -51,6 +51,24 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
     return bool(abs(expected - actual) <= tolerance)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class About:
+    """A value that is equal to whatever is the same within the tolerance."""
+
+    expected: Any
+
+    def __eq__(self, actual: object) -> bool:
+        return same(self.expected, actual)
+
+    def __repr__(self) -> str:
+        return f"about({self.expected!r})"
+
+
+def about(expected: Any) -> Any:
+    """Use it as in `assert recall == about(1)`. Unlike `same`, it lets pytest show both values."""
+    return About(expected)
+
+
 def judged(answer: Any, expected: Any) -> Any:
     """Keep of an answer only the keys that the expected one has, at every depth."""
     if isinstance(answer, dict) and isinstance(expected, dict):

@@ -1,22 +1,26 @@
-"""A law: a hypothesis test of one operation, filed under the rule that it follows from."""
+"""A law: a hypothesis test of some operations, filed under the rule that it follows from."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-Implementation = Any  # anything with the operations as functions: nlref, or a target
+from .operations import OPERATIONS
+
+Implementation = Any  # anything that has the operations as functions
 Test = Callable[..., None]
 
 
 @dataclass(frozen=True)
 class Law:
-    """A law's hypothesis test, with its rule and the operation that it calls."""
+    """A law's hypothesis test, with its rule and the operations that it calls."""
 
     rule: str
-    operation: str
+    operation: str  # the one that it is about
     test: Any  # what @given returned
+    also_calls: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -39,12 +43,34 @@ class Law:
     def file(self) -> Path:
         return Path(inspect.getfile(self.body))
 
+    def impl(self, function_for: Callable[[str], Any]) -> Implementation:
+        """Build the law's `impl`. It has only the operations that the law says it calls."""
+        names = self.operation, *self.also_calls
+        return DeclaredOperations(**{name: function_for(name) for name in names})
 
-def law(rule: str, operation: str) -> Callable[[Test], Test]:
-    """Mark a @given test as a law of a rule. Its first parameter, `impl`, is the implementation."""
+
+class DeclaredOperations(SimpleNamespace):
+    """What a law is given as `impl`."""
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"To call {name}, a law must list it in @law(..., also_calls=[...]).")
+
+    def __repr__(self) -> str:
+        return f"<{', '.join(vars(self))}>"
+
+
+def law(rule: str, operation: str, also_calls: Iterable[str] = ()) -> Callable[[Test], Test]:
+    """Mark a @given test as a law of a rule. Its first parameter, `impl`, is the implementation.
+
+    The law is not run if an operation in `also_calls` is not implemented, or is not selected.
+    """
+    others = (also_calls,) if isinstance(also_calls, str) else tuple(also_calls)
+    for name in (operation, *others):
+        if name not in OPERATIONS:
+            raise ValueError(f"A law names {name!r}. Use one of {', '.join(OPERATIONS)}.")
 
     def mark(test: Any) -> Any:
-        test.law = Law(rule, operation, test)
+        test.law = Law(rule, operation, test, others)
         test.__test__ = True  # so that pytest collects it, whatever its name
         return test
 

@@ -6,7 +6,7 @@ docs/contract.md states the same numbers.
 from collections.abc import Iterator
 from typing import Any
 
-from nlref.values import Note
+from nlref.values import NONE, Note
 
 MOST_TOKENS = 2000  # in a text or a note; also of labels in a row
 MOST_NOTES = 1600  # in a corpus, or in a list
@@ -66,6 +66,11 @@ def beyond_limits(value: Any, key: str = "params") -> str:
 
 def is_phrase(text: str) -> bool:
     return "," not in text and bool(text.split())
+
+
+def is_name(text: str) -> bool:
+    """Tell whether a text can be the name of a kind."""
+    return text not in ("", NONE)
 
 
 def kinds_of_phrases(fiction: dict[str, Any]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Strings that software tends to confuse, or to treat as something else."""
 
+from itertools import product
+
 Pair = tuple[str, str]
 
 # Each pair differs in one respect. The first is what the second would be tidied to.
@@ -78,6 +80,12 @@ SPECIAL: list[str] = [
     "the", "a", "and", "not", "\u0301", "\u0301a", "\u200d", "\u00ad", "\ufffd", "\ufffe", "\ue000",
     "😀", "👩\u200d🔬", "🇹🇷", "𠮷野", "\U0010fffd", "没有水", "น้ำ", "מים", "पानी",
     "à", "Å", "ą", "ß", "ŉ",
+]  # fmt: skip
+
+# Every run of one or two white space characters, and some longer ones, such as blank lines.
+WHITE_SPACE_RUNS = [
+    *("".join(run) for length in (1, 2) for run in product(" \t\r\n", repeat=length)),
+    "   ", "    ", "\t\t\t", "\n\n\n", "\r\n\r\n", "\n \n", "\n\t\n", " \n ", " \r\n", "\n    ",
 ]  # fmt: skip
 
 # What people join a list with, to make a key of it.

@@ -9,7 +9,7 @@ from unicodedata import ucd_3_2_0
 
 from nlref import tokenize
 from nlref.values import NONE
-from nlspec.contract.limits import is_phrase, is_portable
+from nlspec.contract.limits import is_name, is_phrase, is_portable
 
 from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
 from .spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, Pair
@@ -74,11 +74,6 @@ def confusable(pair: Pair) -> Iterator[TestInput]:
     """Use one of a pair as an event phrase, which the other must not be taken for."""
     if all(is_phrase(text) for text in pair):
         yield from beside_a_stranger(*pair)
-
-
-def is_name(text: str) -> bool:
-    """Tell whether a text can be the name of a kind."""
-    return text not in ("", NONE)
 
 
 def usable(pair: Pair, allowed: Callable[[str], bool]) -> Pair:

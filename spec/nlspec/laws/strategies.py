@@ -1,35 +1,35 @@
-"""The input of the laws, always within what the contract says may be sent.
+"""The input of the laws, which is always within what the contract says may be sent.
 
-Pools are small, so that repeats, ties and rates exactly on a threshold are common. Notes are not
-built by the reference, which is under test too.
+An example has few different strings, so that repeats, ties and rates exactly on a threshold are
+common. wording.py chooses them. No note is built by the reference, which is under test too.
 """
 
 from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from nlref.values import NONE, BlindNote, Note, Row
-from nlspec.contract.limits import kinds_of_phrases, whole_note
+from nlref.values import NONE, Note, Row
+from nlspec.contract.limits import is_name, is_phrase, kinds_of_phrases, whole_note
 from nlspec.contract.operations import OPERATIONS
+from nlspec.inputs.spellings import WHITE_SPACE_RUNS
+
+from .wording import Wording, is_token
 
 Settings = dict[str, Any]  # a fiction, as JSON
+Item = TypeVar("Item")
 
-WORDS = ["su", "yok", "a", "ab", "Su", "su.", "b,c", "вода", "Çay", "水", "e-posta", "__proto__"]
-LETTERS = "abABI zZ,,, \t\r\n.-_'!;\"\\09çÇğĞıŞßéÉвВωΩ水💧\u0301"
-PLAIN_PHRASES = [
-    " ".join(words)
-    for length in (1, 2, 3)
-    for words in product(["su", "yok", "Çay", "a.", "вода"], repeat=length)
-]
-PHRASES = [*PLAIN_PHRASES[:80], "constructor", "su  yok", "Su", "e-posta 水"]
-NAMES = ["x", "y", "2", "1", "Meter fault", "a-x", "__proto__", "O"]
+WORDS = ["su", "yok", "var", "ev"]
+NAMES = ["x", "y", "z", "w"]
 CHANCES = ("second_phrase", "borrowed_phrase", "noise", "line_marker")
 THRESHOLDS = ("selector", "phrase", "token")
+PROCEDURES = OPERATIONS["summarize"].choices["procedure"]
+SYSTEMS = OPERATIONS["label_tokens"].choices["system"]
 
-# For wide integers, floats and short bytes, hypothesis also draws constants from whichever modules
-# are imported, so one seed would give each project other examples. It takes none as long as this.
+# Numbers
+
+# For integers from 100 up, floats and short bytes, hypothesis also draws constants from whichever
+# modules are imported, so one seed would give each project other examples. It takes none this long.
 entropy = st.binary(min_size=21, max_size=21)
 
 
@@ -38,19 +38,82 @@ def below(limit: int) -> st.SearchStrategy[int]:
     return entropy.map(lambda data: int.from_bytes(data) % limit)
 
 
-pieces = st.sampled_from([*WORDS[:3] * 3, *WORDS, "su,", ",", "\n"])
-texts = st.lists(pieces, max_size=12).map(" ".join)
-raw_texts = st.lists(st.sampled_from(LETTERS), max_size=30).map("".join)  # st.text writes to disk
-word_lists = st.lists(st.sampled_from(WORDS[:4]), min_size=1, max_size=10)
+styles = st.integers(0, 7)
 orders = st.integers(1, 4)
-keys = below(2**32) | below(2**31).map(lambda key: key + 2**31)
 counts = below(1501)
-tiny_sides = st.builds(lambda key, shift: key / 2 ** (32 + shift), keys, st.integers(0, 99))
-sides = keys.map(lambda key: key / 2**32) | tiny_sides | st.sampled_from([0, 1, 0.5])
-labels = st.sampled_from([NONE, "x", "y"] * 4 + NAMES + ["", "None"])
-rows = st.lists(labels, max_size=10)
-procedures = st.sampled_from(OPERATIONS["summarize"].choices["procedure"])
-systems = st.sampled_from(OPERATIONS["label_tokens"].choices["system"])
+keys = below(2**32) | st.sampled_from([0, 1, 2**31 - 1, 2**31, 2**32 - 1])
+fractions = st.sampled_from([0.5, 0, 1, 0.25, 1 / 3, 0.4, 0.6, 2 / 3, 0.75])
+scales = st.integers(0, 12).map(lambda digits: 10.0**-digits)
+sides = fractions | st.builds(lambda key, scale: key / 2**32 * scale, below(2**32), scales)
+procedures = st.sampled_from(PROCEDURES)
+systems = st.sampled_from(SYSTEMS)
+
+
+@st.composite
+def side_pairs(draw: st.DrawFn) -> tuple[float, float]:
+    """Draw a precision and a recall, which may be tiny, and may be close to each other."""
+    one, other, closeness = draw(sides), draw(sides), draw(scales)
+    return one, min(one + (other - one) * closeness, 1)
+
+
+def picked(places: list[int], pool: list[Item]) -> list[Item]:
+    return [pool[place % len(pool)] for place in places]
+
+
+def rearranged(items: list[Item], turn: int) -> list[Item]:
+    """Return the items in reverse order, starting from any one of them."""
+    start = turn % len(items)
+    return [*items[start:], *items[:start]][::-1]
+
+
+# Texts
+
+word_lists = st.lists(st.sampled_from(WORDS), min_size=1, max_size=10)
+word_places = st.lists(st.integers(0, 3), min_size=1, max_size=10)
+piece_places = st.lists(st.integers(0, 11), max_size=16)
+white_space = st.sampled_from(WHITE_SPACE_RUNS)
+
+
+@st.composite
+def word_list_pairs(draw: st.DrawFn) -> tuple[list[str], list[str]]:
+    """Draw two lists of tokens from one small vocabulary. Neither is empty."""
+    style, one, other = draw(styles), draw(word_places), draw(word_places)
+    words = Wording(style, one, other).in_place_of(WORDS, is_token)
+    return picked(one, words), picked(other, words)
+
+
+@st.composite
+def several_texts(draw: st.DrawFn, count: int) -> list[str]:
+    """Draw free-form texts that share their words, with commas and white space anywhere."""
+    style, shapes = draw(styles), [draw(piece_places) for _ in range(count)]
+    wording = Wording(style, shapes)
+    a, b, c, d = wording.in_place_of(["su", "yok", "Su", "ev"], bool)
+    gap = wording.shuffled(WHITE_SPACE_RUNS)[0]
+    pieces = [f"{a} ", f"{b} ", f"{c} ", f"{a}, ", f"{b}{gap}", a, c, d, d, " ", ",", gap]
+    return ["".join(picked(shape, pieces)) for shape in shapes]
+
+
+texts = several_texts(1).map(lambda drawn: drawn[0])
+
+# Rows of labels
+
+label_places = st.integers(0, 5)
+
+
+def label_pool(wording: Wording) -> list[str]:
+    """Return six labels, of which two are `none`, and two more are the same mark."""
+    x, y, z = wording.in_place_of(NAMES[:3], lambda text: text != NONE)
+    return [NONE, x, y, z, x, NONE]
+
+
+@st.composite
+def label_rows(draw: st.DrawFn) -> Row:
+    style, places = draw(styles), draw(st.lists(label_places, max_size=12))
+    return picked(places, label_pool(Wording(style, places)))
+
+
+rows = label_rows()
+labels = st.sampled_from([NONE, *NAMES, "", "None"])
 
 
 @dataclass
@@ -61,120 +124,147 @@ class LabelledNotes:
     gold: list[Row]
     predicted: list[Row]
     kinds: list[str]
+    fallback: str
 
 
-# A word, its gold label, and its predicted label or None for the same as gold.
-labelled_tokens = st.tuples(st.sampled_from(WORDS[:5]), labels, st.none() | labels)
-first_notes = st.lists(labelled_tokens, min_size=1, max_size=7)
-later_notes = st.lists(st.lists(labelled_tokens, max_size=7), max_size=3)
-kind_names = st.sampled_from(NAMES[:3])
+# One number holds a token's word, its gold label, and how far its predicted label is from that.
+SHIFTS = [0, 1, 0, 2]
+token_places = st.integers(0, 4 * 6 * len(SHIFTS) - 1)
+first_notes = st.lists(token_places, min_size=1, max_size=7)
+later_notes = st.lists(st.lists(token_places, max_size=7), max_size=3)
 
 
 @st.composite
 def labelled_notes(draw: st.DrawFn) -> LabelledNotes:
-    notes = [draw(first_notes), *draw(later_notes)]
+    style, notes, first_kind = draw(styles), [draw(first_notes), *draw(later_notes)], draw(orders)
+    wording = Wording(style, notes, first_kind)
+    words, pool = wording.in_place_of(WORDS, bool), label_pool(wording)
     return LabelledNotes(
-        tokens=[[word for word, _, _ in note] for note in notes],
-        gold=[[gold for _, gold, _ in note] for note in notes],
-        predicted=[[gold if other is None else other for _, gold, other in note] for note in notes],
-        kinds=[draw(kind_names) for _ in notes],
+        tokens=[picked([place // 24 for place in note], words) for note in notes],
+        gold=[picked(note, pool) for note in notes],
+        predicted=[picked([x + SHIFTS[x // 6 % 4] for x in note], pool) for note in notes],
+        kinds=picked([first_kind + number for number in range(len(notes))], pool[1:4]),
+        fallback=pool[2],
     )
 
 
-def reordered(pool: list[str], start: int, step: int) -> list[str]:
-    """The pool in another order, from two draws. `step` is a prime that divides no pool's size."""
-    return [pool[(start + i * step) % len(pool)] for i in range(len(pool))]
+# Fictions and their notes
 
-
-starts = st.integers(0, len(PHRASES) - 1)
-steps = st.sampled_from([1, 5, 11, 13, 17, 19])
-fractions = st.sampled_from([0.5, 0, 1, 0.25, 1 / 3, 0.4, 0.6, 2 / 3, 0.75])
-seeds = below(2**32 - 200)
-list_lengths = st.integers(1, 3)
+SHORT_PHRASES = ["su", "yok", "var", "ev", "kapi", "vana", "boru", "sayac", "yol", "dam"]
+weights_and_lengths = st.lists(
+    st.tuples(st.integers(0, 3), st.integers(1, 3)), min_size=1, max_size=4
+)
 sizes = st.integers(1, 8)
-weights_and_lengths = st.lists(st.tuples(st.integers(0, 3), list_lengths), min_size=1, max_size=4)
+seeds = below(2**32 - 200)
+note_lists = st.lists(st.lists(st.integers(0, 59), min_size=1, max_size=5), min_size=1, max_size=5)
+
+
+def fiction_of(kinds: list[tuple[int, int]], wording: Wording) -> Settings:
+    """Build a fiction from the weight of each kind and the number of its phrases."""
+    short = wording.in_place_of(SHORT_PHRASES, is_phrase)
+    pairs = [f"{short[i]} {short[i * 3 % 4]}" for i in range(len(short))]
+    spare = [f"phrase {number}" for number in range(10)]  # in case two of the others are equal
+    unused = iter(dict.fromkeys([*wording.shuffled(short + pairs), *spare]))
+    names = wording.in_place_of(NAMES, is_name)
+    weights = [weight for weight, _ in kinds]
+    weights[0] += not any(weights)
+    listed = []
+    for name, weight, (_, length) in zip(names, weights, kinds, strict=False):
+        phrases = [next(unused) for _ in range(length)]
+        canonical = phrases[-1] if weight == 3 else next(unused)
+        share = weight / sum(weights)
+        listed.append({"name": name, "share": share, "canonical": canonical, "phrases": phrases})
+    report_word, filler = wording.in_place_of(["bildirildi", "sey"], is_token)
+    return {
+        "seed": 0,
+        "stream_offset": 0,
+        "train_size": 1,
+        "held_out_size": 1,
+        "report_word": report_word,
+        "filler": [filler],
+        "noise": [next(unused), next(unused)],
+        "line_markers": [next(unused)],
+        "chances": dict.fromkeys(CHANCES, 0.5),
+        "thresholds": dict.fromkeys(THRESHOLDS, 0.5),
+        "kinds": listed,
+    }
 
 
 @st.composite
 def fictions(draw: st.DrawFn) -> Settings:
-    start, step = draw(starts), draw(steps)
-    unused = reordered(PHRASES, start, step)
-    names = reordered(NAMES, start, step)
-
-    def take(count: int) -> list[str]:
-        return [unused.pop(0) for _ in range(count)]
-
-    drawn = draw(weights_and_lengths)
-    weights = [weight for weight, _ in drawn]
-    if not any(weights):
-        weights[0] = 1
-    kinds = []
-    for i, (_, length) in enumerate(drawn):
-        phrases = take(length)
-        canonical = phrases[-1] if start % 3 == 2 else unused.pop(0)
-        share = weights[i] / sum(weights)
-        kinds.append({"name": names[i], "share": share, "canonical": canonical, "phrases": phrases})
-    return {
+    style, kinds = draw(styles), draw(weights_and_lengths)
+    numbers = {
         "seed": draw(seeds),
-        "stream_offset": start,
+        "stream_offset": draw(st.integers(0, 99)),
         "train_size": draw(sizes),
         "held_out_size": draw(sizes),
-        "report_word": WORDS[start % len(WORDS)],
-        "filler": reordered(WORDS, start, step)[: 1 + start % 9],
-        "noise": take(draw(list_lengths)),
-        "line_markers": take(1 + start % 2),
         "chances": {key: draw(fractions) for key in CHANCES},
         "thresholds": {key: draw(fractions) for key in THRESHOLDS},
-        "kinds": kinds,
     }
+    return fiction_of(kinds, Wording(style, kinds, numbers)) | numbers
 
 
 def phrases_by_kind(fiction: Settings) -> dict[str, list[str]]:
     return {kind["name"]: kind["phrases"] for kind in fiction["kinds"]}
 
 
-@dataclass
 class World:
-    """A fiction with notes of any consistent form, not only those that its corpus would draw."""
+    """A fiction with notes of any consistent form, and not only those that its corpus would draw.
 
-    fiction: Settings
-    train: list[Note]
-    held_out: list[Note]
-    blind: list[BlindNote]
+    There is a blind note and a candidate for each held-out note. They have some phrases in common.
+    """
 
-    @property
-    def candidates(self) -> list[str]:
-        """A text for each held-out note, made of phrases that may or may not be its own."""
-        return [", ".join(self.blind[i % len(self.blind)]) for i in range(len(self.held_out))]
+    def __init__(
+        self,
+        fiction: Settings,
+        train: list[list[str]],
+        held_out: list[list[str]],
+        blind: list[list[str]],
+    ) -> None:
+        self.fiction, self.kind_of = fiction, kinds_of_phrases(fiction)
+        self.train = [whole_note(self.kind_of, phrases) for phrases in train]
+        self.held_out = [whole_note(self.kind_of, phrases) for phrases in held_out]
+        self.blind = blind
+        self.candidates = [", ".join(phrases) for phrases in blind]
+
+    def __repr__(self) -> str:
+        """Show what a failure is likely to depend on, with each note as its phrases."""
+        parts = {
+            "kinds": phrases_by_kind(self.fiction),
+            "canonicals": [kind["canonical"] for kind in self.fiction["kinds"]],
+            "thresholds": self.fiction["thresholds"],
+            "train": phrases_of(self.train),
+            "held_out": phrases_of(self.held_out),
+            "blind": self.blind,
+        }
+        return "World(" + "".join(f"\n    {name}={value}," for name, value in parts.items()) + "\n)"
+
+    def with_thresholds(self, **thresholds: float) -> Settings:
+        """Return the fiction with some of its thresholds changed."""
+        return self.fiction | {"thresholds": self.fiction["thresholds"] | thresholds}
 
 
-picks = entropy.map(lambda data: data[1 : 2 + data[0] % 5])  # a note, as 1 to 5 places in a pool
-some_notes = st.lists(picks, min_size=1, max_size=6)
-few_notes = st.lists(picks, min_size=1, max_size=3)
-
-
-def picked(numbers: bytes, pool: list[str]) -> list[str]:
-    return [pool[number % len(pool)] for number in numbers]
+def phrases_of(notes: list[Note]) -> list[list[str]]:
+    """Make whole notes blind."""
+    return [note["phrases"] for note in notes]
 
 
 @st.composite
 def worlds(draw: st.DrawFn) -> World:
-    fiction = draw(fictions())
-    kind_of = kinds_of_phrases(fiction)
-    events = list(kind_of)
-    known = [*events, *events, *fiction["noise"], *fiction["line_markers"]]
+    style, kinds = draw(styles), draw(weights_and_lengths)
+    thresholds = {key: draw(fractions) for key in THRESHOLDS}
+    train, others = draw(note_lists), draw(note_lists)
+    fiction = fiction_of(kinds, Wording(style, kinds, thresholds, train, others))
+    events = list(kinds_of_phrases(fiction))
+    canonicals = [kind["canonical"] for kind in fiction["kinds"]]
+    pool = [*events, *fiction["noise"], *events, *fiction["line_markers"], *canonicals, "unseen"]
 
-    def note(numbers: bytes) -> Note:
-        return whole_note(kind_of, picked(numbers[:1], events) + picked(numbers[1:], known))
+    def whole(places: list[int]) -> list[str]:
+        return picked(places[:1], events) + picked(places[1:], pool)
 
     return World(
-        fiction,
-        train=[note(numbers) for numbers in draw(some_notes)],
-        held_out=[note(numbers) for numbers in draw(few_notes)],
-        blind=[picked(numbers, [*known, "never seen", "SU"]) for numbers in draw(few_notes)],
+        fiction | {"thresholds": thresholds},
+        train=[whole(places) for places in train],
+        held_out=[whole(places) for places in others],
+        blind=[picked(places[::-1], pool) for places in others],
     )
-
-
-def words_of(phrases: list[str]) -> list[str]:
-    """Phrases hold no comma, so their words need no tokenizer."""
-    return " ".join(phrases).lower().split()

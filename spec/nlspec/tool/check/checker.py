@@ -3,6 +3,7 @@
 import weakref
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
 
 from nlspec.contract.operations import OPERATIONS, Variant
@@ -17,6 +18,7 @@ from .implementations.module import Module
 from .implementations.program import Program
 from .implementations.python import PythonProgram
 from .known import Known, entry_for
+from .laws import Lacking
 from .options import Options
 from .outcomes import Outcome
 from .reports.findings import example_lines, failure_line, finding_data
@@ -48,6 +50,7 @@ class Checker:
     ) -> None:
         self.options, self.repeat = options, repeat or self.repeat_command
         self.checks = suite.selected_by(options) if checks is None else checks
+        self.operations = suite.selected_operations(self.checks, options)
         self.known = Known.read(options.known, options) if options.known else None
         self.implementation = implementation or implementation_for(options)
         self.sender = Sender(options, self.implementation, self.checks, self.known)
@@ -68,10 +71,18 @@ class Checker:
         try:
             if check.operation in self.sender.given_up:
                 raise NotRun(f"{check.operation} hung or kept crashing")
+            for name in check.also_calls:
+                if name not in self.operations:
+                    raise Lacking(name, "is not selected")
+                if name in self.sender.given_up:
+                    raise Lacking(name, "hung or kept crashing")
             if not self.error:
-                is_explained = any(x.operation == check.operation for x, _ in self.explained)
+                names = check.operation, *check.also_calls
+                is_explained = any(x.operation in names for x, _ in self.explained)
                 shrink = self.options.diagnose and not is_explained
                 self.conclude(check, self.sender.outcome_of(check, shrink), result)
+        except Lacking as reason:
+            result.message, result.stopped_by = str(reason), reason.operation
         except NotRun as reason:
             result.message = str(reason)
         except UserError as error:
@@ -82,6 +93,9 @@ class Checker:
     def conclude(self, check: Check, outcome: Outcome, result: Result) -> None:
         """Fill in the result of a check from its outcome."""
         options, failure = self.options, outcome.failure or outcome.varying_tie
+        if failure and (culprit := failure.call.request.operation) in check.also_calls:
+            check = replace(check, operation=culprit)  # The failure counts against that operation.
+            result.operation = result.stopped_by = culprit
         result.status = "fail" if failure else "not-implemented" if outcome.missing else "pass"
         result.remark, result.is_cut_short = outcome.caveat, outcome.is_cut_short
         if self.known:

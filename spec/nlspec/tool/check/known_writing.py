@@ -88,7 +88,8 @@ def entries_of(results: list[Result]) -> dict[tuple[bool, str], Line]:
         if x.entry
     }
     known = Known(list(lines.values()))
-    for law in (check for check in all_checks() if check.kind == "law" and check.id in lines):
-        if lines[law.id].word == "varies" or known.bears_on(law.operation, lines[law.id].word):
-            del lines[law.id]
+    laws = {check.id for check in all_checks() if check.kind == "law"} & lines.keys()
+    for name, operation in {x.id: x.operation for x in results if x.id in laws}.items():
+        if lines[name].word == "varies" or known.bears_on(operation, lines[name].word):
+            del lines[name]
     return {key_of(line): line for line in lines.values()}

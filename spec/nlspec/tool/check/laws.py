@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from runpy import run_path
-from types import SimpleNamespace
 from typing import Any
 
+import orjson
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.errors import Flaky, InvalidArgument
 
@@ -16,6 +16,7 @@ from nlspec.contract.laws import Law
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import has_shape
 from nlspec.inputs import Profile
+from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.replies import BROKEN, Failure, Reply
@@ -43,6 +44,14 @@ class LawBroken(Exception):
     """An example broke the law, so hypothesis should shrink it."""
 
 
+class Lacking(NotRun):
+    """A law cannot be run, because of one of the other operations that it calls."""
+
+    def __init__(self, operation: str, reason: str) -> None:
+        super().__init__(f"this law also calls {operation}, which {reason}")
+        self.operation = operation
+
+
 @cache
 def all_laws() -> list[Law]:
     """Return the laws of every file in laws/, in the order in which they are written."""
@@ -56,8 +65,16 @@ def laws_among(names: dict[str, Any]) -> list[Law]:
 
 def law_checks() -> list[Check]:
     return [
-        Check(x.rule, x.name, x.operation, "law", partial(reference_calls, x.id), (), x.statement)
-        for x in all_laws()
+        Check(
+            law.rule,
+            law.name,
+            law.operation,
+            "law",
+            partial(reference_calls, law.id),
+            remark=law.statement,
+            also_calls=law.also_calls,
+        )
+        for law in all_laws()
     ]
 
 
@@ -84,24 +101,25 @@ class LawRun:
         self.ask, self.judge, self.shrink = ask, judge, shrink
         self.exchanges: list[tuple[Request, Reply]] = []  # those of the current example
         self.failure: Failure | None = None
-        self.is_missing = self.has_answer = False
+        self.answered: set[str] = set()  # the operations that have had a reply
+        self.missing: set[str] = set()  # those that are not implemented, at least for some input
 
     def run(self, profile: Profile) -> None:
         if not __debug__:
             raise NotRun("`python -O` switches off the assertions of the laws")
         test = copies_of_laws(self.law.file, profile.deep)[self.law.id].test
         test.hypothesis.inner_test = self.try_example
-        functions = SimpleNamespace(**{name: partial(self.call, name) for name in OPERATIONS})
         with suppress(Stop, LawBroken, Flaky):
-            seed(profile.seed)(test)(impl=functions)
+            seed(profile.seed)(test)(impl=self.law.impl(lambda name: partial(self.call, name)))
 
     def call(self, operation: str, *args: Any, **kwargs: Any) -> Any:
         request = Request.of(operation, *args, **kwargs)
+        if self.law.also_calls and self.exchanges and answer_if_any(request) is None:
+            raise LawBroken  # An earlier answer has made this request invalid, so it is not sent.
         reply = self.ask(request)
         self.exchanges.append((request, reply))
-        self.is_missing |= reply.kind == "missing"
-        self.has_answer |= reply.kind != "missing"
-        if not self.has_answer:
+        (self.missing if reply.kind == "missing" else self.answered).add(operation)
+        if operation not in self.answered:
             raise Stop
         if reply.kind != "answer" or not has_shape(OPERATIONS[operation].answer, reply.value):
             raise LawBroken
@@ -115,13 +133,13 @@ class LawRun:
         self.exchanges = []
         try:
             self.law.body(*args, **kwargs)
-        except (LawBroken, AssertionError, ArithmeticError, LookupError):
+        except (LawBroken, AssertionError, ArithmeticError, LookupError, ValueError):
             for exchange in self.exchanges:
                 if failure := self.judge(*exchange):
                     self.failure = failure
                     is_final = failure.reply.kind in BROKEN or not self.shrink
                     raise (Stop if is_final else LawBroken) from None
-            if not self.is_missing and all(map(is_exact, self.exchanges)):
+            if not self.missing and all(map(is_exact, self.exchanges)):
                 raise UserError(
                     f"the reference itself breaks the law {self.law.id}, so it cannot judge an "
                     "implementation. Run plain `pytest` to see how."
@@ -138,8 +156,9 @@ def reference_calls(law_id: str, profile: Profile) -> list[Call]:
     calls = []
 
     def ask(request: Request) -> Reply:
-        calls.append(Call(request, request.reference_answer()))
-        return Reply("answer", request.reference_answer())
+        answer = request.reference_answer()
+        calls.append(Call(request, orjson.loads(orjson.dumps(answer))))  # the law may change it
+        return Reply("answer", answer)
 
     LawRun(law_id, ask, lambda request, reply: None).run(profile)
     return calls

@@ -14,16 +14,22 @@ from .suite import all_checks
 
 FEW_CHECKS = 40  # are not worth a process
 
+Packed = list[tuple[str, bytes, bytes]]  # each call's operation, arguments and expected answer
+
 # The calls that have been fetched, by check id. Every submission in a class is sent the same ones.
-FETCHED: dict[tuple[str, Profile], list[tuple[bytes, bytes]]] = {}
+FETCHED: dict[tuple[str, Profile], Packed] = {}
 
 
-def packed_calls(check_id: str, profile: Profile) -> list[tuple[bytes, bytes]]:
-    """Return the arguments and the expected answer of each of a check's calls, as JSON."""
+def packed_calls(check_id: str, profile: Profile) -> Packed:
+    """Return a check's calls, with their arguments and expected answers as JSON."""
     [check] = [each for each in all_checks() if each.id == check_id]
     return [
-        (call.request.params, b"" if call.expected is ANYTHING else orjson.dumps(call.expected))
-        for call in check.make_calls(profile)
+        (
+            x.request.operation,
+            x.request.params,
+            b"" if x.expected is ANYTHING else orjson.dumps(x.expected),
+        )
+        for x in check.make_calls(profile)
     ]
 
 
@@ -32,8 +38,8 @@ class Prefetcher:
 
     def __init__(self, checks: list[Check], profile: Profile) -> None:
         self.profile = profile
-        self.futures: dict[str, Future[list[tuple[bytes, bytes]]]] = {}
-        self.ids = [check.id for check in checks if check.kind in ("table", "generated")]
+        self.futures: dict[str, Future[Packed]] = {}
+        self.ids = [check.id for check in checks if check.kind in ("table", "generated", "law")]
         ids = [each for each in self.ids if (each, profile) not in FETCHED]
         if len(ids) > FEW_CHECKS:
             futures = submit_all(packed_calls, [(each, profile) for each in ids])
@@ -43,16 +49,20 @@ class Prefetcher:
     def is_idle(self) -> bool:
         return all(future.done() for future in reversed(self.futures.values()))
 
-    def calls(self, check: Check) -> Iterable[Call]:
+    def fetched(self, check: Check) -> Iterable[Call] | None:
+        """Return a check's calls, or None if the helper has not begun to make them."""
         key, future = (check.id, self.profile), self.futures.pop(check.id, None)
         if future and not future.cancel():
             FETCHED[key] = future.result()
         if key not in FETCHED or check.id not in self.ids:
-            return check.make_calls(self.profile)
+            return None
         return (
-            Call(Request.from_json(check.operation, params), orjson.loads(x) if x else ANYTHING)
-            for params, x in FETCHED[key]
+            Call(Request.from_json(operation, params), orjson.loads(x) if x else ANYTHING)
+            for operation, params, x in FETCHED[key]
         )
+
+    def calls(self, check: Check) -> Iterable[Call]:
+        return self.fetched(check) or check.make_calls(self.profile)
 
     def close(self) -> None:
         for future in self.futures.values():

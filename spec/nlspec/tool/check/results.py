@@ -19,6 +19,7 @@ class Result:
     error: str = ""  # why the implementation cannot be judged at all
     finding: dict[str, Any] = field(default_factory=dict)  # of a variant's first failure
     uses_reference: bool = False
+    stopped_by: str = ""  # another operation that a law calls, if that is wrong or unavailable
     unanswered_size: int = 0  # of a request to a program that failed without an answer
     longest_answered: int = 0  # of all requests to that program so far
     # The rest is for known failures.
@@ -27,6 +28,11 @@ class Result:
     unexpected: str = ""  # how it differs from the file
     entry: list[str] = field(default_factory=list)  # its lines in a file that is being written
     is_cut_short: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Whether it bears on the verdict. A law that lacks another operation does not."""
+        return self.status != "not-run" or not self.stopped_by
 
 
 def summary(statuses: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """Sending each kind of check to an implementation, and judging the replies."""
 
+from collections import deque
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
@@ -13,7 +14,7 @@ from nlspec.tool.core.replies import HANGS, PROBLEMS, Failure, Implementation, R
 
 from . import ties
 from .known import Known
-from .laws import LawRun
+from .laws import Lacking, LawRun
 from .options import Options
 from .outcomes import Outcome
 from .own_tokens import OwnTokens, uses_tokens
@@ -127,13 +128,32 @@ class Sender:
                     return
 
     def outcome_of_law(self, check: Check, shrink: bool) -> Outcome:
-        is_excused = self.known and self.known.bears_on(check.operation, "fails")
-        run = LawRun(check.id, self.implementation.ask, self.judge_reply, shrink and not is_excused)
+        """Run a law. Right answers to all the calls that it makes of the reference keep it too."""
+        sent: deque[tuple[Request, Reply]] = deque()
+        if calls := self.prefetcher.fetched(check):
+            for call in calls:
+                reply = self.implementation.ask(call.request, call.expected)
+                sent.append((call.request, reply))
+                if reply.kind != "answer" or judge(call, reply):
+                    break
+            else:
+                return Outcome(sent=1)
+
+        def ask(request: Request) -> Reply:
+            """Ask the implementation, unless it has just been asked this."""
+            is_answered = sent and sent[0][0] == request
+            return sent.popleft()[1] if is_answered else self.implementation.ask(request)
+
+        names = check.operation, *check.also_calls
+        is_excused = self.known and any(self.known.bears_on(name, "fails") for name in names)
+        run = LawRun(check.id, ask, self.judge_reply, shrink and not is_excused)
         run.run(self.options.profile)
-        outcome = Outcome(sent=1, missing=run.is_missing)
+        outcome = Outcome(sent=1, missing=check.operation in run.missing)
         if run.failure:
             outcome.add(run.failure, self.options.tolerance)
             outcome.is_cut_short = run.failure.reply.kind in HANGS
+        elif run.missing and not outcome.missing:
+            raise Lacking(min(run.missing), "is not implemented")
         return outcome
 
     def is_known_tie(self, failure: Failure) -> bool:

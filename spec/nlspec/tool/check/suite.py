@@ -116,6 +116,14 @@ def selected_by(options: Options) -> list[Check]:
     return select(checks, options.only, options.strict, options.quick, options.own_tokens)
 
 
+def selected_operations(checks: list[Check], options: Options) -> set[str]:
+    """Return the operations that a law may call. One that is named by its id selects its own."""
+    named = resolve(options.only, all_checks()) if any(x.also_calls for x in checks) else set()
+    operations = {check.operation for check in checks}
+    operations |= {name for check in checks if check.id in named for name in check.also_calls}
+    return operations - {"tokenize"} if options.own_tokens else operations
+
+
 @cache
 def spec_version() -> int:
     """Return the version of the set of checks, which grows whenever one is added."""

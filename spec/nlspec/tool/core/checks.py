@@ -42,6 +42,7 @@ class Check:
     line: int = 0  # of a worked case, on its page
     uses_published: bool = False  # whether it sends the published fiction, as a lesson's code needs
     repeats_ties: bool = False
+    also_calls: tuple[str, ...] = ()  # the other operations that a law needs
 
     @classmethod
     def of_calls(

@@ -56,6 +56,10 @@ class Summary:
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.tests = {item.nodeid: test for item in session.items if (test := check_test_of(item))}
+        if "nlspec_" in self.config.option.markexpr:  # Marks select operations, as `only` does.
+            selected = {test.operation for test in self.tests.values()}
+            for test in self.tests.values():
+                test.checker.operations &= selected
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:

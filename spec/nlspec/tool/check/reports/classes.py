@@ -55,6 +55,7 @@ def grades(report: Report) -> list[int]:
     """
     results = report.results if report.verdict else []
     passed = {x.id for x in results if x.status == "pass" or x.operation in report.credited}
+    passed |= {x.id for x in results if x.stopped_by}  # That costs the other operation its mark.
     checks = selected_by(report.options)
     counts = []
     for key in ("operation", "rule"):

@@ -28,7 +28,7 @@ class Report:
     def statuses_by(self, key: Callable[[Result], str]) -> dict[str, list[str]]:
         statuses: dict[str, list[str]] = defaultdict(list)
         for result in self.results:
-            statuses[key(result)].append(result.status)
+            statuses[key(result)] += [result.status] if result.counts else []
         return statuses
 
     @cached_property
@@ -56,7 +56,7 @@ class Report:
 
     @property
     def verdict(self) -> str | None:
-        return None if self.error else verdict(result.status for result in self.results)
+        return None if self.error else verdict(x.status for x in self.results if x.counts)
 
     @property
     def unexpected(self) -> list[str]:
@@ -66,7 +66,7 @@ class Report:
     def exit_status(self) -> int:
         """0 if every check passed or is excused, 1 if some did not, and 2 without a verdict."""
         allowed = ["pass", *["not-implemented", "not-run"] * self.options.allow_partial]
-        is_accepted = all(x.is_known or x.status in allowed for x in self.results)
+        is_accepted = all(x.is_known or x.status in allowed for x in self.results if x.counts)
         return 2 if not self.verdict else 0 if is_accepted and not self.unexpected else 1
 
     @cached_property

@@ -92,12 +92,20 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
         x for x, status in report.notes.items() if status == "pass" and x not in suspected
     ]:
         said.append(f"Notes whose selected checks all passed: {', '.join(passed)}.")
-    reasons = Counter(x.message for x in results if x.status == "not-run" and x.message)
-    said += [f"Not run ({count}): {reason}." for reason, count in reasons.items()]
+    reasons = Counter(x.message for x in results if x.status == "not-run" and x.counts)
+    said += [f"Not run ({count}): {reason}." for reason, count in reasons.items() if reason]
+    if lacking := [x.stopped_by for x in results if not x.counts]:
+        said.append(
+            f"Not run ({len(lacking)}): laws that also call an operation which is not selected or "
+            f"gives no answer ({', '.join(dict.fromkeys(lacking))}). They do not affect the verdict."
+        )
     said += dict.fromkeys(result.remark for result in results if result.remark)
     if report.credited:
         names = ", ".join(report.credited)
-        said.append(f"The grade gives credit for what fails only through another bug: {names}.")
+        said.append(
+            f"These count as passed in the grade, since they fail only because of a bug in an "
+            f"operation that they build on: {names}."
+        )
     if report.uses_reference:
         said.append("It imports nlref, the reference, so its answers may not be its own.")
     if options.as_lesson and report.verdict == "partial":
