@@ -9,8 +9,6 @@ import pytest
 import nlref
 from nlspec.tool.core.notation import pets
 
-from .studies import param_for_rule
-
 impl: Any = nlref  # so that it can be given the wrong types
 
 
@@ -46,9 +44,7 @@ MISREADINGS: dict[str, tuple[str, Callable[[], object]]] = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", [param_for_rule("NL66.refusals", name, name=name) for name in MISREADINGS]
-)
+@pytest.mark.parametrize("name", MISREADINGS)
 def test_what_would_be_misread_is_refused_with_the_shape_that_is_wanted(name: str) -> None:
     """No target is sent such values. But a reader can hand them to the reference."""
     wanted, call = MISREADINGS[name]
@@ -56,7 +52,6 @@ def test_what_would_be_misread_is_refused_with_the_shape_that_is_wanted(name: st
         call()
 
 
-@pytest.mark.rule("NL66.token-accuracy")
 def test_tuples_and_arrays_are_read_as_lists() -> None:
     assert impl.token_accuracy((("a", "b"),), np.array([["a", "c"]])) == 0.5
     assert impl.token_accuracy(np.array([[1, 2]]), [np.array([1, 3])]) == 0.5
