@@ -8,7 +8,6 @@ import re
 import sys
 from collections import Counter
 from dataclasses import replace
-from decimal import Decimal
 from statistics import correlation, fmean
 from textwrap import indent
 
@@ -22,7 +21,7 @@ from nlspec.lessons.errata import ERRATA, trusted_by_a
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.diff import seeds_held, seeds_section
-from nlspec.tool.author.page_blocks import block, contents, rewritten
+from nlspec.tool.author.page_blocks import block, contents, correction, rewritten
 from nlspec.tool.author.sweep import following_seeds
 from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version
 from nlspec.tool.core.display import grid, wrapped
@@ -107,18 +106,8 @@ def claims():
 
 
 def errata():
-    def shown(values):
-        return {
-            key: f"{value:f}" if isinstance(value, Decimal) else value
-            for key, value in values.items()
-        }
-
     study = Study(read_fiction(PUBLISHED))
-    rows = [
-        [e.says, e.truth.format(**shown(figures()["errata"][name]))]
-        for name, e in ERRATA.items()
-        if e.measure(study).holds
-    ]
+    rows = [[x.says, truth] for name, x in ERRATA.items() if (truth := correction(name, study))]
     other = figures()["other_seeds"]
     return (
         grid(["The lessons say", "What is so"], rows, "markdown")

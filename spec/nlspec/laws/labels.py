@@ -163,7 +163,7 @@ def one_mark_decides_a_document(impl: Implementation, notes: LabelledNotes) -> N
 @law("NL68.accuracy", operation="document_accuracy", also_calls=["document_kind"])
 @given(notes=labelled_notes())
 def a_note_is_right_if_its_kind_is(impl: Implementation, notes: LabelledNotes) -> None:
-    """Document accuracy is the share of the notes for which `document_kind` gives the right kind."""
+    """Document accuracy is the share of notes for which `document_kind` gives the right kind."""
     found = [impl.document_kind(row, notes.fallback) for row in notes.predicted]
     share = fmean(kind == wanted for kind, wanted in zip(found, notes.kinds, strict=True))
     assert impl.document_accuracy(notes.kinds, notes.predicted, notes.fallback) == about(share)

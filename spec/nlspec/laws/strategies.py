@@ -97,7 +97,7 @@ texts = several_texts(1).map(lambda drawn: drawn[0])
 
 # Rows of labels
 
-label_places = st.integers(0, 5)
+label_places = st.lists(st.integers(0, 5), max_size=12)
 
 
 def label_pool(wording: Wording) -> list[str]:
@@ -108,7 +108,7 @@ def label_pool(wording: Wording) -> list[str]:
 
 @st.composite
 def label_rows(draw: st.DrawFn) -> Row:
-    style, places = draw(styles), draw(st.lists(label_places, max_size=12))
+    style, places = draw(styles), draw(label_places)
     return picked(places, label_pool(Wording(style, places)))
 
 
@@ -151,9 +151,9 @@ def labelled_notes(draw: st.DrawFn) -> LabelledNotes:
 # Fictions and their notes
 
 SHORT_PHRASES = ["su", "yok", "var", "ev", "kapi", "vana", "boru", "sayac", "yol", "dam"]
-weights_and_lengths = st.lists(
-    st.tuples(st.integers(0, 3), st.integers(1, 3)), min_size=1, max_size=4
-)
+kind_shapes = st.sampled_from([(weight, length) for length in (1, 2, 3) for weight in (1, 0, 2, 3)])
+weights_and_lengths = st.lists(kind_shapes, min_size=1, max_size=4)
+offsets = st.integers(0, 99)
 sizes = st.integers(1, 8)
 seeds = below(2**32 - 200)
 note_lists = st.lists(st.lists(st.integers(0, 59), min_size=1, max_size=5), min_size=1, max_size=5)
@@ -195,7 +195,7 @@ def fictions(draw: st.DrawFn) -> Settings:
     style, kinds = draw(styles), draw(weights_and_lengths)
     numbers = {
         "seed": draw(seeds),
-        "stream_offset": draw(st.integers(0, 99)),
+        "stream_offset": draw(offsets),
         "train_size": draw(sizes),
         "held_out_size": draw(sizes),
         "chances": {key: draw(fractions) for key in CHANCES},

@@ -31,7 +31,7 @@ def implied_matches(
 @law("NL59.white-space", operation="tokenize")
 @given(pair=several_texts(2), gap=white_space)
 def texts_are_tokenized_piece_by_piece(impl: Implementation, pair: list[str], gap: str) -> None:
-    """The tokens of two texts joined by any white space are those of one, then those of the other."""
+    """Two texts joined by any white space have the tokens of one, then those of the other."""
     left, right = pair
     assert impl.tokenize(left + gap + right) == impl.tokenize(left) + impl.tokenize(right)
 
@@ -67,7 +67,7 @@ def only_the_tokens_count(impl: Implementation, pair: list[str], n: int) -> None
 def one_other_word_spoils_an_ngram(
     impl: Implementation, words: WordLists, n: int, place: int
 ) -> None:
-    """Two texts of n tokens share no n-gram if they differ in just one token, however large n is."""
+    """Two texts of n tokens share no n-gram if just one token differs, however large n is."""
     one = (words[0] * n)[:n]
     other = list(one)
     other[place % n] = next(word for word in [*words[1], "a", "b"] if word != one[place % n])

@@ -38,14 +38,18 @@ class Erratum:
     says: str
     truth: str
     measure: Measure
+    notes: tuple[str, ...]  # whose pages show it
 
 
 ERRATA: dict[str, Erratum] = {}
 
 
-def erratum(rule: str, says: str, truth: str) -> Callable[[Measure], Measure]:
+def erratum(rule: str, says: str, truth: str, also_on: str = "") -> Callable[[Measure], Measure]:
+    """Register an erratum, for its rule's page and for those of the notes in `also_on`."""
+    notes = rule.partition(".")[0], *also_on.split()
+
     def register(measure: Measure) -> Measure:
-        ERRATA[measure.__name__] = Erratum(rule, says, truth, measure)
+        ERRATA[measure.__name__] = Erratum(rule, says, truth, measure, notes)
         return measure
 
     return register
@@ -85,7 +89,7 @@ def content_tie(study: Study) -> Measured:
 @erratum(
     "NL63.generator",
     "The generator's words are not in the note.",
-    "Some are, in {notes} notes. Canonical sentences that are event phrases too: {also_phrases}.",
+    "Some of them are, in {notes} notes. These canonicals are event phrases too: {also_phrases}.",
 )
 def generator_words(study: Study) -> Measured:
     sharing = 0
@@ -101,8 +105,8 @@ def generator_words(study: Study) -> Measured:
 @erratum(
     "NL63.selector",
     "The selector's borrowed record costs only a little precision.",
-    "Little on average. Precision is below 1 on {notes} notes, {failing_content} of which fail "
-    "the content check, and there its mean is {precision}.",
+    "It costs little on average. Precision is below 1 on {notes} notes, {failing_content} of "
+    "which fail the content check, and there its mean is {precision}.",
 )
 def borrowing_costs(study: Study) -> Measured:
     scores = enumerate(study.overlaps("selector"))
@@ -119,7 +123,8 @@ def borrowing_costs(study: Study) -> Measured:
 @erratum(
     "NL57.own-borrowing-stays",
     "A borrowed record is dropped, or labelled 'none' (NL57, NL65).",
-    "{stay} of {borrowed} are of the note's own kind, and stay.",
+    "Of the {borrowed} borrowed phrases, {stay} are of the note's own kind, and those stay.",
+    also_on="NL65",
 )
 def own_borrowings(study: Study) -> Measured:
     fiction = study.fiction
@@ -138,7 +143,8 @@ def own_borrowings(study: Study) -> Measured:
 @erratum(
     "NL60.smaller-count",
     "An n-gram counts as often as the reference has it (NL60).",
-    "At most that often: the smaller of the two counts. 'su' has recall {recall} on 'su su'.",
+    "It counts at most that often, by the smaller of the two counts. The candidate 'su' has a "
+    "recall of {recall} on the reference 'su su'.",
 )
 def smaller_count(study: Study) -> Measured:
     recall = overlap("su", "su su", 1)["recall"]
@@ -148,9 +154,9 @@ def smaller_count(study: Study) -> Measured:
 @erratum(
     "NL61.recall-is-free",
     "A copy covers every n-gram of a reference made from its words.",
-    "True of 1-grams and a non-empty reference (an empty one gives {empty}). For 2-grams it holds "
-    "because the summary is a prefix of the note, as in all {prefixes}; 'a x b' has 2-gram recall "
-    "{gapped} on 'a b'.",
+    "That is true of 1-grams, if the reference is not empty (an empty one gives {empty}). For "
+    "2-grams it holds only because each of the {prefixes} summaries is the start of its note. The "
+    "candidate 'a x b' has a 2-gram recall of {gapped} on 'a b'.",
 )
 def copy_covers(study: Study) -> Measured:
     figures = {
@@ -188,9 +194,10 @@ def bigram_fall(study: Study) -> Measured:
 @erratum(
     "NL72.b-marks-words",
     "B loses on entities because it skips a word inside a phrase.",
-    "It does so in {inside} notes. It splits {split} gold spans, {at_first_word} of them at a "
-    "phrase's first word. It has {b_hits} hits to A's {a_hits}, but predicts {b_spans} spans to "
-    "A's {a_spans}.",
+    "B skips a word inside a phrase in {inside} notes. It splits {split} gold spans, "
+    "{at_first_word} of them at a phrase's first word. It has {b_hits} hits to A's {a_hits}, but "
+    "predicts {b_spans} spans to A's {a_spans}.",
+    also_on="NL67",
 )
 def why_b_loses(study: Study) -> Measured:
     inside = split = at_first_word = 0
@@ -223,7 +230,8 @@ def why_b_loses(study: Study) -> Measured:
 @erratum(
     "NL72.own-threshold",
     "B leads on tokens because it decides per token.",
-    "The thresholds do it. At B's threshold of {threshold}, A gets {a} to B's {b}.",
+    "The lead comes from the thresholds. At B's threshold of {threshold}, A gets {a} to B's {b}.",
+    also_on="NL66 NL67",
 )
 def why_b_leads(study: Study) -> Measured:
     thresholds = study.fiction.thresholds
@@ -236,9 +244,11 @@ def why_b_leads(study: Study) -> Measured:
 
 @erratum(
     "NL72.a-marks-phrases",
-    "B's lead on tokens is told as the systems' own, and not the seed's.",
-    "A's threshold, {threshold}, is about the long-run rate of the {phrases} phrases of '{kind}', "
-    "{long_run_rate}. So A trusts each on the toss of a coin, and under this seed only {trusted}.",
+    "B's lead on tokens is a property of the two systems.",
+    "It depends on the seed. A's threshold, {threshold}, is close to the long-run rate of the "
+    "{phrases} phrases of '{kind}', which is {long_run_rate}. So whether A marks each of them is "
+    "the toss of a coin, and under this seed it marks only {trusted}.",
+    also_on="NL66",
 )
 def toss_of_a_coin(study: Study) -> Measured:
     """It takes the kind whose phrases' long-run rate is nearest to A's threshold.
@@ -313,9 +323,9 @@ def shared_vote(study: Study) -> Measured:
 @erratum(
     "NL59.balanced-of-means",
     "The balanced form is taken of the mean precision and the mean recall.",
-    "A convention, not an error. ROUGE tools report the mean of each note's F1, which is {copy} "
-    "for the copy, {first} for first phrase, {selector} for the selector and {generator} for the "
-    "generator.",
+    "That is a convention, and not an error. ROUGE tools report the mean of each note's F1, "
+    "which is {copy} for the copy, {first} for first phrase, {selector} for the selector and "
+    "{generator} for the generator.",
 )
 def mean_of_f(study: Study) -> Measured:
     figures = {
@@ -328,7 +338,8 @@ def mean_of_f(study: Study) -> Measured:
 @erratum(
     "NL69.words-alone",
     "The overlap metric ignores which label marks a token (NL69).",
-    "A convention, not an error. If the label had to be right, D would get {d} and place {place}.",
+    "That is a convention, and not an error. If the label had to be right, D would get {d}, and "
+    "take place {place}.",
 )
 def labelled_overlap(study: Study) -> Measured:
     scores = {}

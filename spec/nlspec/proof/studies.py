@@ -9,12 +9,14 @@ from typing import Any
 import pytest
 
 from nlspec.lessons.study import Study
+from nlspec.lessons.tables import all_tables
+from nlspec.tool.author.lesson_tables import lesson_sections
 from nlspec.tool.core.cells import Move
-from nlspec.tool.core.display import grid, plain_lines
+from nlspec.tool.core.display import Section, grid, plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.files import read_text
-from nlspec.tool.core.folders import SPEC
+from nlspec.tool.core.folders import PUBLISHED, SPEC
 from nlspec.tool.plugin import regenerating
 
 SHOWN_MOVES = 40
@@ -34,6 +36,13 @@ def study_of(path: Path) -> Study:
     if isinstance(study, str):
         pytest.exit(study, returncode=2)  # one message, not one for each table
     return study
+
+
+@cache
+def published_sections() -> dict[str, Section]:
+    """Return the lessons' tables as they are shown, on the pages and at the end of the proof."""
+    study = study_of(PUBLISHED)
+    return lesson_sections(study, all_tables(study))
 
 
 def param_for_rule(rule: str, *values: Any, name: str) -> Any:

@@ -1,25 +1,14 @@
 """The figures, conclusions and laws on the pages are today's."""
 
-from functools import cache
-
 import pytest
 from pytest_regressions.file_regression import FileRegressionFixture
 
-from nlspec.lessons.tables import all_tables
-from nlspec.tool.author.lesson_tables import lesson_sections
 from nlspec.tool.author.page_blocks import current_text
-from nlspec.tool.core.display import Section
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import pages
 
-from .studies import golden, param_for_rule, study_of
-
-
-@cache
-def published_sections() -> dict[str, Section]:
-    study = study_of(PUBLISHED)
-    return lesson_sections(study, all_tables(study))
+from .studies import golden, param_for_rule, published_sections, study_of
 
 
 @pytest.mark.parametrize(

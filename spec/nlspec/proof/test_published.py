@@ -6,11 +6,12 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, Data
 from nlspec.tool.author.edition import as_toml, counts_over_other_seeds, fingerprint
+from nlspec.tool.author.proof_report import SHOWN, table_text
 from nlspec.tool.core.cells import Move, cells
-from nlspec.tool.core.figures import figures, made_claims, side_by_side, stale
+from nlspec.tool.core.figures import figures, luck_of, made_claims, side_by_side, stale
 from nlspec.tool.core.folders import FIGURES, PUBLISHED
 
-from .studies import moves_text, param_for_rule, study_of
+from .studies import moves_text, param_for_rule, published_sections, study_of
 
 NEW_EDITION = f"For a new edition, apply the patch to {FIGURES.name} that ends this run."
 HEADERS = ("cell", "printed", "now", "difference")
@@ -65,6 +66,10 @@ def test_figures(name: str, request: pytest.FixtureRequest) -> None:
     if name in PRINTED_WHOLE or any(move.new is None for move in moved):
         moved += lacking(printed, computed)
     require_current(("tables", name), moved, request)
+    if name in SHOWN:
+        request.node.user_properties.append(
+            ("table", [name, table_text(name, published_sections())])
+        )
 
 
 @pytest.mark.parametrize(
@@ -72,11 +77,12 @@ def test_figures(name: str, request: pytest.FixtureRequest) -> None:
 )
 def test_erratum(name: str, request: pytest.FixtureRequest) -> None:
     pinned = figures()["errata"].get(name, {})
-    computed = ERRATA[name].measure(study_of(PUBLISHED)).figures
+    holds, computed = ERRATA[name].measure(study_of(PUBLISHED))
+    request.node.user_properties.append(("erratum", holds))
     require_current(("errata", name), stale(pinned, computed) + lacking(pinned, computed), request)
 
 
-@pytest.mark.rule("NL56.reproducible")
+@pytest.mark.rule("NL72.a-marks-phrases")  # the counts rest on every note, so they come last
 def test_counts_over_other_seeds(request: pytest.FixtureRequest) -> None:
     """Counting takes a while, so it is done only if the counts or their fiction have changed."""
     pinned, study = figures()["other_seeds"], study_of(PUBLISHED)
@@ -103,6 +109,8 @@ def test_claim(name: str, request: pytest.FixtureRequest) -> None:
         "outcome": "retracted" if retracted else outcome,
         "sentence": claim.sentence,
         "evidence": evidence,
+        "luck": luck_of(name),
+        "is_counted": name in figures()["other_seeds"]["held"],
     }
     request.node.user_properties.append(("claim", shown))
     if not holds and not retracted:

@@ -1,4 +1,4 @@
-"""The generated blocks of a page: the lessons' figures, their conclusions and the laws.
+"""The generated blocks of a page: the lessons' figures, conclusions and errata, and the laws.
 
 A block stands between `<!-- generated: NAME -->` and `<!-- end -->`.
 """
@@ -7,10 +7,12 @@ import re
 from collections.abc import Callable
 
 from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.study import Study
 from nlspec.tool.check.laws import all_laws
 from nlspec.tool.core.display import Section, grid, markdown, wrapped
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.figures import figures, luck_of, side_by_side
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.markdown import top_blocks
 from nlspec.tool.core.pages import Page, note_of
@@ -46,6 +48,8 @@ def current_text(page: Page, study: Study, sections: dict[str, Section]) -> str:
             return ""  # these are put in afresh, since a rule may have gained or lost a law
         if name == "claims":
             return block(name, claims_of(page.path.stem, study))
+        if name == "errata":
+            return block(name, errata_of(page.path.stem, study))
         return block(name, table(name, sections, page))
 
     text = rewritten(read_text(page.path), new_block)
@@ -72,7 +76,8 @@ def table(name: str, sections: dict[str, Section], page: Page) -> str:
     table_name, _, listed = name.partition(": ")
     if table_name not in sections:
         raise UserError(
-            f"{page.path} asks for the block {table_name!r}. Use claims, {', '.join(sections)}."
+            f"{page.path} asks for the block {table_name!r}. Use claims, errata, "
+            f"{', '.join(sections)}."
         )
     headers, rows = list(sections[table_name].headers), sections[table_name].rows
     wanted = listed.split(", ") if listed else headers
@@ -93,8 +98,33 @@ def claims_of(note: str, study: Study) -> str:
         if note_of(claim.rule) == note:
             judged = claim.judge(study)
             if judged.holds:
-                bullets.append(bullet(markdown(f"{claim.sentence} {judged.evidence}")))
+                luck = luck_of(claim.id)
+                warning = f" **This depends on the seed:** {luck}." if luck else ""
+                bullets.append(bullet(markdown(f"{claim.sentence} {judged.evidence}") + warning))
     return "\n".join(bullets) or "- This edition of the lessons concludes nothing here."
+
+
+def correction(name: str, study: Study) -> str:
+    """Return what an erratum says is really so, or "" if that is not true of this study."""
+    holds, computed = ERRATA[name].measure(study)
+    printed = side_by_side(figures()["errata"].get(name, {}), computed)
+    values = computed | {figure.path[0]: figure.as_printed for figure in printed}
+    return ERRATA[name].truth.format(**values) if holds else ""
+
+
+def errata_of(note: str, study: Study) -> str:
+    """List the errata that concern a note."""
+    bullets = [
+        bullet(f"**The lessons say:** {markdown(erratum.says)} **In fact:** {markdown(truth)}")
+        for name, erratum in ERRATA.items()
+        if note in erratum.notes and (truth := correction(name, study))
+    ]
+    if not bullets:
+        return "This edition of the lessons has no errata here."
+    return (
+        "**Errata.** Here the lessons' wording is wrong or leaves something out.\n\n"
+        + "\n".join(bullets)
+    )
 
 
 def laws_of(rule: str) -> str:

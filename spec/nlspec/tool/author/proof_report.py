@@ -9,23 +9,26 @@ from typing import Any
 
 import pytest
 
-from nlspec.lessons.study import Study
-from nlspec.lessons.tables import all_tables
+from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.errata import ERRATA
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.results import summary, verdict
 from nlspec.tool.core.display import Section, counted, grid, plain, plain_lines, wrapped
-from nlspec.tool.core.fictions import published
+from nlspec.tool.core.figures import figures as printed_figures
 from nlspec.tool.core.files import FileKind, write
 from nlspec.tool.core.folders import FIGURES
 from nlspec.tool.core.pages import note_of, pages
-from nlspec.tool.core.shells import quoted
+from nlspec.tool.core.shells import quoted, runnable
 
 from .edition import patch
-from .lesson_tables import lesson_sections
 
 PATCH = FileKind("a patch", (".patch",))
 SHOWN = ("procedures", "filler", "systems", "baselines")
 RANKINGS = {"procedures": "procedure_rankings", "systems": "system_rankings"}
+WHERE_TO_READ = (
+    "docs/claims.md lists the conclusions and the errata, and each note's page in "
+    "spec/nlspec/notes shows its own."
+)
 NEXT = (
     "`nlspec trace 25` follows one note from its random draws to its scores. `pytest -v` puts\n"
     "each printed figure beside the computed one, and spec/README.md says what to read."
@@ -37,7 +40,9 @@ class ProofRecord:
     """What the proof's tests have reported. It is plain data, since they may run elsewhere."""
 
     figures: list[dict[str, Any]] = field(default_factory=list)
+    tables: list[list[str]] = field(default_factory=list)  # the name and the text of each
     claims: list[dict[str, Any]] = field(default_factory=list)
+    errata: list[bool] = field(default_factory=list)  # whether each is true of this edition
     corrections: list[Any] = field(default_factory=list)  # for figures.toml
     retractions: list[str] = field(default_factory=list)
     lessons: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -59,7 +64,9 @@ class ProofRecord:
         """Take in what one test has reported."""
         lists: dict[str, list[Any]] = {
             "figure": self.figures,
+            "table": self.tables,
             "claim": self.claims,
+            "erratum": self.errata,
             "correction": self.corrections,
             "retraction": self.retractions,
         }
@@ -68,20 +75,6 @@ class ProofRecord:
         facts = dict(properties)
         if "lesson" in facts:
             self.lessons.setdefault(facts["lesson"], {}).update(facts if passed else {"fails": 1})
-
-
-def proof_blocks(shown: ProofRecord, verbose: bool) -> list[str]:
-    """Write all that the proof shows before its table by note."""
-    blocks = tables_text(shown.figures)
-    if verbose and shown.figures:
-        blocks.append(comparison_table(shown.figures))
-    if shown.figures:
-        blocks.append(agreement_text(shown.figures))
-    if shown.claims:
-        blocks.append(claims_text(shown.claims))
-    if shown.lessons:
-        blocks.append("\n".join(lesson_text(*each) for each in sorted(shown.lessons.items())))
-    return blocks
 
 
 def lesson_text(file: str, facts: dict[str, Any]) -> str:
@@ -100,20 +93,9 @@ def lesson_text(file: str, facts: dict[str, Any]) -> str:
     return plain(f"{file}: its code and {figures} agree with the spec ({checks} passed).{shows}")
 
 
-def tables_text(figures: Sequence[dict[str, Any]]) -> list[str]:
-    """Write the tables that were compared in this run, and whose figures all agree."""
-    compared = {figure["table"] for figure in figures}
-    stale = {figure["table"] for figure in figures if not figure["agrees"]}
-    names = [name for name in SHOWN if name in compared - stale]
-    if not names:
-        return []
-    study = Study(published())
-    sections = lesson_sections(study, all_tables(study))
-    return [table_text(sections[name], sections.get(RANKINGS.get(name, ""))) for name in names]
-
-
-def table_text(section: Section, rankings: Section | None) -> str:
-    """Write a table, with its rankings under it."""
+def table_text(name: str, sections: dict[str, Section]) -> str:
+    """Write one of the lessons' tables, with its rankings under it."""
+    section, rankings = sections[name], sections.get(RANKINGS.get(name, ""))
     lines = [section.title, grid(section.headers, section.rows)]
     if rankings:
         lines += [f"  ranked by {f'{metric}:':<10}{ranking}" for metric, ranking in rankings.rows]
@@ -143,50 +125,101 @@ def agreement_text(figures: Sequence[dict[str, Any]]) -> str:
     return f"{len(figures)} printed figures were compared with the computed ones, and {outcome}."
 
 
-def claims_text(claims: Sequence[dict[str, Any]]) -> str:
-    """List each conclusion with its evidence."""
-    held = sum(claim["outcome"] == "holds" for claim in claims)
-    verb = "holds" if held == 1 else "hold"
-    lines = [f"Of the lessons' {counted(len(claims), 'conclusion')}, {held} {verb}:"]
+def claim_lines(claims: Sequence[dict[str, Any]]) -> str:
+    """List some conclusions, each with its evidence."""
+    lines = []
     for claim in sorted(claims, key=lambda claim: claim["number"]):
         mark = "" if claim["outcome"] == "holds" else f"{claim['outcome'].upper()}: "
-        text = plain(f"{mark}{claim['sentence']} {claim['evidence']}")
+        luck = f" This depends on the seed: {claim['luck']}." if claim["luck"] and not mark else ""
+        text = plain(f"{mark}{claim['sentence']} {claim['evidence']}{luck}")
         lines.append(wrapped(text, "- ", "  "))
     return "\n".join(lines)
+
+
+def lessons_summary(record: ProofRecord) -> str:
+    """Say how far the lessons can be trusted, as far as this run has tested them."""
+    held = [claim for claim in record.claims if claim["outcome"] == "holds"]
+    lucky = sum(bool(claim["luck"]) for claim in held)
+    said = []
+    if record.claims:
+        is_whole = len(record.claims) == len(CLAIMS)
+        tested = f"the lessons' {len(CLAIMS)} conclusions"
+        tested = tested if is_whole else f"the {counted(len(record.claims), 'conclusion')} tested"
+        said.append(f"Of {tested}, {len(held)} {'holds' if len(held) == 1 else 'hold'}.")
+    if held:
+        said.append(
+            f"Of those, {lucky} depend on the seed, which means that they fail on some of "
+            f"{printed_figures()['other_seeds']['of']} other seeds of the same fiction."
+        )
+    if uncounted := sum(not claim["is_counted"] for claim in held):
+        said.append(f"Other seeds have not been tried for {uncounted} of them.")
+    if record.errata:
+        is_whole = len(record.errata) == len(ERRATA)
+        count = sum(record.errata)
+        said.append(
+            f"{'The lessons have' if is_whole else 'This run confirmed'} {count} "
+            f"{'erratum' if count == 1 else 'errata'}, where their wording is wrong or leaves "
+            "something out."
+        )
+    return wrapped(" ".join([*said, WHERE_TO_READ])) if said else ""
+
+
+def notes_table(statuses: dict[str, list[str]]) -> str:
+    rows = [
+        [note, pages()[note].title, summary(own), f"{own.count('pass')}/{len(own)}"]
+        for note, own in statuses.items()
+    ]
+    return grid(["note", "title", "status", "passed"], rows) if rows else ""
+
+
+def failed_notes_text(statuses: dict[str, list[str]], look_first: list[str]) -> str:
+    counts = [f"{note} ({own.count('fail')})" for note, own in statuses.items() if "fail" in own]
+    said = [f"Tests failed in {', '.join(counts)}."] if counts else []
+    said += [f"Look first at {', '.join(look_first)}."] if look_first else []
+    return wrapped(" ".join(said))
 
 
 def closing_blocks(
     record: ProofRecord, config: pytest.Config, options: Options, look_first: list[str]
 ) -> list[str]:
-    """Write the end of the proof: the tables, the claims, each note's status and the verdict."""
+    """Write the end of the proof. After a failure it is short, to keep the failure in view."""
     outcomes = list(record.statuses.values())
     if not record.lessons and not any(rule for rule, _ in outcomes):
         return []
-    blocks = proof_blocks(record, verbose=config.option.verbose > 0)
-    blocks += [f"Look first at {', '.join(look_first)}."] if look_first else []
-    if record.corrections or record.retractions:
-        blocks.append(offered_patch(record, config))
-    rows = [
-        [note, page.title, summary(own), f"{own.count('pass')}/{len(own)}"]
-        for note, page in pages().items()
+    by_note = {
+        note: own
+        for note in pages()
         if (own := [status for rule, status in outcomes if note_of(rule) == note])
-    ]
-    blocks.append(grid(["note", "title", "status", "passed"], rows))
+    }
     outcome = verdict(status for _, status in outcomes) or "none, since no check got an answer"
-    checks = (
-        "the selected worked cases and tables alone" if options.quick else "the selected checks"
-    )
-    return [*blocks, f"Verdict on {checks}: {outcome} (seed {options.seed}).\n{NEXT}"]
+    checks = "worked cases and tables alone" if options.quick else "checks"
+    ending = f"Verdict on the selected {checks}: {outcome} (seed {options.seed} for the laws)."
+    agreement = agreement_text(record.figures) if record.figures else ""
+    lessons = "\n".join(lesson_text(*each) for each in sorted(record.lessons.items()))
+    is_verbose = config.option.verbose > 0 and record.figures
+    comparison = comparison_table(record.figures) if is_verbose else ""
+    if outcome == "fails":
+        broken = [claim for claim in record.claims if claim["outcome"] == "broken"]
+        # A failed worked case means that the reference is wrong, so its figures are not offered.
+        is_offered = (record.corrections or record.retractions) and not look_first
+        blocks = [comparison, agreement, claim_lines(broken), lessons]
+        blocks += [offered_patch(record, config) if is_offered else ""]
+        blocks += [failed_notes_text(by_note, look_first), ending]
+    else:
+        tables = {name: text for name, text in record.tables}
+        blocks = [*(tables.get(name, "") for name in SHOWN), comparison, agreement]
+        blocks += [f"The conclusions:\n{claim_lines(record.claims)}" if record.claims else ""]
+        blocks += [lessons, offered_patch(record, config) if record.corrections else ""]
+        blocks += [notes_table(by_note), lessons_summary(record), f"{ending}\n{NEXT}"]
+    return [block for block in blocks if block]
 
 
 def offered_patch(record: ProofRecord, config: pytest.Config) -> str:
     """Save a patch for figures.toml in pytest's cache, and return the text that offers it."""
     name = Path(os.path.relpath(FIGURES, config.rootpath)).as_posix()
-    text = patch(record.corrections, record.retractions, name)
     cache = getattr(config, "cache", None)
     path = (cache.mkdir("nlspec") if cache else Path(mkdtemp())) / "figures.patch"
-    write(path, text, PATCH)
-    return plain_lines(
-        f"If the change is meant, this is the new edition of the figures:\n\n{text}\n"
-        f"Review it, and then apply it:\n  {quoted(['git', 'apply', str(path)])}"
-    )
+    write(path, patch(record.corrections, record.retractions, name), PATCH)
+    commands = ["git", "apply", str(path)], runnable(["pytest", "--force-regen"])
+    opening = "If the change is meant, adopt the new figures, and review them with `git diff`:"
+    return plain_lines("\n  ".join([opening, *map(quoted, commands)]))

@@ -10,7 +10,7 @@ from nlspec.contract.operations import OPERATIONS, Variant
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.replies import Failure, Implementation
-from nlspec.tool.core.shells import quoted
+from nlspec.tool.core.shells import quoted, runnable
 
 from . import suite
 from .diagnosis import Finding, diagnose, variant_of
@@ -62,7 +62,8 @@ class Checker:
 
     def repeat_command(self, running: str, name: str) -> str:
         only = [name] if name else self.options.only
-        return quoted([*self.options.command_line(), *(f"--only={each}" for each in only)])
+        command = runnable(self.options.command_line())
+        return quoted([*command, *(f"--only={each}" for each in only)])
 
     def run(self, check: Check) -> Result:
         """Perform a check. If the implementation cannot be judged at all, the result says why."""

@@ -59,6 +59,13 @@ def made_claims(retracted: Iterable[str] | None = None) -> list[str]:
     return [name for name, claim in CLAIMS.items() if claim.law or name not in gone]
 
 
+def luck_of(claim: str) -> str:
+    """Say how often a claim holds if it fails on some of the other seeds, or else return ""."""
+    counts = figures()["other_seeds"]
+    held, tried = counts["held"].get(claim, counts["of"]), counts["of"]
+    return f"it holds on {held} of {tried} other seeds" if held < tried else ""
+
+
 @dataclass(frozen=True)
 class PrintedFigure:
     """A figure as the lessons print it, beside the value that is computed for it."""

@@ -18,6 +18,11 @@ def quoted(words: Iterable[str]) -> str:
     return " ".join(map(quoted_for_windows if on_windows() else quoted_for_posix, words))
 
 
+def runnable(command: list[str]) -> list[str]:
+    """Return the command of a Python package in a form that runs even if it is not on PATH."""
+    return command if shutil.which(command[0]) else [sys.executable, "-m", *command]
+
+
 def quoted_for_posix(word: str) -> str:
     """Quote a word. One that cannot be shown as it is, is spelt in octal for `printf`."""
     if word.isprintable():

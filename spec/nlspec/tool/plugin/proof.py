@@ -1,5 +1,6 @@
 """Plain `pytest`, which tests the reference. This is called the proof."""
 
+import re
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import is_hypothesis_test, seed, settings
 
 import nlref
+from nlspec.contract.laws import Law
 from nlspec.tool.author.proof_report import ProofRecord, closing_blocks
 from nlspec.tool.author.proofreading.lesson_tests import LessonItem, tests_of_lessons
 from nlspec.tool.check import laws, suite
@@ -17,10 +19,45 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF, shipped_fictions
-from nlspec.tool.core.pages import note_of, rules
-from nlspec.tool.core.shells import quoted
+from nlspec.tool.core.pages import note_of, pages, rules
+from nlspec.tool.core.shells import quoted, runnable
 
 from .pages import CheckItem, PageRun, is_in
+
+
+def rule_of(item: pytest.Item) -> str:
+    marker = item.get_closest_marker("rule")
+    if not marker or marker.args[0] not in rules():
+        raise pytest.UsageError(f"{item.nodeid} needs a `rule` marker that names a rule")
+    return str(marker.args[0])
+
+
+def law_of(item: pytest.Item) -> Law | None:
+    return getattr(getattr(item, "function", None), "law", None)
+
+
+def in_lessons_order(items: list[pytest.Item], stops_early: bool) -> list[pytest.Item]:
+    """Sort tests note by note: the worked cases, then the laws, and then the figures.
+
+    A figure rests on the rules of many notes. So in a run that stops at the first failure, all the
+    figures come last, and a broken rule is reported under its own note.
+    """
+
+    def place(item: pytest.Item) -> tuple[bool, int, int]:
+        stage = 0 if isinstance(item, CheckItem) else 1 if law_of(item) else 2
+        return stops_early and stage == 2, list(pages()).index(note_of(rule_of(item))), stage
+
+    return sorted(items, key=place)
+
+
+def seed_of(config: pytest.Config, options: Options) -> int:
+    """Return the seed for the laws, which is given by --seed or by hypothesis's own flag."""
+    given = config.getoption("hypothesis_seed", None)
+    if given is None:
+        return options.seed
+    if not re.fullmatch(r"-?\d+", str(given)) or config.option.seed not in (None, int(given)):
+        raise UserError("give one whole number as the seed, with --seed or --hypothesis-seed.")
+    return int(given)
 
 
 class ProofRun(PageRun):
@@ -28,16 +65,23 @@ class ProofRun(PageRun):
 
     def __init__(self, config: pytest.Config, options: Options) -> None:
         if not __debug__ and config.option.assertmode == "plain":
-            raise UserError("under `python -O` and --assert=plain no law asserts. Drop either.")
+            raise UserError(
+                "`python -O` with --assert=plain switches off the assertions of the laws. Run "
+                "without one of the two."
+            )
+        options = replace(options, seed=seed_of(config, options))
         self.selected = suite.select(suite.own_checks(), options.only, True, options.quick)
         self.only = suite.resolve(options.only, suite.own_checks())
         # A wrong reference cannot diagnose itself.
         own = replace(options, implementation=nlref, strict=True, diagnose=False, timeout=None)
         cases = [check for check in self.selected if check.kind == "case"]
-        checker = Checker(own, lambda _, name: quoted(["pytest", f"--only={name}"]), cases)
+        checker = Checker(
+            own, lambda _, name: quoted(runnable(["pytest", f"--only={name}"])), cases
+        )
         super().__init__(config, options, checker)
         self.summary.hidden = replace(own, implementation="nlref")
         self.record = ProofRecord()
+        self.page_of: dict[str, str] = {}  # by node id, the page of each of our tests' notes
         # An error in one of these files is reported once, and not by every test and worker.
         made_claims()
         for path in shipped_fictions():
@@ -48,43 +92,42 @@ class ProofRun(PageRun):
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
-        """Apply --only and --quick to our tests, trace each to its rule, and add the lessons."""
+        """Select our tests, put them in the lessons' order, and add those of --lesson."""
+        paths = {path for path in {item.path for item in items} if is_in(path, PROOF, NOTES, LAWS)}
         for item in items:
-            if law := getattr(getattr(item, "function", None), "law", None):
-                item.extra_keyword_matches.add(law.operation)
+            if item.path in paths:
+                law = law_of(item)
+                item.extra_keyword_matches |= {rule_of(item), *([law.operation] if law else [])}
         yield  # to -k and the like
-        ours = {path for path in {item.path for item in items} if is_in(path, PROOF, NOTES, LAWS)}
-        items[:] = [item for item in items if item.path not in ours or self.adopt(item)]
+        ours = [item for item in items if item.path in paths and self.adopt(item)]
+        others = [item for item in items if item.path not in paths]
+        items[:] = in_lessons_order(ours, bool(self.config.option.maxfail)) + others
         items += map(partial(LessonItem.of, session), self.lessons)
 
     def adopt(self, item: pytest.Item) -> bool:
         """Prepare one of our tests, and tell whether it is selected."""
-        marker, function = item.get_closest_marker("rule"), getattr(item, "function", None)
-        if not marker or marker.args[0] not in rules():
-            raise pytest.UsageError(f"{item.nodeid} needs a `rule` marker that names a rule")
-        rule = marker.args[0]
+        rule, function = rule_of(item), getattr(item, "function", None)
         if function and is_hypothesis_test(function):
-            # A profile or a seed that the user chose wins.
+            # A profile that the user chose wins.
             if settings.get_current_profile_name().partition("-with-")[0] in ("default", "ci"):
                 laws.configure(function, self.options.deep, verbosity=settings().verbosity)
-            if self.config.getoption("hypothesis_seed", None) is None:
-                seed(self.options.seed)(function)
-        if law := getattr(function, "law", None):
+            seed(self.options.seed)(function)
+        if law := law_of(item):
             is_selected = any(check.id == law.id for check in self.selected)
         else:
             is_named = not self.only or bool(self.only & {rule, note_of(rule)})
             is_selected = is_named or isinstance(item, CheckItem)
         if is_selected:
-            item.user_properties += [("rule", rule), ("is_case", isinstance(item, CheckItem))]
+            item.user_properties.append(("rule", rule))
             self.record.statuses[item.nodeid] = rule, "not-run"
+            self.page_of[item.nodeid] = str(pages()[note_of(rule)].path)
         return is_selected
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
-        """Print no dot for a worked case, since hundreds would push the tables off the screen."""
-        is_pass = report.when == "call" and report.passed and not hasattr(report, "wasxfail")
-        is_quiet = is_pass and ("is_case", True) in report.user_properties
-        return ("passed", "", "PASSED") if is_quiet else None
+    def pytest_runtest_logstart(self, nodeid: str, location: tuple[str, int, str]) -> None:
+        """Start a line of dots for each note's page, as pytest does for each file of tests."""
+        reporter = self.config.pluginmanager.get_plugin("terminalreporter")
+        if reporter and self.page_of and self.config.option.verbose == 0:
+            reporter.write_fspath_result(self.page_of.get(nodeid, location[0]), "")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.record.add_report(report)

@@ -82,7 +82,8 @@ def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any
         name = LESSON_FUNCTIONS.get(variant.choice) or ANSWERED_BY.get(name, name)
     where = sender.implementation.definitions.get(name)
     steps = []
-    if call.expected is not REJECTION and failure.reply.kind not in BROKEN:
+    # The steps come from the reference, so they are left out when the reference itself is wrong.
+    if options.diagnose and call.expected is not REJECTION and failure.reply.kind not in BROKEN:
         with sender.reference():
             steps = calculation(call.request, at.path if at else ())
     data = {

@@ -97,7 +97,8 @@ def closing_blocks(report: Report, write_flag: str) -> list[str]:
     if lacking := [x.stopped_by for x in results if not x.counts]:
         said.append(
             f"Not run ({len(lacking)}): laws that also call an operation which is not selected or "
-            f"gives no answer ({', '.join(dict.fromkeys(lacking))}). They do not affect the verdict."
+            f"gives no answer ({', '.join(dict.fromkeys(lacking))}). They do not affect the "
+            "verdict."
         )
     said += dict.fromkeys(result.remark for result in results if result.remark)
     if report.credited:
