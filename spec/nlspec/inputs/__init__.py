@@ -5,7 +5,7 @@ places      where values enter an operation, read from its typed arguments
 builders    values that fit each other, from which any operation takes its arguments
 answers     the reference's answers to generated requests
 
-Each of the other modules makes the input of one or two families.
+Each of the other modules makes the input of one or two families, or a part of it.
 """
 
 from dataclasses import dataclass

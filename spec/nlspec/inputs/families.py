@@ -162,7 +162,7 @@ FAMILIES = [
     varying("near-twins", "strings that differ in one respect", strings.near_twins, is_string),
     varying(
         "special-spellings",
-        "strings that other software treats specially",
+        "strings that other software treats specially, and every kind of white space",
         strings.special_spellings,
         is_string,
     ),

@@ -6,7 +6,7 @@ The one difference that decides is at the start, inside or at the end.
 from collections.abc import Iterator
 from random import Random
 
-from nlspec.contract.limits import LARGEST_COUNT, MOST_TOKENS
+from nlspec.contract.limits import LARGEST_COUNT, LONGEST_STRING, MOST_TOKENS
 
 from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
 from .sizes import different
@@ -33,6 +33,7 @@ def long_strings(rng: Random) -> Iterator[TestInput]:
     yield from everywhere(colliding_pair(1024, ""))
     for letter, length in (("a", 66_000), ("水", 22_000), ("💧", 17_000)):
         yield from very_long(letter * length)
+    yield from at_the_limit()
     yield from long_separators()
     yield from large_n(rng)
 
@@ -65,6 +66,18 @@ def very_long(stem: str) -> Iterator[TestInput]:
         blind=[[f"{stem} barks", "barks"]],
         scored=[(["barks"], f"{stem} barks"), (["barks"], f"barks {stem} {P}")],
     ).only_where(*NOTES)
+
+
+def at_the_limit() -> Iterator[TestInput]:
+    """Yield the longest strings that may be sent, also as a phrase, a name and a canonical."""
+    one, other = (f"{'a' * (LONGEST_STRING - 1)}{last}" for last in "bc")
+    yield texts(one, other, orders=[1])
+    yield rows([[one, one]], [[one, other]], tokens=[[one, other]], kinds=[one], fallback=other)
+    settings = fiction({"cat": [P], "dog": [one]}, train_size=1, held_out_size=1)
+    settings["chances"] = dict.fromkeys(settings["chances"], 0)
+    yield world(settings, [[one]], [[one], [other]], [([P], one)])
+    settings = fiction({"cat": [P], one: ["barks"]}, ["case!", other[8:]], train_size=1)
+    yield world(settings, [["barks"]], [["barks"]], [(["barks"], other)])
 
 
 def long_separators() -> Iterator[TestInput]:

@@ -13,6 +13,7 @@ from nlspec.contract.limits import LARGEST_COUNT, MOST_KINDS, MOST_NOTES, MOST_P
 from .builders import NOTES, TestInput, fiction, rows, texts, thresholds, world
 from .mixed import WORDS, any_rows
 from .ties import MAJORITY, VOTING
+from .totals import many_in_all
 
 # The variants that add up over all notes.
 COUNTING = (
@@ -58,6 +59,7 @@ def many_items(rng: Random) -> Iterator[TestInput]:
     yield from large_totals()
     yield from narrow_leads()
     yield from far_echoes()
+    yield from long_runs_of_notes()
 
 
 def long_texts(rng: Random, size: int) -> Iterator[TestInput]:
@@ -168,6 +170,18 @@ def far_echoes() -> Iterator[TestInput]:
     yield world(fiction(kinds), list(kinds.values()), blind).only_for(*VOTING)
 
 
+def long_runs_of_notes() -> Iterator[TestInput]:
+    """Yield lists in which all the notes but one are the same, or are empty."""
+    most = MOST_NOTES - 1
+    for usual in ([], ["x"], [NONE]):
+        gold, predicted = [*[usual] * most, ["x", "y"]], [*[usual] * most, ["x", NONE]]
+        yield rows(gold, predicted).only_where("predicted")
+    train = [*[["barks"]] * most, ["purrs", "barks"]]
+    scored = [*[(["barks"], "")] * most, (["purrs"], "purrs")]
+    settings = fiction({"cat": ["purrs"], "dog": ["barks"]}, thresholds=thresholds(0.9995))
+    yield world(settings, train, [["purrs", "barks"]], scored).only_for(*COUNTING)
+
+
 def large_totals() -> Iterator[TestInput]:
     """Yield counts that pass 2^16, although no one list is long."""
     gold = [["x"] * MOST_TOKENS] * 34
@@ -199,6 +213,7 @@ def many_different(rng: Random) -> Iterator[TestInput]:
         yield from different_tied(rng, size)
     yield from colliding_in_small_bases()
     yield from large_vocabularies()
+    yield from many_in_all()
 
 
 def different_words(rng: Random, size: int) -> Iterator[TestInput]:

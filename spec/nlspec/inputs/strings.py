@@ -14,6 +14,7 @@ from nlspec.contract.limits import is_name, is_phrase, is_portable
 from .builders import NOTES, TestInput, fiction, for_all_variants, rows, texts, world
 from .spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, Pair
 from .ties import MAJORITY, tied
+from .white_space import white_space
 
 # Plain neighbours of the strings under test. None is in one of those, or has one in it by much.
 P, Q, R = "zqp", "zqq", "zqv"
@@ -46,6 +47,7 @@ def special_spellings(rng: Random) -> Iterator[TestInput]:
         yield from everywhere((one, other))
         yield as_noise(*usable((one, other), is_phrase))
     yield from every_character()
+    yield from white_space()
 
 
 def as_noise(a: str, b: str) -> TestInput:

@@ -68,7 +68,7 @@ def test_figures(name: str, request: pytest.FixtureRequest) -> None:
     require_current(("tables", name), moved, request)
     if name in SHOWN:
         request.node.user_properties.append(
-            ("table", [name, table_text(name, published_sections())])
+            ("table", (name, table_text(name, published_sections())))
         )
 
 

@@ -40,7 +40,7 @@ class ProofRecord:
     """What the proof's tests have reported. It is plain data, since they may run elsewhere."""
 
     figures: list[dict[str, Any]] = field(default_factory=list)
-    tables: list[list[str]] = field(default_factory=list)  # the name and the text of each
+    tables: list[tuple[str, str]] = field(default_factory=list)  # the name and the text of each
     claims: list[dict[str, Any]] = field(default_factory=list)
     errata: list[bool] = field(default_factory=list)  # whether each is true of this edition
     corrections: list[Any] = field(default_factory=list)  # for figures.toml
@@ -206,7 +206,7 @@ def closing_blocks(
         blocks += [offered_patch(record, config) if is_offered else ""]
         blocks += [failed_notes_text(by_note, look_first), ending]
     else:
-        tables = {name: text for name, text in record.tables}
+        tables = dict(record.tables)
         blocks = [*(tables.get(name, "") for name in SHOWN), comparison, agreement]
         blocks += [f"The conclusions:\n{claim_lines(record.claims)}" if record.claims else ""]
         blocks += [lessons, offered_patch(record, config) if record.corrections else ""]
