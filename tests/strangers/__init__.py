@@ -1,7 +1,7 @@
 """Implementations that the catalogue of mistakes does not have. Each is a `Stranger`.
 
 batch_*      wrong ones, model-written without sight of the spec's cases or its generated input
-right        right ones in unusual styles, written likewise
+right*       right ones in unusual styles, written likewise
 planted      bugs in the adapters of real libraries, written likewise
 port_edits   wrong edits of the JavaScript port
 faults       faults of our own making, each with what its finding must say
@@ -52,5 +52,6 @@ def made_by(make, name="", **wanted):
 
 
 def batch(name):
-    """List the strangers of a batch, or of `right`."""
-    return getattr(import_module(f"{__name__}.{name}"), "RIGHT" if name == "right" else "WRONG")
+    """List the strangers in a module."""
+    module = import_module(f"{__name__}.{name}")
+    return module.RIGHT if name.startswith("right") else module.WRONG
