@@ -31,7 +31,9 @@ from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import note_of, pages, rules, rules_of
 from tests.helpers import ROOT
 from tests.libraries import tables
-from tests.measures import examined_mistake, tables_notice
+from tests.measures import examined_mistake, is_caught_by_a_law, tables_notice
+from tests.strangers import BATCHES, batch
+from tests.strangers.checking import Reloaded
 from tests.strangers.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 
 PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "spec/README.md")]
@@ -181,6 +183,19 @@ def port_edits():
     )
 
 
+def laws_alone():
+    """Count the blind bugs that break a law."""
+    caught = {
+        name: [is_caught_by_a_law(Reloaded(x), x.only) for x in batch(name)] for name in BATCHES
+    }
+    *earlier, latest = caught.values()
+    first = [each for results in earlier for each in results]
+    return (
+        f"The laws alone catch {sum(first)} of the {len(first)} bugs in the earlier batches, and "
+        f"{sum(latest)} of the {len(latest)} in the latest."
+    )
+
+
 def sturdier():
     old = read_fiction(PUBLISHED)
     new = read_fiction(PUBLISHED, changes=["thresholds.phrase=0.79", "thresholds.token=0.55"])
@@ -192,6 +207,7 @@ QUICK = {make.__name__: make for make in (notes, operations, size, rule, claims,
 QUICK["toss-of-a-coin"] = toss_of_a_coin
 SLOW = {
     "catalogue": catalogue,
+    "laws-alone": laws_alone,
     "sturdier": sturdier,
     "port-edits": port_edits,
     "libraries": tables.by_note,

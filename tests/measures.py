@@ -5,13 +5,15 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 
+import nlref
 from nlref.fiction import Fiction
-from nlspec.contract.operations import Request
+from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
 from nlspec.tool.check.altered import Imitation, replacing
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.generated import generated_checks
+from nlspec.tool.check.laws import law_checks
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.sender import Sender
@@ -57,6 +59,14 @@ def examined(implementation, chosen, naming=True):
     broken = {check.rule for check in chosen if check.id in failed and check.kind == "case"}
     broken |= {finding["rule"] for finding in report.findings}
     return Examined(broken, report.look_first, report.data()["diagnoses"])
+
+
+def is_caught_by_a_law(implementation, operation):
+    """Tell whether a law fails on one operation of a module, with the reference for the others."""
+    others = {name: getattr(nlref, name) for name in OPERATIONS if name != operation}
+    vars(implementation.module).update(others)
+    laws = [law for law in law_checks() if operation in (law.operation, *law.also_calls)]
+    return any(failure_of(implementation, law) for law in laws)
 
 
 def required_cases():

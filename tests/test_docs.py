@@ -135,7 +135,8 @@ def test_the_readmes_headline_figures_are_those_of_the_docs():
     mistakes = int(re.search(r"\d+", written("catalogue"))[0])
     assert mistakes == len(MISTAKES), "run: python -m scripts.manual catalogue"
     testing = (ROOT / "docs/figures.md").read_text("utf-8")
-    rejected, of = re.search(r"had (\d+) of its (\d+) rejected at first sight", testing).groups()
-    assert f"Of {of} wrong" in readme and f"rejected {rejected} at first sight" in readme
+    of = re.search(r"wrote \[(\d+) buggy implementations", testing)[1]
+    rejected = re.search(r"rejected (?:all )?(\d+) on the first run", testing)[1]
+    assert f"wrote {of} buggy implementations, and the tests caught {rejected} on" in readme
     seconds = re.search(r"the JavaScript port \| ([\d.]+)", written("benchmark-checks"))[1]
     assert f"JavaScript port takes about {round(float(seconds))} s" in readme

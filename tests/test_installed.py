@@ -72,7 +72,7 @@ def test_all_three_uses_run_in_an_empty_repository(home, tmp_path):
     save(tmp_path / "test_origin.py", f"import nlspec\nassert {str(home)!r} in nlspec.__file__")
     command = home / "bin/python", "-m", "pytest", "--regen-all", "-Werror"
     done = run(*command, cwd=tmp_path, PYTHONPATH="")
-    assert "= 19 passed, 4 xfailed in" in done.stdout, done.text
+    assert "= 20 passed, 4 xfailed in" in done.stdout, done.text
     claims = (tmp_path / "test_all/test_table_fiction_claims_.yml").read_text()
     assert "four-winners: true" in claims
 

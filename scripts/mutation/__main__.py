@@ -1,6 +1,7 @@
-"""Mutation testing of the reference against spec/ alone: `python -m scripts.mutation`.
+"""Mutation testing of the reference: `python -m scripts.mutation`.
 
-It fails unless every survivor changes only a message or is listed in survivors.toml.
+Each mutant meets the proof, and the tests of the reference's Python type guards. The script fails
+unless every survivor changes only a message or is listed in survivors.toml.
 """
 
 import ast
@@ -21,8 +22,8 @@ from tests.helpers import ROOT
 SETTINGS = """
 [tool.mutmut]
 source_paths = ["nlref"]
-also_copy = ["nlspec", "conftest.py"]
-pytest_add_cli_args_test_selection = ["nlspec"]
+also_copy = ["nlspec", "conftest.py", "test_refusals.py"]
+pytest_add_cli_args_test_selection = ["nlspec", "test_refusals.py"]
 """
 # pytest exits with 2 if the mutant refuses a shipped fiction, and mutmut takes that for Ctrl-C.
 KILLED = ("killed", "check was interrupted by user")
@@ -53,7 +54,8 @@ def statuses(folder):
     """mutmut needs both packages side by side, in a folder that it may fill."""
     for package in ("reference/nlref", "spec/nlspec"):
         shutil.copytree(ROOT / package, folder / Path(package).name)
-    shutil.copy(ROOT / "conftest.py", folder)
+    for file in ("conftest.py", "tests/reference/test_refusals.py"):
+        shutil.copy(ROOT / file, folder)
     (folder / "pyproject.toml").write_text(SETTINGS)
     mutmut = str(Path(sys.executable).with_name("mutmut"))
     subprocess.run([mutmut, "run"], cwd=folder, check=True)

@@ -64,6 +64,8 @@ def test_from_a_changed_threshold_to_a_green_proof_with_corrected_lessons(clone)
     assert run("sh", "-c", apply, cwd=clone).returncode == 0
     assert "A = { token = 0.8714, entity" in figures.read_text()
     assert "difference = +0.4744 }" in figures.read_text()
+    assert "\n  pytest --force-regen\n" in done.stdout
+    run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone)
     proofread = [sys.executable, "-m", "nlspec", "proofread", "examples/primer.txt"]
     assert run(*proofread, "--write=new", cwd=clone, PYTHONPATH="spec:reference").returncode == 1
 

@@ -37,7 +37,7 @@ def test_an_entry_shows_a_reviewer_one_short_call_and_one_checksum(tmp_path):
     text = record(tmp_path)
     assert f"format {FORMAT}\n" in text
     assert re.search(
-        rf"^fails {GENERATED}  4 wrong of 685 calls, checksum \w{{8}}\n"
+        rf"^fails {GENERATED}  4 wrong of 775 calls, checksum \w{{8}}\n"
         r'    call      spans\(labels=\["", "}{"\]\)\n'
         r'    expected  \[\[0, 0, ""\], \[1, 1, "}{"\]\]\n'
         r'    actual    \[\[1, 1, "}{"\]\]\n',

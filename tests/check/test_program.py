@@ -100,7 +100,7 @@ def test_crashes_and_hangs_cost_only_their_own_operations(tmp_path, fault):
 
 
 def test_a_crash_costs_one_case(tmp_path):
-    done = check(tmp_path, *habit("crashes-once"), "--only=NL67.span-form", "--only=NL67.hit")
+    done = check(tmp_path, *habit("crashes-once"), "--only=NL67.span-form,NL67.no-spans")
     assert [name for name, status in done.report["checks"].items() if status != "pass"] == [
         "NL67.span-form/empty-row"
     ]

@@ -52,7 +52,9 @@ def test_the_report_of_a_wrong_and_partial_target(tmp_path):
     assert int(suite.get("tests")) == len(report["checks"])
     times = [float(case.get("time")) for case in suite]
     assert 0 < max(times) <= float(suite.get("time"))
-    assert int(suite.get("failures")) == sum(x != "pass" for x in report["checks"].values())
+    statuses = [*report["checks"].values()]
+    assert int(suite.get("failures")) == statuses.count("fail") + statuses.count("not-implemented")
+    assert int(suite.get("skipped")) == statuses.count("not-run")  # laws that lack an operation
     assert {(x.get("classname"), x.get("name")) for x in suite} == {
         (name[:4], name) for name in report["checks"]
     }

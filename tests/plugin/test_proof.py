@@ -2,10 +2,12 @@
 
 import re
 from decimal import Decimal
+from itertools import groupby
 
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.study import Study
 from nlspec.tool.author.edition import counts_over_other_seeds, fingerprint
 from nlspec.tool.check.laws import all_laws
@@ -31,7 +33,10 @@ def require_shows_its_work(text):
         text.split()
     )
     assert text.index("conclusions") < text.index("\nNL72  ") < text.index("nlspec trace")
-    assert len(text.splitlines()) <= 120
+    ending = " ".join(text.split()[-130:])
+    assert "Of the lessons' 23 conclusions, 23 hold. Of those, 6 depend on the seed" in ending
+    assert "The lessons have 15 errata" in ending and "docs/claims.md" in ending
+    assert len(text.splitlines()) <= 125
 
 
 @pytest.mark.slow
@@ -47,15 +52,46 @@ def test_verbose_puts_each_printed_figure_beside_the_computed_one(repo):
     assert len(re.findall(r"  agrees$", text, re.MULTILINE)) == COUNT
 
 
-def test_a_stale_figure_is_counted_and_its_table_is_not_shown(repo, monkeypatch):
+def test_after_a_failure_the_summary_is_short_and_has_no_tables(repo, monkeypatch):
     monkeypatch.setitem(figures()["tables"]["systems"]["B"], "entity", Decimal("0.6037"))
-    text = repo.pytest(ROOT / PUBLISHED, "-k", "test_figures").text
-    assert "and 1 of them differ" in text and "all agree" not in text
-    assert "Lesson 1: four procedures" in text and "Lesson 2: four systems" not in text
+    text = repo.pytest(ROOT / PUBLISHED, "-k", "not other_seeds").text
+    summary = text.partition("= nlspec =")[2].partition("short test summary")[0]
+    assert "and 1 of them differ" in summary and "Tests failed in NL66 (1)." in summary
+    assert "Lesson 1" not in summary and len(summary.splitlines()) <= 13
+
+
+def collected(repo, *flags):
+    text = repo.pytest(ROOT / "spec", "--collect-only", *flags).text
+    return re.findall(r"^\S+::.*", text, re.MULTILINE)
+
+
+@pytest.mark.parametrize("note", ["NL56", "NL60", "NL72"])
+def test_a_keyword_and_only_select_the_same_tests_of_a_note(repo, note):
+    selected = collected(repo, "-k", note)
+    assert selected == collected(repo, "--only", note)
+    folders = [re.search(r"(notes|laws|proof)/", test)[1] for test in selected]
+    assert [folder for folder, _ in groupby(folders)] == ["notes", "laws", "proof"]
+
+
+@pytest.mark.slow
+def test_the_proof_prints_a_line_of_dots_for_each_note_in_order():
+    text = run_pytest("-v").stdout  # which undoes the helper's -q
+    progress = text.partition("= nlspec =")[0].partition("collected")[2]
+    assert re.findall(r"^spec/nlspec/notes/(\w+)\.md \.", progress, re.MULTILINE) == [*pages()]
+    dots = "".join(re.findall(r"(?:^|\.md )(\.+)", progress, re.MULTILINE))
+    assert f" {len(dots)} passed" in text
+
+
+@pytest.mark.slow
+def test_the_first_failure_without_clipping_is_a_case_about_clipping(clone):
+    edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
+    text = run_pytest("-x", cwd=clone).stdout
+    assert re.search(r"^FAILED .*NL59.scores-are-clipped/", text, re.MULTILINE)
+    assert "NL59.scores-are-clipped: score_summaries" in "".join(text.splitlines()[-24:])
 
 
 @pytest.mark.parametrize("note", pages())
-def test_a_page_opens_with_figures_and_lists_its_claims_and_laws(note):
+def test_a_page_opens_with_figures_and_lists_its_claims_errata_and_laws(note):
     text = " ".join(pages()[note].path.read_text("utf-8").split())
     opening = text.partition(" ## ")[0]
     if note <= "NL72":  # the lessons' own notes
@@ -63,6 +99,13 @@ def test_a_page_opens_with_figures_and_lists_its_claims_and_laws(note):
     for claim in CLAIMS.values():
         if note_of(claim.rule) == note and claim.id not in figures()["retracted_claims"]:
             assert claim.sentence in opening, "add a block `generated: claims` to the page"
+            held = figures()["other_seeds"]["held"].get(claim.id, 300)
+            mark = f"**This depends on the seed:** it holds on {held} of"
+            bullet = opening.partition(claim.sentence)[2].partition(" - ")[0].partition("<!--")[0]
+            assert (mark in bullet) == (held < 300)
+    for erratum in ERRATA.values():
+        if note in erratum.notes:
+            assert erratum.says in opening, "add a block `generated: errata` to the page"
     for law in all_laws():
         if note_of(law.rule) == note:
             assert law.statement in text.partition(f" ## {law.rule} ")[2].partition(" ## ")[0]

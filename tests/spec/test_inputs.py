@@ -18,7 +18,7 @@ from nlspec.inputs.answers import answer_if_any, right_answer
 from nlspec.inputs.families import FAMILIES, HISTORY, MIXED
 from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
-from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL
+from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, WHITE_SPACE_RUNS
 from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.implementations.protocol import request_line
 from nlspec.tool.check.laws import all_laws, reference_calls
@@ -74,9 +74,14 @@ def most_items(place):
     return limits.MOST_TOKENS if is_one_note else limits.MOST_NOTES
 
 
+@cache
+def calls_of_law(law_id):
+    return reference_calls(law_id, Profile())
+
+
 def calls_of_laws_and_replays(variant):
-    laws = [law for law in all_laws() if law.operation == variant.operation]
-    calls = [call for law in laws for call in reference_calls(law.id, Profile())]
+    laws = [law for law in all_laws() if variant.operation in (law.operation, *law.also_calls)]
+    calls = [call for law in laws for call in calls_of_law(law.id)]
     calls += [call for path in shipped_fictions() for call in table_calls(path).get(variant, [])]
     return [call for call in calls if call.request.variant == variant]
 
@@ -102,7 +107,9 @@ def test_no_request_goes_beyond_the_contract(variant):
 def test_the_contract_states_the_limits():
     table = (ROOT / "docs/contract.md").read_text("utf-8").partition("## Limits")[2]
     stated = [int(n.replace(",", "")) for n in re.findall(r"\| ([\d,]+) \|$", table, re.MULTILINE)]
-    assert stated == [value for name, value in vars(limits).items() if name.isupper()]
+    assert stated == [
+        value for name, value in vars(limits).items() if name.isupper() and name != "NONE"
+    ]
 
 
 @pytest.mark.slow
@@ -290,6 +297,44 @@ def near_twins(variant):
         for r in requests(HISTORY.name, variant)
     ]
     return [(one, other) for (one, a), (other, b) in pairwise(sent) if len(a ^ b) <= 3]
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.slow
+def test_every_string_gets_every_kind_of_white_space_before_between_and_after_words(variant):
+    sent = [
+        r for r in requests("special-spellings", variant) if re.search(rb"su|\\[nrt]", r.params)
+    ]
+    for place in places_of(variant.operation):
+        if place.is_string and place.steps[:2] != ("fiction", "filler"):
+            texts = {text for request in sent for text in values_at(request, place).values()}
+            runs = {run for text in texts for run in re.findall(r"\s+", text)}
+            assert set(WHITE_SPACE_RUNS) - runs == set(), str(place)
+
+
+@pytest.mark.parametrize(
+    ("name", "where", "least"),
+    [
+        ("summarize selector", "train[].phrases[]", 2**16),
+        ("summarize generator", "fiction.kinds[].phrases[]", 4096),
+        ("score_summaries", "candidates[]", 2**16),
+        ("label_tokens A", "train[].phrases[]", 2**16),
+        ("label_tokens B", "train[].phrases[]", 2**16),
+        ("label_tokens B", "notes[][]", 4096),
+        ("token_accuracy", "gold[][]", 10_000),
+        ("entity_scores", "gold[][]", 10_000),
+        ("document_accuracy", "predicted[][]", 10_000),
+        ("marked_recall", "tokens[][]", 2**16),
+    ],
+)
+@pytest.mark.slow
+def test_one_request_has_a_large_vocabulary(name, where, least):
+    [variant] = [each for each in VARIANTS if str(each) == name]
+    [place] = [each for each in places_of(variant.operation) if str(each) == where]
+    large = [
+        request for request in requests("many-different", variant) if len(request.params) > least
+    ]
+    assert any(len(set(" ".join(values_at(x, place).values()).split())) > least for x in large)
 
 
 def test_every_operation_that_the_tables_call_is_replayed():

@@ -6,6 +6,7 @@ from functools import reduce
 
 import nlref
 from nlref.counting import matches, mean, ratio
+from nlref.learning import rates
 from nlref.notes import Dice
 from nlref.summaries import pointed_to
 from nlref.text import ngrams
@@ -211,8 +212,34 @@ def with_a_rolling_hash(base, least_n, numbering):
     return made_by(lambda: {"overlap": overlap}, name, only="NL60.smaller-count/many-different")
 
 
+def stops_at_a_blank_line():
+    return {"tokenize": lambda text: nlref.tokenize(re.split(r"(?<=\w)\n\n(?=\w)", text)[0])}
+
+
+def with_a_table_of_words(size, wraps):
+    """System B keeps its counts in a table that either wraps round or takes no more words."""
+
+    def rates_by_slot(occurrences, rates=rates):
+        occurrences = list(occurrences)
+        numbers = {word: number for number, word in enumerate(dict(occurrences))}
+        slots = {word: n % size for word, n in numbers.items() if wraps or n < size}
+        by_slot = rates((slots[word], marked) for word, marked in occurrences if word in slots)
+        return {word: by_slot[slot] for word, slot in slots.items()}
+
+    def label_tokens(**arguments):
+        with replacing({rates: rates_by_slot}):
+            return nlref.label_tokens(**arguments)
+
+    name = f"a table of {size} words that {'wraps round' if wraps else 'fills up'}"
+    only = "NL72.b-marks-words/many-different"
+    return made_by(lambda: {"label_tokens": label_tokens}, name, only=only)
+
+
 # The one check that each names shows it.
 GENERATED = [
+    made_by(stops_at_a_blank_line, only="NL59.white-space/special-spellings"),
+    with_a_table_of_words(4096, wraps=False),
+    with_a_table_of_words(2**16, wraps=True),
     with_a_shortcut("document_accuracy", "NL68.accuracy/many-coincidences"),
     with_a_shortcut("overlap", "NL60.smaller-count/many-coincidences"),
     with_a_shortcut("spans", "NL67.maximal-run/extends-an-earlier"),

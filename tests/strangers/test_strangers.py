@@ -1,6 +1,7 @@
 """Every wrong stranger is rejected, with a finding that leads to its fault, and no right one."""
 
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -124,13 +125,17 @@ def test_an_everyday_bug_is_named(stranger):
     assert diagnosed(stranger, quick=True).report["diagnoses"] == [stranger.name]
 
 
-@pytest.mark.parametrize("stranger", batch("right"), ids=repr)
+@cache
+def sample_of(check):
+    calls = list(check.make_calls(Profile()))
+    return calls if check.name in WHOLE else calls[:: len(calls) // 25 + 1]
+
+
+@pytest.mark.parametrize("stranger", batch("right") + batch("right_2"), ids=repr)
 @pytest.mark.slow
 def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(stranger):
     """Of most families it meets a sample. `python -m scripts.strangers right` sends all."""
     target = Reloaded(stranger)
     for check in select(all_checks(), [stranger.only], strict=False):
         if check.kind in ("case", "generated"):
-            calls = list(check.make_calls(Profile()))
-            step = 1 if check.name in WHOLE else len(calls) // 25 + 1
-            assert not any(judge(call, target.ask(call.request)) for call in calls[::step])
+            assert not any(judge(call, target.ask(call.request)) for call in sample_of(check))

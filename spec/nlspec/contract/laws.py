@@ -7,8 +7,6 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from .operations import OPERATIONS
-
 Implementation = Any  # anything that has the operations as functions
 Test = Callable[..., None]
 
@@ -65,9 +63,6 @@ def law(rule: str, operation: str, also_calls: Iterable[str] = ()) -> Callable[[
     The law is not run if an operation in `also_calls` is not implemented, or is not selected.
     """
     others = (also_calls,) if isinstance(also_calls, str) else tuple(also_calls)
-    for name in (operation, *others):
-        if name not in OPERATIONS:
-            raise ValueError(f"A law names {name!r}. Use one of {', '.join(OPERATIONS)}.")
 
     def mark(test: Any) -> Any:
         test.law = Law(rule, operation, test, others)

@@ -211,6 +211,8 @@ def many_different(rng: Random) -> Iterator[TestInput]:
         yield different_phrases(size)
     for size in (*range(3, 21), 33, 65, 129, 300):
         yield from different_tied(rng, size)
+    for size in (3, 4, 5, 9, 17, 65, 300):
+        yield widely_shared(size)
     yield from colliding_in_small_bases()
     yield from large_vocabularies()
     yield from many_in_all()
@@ -344,6 +346,17 @@ def different_phrases(size: int) -> TestInput:
             ([phrases[size // 2]], phrases[size // 2]),
         ],
     )
+
+
+def widely_shared(size: int) -> TestInput:
+    """Build notes in which one phrase has votes for `size` kinds, and its smallest vote decides."""
+    names, phrases = different("k", size), different("p", size)
+    kinds = {name: [phrase] for name, phrase in zip(names, phrases, strict=True)}
+    kinds[names[0]].append("shared")
+    train = [[phrase, *["shared"] * 3] for phrase in phrases[:-1]]
+    train.append([*[phrases[-1]] * 2, *["shared"] * 2])
+    blind = [["shared", phrases[-1]], ["shared"]]
+    return world(fiction(kinds, thresholds=thresholds(0)), train, blind).only_for(*VOTING)
 
 
 def different_tied(rng: Random, size: int) -> Iterator[TestInput]:

@@ -97,13 +97,13 @@ texts = several_texts(1).map(lambda drawn: drawn[0])
 
 # Rows of labels
 
-label_places = st.lists(st.integers(0, 5), max_size=12)
+label_places = st.lists(st.integers(0, 7), max_size=12)
 
 
 def label_pool(wording: Wording) -> list[str]:
-    """Return six labels, of which two are `none`, and two more are the same mark."""
+    """Return eight labels. Half of them are one mark, so that it often makes a long span."""
     x, y, z = wording.in_place_of(NAMES[:3], lambda text: text != NONE)
-    return [NONE, x, y, z, x, NONE]
+    return [NONE, x, y, z, x, x, NONE, x]
 
 
 @st.composite
@@ -127,9 +127,8 @@ class LabelledNotes:
     fallback: str
 
 
-# One number holds a token's word, its gold label, and how far its predicted label is from that.
-SHIFTS = [0, 1, 0, 2]
-token_places = st.integers(0, 4 * 6 * len(SHIFTS) - 1)
+# One number holds a token's word (of 3), whether it is mislabelled (1 in 4), and its label (of 8).
+token_places = st.integers(0, 3 * 4 * 8 - 1)
 first_notes = st.lists(token_places, min_size=1, max_size=7)
 later_notes = st.lists(st.lists(token_places, max_size=7), max_size=3)
 
@@ -138,11 +137,13 @@ later_notes = st.lists(st.lists(token_places, max_size=7), max_size=3)
 def labelled_notes(draw: st.DrawFn) -> LabelledNotes:
     style, notes, first_kind = draw(styles), [draw(first_notes), *draw(later_notes)], draw(orders)
     wording = Wording(style, notes, first_kind)
-    words, pool = wording.in_place_of(WORDS, bool), label_pool(wording)
+    words, pool = wording.in_place_of(WORDS[:3], bool), label_pool(wording)
     return LabelledNotes(
-        tokens=[picked([place // 24 for place in note], words) for note in notes],
+        tokens=[picked([place // 32 for place in note], words) for note in notes],
         gold=[picked(note, pool) for note in notes],
-        predicted=[picked([x + SHIFTS[x // 6 % 4] for x in note], pool) for note in notes],
+        predicted=[
+            picked([place + (place // 8 % 4 == 1) for place in note], pool) for note in notes
+        ],
         kinds=picked([first_kind + number for number in range(len(notes))], pool[1:4]),
         fallback=pool[2],
     )

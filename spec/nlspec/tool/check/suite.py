@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from nlref.fiction import Fiction
 from nlspec import __version__
-from nlspec.contract.operations import VARIANTS
+from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs.families import notes_in
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError, suggestion
@@ -31,6 +31,8 @@ def own_checks() -> list[Check]:
     ids = [rule.id for page in pages().values() for rule in page.rules] + [x.id for x in checks]
     checked = {check.rule for check in checks}
     problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
+    called = {name: x.id for x in checks for name in (x.operation, *x.also_calls)}
+    problems += [f"{called[x]} calls the unknown {x}" for x in called if x not in OPERATIONS]
     problems += [f"{rule} has no check" for rule in rules() if rule not in checked]
     problems += [f"{name} appears twice" for name, count in Counter(ids).items() if count > 1]
     problems += [f"{x} names no rule" for x in VARIANTS if main_rule(x) not in rules()]
