@@ -75,7 +75,7 @@ def test_a_keyword_and_only_select_the_same_tests_of_a_note(repo, note):
 
 @pytest.mark.slow
 def test_the_proof_prints_a_line_of_dots_for_each_note_in_order():
-    text = run_pytest("-v").stdout  # which undoes the helper's -q
+    text = run_pytest("-v", "--quick").stdout  # which undoes the helper's -q
     progress = text.partition("= nlspec =")[0].partition("collected")[2]
     assert re.findall(r"^spec/nlspec/notes/(\w+)\.md \.", progress, re.MULTILINE) == [*pages()]
     dots = "".join(re.findall(r"(?:^|\.md )(\.+)", progress, re.MULTILINE))

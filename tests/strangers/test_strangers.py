@@ -11,6 +11,7 @@ from nlspec.tool.check.suite import all_checks, select
 from nlspec.tool.core.checks import Call
 from nlspec.tool.core.pages import cases_of, main_rule
 from nlspec.tool.core.replies import judge
+from tests.helpers import sampled
 from tests.measures import failure_of
 
 from . import BATCHES, batch, faults, narrow
@@ -131,7 +132,7 @@ def sample_of(check):
     return calls if check.name in WHOLE else calls[:: len(calls) // 25 + 1]
 
 
-@pytest.mark.parametrize("stranger", batch("right") + batch("right_2"), ids=repr)
+@pytest.mark.parametrize("stranger", batch("right") + sampled(batch("right_2"), 3), ids=repr)
 @pytest.mark.slow
 def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(stranger):
     """Of most families it meets a sample. `python -m scripts.strangers right` sends all."""

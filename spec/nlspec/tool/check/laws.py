@@ -114,7 +114,8 @@ class LawRun:
 
     def call(self, operation: str, *args: Any, **kwargs: Any) -> Any:
         request = Request.of(operation, *args, **kwargs)
-        if self.law.also_calls and self.exchanges and answer_if_any(request) is None:
+        follows_another = any(earlier.operation != operation for earlier, _ in self.exchanges)
+        if follows_another and answer_if_any(request) is None:
             raise LawBroken  # An earlier answer has made this request invalid, so it is not sent.
         reply = self.ask(request)
         self.exchanges.append((request, reply))

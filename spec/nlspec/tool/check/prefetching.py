@@ -38,6 +38,10 @@ class Prefetcher:
 
     def __init__(self, checks: list[Check], profile: Profile) -> None:
         self.profile = profile
+        self.ids_by_operation: dict[str, list[str]] = {}
+        for check in checks:
+            for operation in (check.operation, *check.also_calls):
+                self.ids_by_operation.setdefault(operation, []).append(check.id)
         self.futures: dict[str, Future[Packed]] = {}
         self.ids = [check.id for check in checks if check.kind in ("table", "generated", "law")]
         ids = [each for each in self.ids if (each, profile) not in FETCHED]
@@ -63,6 +67,12 @@ class Prefetcher:
 
     def calls(self, check: Check) -> Iterable[Call]:
         return self.fetched(check) or check.make_calls(self.profile)
+
+    def give_up(self, operation: str) -> None:
+        """Stop making calls ahead for an operation, since few of them are likely to be sent."""
+        for check_id in self.ids_by_operation.pop(operation, []):
+            if future := self.futures.pop(check_id, None):
+                future.cancel()
 
     def close(self) -> None:
         for future in self.futures.values():

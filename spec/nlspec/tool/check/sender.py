@@ -40,9 +40,15 @@ class Sender:
         self.tokens = OwnTokens(implementation) if options.own_tokens else None
         self.given_up: set[str] = set()  # the operations that hung or kept crashing
         self.may_vary = cache(self.follows_hash_order)
-        is_prefetched = options.in_order and not options.deep and not options.quick
-        self.prefetcher = Prefetcher(checks if is_prefetched else [], options.profile)
+        self.prefetcher = Prefetcher([], options.profile)
         self.restarts = Restarts(options, implementation, checks, self.send_ties)
+        if options.in_order:
+            self.prefetch(checks)
+
+    def prefetch(self, checks: list[Check]) -> None:
+        """Start to generate the calls of the checks that will run, unless that is under way."""
+        if not (self.prefetcher.ids or self.options.deep or self.options.quick):
+            self.prefetcher = Prefetcher(checks, self.options.profile)
 
     def close(self) -> None:
         self.prefetcher.close()
@@ -71,6 +77,8 @@ class Sender:
             self.restarts.overlap()
         is_law = check.kind == "law"
         outcome = self.outcome_of_law(check, shrink) if is_law else self.outcome_of_calls(check)
+        if outcome.missing == outcome.sent:
+            self.prefetcher.give_up(check.operation)
         if outcome.failure and self.restarts.stop_overlapping():
             self.implementation.close()
             outcome = self.outcome_of(check, shrink)

@@ -6,7 +6,7 @@ import signal
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager
-from threading import Thread
+from threading import Thread, active_count
 from typing import Any, TypeVar
 from unittest.mock import patch
 
@@ -56,6 +56,15 @@ def submit_all(
         futures = [pool.submit(function, *arguments) for arguments in calls]
     pool.shutdown(wait=False)
     return futures
+
+
+def can_fork() -> bool:
+    """Tell whether a new process would be a safe copy of this one, which may be a user's.
+
+    One that is not forked would run the user's main script again.
+    """
+    method = multiprocessing.get_start_method(allow_none=True)
+    return (method or multiprocessing.get_all_start_methods()[0]) == "fork" and active_count() == 1
 
 
 def safe_path() -> AbstractContextManager[Any]:

@@ -21,6 +21,7 @@ from nlspec.tool.check.results import Result
 from nlspec.tool.core.display import plain, plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.failing import CheckFailed
+from nlspec.tool.core.parallel import can_fork
 
 from .checks import CheckTest, check_test_of
 
@@ -99,6 +100,8 @@ class Summary:
             own = {node: x for node, x in self.tests.items() if x.checker is checker}
             selected = {node: Result(x.id, x.operation) for node, x in own.items()}
             vars(report)["nlspec_run"] = pickle.dumps((options, selected)).hex()
+            if can_fork() and not hasattr(self.config, "workerinput"):
+                checker.sender.prefetch([x.check for x in own.values()])
         if report.when == "call":
             vars(report)["nlspec_result"] = json.dumps(vars(test.result))
 
