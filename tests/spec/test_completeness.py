@@ -90,3 +90,11 @@ def test_the_javascript_port_has_everything(tmp_path):
     report = check(tmp_path, "--cmd", command_for("node", JS_PORT), "--quick").report
     lacking = [name for name, status in report["operations"].items() if status != "pass"]
     assert not lacking, f"write these in examples/impl.js: {lacking}"
+
+
+def test_a_law_with_several_operations_is_never_the_only_check_of_its_own_in_a_rule():
+    """Or that operation would go unjudged, in a selection or a grade, when another is missing."""
+    judged = {(x.rule, x.operation) for x in all_checks() if not x.also_calls and not x.strict}
+    assert [
+        x.id for x in all_checks() if x.also_calls and (x.rule, x.operation) not in judged
+    ] == []

@@ -147,7 +147,7 @@ def no_mark_beats_the_kind(impl: Implementation, row: Row, fallback: str) -> Non
         assert impl.document_kind(each, fallback) == (leaders[0] if leaders else fallback)
 
 
-@law("NL68.fallback", operation="document_accuracy")
+@law("NL68.accuracy", operation="document_accuracy")
 @given(notes=labelled_notes())
 def one_mark_decides_a_document(impl: Implementation, notes: LabelledNotes) -> None:
     """Without marks, only the notes of the fallback kind are right. One mark of the right kind in

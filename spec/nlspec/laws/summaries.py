@@ -34,7 +34,7 @@ def in_order_within(part: list[str], whole: list[str]) -> list[str]:
     return [item for item in part if item in rest]
 
 
-@law("NL58.first", operation="score_summaries", also_calls=["summarize"])
+@law("NL58.first", operation="summarize", also_calls=["score_summaries"])
 @given(world=worlds())
 def first_phrase_has_precision_one(impl: Implementation, world: World) -> None:
     """In any fiction, "first phrase" has a precision of 1, since every summary opens with that
@@ -126,11 +126,19 @@ def filler_is_free(impl: Implementation, world: World, filler: list[str]) -> Non
     assert after["precision"] < before["precision"]
 
 
+@law("NL61.recall-is-free", operation="score_summaries")
+@given(world=worlds())
+def a_notes_own_text_has_recall_one(impl: Implementation, world: World) -> None:
+    """A note's text has a recall of 1, since its summary has no word that the text lacks."""
+    whole_texts = [note["text"] for note in world.held_out]
+    assert impl.score_summaries(world.fiction, whole_texts, world.held_out)["recall"] == about(1)
+
+
 @law("NL62.points-to", operation="content_ok")
 @given(world=worlds())
 def a_kinds_words_pass_unless_a_rivals_are_there(impl: Implementation, world: World) -> None:
     """A candidate with a phrase or the canonical of a kind in it passes for that kind, unless it
-    also has one of another kind in it. That holds even in the middle of a word.
+    also has one of another kind in it. That holds even as part of a longer word.
     """
     cues = {kind["name"]: [*kind["phrases"], kind["canonical"]] for kind in world.fiction["kinds"]}
     name = world.held_out[0]["kind"]

@@ -50,7 +50,7 @@ def a_piece_loses_only_its_outer_commas(impl: Implementation, text: str, commas:
     """A text without white space is one token. It is put in lower case, and it loses the commas at
     its ends, but nothing else.
     """
-    piece = ("," * commas).join([*text.split(), "a"]).lstrip(",")
+    piece = ("," * commas).join(text.split()).strip(",") or "a"
     assert impl.tokenize("," * commas + piece + "," * commas) == [piece.lower()]
 
 

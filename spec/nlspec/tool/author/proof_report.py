@@ -148,8 +148,8 @@ def lessons_summary(record: ProofRecord) -> str:
         said.append(f"Of {tested}, {len(held)} {'holds' if len(held) == 1 else 'hold'}.")
     if held:
         said.append(
-            f"Of those, {lucky} depend on the seed, which means that they fail on some of "
-            f"{printed_figures()['other_seeds']['of']} other seeds of the same fiction."
+            f"Of those, {lucky} {'depends' if lucky == 1 else 'depend'} on the seed, by failing on "
+            f"some of {printed_figures()['other_seeds']['of']} other seeds of the same fiction."
         )
     if uncounted := sum(not claim["is_counted"] for claim in held):
         said.append(f"Other seeds have not been tried for {uncounted} of them.")
