@@ -65,7 +65,7 @@ def is_caught_by_a_law(implementation, operation):
     """Tell whether a law fails on one operation of a module, with the reference for the others."""
     others = {name: getattr(nlref, name) for name in OPERATIONS if name != operation}
     vars(implementation.module).update(others)
-    laws = [law for law in law_checks() if operation in (law.operation, *law.also_calls)]
+    laws = [law for law in law_checks() if operation in law.operations]
     return any(failure_of(implementation, law) for law in laws)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from nlref import tokenize
 from nlref.fiction import KEYS
 from nlref.values import NONE
-from nlspec.contract.limits import is_phrase
+from nlspec.contract.limits import is_name, is_phrase
 
 from .builders import TestInput, fiction, rows, texts, world
 from .spellings import MINIMAL_PAIRS, SPECIAL
@@ -117,7 +117,7 @@ def any_rows(
 def any_fiction(rng: Random, phrases: list[str], names: list[str]) -> dict[str, Any]:
     """Make a random valid fiction from these phrases and names."""
     unused = [phrase for phrase in dict.fromkeys(phrases) if is_phrase(phrase)]
-    names = [name for name in dict.fromkeys(names) if name not in ("", NONE)]
+    names = [name for name in dict.fromkeys(names) if is_name(name)]
     words = [text for text in unused if len(tokenize(text)) == 1]
 
     def take(least: int, most: int) -> list[str]:

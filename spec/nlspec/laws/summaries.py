@@ -19,7 +19,7 @@ from .strategies import (
     word_lists,
     worlds,
 )
-from .wording import words_of
+from .wording import words_of_summary
 
 
 def summaries_of_held_out(impl: Implementation, world: World, procedure: str) -> list[str]:
@@ -62,7 +62,7 @@ def summaries_score_one_against_themselves(impl: Implementation, world: World) -
     those of two tokens or more score 1, and the others score 0.
     """
     summaries = [note["summary"] for note in world.held_out]
-    lengths = [len(words_of(*summary.split(", "))) for summary in summaries]
+    lengths = [len(words_of_summary(summary)) for summary in summaries]
     scores = impl.score_summaries(world.fiction, summaries, world.held_out)
     assert scores == about({"recall": 1, "precision": 1, "balanced": 1})
     assert scores["bigram_balanced"] == about(fmean(length > 1 for length in lengths))

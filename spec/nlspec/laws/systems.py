@@ -10,7 +10,8 @@ from nlspec.contract.compare import about
 from nlspec.contract.laws import Implementation, law
 
 from .strategies import World, fractions, phrases_by_kind, phrases_of, systems, worlds
-from .wording import words_of
+from .summaries import summaries_of_held_out
+from .wording import words_of, words_of_summary
 
 OWN_THRESHOLD = {"A": "phrase", "B": "token", "C": None, "D": None}
 
@@ -48,7 +49,7 @@ def marked_tokens_are_the_summary(impl: Implementation, world: World) -> None:
     """
     for note in world.held_out:
         row = impl.gold_labels(world.fiction, note)
-        assert marked(words_of(*note["phrases"]), row) == words_of(*note["summary"].split(", "))
+        assert marked(words_of(*note["phrases"]), row) == words_of_summary(note["summary"])
         assert set(row) - {NONE} == {note["kind"]}
 
 
@@ -63,7 +64,7 @@ def overlap_of_c_is_recall_of_first_phrase(impl: Implementation, world: World) -
     1.
     """
     notes = world.held_out
-    firsts = impl.summarize(world.fiction, "first", world.train, phrases_of(notes))
+    firsts = summaries_of_held_out(impl, world, "first")
     recall = impl.score_summaries(world.fiction, firsts, notes)["recall"]
     gold, predicted = gold_of(impl, world, notes), rows_of_held_out(impl, world, "C")
     assert impl.marked_recall(tokens_of(notes), gold, predicted) == about(recall)
@@ -135,7 +136,7 @@ def a_marks_what_the_selector_keeps(impl: Implementation, world: World) -> None:
     summaries = impl.summarize(same_threshold, "selector", world.train, world.blind)
     rows = impl.label_tokens(world.fiction, "A", world.train, world.blind)
     for number, phrases in enumerate(world.blind):
-        kept = words_of(*summaries[number].split(", "))
+        kept = words_of_summary(summaries[number])
         assert kept == (marked(words_of(*phrases), rows[number]) or words_of(phrases[0]))
 
 
@@ -166,7 +167,7 @@ def b_marks_the_words_that_summaries_keep(impl: Implementation, world: World) ->
     occurrences, wherever the word stands.
     """
     seen = Counter(word for words in tokens_of(world.train) for word in words)
-    kept = Counter(x for note in world.train for x in words_of(*note["summary"].split(", ")))
+    kept = Counter(x for note in world.train for x in words_of_summary(note["summary"]))
     threshold = world.fiction["thresholds"]["token"]
     trusted = {word for word in kept if kept[word] / seen[word] > threshold}
     notes = world.blind + phrases_of(world.train)

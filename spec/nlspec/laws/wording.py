@@ -57,6 +57,11 @@ def words_of(*texts: str) -> list[str]:
     return " ".join(texts).lower().split()
 
 
+def words_of_summary(summary: str) -> list[str]:
+    """Return the tokens of a summary, which is some phrases joined with commas."""
+    return words_of(*summary.split(", "))
+
+
 def is_token(text: str) -> bool:
     """Tell whether a text is one token, just as it stands."""
     return [text] == text.lower().strip(",").split()

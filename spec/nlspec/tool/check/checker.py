@@ -78,8 +78,7 @@ class Checker:
                 if name in self.sender.given_up:
                     raise Lacking(name, "hung or kept crashing")
             if not self.error:
-                names = check.operation, *check.also_calls
-                is_explained = any(x.operation in names for x, _ in self.explained)
+                is_explained = any(x.operation in check.operations for x, _ in self.explained)
                 shrink = self.options.diagnose and not is_explained
                 self.conclude(check, self.sender.outcome_of(check, shrink), result)
         except Lacking as reason:

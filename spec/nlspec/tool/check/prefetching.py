@@ -40,7 +40,7 @@ class Prefetcher:
         self.profile = profile
         self.ids_by_operation: dict[str, list[str]] = {}
         for check in checks:
-            for operation in (check.operation, *check.also_calls):
+            for operation in check.operations:
                 self.ids_by_operation.setdefault(operation, []).append(check.id)
         self.futures: dict[str, Future[Packed]] = {}
         self.ids = [check.id for check in checks if check.kind in ("table", "generated", "law")]

@@ -152,8 +152,7 @@ class Sender:
             is_answered = sent and sent[0][0] == request
             return sent.popleft()[1] if is_answered else self.implementation.ask(request)
 
-        names = check.operation, *check.also_calls
-        is_excused = self.known and any(self.known.bears_on(name, "fails") for name in names)
+        is_excused = self.known and any(self.known.bears_on(x, "fails") for x in check.operations)
         run = LawRun(check.id, ask, self.judge_reply, shrink and not is_excused)
         run.run(self.options.profile)
         outcome = Outcome(sent=1, missing=check.operation in run.missing)

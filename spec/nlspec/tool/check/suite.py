@@ -31,7 +31,7 @@ def own_checks() -> list[Check]:
     ids = [rule.id for page in pages().values() for rule in page.rules] + [x.id for x in checks]
     checked = {check.rule for check in checks}
     problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
-    called = {name: x.id for x in checks for name in (x.operation, *x.also_calls)}
+    called = {name: x.id for x in checks for name in x.operations}
     problems += [f"{called[x]} calls the unknown {x}" for x in called if x not in OPERATIONS]
     problems += [f"{rule} has no check" for rule in rules() if rule not in checked]
     problems += [f"{name} appears twice" for name, count in Counter(ids).items() if count > 1]

@@ -63,6 +63,11 @@ class Check:
         return f"{self.rule}/{self.name}"
 
     @property
+    def operations(self) -> tuple[str, ...]:
+        """All the operations that it calls. Only a law has more than one."""
+        return self.operation, *self.also_calls
+
+    @property
     def strict(self) -> bool:
         """Whether it sends invalid input, and so runs only with --strict."""
         return any(call.expected is REJECTION for call in self.calls)
