@@ -8,7 +8,7 @@ import venv
 import pytest
 
 from nlspec.tool.core.folders import PUBLISHED
-from tests.author.proofreading.helpers import PRIMER
+from tests.lessons import PRIMER
 
 from .helpers import ROOT, run, save
 from .sources import UNCLIPPED

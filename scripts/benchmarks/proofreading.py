@@ -17,7 +17,7 @@ from nlspec.tool.core.display import grid
 from nlspec.tool.core.documents import Document
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.parallel import cores, in_parallel
-from tests.author.proofreading.helpers import proofreader, real_lessons
+from tests.lessons import proofreader, real_lessons
 from tests.author.proofreading.misprints import WAYS, Lesson, with_a_digit
 
 COLUMNS = ("found", "mended", "wrongly written", "wrongly guessed")

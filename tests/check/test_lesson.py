@@ -5,7 +5,7 @@ import pytest
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.code_in_text import code_among
 from nlspec.tool.core.documents import Document
-from tests.author.proofreading.helpers import (
+from tests.lessons import (
     PRIMER,
     TEXT,
     as_markdown,

@@ -10,7 +10,7 @@ from nlspec.lessons.claims import SNAPSHOTS
 from nlspec.testing import parametrize_with_checks, parametrize_with_lessons
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.folders import FICTIONS
-from tests.author.proofreading.helpers import PRIMER, TEXT
+from tests.lessons import PRIMER, TEXT
 from tests.helpers import (
     JS_PORT,
     THREE_LINES,

@@ -18,7 +18,7 @@ from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from scripts import manual as generated
-from tests.author.proofreading.helpers import PRIMER
+from tests.lessons import PRIMER
 from tests.helpers import fiction_with, nlspec
 
 STURDIER = ["thresholds.phrase=0.79", "thresholds.token=0.55"]

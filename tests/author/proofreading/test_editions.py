@@ -13,7 +13,7 @@ from nlspec.tool.author.proofreading.rewording import claims_made
 from nlspec.tool.core.fictions import published
 from tests.helpers import edit, edited, fiction_with, nlspec, save
 
-from .helpers import (
+from tests.lessons import (
     PRIMER,
     TEXT,
     as_notebook,

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import edited, save
 
-from .helpers import TEXT, as_markdown, as_notebook, findings_of, line_of, proofread
+from tests.lessons import TEXT, as_markdown, as_notebook, findings_of, line_of, proofread
 
 OPENING = "The copy has 0.6362 on precision.\n\n"
 CODE = 'print("a one")\nprint("b two")\n'

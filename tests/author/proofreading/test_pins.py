@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import edit, edited, nlspec, save
 
-from .helpers import findings_of, proofread
+from tests.lessons import findings_of, proofread
 
 FIRST = "Of the two, one has 0.6362 on precision. On tokens, the order is B > A > C > D."
 SECOND = "The generator has 0.9320 on content, as was shown in 2004."

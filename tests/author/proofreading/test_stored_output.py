@@ -9,7 +9,7 @@ from nlspec.tool.author.proofreading.output import output_spots
 from nlspec.tool.core.documents import Document
 from tests.helpers import save
 
-from .helpers import proofread
+from tests.lessons import proofread
 
 
 def cell(source, *outputs, tag=None):

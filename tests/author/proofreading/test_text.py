@@ -9,7 +9,7 @@ from nlspec.tool.author.proofreading.reading import read_lesson
 from nlspec.tool.author.proofreading.spots import format_like
 from tests.helpers import edited, nlspec, save
 
-from .helpers import (
+from tests.lessons import (
     PRIMER,
     TEXT,
     as_markdown,

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import save
 
-from .helpers import findings_of, proofread
+from tests.lessons import findings_of, proofread
 
 # Of 32 held-out notes, a score in steps of a note has five decimals and may end in 5.
 TIED = "--set=held_out_size=32"

@@ -12,7 +12,7 @@ from nlspec.tool.core.fictions import published
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, edited, handed, nlspec, save
 
-PRIMER = ROOT / "examples/primer.txt"
+PRIMER = ROOT / "tests/targets/primer.txt"
 TEXT = PRIMER.read_text("utf-8")
 
 
