@@ -7,27 +7,16 @@ ones, which measure the spec, are written only when they are named.
 import re
 import sys
 from collections import Counter
-from dataclasses import replace
-from statistics import correlation, fmean
 from textwrap import indent
 
-from nlref import token_accuracy
 from nlref.fiction import Fiction, Kind
 from nlref.values import Note
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import Record, describe, shape_of
-from nlspec.lessons.claims import CLAIMS
-from nlspec.lessons.errata import ERRATA, trusted_by_a
-from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.author.diff import seeds_held, seeds_section
-from nlspec.tool.author.page_blocks import block, contents, correction, rewritten
-from nlspec.tool.author.sweep import following_seeds
+from nlspec.tool.author.page_blocks import block, contents, rewritten, tidy
 from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version
 from nlspec.tool.core.display import grid, wrapped
-from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import figures, made_claims
-from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import note_of, pages, rules, rules_of
 from tests.helpers import ROOT
 from tests.libraries import tables
@@ -98,50 +87,6 @@ def rule():
     )
 
 
-def claims():
-    other = figures()["other_seeds"]
-    rows = []
-    for name, claim in CLAIMS.items():
-        remark = " A law." if claim.law else "" if name in made_claims() else " Retracted."
-        rows.append([name, claim.sentence + remark, other["held"].get(name, "")])
-    return grid(["claim", "it says", f"holds on, of {other['of']} other seeds"], rows, "markdown")
-
-
-def errata():
-    study = Study(read_fiction(PUBLISHED))
-    rows = [[x.says, truth] for name, x in ERRATA.items() if (truth := correction(name, study))]
-    other = figures()["other_seeds"]
-    return (
-        grid(["The lessons say", "What is so"], rows, "markdown")
-        + f"\n\nThe copy is alone first on recall on {other['copy_alone_first_on_recall']} "
-        f"of the {other['of']} other seeds."
-    )
-
-
-def toss_of_a_coin():
-    """The erratum of that name over 40 other seeds, if it holds."""
-    fiction, measure = read_fiction(PUBLISHED), ERRATA["toss_of_a_coin"].measure
-    holds, own = measure(Study(fiction))
-    if not holds:
-        return "The last column shows which conclusions depend on the seed."
-    studies = [Study(replace(fiction, seed=seed)) for seed in following_seeds(fiction, 40)]
-    others = [measure(study).figures for study in studies]
-    leads = [
-        token_accuracy(x.gold, x.rows["A"]) - token_accuracy(x.gold, x.rows["B"]) for x in studies
-    ]
-    together = correlation([len(trusted_by_a(study)) for study in studies], leads)
-    return wrapped(
-        "B's lead on tokens depends on the seed, and so does the neat ending of lesson 2, a "
-        "different winner for each metric. A's threshold lies at the long-run rate of one kind's "
-        "phrases, so whether it trusts each is the toss of a coin (see the errata). "
-        f"Over the first {len(studies)} of the other seeds, A trusts "
-        f"{fmean(each['trusted'] for each in others):.1f} of the {own['phrases']} phrases of "
-        f'"{own["kind"]}" on average, and at the published seed {own["trusted"]}. The number of '
-        f"all phrases that it trusts has a correlation of {together:.2f} with its lead over B on "
-        "tokens."
-    )
-
-
 def catalogue():
     found = [(mistake, examined_mistake(mistake)) for mistake in MISTAKES]
     counts = {
@@ -196,19 +141,10 @@ def laws_alone():
     )
 
 
-def sturdier():
-    old = read_fiction(PUBLISHED)
-    new = read_fiction(PUBLISHED, changes=["thresholds.phrase=0.79", "thresholds.token=0.55"])
-    section = seeds_section(seeds_held(old, new, 100, None))
-    return grid(section.headers, [row for row in section.rows if row[-1]], "markdown")
-
-
-QUICK = {make.__name__: make for make in (notes, operations, size, rule, claims, errata)}
-QUICK["toss-of-a-coin"] = toss_of_a_coin
+QUICK = {make.__name__: make for make in (notes, operations, size, rule)}
 SLOW = {
     "catalogue": catalogue,
     "laws-alone": laws_alone,
-    "sturdier": sturdier,
     "port-edits": port_edits,
     "libraries": tables.by_note,
     "differences": tables.differences,
@@ -237,11 +173,6 @@ def page_with(name):
 def written(name):
     """The content of one of the manual's generated blocks."""
     return contents(page_with(name).read_text("utf-8"))[name]
-
-
-def tidy(text):
-    """Without the padding of table cells, so that a change touches only its own line."""
-    return re.sub(r"-{4,}", "---", re.sub(" {2,}", " ", text))
 
 
 def rewrite(name, text):

@@ -13,13 +13,14 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.errors import UPGRADES, UserError
 
 if TYPE_CHECKING:
     from nlref.fiction import Fiction
@@ -115,39 +116,30 @@ def parametrize_with_lessons(
     python: str | None = None,
     encoding: str | None = None,
 ) -> pytest.MarkDecorator:
-    """Give a test the parameter `check`, for each lesson's text, its output and its code.
+    """Give a test the parameter `check`, once for each lesson. Call it to proofread the lesson.
 
-    `fiction` is the file of the fiction that the lessons are written for, which is the published
-    one by default. `pins` is the file that `nlspec proofread --write-pins` wrote. `retracted` has
-    the claims that the lessons no longer make. Once it is given, any other claim that the fiction
-    breaks fails the lessons that make it. The rest are the flags of `nlspec check`, and apply to
-    the code.
+    A lesson passes if it is what the template beside it renders. `fiction` is the file of the
+    fiction that the lessons are written for, which is the published one by default. `pins` and
+    `retracted` are rejected, with the upgrade step. The rest are the flags of `nlspec check`, and
+    apply to the code.
     """
     flags = dict(locals())
-    from nlspec.tool.author.proofreading.lesson_tests import lesson_tests, repeatable
-    from nlspec.tool.author.proofreading.reading import Proofreader
+    from nlspec.lessons.study import Study
+    from nlspec.tool.author.templates.proofreading import check_lesson
     from nlspec.tool.check.options import Options
-    from nlspec.tool.core.fictions import published
-    from nlspec.tool.core.figures import retractable
     from nlspec.tool.core.folders import PUBLISHED
 
     here = _test_file()
-    parameters = []
     with _errors_as_failures():
+        for keyword in ("pins", "retracted"):
+            if flags[keyword] is not None:
+                raise UserError(f"{keyword}= has been removed. {UPGRADES[f'--{keyword}']}")
         if not lessons:
-            raise UserError('give the file of a lesson, such as "lesson.txt".')
-        own = _fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding)
-        gone = None if retracted is None else retractable(retracted)
-        other = None if own == published() else own
-        proofreader = Proofreader(own)
-        pinned = proofreader.pins(here.find(pins), encoding) if pins else None
-        for name in lessons:
-            path = here.find(name)
-            options = Options.from_flags(flags, implementation=str(path), fiction=other)
-            for part, test in lesson_tests(path, proofreader, options, pinned, gone).items():
-                check = repeatable(test, here.repeat_command)
-                parameters.append(pytest.param(check, id=f"{os.fspath(name)}::{part}"))
-    return pytest.mark.parametrize("check", parameters)
+            raise UserError('give the file of a lesson, such as "lesson.md".')
+        study = Study(_fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding))
+        options = Options.from_flags(flags, implementation="lesson", fiction=study.fiction)
+        checks = [partial(check_lesson, here.find(name), study, options) for name in lessons]
+    return pytest.mark.parametrize("check", checks, ids=map(os.fspath, lessons))
 
 
 def _test_file() -> "CallingFile":

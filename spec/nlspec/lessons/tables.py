@@ -203,4 +203,12 @@ PRINTED = TABLES | {
 }
 
 # The lessons print these whole, so figures.toml must have every cell of them.
-PRINTED_WHOLE = ("procedures", "filler", "systems", "baselines", "printed_rankings")
+PRINTED_WHOLE = (
+    "sample_notes",
+    "training_labels",
+    "procedures",
+    "filler",
+    "systems",
+    "baselines",
+    "printed_rankings",
+)

@@ -1,25 +1,25 @@
 """What the tests of the proof share."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.author.lesson_tables import lesson_sections
-from nlspec.tool.core.cells import Move
-from nlspec.tool.core.display import Section, grid, plain_lines
+from nlspec.tool.core.display import Section, plain_lines
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.failing import CheckFailed
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.folders import PUBLISHED, SPEC
 from nlspec.tool.plugin import regenerating
 
-SHOWN_MOVES = 40
 ACCEPT = "Accept with `pytest --force-regen`, then review `git diff`."
 
 
@@ -50,6 +50,12 @@ def param_for_rule(rule: str, *values: Any, name: str) -> Any:
     return pytest.param(*values, id=name, marks=pytest.mark.rule(rule))
 
 
+def fail_as_stale(what: str, message: str, request: pytest.FixtureRequest) -> NoReturn:
+    """Fail because a "snapshot" or the "edition" is out of date. The run ends with a review."""
+    request.node.user_properties.append(("stale", what))
+    raise CheckFailed(message) from None
+
+
 @contextmanager
 def golden(path: Path, request: pytest.FixtureRequest) -> Iterator[Path]:
     """Yield the file for a check of pytest-regressions, which is gentler here in three ways.
@@ -63,7 +69,7 @@ def golden(path: Path, request: pytest.FixtureRequest) -> Iterator[Path]:
             yield path
         return
     if not path.exists():
-        pytest.fail(f"There is no snapshot {path.relative_to(SPEC).as_posix()}. {ACCEPT}", False)
+        pytest.fail(f"There is no snapshot {os.path.relpath(path, SPEC)}. {ACCEPT}", False)
     text = read_text(path)
     if text != path.read_text("utf-8", "replace"):
         path = request.getfixturevalue("tmp_path") / path.name
@@ -71,10 +77,4 @@ def golden(path: Path, request: pytest.FixtureRequest) -> Iterator[Path]:
     try:
         yield path
     except AssertionError as difference:
-        difference.add_note(ACCEPT)
-        raise
-
-
-def moves_text(moved: list[Move], headers: tuple[str, ...]) -> str:
-    more = f"\nand {len(moved) - SHOWN_MOVES} more" if len(moved) > SHOWN_MOVES else ""
-    return grid(headers, [move.row() for move in moved[:SHOWN_MOVES]]) + more
+        fail_as_stale("snapshot", f"{difference}\n{ACCEPT}", request)

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from pytest_regressions.data_regression import DataRegressionFixture
 
-from nlspec.lessons.claims import SNAPSHOTS
+from nlspec.lessons.claims import CLAIMS, SNAPSHOTS
+from nlspec.tool.core.cells import Move, moves
 from nlspec.tool.core.folders import GOLDEN, SPEC, shipped_fictions
-from nlspec.tool.core.snapshots import rounded, snapshot_path
+from nlspec.tool.core.snapshots import read_snapshot, rounded, snapshot_path
 
 from .studies import golden, param_for_rule, study_of
 
@@ -24,8 +25,20 @@ def test_snapshot(
     fiction: Path, name: str, data_regression: DataRegressionFixture, request: pytest.FixtureRequest
 ) -> None:
     table = rounded(SNAPSHOTS[name].build(study_of(fiction)))
-    with golden(snapshot_path(fiction, name), request) as path:
+    snapshot = snapshot_path(fiction, name)
+    for move in moves({name: read_snapshot(snapshot)}, {name: table}) if snapshot.exists() else []:
+        request.node.user_properties.append(for_the_review(move, fiction))
+    with golden(snapshot, request) as path:
         data_regression.check(table, fullpath=path)
+
+
+def for_the_review(move: Move, fiction: Path) -> tuple[str, list[str]]:
+    """Describe a cell that moved, or a claim that broke or came true."""
+    if move.path[0] == "claims" and move.path[-1] in CLAIMS:
+        name, change = move.path[-1], "came true" if move.new else "broke"
+        evidence = CLAIMS[name].judge(study_of(fiction)).evidence
+        return "changed claim", [fiction.stem, name, change, evidence]
+    return "cell", [fiction.stem, *move.row()]
 
 
 @pytest.mark.rule("NL56.reproducible")

@@ -2,7 +2,7 @@
 
 commands, plugin   the front ends: `nlspec`, and pytest
 check              checking an implementation
-author             tables, sweeps and proofreading, for the lessons' author
+author             tables, sweeps, editions and lesson templates, for the lessons' author
 scoring            a reader's own data
 core               what those share
 

@@ -16,7 +16,7 @@ from nlref.values import NONE
 from nlspec.lessons.ranking import level, place
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data
-from nlspec.tool.check.implementations.notebooks import notebook_code
+from nlspec.tool.check.implementations.sources import notebook_code
 from nlspec.tool.check.worker.answers import USUAL_LONGEST, items_of
 from nlspec.tool.check.worker.loading import describe, load, location
 from nlspec.tool.core.display import Section, abridge, counted, shorten

@@ -5,6 +5,7 @@ A block stands between `<!-- generated: NAME -->` and `<!-- end -->`.
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
@@ -12,7 +13,7 @@ from nlspec.lessons.study import Study
 from nlspec.tool.check.laws import all_laws
 from nlspec.tool.core.display import Section, grid, markdown, wrapped
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.figures import figures, luck_of, side_by_side
+from nlspec.tool.core.figures import figures, luck_of, made_claims, side_by_side
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.markdown import top_blocks
 from nlspec.tool.core.pages import Page, note_of
@@ -62,6 +63,43 @@ def current_text(page: Page, study: Study, sections: dict[str, Section]) -> str:
             start, rule = heading.start, heading.text
     pieces += ["\n".join(lines[start:]), laws_of(rule)]
     return "\n\n".join(piece.rstrip() for piece in pieces if piece) + "\n"
+
+
+def current_manual_page(path: Path, study: Study, sections: dict[str, Section]) -> str:
+    """Return a page of the manual, with the blocks that depend on the fiction up to date."""
+
+    def new_block(name: str) -> str | None:
+        if name in sections:
+            return block(name, grid(sections[name].headers, sections[name].rows, "markdown"))
+        if name in ("claims", "errata"):
+            return block(name, tidy(all_claims() if name == "claims" else all_errata(study)))
+        return None
+
+    return rewritten(read_text(path), new_block)
+
+
+def tidy(text: str) -> str:
+    """Remove the padding of a table's cells, so that a change touches only its own line."""
+    return re.sub(r"-{4,}", "---", re.sub(" {2,}", " ", text))
+
+
+def all_claims() -> str:
+    """List every claim, with the number of other seeds on which it holds."""
+    counts, rows = figures()["other_seeds"], []
+    for name, claim in CLAIMS.items():
+        remark = " A law." if claim.law else "" if name in made_claims() else " Retracted."
+        rows.append([name, claim.sentence + remark, counts["held"].get(name, "")])
+    return grid(["claim", "it says", f"holds on, of {counts['of']} other seeds"], rows, "markdown")
+
+
+def all_errata(study: Study) -> str:
+    rows = [[x.says, truth] for name, x in ERRATA.items() if (truth := correction(name, study))]
+    counts = figures()["other_seeds"]
+    return (
+        grid(["The lessons say", "What is so"], rows, "markdown")
+        + f"\n\nThe copy is alone first on recall on {counts['copy_alone_first_on_recall']} "
+        f"of the {counts['of']} other seeds."
+    )
 
 
 def bullet(text: str) -> str:

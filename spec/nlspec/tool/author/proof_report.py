@@ -1,10 +1,7 @@
 """What a run of the proof shows: the lessons' tables, the figures compared, and the claims."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any
 
 import pytest
@@ -13,16 +10,12 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.results import summary, verdict
-from nlspec.tool.core.display import Section, counted, grid, plain, plain_lines, wrapped
+from nlspec.tool.core.display import Section, counted, grid, plain, wrapped
 from nlspec.tool.core.figures import figures as printed_figures
-from nlspec.tool.core.files import FileKind, write
-from nlspec.tool.core.folders import FIGURES
 from nlspec.tool.core.pages import note_of, pages
-from nlspec.tool.core.shells import quoted, runnable
 
-from .edition import patch
+from .review import Review
 
-PATCH = FileKind("a patch", (".patch",))
 SHOWN = ("procedures", "filler", "systems", "baselines")
 RANKINGS = {"procedures": "procedure_rankings", "systems": "system_rankings"}
 WHERE_TO_READ = (
@@ -43,54 +36,31 @@ class ProofRecord:
     tables: list[tuple[str, str]] = field(default_factory=list)  # the name and the text of each
     claims: list[dict[str, Any]] = field(default_factory=list)
     errata: list[bool] = field(default_factory=list)  # whether each is true of this edition
-    corrections: list[Any] = field(default_factory=list)  # for figures.toml
-    retractions: list[str] = field(default_factory=list)
-    lessons: dict[str, dict[str, Any]] = field(default_factory=dict)
+    review: Review = field(default_factory=Review)
     statuses: dict[str, tuple[str, str]] = field(default_factory=dict)  # a test's rule and status
 
     def add_report(self, report: pytest.TestReport) -> None:
         """Record a test's status, and the figures and claims that it reports."""
         properties: list[tuple[str, Any]] = report.user_properties
         rule = dict(properties).get("rule", "")
-        is_ours = rule or "lesson" in dict(properties)
         # A failure with no properties at all may be that of a worker which crashed.
-        if (is_ours and report.when == "call") or (report.failed and (is_ours or not properties)):
+        if (rule and report.when == "call") or (report.failed and (rule or not properties)):
             status = "fail" if report.failed else "pass" if report.passed else "not-run"
             self.statuses[report.nodeid] = rule, status
         if report.when == "call":
-            self.add(properties, report.passed)
+            self.add(properties)
+            self.review.add(report.nodeid, properties)
 
-    def add(self, properties: list[tuple[str, Any]], passed: bool) -> None:
+    def add(self, properties: list[tuple[str, Any]]) -> None:
         """Take in what one test has reported."""
         lists: dict[str, list[Any]] = {
             "figure": self.figures,
             "table": self.tables,
             "claim": self.claims,
             "erratum": self.errata,
-            "correction": self.corrections,
-            "retraction": self.retractions,
         }
         for name, value in properties:
             lists.get(name, []).append(value)
-        facts = dict(properties)
-        if "lesson" in facts:
-            self.lessons.setdefault(facts["lesson"], {}).update(facts if passed else {"fails": 1})
-
-
-def lesson_text(file: str, facts: dict[str, Any]) -> str:
-    """Say whether a lesson agreed with the spec, and how much of it was checked."""
-    if "fails" in facts or "figures" not in facts:
-        return plain(f"{file} does not agree with the spec: see its failures above.")
-    figures = f"its {counted(facts['figures'], 'figure')}"
-    shows = ""
-    if "lines" in facts:
-        shows = f" It shows what its code prints ({counted(facts['lines'], 'line')})."
-    if "checks" not in facts:
-        return plain(
-            f"{file}: the spec agrees with {figures}.{shows or ' No code of it was checked.'}"
-        )
-    checks = counted(facts["checks"], "check")
-    return plain(f"{file}: its code and {figures} agree with the spec ({checks} passed).{shows}")
 
 
 def table_text(name: str, sections: dict[str, Section]) -> str:
@@ -180,11 +150,11 @@ def failed_notes_text(statuses: dict[str, list[str]], look_first: list[str]) -> 
 
 
 def closing_blocks(
-    record: ProofRecord, config: pytest.Config, options: Options, look_first: list[str]
+    record: ProofRecord, is_verbose: bool, options: Options, look_first: list[str]
 ) -> list[str]:
-    """Write the end of the proof. After a failure it is short, to keep the failure in view."""
+    """Write the end of the proof. It is short after a failure or a change, to keep that in view."""
     outcomes = list(record.statuses.values())
-    if not record.lessons and not any(rule for rule, _ in outcomes):
+    if not any(rule for rule, _ in outcomes):
         return []
     by_note = {
         note: own
@@ -195,31 +165,15 @@ def closing_blocks(
     checks = "worked cases and tables alone" if options.quick else "checks"
     ending = f"Verdict on the selected {checks}: {outcome} (seed {options.seed} for the laws)."
     agreement = agreement_text(record.figures) if record.figures else ""
-    lessons = "\n".join(lesson_text(*each) for each in sorted(record.lessons.items()))
-    is_verbose = config.option.verbose > 0 and record.figures
-    comparison = comparison_table(record.figures) if is_verbose else ""
-    if outcome == "fails":
-        broken = [claim for claim in record.claims if claim["outcome"] == "broken"]
-        # A failed worked case means that the reference is wrong, so its figures are not offered.
-        is_offered = (record.corrections or record.retractions) and not look_first
-        blocks = [comparison, agreement, claim_lines(broken), lessons]
-        blocks += [offered_patch(record, config) if is_offered else ""]
-        blocks += [failed_notes_text(by_note, look_first), ending]
+    comparison = comparison_table(record.figures) if is_verbose and record.figures else ""
+    if outcome == "fails" or record.review.has_news:
+        blocks = [comparison, agreement, failed_notes_text(by_note, look_first), ending]
     else:
         tables = dict(record.tables)
         blocks = [*(tables.get(name, "") for name in SHOWN), comparison, agreement]
         blocks += [f"The conclusions:\n{claim_lines(record.claims)}" if record.claims else ""]
-        blocks += [lessons, offered_patch(record, config) if record.corrections else ""]
         blocks += [notes_table(by_note), lessons_summary(record), f"{ending}\n{NEXT}"]
+    if record.review.has_news:
+        failed = {test for test, (_, status) in record.statuses.items() if status == "fail"}
+        blocks += record.review.blocks(is_verbose, bool(failed - record.review.stale.keys()))
     return [block for block in blocks if block]
-
-
-def offered_patch(record: ProofRecord, config: pytest.Config) -> str:
-    """Save a patch for figures.toml in pytest's cache, and return the text that offers it."""
-    name = Path(os.path.relpath(FIGURES, config.rootpath)).as_posix()
-    cache = getattr(config, "cache", None)
-    path = (cache.mkdir("nlspec") if cache else Path(mkdtemp())) / "figures.patch"
-    write(path, patch(record.corrections, record.retractions, name), PATCH)
-    commands = ["git", "apply", str(path)], runnable(["pytest", "--force-regen"])
-    opening = "If the change is meant, adopt the new figures, and review them with `git diff`:"
-    return plain_lines("\n  ".join([opening, *map(quoted, commands)]))

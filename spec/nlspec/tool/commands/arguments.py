@@ -1,14 +1,22 @@
 """The commands and their flags."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nlspec import DEFAULT_TIMEOUT, __version__
 from nlspec.tool.check.options import CHECK_FLAGS
+from nlspec.tool.core.errors import UPGRADES
 
 Flags = Callable[..., Any]  # a parser's add_argument
 
@@ -113,9 +121,12 @@ def score_tasks(score: ArgumentParser) -> None:
 def for_implementers(commands: Commands) -> None:
     """Add `init`, `show`, `check`, `cases` and `serve`."""
     commands.heading("To write or check an implementation")
-    add = commands.add("init", "porting", "write a file to start from").add_argument
-    add("what", choices=["python", "javascript", "fiction", "example"])
-    add("file", nargs="?", type=Path, help="impl.py, impl.js, fiction.toml or example/ by default")
+    purpose = "write a file to start from"
+    add = commands.add("init", "porting", purpose, *FICTION, "--timeout").add_argument
+    add("what", choices=["python", "javascript", "fiction", "example", "template"])
+    usual = "impl.py, impl.js, fiction.toml or example/ by default"
+    add("file", nargs="?", type=Path, help=f"{usual}; for a template, the lesson to make it from")
+    add("--pins", type=Path, metavar="FILE", help="that lesson's pins, from an earlier release")
     add("--only", action="append", default=[], metavar="NAME", help="just this note or operation")
     add = commands.add("show", "porting", "print the rules of a note or an operation").add_argument
     add("name", nargs="?", help="such as NL60, overlap or NL60.every-n; without it, list them")
@@ -154,7 +165,7 @@ def check_flags(add: Flags) -> None:
 
 
 def for_the_author(commands: Commands) -> None:
-    """Add `diff`, `sweep` and `proofread`."""
+    """Add `diff`, `sweep`, `render` and `proofread`."""
     commands.heading("To change the fiction, or the lessons")
     purpose = "compare two fictions; exit with 1 if they differ"
     flags: tuple[str, ...] = ("--set", "--format", "--workers", "--encoding")
@@ -168,26 +179,19 @@ def for_the_author(commands: Commands) -> None:
     add("--seeds", type=count, required=True, metavar="N", help="how many other seeds")
     add("--only", action="append", default=[], metavar="CLAIM", help="just this claim; repeatable")
     add("--require", type=share, metavar="SHARE", help="exit with 1 if a claim holds less often")
-    purpose = "check the figures in a lesson's text"
-    flags = (*FICTION, "--retracted", "--format")
-    add = commands.add("proofread", "proofreading", purpose, *flags).add_argument
-    add("lessons", nargs="+", metavar="LESSON", help="text, Markdown or a notebook")
-    add("--run", action="store_true", help="run its code, and compare what that prints")
-    add(
-        "--timeout",
-        type=float,
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help="for a statement, or a notebook's cell",
-    )
-    add("--pins", type=Path, metavar="FILE", help="which figure each number of a sentence is")
-    add(
-        "--write-pins",
-        type=Path,
-        metavar="FILE",
-        help="record that, for the numbers that are right",
-    )
-    add("--write", type=Path, metavar="FOLDER", help="put corrected copies there")
+    purpose = "write a lesson from its template"
+    add = commands.add("render", "lessons", purpose, *FICTION, "--timeout").add_argument
+    add("lessons", nargs="+", metavar="TEMPLATE", help="such as lesson.md.jinja")
+    purpose = "check that a lesson is what its template renders"
+    own = commands.add("proofread", "lessons", purpose, *FICTION, "--timeout", "--format")
+    own.add_argument("lessons", nargs="+", metavar="LESSON", help="such as lesson.md")
+    own.add_argument("--run", action="store_true", help="run its code, which is the default")
+    for flag in ("--pins", "--write-pins", "--write", "--retracted"):
+        own.add_argument(flag, type=partial(removed, UPGRADES[flag]), help=SUPPRESS)
+
+
+def removed(upgrade: str, value: str) -> None:
+    raise ArgumentTypeError(f"this flag has been removed. {upgrade}")
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
@@ -231,6 +235,11 @@ SHARED: dict[str, dict[str, Any]] = {
     "--only": CHECK_FLAGS["--only"],
     "--strict": CHECK_FLAGS["--strict"],
     "--encoding": CHECK_FLAGS["--encoding"],
+    "--timeout": {
+        "type": float,
+        "metavar": "SECONDS",
+        "help": f"for each block of a lesson's code ({DEFAULT_TIMEOUT:g} by default)",
+    },
     "--json": {"type": Path, "metavar": "FILE", "help": "write the whole result as JSON"},
     "--fiction": {"type": Path, "metavar": "FILE", "help": "the published fiction by default"},
     "--set": {

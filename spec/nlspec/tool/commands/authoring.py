@@ -2,10 +2,7 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Sequence
-from pathlib import Path
 
-from nlref.fiction import Fiction
 from nlspec import DEFAULT_TIMEOUT
 from nlspec.contract.limits import MOST_NOTES
 from nlspec.lessons.claims import CLAIMS
@@ -21,29 +18,14 @@ from nlspec.tool.check.implementations.program import Program
 from nlspec.tool.check.implementations.python import PythonProgram
 from nlspec.tool.check.options import Options
 from nlspec.tool.core import drawing
-from nlspec.tool.core.display import Section, render, shorten, warn
+from nlspec.tool.core.display import Section, render
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fiction_problems import warnings_about
-from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import claims_named, made_claims
 from nlspec.tool.core.files import FileKind, require_outputs, write
-from nlspec.tool.core.folders import PUBLISHED
+
+from .fictions import chosen_fiction, load
 
 SWEEP = FileKind("the JSON of a sweep", (".json",))
-
-
-def load(
-    path: Path | None, encoding: str | None, seed: int | None = None, changes: Sequence[str] = ()
-) -> Fiction:
-    """Read a fiction, or the published one, and print any warnings about it."""
-    fiction = read_fiction(path or PUBLISHED, seed, changes, encoding)
-    for warning in warnings_about(fiction):
-        warn(f"{path or 'the fiction'}: {shorten(warning, 300)}")
-    return fiction
-
-
-def chosen_fiction(options: Namespace) -> Fiction:
-    return load(options.fiction, options.encoding, options.seed, options.set)
 
 
 def emit(style: str, data: Data, sections: list[Section]) -> None:

@@ -33,9 +33,17 @@ NEW_FILE = FileKind("a new file", is_users_own=True)
 
 def init(options: Namespace) -> None:
     """Run `nlspec init`, which overwrites nothing."""
-    path = options.file or Path(USUAL_NAMES[options.what])
     if options.only and options.what not in ("python", "javascript"):
         raise UserError("--only goes with python or javascript.")
+    if options.what == "template":
+        from .lessons import import_lesson
+
+        import_lesson(options)
+        return
+    for name in ("pins", "fiction", "set", "seed", "encoding", "timeout"):
+        if getattr(options, name) not in (None, []):
+            raise UserError(f"--{name} goes with `nlspec init template`.")
+    path = options.file or Path(USUAL_NAMES[options.what])
     if not can_run(options.what, path.suffix):
         usual = USUAL_NAMES[options.what]
         raise UserError(f"{path} could not be checked under that name. End it as {usual} ends.")

@@ -1,4 +1,4 @@
-"""What the rest of the machinery shares: pages, checks, fictions, documents, files and display."""
+"""What the rest of the machinery shares: pages, checks, fictions, files and display."""
 
 import sys
 

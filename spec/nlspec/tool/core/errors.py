@@ -3,6 +3,21 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+FROM_PINS = (
+    "A lesson now has a template that names its numbers. Make it once, with `nlspec init template "
+    "LESSON --pins FILE`, and then leave the pins out. CHANGELOG.md has the steps."
+)
+# What to do in place of each flag or keyword that lessons had before they had templates.
+UPGRADES = {
+    "--pins": FROM_PINS,
+    "--write-pins": FROM_PINS,
+    "--write": "Make a template with `nlspec init template LESSON`, and use `nlspec render`.",
+    "--retracted": (
+        "To retract a claim, reword or delete its claim() in the lesson's template. If there is "
+        "none yet, make one with `nlspec init template LESSON`."
+    ),
+}
+
 
 class UserError(Exception):
     """Trouble that the user can mend.

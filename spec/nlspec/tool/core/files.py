@@ -113,6 +113,15 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return tidied(decoded.text)
 
 
+def saved_like(path: Path, text: str, encoding: str | None = None) -> bytes:
+    """Encode a text as another file is saved, and with the same line ends."""
+    model = decode(read_bytes(path, LARGEST_FILE), path, encoding)
+    try:
+        return text.replace("\n", "\r\n" if "\r\n" in model.text else "\n").encode(model.encoding)
+    except UnicodeError as error:
+        raise UserError(f"{error}. Save {path} as UTF-8.") from None
+
+
 @dataclass(frozen=True)
 class FileKind:
     """A kind of file that we write."""

@@ -11,6 +11,7 @@ FIGURES = SPEC / "lessons" / "figures.toml"
 GOLDEN = SPEC / "golden"
 LAWS = SPEC / "laws"
 PROOF = SPEC / "proof"
+CLONE = SPEC.parents[1] if (SPEC.parent / "README.md").exists() else None  # None once installed
 
 
 def shipped_fictions() -> list[Path]:

@@ -3,15 +3,17 @@
 This package is also the plugin that a clone loads, and `-p nlspec.tool.plugin` elsewhere. It adds
 `--impl` and the flags of a check, and collects the notes' pages as tests.
 
-checks     one check as a test, which is the same in every front end
-summary    the end of a run: the report, and the files of known failures
-pages      collecting the checks from the pages, for the proof or for an implementation
-proof      plain `pytest`, which tests the reference
-command    the pytest run behind `nlspec check`
+checks       one check as a test, which is the same in every front end
+summary      the end of a run: the report, and the files of known failures
+pages        collecting the checks from the pages, for the proof or for an implementation
+proof        plain `pytest`, which tests the reference
+new_edition  `pytest --new-edition`, which adopts a changed fiction
+command      the pytest run behind `nlspec check`
 """
 
 import pickle
 import sys
+from argparse import SUPPRESS
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -20,7 +22,7 @@ import pytest
 from nlspec import WRITE_KNOWN
 from nlspec.tool.check.options import CHECK_FLAGS, Options
 from nlspec.tool.core.display import plain_lines
-from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.errors import UPGRADES, UserError
 
 COMMAND = "nlspec-command"  # the name of the plugin by which `nlspec check` hands over its options
 
@@ -31,7 +33,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--cmd", "--impl-cmd", metavar="COMMAND", help="check this program")
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
     add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
-    add("--pins", metavar="FILE", help="the pins of the lessons' sentences")
+    add("--pins", help=SUPPRESS)
+    add("--new-edition", action="store_true", help="adopt the changed published fiction")
     # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave.
     names = {"--strict": ["--impl-strict"], "--timeout": ["--impl-timeout"]}
     names["--timeout"] += [] if find_spec("pytest_timeout") else ["--timeout"]
@@ -68,8 +71,8 @@ def options_of(config: pytest.Config) -> Options:
         return command.options  # type: ignore[no-any-return]
     if hasattr(config, "workerinput"):
         return pickle.loads(config.workerinput["nlspec"])  # type: ignore[no-any-return]
-    if option.pins and not option.lesson:
-        raise UserError("--pins goes with a lesson: add --lesson=FILE.")
+    if option.pins:
+        raise UserError(f"--pins has been removed. {UPGRADES['--pins']}")
     flags = vars(option) | {
         "strict": bool(vars(option).get("strict") or option.impl_strict),
         "timeout": option.impl_timeout,
@@ -78,8 +81,10 @@ def options_of(config: pytest.Config) -> Options:
         if option.known or option.own_tokens:
             raise UserError("--known and --own-tokens go with --impl=FILE or --cmd=COMMAND.")
         return Options.from_flags(flags)
-    if option.lesson or regenerating(config):
-        raise UserError("--lesson and --force-regen go with the proof, not with --impl or --cmd.")
+    if option.lesson or option.new_edition or regenerating(config):
+        raise UserError(
+            "--lesson, --new-edition and --force-regen go with the proof, not with --impl or --cmd."
+        )
     in_process = option.impl_in_process or (is_watched(config) and option.impl_timeout is None)
     options = Options.from_flags(
         flags, implementation=option.impl, command=option.cmd, in_process=in_process

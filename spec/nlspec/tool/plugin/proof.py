@@ -4,24 +4,27 @@ import re
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pytest
 from hypothesis import is_hypothesis_test, seed, settings
 
 import nlref
 from nlspec.contract.laws import Law
+from nlspec.lessons.study import Study
 from nlspec.tool.author.proof_report import ProofRecord, closing_blocks
-from nlspec.tool.author.proofreading.lesson_tests import LessonItem, tests_of_lessons
+from nlspec.tool.author.templates.proofreading import check_lesson
 from nlspec.tool.check import laws, suite
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF, shipped_fictions
 from nlspec.tool.core.pages import note_of, pages, rules
 from nlspec.tool.core.shells import quoted, runnable
 
+from .new_edition import NewEdition
 from .pages import CheckItem, PageRun, is_in
 
 
@@ -86,7 +89,8 @@ class ProofRun(PageRun):
         made_claims()
         for path in shipped_fictions():
             read_fiction(path)
-        self.lessons = tests_of_lessons(config.option.lesson, config.option.pins, options)
+        if config.option.new_edition:
+            config.pluginmanager.register(NewEdition(config, options))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(
@@ -102,7 +106,13 @@ class ProofRun(PageRun):
         ours = [item for item in items if item.path in paths and self.adopt(item)]
         others = [item for item in items if item.path not in paths]
         items[:] = in_lessons_order(ours, bool(self.config.option.maxfail)) + others
-        items += map(partial(LessonItem.of, session), self.lessons)
+        items += [self.lesson_test(session, name) for name in self.config.option.lesson]
+
+    def lesson_test(self, session: pytest.Session, name: str) -> pytest.Item:
+        """Make the test that --lesson adds."""
+        options = replace(self.options, strict=False)
+        check = partial(check_lesson, Path(name).absolute(), Study(published()), options)
+        return pytest.Function.from_parent(session, name=name, callobj=lambda: check())
 
     def adopt(self, item: pytest.Item) -> bool:
         """Prepare one of our tests, and tell whether it is selected."""
@@ -132,10 +142,21 @@ class ProofRun(PageRun):
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.record.add_report(report)
 
-    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(
+        self, terminalreporter: pytest.TerminalReporter
+    ) -> Generator[None, None, None]:
+        """End with our summary. If it has a review, that replaces the failures which it sums up."""
+        review, is_verbose = self.record.review, self.config.option.verbose > 0
+        failed = terminalreporter.stats.get("failed", [])
+        every_failure = list(failed)
+        if review.has_news and not is_verbose:
+            failed[:] = [report for report in failed if report.nodeid not in review.stale]
+        yield  # to pytest's own summary
+        failed[:] = every_failure
         reports = [x for x in self.summary.reports.values() if x.options == self.summary.hidden]
         look_first = reports[0].look_first if reports else []
-        blocks = closing_blocks(self.record, self.config, self.options, look_first)
+        blocks = closing_blocks(self.record, is_verbose, self.options, look_first)
         if blocks and not self.config.option.collectonly:
             terminalreporter.section("nlspec")
             terminalreporter.write_line("\n\n".join(blocks))

@@ -5,5 +5,6 @@ program     a process that speaks the protocol
 python      a Python file, notebook or module, served by the worker
 process     a program's pipes and time-outs
 protocol    requests and replies as lines of JSON
-notebooks   a notebook's code, and the magics that it may use
+sources     the code of a notebook or a lesson
+magics      the magics that a notebook may use
 """

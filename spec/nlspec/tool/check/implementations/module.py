@@ -21,9 +21,9 @@ from nlspec.tool.check.worker.calling import answer, error_code
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.replies import Implementation, Reply
 
-from .notebooks import notebook_code
 from .protocol import reply_of
 from .python import PythonProgram, definitions_of
+from .sources import notebook_code
 
 # These belong to pytest, as do its skips and failures, which are not Exceptions at all.
 PYTESTS_OWN = (BdbQuit, SkipTest, pytest.exit.Exception)
@@ -49,8 +49,8 @@ class Module(Implementation):
         options = self.options
         module = imported(options) if options.is_named else options.implementation
         functions = loading.functions_in(getattr(module, "__dict__", {}))
-        document = self.program.document if self.program else None
-        self.definitions = definitions_of(functions, self.folder, document)
+        settings = self.program.settings if self.program else {}
+        self.definitions = definitions_of(functions, self.folder, settings)
         return module
 
     def receive(self, expected: Any = None) -> Reply:

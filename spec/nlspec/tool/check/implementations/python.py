@@ -11,39 +11,39 @@ from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.worker import start
 from nlspec.tool.check.worker.lesson import fingerprint_of
-from nlspec.tool.check.worker.loading import is_file
-from nlspec.tool.core.documents import Document
+from nlspec.tool.check.worker.loading import Code, is_file, place_of, place_text
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.lines import Line
 from nlspec.tool.core.replies import Reply
 
-from .notebooks import code_of
 from .program import Program
 from .protocol import reply_of
+from .sources import code_of, is_notebook
 
 
 class PythonProgram(Program):
-    """The worker, as a program. `settings` tell it what to load."""
+    """The worker, as a program. `settings` tell it what to load.
+
+    A lesson's template is not read from its file. Its `code` is given, once it has been rendered.
+    """
 
     is_guarded = True
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, code: Code | None = None) -> None:
         name = options.name
         command = [options.python or sys.executable, "-B", start.__file__]
         super().__init__(command, name, options.seconds)
         self.is_known_to_start = True  # the worker says so itself
         self.load_error: UserError | None = None
-        self.document = None
-        if options.as_lesson or name.lower().endswith(".ipynb"):
-            self.document = Document(Path(name), options.encoding)
+        if options.as_lesson or is_notebook(name):
+            code = code or code_of(Path(name), options.encoding)
         else:
             require_python(name)
         # A file named like a standard module, such as token.py, must not import itself by accident.
         hidden = [*options.classmates, *[name] * (Path(name).stem in sys.stdlib_module_names)]
         self.settings: dict[str, Any] = {
             "name": name,
-            "code": self.document and code_of(self.document),
+            "code": code,
             "hidden": [os.path.realpath(path) for path in hidden],
             "lent": options.lent,
             "timeout": self.timeout,
@@ -72,7 +72,7 @@ class PythonProgram(Program):
             self.close()
             raise
         self.is_starting = False
-        self.definitions = definitions_of(reply.value, self.folder, self.document)
+        self.definitions = definitions_of(reply.value, self.folder, self.settings)
 
     def reply_from(self, message: dict[str, Any]) -> Reply:
         self.uses_reference |= "uses_reference" in message
@@ -82,18 +82,19 @@ class PythonProgram(Program):
 
 
 def definitions_of(
-    functions: dict[str, Any], folder: Path, document: Document | None = None
+    functions: dict[str, Any], folder: Path, settings: dict[str, Any]
 ) -> dict[str, dict[str, Any]]:
     """Turn the file and line of each function into the place that a reader would look for."""
+    code = settings.get("code")
+    places = {str((folder / settings["name"]).resolve()): code["places"]} if code else {}
     found: dict[str, dict[str, Any]] = {}
     for name, (file, number) in functions.items():
-        path, line = Path(file), Line("", number, 0)
-        if document and path == (folder / document.path).resolve():
-            line = document.lines[number - 1]
+        file, line, cell = place_of(file, number, places.get(file, []))
+        path = folder / file
         file = str(path.relative_to(folder) if path.is_relative_to(folder) else path)
-        place = f"{file}, {line.location}" if line.cell else f"{file}:{line.number}"
-        found[name] = {"function": name, "file": file, "line": line.number}
-        found[name] |= {"cell": line.cell or None, "place": place}
+        place = place_text((file, line, cell)) if cell else f"{file}:{line}"
+        found[name] = {"function": name, "file": file, "line": line}
+        found[name] |= {"cell": cell or None, "place": place}
     return found
 
 

@@ -40,6 +40,8 @@ ANSWERED_BY = {
     "document_accuracy": "measure",
     "marked_recall": "measure",
 }
+LESSON_NAMES = {*LESSON_FUNCTIONS.values(), *ANSWERED_BY.values()}
+LESSON_NAMES |= {"tokenize", "overlap", "spans", "content_ok"}
 NOTE_KEYS = ("kind", "phrases", "text", "summary")
 COLUMNS = ("length", "recall", "precision", "balanced", "bigram_balanced", "content")
 METRICS = ("token", "entity", "document", "overlap")

@@ -8,18 +8,19 @@ import sys
 from importlib import import_module, machinery
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypedDict
+from typing import Any, Tuple, TypedDict
 
 OUR_FOLDER = str(Path(__file__).parents[2])
 STANDARD_FOLDER = str(Path(os.__file__).parent)
-LOCATIONS: dict[str, list[str]] = {}  # for a notebook's path, the cell and line of each line
+Place = Tuple[str, int, int]  # a file, a line, and the notebook's cell that it is in, or else 0
+PLACES: dict[str, list[Place]] = {}  # for a notebook or a lesson, where each line of code is
 
 
 class Code(TypedDict):
     """The code of a notebook or a lesson, taken out of its file."""
 
     source: str
-    locations: list[str]  # of its lines in the file
+    places: list[Place]  # of its lines
     contexts: list[tuple[int, int, str]]  # lines from a first to a last that run `with` something
     notebooks: dict[str, Code]  # those that it runs, by their paths
 
@@ -135,6 +136,15 @@ def describe(error: BaseException) -> str:
 
 def location(file: str, number: int) -> str:
     """Name a line of a file, or of a notebook's cell, in brackets."""
-    lines = LOCATIONS.get(file, [])
-    within = lines[number - 1] if number <= len(lines) else f"line {number}"
-    return f" ({Path(file).name}, {within})"
+    file, line, cell = place_of(file, number, PLACES.get(file, []))
+    return f" ({place_text((Path(file).name, line, cell))})"
+
+
+def place_of(file: str, number: int, places: list[Place]) -> Place:
+    """Return where a line of code was written. Without `places`, that is the line itself."""
+    return places[number - 1] if number <= len(places) else (file, number, 0)
+
+
+def place_text(place: Place) -> str:
+    file, line, cell = place
+    return f"{file}, cell {cell}, line {line}" if cell else f"{file}, line {line}"

@@ -26,6 +26,7 @@ from .loading import (
 )
 
 MOST_FOR_LOADING, MOST_GROWTH = 4 * 2**30, 2**30  # bytes of memory, before and after it has loaded
+MOST_OUTPUT = 2**24  # bytes that one block of a template may print
 TIMED_OUT, FULL = 124, 125  # the exit statuses with which the guard ends the process
 
 
@@ -35,10 +36,12 @@ class Worker:
     def __init__(self, settings: dict[str, Any]) -> None:
         name, self.outlines = settings["name"], settings["outlines"]
         prepare_imports(name, settings["hidden"])
-        if "output" in settings:
-            from .printing import runner_for
+        os.chdir(settings.get("folder", "."))
+        self.module: Any
+        if "script" in settings:
+            from .script import Script
 
-            self.module = runner_for(name, settings["code"], **settings["output"])
+            self.module = Script(name)
         elif "fingerprint" in settings:
             from .lesson import Lesson
 
@@ -68,7 +71,7 @@ class Guard:
             began = self.busy_since
             if began and time.monotonic() - began > self.timeout:
                 end(TIMED_OUT)
-            if peak_memory() > self.most_memory:
+            if peak_memory() > self.most_memory or os.fstat(1).st_size > MOST_OUTPUT:
                 end(FULL)
             time.sleep(0.05)
         os.killpg(0, 9)  # ourselves, and all that the implementation has started

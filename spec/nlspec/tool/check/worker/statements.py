@@ -12,7 +12,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Iterable, Iterator
 
-from .loading import LOCATIONS, Code
+from .loading import PLACES, Code
 
 FUTURE_FLAGS = __future__.annotations.compiler_flag  # the one that still does anything
 IS_COROUTINE = 0x80  # inspect.CO_COROUTINE; that module is slow to import
@@ -47,7 +47,7 @@ def compiled(code: str, file: str, contexts: Iterable[Any] = ()) -> list[CodeTyp
 def statements_of(name: str, code: Code) -> list[CodeType]:
     """Compile a document's code, so that an error in it names the document's own line."""
     file = str(Path(name).resolve())
-    LOCATIONS[file] = code["locations"]
+    PLACES[file] = code["places"]
     for path, notebook in code["notebooks"].items():
         NOTEBOOKS[path] = statements_of(path, notebook)
     return compiled(code["source"], file, code["contexts"])
@@ -77,6 +77,7 @@ def new_module(file: str) -> ModuleType:
     module = sys.modules["document_under_test"] = ModuleType("document_under_test")
     shell = Shell(Path(file).parent, vars(module))
     vars(module).update(display=lambda *values, **_: print(*values), get_ipython=lambda: shell)
+    module.__file__ = file
     return module
 
 
@@ -101,7 +102,7 @@ class Captured:
 
 
 class Shell:
-    """Stands in for IPython. `implementations/notebooks.py` decides which magics may get here."""
+    """Stands in for IPython. `implementations/magics.py` decides which magics may get here."""
 
     def __init__(self, folder: Path, names: dict[str, Any]) -> None:
         self.folder, self.names = folder, names

@@ -1,0 +1,156 @@
+"""Making a template from a lesson in Markdown or plain text.
+
+Where the code and its output are is a guess, so the result is checked: the template must render to
+the lesson. A number is named if a pin says what it is, or if exactly one value is printed so.
+"""
+
+import re
+from contextlib import closing
+from functools import cache
+from itertools import accumulate, groupby
+from operator import sub
+from pathlib import Path
+from textwrap import indent
+
+from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.study import Study
+from nlspec.tool.check.options import Options
+from nlspec.tool.core.code_lines import code_lines
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.files import read_text
+
+from .names import LessonEnvironment, names_of
+from .parsing import NUMBER
+from .pins import SLOT, figures_in, leads_in, pinned_spans
+from .script import Script
+
+FRONT_MATTER = re.compile(r"(---\njupy(ter|text):\n.*?\n---\n)?", re.DOTALL)  # has versions
+NOT_PYTHON = re.compile(r"[%!]+\w|:[\w-]+:")  # a magic, or an option of a MyST cell
+TO_CHANGE = re.compile(rf"(?P<brace>\{{?)(?P<slot>{SLOT})|\{{(?=[{{%#])")
+BRACE = '{{ "{" }}'
+
+
+class Importer:
+    """A lesson, from which `template` makes a template."""
+
+    def __init__(self, path: Path, study: Study, options: Options, pins: dict[str, list[str]]):
+        self.path, self.study, self.options = path, study, options
+        self.text = read_text(path, options.encoding)
+        self.pins = pinned_spans(self.text, pins)
+        names = names_of(study)
+        self.figures, self.leads = figures_in(names), leads_in(names)
+        environment = LessonEnvironment(names | {"lead": sub, "agreed": lambda *values: values[0]})
+        self.evaluate = cache(lambda expression: environment.compile_expression(expression)())
+
+    def template(self) -> str:
+        """Return the template, which opens with the built-in claims that hold."""
+        held = [name for name, judged in judge_all(self.study).items() if judged.holds]
+        parts = [f'{{{{ claim("{x}") }}}}{{# {CLAIMS[x].sentence} #}}\n' for x in held]
+        position = len(FRONT_MATTER.match(self.text)[0])  # type: ignore[index]
+        if position:
+            parts += ["{% call literal() %}\n", self.marked(0, position, True), "{% endcall %}\n"]
+        blocks = self.code_blocks()
+        limits = [start for start, _, _ in blocks[1:]] + [len(self.text)]
+        with closing(Script(self.path, self.options)) as script:
+            for (start, end, line), limit in zip(blocks, limits, strict=False):
+                if start < position:
+                    continue  # It only looks like code, and is the last block's output.
+                parts += [self.marked(position, start), "{% call code() %}\n"]
+                parts += [self.marked(start, end, True), "{% endcall %}\n"]
+                lines = self.text[start:end].split("\n")
+                places = [(str(self.path), line + index, 0) for index in range(len(lines))]
+                output, position = self.with_output(script.run(lines, places), end, limit)
+                parts.append(output)
+        template = "".join([*parts, self.marked(position, len(self.text))])
+        return template if self.text.endswith("\n") else template.removesuffix("\n")
+
+    def code_blocks(self) -> list[tuple[int, int, int]]:
+        """List where each block of code starts and ends in the text, and its first line."""
+        lines = self.text.split("\n")
+        offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+        runnable = {
+            index
+            for index, code in code_lines(self.text).items()
+            if code.strip() == lines[index].strip() and not NOT_PYTHON.match(code)
+        }
+        blocks = []
+        for is_code, group in groupby(range(len(lines)), runnable.__contains__):
+            filled = [index for index in group if is_code and lines[index].strip()]
+            if not all(lines[index].lstrip().startswith("#") for index in filled):
+                end = min(offsets[filled[-1] + 1], len(self.text))
+                blocks.append((offsets[filled[0]], end, filled[0] + 1))
+        return blocks
+
+    def with_output(self, printed: str, start: int, limit: int) -> tuple[str, int]:
+        """Mark the text from a block's end to the end of its output. Return it, and that end."""
+        printed = printed.rstrip("\r\n")
+        for width in range(9) if printed else ():
+            shown = indent(printed, " " * width)
+            found = f"{self.text}\n".find(f"\n{shown}\n", start - 1) + 1
+            if 0 < found <= limit:
+                call = f"output() | indent({width}, true)" if width else "output()"
+                return f"{self.marked(start, found)}{{{{ {call} }}}}", found + len(shown)
+        return "{% set not_found_in_the_lesson = output() %}\n" if printed else "", start
+
+    def marked(self, start: int, end: int, is_code: bool = False) -> str:
+        """Escape a part of the lesson, and name its numbers. In code, do so only in comments."""
+
+        def replacement(match: re.Match[str]) -> str:
+            if not match["slot"]:
+                return BRACE
+            first, last = (start + each for each in match.span("slot"))
+            line = self.text[self.text.rfind("\n", 0, first) + 1 : first]
+            if is_code and not line.lstrip().startswith("#"):
+                return match[0]
+            text = self.named(match["slot"], first, self.pins.get((first, last), "?"))
+            return (BRACE if match["brace"] and text[0] == "{" else match["brace"]) + text
+
+        return TO_CHANGE.sub(replacement, self.text[start:end])
+
+    def named(self, printed: str, position: int, pin: str) -> str:
+        """Return what stands in the template for a number or a ranking."""
+        if pin == "no figure":
+            return f'{{{{ literal("{printed}") }}}}'
+        if pin != "?":
+            return f"{{{{ {self.pinned(printed, position, pin)} }}}}"
+        if printed[0].isdigit() and not NUMBER.match(self.text, position):
+            return printed
+        found = self.printed_as(printed, self.figures) or self.printed_as(printed, self.leads)
+        if len(found) == 1:
+            return f"{{{{ {found[0]} }}}}"
+        return printed + (f"{{# {' or '.join(found)} #}}" if found else "")
+
+    def pinned(self, printed: str, position: int, pin: str) -> str:
+        """Return the expression for a pin. Reject one that the lesson does not agree with."""
+        known, line = self.figures | self.leads, self.text.count("\n", 0, position) + 1
+        where = f"{self.path}:{line}: {printed} is pinned to"
+        names = [pin] if pin in known else pin.split(" or ")
+        for name in names:
+            if name not in known:
+                raise UserError(f"{where} {name}, which does not exist.{suggestion(name, known)}")
+            if not self.printed_as(printed, {name: known[name]}):
+                raise UserError(
+                    f"{where} {name}, which is {self.evaluate(known[name])}. Correct the lesson or "
+                    "the pin, or name the lesson's fiction with --fiction."
+                )
+        expressions = ", ".join(known[name] for name in names)
+        return self.like(printed, f"agreed({expressions})" if len(names) > 1 else expressions)
+
+    def printed_as(self, printed: str, expressions: dict[str, str]) -> list[str]:
+        """List those of some expressions that can render as a text, each with its filter."""
+        filtered = (self.like(printed, each) for each in dict.fromkeys(expressions.values()))
+        return [each for each in filtered if str(self.evaluate(each)) == printed]
+
+    def like(self, printed: str, expression: str) -> str:
+        """Add the filter that writes an expression's value in the same way as a text."""
+        value, places = self.evaluate(expression), len(printed.rstrip("%").partition(".")[2])
+        if isinstance(value, str):
+            return f"{expression} | titles" if "procedure" in expression else expression
+        if printed.endswith("%"):
+            return f"{expression} | percent({places})"
+        if "," in printed:
+            return f"{expression} | thousands"
+        if isinstance(value, int):
+            return expression
+        is_rounded = places and "fiction." not in expression
+        return f"{expression} | {'fixed' if is_rounded else 'exact'}({places})"

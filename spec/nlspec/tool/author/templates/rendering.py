@@ -1,0 +1,119 @@
+"""Rendering a lesson's template: its numbers, its claims, its code and that code's output."""
+
+import re
+import traceback
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, Template, TemplateError, nodes
+
+from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.study import Study
+from nlspec.lessons.tables import TABLES, Data
+from nlspec.tool.check.options import Options
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.files import read_text, tidied
+from nlspec.tool.core.snapshots import rounded
+
+from .names import LessonEnvironment, names_of
+from .parsing import LINE_NUMBER, Finding, prepare, without_tag_lines
+from .script import Script
+
+At = tuple[str, int]  # a template's file, and a line in it
+Body = Callable[[], str]  # what stands between `call` and `endcall`
+
+
+class Rendering(BaseLoader):
+    """A rendered template, with its `text` and its `findings`. `source` replaces its file."""
+
+    def __init__(self, path: Path, study: Study, options: Options, source: str = "") -> None:
+        self.path, self.study, self.encoding = path, study, options.encoding
+        self.sources = {str(path): source}
+        self.findings: list[Finding] = []
+        self.broken_claims: list[Data] = []
+        self.printed, self.output_lines, self.figures = "", 0, 0
+        functions = self.claim, self.code, self.output, self.lead, self.agreed, literal
+        environment = LessonEnvironment(names_of(study) | {x.__name__: x for x in functions}, self)
+        with closing(Script(path, options)) as self.script:
+            try:
+                self.text = tidied(without_tag_lines(environment.get_template(path.name).render()))
+            except UserError:
+                raise
+            except Exception as error:
+                raise UserError(self.located(error)) from None
+        self.findings.sort(key=lambda finding: (finding.file, finding.line))
+
+    def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
+        """Read the template, or one that it includes, whose path starts in the same folder."""
+        file = str(self.path.parent / name)
+        source = self.sources[file] = self.sources.get(file) or read_text(Path(file), self.encoding)
+        tree = environment.parse(source, name, file)
+        self.findings += prepare(tree, source, file)
+        self.figures += sum(name.name in (*TABLES, "fiction") for name in tree.find_all(nodes.Name))
+        return Template.from_code(environment, environment.compile(tree, name, file), globals)
+
+    def located(self, error: Exception) -> str:
+        """Describe an error, with the template's line that it came from."""
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f"{x.filename}:{x.lineno}" for x in frames if x.filename in self.sources]
+        kind = "" if isinstance(error, TemplateError) else f"{type(error).__name__}: "
+        return f"{places[-1] if places else self.path}: {kind}{error}"
+
+    def claim(self, condition: str | bool, *, at: At, caller: Body = str) -> str:
+        """Show the body, and record a finding unless the condition or the built-in claim holds."""
+        name, says, evidence = None, "", ""
+        if isinstance(condition, str):
+            if condition not in CLAIMS:
+                hint = f"{suggestion(condition, CLAIMS)} `nlspec claims` lists them."
+                raise TemplateError(f"there is no claim {condition!r}.{hint}")
+            name, says = condition, CLAIMS[condition].sentence
+            judged = CLAIMS[name].judge(self.study)
+            condition, evidence = judged.holds, judged.evidence
+        if not isinstance(condition, bool):
+            raise TemplateError(f"claim() takes a claim's name or a comparison, not {condition!r}.")
+        body = caller()
+        if not condition:
+            says = says or " ".join(without_tag_lines(body).split())
+            words = f"the claim {name or 'here'} is false:", says, evidence, "Reword or delete it."
+            self.findings.append(Finding(*at, " ".join(filter(None, words))))
+            lines = [{"file": at[0], "line": at[1]}]
+            broken = {"claim": name, "says": says, "evidence": evidence, "lines": lines}
+            self.broken_claims.append(broken)
+        return body
+
+    def lead(self, ahead: float, behind: float, *, at: At) -> float:
+        """Return how far one score is ahead of another. A negative lead is a false claim."""
+        says = f"{+ahead:.4f} is ahead of {+behind:.4f}."
+        self.claim(rounded(ahead - behind) >= 0, at=at, caller=lambda: says)
+        return ahead - behind
+
+    def agreed(self, *values: Any, at: At) -> Any:
+        """Return a value that has several names. If they differ, that is a false claim."""
+        different = list(dict.fromkeys(map(rounded, values)))
+        self.claim(len(different) == 1, at=at, caller=lambda: f"{different} are the same number.")
+        return values[0]
+
+    def code(self, *, at: At, caller: Body) -> str:
+        """Show the body, and run it."""
+        body, (file, number) = caller(), at
+        lines, places = [], []
+        for line in without_tag_lines(body).split("\n"):
+            text, _, own_number = line.partition(LINE_NUMBER)
+            number = int(own_number or number)
+            lines.append(text)
+            places.append((file, number, 0))
+        self.printed += self.script.run(lines, places)
+        return re.sub(rf"{LINE_NUMBER}\d+", "", body)
+
+    def output(self) -> str:
+        """Return what the code has printed since the last call, without its last line ends."""
+        printed, self.printed = self.printed.rstrip("\r\n"), ""
+        self.output_lines += len(printed.splitlines())
+        return printed
+
+
+def literal(text: Any = "", caller: Body = str) -> str:
+    """Mark a number, or a whole passage, as one that does not depend on the fiction."""
+    return f"{text}{caller()}"

@@ -1,0 +1,93 @@
+"""`nlspec render`, `nlspec proofread` and `nlspec init template`."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+
+from nlspec.lessons.study import Study
+from nlspec.tool.author.templates import proofreading
+from nlspec.tool.author.templates.proofreading import SUFFIX, finding_text, template_of
+from nlspec.tool.author.templates.rendering import Rendering
+from nlspec.tool.check.options import Options
+from nlspec.tool.core.display import counted, markdown, plain_lines
+from nlspec.tool.core.errors import UserError
+from nlspec.tool.core.files import FileKind, require_outputs, saved_like, write
+from nlspec.tool.core.shells import expanded
+
+from .fictions import chosen_fiction
+
+
+def settings_of(options: Namespace) -> tuple[Study, Options]:
+    fiction = chosen_fiction(options)
+    own = Options("lesson", fiction=fiction, timeout=options.timeout, encoding=options.encoding)
+    return Study(fiction), own
+
+
+def render(options: Namespace) -> int:
+    """Run `nlspec render`. A lesson with a finding is not written, and the status is then 1."""
+    (study, settings), status = settings_of(options), 0
+    for template in map(Path, expanded(options.lessons)):
+        lesson = template.with_suffix("")
+        if template.suffix != SUFFIX:
+            raise UserError(f"{template} is not a template. Give one such as {template}{SUFFIX}.")
+        kind = FileKind("a lesson", (lesson.suffix.lower(),))
+        require_outputs([(lesson, kind)], [template, options.fiction])
+        rendering = Rendering(template, study, settings)
+        if findings := rendering.findings + rendering.script.check(every_check=False):
+            ending = f"{lesson} was not written, because of {counted(len(findings), 'problem')}."
+            status = 1
+        else:
+            write(lesson, saved_like(template, rendering.text, options.encoding), kind)
+            ending = f"Wrote {lesson}."
+        print(plain_lines("\n".join([*map(finding_text, findings), ending])))
+    return status
+
+
+def proofread(options: Namespace) -> int:
+    """Run `nlspec proofread`. Return 1 if there is a finding."""
+    study, settings = settings_of(options)
+    lessons = dict.fromkeys(map(Path, expanded(options.lessons)))
+    renderings = [proofreading.proofread(lesson, study, settings) for lesson in lessons]
+    findings = [finding for each in renderings for finding in each.findings]
+    ending = f"{counted(len(findings), 'problem')} in {counted(len(lessons), 'lesson')}."
+    texts = [*map(finding_text, findings)]
+    if options.format == "json":
+        data = {
+            "findings": [x._asdict() | {"certain": x.expected is not None} for x in findings],
+            "broken_claims": [claim for each in renderings for claim in each.broken_claims],
+            "figures": sum(each.figures for each in renderings),
+            "output_lines": sum(each.output_lines for each in renderings),
+        }
+        print(json.dumps(data, indent=2))
+    elif options.format == "markdown":
+        items = ["- " + "\\\n  ".join(map(markdown, text.split("\n"))) for text in texts]
+        print("\n".join([*items, "", ending]).lstrip())
+    else:
+        print(plain_lines("\n".join([*texts, ending])))
+    return 1 if findings else 0
+
+
+def import_lesson(options: Namespace) -> None:
+    """Run `nlspec init template`, which overwrites nothing."""
+    from nlspec.tool.author.templates.importing import Importer
+    from nlspec.tool.author.templates.pins import read_pins
+
+    if not options.file:
+        raise UserError("give the lesson, as in `nlspec init template lesson.md`.")
+    lesson, template = options.file, template_of(options.file)
+    if template.exists():
+        raise UserError(f"{template} exists and is left as it is. To start again, move it away.")
+    study, settings = settings_of(options)
+    pins = read_pins(options.pins, options.encoding) if options.pins else {}
+    importer = Importer(lesson, study, settings, pins)
+    source = importer.template()
+    rendering = Rendering(template, study, settings, source)
+    if difference := next(proofreading.differences(lesson, importer.text, rendering.text), None):
+        raise UserError(
+            f"{lesson}:{difference.line}: the template would not render this line as it is, so "
+            "none was written. Does the code print something different each time?"
+        )
+    kind = FileKind("a template", is_users_own=True)
+    write(template, saved_like(lesson, source, options.encoding), kind)
+    left = f"{counted(len(rendering.findings), 'number')} left for you to mark"
+    print(plain_lines(f"Wrote {template}, with {left}. Review it, and then run `nlspec render`."))
