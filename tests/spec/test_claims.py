@@ -66,7 +66,7 @@ def test_each_erratum_holds_as_published_and_can_fail_unless_the_rules_make_it_s
         if all(each.measure(study).holds for study in generated_studies())
     }
     of_any_fiction = {"smaller_count", "copy_covers", "mean_of_f", "labelled_overlap"}
-    assert never_fail == of_any_fiction | {"bigram_fall"}  # which takes a selector that skips often
+    assert never_fail == of_any_fiction
 
 
 def test_the_manual_leaves_out_an_erratum_that_fails(monkeypatch):

@@ -18,6 +18,7 @@ from nlref.notes import draws
 from nlref.values import NONE
 
 from .claims import b_leads_tokens
+from .ranking import level
 from .study import Study
 from .tables import Data, system_counts
 
@@ -175,8 +176,9 @@ def copy_covers(study: Study) -> Measured:
     "2-grams are just one fewer than the matched words.",
 )
 def bigram_fall(study: Study) -> Measured:
+    quoting = ("copy", "first", "selector")
     summaries = reordered = one_fewer = 0
-    for procedure in ("copy", "first", "selector"):
+    for procedure in quoting:
         for candidate, note in zip(study.summaries[procedure], study.held_out, strict=True):
             found, wanted = tokenize(candidate), tokenize(note["summary"])
             summaries += 1
@@ -188,7 +190,9 @@ def bigram_fall(study: Study) -> Measured:
             if matched_bigrams == matches(found, wanted) - 1:
                 one_fewer += 1
     figures = {"summaries": summaries, "reordered": reordered, "one_fewer": one_fewer}
-    return Measured(reordered == 0 and one_fewer > summaries / 2, figures)
+    rows = [study.procedures[procedure] for procedure in quoting]
+    all_fall = all(level(row["balanced"] - row["bigram_balanced"]) > 0 for row in rows)
+    return Measured(all_fall and reordered == 0 and one_fewer > summaries / 2, figures)
 
 
 @erratum(
