@@ -69,6 +69,19 @@ def test_each_erratum_holds_as_published_and_can_fail_unless_the_rules_make_it_s
     assert never_fail == of_any_fiction
 
 
+@pytest.mark.parametrize(
+    "changes",
+    [
+        ["thresholds.phrase=0.85"],  # close to a kind's rate, but B leads under other seeds too
+        ["seed=4800", "train_size=20", "held_out_size=40", "thresholds.phrase=0.62"],  # not close
+    ],
+)
+def test_a_lead_is_not_put_down_to_a_toss_that_does_not_decide_it(changes):
+    study = Study(read_fiction(PUBLISHED, changes=changes))
+    assert CLAIMS["b-leads-tokens"].judge(study).holds
+    assert not ERRATA["toss_of_a_coin"].measure(study).holds
+
+
 def test_the_manual_leaves_out_an_erratum_that_fails(monkeypatch):
     assert "toss of a coin" in generated.errata()
     sturdier = read_fiction(PUBLISHED, changes=STURDIER)

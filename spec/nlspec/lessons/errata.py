@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from nlref import balanced, label_tokens, overlap, spans, summarize, token_accuracy, tokenize
 from nlref.counting import matches, mean, ratio
-from nlref.fiction import Fiction, Kind
+from nlref.fiction import KEYS, Fiction, Kind
 from nlref.learning import phrase_rates
 from nlref.metrics import marked
 from nlref.notes import draws
@@ -257,15 +257,17 @@ def why_b_leads(study: Study) -> Measured:
 def toss_of_a_coin(study: Study) -> Measured:
     """It takes the kind whose phrases' long-run rate is nearest to A's threshold.
 
-    Within a quarter of a standard error, a phrase has a chance of 40% to 60% to be trusted.
+    Within a quarter of a standard error, a phrase has a chance of 40% to 60% to be trusted. That
+    needs training to show each phrase often, and B's lead must be lost under some other seed.
     """
     fiction = study.fiction
     threshold = fiction.thresholds.phrase
     kind = min(fiction.kinds, key=lambda kind: abs(long_run_rate(fiction, kind) - threshold))
     rate, trusted = long_run_rate(fiction, kind), len(trusted_by_a(study) & set(kind.phrases))
     seen = sum(phrase in kind.phrases for note in study.train for phrase in note["phrases"])
-    standard_error = sqrt(ratio(rate * (1 - rate), seen / len(kind.phrases)))
-    is_a_toss = abs(rate - threshold) < standard_error / 4
+    times_each = seen / len(kind.phrases)
+    standard_error = sqrt(ratio(rate * (1 - rate), times_each))
+    is_a_toss = times_each >= 10 and abs(rate - threshold) < standard_error / 4
     figures = {
         "threshold": threshold,
         "kind": kind.name,
@@ -274,7 +276,16 @@ def toss_of_a_coin(study: Study) -> Measured:
         "trusted": trusted,
     }
     is_unlucky = trusted < len(kind.phrases) / 2
-    return Measured(is_a_toss and is_unlucky and b_leads_tokens(study).holds, figures)
+    return Measured(is_a_toss and is_unlucky and b_leads_by_luck(study), figures)
+
+
+def b_leads_by_luck(study: Study) -> bool:
+    """B leads on tokens under this seed, but not under all of the first ten that a sweep tries."""
+    fiction = study.fiction
+    step = fiction.train_size + fiction.held_out_size
+    seeds = range(fiction.seed + step, KEYS - fiction.stream_offset - step + 1, step)[:10]
+    others = (Study(replace(fiction, seed=seed)) for seed in seeds)
+    return b_leads_tokens(study).holds and not all(b_leads_tokens(each).holds for each in others)
 
 
 def long_run_rate(fiction: Fiction, kind: Kind) -> float:
