@@ -324,7 +324,7 @@ def order_matters(study: Study) -> Judgement:
     phrases = [tokenize(phrase) for kind in study.fiction.kinds[::-1] for phrase in kind.phrases]
     suitable = [words for words in phrases if len(words) == len(set(words)) > 1]
     if not suitable:
-        return Judgement(-1.0, "No event phrase has two different words to reorder.")
+        return Judgement(-1.0, "No event phrase has several words that are all different.")
     forwards, backwards = " ".join(suitable[0]), " ".join(reversed(suitable[0]))
     on_words = overlap(forwards, backwards, 1)["recall"]
     on_bigrams = overlap(forwards, backwards, 2)["recall"]
