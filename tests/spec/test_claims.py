@@ -14,6 +14,7 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.ranking import order, place, ranks
 from nlspec.lessons.study import Study
+from nlspec.tool.author.page_blocks import correction
 from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
@@ -80,6 +81,13 @@ def test_a_lead_is_not_put_down_to_a_toss_that_does_not_decide_it(changes):
     study = Study(read_fiction(PUBLISHED, changes=changes))
     assert CLAIMS["b-leads-tokens"].judge(study).holds
     assert not ERRATA["toss_of_a_coin"].measure(study).holds
+
+
+def test_an_erratum_quotes_a_threshold_as_it_is_set():
+    changes = ["thresholds.phrase=0.745", "thresholds.token=0.404"]
+    study = Study(read_fiction(PUBLISHED, changes=changes))
+    assert "A's threshold, 0.745," in correction("toss_of_a_coin", study)
+    assert "B's threshold of 0.404," in correction("why_b_leads", study)
 
 
 def test_the_manual_leaves_out_an_erratum_that_fails(monkeypatch):

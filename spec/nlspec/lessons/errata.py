@@ -62,6 +62,11 @@ def failing_content(study: Study, procedure: str) -> set[int]:
     return {number for number, passed in enumerate(checks) if not passed}
 
 
+def in_full(threshold: float) -> str:
+    """A threshold with at least two decimals. It is a setting, so it must not be rounded."""
+    return f"{threshold:.2f}" if round(threshold, 2) == threshold else str(threshold)
+
+
 def differing(one: list[Any], other: list[Any]) -> int:
     return sum(a != b for a, b in zip(one, other, strict=True))
 
@@ -243,7 +248,7 @@ def why_b_leads(study: Study) -> Measured:
     a = token_accuracy(study.gold, label_tokens(lowered, "A", study.train, study.blind))
     b = study.systems["B"]["token"]
     holds = b_leads_tokens(study).holds and a >= b
-    return Measured(holds, {"threshold": thresholds.token, "a": a, "b": b})
+    return Measured(holds, {"threshold": in_full(thresholds.token), "a": a, "b": b})
 
 
 @erratum(
@@ -269,7 +274,7 @@ def toss_of_a_coin(study: Study) -> Measured:
     standard_error = sqrt(ratio(rate * (1 - rate), times_each))
     is_a_toss = times_each >= 10 and abs(rate - threshold) < standard_error / 4
     figures = {
-        "threshold": threshold,
+        "threshold": in_full(threshold),
         "kind": kind.name,
         "phrases": len(kind.phrases),
         "long_run_rate": rate,
