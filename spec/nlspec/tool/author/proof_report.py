@@ -23,7 +23,7 @@ WHERE_TO_READ = (
     "spec/nlspec/notes shows its own."
 )
 NEXT = (
-    "`nlspec trace 25` follows one note from its random draws to its scores. `pytest -v` puts\n"
+    "`nlspec trace 0` follows one note from its random draws to its scores. `pytest -v` puts\n"
     "each printed figure beside the computed one, and spec/README.md says what to read."
 )
 

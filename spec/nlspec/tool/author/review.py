@@ -55,9 +55,7 @@ class Review:
         ]
         if self.stale and not is_verbose:
             failed = counted(len(self.stale), "test")
-            blocks.append(
-                f"{failed} of snapshots, pages or figures failed. `pytest -v` shows each."
-            )
+            blocks.append(f"{failed} of snapshots, pages or figures failed. -v shows each diff.")
         return [*blocks, self.next_step(has_other_failures)]
 
     def cells_text(self, most: int | None) -> str:
