@@ -29,7 +29,7 @@ class Chances:
     second_phrase: Share  # another phrase of the note's own kind
     borrowed_phrase: Share  # a phrase of any kind
     noise: Share  # a phrase that reports nothing
-    line_marker: Share  # where the visit took place
+    line_marker: Share  # a closing phrase, such as a place
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Lesson 1: four ways to summarize a note, and scores that disagree on which is best."""
+"""Lesson 1: four ways to summarize a note, and scores that can disagree on which is best."""
 
 from typing import Annotated
 
@@ -33,7 +33,7 @@ def selector(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> lis
 
 
 def generator(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
-    """Name the kind in words of its own: usually right, and nearly invisible to overlap."""
+    """Name the voted kind in fixed words, which overlap can miss even when they are right."""
     votes = count_votes(fiction, train)
     summaries = []
     for phrases in notes:

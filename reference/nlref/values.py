@@ -17,7 +17,7 @@ Span = Annotated[list[int | str], tuple[int, int, Label]]  # [start, end, label]
 
 
 class Note(TypedDict):
-    """One invented record of an inspector's visit, with its right answers."""
+    """One invented record of an event, with its right answers."""
 
     kind: KindName
     phrases: list[Phrase]

@@ -1,6 +1,6 @@
 """Generated notes and candidates in the published fiction, the only one that a lesson's code knows.
 
-Each list of notes fills the published corpus evenly, as host/lesson.py needs.
+Each list of notes fills the published corpus evenly, as worker/lesson.py needs.
 """
 
 from collections.abc import Iterator

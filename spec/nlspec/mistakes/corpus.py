@@ -221,7 +221,7 @@ MISTAKES = [
     Mistake(
         "published-offset",
         "NL56.own-stream",
-        "stream_offset is always the lessons' own",
+        "stream_offset is always 41000",
         "41000 looks like a constant, but it is a setting. Read it from the fiction.",
         replaces=draws,
         by=lambda fiction, number: [
@@ -415,7 +415,7 @@ MISTAKES = [
         "published-split",
         "NL63.split-sizes",
         "the last 500 notes are held out",
-        "500 is the lessons' setting. Split after train_size notes.",
+        "500 is one fiction's setting. Split after train_size notes.",
         replaces=corpus,
         by=last_500,
     ),

@@ -297,7 +297,7 @@ MISTAKES = [
         "no-spans-crashes",
         "NL67.no-spans",
         "a side with no span causes an error",
-        "The lessons' systems always find some. Answer 0 when a denominator is 0.",
+        "A system may find none. Answer 0 when a denominator is 0.",
         replaces=entity_scores,
         by=dividing,
     ),

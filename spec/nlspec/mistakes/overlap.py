@@ -178,7 +178,7 @@ MISTAKES = [
         "no-n-gram-crashes",
         "NL59.no-n-gram",
         "a text with no n-gram causes an error",
-        "The lessons' texts are long enough. Answer 0 when a denominator is 0.",
+        "A text can be too short to have any n-gram. Answer 0 when a denominator is 0.",
         replaces=overlap,
         by=on_ngrams(lambda a, b: (matches(a, b) / len(a), matches(a, b) / len(b))),
     ),

@@ -69,7 +69,8 @@ def golden(path: Path, request: pytest.FixtureRequest) -> Iterator[Path]:
             yield path
         return
     if not path.exists():
-        pytest.fail(f"There is no snapshot {os.path.relpath(path, SPEC)}. {ACCEPT}", False)
+        name = Path(os.path.relpath(path, SPEC)).as_posix()
+        fail_as_stale("snapshot", f"There is no snapshot {name}. {ACCEPT}", request)
     text = read_text(path)
     if text != path.read_text("utf-8", "replace"):
         path = request.getfixturevalue("tmp_path") / path.name

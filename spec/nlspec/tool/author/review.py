@@ -13,7 +13,7 @@ from nlspec.tool.core.shells import quoted, runnable
 from .diff import DETAILS
 from .edition import fiction_has_changed
 
-MOST_CELLS, MOST_CLAIMS = 100, 30  # rows in the review, which `pytest -v` does not limit
+MOST_CELLS, MOST_CLAIMS = 90, 30  # rows in the review, which `pytest -v` does not limit
 REFERENCE_CHANGED = (
     "The published fiction has not changed, so the reference or figures.toml has, and "
     "--new-edition will not adopt that. Undo the change, or see docs/fiction.md if it is meant."
