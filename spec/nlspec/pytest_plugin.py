@@ -10,6 +10,7 @@ import pytest
 
 from nlspec import WRITE_KNOWN
 
+LOOKOUT = "nlspec-lookout"
 RUNS: list[pytest.Config] = []  # those that are under way; a test may start one inside another
 
 
@@ -24,7 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     RUNS.append(config)
     config.add_cleanup(lambda: RUNS.remove(config))
-    config.pluginmanager.register(Lookout(config))
+    config.pluginmanager.register(Lookout(config), LOOKOUT)
     if config.option.markers or "nlspec_" in config.option.markexpr:
         register_marks(config)
 
@@ -41,11 +42,22 @@ def is_writing_known() -> bool:
     return bool(RUNS and RUNS[-1].getoption(WRITE_KNOWN, False))
 
 
+def announce(remark: str) -> None:
+    """Have pytest print a line once it has collected the tests."""
+    lookout = RUNS and RUNS[-1].pluginmanager.get_plugin(LOOKOUT)
+    if lookout:
+        lookout.remarks.append(f"nlspec: {remark}")
+
+
 class Lookout:
     """Starts the summary at the first sign of our checks."""
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
+        self.remarks: list[str] = []
+
+    def pytest_report_collectionfinish(self) -> list[str]:
+        return self.remarks
 
     def pytest_collection_modifyitems(self) -> None:
         if "nlspec.tool.plugin.checks" in sys.modules:

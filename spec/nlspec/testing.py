@@ -82,23 +82,31 @@ def parametrize_with_checks(
 
 
 def parametrize_with_tables(
-    *fictions: FilePath, seed: int | None = None, encoding: str | None = None
+    *fictions: FilePath | Iterable[FilePath], seed: int | None = None, encoding: str | None = None
 ) -> pytest.MarkDecorator:
     """Give a test the parameter `table`, once for each table of each fiction, and for its claims.
 
-    A table is a dictionary, ready for `data_regression.check`. With no file, the fiction is the
-    published one. `seed` takes the place of the fiction's own.
+    A table is a dictionary, ready for `data_regression.check`. Give files, or lists of them. With
+    no argument, it pins nlspec's own published fiction. `seed` takes the place of a fiction's own.
     """
     from nlspec.lessons.study import Study
     from nlspec.tool.core.folders import PUBLISHED
-    from nlspec.tool.core.snapshots import snapshots_of
+    from nlspec.tool.core.snapshots import names_in_ids, snapshots_of
 
     here = _test_file()
     parameters = []
     with _errors_as_failures():
-        for path in [here.find(name) for name in fictions] or [PUBLISHED]:
+        groups = [[each] if isinstance(each, str | os.PathLike) else [*each] for each in fictions]
+        if not all(groups):
+            raise UserError("a list of fictions is empty. If it is a glob, check its pattern.")
+        paths = [here.find(name) for group in groups for name in group] or [PUBLISHED]
+        for path, prefix in zip(paths, names_in_ids(paths), strict=True):
             for name, table in snapshots_of(Study(_fiction_in(path, encoding, seed))).items():
-                parameters.append(pytest.param(table, id=f"{path.stem}-{name}"))
+                parameters.append(pytest.param(table, id=f"{prefix}-{name}"))
+    if not fictions:
+        from nlspec.pytest_plugin import announce
+
+        announce(f"{here.path} names no fiction, so it pins the tables of the published one.")
     return pytest.mark.parametrize("table", parameters)
 
 
@@ -124,7 +132,6 @@ def parametrize_with_lessons(
     apply to the code.
     """
     flags = dict(locals())
-    from nlspec.lessons.study import Study
     from nlspec.tool.author.templates.proofreading import check_lesson
     from nlspec.tool.check.options import Options
     from nlspec.tool.core.folders import PUBLISHED
@@ -136,10 +143,10 @@ def parametrize_with_lessons(
                 raise UserError(f"{keyword}= has been removed. {UPGRADES[f'--{keyword}']}")
         if not lessons:
             raise UserError('give the file of a lesson, such as "lesson.md".')
-        study = Study(_fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding))
-        options = Options.from_flags(flags, implementation="lesson", fiction=study.fiction)
-        checks = [partial(check_lesson, here.find(name), study, options) for name in lessons]
-    return pytest.mark.parametrize("check", checks, ids=map(os.fspath, lessons))
+        own = _fiction_in(here.find(fiction) if fiction else PUBLISHED, encoding)
+        options = Options.from_flags(flags, implementation="lesson", fiction=own)
+        checks = [partial(check_lesson, here.find(name), options) for name in lessons]
+    return pytest.mark.parametrize("check", checks, ids=[os.fspath(name) for name in lessons])
 
 
 def _test_file() -> "CallingFile":

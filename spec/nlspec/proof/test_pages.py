@@ -50,6 +50,6 @@ def test_manual_page(name: str, request: pytest.FixtureRequest) -> None:
 def test_example_lesson(request: pytest.FixtureRequest) -> None:
     assert CLONE
     lesson = CLONE / "examples" / "primer.md"
-    rendering = Rendering(template_of(lesson), study_of(PUBLISHED), Options("primer"))
+    rendering = Rendering(template_of(lesson), Options("primer"))
     assert [finding_text(finding) for finding in rendering.findings] == []
     require_text(lesson, rendering.text, request)

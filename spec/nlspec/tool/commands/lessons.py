@@ -4,7 +4,6 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from nlspec.lessons.study import Study
 from nlspec.tool.author.templates import proofreading
 from nlspec.tool.author.templates.proofreading import SUFFIX, finding_text, template_of
 from nlspec.tool.author.templates.rendering import Rendering
@@ -17,22 +16,21 @@ from nlspec.tool.core.shells import expanded
 from .fictions import chosen_fiction
 
 
-def settings_of(options: Namespace) -> tuple[Study, Options]:
+def settings_of(options: Namespace) -> Options:
     fiction = chosen_fiction(options)
-    own = Options("lesson", fiction=fiction, timeout=options.timeout, encoding=options.encoding)
-    return Study(fiction), own
+    return Options("lesson", fiction=fiction, timeout=options.timeout, encoding=options.encoding)
 
 
 def render(options: Namespace) -> int:
     """Run `nlspec render`. A lesson with a finding is not written, and the status is then 1."""
-    (study, settings), status = settings_of(options), 0
+    settings, status = settings_of(options), 0
     for template in map(Path, expanded(options.lessons)):
         lesson = template.with_suffix("")
         if template.suffix != SUFFIX:
             raise UserError(f"{template} is not a template. Give one such as {template}{SUFFIX}.")
         kind = FileKind("a lesson", (lesson.suffix.lower(),))
         require_outputs([(lesson, kind)], [template, options.fiction])
-        rendering = Rendering(template, study, settings)
+        rendering = Rendering(template, settings)
         if findings := rendering.findings + rendering.script.check(every_check=False):
             ending = f"{lesson} was not written, because of {counted(len(findings), 'problem')}."
             status = 1
@@ -45,9 +43,9 @@ def render(options: Namespace) -> int:
 
 def proofread(options: Namespace) -> int:
     """Run `nlspec proofread`. Return 1 if there is a finding."""
-    study, settings = settings_of(options)
+    settings = settings_of(options)
     lessons = dict.fromkeys(map(Path, expanded(options.lessons)))
-    renderings = [proofreading.proofread(lesson, study, settings) for lesson in lessons]
+    renderings = [proofreading.proofread(lesson, settings) for lesson in lessons]
     findings = [finding for each in renderings for finding in each.findings]
     ending = f"{counted(len(findings), 'problem')} in {counted(len(lessons), 'lesson')}."
     texts = [*map(finding_text, findings)]
@@ -77,11 +75,11 @@ def import_lesson(options: Namespace) -> None:
     lesson, template = options.file, template_of(options.file)
     if template.exists():
         raise UserError(f"{template} exists and is left as it is. To start again, move it away.")
-    study, settings = settings_of(options)
+    settings = settings_of(options)
     pins = read_pins(options.pins, options.encoding) if options.pins else {}
-    importer = Importer(lesson, study, settings, pins)
+    importer = Importer(lesson, settings, pins)
     source = importer.template()
-    rendering = Rendering(template, study, settings, source)
+    rendering = Rendering(template, settings, source)
     if difference := next(proofreading.differences(lesson, importer.text, rendering.text), None):
         raise UserError(
             f"{lesson}:{difference.line}: the template would not render this line as it is, so "

@@ -1,9 +1,8 @@
 """Finding the Python code in a lesson that is Markdown or plain text."""
 
-import ast
-import codeop
 import re
 import warnings
+from codeop import compile_command
 
 from .markdown import fences, indented_blocks
 
@@ -11,6 +10,10 @@ LONGEST_STATEMENT = 400  # lines
 PYTHON = re.compile(r"\b(i?python3?|py|code-cell)\b", re.IGNORECASE)  # the language of a fence
 PROMPT = re.compile(r"\s*(>>>|\.\.\.) (.*)")
 CONTINUATION = re.compile(r"\s|$|(else|elif|except|finally)\b.*:")
+# A heading of one word, or `total: 12`, parses too. Code opens with a keyword, a call or an `=`.
+OPENING = re.compile(
+    r"[#@]|(import|from|assert|if|for|while|with|try)\b|[\w.]+\(|.*[^<>=]=[^=]"
+)
 # A line like these is code even if it does not parse, so that a typo in it is reported.
 SURELY_CODE = re.compile(
     r"(def|class) \w+ ?[(:]|print\(|[A-Z][A-Z_\d]+(, *[A-Z][A-Z_\d]+)* *= "
@@ -50,7 +53,7 @@ def statements_in(lines: list[str], first: int = 0) -> dict[int, str]:
     while start < len(lines):
         end = end_of_statement(lines, start) if lines[start][:1].strip() else start
         source = "\n".join(lines[start:end])
-        if SURELY_CODE.match(source) or is_statement(source):
+        if SURELY_CODE.match(source) or (OPENING.match(source) and state_of(source) == "complete"):
             found.update(enumerate(lines[start:end], first + start))
             start = end
         else:
@@ -60,41 +63,22 @@ def statements_in(lines: list[str], first: int = 0) -> dict[int, str]:
 
 def end_of_statement(lines: list[str], start: int) -> int:
     """Return the index after a line, its body and whatever it leaves open, such as a bracket."""
-    for end in range(start + 1, min(len(lines), start + LONGEST_STATEMENT)):
+    last = min(len(lines), start + LONGEST_STATEMENT)
+    for end in range(start + 1, last):
         line, source = lines[end], "\n".join(lines[start:end])
-        if not CONTINUATION.match(line) and not is_unfinished(source):
+        if not CONTINUATION.match(line) and state_of(source) != "unfinished":
             return end
         # After a blank line, an indented line may also be the first one of the output.
-        may_be_output = line.strip() and not lines[end - 1].strip()
-        if may_be_output and not SURELY_A_BODY.match(line) and is_broken(f"{source}\n{line}"):
+        is_unclear = line.strip() and not lines[end - 1].strip() and not SURELY_A_BODY.match(line)
+        if is_unclear and state_of(f"{source}\n{line}") == "broken":
             return end
-    return min(len(lines), start + LONGEST_STATEMENT)
+    return last
 
 
-def is_statement(source: str) -> bool:
-    """Tell whether a text is code. A heading of one word, or `total: 12`, also parses."""
-    if is_broken(source) or is_unfinished(source):
-        return False
-    match ast.parse(source).body:
-        case []:
-            return source.startswith("#")
-        case [ast.Expr()]:
-            return bool(re.match(r"[\w.]+\(", source))
-        case [ast.AnnAssign(value=None)]:
-            return False
-    return True
-
-
-def is_broken(source: str) -> bool:
-    """Tell whether a text is not Python, and further lines cannot make it so."""
+def state_of(source: str) -> str:
+    """Tell whether a text is "complete" Python, is "unfinished", or is "broken" for good."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            codeop.compile_command(f"{source}\n", symbol="exec")
+            return "complete" if compile_command(f"{source}\n", symbol="exec") else "unfinished"
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
-    return False
-
-
-def is_unfinished(source: str) -> bool:
-    with warnings.catch_warnings(action="ignore"):
-        return not is_broken(source) and not codeop.compile_command(f"{source}\n", symbol="exec")
+        return "broken"

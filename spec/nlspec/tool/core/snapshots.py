@@ -1,7 +1,11 @@
 """Snapshots of tables: where they lie under golden/, and what they hold."""
 
+import os
+import re
+from collections import Counter
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import yaml
 
@@ -16,6 +20,18 @@ SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the compiled 
 
 def snapshot_path(fiction: Path, table: str) -> Path:
     return GOLDEN / fiction.stem / f"{table}.yml"
+
+
+def names_in_ids(fictions: list[Path]) -> list[str]:
+    """Name each fiction for the ids of its tests, from which the snapshots' files are named.
+
+    pytest-regressions turns all punctuation into `_`, so names that would then clash get a
+    checksum. pytest itself numbers those that are the same.
+    """
+    stems = [path.stem for path in fictions]
+    plain = {stem: re.sub(r"\W", "_", stem.encode("unicode_escape").decode()) for stem in stems}
+    uses = Counter(plain.values())
+    return [f"{x}-{crc32(os.fsencode(x)):08x}" if uses[plain[x]] > 1 else x for x in stems]
 
 
 def read_snapshot(path: Path) -> Any:

@@ -11,14 +11,13 @@ from hypothesis import is_hypothesis_test, seed, settings
 
 import nlref
 from nlspec.contract.laws import Law
-from nlspec.lessons.study import Study
 from nlspec.tool.author.proof_report import ProofRecord, closing_blocks
 from nlspec.tool.author.templates.proofreading import check_lesson
 from nlspec.tool.check import laws, suite
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fictions import published, read_fiction
+from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF, shipped_fictions
 from nlspec.tool.core.pages import note_of, pages, rules
@@ -111,7 +110,7 @@ class ProofRun(PageRun):
     def lesson_test(self, session: pytest.Session, name: str) -> pytest.Item:
         """Make the test that --lesson adds."""
         options = replace(self.options, strict=False)
-        check = partial(check_lesson, Path(name).absolute(), Study(published()), options)
+        check = partial(check_lesson, Path(name).absolute(), options)
         return pytest.Function.from_parent(session, name=name, callobj=lambda: check())
 
     def adopt(self, item: pytest.Item) -> bool:

@@ -33,11 +33,12 @@ BRACE = '{{ "{" }}'
 class Importer:
     """A lesson, from which `template` makes a template."""
 
-    def __init__(self, path: Path, study: Study, options: Options, pins: dict[str, list[str]]):
-        self.path, self.study, self.options = path, study, options
+    def __init__(self, path: Path, options: Options, pins: dict[str, list[str]]) -> None:
+        self.path, self.script = path, Script(path, options)
+        self.study = Study(self.script.fiction)
         self.text = read_text(path, options.encoding)
         self.pins = pinned_spans(self.text, pins)
-        names = names_of(study)
+        names = names_of(self.study)
         self.figures, self.leads = figures_in(names), leads_in(names)
         environment = LessonEnvironment(names | {"lead": sub, "agreed": lambda *values: values[0]})
         self.evaluate = cache(lambda expression: environment.compile_expression(expression)())
@@ -51,7 +52,7 @@ class Importer:
             parts += ["{% call literal() %}\n", self.marked(0, position, True), "{% endcall %}\n"]
         blocks = self.code_blocks()
         limits = [start for start, _, _ in blocks[1:]] + [len(self.text)]
-        with closing(Script(self.path, self.options)) as script:
+        with closing(self.script) as script:
             for (start, end, line), limit in zip(blocks, limits, strict=False):
                 if start < position:
                     continue  # It only looks like code, and is the last block's output.

@@ -79,7 +79,7 @@ def read_pins(path: Path, encoding: str | None) -> dict[str, list[str]]:
 def pinned_spans(text: str, pins: dict[str, list[str]]) -> dict[tuple[int, int], str]:
     """Map the start and the end of each pinned number in a text to its pin."""
     patterns = {"#": f"({SLOT})", "…": f"(?:{SLOT})"}
-    spans = {}
+    spans: dict[tuple[int, int], str] = {}
     for sentence in sorted(pins, key=len):  # a sentence with its neighbour wins over one without
         words = [patterns.get(word, word) for word in re.findall(r"[^\W_]+|[#…]", sentence)]
         pattern = SENTENCE.format(r"[\W_]+?".join(words))

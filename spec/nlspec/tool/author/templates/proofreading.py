@@ -5,7 +5,6 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from textwrap import indent
 
-from nlspec.lessons.study import Study
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.failing import CheckFailed
@@ -31,7 +30,7 @@ def template_of(lesson: Path) -> Path:
     return Path(f"{lesson}{SUFFIX}")
 
 
-def proofread(lesson: Path, study: Study, options: Options, every_check: bool = False) -> Rendering:
+def proofread(lesson: Path, options: Options, every_check: bool = False) -> Rendering:
     """Render a lesson's template, and add to its findings where the lesson or its code differs."""
     template = template_of(lesson)
     if not template.exists():
@@ -41,7 +40,7 @@ def proofread(lesson: Path, study: Study, options: Options, every_check: bool = 
             f"`{command}`, and add `--pins FILE` if you have a pins file."
         )
     text = read_text(lesson, options.encoding)
-    rendering = Rendering(template, study, options)
+    rendering = Rendering(template, options)
     rendering.findings += rendering.script.check(every_check)
     rendering.findings += differences(lesson, text, rendering.text)
     return rendering
@@ -63,11 +62,11 @@ def finding_text(finding: Finding) -> str:
     return text.removesuffix("\n")
 
 
-def check_lesson(lesson: Path, study: Study, options: Options) -> None:
+def check_lesson(lesson: Path, options: Options) -> None:
     """Proofread a lesson as a test, in which its code gets every selected check."""
     __tracebackhide__ = True
     try:
-        problems = [*map(finding_text, proofread(lesson, study, options, True).findings)]
+        problems = [*map(finding_text, proofread(lesson, options, True).findings)]
     except UserError as error:
         problems = [str(error)]
     if problems:

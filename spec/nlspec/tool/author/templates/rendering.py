@@ -28,15 +28,17 @@ Body = Callable[[], str]  # what stands between `call` and `endcall`
 class Rendering(BaseLoader):
     """A rendered template, with its `text` and its `findings`. `source` replaces its file."""
 
-    def __init__(self, path: Path, study: Study, options: Options, source: str = "") -> None:
-        self.path, self.study, self.encoding = path, study, options.encoding
+    def __init__(self, path: Path, options: Options, source: str = "") -> None:
+        self.path, self.encoding, self.script = path, options.encoding, Script(path, options)
+        self.study = Study(self.script.fiction)
         self.sources = {str(path): source}
         self.findings: list[Finding] = []
         self.broken_claims: list[Data] = []
         self.printed, self.output_lines, self.figures = "", 0, 0
         functions = self.claim, self.code, self.output, self.lead, self.agreed, literal
-        environment = LessonEnvironment(names_of(study) | {x.__name__: x for x in functions}, self)
-        with closing(Script(path, options)) as self.script:
+        names = names_of(self.study) | {function.__name__: function for function in functions}
+        environment = LessonEnvironment(names, self)
+        with closing(self.script):
             try:
                 self.text = tidied(without_tag_lines(environment.get_template(path.name).render()))
             except UserError:

@@ -17,12 +17,14 @@ from nlspec.tool.core.fictions import published
 
 from .parsing import Finding
 
+STALE = "the code disagrees with the reference on this fiction, so a constant may be stale:"
+
 
 class Script:
     """All code blocks of one lesson. `options` has the lesson's fiction and the time-out."""
 
     def __init__(self, path: Path, options: Options) -> None:
-        self.path = path
+        self.path, self.fiction = path, options.fiction or published()
         self.options = replace(options, implementation=str(path.absolute()), as_lesson=True)
         self.code = Code(source="", places=[], contexts=[], notebooks={})
         self.runner = self.program(script=True)
@@ -67,11 +69,13 @@ class Script:
             names = ", ".join(sorted(LESSON_NAMES.intersection(self.functions)))
             reason = report.error or "If it is not the lessons' function, give it another name."
             raise UserError(f"{self.path}: no check could be run on {names}. {reason}")
-        problems = [(x["where"] or {}, x["text"]) for x in report.findings if x["cause"]]
-        if self.filler not in (None, (self.options.fiction or published()).filler):
-            problems.append(({}, "FILLER is not the fiction's list of filler words."))
-        about = "the code does not agree with the reference on this fiction. Is a constant stale?"
-        return [
-            Finding(where.get("file", str(self.path)), where.get("line", 1), f"{about}\n{text}")
-            for where, text in problems
-        ]
+        findings = []
+        for check, result in zip(checks, report.results, strict=True):
+            if result.finding:  # One that sends the whole fiction is too long to show in full.
+                where, text = result.finding["where"] or {}, result.finding["text"]
+                about = f"{STALE} {result.message}" if check.uses_published else text
+                place = where.get("file", str(self.path)), where.get("line", 1)
+                findings.append(Finding(*place, about))
+        if self.filler not in (None, self.fiction.filler):
+            findings.append(Finding(str(self.path), 1, f"{STALE} FILLER is not fiction.filler."))
+        return findings
