@@ -5,7 +5,7 @@ from hypothesis import settings
 
 # pytester would forget these after each run, and import them again for the next.
 import nlspec.testing
-import nlspec.tool.author.proofreading.lesson_tests
+import nlspec.tool.author.templates.proofreading
 import nlspec.tool.plugin.summary  # noqa: F401
 from nlspec.tool.check.laws import LAW_SETTINGS
 

@@ -1,14 +1,10 @@
-"""The primer, which is our own small lesson, and the real lessons where they are handed to us."""
+"""The primer, which is our own small lesson in plain text, and the real lessons."""
 
-import io
 import json
-from contextlib import redirect_stdout
-from functools import cache
 from itertools import groupby
 
-from nlspec.tool.author.proofreading.reading import Proofreader
-from nlspec.tool.core.documents import Document
-from nlspec.tool.core.fictions import published
+from nlspec.tool.check.implementations.sources import code_of
+from nlspec.tool.core.code_lines import code_lines
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, edited, handed, nlspec, save
 
@@ -18,8 +14,13 @@ TEXT = PRIMER.read_text("utf-8")
 
 def blocks():
     """The primer as (is_code, text)."""
-    groups = groupby(Document(PRIMER).lines, key=lambda line: line.is_code)
-    return [(is_code, "".join(f"{line.text}\n" for line in lines)) for is_code, lines in groups]
+    code = code_lines(TEXT)
+    groups = groupby(enumerate(TEXT.splitlines()), key=lambda line: line[0] in code)
+    return [(is_code, "".join(f"{text}\n" for _, text in lines)) for is_code, lines in groups]
+
+
+def as_script(path=PRIMER):
+    return code_of(path)["source"]
 
 
 def as_markdown():
@@ -34,30 +35,8 @@ def as_notebook():
     return json.dumps({"cells": cells, "metadata": {"title": "ç"}, "nbformat": 4}, indent=1)
 
 
-def printed_by(path):
-    """What a lesson's own code prints."""
-    with redirect_stdout(io.StringIO()) as printed:
-        exec(Document(path).code, {})
-    return printed.getvalue().splitlines()
-
-
 def line_of(text, words):
     return text[: text.index(words)].count("\n") + 1
-
-
-@cache
-def proofreader():
-    return Proofreader(published())
-
-
-def proofread(*arguments):
-    done = nlspec("proofread", *arguments, "--format=json")
-    assert done.returncode < 2, done.text
-    return done.returncode, json.loads(done.stdout)
-
-
-def findings_of(*arguments):
-    return [(x["line"], x["printed"], x["expected"]) for x in proofread(*arguments)[1]["findings"]]
 
 
 def real_lessons():
@@ -70,3 +49,19 @@ def five_kinds(path):
     kind = f'[[kinds]]\nname = "leak"\nshare = 0.1\ncanonical = "su var"\nphrases = {phrases}\n'
     text = edited(PUBLISHED.read_text("utf-8"), ("share = 0.46", "share = 0.36"))
     return save(path, f"{text}\n{kind}")
+
+
+SMALL = "--set=train_size=40", "--set=held_out_size=20"  # a fiction whose tables take no time
+
+
+def render(folder, template, *flags):
+    """Render `a.md.jinja`. The result has the lesson as `.lesson`, or None if there is none."""
+    (folder / "a.md.jinja").write_text(template, "utf-8")
+    done = nlspec("render", "a.md.jinja", *flags, cwd=folder)
+    path = folder / "a.md"
+    done.lesson = path.read_text("utf-8") if path.exists() else None
+    return done
+
+
+def code(source):
+    return f"{{% call code() %}}\n{source}\n{{% endcall %}}\n"

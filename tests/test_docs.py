@@ -80,6 +80,8 @@ def test_a_pages_commands_print_what_it_shows(page, tmp_path):
             save(clone / name[1], f"{(clone / name[1]).read_text('utf-8')}\n{text}")
         if name := re.match(r"<!-- (\S+\.md) -->\n", text):
             (clone / name[1]).write_text(text[name.end() :], encoding="utf-8")
+        if name := re.match(r"{# (\S+\.jinja) ", text):
+            (clone / name[1]).write_text(text, encoding="utf-8")
         if language == "diff":
             apply_diff(text, clone)
         if language == "console":

@@ -35,14 +35,10 @@ USES = [
     ("cases --only NL60.every-n", 0, '"method": "overlap"'),
     ("diff --set thresholds.phrase=0.4", 1, "b-leads-tokens"),
     (f"sweep --seeds 2 --workers 2 {SMALL}", 0, "Claims over 2 other seeds"),
-    ("proofread primer.txt --write-pins pins.toml", 0, "Numbers outside code"),
-    ("proofread cells.ipynb --run", 0, "1 line of output"),
+    ("init template plain.txt", 0, "Wrote plain.txt.jinja"),
+    (f"render primer.md.jinja {SMALL}", 0, "Wrote primer.md"),
+    (f"proofread primer.md {SMALL}", 1, "+These results are for 20"),
 ]
-
-
-def cell(source, *outputs):
-    shown = [{"output_type": "execute_result", "data": {"text/plain": x}} for x in outputs]
-    return {"cell_type": "code", "metadata": {}, "source": source, "outputs": shown}
 
 
 @pytest.fixture
@@ -51,10 +47,11 @@ def folder(tmp_path):
     save(tmp_path / "gold.txt", "Oslo B-LOC\nis O\n")
     save(tmp_path / "system.txt", "Oslo O\nis O\n")
     save(tmp_path / "texts.txt", "The pumps failed.\nIt rained.\n")
-    shutil.copy(ROOT / "examples/primer.txt", tmp_path)
-    text = {"cell_type": "markdown", "source": "The copy has a precision of 0.6362."}
-    cells = [cell("%time x = 'a'"), cell("x", "'a'"), cell("from nlref import tokenize"), text]
-    cells.append(cell("pass"))  # one word may be a magic without its %, so IPython is asked
+    save(tmp_path / "plain.txt", "The copy has a precision of 0.6362.")
+    for name in ("primer.md", "primer.md.jinja"):
+        shutil.copy(ROOT / "examples" / name, tmp_path)
+    sources = "%time x = 'a'", "from nlref import tokenize"
+    cells = [{"cell_type": "code", "source": source} for source in sources]
     save(tmp_path / "cells.ipynb", json.dumps({"nbformat": 4, "cells": cells}))
     return tmp_path
 
@@ -87,10 +84,10 @@ def test_the_decorators(folder):
         def test_table(table):
             assert table
 
-        @parametrize_with_lessons("primer.txt", only="NL60.every-n", quick=True)
+        @parametrize_with_lessons("primer.md", only="NL60.every-n", quick=True)
         def test_lesson(check):
             check()
     """
     save(folder / "test_it.py", tests)
     done = run(sys.executable, "-m", "pytest", "-Werror", "-k", "overlap or not checks", cwd=folder)
-    assert "(unclipped-counts)" in done.stdout and "= 3 failed, 18 passed" in done.stdout, done.text
+    assert "(unclipped-counts)" in done.stdout and "= 3 failed, 16 passed" in done.stdout, done.text

@@ -62,7 +62,7 @@ def test_a_law_takes_only_names_of_values_from_the_reference():
 def test_light_commands_import_neither_pytest_nor_hypothesis(command):
     imported = nlspec(command, PYTHONPROFILEIMPORTTIME="1").stderr
     assert " argparse" in imported
-    assert not re.search("pytest|hypothesis|matplotlib|IPython", imported)
+    assert not re.search("pytest|hypothesis|matplotlib|jinja2", imported)
 
 
 def test_every_library_that_is_imported_is_declared_and_by_public_names():
@@ -88,7 +88,7 @@ def test_every_library_that_is_imported_is_declared_and_by_public_names():
     [
         ("__all__", "nlref|hypothesis|yaml|tabulate|nlspec.tool.check"),
         ("parametrize_with_tables()", "hypothesis|nlspec.mistakes|nlspec.tool.author"),
-        ("parametrize_with_checks('nlref')", "numpy|IPython|tomlkit|nlspec.tool.author"),
+        ("parametrize_with_checks('nlref')", "numpy|jinja2|tomlkit|nlspec.tool.author"),
     ],
 )
 def test_the_decorators_load_only_what_they_need(call, unneeded):

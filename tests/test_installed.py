@@ -8,7 +8,6 @@ import venv
 import pytest
 
 from nlspec.tool.core.folders import PUBLISHED
-from tests.lessons import PRIMER
 
 from .helpers import ROOT, run, save
 from .sources import UNCLIPPED
@@ -56,7 +55,7 @@ THREE_USES = """
     def test_table(table, data_regression):
         data_regression.check(table)
 
-    @parametrize_with_lessons("lesson.txt", fiction="fiction.toml", only="NL60.every-n")
+    @parametrize_with_lessons("primer.md", fiction="fiction.toml", only="NL60.every-n")
     def test_lesson(check):
         check()
 """
@@ -65,14 +64,15 @@ THREE_USES = """
 def test_all_three_uses_run_in_an_empty_repository(home, tmp_path):
     save(tmp_path / "test_all.py", THREE_USES)
     save(tmp_path / "mine.py", UNCLIPPED)
-    shutil.copy(PRIMER, tmp_path / "lesson.txt")
+    for name in ("primer.md", "primer.md.jinja"):
+        shutil.copy(ROOT / "examples" / name, tmp_path)
     shutil.copy(PUBLISHED, tmp_path / "fiction.toml")
     cases = "repeated-bigram", "bigram-repeated-on-both-sides", "overlapping-occurrences"
     save(tmp_path / "known.txt", "".join(f"fails NL60.every-n/{name}\n" for name in cases))
     save(tmp_path / "test_origin.py", f"import nlspec\nassert {str(home)!r} in nlspec.__file__")
     command = home / "bin/python", "-m", "pytest", "--regen-all", "-Werror"
     done = run(*command, cwd=tmp_path, PYTHONPATH="")
-    assert "= 20 passed, 4 xfailed in" in done.stdout, done.text
+    assert "= 18 passed, 4 xfailed in" in done.stdout, done.text
     claims = (tmp_path / "test_all/test_table_fiction_claims_.yml").read_text()
     assert "four-winners: true" in claims
 

@@ -10,7 +10,7 @@ import sys
 
 from scripts.manual import rewrite
 
-from . import commands, operations, proofreading, scoring
+from . import commands, lessons, operations, scoring
 
 PARTS = {
     "operations": operations.table,
@@ -18,8 +18,7 @@ PARTS = {
     "checks": commands.checks,
     "sweep": commands.sweep,
     "scoring": scoring.table,
-    "misprints": proofreading.misprints,
-    "long-lessons": proofreading.long_lessons,
+    "lessons": lessons.table,
 }
 
 for name in sys.argv[1:] or PARTS:

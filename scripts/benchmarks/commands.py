@@ -12,7 +12,6 @@ from functools import partial
 from pathlib import Path
 
 from nlspec.tool.core.display import grid
-from nlspec.tool.core.documents import Document
 from tests.helpers import (
     JS_PORT,
     ROOT,
@@ -21,9 +20,9 @@ from tests.helpers import (
     edited,
     environment,
     fiction_with,
-    handed,
     save,
 )
+from tests.lessons import as_script, real_lessons
 from tests.strangers.port_edits import port_with
 
 # A child's peak starts at its parent's size, so a small process must stand between.
@@ -140,7 +139,7 @@ def checks(rounds=3):
 
 def sweep(seeds=100):
     """Beside a plain loop that runs the code of the two lessons under each seed."""
-    lessons = [Document(handed("NLSPEC_LESSONS") / f"lesson-{n}.txt").code for n in (1, 2)]
+    lessons = [as_script(path) for path in real_lessons()]
     began = time.perf_counter()
     for k in range(1, seeds + 1):
         for code in lessons:

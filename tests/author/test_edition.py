@@ -6,12 +6,16 @@ import sys
 
 import pytest
 
-from tests.helpers import edit, run, run_pytest, save
+from nlspec.tool.core.figures import figures as published_figures
+from tests.helpers import ROOT, edit, run, run_pytest, save
+from tests.lessons import five_kinds
 
 pytestmark = pytest.mark.slow
 
 PROOF = "spec/nlspec/proof"
 SNAPSHOTS = f"{PROOF}/test_snapshots.py"
+OF_THE_EDITION = SNAPSHOTS, f"{PROOF}/test_pages.py", f"{PROOF}/test_published.py"
+FIGURES, FICTION = "spec/nlspec/lessons/figures.toml", "spec/nlspec/fictions/published.toml"
 HELPDESK = SNAPSHOTS, "-k", "helpdesk"
 
 
@@ -23,7 +27,9 @@ def test_editing_a_fiction(clone):
     edit(clone / "spec/nlspec/fictions/helpdesk.toml", ("phrase = 0.7 ", "phrase = 0.95"))
     done = run_pytest(*HELPDESK, cwd=clone)
     assert done.returncode == 1 and len(changed(clone)) == 1
-    assert re.search(r"FILES DIFFER.*^E +-  token: 0\.\d+$", done.stdout, re.S | re.M)
+    assert re.search(r"^helpdesk +systems / A / token +0\.\d+ ", done.stdout, re.MULTILINE)
+    assert "\n  pytest --force-regen\n" in done.stdout and "FILES DIFFER" not in done.stdout
+    assert "FILES DIFFER" in run_pytest(*HELPDESK, "-vv", cwd=clone).stdout
     replay = "--only=NL67.maximal-run/tables-helpdesk"
     assert "cannot judge an implementation" in run_pytest("--impl=nlref", replay, cwd=clone).text
     assert run_pytest(SNAPSHOTS, "--force-regen", cwd=clone).returncode == 0
@@ -45,36 +51,55 @@ def test_adding_and_removing_a_fiction(clone):
     assert "Delete them:\n  golden/mine/" in run_pytest(*own, cwd=clone).stdout
 
 
-def test_from_a_changed_threshold_to_a_green_proof_with_corrected_lessons(clone):
-    figures = clone / "spec/nlspec/lessons/figures.toml"
-    edit(figures, ("of = 300", "of = 3"))  # so that the recount is quick
-    before = figures.read_text()
-    edit(clone / "spec/nlspec/fictions/published.toml", ("phrase = 0.75", "phrase = 0.40"))
-    lesson = ["--lesson=examples/primer.txt", "--quick"]
-    done = run_pytest(PROOF, "--force-regen", "-k", "not law", *lesson, cwd=clone)
-    failed = re.findall(r"^FAILED (\S+)", done.stdout, re.MULTILINE)
-    others = {name.split("/")[-1] for name in failed if "test_published.py" not in name}
-    assert others == {"primer.txt::text", "primer.txt::code"}  # both have the old threshold
-    assert any("other_seeds" in name for name in failed) and figures.read_text() == before
-    assert re.search(r"A / token +0\.8136 +0\.8714 +\+0\.0578", done.stdout)
-    assert "B alone is first on tokens.\nThis no longer holds" in done.stdout
-    assert "primer.txt does not agree with the spec" in done.stdout
+def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
+    figures, fiction = clone / FIGURES, clone / FICTION
+    edit(figures, ("of = 300", "of = 2"))  # so that the count is quick
+    five_kinds(fiction)
+    edit(fiction, ("phrase = 0.75", "phrase = 0.85"), ('"imzalandi", "saat", ', ""))
+    done = run_pytest(cwd=clone)
+    assert done.returncode == 1 and len(done.stdout.splitlines()) <= 200
+    assert len(changed(clone)) == 2 and "Trying other seeds" not in done.stderr
+    assert re.search(r"published +systems / A / token +0\.8136 +0\.\d{4} +-0\.", done.stdout)
+    assert re.search(r"published +a-leads-entities +broke +It gets", done.stdout)
+    assert done.stdout.splitlines()[-2] == "  pytest --new-edition"
 
-    apply = re.search("^  (git apply .*)", done.stdout, re.MULTILINE)[1]
-    assert run("sh", "-c", apply, cwd=clone).returncode == 0
-    assert "A = { token = 0.8714, entity" in figures.read_text()
-    assert "difference = +0.4744 }" in figures.read_text()
-    assert "\n  pytest --force-regen\n" in done.stdout
-    run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone)
-    proofread = [sys.executable, "-m", "nlspec", "proofread", "examples/primer.txt"]
-    assert run(*proofread, "--write=new", cwd=clone, PYTHONPATH="spec:reference").returncode == 1
+    done = run_pytest("--new-edition", cwd=clone)
+    assert (done.returncode, "Trying other seeds: 100%" in done.stderr) == (0, True), done.text
+    assert '"a-leads-entities"' in figures.read_text() and "\nleak = 0.0" in figures.read_text()
+    assert "A alone is first" not in (clone / "spec/nlspec/notes/NL67.md").read_text("utf-8")
+    assert {" M README.md", " M docs/claims.md", " M examples/primer.md"} < set(changed(clone))
+    done = run_pytest(*OF_THE_EDITION, cwd=clone)
+    assert (done.returncode, "RETRACTED: A alone" in done.stdout) == (0, True), done.text
 
-    only = ["-k", "not law", "--only=NL70,NL72.a-marks-phrases,NL56.reproducible"]
-    done = run_pytest(PROOF, *only, "--lesson=new/primer.txt", cwd=clone)
-    assert done.returncode == 0, done.text
-    assert re.search(r"new/primer.txt: its code and its \d+ figures agree", done.stdout)
-    done = run_pytest(f"{PROOF}/test_published.py", cwd=clone)
-    assert (done.returncode, "RETRACTED: B alone" in done.stdout) == (0, True), done.text
+    # The counts over 300 seeds would take too long, so the published ones stand in for them.
+    shutil.copy(ROOT / FICTION, fiction)
+    edit(figures, ("of = 2", "of = 300"))
+    counts = f"lambda *_: {published_figures()['other_seeds']!r}"
+    patch = f"from nlspec.tool.author import edition\nedition.counts_over_other_seeds = {counts}"
+    save(clone / "spec/conftest.py", patch)
+    done = run_pytest("--new-edition", cwd=clone)
+    assert re.search(r"published +a-leads-entities +came true", done.stdout), done.text
+    assert changed(clone) == ["?? spec/conftest.py"]
+
+
+def test_a_bug_in_the_reference_never_rewrites_the_figures(clone):
+    edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
+    done = run_pytest("--new-edition", cwd=clone)
+    assert (done.returncode, "the published fiction has not changed" in done.text) == (2, True)
+    edit(clone / FICTION, ("phrase = 0.75", "phrase = 0.85"))
+    done = run_pytest("--new-edition", cwd=clone)
+    assert (done.returncode, len(changed(clone))) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "selection", [["-k", "not law"], ["--quick"], ["--only=NL60"], ["-n1"], [ROOT / PROOF]]
+)
+def test_a_new_edition_needs_the_whole_proof(repo, monkeypatch, selection):
+    monkeypatch.setitem(published_figures(), "written_for", "")
+    monkeypatch.setattr("nlspec.tool.plugin.new_edition.write_new_edition", pytest.fail)
+    paths = [] if selection == [ROOT / PROOF] else [ROOT / "spec"]
+    done = repo.pytest("--new-edition", *paths, *selection)
+    assert (done.returncode, "runs the whole proof" in done.text) == (2, True), done.text
 
 
 def test_a_law_cannot_be_regenerated_or_retracted_away(clone):

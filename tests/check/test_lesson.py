@@ -1,32 +1,20 @@
 """`nlspec check --as-lesson`."""
 
+import json
+
 import pytest
 
 from nlspec.tool.check.suite import all_checks
-from nlspec.tool.core.code_in_text import code_among
-from nlspec.tool.core.documents import Document
-from tests.lessons import (
-    PRIMER,
-    TEXT,
-    as_markdown,
-    as_notebook,
-    line_of,
-    printed_by,
-)
 from tests.helpers import check, edited, handed, nlspec, sampled, save
+from tests.lessons import PRIMER, TEXT, as_markdown, as_notebook, as_script, line_of
 
 FORMS = {
-    "primer.py": lambda: Document(PRIMER).code,
+    "primer.py": as_script,
     "pasted.py": lambda: TEXT,
     "primer.md": as_markdown,
     "primer.ipynb": as_notebook,
 }
 SELECTOR = "--only=NL63.selector/notes-in-the-published"
-
-
-def test_the_primer_shows_what_its_code_prints():
-    printed = printed_by(PRIMER)
-    assert len(printed) == 9 and set(printed) <= set(TEXT.splitlines())
 
 
 @pytest.mark.slow
@@ -38,6 +26,8 @@ def test_a_finding_names_the_function_and_its_line_in_any_form_of_file(tmp_path,
         save(tmp_path / name, text)
     done = check(tmp_path, name, "--as-lesson", "--only=NL60.every-n/repeated-bigram")
     where = done.report["findings"][0]["where"]
+    if where["cell"]:
+        text = "".join(json.loads(text)["cells"][where["cell"] - 1]["source"])
     assert (where["function"], where["line"]) == ("overlap", line_of(text, "def overlap"))
     place = f"{name}, cell {where['cell']}, line " if where["cell"] else f"{name}:{where['line']}"
     assert f"overlap at {place}" in done.stdout
@@ -69,11 +59,6 @@ def test_code_that_does_not_load_is_not_taken_for_prose(tmp_path, slip, said):
     done = nlspec("check", save(tmp_path / "a.txt", text), "--as-lesson", SELECTOR)
     assert done.returncode == 2 and said in done.stderr
     assert f"a.txt, line {line_of(text, slip[1])})" in done.stderr
-
-
-def test_prose_that_is_also_python_is_prose():
-    lines = ["Summary", "total: 12", "B > A", "if it helps, see (below", "x = 1", "", "   a  b"]
-    assert code_among(lines) == {4, 5}
 
 
 # For each slip in the primer: the operation to check, the edit, and the note to blame.

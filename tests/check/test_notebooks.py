@@ -1,11 +1,10 @@
-"""A notebook that IPython runs is run here too, and so is the code in Markdown's fences."""
+"""A notebook that IPython runs is run here too."""
 
 import json
 import venv
 
 import pytest
 
-from nlspec.tool.core.documents import Document
 from tests.helpers import check, save
 
 # It is right only if an earlier cell has set k to 2.
@@ -113,25 +112,3 @@ def test_a_finding_and_an_error_name_the_cell_and_the_line(tmp_path):
     assert done.report["findings"][0]["where"]["cell"] == 2
     assert "balanced at a.ipynb, cell 2, line 4" in done.stdout
     assert "'k' is not defined (a.ipynb, cell 2, line 5)" in done.stdout
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "```python\nk = 2\n```",
-        "~~~{.python}\nk = 2\n~~~\n````\n```python\nprose\n```\n````",
-        "1. A step\n\n   ```py\n   k = 2\n   ```",
-        "> ```python\n> k = 2\n> ```",
-        "!!! note\n\n    ```python\n    k = 2\n    ```",
-        "<details>\n```{code-cell} ipython3\nk = 2\n```\n</details>",
-        "```python\nk = 2",
-        "```pycon\n>>> k = 2\n```",
-        "Words.\n\n    k = 2\n\n```text\nprose\n```",
-    ],
-)
-def test_code_is_found_in_any_fence_at_its_place_in_the_file(tmp_path, text):
-    (tmp_path / "a.md").write_text(text)
-    document = Document(tmp_path / "a.md")
-    [line] = [line for line in document.lines if line.is_code]
-    assert line.text == "k = 2"
-    assert document.offset(line, 0) == text.index("k = 2")

@@ -83,8 +83,6 @@ def test_a_fiction_is_read_in_the_encoding_that_is_named(tmp_path, command):
 def test_a_lesson_and_known_failures_are_read_in_the_encoding_that_is_named(tmp_path):
     lesson = "Şu: the copy has 0.6326 on precision.\n\ndef tokenize(m):\n    return ['ğ']\n"
     (tmp_path / "a.txt").write_text(lesson, "cp1254")
-    nlspec("proofread", "a.txt", "--encoding=cp1254", "--write=new", cwd=tmp_path)
-    assert (tmp_path / "new/a.txt").read_text("cp1254") == lesson.replace("6326", "6362")
     (tmp_path / "known").write_text("# Şimdilik", "cp1254")
     flags = "--as-lesson", "--only=NL59.commas/after-a-word", "--known=known", "--encoding=cp1254"
     assert check(tmp_path, "a.txt", *flags).report["findings"][0]["actual"] == ["ğ"]

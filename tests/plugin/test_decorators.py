@@ -7,19 +7,16 @@ from xml.etree import ElementTree
 import pytest
 
 from nlspec.lessons.claims import SNAPSHOTS
-from nlspec.testing import parametrize_with_checks, parametrize_with_lessons
+from nlspec.testing import parametrize_with_checks
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.folders import FICTIONS
-from tests.lessons import PRIMER, TEXT
 from tests.helpers import (
     JS_PORT,
     THREE_LINES,
     command_for,
     edit,
-    edited,
     fiction_with,
     needs_node,
-    nlspec,
     run,
 )
 from tests.sources import OWN_TESTS, UNCLIPPED
@@ -215,84 +212,26 @@ def test_a_changed_fiction_shows_which_cells_moved_and_which_claims_broke(repo):
     assert "-d-leads-overlap: true\nE       +d-leads-overlap: false" in done.text
 
 
-LESSONS = """
-    from nlspec.testing import parametrize_with_lessons
-
-    @parametrize_with_lessons("lesson.txt", {})
-    def test_lesson(check):
-        check()
-"""
-
-
-@pytest.mark.slow
-def test_a_lesson_is_held_to_its_own_fiction(repo):
-    fiction_with(repo.path / "fiction.toml", ("20260218", "7"), ("phrase = 0.75", "phrase = 0.4"))
-    repo.save("lesson.txt", TEXT)
-    only = (
-        "only=['NL56.own-stream/tables-published', 'NL72.a-marks-phrases/notes-in-the-published']"
-    )
-    repo.save("test_it.py", LESSONS.format(f"fiction='fiction.toml', {only}"))
-    done = repo.pytest()
-    assert len(failed(done)) == 2
-    assert "nlspec check" not in done.text  # which would send other input
-    nlspec("proofread", "lesson.txt", "--fiction=fiction.toml", "--write=new")
-    (repo.path / "new/lesson.txt").replace("lesson.txt")
-    done = repo.pytest()
-    assert done.outcomes["lesson.txt::code"] == "passed", done.text
+def test_fictions_whose_names_clash_get_snapshots_of_their_own(repo):
+    for seed, name in enumerate(["v1.2", "v1-2", "v2", "other/v2"]):
+        changes = ("20260218", str(seed * 100)), ("= 1100", "= 4"), ("= 500", "= 2")
+        fiction_with(repo.path / f"{name}.toml", *changes)
+    glob = 'sorted(__import__("pathlib").Path().rglob("*.toml"))'
+    repo.save("test_tables.py", TABLES.replace('"fiction.toml"', glob))
+    repo.pytest("--regen-all", "-k", "sample")
+    assert len(list(repo.path.glob("test_tables/*.yml"))) == 4
+    done = repo.pytest("-k", "sample")
+    assert done.returncode == 0 and "published" not in done.text
+    assert {"v2-sample_notes0", "v2-sample_notes1"} < set(done.outcomes)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("slip", "parts", "said"),
-    [
-        (("only 0.6362", "only 0.6326"), ["text"], "0.6326 should be 0.6362"),
-        (
-            ("(found & wanted)", "(found | wanted)"),
-            ["output", "code"],
-            "NL60.every-n: overlap gave",
-        ),
-        ((TEXT, "Milk and eggs."), ["text"], "There is no figure in"),
-    ],
-    ids=["figure", "code", "no lesson"],
-)
-def test_a_slip_in_a_lesson_fails_its_own_test(repo, slip, parts, said):
-    repo.save("lesson.txt", edited(TEXT, slip))
-    repo.save("test_it.py", LESSONS.format(FEW))
-    done = repo.pytest()
-    assert failed(done) == [f"lesson.txt::{part}" for part in parts]
-    assert said in done.text
-    assert f"test_it.py::test_lesson[lesson.txt::{parts[-1]}]'" in done.text
-
-
-BROKEN = ["b-leads-tokens", "four-rankings", "four-winners", "d-leads-overlap"]
-
-
-@pytest.mark.parametrize(
-    ("retracted", "failing", "said"),
-    [
-        (None, [], "1 warning"),
-        ([], ["lesson.txt::text"], "1 failed, 1 passed in"),
-        (BROKEN[1:], ["lesson.txt::text"], "1 failed, 1 passed in"),
-        (BROKEN[:1], [], "2 passed in"),
-        (BROKEN[0], [], "2 passed in"),
-    ],
-)
-def test_a_broken_claim_concerns_the_lesson_that_makes_it(repo, retracted, failing, said):
-    fiction_with(repo.path / "fiction.toml", ("phrase = 0.75", "phrase = 0.4"))
-    repo.save("lesson.txt", "The copy has 0.6362 on precision.\n\nB leads at the token level.")
-    repo.save("other.txt", "The copy has 0.6362 on precision.")
-    arguments = f"'other.txt', fiction='fiction.toml', retracted={retracted!r}"
-    repo.save("test_it.py", LESSONS.format(arguments))
-    done = repo.pytest()
-    assert (failed(done), said in done.text) == (failing, True), done.text
-    is_told = "lesson.txt must not conclude b-leads-tokens" in done.text
-    assert is_told == (said != "2 passed in")
-
-
-@pytest.mark.parametrize(("name", "said"), [("sixfol", "sixfold?"), ("no-headroom", "is a law")])
-def test_an_unknown_name_or_a_law_cannot_be_retracted(name, said):
-    with pytest.raises(BaseException, match=re.escape(said)):
-        parametrize_with_lessons(PRIMER, retracted=[name])
+def test_the_published_fiction_is_pinned_only_with_no_argument_and_says_so(repo):
+    repo.save("test_tables.py", TABLES.replace('"fiction.toml"', "[]"))
+    assert "a list of fictions is empty" in repo.pytest().text
+    repo.save("test_tables.py", TABLES.replace('"fiction.toml"', ""))
+    text = repo.pytest("--collect-only").text
+    assert "test_tables.py names no fiction, so it pins the tables of the published one" in text
+    assert "test_table[published-systems]" in text
 
 
 def test_a_modules_name_is_found_where_pytest_would_import_it(repo):

@@ -8,12 +8,9 @@ import pytest
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
-from nlspec.lessons.study import Study
-from nlspec.tool.author.edition import counts_over_other_seeds, fingerprint
 from nlspec.tool.check.laws import all_laws
 from nlspec.tool.core.cells import cells
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.fictions import published
 from nlspec.tool.core.figures import figures
 from nlspec.tool.core.pages import note_of, pages
 from tests.helpers import ROOT, edit, run_pytest, save
@@ -52,12 +49,13 @@ def test_verbose_puts_each_printed_figure_beside_the_computed_one(repo):
     assert len(re.findall(r"  agrees$", text, re.MULTILINE)) == COUNT
 
 
-def test_after_a_failure_the_summary_is_short_and_has_no_tables(repo, monkeypatch):
+def test_a_figure_that_moves_under_the_same_fiction_is_not_offered_as_an_edition(repo, monkeypatch):
     monkeypatch.setitem(figures()["tables"]["systems"]["B"], "entity", Decimal("0.6037"))
-    text = repo.pytest(ROOT / PUBLISHED, "-k", "not other_seeds").text
-    summary = text.partition("= nlspec =")[2].partition("short test summary")[0]
+    summary = repo.pytest(ROOT / PUBLISHED).text.partition("= nlspec =")[2]
     assert "and 1 of them differ" in summary and "Tests failed in NL66 (1)." in summary
-    assert "Lesson 1" not in summary and len(summary.splitlines()) <= 13
+    assert re.search(r"systems / B / entity +0.6037 +0.6036", summary)
+    assert "The published fiction has not changed" in summary and "pytest --new" not in summary
+    assert "Lesson 1" not in summary and len(summary.splitlines()) <= 22
 
 
 def collected(repo, *flags):
@@ -119,7 +117,7 @@ def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
     edit(notes / "NL60.md", ("Clipping never overcounts", "Clipping may overcount"))
     done = run_pytest(f"{PROOF}/test_pages.py", cwd=clone)
     assert re.findall(r"^FAILED .*test_page\[(\w+)", done.stdout, re.MULTILINE) == [*before]
-    assert re.search(r"FILES DIFFER.*^E +-.*0\.3971.*^E +\+.*0\.3970", done.stdout, re.S | re.M)
+    assert re.search(r"FILES DIFFER.*^-.*0\.3971.*^\+.*0\.3970", done.stdout, re.S | re.M)
     assert run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone).returncode == 0
     assert {note: (notes / f"{note}.md").read_text("utf-8") for note in before} == before
 
@@ -139,21 +137,10 @@ def test_a_page_that_is_not_whole_is_never_passed_over(tmp_path, monkeypatch, na
 
 
 @pytest.mark.parametrize("edited", [{"held": {"four-winners": 300}}, {"of": 3000}, {"held": {}}])
-def test_the_fingerprint_of_the_counts_over_other_seeds_covers_the_counts(edited):
-    pinned, study = figures()["other_seeds"], Study(published())
-    assert fingerprint(study, pinned) == pinned["counted_for"]
-    assert fingerprint(study, pinned | edited) != pinned["counted_for"]
-
-
-@pytest.mark.parametrize(("change", "outcome"), [(0, "passed"), (1, "failed")])
-@pytest.mark.slow
-def test_counts_with_another_fingerprint_are_counted_again(repo, monkeypatch, change, outcome):
-    """So an edited count fails, and a right one from an earlier release passes."""
-    counts = counts_over_other_seeds(published(), 1, workers=1)
-    counts["held"]["four-winners"] += change
-    monkeypatch.setitem(figures(), "other_seeds", counts | {"counted_for": "441c6cdcab1deaa3"})
-    done = repo.pytest(ROOT / PUBLISHED, "-k", "other_seeds")
-    assert done.outcomes == {"test_counts_over_other_seeds": outcome}
+def test_an_edited_count_over_other_seeds_fails(repo, monkeypatch, edited):
+    monkeypatch.setitem(figures(), "other_seeds", figures()["other_seeds"] | edited)
+    done = repo.pytest(ROOT / PUBLISHED, "-v", "-v", "-k", "test_the_edition")
+    assert (done.returncode, "were edited" in done.text) == (1, True)
 
 
 def test_only_a_claim_that_holds_by_luck_can_be_retracted_while_it_holds(repo, monkeypatch):

@@ -19,7 +19,6 @@ from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from scripts import manual as generated
-from tests.lessons import PRIMER
 from tests.helpers import fiction_with, nlspec
 
 STURDIER = ["thresholds.phrase=0.79", "thresholds.token=0.55"]
@@ -155,7 +154,7 @@ def test_a_retracted_claim_is_marked():
     assert "18 of the 21 claims hold, with 2 more retracted" in nlspec("claims", *flags).stdout
 
 
-@pytest.mark.parametrize("command", [["claims"], ["sweep", "--seeds=1"], ["proofread", PRIMER]])
+@pytest.mark.parametrize("command", [["claims"], ["sweep", "--seeds=1"]])
 @pytest.mark.parametrize(
     ("name", "said"), [("sixfould", "Did you mean sixfold?"), ("no-headroom", "is a law")]
 )

@@ -11,9 +11,7 @@ PYTHON = re.compile(r"\b(i?python3?|py|code-cell)\b", re.IGNORECASE)  # the lang
 PROMPT = re.compile(r"\s*(>>>|\.\.\.) (.*)")
 CONTINUATION = re.compile(r"\s|$|(else|elif|except|finally)\b.*:")
 # A heading of one word, or `total: 12`, parses too. Code opens with a keyword, a call or an `=`.
-OPENING = re.compile(
-    r"[#@]|(import|from|assert|if|for|while|with|try)\b|[\w.]+\(|.*[^<>=]=[^=]"
-)
+OPENING = re.compile(r"[#@]|(import|from|assert|if|for|while|with|try)\b|[\w.]+\(|.*[^<>=]=[^=]")
 # A line like these is code even if it does not parse, so that a typo in it is reported.
 SURELY_CODE = re.compile(
     r"(def|class) \w+ ?[(:]|print\(|[A-Z][A-Z_\d]+(, *[A-Z][A-Z_\d]+)* *= "
@@ -33,7 +31,7 @@ def code_lines(text: str) -> dict[int, str]:
     if not found:
         blocks += indented_blocks(text)
     for block in blocks:
-        body = block.text.split("\n")[:-1]
+        body = block.text.removesuffix("\n").split("\n")
         first = block.start + (block.kind == "fence")
         if PYTHON.search(block.info) and not PROMPT.match(block.text):
             found.update(enumerate(body, first))

@@ -41,8 +41,6 @@ class Rendering(BaseLoader):
         with closing(self.script):
             try:
                 self.text = tidied(without_tag_lines(environment.get_template(path.name).render()))
-            except UserError:
-                raise
             except Exception as error:
                 raise UserError(self.located(error)) from None
         self.findings.sort(key=lambda finding: (finding.file, finding.line))
@@ -59,9 +57,9 @@ class Rendering(BaseLoader):
     def located(self, error: Exception) -> str:
         """Describe an error, with the template's line that it came from."""
         frames = traceback.extract_tb(error.__traceback__)
-        places = [f"{x.filename}:{x.lineno}" for x in frames if x.filename in self.sources]
-        kind = "" if isinstance(error, TemplateError) else f"{type(error).__name__}: "
-        return f"{places[-1] if places else self.path}: {kind}{error}"
+        places = [f"{x.filename}:{x.lineno}: " for x in frames if x.filename in self.sources]
+        kind = "" if isinstance(error, TemplateError | UserError) else f"{type(error).__name__}: "
+        return "".join([*places[-1:], kind, str(error)])
 
     def claim(self, condition: str | bool, *, at: At, caller: Body = str) -> str:
         """Show the body, and record a finding unless the condition or the built-in claim holds."""

@@ -43,8 +43,7 @@ class Script:
         arguments = orjson.dumps({"source": source, "places": places})
         reply = self.runner.ask(Request.from_json("run", arguments))
         if reply.kind != "answer":
-            file, line, _ = places[0]
-            raise UserError(f"{file}:{line}: the code block that starts here failed. {reply.value}")
+            raise UserError(f"a block of code failed. {reply.value}")
         self.code["source"] += source
         self.code["places"] += places
         self.functions, self.filler = reply.value["functions"], reply.value["filler"]
