@@ -49,7 +49,10 @@ def test_a_lesson_passes_until_it_or_its_fiction_changes(tmp_path):
     edit(tmp_path / "a.md", ("0.8136", "0.8378"), ("\n*a*", "\n*b*"))
     done = nlspec("proofread", "a.md", cwd=tmp_path)
     assert done.returncode == 1 and "0.8378" in (tmp_path / "a.md").read_text()
-    assert re.match(r"a.md:1: .*\n-System A gets 0.8378.\n\+System A gets 0.8136.\n", done.stdout)
+    assert re.match(
+        r"a.md:1: from column 18, .*\n-System A gets 0.8378.\n\+System A gets 0.8136.\n",
+        done.stdout,
+    )
     assert re.search(r"\na.md:4: .*\n-\*b\*\n\+\*a\*\n2 problems in 1 lesson", done.stdout)
     assert r"\*b\*" in nlspec("proofread", "a.md", "--format=markdown", cwd=tmp_path).stdout
 
@@ -70,7 +73,7 @@ def test_without_a_template_there_is_no_pass(tmp_path, name, said):
 
 @pytest.mark.parametrize("flag", ["--pins", "--write-pins", "--write", "--retracted"])
 def test_a_removed_flag_names_the_upgrade_step(flag):
-    done = nlspec("proofread", "a.md", f"{flag}=")
+    done = nlspec("proofread", "a.md", flag)
     assert (done.returncode, "`nlspec init template LESSON" in done.stderr) == (2, True)
 
 
@@ -89,7 +92,8 @@ def test_a_stale_constant_fails_at_the_function_that_uses_it(tmp_path):
     assert (done.returncode, done.lesson) == (1, lesson)
     assert done.stdout.startswith("a.md.jinja:4: the code disagrees with the reference")
     assert proofread(tmp_path, *change)[0] == 1
-    assert "all is well" in render(tmp_path, template, *change).lesson
+    done = render(tmp_path, template, *change)
+    assert "all is well" in done.lesson and "checked in its code: content_ok." in done.stdout
 
 
 def test_stale_filler_words_fail(tmp_path):
@@ -100,7 +104,7 @@ def test_stale_filler_words_fail(tmp_path):
 
 def test_a_function_that_cannot_be_checked_is_no_pass(tmp_path):
     done = render(tmp_path, code("def measure(): pass"), *SMALL)
-    assert (done.returncode, "no check could be run on measure" in done.stderr) == (2, True)
+    assert (done.returncode, "no check could be run on ['measure']" in done.stderr) == (2, True)
     assert render(tmp_path, code("rng = 5"), *SMALL).returncode == 0
 
 

@@ -29,6 +29,7 @@ RENDERINGS = {
     "NL56, 21st, 2-gram, 7 and <b>&": "NL56, 21st, 2-gram, 7 and <b>&",
     '{% call claim("b-leads-tokens") %}B leads.{% endcall %}': "B leads.",
     "{% call claim(systems.A.entity > systems.B.entity) %}A leads.{% endcall %}": "A leads.",
+    "{% set page = literal(12) %}{{ page + 1 }}": "13",
     "{% raw %}{{ x }}{% endraw %}": "{{ x }}",
 }
 
@@ -64,6 +65,8 @@ def test_a_line_with_only_tags_leaves_no_blank_line(tmp_path):
         *("得分为0.6362分", "有500个", "٤٢", "{{ 0.6362 }}", "{{ '0.6362' | trim }}"),
         "{% call claim('no-headroom') %}12{% endcall %}",
         "{% if false %}12{% endif %}",
+        "{% set score = 0.6362 %}{{ score }}",
+        "٠٫٥",
     ],
 )
 def test_an_unmarked_number_fails_at_its_line(tmp_path, text):
@@ -86,18 +89,18 @@ on tokens.{% endcall %}
     assert (done.returncode, done.lesson) == (1, "old")
     lines = done.stdout.splitlines()
     assert [line.split(":")[1] for line in lines[:-1]] == ["2", "3", "5", "6"]
-    assert "B alone is first on tokens. It gets 0.8378" in lines[0]
-    assert "false: B leads on tokens." in lines[1]
+    assert '"B alone is first on tokens." It gets 0.8378' in lines[0]
+    assert 'false: "B leads on tokens."' in lines[1]
 
 
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("{{ procedures.copy.precison | fixed(4) }}", "Did you mean precision?"),
-        ("{{ sytems.A.token }}", "there is no name 'sytems'"),
-        ("{{ filler[8].length }}", "there is no name 8"),
-        ("{{ held_out.xyz | thousands }}", "The names there are ['notes',"),
-        ("{{ fiction.kinds | map(attribute='nme') | list }}", "Did you mean name?"),
+        ("{{ procedures.copy.precison | fixed(4) }}", "Did you mean 'precision'?"),
+        ("{{ sytems.A.token }}", "Did you mean 'systems'?"),
+        ("{{ filler[8].length }}", "there is no name 8. Did you mean '8'?"),
+        ("{{ held_out.xyz | thousands }}", "nlspec tables --format json"),
+        ("{{ fiction.kinds | map(attribute='nme') | list }}", "Did you mean 'name'?"),
         ("{{ claim(nope == 1) }}", "there is no name 'nope'"),
         ("{{ claim(nope) }}", "there is no name 'nope'"),
         ("{{ agreed(nope, nope) }}", "there is no name 'nope'"),
@@ -106,7 +109,8 @@ on tokens.{% endcall %}
         ("{{ seed | fxed(4) }}", "No filter named 'fxed'"),
         ("{{ output }}", "needs brackets"),
         ("{% call code() %}", "endcall"),
-        ("{{ seed / 0 }}", "ZeroDivisionError"),
+        ("{{ seed / 0 }}", "division by zero"),
+        ("# Head {#anchor}", "between {% raw %} and"),
         ("{% include 'absent.jinja' %}", "cannot read absent.jinja"),
     ],
 )

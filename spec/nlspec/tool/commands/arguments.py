@@ -187,11 +187,11 @@ def for_the_author(commands: Commands) -> None:
     own.add_argument("lessons", nargs="+", metavar="LESSON", help="such as lesson.md")
     own.add_argument("--run", action="store_true", help="run its code, which is the default")
     for flag in ("--pins", "--write-pins", "--write", "--retracted"):
-        own.add_argument(flag, type=partial(removed, UPGRADES[flag]), help=SUPPRESS)
+        own.add_argument(flag, nargs="?", const="", type=partial(removed, flag), help=SUPPRESS)
 
 
-def removed(upgrade: str, value: str) -> None:
-    raise ArgumentTypeError(f"this flag has been removed. {upgrade}")
+def removed(flag: str, value: str) -> None:
+    raise ArgumentTypeError(f"this flag has been removed. {UPGRADES[flag]}")
 
 
 def parse(arguments: Sequence[str]) -> Namespace:

@@ -36,7 +36,8 @@ def render(options: Namespace) -> int:
             status = 1
         else:
             write(lesson, saved_like(template, rendering.text, options.encoding), kind)
-            ending = f"Wrote {lesson}."
+            checked = ", ".join(rendering.script.checked) or "none"
+            ending = f"Wrote {lesson}. Operations that were checked in its code: {checked}."
         print(plain_lines("\n".join([*map(finding_text, findings), ending])))
     return status
 

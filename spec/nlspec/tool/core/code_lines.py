@@ -41,7 +41,7 @@ def code_lines(text: str) -> dict[int, str]:
         prompt = PROMPT.match(line)
         if prompt and index not in found and (prompt[1] == ">>>" or index - 1 in found):
             found[index] = prompt[2]
-    return dict(sorted(found.items()))
+    return found
 
 
 def statements_in(lines: list[str], first: int = 0) -> dict[int, str]:

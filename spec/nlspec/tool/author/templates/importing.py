@@ -13,7 +13,6 @@ from pathlib import Path
 from textwrap import indent
 
 from nlspec.lessons.claims import CLAIMS, judge_all
-from nlspec.lessons.study import Study
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.code_lines import code_lines
 from nlspec.tool.core.errors import UserError, suggestion
@@ -35,24 +34,23 @@ class Importer:
 
     def __init__(self, path: Path, options: Options, pins: dict[str, list[str]]) -> None:
         self.path, self.script = path, Script(path, options)
-        self.study = Study(self.script.fiction)
         self.text = read_text(path, options.encoding)
         self.pins = pinned_spans(self.text, pins)
-        names = names_of(self.study)
+        names = names_of(self.script.study)
         self.figures, self.leads = figures_in(names), leads_in(names)
         environment = LessonEnvironment(names | {"lead": sub, "agreed": lambda *values: values[0]})
         self.evaluate = cache(lambda expression: environment.compile_expression(expression)())
 
     def template(self) -> str:
         """Return the template, which opens with the built-in claims that hold."""
-        held = [name for name, judged in judge_all(self.study).items() if judged.holds]
+        held = [name for name, judged in judge_all(self.script.study).items() if judged.holds]
         parts = [f'{{{{ claim("{x}") }}}}{{# {CLAIMS[x].sentence} #}}\n' for x in held]
         position = len(FRONT_MATTER.match(self.text)[0])  # type: ignore[index]
         if position:
             parts += ["{% call literal() %}\n", self.marked(0, position, True), "{% endcall %}\n"]
         blocks = self.code_blocks()
         limits = [start for start, _, _ in blocks[1:]] + [len(self.text)]
-        with closing(self.script) as script:
+        with closing(self.script.runner):
             for (start, end, line), limit in zip(blocks, limits, strict=False):
                 if start < position:
                     continue  # It only looks like code, and is the last block's output.
@@ -60,7 +58,7 @@ class Importer:
                 parts += [self.marked(start, end, True), "{% endcall %}\n"]
                 lines = self.text[start:end].split("\n")
                 places = [(str(self.path), line + index, 0) for index in range(len(lines))]
-                output, position = self.with_output(script.run(lines, places), end, limit)
+                output, position = self.with_output(self.script.run(lines, places), end, limit)
                 parts.append(output)
         template = "".join([*parts, self.marked(position, len(self.text))])
         return template if self.text.endswith("\n") else template.removesuffix("\n")
@@ -78,8 +76,7 @@ class Importer:
         for is_code, group in groupby(range(len(lines)), runnable.__contains__):
             filled = [index for index in group if is_code and lines[index].strip()]
             if not all(lines[index].lstrip().startswith("#") for index in filled):
-                end = min(offsets[filled[-1] + 1], len(self.text))
-                blocks.append((offsets[filled[0]], end, filled[0] + 1))
+                blocks.append((offsets[filled[0]], offsets[filled[-1] + 1], filled[0] + 1))
         return blocks
 
     def with_output(self, printed: str, start: int, limit: int) -> tuple[str, int]:

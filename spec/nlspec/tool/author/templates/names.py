@@ -8,9 +8,11 @@ from typing import Any
 from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateError
 
 from nlspec.lessons.study import Study
-from nlspec.lessons.tables import Data, all_tables
+from nlspec.lessons.tables import TABLES, Data, all_tables
 from nlspec.tool.author.lesson_tables import PROCEDURE_TITLES
 from nlspec.tool.core.errors import suggestion
+
+WHICH_NAMES = " The names are `fiction` and the keys of `nlspec tables --format json`."
 
 
 def names_of(study: Study) -> Data:
@@ -38,12 +40,11 @@ FILTERS = {
 
 
 class UnknownName(StrictUndefined):
-    """A name that does not exist. Any use of it is an error, which lists the names that do."""
+    """A name that does not exist. Any use of it is an error, which suggests one that does."""
 
     def __init__(self, hint: str | None = None, obj: Any = None, name: Any = None) -> None:
-        known = f" The names there are {list(obj)[:20]}." if isinstance(obj, dict) else ""
-        advice = (known and suggestion(str(name), obj)) or known
-        super().__init__(hint or f"there is no name {name!r}.{advice}", obj, name)
+        advice = suggestion(f"'{name}'", map(repr, obj if isinstance(obj, dict) else TABLES))
+        super().__init__(hint or f"there is no name {name!r}.{advice or WHICH_NAMES}")
 
     __repr__ = StrictUndefined.__str__
 

@@ -9,7 +9,7 @@ import regex
 from jinja2 import nodes
 
 # Two or more digits. Digits that touch a letter are part of a word, unless they have a point.
-NUMBER = regex.compile(r"\d+(?:[.,]\d+)+|(?<![\p{Cased}\d])\d{2,}(?![\p{Cased}\d])")
+NUMBER = regex.compile(r"\d+(?:[.,٫]\d+)+|(?<![\p{Cased}\d])\d{2,}(?![\p{Cased}\d])")
 LOCATED = ("claim", "code", "lead", "agreed")  # these functions are told where they are called
 # Two characters that Unicode reserves for internal use. Neither reaches the lesson.
 AFTER_TAG = "\ufdd0"  # ends a line whose last part is a tag
@@ -33,7 +33,8 @@ def prepare(tree: nodes.Template, source: str, file: str) -> list[Finding]:
             call.kwargs.append(nodes.Keyword("at", nodes.Const((file, call.lineno))))
     code, literal = (inside_calls_of(name, tree) for name in ("code", "literal"))
     findings: list[Finding] = []
-    for part in (part for output in tree.find_all(nodes.Output) for part in output.nodes):
+    parts = [part for output in tree.find_all(nodes.Output) for part in output.nodes]
+    for part in parts + [assignment.node for assignment in tree.find_all(nodes.Assign)]:
         if id(part) not in code and id(part) not in literal:
             findings += unmarked_numbers(part, file)
         if isinstance(part, nodes.TemplateData):
@@ -54,7 +55,7 @@ def inside_calls_of(name: str, tree: nodes.Template) -> set[int]:
     return {id(node) for block in blocks for node in block.find_all(nodes.Node)}
 
 
-def unmarked_numbers(part: nodes.Expr, file: str) -> Iterator[Finding]:
+def unmarked_numbers(part: nodes.Node, file: str) -> Iterator[Finding]:
     """Find the numbers in a text, or in an expression that names nothing, such as `{{ 0.5 }}`."""
     if isinstance(part, nodes.Name) or part.find(nodes.Name):
         return

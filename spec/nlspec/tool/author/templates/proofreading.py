@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from os.path import commonprefix
 from pathlib import Path
 from textwrap import indent
 
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.failing import CheckFailed
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.shells import quoted
 
@@ -15,7 +15,7 @@ from .parsing import Finding
 from .rendering import Rendering
 
 SUFFIX = ".jinja"
-DIFFERS = "this differs from the template's rendering (+). Edit the template, and render it again."
+DIFFERS = "this differs from the rendering (+). Edit the template, and render it again."
 
 
 def template_of(lesson: Path) -> Path:
@@ -50,8 +50,9 @@ def differences(lesson: Path, text: str, rendered: str) -> Iterator[Finding]:
     old, new = text.split("\n"), rendered.split("\n")
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":
-            sides = ("".join(f"{x}\n" for x in y) for y in (old[start:end], new[new_start:new_end]))
-            yield Finding(str(lesson), start + 1, DIFFERS, *sides)
+            sides = ["".join(f"{x}\n" for x in y) for y in (old[start:end], new[new_start:new_end])]
+            column = len(commonprefix(sides)) + 1  # noqa: RUF071
+            yield Finding(str(lesson), start + 1, f"from column {column}, {DIFFERS}", *sides)
 
 
 def finding_text(finding: Finding) -> str:
@@ -64,6 +65,8 @@ def finding_text(finding: Finding) -> str:
 
 def check_lesson(lesson: Path, options: Options) -> None:
     """Proofread a lesson as a test, in which its code gets every selected check."""
+    from nlspec.tool.core.failing import CheckFailed  # which imports pytest
+
     __tracebackhide__ = True
     try:
         problems = [*map(finding_text, proofread(lesson, options, True).findings)]

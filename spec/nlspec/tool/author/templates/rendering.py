@@ -7,10 +7,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from jinja2 import BaseLoader, Environment, Template, TemplateError, nodes
+from jinja2 import BaseLoader, Environment, Template, TemplateSyntaxError, nodes
 
 from nlspec.lessons.claims import CLAIMS
-from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError, suggestion
@@ -23,6 +22,7 @@ from .script import Script
 
 At = tuple[str, int]  # a template's file, and a line in it
 Body = Callable[[], str]  # what stands between `call` and `endcall`
+ESCAPING = "If {{, {% or {# is meant as text, put it between {% raw %} and {% endraw %}."
 
 
 class Rendering(BaseLoader):
@@ -30,15 +30,16 @@ class Rendering(BaseLoader):
 
     def __init__(self, path: Path, options: Options, source: str = "") -> None:
         self.path, self.encoding, self.script = path, options.encoding, Script(path, options)
-        self.study = Study(self.script.fiction)
         self.sources = {str(path): source}
         self.findings: list[Finding] = []
         self.broken_claims: list[Data] = []
         self.printed, self.output_lines, self.figures = "", 0, 0
         functions = self.claim, self.code, self.output, self.lead, self.agreed, literal
-        names = names_of(self.study) | {function.__name__: function for function in functions}
+        names = names_of(self.script.study) | {
+            function.__name__: function for function in functions
+        }
         environment = LessonEnvironment(names, self)
-        with closing(self.script):
+        with closing(self.script.runner):
             try:
                 self.text = tidied(without_tag_lines(environment.get_template(path.name).render()))
             except Exception as error:
@@ -56,37 +57,36 @@ class Rendering(BaseLoader):
 
     def located(self, error: Exception) -> str:
         """Describe an error, with the template's line that it came from."""
+        if isinstance(error, TemplateSyntaxError):
+            return f"{[*self.sources][-1]}:{error.lineno}: {error.message} ({ESCAPING})"
         frames = traceback.extract_tb(error.__traceback__)
         places = [f"{x.filename}:{x.lineno}: " for x in frames if x.filename in self.sources]
-        kind = "" if isinstance(error, TemplateError | UserError) else f"{type(error).__name__}: "
-        return "".join([*places[-1:], kind, str(error)])
+        return "".join(places[-1:]) + str(error)
 
     def claim(self, condition: str | bool, *, at: At, caller: Body = str) -> str:
         """Show the body, and record a finding unless the condition or the built-in claim holds."""
-        name, says, evidence = None, "", ""
+        body = caller()
+        name, says, evidence = None, " ".join(without_tag_lines(body).split()), ""
         if isinstance(condition, str):
             if condition not in CLAIMS:
                 hint = f"{suggestion(condition, CLAIMS)} `nlspec claims` lists them."
-                raise TemplateError(f"there is no claim {condition!r}.{hint}")
+                raise UserError(f"there is no claim {condition!r}.{hint}")
             name, says = condition, CLAIMS[condition].sentence
-            judged = CLAIMS[name].judge(self.study)
-            condition, evidence = judged.holds, judged.evidence
+            judged = CLAIMS[name].judge(self.script.study)
+            condition, evidence = judged.holds, f" {judged.evidence}"
         if not isinstance(condition, bool):
-            raise TemplateError(f"claim() takes a claim's name or a comparison, not {condition!r}.")
-        body = caller()
+            raise UserError(f"claim() takes a claim's name or a comparison, not {condition!r}.")
         if not condition:
-            says = says or " ".join(without_tag_lines(body).split())
-            words = f"the claim {name or 'here'} is false:", says, evidence, "Reword or delete it."
-            self.findings.append(Finding(*at, " ".join(filter(None, words))))
+            about = f'the claim {name or "here"} is false: "{says}"{evidence} Reword or delete it.'
+            self.findings.append(Finding(*at, about))
             lines = [{"file": at[0], "line": at[1]}]
-            broken = {"claim": name, "says": says, "evidence": evidence, "lines": lines}
+            broken = {"claim": name, "says": says, "evidence": evidence.strip(), "lines": lines}
             self.broken_claims.append(broken)
         return body
 
     def lead(self, ahead: float, behind: float, *, at: At) -> float:
         """Return how far one score is ahead of another. A negative lead is a false claim."""
-        says = f"{+ahead:.4f} is ahead of {+behind:.4f}."
-        self.claim(rounded(ahead - behind) >= 0, at=at, caller=lambda: says)
+        self.claim(rounded(ahead - behind) >= 0, at=at, caller=lambda: f"{ahead} leads {behind}.")
         return ahead - behind
 
     def agreed(self, *values: Any, at: At) -> Any:
@@ -114,6 +114,6 @@ class Rendering(BaseLoader):
         return printed
 
 
-def literal(text: Any = "", caller: Body = str) -> str:
+def literal(value: Any = "", caller: Body | None = None) -> Any:
     """Mark a number, or a whole passage, as one that does not depend on the fiction."""
-    return f"{text}{caller()}"
+    return caller() if caller else value

@@ -8,27 +8,28 @@ from textwrap import dedent
 import orjson
 
 from nlspec.contract.operations import Request
+from nlspec.lessons.study import Study
 from nlspec.tool.check.implementations.python import PythonProgram
 from nlspec.tool.check.options import Options
-from nlspec.tool.check.worker.lesson import LESSON_NAMES
 from nlspec.tool.check.worker.loading import Code, Place
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 
 from .parsing import Finding
 
-STALE = "the code disagrees with the reference on this fiction, so a constant may be stale:"
+STALE = "the code disagrees with the reference on this fiction, so a constant may be stale: "
 
 
 class Script:
-    """All code blocks of one lesson. `options` has the lesson's fiction and the time-out."""
+    """All code blocks of one lesson. `study` has the results for its fiction."""
 
     def __init__(self, path: Path, options: Options) -> None:
-        self.path, self.fiction = path, options.fiction or published()
+        self.path, self.study = path, Study(options.fiction or published())
         self.options = replace(options, implementation=str(path.absolute()), as_lesson=True)
         self.code = Code(source="", places=[], contexts=[], notebooks={})
         self.runner = self.program(script=True)
-        self.functions: list[str] = []
+        self.functions: list[str] = []  # those that have one of the lessons' own names
+        self.checked: list[str] = []  # the operations that they were checked as
         self.filler: list[str] | None = None
 
     def program(self, **settings: bool) -> PythonProgram:
@@ -49,12 +50,9 @@ class Script:
         self.functions, self.filler = reply.value["functions"], reply.value["filler"]
         return str(reply.value["printed"])
 
-    def close(self) -> None:
-        self.runner.close()
-
     def check(self, every_check: bool) -> list[Finding]:
         """Check any of the lessons' own functions, on the fiction alone or with every check."""
-        if LESSON_NAMES.isdisjoint(self.functions):
+        if not self.functions:
             return []
         from nlspec.tool.check.checker import Checker  # these take a while to import
         from nlspec.tool.check.reports.report import Report
@@ -65,16 +63,16 @@ class Script:
             checker = Checker(self.options, lambda *_: "", checks, program)
             report = Report(self.options, [checker.run(check) for check in checks])
         if report.verdict is None:
-            names = ", ".join(sorted(LESSON_NAMES.intersection(self.functions)))
             reason = report.error or "If it is not the lessons' function, give it another name."
-            raise UserError(f"{self.path}: no check could be run on {names}. {reason}")
+            raise UserError(f"{self.path}: no check could be run on {self.functions}. {reason}")
+        self.checked = sorted({x.operation for x in report.results if x.status == "pass"})
+        file, line, _ = self.code["places"][0]
         findings = []
         for check, result in zip(checks, report.results, strict=True):
             if result.finding:  # One that sends the whole fiction is too long to show in full.
-                where, text = result.finding["where"] or {}, result.finding["text"]
-                about = f"{STALE} {result.message}" if check.uses_published else text
-                place = where.get("file", str(self.path)), where.get("line", 1)
-                findings.append(Finding(*place, about))
-        if self.filler not in (None, self.fiction.filler):
-            findings.append(Finding(str(self.path), 1, f"{STALE} FILLER is not fiction.filler."))
+                where = result.finding["where"] or {"file": file, "line": line}
+                about = STALE + result.message if check.uses_published else result.finding["text"]
+                findings.append(Finding(where["file"], where["line"], about))
+        if self.filler not in (None, self.study.fiction.filler):
+            findings.append(Finding(file, line, f"{STALE}FILLER is not fiction.filler."))
         return findings

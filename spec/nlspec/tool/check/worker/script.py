@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 from types import ModuleType
 from typing import Any
 
+from .lesson import LESSON_NAMES
 from .loading import PLACES, Place, folder_of, functions_in
 
 
@@ -26,7 +27,7 @@ class Script:
         sys.stdout = self.stdout = stdout
 
     def run(self, source: str, places: list[Place]) -> dict[str, Any]:
-        """Run one block. Return what it printed, and what the script has defined by now."""
+        """Run one block. Return what it printed, and what the script has by the lessons' names."""
         file = f"<block {len(PLACES)}>"
         PLACES[file] = places
         exec(compile(source, file, "exec", dont_inherit=True), self.names)
@@ -37,4 +38,5 @@ class Script:
         self.output.truncate()
         filler = self.names.get("FILLER")
         filler = [*map(str, filler)] if isinstance(filler, (list, tuple)) else None
-        return {"printed": printed, "functions": [*functions_in(self.names)], "filler": filler}
+        functions = sorted(LESSON_NAMES & functions_in(self.names).keys())
+        return {"printed": printed, "functions": functions, "filler": filler}
