@@ -14,12 +14,11 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.ranking import order, place, ranks
 from nlspec.lessons.study import Study
-from nlspec.tool.author.page_blocks import correction
+from nlspec.tool.author.page_blocks import correction, current_manual_page
 from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
-from scripts import manual as generated
-from tests.helpers import fiction_with, nlspec
+from tests.helpers import ROOT, fiction_with, nlspec
 
 STURDIER = ["thresholds.phrase=0.79", "thresholds.token=0.55"]
 
@@ -89,14 +88,11 @@ def test_an_erratum_quotes_a_threshold_as_it_is_set():
     assert "B's threshold of 0.404," in correction("why_b_leads", study)
 
 
-def test_the_manual_leaves_out_an_erratum_that_fails(monkeypatch):
-    assert "toss of a coin" in generated.errata()
-    sturdier = read_fiction(PUBLISHED, changes=STURDIER)
-    monkeypatch.setattr(generated, "read_fiction", lambda path: sturdier)
-    for name in ("errata", "toss-of-a-coin"):
-        assert "toss of a coin" not in generated.QUICK[name]()
-    by_hand = generated.rewritten(generated.page_with("errata").read_text("utf-8"), lambda _: "")
-    assert "coin" not in by_hand
+def test_the_manual_leaves_out_an_erratum_that_fails():
+    page = ROOT / "docs/claims.md"
+    assert "toss of a coin" in page.read_text("utf-8")
+    sturdier = Study(read_fiction(PUBLISHED, changes=STURDIER))
+    assert "coin" not in current_manual_page(page, sturdier, {})
 
 
 def test_the_published_margins_are_the_distances_between_the_printed_figures():
