@@ -82,10 +82,14 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
     assert changed(clone) == ["?? spec/conftest.py"]
 
 
+def test_there_is_no_new_edition_of_the_same_fiction(repo, monkeypatch):
+    monkeypatch.setattr("nlspec.tool.plugin.new_edition.write_new_edition", pytest.fail)
+    done = repo.pytest("--new-edition", ROOT / "spec")
+    assert (done.returncode, "the published fiction has not changed" in done.text) == (2, True)
+
+
 def test_a_bug_in_the_reference_never_rewrites_the_figures(clone):
     edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
-    done = run_pytest("--new-edition", cwd=clone)
-    assert (done.returncode, "the published fiction has not changed" in done.text) == (2, True)
     edit(clone / FICTION, ("phrase = 0.75", "phrase = 0.85"))
     done = run_pytest("--new-edition", cwd=clone)
     assert (done.returncode, len(changed(clone))) == (1, 2)

@@ -14,7 +14,7 @@ from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
 from nlspec.tool.author.edition import counts_over_other_seeds
 from nlspec.tool.author.sweep import Question, interval, sweep
-from nlspec.tool.core.fictions import read_fiction
+from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import deep_only, fiction_with, nlspec
@@ -25,13 +25,13 @@ HELPDESK = read_fiction(PUBLISHED.with_name("helpdesk.toml"))
 @deep_only
 def test_the_lessons_counts_are_reproduced():
     pinned = figures()["other_seeds"]
-    assert stale(pinned, counts_over_other_seeds(read_fiction(PUBLISHED), pinned["of"])) == []
+    assert stale(pinned, counts_over_other_seeds(Study(published()), pinned["of"])) == []
 
 
 @pytest.mark.slow
 def test_the_counts_over_the_first_of_those_seeds():
     """Recorded while the test above passed, so that CI notices a claim that is judged otherwise."""
-    counted = counts_over_other_seeds(read_fiction(PUBLISHED), 30, workers=1)
+    counted = counts_over_other_seeds(Study(published()), 30)
     assert {name: held for name, held in counted["held"].items() if held < 30} == {
         "sixfold": 8,
         "b-leads-tokens": 15,

@@ -243,7 +243,7 @@ def test_the_users_pytest_settings_and_files_play_no_part(tmp_path, workers):
     save(tmp_path / "pytest.ini", "[pytest]\naddopts = -k nothing")
     save(tmp_path / "mine/impl.py", UNCLIPPED)
     before = set(tmp_path.iterdir())
-    flags = "--only=NL60", f"--workers={workers}"
+    flags = "--only=NL60.every-n", f"--workers={workers}"
     variables = {"PYTEST_ADDOPTS": "-k nothing", "PYTEST_PLUGINS": "theirs"}
     done = nlspec("check", "mine/impl.py", *flags, cwd=tmp_path, **variables)
     assert (done.returncode, done.stdout.count("(unclipped-counts)")) == (1, 1), done.text

@@ -5,6 +5,7 @@ Like a claim, an erratum may be true of one fiction alone, so each has a conditi
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate
 from math import sqrt
 from typing import Any, NamedTuple
@@ -50,7 +51,8 @@ def erratum(rule: str, says: str, truth: str, also_on: str = "") -> Callable[[Me
     notes = rule.partition(".")[0], *also_on.split()
 
     def register(measure: Measure) -> Measure:
-        ERRATA[measure.__name__] = Erratum(rule, says, truth, measure, notes)
+        once = lru_cache(maxsize=1)(measure)  # Its test and several pages ask about one study.
+        ERRATA[measure.__name__] = Erratum(rule, says, truth, once, notes)
         return measure
 
     return register

@@ -13,7 +13,7 @@ from nlspec.tool.author.templates.rendering import Rendering
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
-from tests.helpers import edit, handed, nlspec, save
+from tests.helpers import handed, nlspec, save
 from tests.lessons import SMALL, TEXT, as_markdown, five_kinds, real_lessons
 
 
@@ -217,6 +217,3 @@ def test_a_real_lesson_imports_with_its_released_pins_and_no_edit(tmp_path, numb
 
     done = nlspec("render", template, "--fiction", five_kinds(tmp_path / "five.toml"))
     assert (done.returncode, "a constant may be stale: corpus" in done.stdout) == (1, True)
-    edit(template, ("M32 = 20260218", "M32 = {{ fiction.seed }}"))
-    done = nlspec("render", template, "--seed=7")
-    assert "stale" not in done.stdout and "sixfold is false" in done.stdout

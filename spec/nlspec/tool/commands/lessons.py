@@ -45,8 +45,8 @@ def render(options: Namespace) -> int:
 def proofread(options: Namespace) -> int:
     """Run `nlspec proofread`. Return 1 if there is a finding."""
     settings = settings_of(options)
-    lessons = dict.fromkeys(map(Path, expanded(options.lessons)))
-    renderings = [proofreading.proofread(lesson, settings) for lesson in lessons]
+    lessons = expanded(options.lessons)
+    renderings = [proofreading.proofread(Path(lesson), settings) for lesson in lessons]
     findings = [finding for each in renderings for finding in each.findings]
     ending = f"{counted(len(findings), 'problem')} in {counted(len(lessons), 'lesson')}."
     texts = [*map(finding_text, findings)]

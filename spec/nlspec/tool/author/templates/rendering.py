@@ -44,7 +44,7 @@ class Rendering(BaseLoader):
                 self.text = tidied(without_tag_lines(environment.get_template(path.name).render()))
             except Exception as error:
                 raise UserError(self.located(error)) from None
-        self.findings.sort(key=lambda finding: (finding.file, finding.line))
+        self.findings.sort(key=lambda finding: finding[:2])
 
     def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
         """Read the template, or one that it includes, whose path starts in the same folder."""

@@ -60,8 +60,9 @@ class Script:
 
         checks = [x for x in selected_by(self.options) if every_check or x.uses_published]
         with closing(self.program()) as program:
-            checker = Checker(self.options, lambda *_: "", checks, program)
-            report = Report(self.options, [checker.run(check) for check in checks])
+            options = replace(self.options, diagnose=every_check)
+            checker = Checker(options, lambda *_: "", checks, program)
+            report = Report(options, [checker.run(check) for check in checks])
         if report.verdict is None:
             reason = report.error or "If it is not the lessons' function, give it another name."
             raise UserError(f"{self.path}: no check could be run on {self.functions}. {reason}")
