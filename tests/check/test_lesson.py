@@ -143,6 +143,7 @@ def test_a_slip_in_a_real_lesson_points_to_its_note(tmp_path, slip):
         ),
     ],
 )
+@pytest.mark.xdist_group("every check")
 def test_a_real_lesson_passes_all_that_it_implements(tmp_path, number, operations):
     lesson = handed("NLSPEC_LESSONS") / f"lesson-{number}.txt"
     report = check(tmp_path, lesson, "--as-lesson").report

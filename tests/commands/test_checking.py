@@ -18,6 +18,7 @@ from tests.sources import UNCLIPPED
 
 @needs_node
 @pytest.mark.slow
+@pytest.mark.xdist_group("every check")  # these share the generated calls
 def test_the_javascript_implementation_conforms(tmp_path):
     done = check(tmp_path, "--cmd", command_for("node", JS_PORT), "--strict")
     assert (done.returncode, done.report["verdict"]) == (0, "conforms")

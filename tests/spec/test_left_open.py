@@ -8,6 +8,7 @@ pytestmark = pytest.mark.slow
 PERMITTED = ROOT / "tests/targets/permitted.py"
 
 
+@pytest.mark.xdist_group("every check")
 def test_permitted_differences_conform(tmp_path):
     assert check(tmp_path, PERMITTED).report["verdict"] == "conforms"
 
