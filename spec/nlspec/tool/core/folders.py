@@ -11,7 +11,7 @@ FIGURES = SPEC / "lessons" / "figures.toml"
 GOLDEN = SPEC / "golden"
 LAWS = SPEC / "laws"
 PROOF = SPEC / "proof"
-CLONE = SPEC.parents[1] if (SPEC.parent / "README.md").exists() else None  # None once installed
+CLONE = SPEC.parents[1] if SPEC.parent.name == "spec" else None  # None in an installed package
 
 
 def shipped_fictions() -> list[Path]:
