@@ -50,7 +50,7 @@ def announce(remark: str) -> None:
 
 
 class Lookout:
-    """Starts the summary at the first sign of our checks."""
+    """Starts the summary at the first sign of our checks, and prints what was announced."""
 
     def __init__(self, config: pytest.Config) -> None:
         self.config = config

@@ -96,8 +96,10 @@ def test_claim(name: str, request: pytest.FixtureRequest) -> None:
     if claim.law and not holds:
         message = f"{claim.sentence}\n{evidence}\nThis is a law, so the reference is wrong."
         pytest.fail(message, pytrace=False)
-    if holds == retracted and (not holds or fiction_has_changed()):
-        change = "came true" if holds else "broke"
+    broke = not holds and not retracted
+    came_true = holds and retracted and fiction_has_changed()
+    if broke or came_true:
+        change = "broke" if broke else "came true"
         request.node.user_properties.append(
             ("changed claim", [PUBLISHED.stem, name, change, evidence])
         )

@@ -51,7 +51,7 @@ def current_text(page: Page, study: Study, sections: dict[str, Section]) -> str:
             return block(name, claims_of(page.path.stem, study))
         if name == "errata":
             return block(name, errata_of(page.path.stem, study))
-        return block(name, table(name, sections, page))
+        return block(name, table(name, sections, page.path))
 
     text = rewritten(read_text(page.path), new_block)
     lines = text.split("\n")
@@ -70,7 +70,7 @@ def current_manual_page(path: Path, study: Study, sections: dict[str, Section]) 
 
     def new_block(name: str) -> str | None:
         if name in sections:
-            return block(name, grid(sections[name].headers, sections[name].rows, "markdown"))
+            return block(name, table(name, sections, path))
         if name in ("claims", "errata"):
             return block(name, tidy(all_claims() if name == "claims" else all_errata(study)))
         return None
@@ -106,7 +106,7 @@ def bullet(text: str) -> str:
     return wrapped(text, first="- ", others="  ")
 
 
-def table(name: str, sections: dict[str, Section], page: Page) -> str:
+def table(name: str, sections: dict[str, Section], path: Path) -> str:
     """Write one of the lessons' tables in Markdown.
 
     `name` is a table's, perhaps followed by a colon and the headings of some of its columns.
@@ -114,13 +114,12 @@ def table(name: str, sections: dict[str, Section], page: Page) -> str:
     table_name, _, listed = name.partition(": ")
     if table_name not in sections:
         raise UserError(
-            f"{page.path} asks for the block {table_name!r}. Use claims, errata, "
-            f"{', '.join(sections)}."
+            f"{path} asks for the block {table_name!r}. Use claims, errata, {', '.join(sections)}."
         )
     headers, rows = list(sections[table_name].headers), sections[table_name].rows
     wanted = listed.split(", ") if listed else headers
     if not set(wanted) <= set(headers):
-        raise UserError(f"{page.path} asks for {name!r}. The columns are {', '.join(headers)}.")
+        raise UserError(f"{path} asks for {name!r}. The columns are {', '.join(headers)}.")
     columns = [headers.index(header) for header in dict.fromkeys([headers[0], *wanted])]
     shown = [[row[i] for i in columns] for row in rows]
     return grid([headers[i] for i in columns], shown, "markdown")

@@ -55,7 +55,7 @@ class Review:
         ]
         if self.stale and not is_verbose:
             failed = counted(len(self.stale), "test")
-            blocks.append(f"{failed} of snapshots, pages or figures failed. -v shows each diff.")
+            blocks.append(f"{failed} of snapshots, pages or figures failed. Add -v to see them.")
         return [*blocks, self.next_step(has_other_failures)]
 
     def cells_text(self, most: int | None) -> str:

@@ -26,7 +26,7 @@ from .results import Result
 from .sender import Sender
 
 MOST_CRASHES = 5  # checks in a row that may crash, before an operation is given up on
-LESSON_NAMES = {"rng", "build_note", "measure", "p_copy"}
+TELLTALE_NAMES = {"rng", "build_note", "measure", "p_copy"}  # of code in the lessons' style
 
 # From the id of the running check and a name to select, or "" for all, the command to repeat.
 Repeat = Callable[[str, str], str]
@@ -140,7 +140,7 @@ class Checker:
         others = self.implementation.definitions.keys() - OPERATIONS.keys()
         if self.options.as_lesson:
             return ""
-        if len(others & LESSON_NAMES) > 1 and "corpus" not in self.implementation.definitions:
+        if len(others & TELLTALE_NAMES) > 1 and "corpus" not in self.implementation.definitions:
             return "It seems to be written in the lessons' own style. Check it with --as-lesson."
         close = get_close_matches(operation, others, 1, cutoff=0.85)
         if close and operation not in self.implementation.definitions:

@@ -37,21 +37,15 @@ def claims_named(names: str | Iterable[str]) -> list[str]:
     return found
 
 
-def retractable(names: str | Iterable[str]) -> list[str]:
-    """Read the names of claims to retract. Refuse one that is unknown, or a law."""
-    found = claims_named(names)
-    for name in found:
-        if CLAIMS[name].law:
-            raise UserError(f"{name} is a law: it holds in every fiction. Do not retract it.")
-    return found
-
-
 def made_claims(retracted: Iterable[str] | None = None) -> list[str]:
     """List the claims that an edition makes: all but those that it or figures.toml retracts.
 
     A law cannot be retracted.
     """
-    own = retractable(retracted or ())
+    own = claims_named(retracted or ())
+    for name in own:
+        if CLAIMS[name].law:
+            raise UserError(f"{name} is a law: it holds in every fiction. Do not retract it.")
     try:
         gone = own + claims_named(figures()["retracted_claims"])
     except UserError as error:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Generator
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -109,9 +108,10 @@ class ProofRun(PageRun):
 
     def lesson_test(self, session: pytest.Session, name: str) -> pytest.Item:
         """Make the test that --lesson adds."""
-        options = replace(self.options, strict=False)
-        check = partial(check_lesson, Path(name).absolute(), options)
-        return pytest.Function.from_parent(session, name=name, callobj=lambda: check())
+        path, options = Path(name).absolute(), replace(self.options, strict=False)
+        return pytest.Function.from_parent(
+            session, name=name, callobj=lambda: check_lesson(path, options)
+        )
 
     def adopt(self, item: pytest.Item) -> bool:
         """Prepare one of our tests, and tell whether it is selected."""

@@ -35,9 +35,7 @@ class Rendering(BaseLoader):
         self.broken_claims: list[Data] = []
         self.printed, self.output_lines, self.figures = "", 0, 0
         functions = self.claim, self.code, self.output, self.lead, self.agreed, literal
-        names = names_of(self.script.study) | {
-            function.__name__: function for function in functions
-        }
+        names = names_of(self.script.study) | {each.__name__: each for each in functions}
         environment = LessonEnvironment(names, self)
         with closing(self.script.runner):
             try:

@@ -45,8 +45,9 @@ def code_of(path: Path, encoding: str | None = None, running: tuple[Path, ...] =
         for number, line in enumerate(lines, piece.first_line):
             place = str(path), number, piece.cell
             code["places"].append(place)
-            if magic := allowed_magic(line, place):
-                other = run_by(magic[5:], running[0].parent) if magic[:5] == "%run " else Path()
+            magic = allowed_magic(line, place)
+            if magic.startswith("%run "):
+                other = run_by(magic.removeprefix("%run "), running[0].parent)
                 if other.suffix == ".ipynb" and other not in running:
                     code["notebooks"][str(other)] = code_of(other, None, running)
         code["source"] += "\n".join(lines) + "\n"
