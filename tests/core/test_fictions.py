@@ -41,9 +41,9 @@ def test_accents_saved_apart_from_their_letters_are_joined(tmp_path):
     assert "olağan İş" in read_fiction(path).kind_named
 
 
-def test_a_legacy_encoding_is_named(tmp_path):
+def test_a_legacy_encoding_is_rejected_with_the_fix(tmp_path):
     (tmp_path / "f.toml").write_text(TURKISH, "cp1254")
-    assert "legacy encoding, such as Windows-1254" in message_of(tmp_path / "f.toml")
+    assert "name its encoding, as in --encoding" in message_of(tmp_path / "f.toml")
 
 
 @pytest.mark.parametrize(

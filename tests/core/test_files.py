@@ -30,22 +30,31 @@ TEXT = "olağan İş kırık\n"
 @pytest.mark.parametrize("text", ["é\n", "“x”\n", "€5 ±2 °C ©\n", "naïve\tO\n", "\x1b[31m a\n"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_short_unicode_is_never_taken_for_anything_else(text, encoding):
-    decoded = decode(text.encode(encoding), Path("a"), "cp1254")
-    assert (decoded.text, decoded.is_guessed) == (text, False)
+    assert decode(text.encode(encoding), Path("a"), "cp1254").text == text
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+@example("# coding: cp1254\nBaşkan")
 @example("a form feed\fb")
 @example("plain words " * 50 + "\x1b[31m")
-def test_any_utf_8_reads_as_it_is_with_no_warning(text):
-    decoded = decode(text.encode(), Path("a"))
-    assert (decoded.text, decoded.is_guessed) == (text, False)
+def test_any_utf_8_reads_as_it_is_whichever_encoding_is_named(text):
+    for named in (None, "cp1254"):
+        assert decode(text.encode(), Path("a"), named).text == text
 
 
 @pytest.mark.parametrize("text", ["é\n", "cafés\n", "“x”\n", "½ × ¼\n"])
-def test_short_windows_1252_is_read_as_a_guess(text):
-    assert decode(text.encode("cp1252"), Path("a")) == (text, "cp1252", True)
+def test_windows_1252_is_read_only_if_it_is_named(text):
+    data = f"first\n{text}".encode("cp1252")
+    assert decode(data, Path("a"), "cp1252").text == f"first\n{text}"
+    with pytest.raises(UserError, match=r"a:2 is not text in utf-8.*--encoding cp1252"):
+        decode(data, Path("a"))
+
+
+def test_a_lesson_in_a_legacy_encoding_is_not_run_on_a_guess(tmp_path):
+    (tmp_path / "a.txt").write_text("def tokenize(text):\n    return ['ğ']\n", "cp1254")
+    done = check(tmp_path, "a.txt", "--as-lesson", "--only=NL59.commas/after-a-word")
+    assert done.returncode == 2 and "a.txt:2 is not text in utf-8" in done.stderr
 
 
 def test_each_tweet_of_wnut_reads_as_utf_8():

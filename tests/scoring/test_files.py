@@ -36,7 +36,6 @@ SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "UTF-16": lambda text: text.encode("utf-16"),
-    "Windows-1252": lambda text: text.encode("cp1252"),
     "loose accents": lambda text: text.replace("é", "e\u0301").encode(),
     "no last line end": lambda text: text.rstrip("\n").encode(),
     "blank lines at the end": lambda text: (text + "\n \n").encode(),

@@ -16,10 +16,8 @@ from . import ledger
 from .display import warn
 from .errors import UserError
 
-LEGACY = "cp1252"  # what Windows calls ANSI in the West
-UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-ENCODINGS = (*UNICODE, "utf-32-le", "utf-32-be", LEGACY)
-CURE = "Save it as UTF-8, or name its encoding, as in --encoding cp1254."
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+UNICODE += ("utf-32", "utf-32-le", "utf-32-be")
 
 LARGEST_FILE = 2**20
 
@@ -29,44 +27,40 @@ class Decoded(NamedTuple):
 
     text: str
     encoding: str
-    is_guessed: bool  # it is not Unicode, and nobody named its encoding
-
-
-def guessed_encoding(path: Path) -> str:
-    """Word the warning for a file whose encoding was guessed."""
-    return f"{path} is not UTF-8, and is read as Windows-1252. If it is not that: {CURE}"
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
-    """Decode a file.
-
-    Unicode is known by its form, and `encoding` names that of any other file. Refuse bytes that are
-    not text.
-    """
+    """Decode a file as Unicode, or in the user's `encoding` if it is not Unicode."""
     import chardet  # commands that read no file start faster without it
 
-    found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, compat_names=False
+    unicode = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=UNICODE,
+        no_match_encoding=None,
+        compat_names=False,
     )["encoding"]
-    if found == LEGACY and data.isascii():  # chardet says so of ASCII with a control character
-        found = "ascii"
-    chosen = "utf-8" if found in ("ascii", None) else found
-    if encoding and found in (LEGACY, None):
-        chosen = encoding
+    chosen = unicode or encoding or "utf-8"
+    fix = "Save it as UTF-8, or name its encoding, as in --encoding cp1252 or --encoding cp1254."
     try:
         text = data.decode(chosen)
     except LookupError:
         raise UserError(f"there is no encoding {encoding!r}. Try one such as cp1254.") from None
-    except UnicodeError:
-        text = "\0"
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}:{line} is not text in {chosen}. {fix}") from None
     if "\0" in text:
-        raise UserError(f"{path} is damaged, or is not text in {chosen}. {CURE}")
-    return Decoded(text, chosen, found == LEGACY and not encoding)
+        raise UserError(f"{path} is not text in {chosen}, since it has a null character. {fix}")
+    return Decoded(text, chosen)
 
 
 def with_lf(text: str) -> str:
-    """Return a text with LF line ends, and with no byte order mark or end-of-file mark."""
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    """Return a text with LF line ends, and with no byte order mark or end-of-file mark.
+
+    A CR ends a line by itself only in a text that has no LF.
+    """
+    line_end = "\r\n" if "\n" in text else "\r"
+    return text.lstrip("\ufeff").replace(line_end, "\n").removesuffix("\x1a")
 
 
 def tidied(text: str) -> str:
@@ -104,13 +98,7 @@ def read_bytes(path: Path, largest: int) -> bytes:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """Read a file of settings or a page, tidied. It must be Unicode, unless `encoding` is given."""
-    decoded = decode(read_bytes(path, LARGEST_FILE), path, encoding)
-    if decoded.is_guessed:
-        raise UserError(
-            f"{path} is in a legacy encoding, such as Windows-1254 (Turkish), Windows-1252 or "
-            f"Latin-1. {CURE}"
-        )
-    return tidied(decoded.text)
+    return tidied(decode(read_bytes(path, LARGEST_FILE), path, encoding).text)
 
 
 def saved_like(path: Path, text: str, encoding: str | None = None) -> bytes:

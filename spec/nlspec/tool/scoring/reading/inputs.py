@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import decode, guessed_encoding, read_bytes, require_readable, with_lf
+from nlspec.tool.core.files import decode, read_bytes, require_readable, with_lf
 from nlspec.tool.core.shells import quoted
 from nlspec.tool.scoring.data import unused_name
-from nlspec.tool.scoring.errors import BadData, warn
+from nlspec.tool.scoring.errors import BadData
 
 LARGEST_DATA = 2**29  # bytes in one file
 
@@ -64,8 +64,6 @@ class Input:
             decoded = decode(read_bytes(self.path, LARGEST_DATA), self.path, self.encoding)
         except UserError as error:
             raise BadData(str(error)) from None
-        if decoded.is_guessed:
-            warn(guessed_encoding(self.path))
         text = with_lf(decoded.text).replace("\n\ufeff", "\n")  # where `cat` has joined files
         if text.startswith("```") and text.rstrip().endswith("\n```"):
             raise BadData(f"{self.path} is in a code fence. Remove its first and last line, ```.")
