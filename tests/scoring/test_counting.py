@@ -28,8 +28,7 @@ def rows_of(item):
 
 
 def marks_of(rows, scheme):
-    rows = Input.of(rows, "rows")
-    return read_label_data(rows, {"same": rows}, None, scheme, None).gold
+    return read_label_data(Input(rows, "rows", None, False), {}, None, (scheme, None), None).gold.marks
 
 
 def pairs(spans):

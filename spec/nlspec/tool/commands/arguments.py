@@ -99,6 +99,11 @@ def score_tasks(score: ArgumentParser) -> None:
     def task(name: str, purpose: str) -> Flags:
         own = tasks.add_parser(name, help=purpose, description=as_sentence(purpose))
         own.add_argument("--seed", type=int, default=0, metavar="N", help="of the bootstrap (0)")
+        own.add_argument(
+            "--allow-mismatch",
+            action="store_true",
+            help="score suspect data as it is, such as tokens that differ from gold's",
+        )
         return with_flags(own, "--format", "--plot", "--encoding").add_argument
 
     add = task("labels", "lesson 2's four metrics, for tags or for spans by offset")

@@ -12,7 +12,8 @@ from nlspec.tool.core.display import warn
 from nlspec.tool.core.drawing import as_label, draw_rankings, draw_scores, new_figure, save
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.shells import expanded
-from nlspec.tool.scoring import DataWarning, score_labels, score_summaries
+from nlspec.tool.scoring.errors import DataWarning
+from nlspec.tool.scoring.functions import score_labels, score_summaries
 from nlspec.tool.scoring.report import report_text
 
 
@@ -44,6 +45,7 @@ def scores(options: Namespace, systems: list[str]) -> Data:
             options.encoding,
             options.scheme,
             options.layout,
+            allow_mismatch=options.allow_mismatch,
         )
     return score_summaries(
         systems,
@@ -53,6 +55,7 @@ def scores(options: Namespace, systems: list[str]) -> Data:
         options.stem,
         options.seed,
         options.encoding,
+        allow_mismatch=options.allow_mismatch,
     )
 
 

@@ -16,8 +16,7 @@ from . import ledger
 from .display import warn
 from .errors import UserError
 
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-UNICODE += ("utf-32", "utf-32-le", "utf-32-be")
+UNICODE = [f"utf-{x}" for x in ("8", "8-sig", "16", "16-le", "16-be", "32", "32-le", "32-be")]
 
 LARGEST_FILE = 2**20
 
@@ -35,7 +34,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
 
     unicode = chardet.detect(
         data,
-        max_bytes=len(data) + 1,
+        max_bytes=len(data) + 1 if encoding else 2**16,  # the start shows which Unicode it is
         include_encodings=UNICODE,
         no_match_encoding=None,
         compat_names=False,
@@ -59,8 +58,9 @@ def with_lf(text: str) -> str:
 
     A CR ends a line by itself only in a text that has no LF.
     """
-    line_end = "\r\n" if "\n" in text else "\r"
-    return text.lstrip("\ufeff").replace(line_end, "\n").removesuffix("\x1a")
+    if "\r" in text:
+        text = text.replace("\r\n" if "\n" in text else "\r", "\n")
+    return text.lstrip("\ufeff").removesuffix("\x1a")
 
 
 def tidied(text: str) -> str:

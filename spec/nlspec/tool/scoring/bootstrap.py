@@ -72,8 +72,10 @@ class Adder:
         generator = np.random.default_rng(seed)
 
         def how_often() -> Floats:
-            drawn = generator.integers(self.size, size=(AT_ONCE, self.size))
-            counts = np.array([np.bincount(row, minlength=self.size) for row in drawn])
+            counts = np.empty((AT_ONCE, self.size), np.int32)
+            for row in counts:
+                drawn = generator.integers(self.size, size=self.size, dtype=np.uint32)
+                row[:] = np.bincount(drawn, minlength=self.size)
             return counts.T.astype(np.float64, order="C")
 
         rounds = with_progress(range(RESAMPLES // AT_ONCE), "resampling")

@@ -1,13 +1,16 @@
 """What was read. Counting starts from these records, and never looks at a file."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from .rows import Integers, Rows
+from nlspec.tool.core.display import shorten
+
+from .rows import Column, Integers, Numbering
 from .schemes import Marks
 
 NO_TOKEN = -1
+SHOWN = 40  # characters of an input's first item
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class InputRead:
     column: int | None  # counted from 1, if the input has several columns or fields
     field: str | None  # the name of that column or field, if it has one
     count: int  # of sentences or texts
+    first: str  # the start of the first item
     skipped: dict[str, int]  # lines, by what they are
     paired_by: str | None = None  # the field of ids, or None if paired by place
     layout: str | None = None  # of tags
@@ -39,30 +43,44 @@ class Entities(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LabelData:
-    """Gold and the systems' marks, token for token, with what the baselines learn from."""
+class Labelling:
+    """One input's marks, and the tags that they were made from."""
 
-    gold: Marks
-    systems: dict[str, Marks]
-    entities: dict[str, Entities]  # of the systems that gave spans by offset
-    train: Marks | None
-    words: Rows | None  # gold's tokens, if it has any
-    kinds: list[str]  # the name of each kind, by its number
-    spans: str  # how they are found, for the signature
-    readings: list[InputRead]
+    marks: Marks
+    entities: Entities | None  # if it gave spans by offset
+    tags: Column
+    tokens: Column | None
+    reading: InputRead
+
+    def described(self) -> InputRead:
+        """Return how the input was read, with its layout, its scheme, and its first tags."""
+        scheme = "offsets" if self.entities else self.marks.scheme
+        first = next(iter(self.tags))
+        if self.tokens:
+            first = list(map("{}/{}".format, next(iter(self.tokens)), first))
+        layout = self.reading.layout or "sentences"
+        start = shorten(" ".join(first), SHOWN)
+        return replace(self.reading, first=start, layout=layout, scheme=scheme)
+
+
+@dataclass
+class LabelData:
+    """Gold and the systems' labels, token for token, with what the baselines learn from."""
+
+    gold: Labelling
+    kinds: Numbering[str]
+    systems: dict[str, Labelling] = field(default_factory=dict)
+    train: Labelling | None = None
 
 
 @dataclass(frozen=True)
 class SummaryData:
-    """The references, and for each text its source and what each system wrote."""
+    """For each text: its references, what each system wrote, and its source."""
 
-    references: list[str]
-    owners: list[int]  # for each reference, the number of its text
-    most_references: int  # that one text could have, if none were empty
+    references: list[list[str]]
     systems: dict[str, list[str]]
     sources: list[str] | None
     readings: list[InputRead]
-    remarks: list[str]  # on how they were read, for the report
 
 
 def unused_name(name: str, taken: Container[str]) -> str:

@@ -3,7 +3,8 @@
 import inspect
 import traceback
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from nlspec.tool.core.display import plain, shorten
 from nlspec.tool.core.errors import UserError
@@ -14,7 +15,16 @@ class BadData(UserError, ValueError):
 
 
 class DataWarning(UserWarning):
-    """Input that is scored, but perhaps not as it was meant."""
+    """Suspect input, which is scored only because the caller allows a mismatch."""
+
+
+@contextmanager
+def as_bad_data() -> Iterator[None]:
+    """Turn an error about a file into BadData, so that callers need only catch ValueError."""
+    try:
+        yield
+    except UserError as error:
+        raise BadData(str(error)) from None
 
 
 def warn(text: str) -> None:

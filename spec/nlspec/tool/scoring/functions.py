@@ -2,20 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 
 from nlspec.lessons.tables import Data
 
+from .arguments import Given, Systems, as_input, named_inputs, reference_list, require_a_seed
 from .conclusions import conclusions
 from .data import InputRead
-from .errors import BadData
+from .errors import BadData, as_bad_data, require_one_of
 from .labels import label_scores
-from .reading.inputs import Given, Input, Systems, named_inputs, reference_inputs
 from .reading.label_data import read_label_data
 from .reading.summary_data import read_summary_data
+from .remarks import remarks
+from .schemes import schemes_named
 from .summaries import summary_scores
 from .words import Vocabulary
 
 
+@as_bad_data()
 def score_labels(
     gold: Given,
     systems: Systems = (),
@@ -25,26 +30,35 @@ def score_labels(
     encoding: str | None = None,
     scheme: str | None = None,
     layout: str | None = None,
-    workers: int = 1,
+    *,
+    allow_mismatch: bool = False,
 ) -> Data:
     """Score tags against gold, and return what `nlspec score labels --format json` prints.
 
     Bad input raises ValueError. Each input is a file, a list of sentences, or a dictionary of them
     by id. A sentence is a list of tags, or a dictionary with "tokens" and "tags", or with "text"
-    and spans by offset. `systems` is a list of files, or a dictionary of inputs by name. `workers`
-    has no effect.
+    and spans by offset. `systems` is a list of files, or a dictionary of inputs by name.
     """
     require_a_seed(seed)
+    new_input = partial(as_input, encoding=encoding, allow_mismatch=allow_mismatch)
+    if layout is not None:
+        require_one_of(layout, ["columns", "sentences"], "layout")
+    source = new_input(gold, "gold")
+    named = named_inputs(systems, new_input)
+    if not named and not source.file:
+        raise BadData("there are no systems. Give at least one.")
     data = read_label_data(
-        Input.of(gold, "gold", encoding),
-        named_inputs(systems, encoding),
-        None if train is None else Input.of(train, "train", encoding),
-        scheme,
+        source,
+        named or {Path(source.file).name: source},
+        None if train is None else new_input(train, "train"),
+        schemes_named(scheme),
         layout,
     )
-    return concluded(label_scores(data, strict, seed), data.readings)
+    readings = [x.described() for x in (data.gold, *data.systems.values(), data.train) if x]
+    return concluded(label_scores(data, strict, seed), readings)
 
 
+@as_bad_data()
 def score_summaries(
     systems: Systems,
     references: Iterable[Given],
@@ -53,6 +67,8 @@ def score_summaries(
     stem: bool = False,
     seed: int = 0,
     encoding: str | None = None,
+    *,
+    allow_mismatch: bool = False,
 ) -> Data:
     """Score summaries, and return what `nlspec score summaries --format json` prints.
 
@@ -61,22 +77,23 @@ def score_summaries(
     text. `systems` is a list of files, or a dictionary of inputs by name.
     """
     require_a_seed(seed)
+    new_input = partial(as_input, encoding=encoding, allow_mismatch=allow_mismatch)
     vocabulary = Vocabulary(tokens, stem)
+    named = named_inputs(systems, new_input)
+    if not named:
+        raise BadData("there are no systems. Give at least one.")
     data = read_summary_data(
-        named_inputs(systems, encoding),
-        reference_inputs(references, encoding),
-        None if source is None else Input.of(source, "the source", encoding),
+        named,
+        [new_input(each, "the reference") for each in reference_list(references)],
+        None if source is None else new_input(source, "the source"),
     )
     result = summary_scores(data, vocabulary, seed)
-    return concluded(result, data.readings, [*data.remarks, *vocabulary.remarks()])
+    return concluded(result, data.readings, [*remarks(data), *vocabulary.remarks()])
 
 
-def require_a_seed(seed: object) -> None:
-    if not isinstance(seed, int) or seed < 0:
-        raise BadData("the seed must be a whole number of 0 or more.")
-
-
-def concluded(result: Data, readings: list[InputRead], remarks: Iterable[str] = ()) -> Data:
+def concluded(result: Data, readings: list[InputRead], said: Iterable[str] = ()) -> Data:
     """Add to a result what was read, and the conclusions, with any remarks on the data first."""
-    said = [*remarks, *conclusions(result)]
-    return result | {"inputs": list(map(asdict, readings)), "conclusions": said}
+    return result | {
+        "inputs": list(map(asdict, readings)),
+        "conclusions": [*said, *conclusions(result)],
+    }

@@ -7,25 +7,27 @@ from nlspec.lessons.tables import Data
 from .bootstrap import ByKind, Sums, Tallies, with_progress
 from .comparison import Comparison
 from .data import NO_TOKEN, Entities, LabelData
-from .rows import Floats, Integers, Ngrams, Rows, balanced, ratio
-from .schemes import INSIDE, NO_KIND, OUTSIDE, Marks
+from .rows import Floats, Integers, Ngrams, balanced, ratio
+from .schemes import BARE, INSIDE, NO_KIND, OUTSIDE, Marks
 
 RANKED = ("token", "entity", "entity_macro", "document", "overlap")
+# These scorers find the same spans as we do in such tags. Property tests compare them.
+SCORERS = {"conlleval": r"O|[BI](-\S+)?", "seqeval": r"O|[BIES](-\S+)?"}
 
 
 def label_scores(data: LabelData, strict: bool, seed: int) -> Data:
     """Score each system and dumb procedure, and compare them."""
     task = LabelTask(data, strict)
     tallies = {
-        name: task.tallies(data.systems[name], data.entities.get(name))
+        name: task.tallies(data.systems[name].marks, data.systems[name].entities)
         for name in with_progress(data.systems, "scoring")
     }
-    procedures, baseline_by = task.dumb_procedures(data.train or data.gold)
+    procedures, baseline_by = task.dumb_procedures((data.train or data.gold).marks)
     dumb = {name: task.tallies(marks) for name, marks in procedures.items()}
     settings = {
         "task": "labels",
-        "scheme": data.gold.scheme,
-        "spans": "strict" if strict else data.spans,
+        "scheme": task.gold.scheme,
+        "spans": "strict" if strict else span_rule(data),
         "baselines": "train" if data.train else "gold",
     }
     comparison = Comparison(tallies, dumb, metrics, seed)
@@ -33,6 +35,17 @@ def label_scores(data: LabelData, strict: bool, seed: int) -> Data:
         "size": task.size(),
         "by_kind": {name: task.by_kind(comparison.sums[name]) for name in tallies},
     }
+
+
+def span_rule(data: LabelData) -> str:
+    """Name the way in which spans are found, by a scorer that agrees on these tags if one does."""
+    inputs = [data.gold, *data.systems.values()]
+    if any(each.entities for each in inputs):
+        return "offsets"
+    for scorer, pattern in SCORERS.items():
+        if all(each.marks.scheme != BARE and each.tags.is_all(pattern) for each in inputs):
+            return scorer
+    return "lenient"
 
 
 def metrics(sums: Sums) -> dict[str, Floats]:
@@ -76,14 +89,15 @@ class LabelTask:
     """Gold, and all that follows from it alone."""
 
     def __init__(self, data: LabelData, strict: bool) -> None:
-        self.gold, self.names, self.strict = data.gold, data.kinds, strict
+        self.gold, self.names, self.strict = data.gold.marks, list(data.kinds), strict
         self.sentences = self.gold.kinds
         self.spans = self.entities_in(self.gold)
         self.kinds = sentence_kinds(self.gold, NO_KIND)
         # As in the lessons, a sentence with no mark is taken for the commonest kind. But where
         # gold has such sentences it is of no kind, or a perfect system would not get 1.
         self.fallback = NO_KIND if NO_KIND in self.kinds else commonest(self.kinds)
-        self.words = data.words or Rows(self.sentences.positions, self.sentences.lengths)
+        positions = self.sentences.with_items(self.sentences.positions)
+        self.words = data.gold.tokens.rows if data.gold.tokens else positions
         self.wanted = self.marked_words(self.gold)
         self.own_tallies: Tallies = {
             "tokens": self.sentences.lengths,

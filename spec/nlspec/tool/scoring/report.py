@@ -54,12 +54,11 @@ def heading(result: Data) -> str:
 
 
 def what_was_read(inputs: list[Data]) -> list[str]:
-    """Say how each input was read. Inputs that were read alike share a line."""
+    """Say how each input was read, and how it starts. Inputs that are alike share a line."""
     names_of: dict[str, list[str]] = {}
     for each in inputs:
-        names_of.setdefault(manner(each), []).append(each["name"])
-    if len(names_of) == 1:
-        return [f"Every input: {manner(inputs[0])}."]
+        said = f'{manner(each)}, starting "{each["first"]}"'
+        names_of.setdefault(said, []).append(each["name"])
     return [f"{some_names(names)}: {said}." for said, names in names_of.items()]
 
 

@@ -1,10 +1,12 @@
 """Counting in many rows at once. Property tests hold all of it to the reference."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TypeVar
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,9 +82,9 @@ class Rows:
         return Rows(items, before[self.starts + self.lengths] - before[self.starts])
 
     def with_items(self, items: Integers) -> "Rows":
-        """Return rows of the same lengths with other items. They share their owners and such."""
+        """Return rows of the same lengths with other items. They share all that is cached."""
         rows = Rows(items, self.lengths)
-        vars(rows).update(owners=self.owners, starts=self.starts, positions=self.positions)
+        vars(rows).update(vars(self), items=items)
         return rows
 
     def taken(self, order: Integers) -> "Rows":
@@ -93,6 +95,53 @@ class Rows:
         """Yield each row as a list."""
         for start, length in zip(self.starts.tolist(), self.lengths.tolist(), strict=True):
             yield self.items[start : start + length].tolist()
+
+
+class Column:
+    """A string for each token of each sentence, such as a word or a tag.
+
+    The strings are put into NFC, and numbered in the order in which they first appear.
+    """
+
+    def __init__(self, rows: Rows, strings: Iterable[str]) -> None:
+        """Each item of `rows` is an index into `strings`."""
+        self.values: Numbering[str] = Numbering()
+        numbers = self.values.of(map(partial(normalize, "NFC"), strings))
+        self.rows = rows.with_items(numbers[rows.items])
+
+    @classmethod
+    def of(cls, sentences: Iterable[Sequence[str | int]]) -> "Column":
+        """Make a column from a list for each sentence."""
+        numbering: Numbering[str | int] = Numbering()
+        return cls(Rows.of(sentences, numbering), map(str, numbering))
+
+    def __iter__(self) -> Iterator[list[str]]:
+        values = list(self.values)
+        return ([values[number] for number in row] for row in self.rows.lists())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Column) and self.fits(other) and not len(self.differences(other))
+
+    def at(self, token: int | np.intp) -> str:
+        """Return the string of a token, which is counted through all sentences."""
+        return list(self.values)[int(self.rows.items[token])]
+
+    def is_all(self, pattern: str) -> bool:
+        """Tell whether every string matches a pattern."""
+        return all(map(re.compile(pattern).fullmatch, self.values))
+
+    def has_runs(self) -> bool:
+        """Tell whether strings repeat, but never after another has followed them, as ids do."""
+        return bool(np.diff(self.rows.items).min(initial=1) == 0)
+
+    def fits(self, other: "Column") -> bool:
+        """Tell whether each sentence has as many tokens in both columns."""
+        return np.array_equal(self.rows.lengths, other.rows.lengths)
+
+    def differences(self, other: "Column") -> Integers:
+        """Return the tokens at which another column, which must fit, has another string."""
+        numbers = Numbering(self.values).of(other.values)
+        return np.flatnonzero(self.rows.items != numbers[other.rows.items])
 
 
 class Ngrams:

@@ -1,6 +1,5 @@
 """Tag schemes: how the tokens' tags say where spans begin and end."""
 
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .rows import Flags, Integers, Rows
+from .errors import require_one_of
+from .rows import Flags, Integers, Numbering, Rows
 
 NO_KIND = 0  # the number of the kind of an unmarked token
 
 # A token is outside all spans, begins one, is inside one, ends one, or is a single-token span.
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
+ROLES = {"O": OUTSIDE, "B": BEGIN, "E": END, "L": END, "S": SINGLE, "U": SINGLE}  # or else INSIDE
 Roles = NDArray[np.int8]
 
 
@@ -37,6 +38,7 @@ SCHEMES = {
     "IOE1": Scheme(INSIDE, INSIDE, INSIDE, between=END),
     BARE: Scheme(INSIDE, INSIDE, INSIDE),
 }
+OTHER_NAMES = {"IOB2": "BIO", "IOBES": "BIOES", "BIOUL": "BILOU", "IOE": "IOE2", "BARE": BARE}
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,15 @@ class Marks:
         return np.not_equal(self.kinds.items, NO_KIND)
 
     @cached_property
+    def kinds_used(self) -> list[int]:
+        return np.flatnonzero(np.bincount(self.kinds.items)).tolist()
+
+    @cached_property
     def follows_its_kind(self) -> Flags:
         """For each token, whether the one before it has the same kind, in the same sentence."""
         same = np.equal(self.kinds.items, np.roll(self.kinds.items, 1))
-        return np.logical_and(same, self.marked & (self.kinds.positions > 0))
+        same[self.kinds.starts[self.kinds.lengths > 0]] = False
+        return np.logical_and(same, self.marked)
 
     @cached_property
     def spans(self) -> Spans:
@@ -136,12 +143,45 @@ class Marks:
         is_well_formed = self.strict_spans().cover(len(self.roles)) | (scheme == BARE)
         return np.where(is_well_formed, self.right_roles(scheme), self.roles)
 
-    def with_scheme(self, scheme: str) -> "Marks":
-        """Return the very same marks under the name of a scheme, with all that is known of them."""
-        same = copy(self)
-        same.scheme = scheme
-        return same
+    def may_be_in(self, scheme: str) -> bool:
+        """Tell whether these marks, which fit their own scheme best, could be errors in another."""
+        is_other = scheme != self.scheme and BARE not in (scheme, self.scheme)
+        return is_other and not self.foreign_to(scheme).any()
 
     def written_in(self, scheme: str) -> "Marks":
         """Return the same spans, well-formed in a scheme."""
         return replace(self, roles=self.right_roles(scheme), scheme=scheme)
+
+
+def marks_of(
+    tags: Rows,
+    parts: list[tuple[str, str]],
+    kinds: Numbering[str],
+    scheme: str | None,
+    usual: str,
+) -> Marks:
+    """Make marks from numbered tags, and the letter and the kind of each different tag.
+
+    Unless `scheme` is named, it is the one that the tags fit best. A tie goes to the `usual` one.
+    """
+    letters = [letter for letter, _ in parts]
+    roles = np.array([ROLES.get(letter, INSIDE) for letter in letters], np.int8)
+    numbers = kinds.of(kind for _, kind in parts)
+    marks = Marks(tags.with_items(numbers[tags.items]), roles[tags.items], scheme or BARE)
+    if not scheme and "" not in letters:
+        with_ends = "BILOU" if {"L", "U"} & {*letters} else "BMES" if "M" in letters else "BIOES"
+        marks.scheme = usual
+        if marks.slips(marks.scheme).any():
+            schemes = [marks.scheme, "BIO", "IOB1", with_ends, "IOE2", "IOE1"]
+            marks.scheme = min(schemes, key=lambda each: np.count_nonzero(marks.slips(each)))
+    return marks
+
+
+def schemes_named(typed: str | None) -> tuple[str | None, str | None]:
+    """Return gold's scheme and the systems', from a text such as `BIO` or `BIO,IOB1`."""
+    if typed is None:
+        return None, None
+    names = [OTHER_NAMES.get(name, name) for name in str(typed).upper().split(",", 1)]
+    for name in names:
+        require_one_of(name, SCHEMES, "scheme")
+    return names[0], names[-1] if len(names) == 2 or names[0] == BARE else None

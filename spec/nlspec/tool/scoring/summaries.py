@@ -1,5 +1,7 @@
 """Lesson 1's table for a reader's own summaries."""
 
+from itertools import chain
+
 import numpy as np
 from rapidfuzz.distance import LCSseq
 
@@ -21,9 +23,12 @@ Overlaps = dict[str, Floats]  # each text's precision, recall and f1
 
 def summary_scores(data: SummaryData, vocabulary: Vocabulary, seed: int) -> Data:
     """Score each system and dumb procedure, and compare them."""
-    files = [data.references, *data.systems.values(), data.sources or []]
+    # An empty reference only pads a file. It counts if its text has no other.
+    filled = [[x for x in texts if x.strip()] or [""] for texts in data.references]
+    owners = np.repeat(np.arange(len(filled)), list(map(len, filled)))
+    files = [list(chain(*filled)), *data.systems.values(), data.sources or []]
     references, *systems, sources = vocabulary.rows(files)
-    wanted = References(references, np.array(data.owners), len(vocabulary.numbers))
+    wanted = References(references, owners, len(vocabulary.numbers))
     candidates = dict(zip(data.systems, systems, strict=True))
     procedures = dumb_procedures(sources, wanted) if data.sources else {}
 
@@ -37,7 +42,7 @@ def summary_scores(data: SummaryData, vocabulary: Vocabulary, seed: int) -> Data
         "task": "summaries",
         "tokens": vocabulary.tokens,
         "stem": "yes" if vocabulary.is_stemmed else "no",
-        "references": data.most_references,
+        "references": max(map(len, data.references)),
     }
     filler = wanted.commonest(max(FILLER_COUNTS))
     spellings = list(vocabulary.numbers)

@@ -1,120 +1,75 @@
-"""CSV, TSV and such tables, which the csv module parses."""
+"""Reading rows of cells: the header, the number of columns, and the quoting of CSV."""
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import dropwhile, islice
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import zip_longest
 
-import numpy as np
-
-from nlspec.tool.core.display import counted
-from nlspec.tool.scoring.errors import BadData
-
+from ..errors import BadData
 from .inputs import LARGEST_DATA, Input
-from .table import Row, Table, first_lines, lines_of
+from .names import HEADING, TAG, matching, plain_name
+from .table import Table
 
-MARKDOWN_RULE = re.compile(r"\|?( *:?-{3,}:? *\|)+( *:?-{3,}:?)?")
-
-Headed = Callable[[Table], Table]  # takes the title and the header off a table
-
-
-class Dialect(NamedTuple):
-    """How the cells of a table are parted."""
-
-    separator: str
-    has_quotes: bool = True  # in most files with tabs, a quote is only a quote
+Row = list[str]
+QUOTING = "In a table, put a cell with a separator or a quote in quotes, and double its own."
+UNEVEN = (
+    f"Give each line the same columns. {QUOTING} In CoNLL columns, use tabs if a token has a "
+    "space, or add --layout sentences if each line is a sentence."
+)
 
 
-COMMAS = [Dialect(","), Dialect(";")]  # Excel writes semicolons in much of the world
-TABS = [Dialect("\t"), Dialect("\t", has_quotes=False)]
-BARS = [Dialect("|"), Dialect("|", has_quotes=False)]
+def find_header(source: Input, rows: Iterable[tuple[int, Row]]) -> int:
+    """Return the line of the first row that has a known name, or 0 if a tag or the end is first."""
+    typed = re.escape(plain_name(source.field))
+    known = f"{HEADING}|{typed}" if typed and not typed.isdecimal() else HEADING
+    for line, cells in rows:
+        if any(map(TAG.fullmatch, cells)):
+            break
+        if matching(known, cells):
+            return line
+    return 0
 
 
-def from_csv(
-    source: Input, text: str, dialect: Dialect, keeps_blanks: bool = False, most: int | None = None
-) -> Table:
-    """Read a table in one dialect, or its first `most` rows. Raise csv.Error if quotes do not fit.
+def by_column(source: Input, header: Row, rows: dict[int, Row]) -> dict[str, Row]:
+    """Turn rows, which are given by line, into columns under their headings or their numbers."""
+    if not rows:
+        raise BadData(f"{source.file} has no data. Is it the right file?")
+    first = header or next(iter(rows.values()))
+    needed = max(number for number, cell in enumerate(first, 1) if cell)
+    width = needed if header else len(first)
+    for line, row in rows.items():
+        if len(row) < needed or any(row[width:]):
+            raise BadData(f"{source.file}:{line} has {len(row)} columns, and not {width}. {UNEVEN}")
+    names = [(first[n] or f"unnamed {n + 1}") if header else str(n + 1) for n in range(width)]
+    if len(set(names)) < width:
+        raise BadData(f"{source.file} has two columns with the same heading. Rename one.")
+    return dict(zip(names, map(list, zip_longest(*rows.values(), fillvalue="")), strict=False))
 
-    A blank row parts sentences, or with `keeps_blanks` is an empty text. A title or a header is
-    still among the rows.
-    """
-    lines = lines_of(text)
-    comment = re.compile(f"sep=.$|# [^{dialect.separator}]*$")  # the first is Excel's own line
-    body = list(dropwhile(comment.match, lines))
-    comments = len(lines) - len(body)
-    reader = csv.reader(
-        ("\n" if MARKDOWN_RULE.fullmatch(line) else line + "\n" for line in body),
-        delimiter=dialect.separator,
-        quoting=csv.QUOTE_MINIMAL if dialect.has_quotes else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
-    rows: list[Row] = []
-    ends = [0]  # the line of the body on which each row ends
+
+def separator_of(line: str) -> str:
+    """Return the separator of a row. A single column gets the tab, so its commas stay text."""
+    return "\t" if "\t" in line else max("\t,;", key=line.count)
+
+
+def read_csv(source: Input) -> Table:
+    """Read a table whose cells are separated by tabs, commas or semicolons."""
+    lines = source.text().rstrip("\n").split("\n")
     callers_limit = csv.field_size_limit(LARGEST_DATA)
+    rows, start = {}, 0
     try:
-        for row in islice(reader, most):
-            cells = [cell.strip(" ") for cell in row]
-            if keeps_blanks and not any(cells[1:]):
-                rows.append(cells[:1] or [""])
-            else:
-                rows.append(cells if any(cells) else [])
-            ends.append(reader.line_num)
+        each_alone = (next(csv.reader([line], delimiter=separator_of(line))) for line in lines)
+        header = find_header(source, enumerate(each_alone, 1))
+        start = above = max(header - 1, 0)
+        separator = separator_of(lines[header - 1])
+        below = (f"{line}\n" for line in lines[above:])
+        reader = csv.reader(below, delimiter=separator, strict=True, skipinitialspace=True)
+        for row in reader:
+            if "".join(row).strip() and "-DOCSTART-" not in row:
+                rows[start + 1] = [cell.strip() for cell in row]
+            start = above + reader.line_num
+    except csv.Error as error:
+        raise BadData(f"{source.file}:{start + 1} is not a valid row: {error}. {QUOTING}") from None
     finally:
         csv.field_size_limit(callers_limit)
-    format = "TSV" if dialect.separator == "\t" else "CSV"
-    starts = np.array(ends[:-1], np.int64) + comments + 1
-    table = replace(Table.of(source, format, [], rows), lines=starts).in_sentences()
-    return replace(table, skipped={"comments": list(range(1, comments + 1))})
-
-
-def tables_in(source: Input, text: str, headed: Headed) -> Iterator[tuple[Dialect, Table]]:
-    """Yield a file in each dialect that gives it several columns, the likeliest first."""
-    lines = list(filter(str.strip, first_lines(text)))
-    dialects = COMMAS + TABS + BARS if source.suffix == ".csv" else TABS + COMMAS + BARS
-    if all(line.startswith('"') for line in lines):
-        dialects.append(Dialect(" "))  # as R writes tables
-    for dialect in dialects:
-        if any(dialect.separator in line for line in lines):
-            table = table_in(source, text, dialect, headed)
-            if table and table.width > 1:
-                yield dialect, table
-
-
-def table_in(
-    source: Input, text: str, dialect: Dialect, headed: Headed, keeps_blanks: bool = False
-) -> Table | None:
-    """Read a file in one dialect, or return None if the rows below its header differ in width."""
-    for most in (100, None):  # a look at the top rules out most dialects quickly
-        try:
-            table = headed(from_csv(source, text, dialect, keeps_blanks, most))
-        except csv.Error:
-            return None
-        if not table.is_rectangular:
-            return None
-    if dialect == TABS[0] and any("\n" in x and "\t" in x for row in table.rows for x in row):
-        return None  # two tokens that are quotes have swallowed the rows between them
-    used = [n for n in range(table.width) if table.headings[n] or any(table.cells(n))] or [0]
-    kept = slice(used[0] if dialect in BARS else 0, used[-1] + 1)  # Markdown opens with a bar
-    return replace(
-        table, headings=table.headings[kept], distinct=[row[kept] for row in table.distinct]
-    )
-
-
-def no_table(source: Input, text: str) -> BadData:
-    """Make the error for a file that is no table, with the first line that is amiss."""
-    separator = max(",;\t|", key="".join(first_lines(text)[:10]).count)
-    try:
-        table = from_csv(source, text, Dialect(separator))
-    except csv.Error as error:
-        return BadData(f"{source.path} is no table: {error}. Is a quote left open?")
-    for n, row in enumerate(table.rows):
-        if len(row) != table.width:
-            return BadData(
-                f"{table.at(n)} has {counted(len(row), 'column')}, and most rows {table.width}. "
-                f"Remove a title or a footer, and put a cell that holds {separator!r} in quotes. "
-                "A file with a text on each line is named .txt."
-            )
-    return BadData(f"{source.path} has one column, so leave out :{source.field}.")
+    fields = by_column(source, rows.pop(header, []), rows)
+    return Table.of(source, source.file[-3:].upper(), fields, list(rows), header)

@@ -1,210 +1,137 @@
-"""Reading gold, the systems and the training file into one record."""
-
-from dataclasses import replace
+"""Reading gold, the systems and the training file of `score labels`, and comparing them."""
 
 import numpy as np
 
-from nlspec.tool.core.display import counted
-from nlspec.tool.scoring.bootstrap import with_progress
-from nlspec.tool.scoring.data import Entities, InputRead, LabelData
-from nlspec.tool.scoring.errors import BadData, require_one_of, some_of, warn
-from nlspec.tool.scoring.rows import Integers, Numbering
-from nlspec.tool.scoring.schemes import BARE, NO_KIND, SCHEMES, Marks
-
-from . import tag_columns
-from .alignment import require_alignment
-from .choosing import choose
-from .columns import Column, Tagged
-from .detecting import table_of_tags
+from ..data import NO_TOKEN, LabelData, Labelling
+from ..errors import BadData, some_of
+from ..offsets import on_tokens
+from ..rows import Column, Numbering
+from ..schemes import BARE, NO_KIND, Marks, marks_of
 from .inputs import Input
-from .offsets import may_have_spans
-from .pairing import paired
-from .patterns import PREFIXED, PROSE_HEADING
-from .projecting import gold_by_offset, system_by_offset
-from .sentences import in_named_sentences, warn_of_unused_parts
-from .table import COLUMNS, LAYOUTS, Table
-from .tags import Tags, agreeing_scorer, gold_marks, marks_beside, tags_of
+from .pairing import Pairing
+from .spans import has_spans, read_spans
+from .tag_fields import TAG_OR_CONFIDENCE, Fields, read_table
+from .tags import split_tags
 
-OTHER_NAMES = {"IOB2": "BIO", "IOBES": "BIOES", "BIOUL": "BILOU", "IOE": "IOE2", "BARE": BARE}
+
+class Labels:
+    """One input's tags, tokens and marks. A system's spans by offset are put on gold's tokens."""
+
+    def __init__(
+        self, fields: Fields, field: str, role: str, scheme: str | None, gold: "Labels | None"
+    ) -> None:
+        table = self.table = fields.table
+        self.kinds: Numbering[str] = gold.kinds if gold else Numbering({"": NO_KIND})
+        self.tokens: Column | None
+        entities = None
+        if has_spans(table.fields[field]) or not any(table.fields[field]):
+            beside = (gold.table, gold.tokens) if gold and role == "system" else (table, None)
+            pieces, self.tokens = read_spans(table, field, *beside)
+            self.tags, entities = on_tokens(pieces, self.tokens, self.kinds)
+            scheme = "BIO"
+            if role == "gold" and NO_TOKEN in entities.firsts:
+                place = table.at(entities.sentences[entities.firsts.argmin()])
+                raise BadData(f"{place} has a span that splits a token. Remove the field tokens.")
+        else:
+            self.tags, self.tokens = fields.tags_and_tokens(field)
+        if table.header and field in self.tags.values:
+            table.source.suspect(
+                f"{table.source.name} has its heading {field!r} as a label too. Give it one header."
+            )
+        parts = split_tags(table, self.tags, scheme)
+        usual = gold.marks.scheme if gold else "BIO"
+        self.marks: Marks = marks_of(self.tags.rows, parts, self.kinds, scheme, usual)
+        self.result = Labelling(self.marks, entities, self.tags, self.tokens, table.reading(role, field))
+
+    def suspect(self, token: int | np.intp, problem: str) -> None:
+        self.table.source.suspect(f"{self.table.at_token(self.tags, token)} {problem}")
 
 
 def read_label_data(
-    gold: Input,
+    source: Input,
     systems: dict[str, Input],
     train: Input | None,
-    scheme: str | None,
+    schemes: tuple[str | None, str | None],
     layout: str | None,
 ) -> LabelData:
-    """Read all inputs, and line the systems up with gold. With no systems, gold has its own."""
-    schemes = schemes_in(scheme)
-    if layout is not None:
-        require_one_of(layout, LAYOUTS, "layout")
-    if systems:
-        reader = Reader(read_gold(gold, layout), *schemes)
-        for name in with_progress(systems, "reading"):
-            reader.read_system(name, systems[name], layout)
-    elif gold.path:
-        columns = columns_of(read_table(gold, COLUMNS))
-        predicted = tag_columns.prediction_beside_gold(columns)
-        table = predicted.table
-        index = choose(
-            table, "tags", lambda: tag_columns.gold_beside_prediction(columns, predicted)
-        )
-        if index == predicted.index:
-            raise tag_columns.alone(table, "only one column of tags")
-        reader = Reader(tagged(columns, index), *schemes)
-        reader.add_system(gold.path.name, columns, predicted.index, None)
-    else:
-        raise BadData("there are no systems: give at least one.")
-    return reader.data(read_gold(train, layout) if train else None)
+    """Read every input. A system may be gold's own `source`, which then has both."""
+    fields = Fields(read_table(source, layout))
+    field = fields.gold(has_prediction=source in systems.values())
+    gold = Labels(fields, field, "gold", schemes[0], None)
+    check_gold(gold)
+    data, pairing = LabelData(gold.result, gold.kinds), Pairing(gold.table)
+    for name, given in systems.items():
+        own = fields if given is source else Fields(pairing.pair(read_table(given, layout)))
+        system = Labels(own, own.prediction(fields, field), "system", schemes[1], gold)
+        check_tokens(gold, system)
+        check_kinds(gold, system)
+        wanted, marks = gold.marks.scheme, system.marks
+        if not schemes[1] and not system.result.entities and marks.may_be_in(wanted):
+            if not schemes[0]:
+                fix = f"If the system uses {marks.scheme}, add --scheme {wanted},{marks.scheme}."
+                system.suspect(marks.slips(wanted).argmax(), f"is not valid in {wanted}. {fix}")
+            marks.scheme = wanted
+        data.systems[name] = system.result
+    if train:
+        fields = Fields(read_table(train, layout))
+        training = Labels(fields, fields.gold(), "train", schemes[0], gold)
+        check_gold(training)
+        check_kinds(gold, training)
+        data.train = training.result
+    return data
 
 
-def schemes_in(typed: str | None) -> tuple[str | None, str | None]:
-    """Return gold's scheme and the systems' own, from `BIO` or `BIO,IOB1`. None is not named."""
-    if typed is None:
-        return None, None
-    names = [OTHER_NAMES.get(name.upper(), name.upper()) for name in str(typed).split(",", 1)]
-    for name in names:
-        require_one_of(name, SCHEMES, "scheme")
-    if len(names) == 2:
-        return names[0], names[1]
-    return names[0], BARE if names[0] == BARE else None
+def check_gold(gold: Labels) -> None:
+    """Reject labels that mark nothing or everything, and sentences that look wrongly divided."""
+    table, marks = gold.table, gold.marks
+    if not marks.marked.any():
+        raise BadData(f"{table.source.name} marks no token. Is it the right file and column?")
+    if marks.scheme == BARE and marks.marked.all():
+        gold.suspect(0, "and all other tokens are marked. Write O for no mark.")
+    if table.source.file and 1 < len(table) == len(marks.roles):
+        gold.suspect(0, "and all other tokens are sentences by themselves. Group them.")
+    for name, column in table.fields.items():
+        if (
+            isinstance(column, Column)
+            and column.has_runs()
+            and not column.is_all(TAG_OR_CONFIDENCE)
+        ):
+            changes = (np.diff(column.rows.items, prepend=0) > 0) & (column.rows.positions > 0)
+            if changes.any() and column is not gold.tags:
+                fix = "Call that column sentence_id, or put a blank line after each sentence."
+                gold.suspect(
+                    changes.argmax(), f"seems to start a sentence, by column {name}. {fix}"
+                )
 
 
-def read_table(source: Input, layout: str | None, gold: Integers | None = None) -> Table:
-    table = in_named_sentences(table_of_tags(source, layout, gold))
-    if not table.top:
-        raise BadData(f"{source.name} has no tokens. Is it the right file?")
-    table.warn_of_skipped()
-    return table
-
-
-def columns_of(table: Table) -> list[Column]:
-    return [Column.of(table, index) for index in range(table.width)]
-
-
-def read_gold(source: Input, layout: str | None) -> Tagged:
-    """Read gold, or the training file."""
-    table = read_table(source, layout)
-    columns = columns_of(table)
-    return tagged(columns, choose(table, "tags", lambda: tag_columns.gold_candidates(columns)))
-
-
-def tagged(columns: list[Column], index: int) -> Tagged:
-    """Return a column as tags, with its tokens. Refuse prose, and a token that has no tag."""
-    tags = columns[index]
-    if may_have_spans(tags):
-        return gold_by_offset(tags)
-    tags.require_whole()
-    if any(name.startswith(("[[", "[{", "[(")) for name in tags.names):
-        raise BadData(f"{tags.described} has spans in a table's cells. Save it as JSON Lines.")
-    if tags.are_prose():
+def check_tokens(gold: Labels, system: Labels) -> None:
+    """Reject a system whose sentences have other lengths or other tokens than gold's."""
+    own, wanted = system.tags.rows.lengths, gold.tags.rows.lengths
+    fix = "Give both the same tokens, in the same sentences and order."
+    for item in np.flatnonzero(own != wanted):
         raise BadData(
-            f"{tags.described} has prose ({some_of(tags.names[:6])}). {tag_columns.EXAMPLES}"
+            f"the sentence at {system.table.at(item)} has {own[item]} tokens, but the one at "
+            f"{gold.table.at(item)} has {wanted[item]}. {fix}"
         )
-    if tokens := tag_columns.tokens_among(columns, tags):
-        tokens.require_whole()
-        uneven = np.flatnonzero(tokens.rows.lengths != tags.rows.lengths)
-        if uneven.size:
-            row = uneven[0]
-            raise BadData(
-                f"{tags.table.at(row)} has {counted(tokens.rows.lengths[row], 'token')} but "
-                f"{counted(tags.rows.lengths[row], 'tag')}. Give each token one tag."
-            )
-    if not tags.size:
-        raise BadData(f"{tags.table.source.name} has no tokens. Is it the right file?")
-    warn_of_unused_parts([x for x in columns if x not in (tags, tokens)])
-    return Tagged(tags, tokens)
-
-
-class Reader:
-    """Reads the other inputs beside gold, and records how each was read."""
-
-    def __init__(self, gold: Tagged, scheme: str | None, systems_scheme: str | None) -> None:
-        self.gold, self.table, self.systems_scheme = gold, gold.tags.table, systems_scheme
-        self.kinds: Numbering[str] = Numbering({"": NO_KIND})
-        if gold.places and scheme not in (None, "BIO"):
-            raise BadData(f"{self.table.source.name} has spans by offset, so leave out --scheme.")
-        self.tags = by_offset(gold) or tags_of(gold.tags, scheme)
-        self.marks = gold_marks(self.tags, self.kinds, "BIO" if gold.places else scheme)
-        if not self.marks.marked.any():
-            raise BadData(f"{gold.tags.described} marks no token. Is it the gold file?")
-        if self.marks.marked.all() and not gold.places:
-            warn(f"{gold.tags.described} marks every token. The tag for no mark is O, or none.")
-        self.gold_kinds = set(self.kinds) - {""}
-        self.systems: dict[str, Marks] = {}
-        self.entities: dict[str, Entities] = {}
-        self.scorers = [agreeing_scorer(self.tags)]
-        self.readings = [reading_of(gold, "gold", self.marks)]
-
-    def read_system(self, name: str, source: Input, layout: str | None) -> None:
-        table = read_table(source, layout, self.gold.tags.rows.lengths)
-        has_words = any(map(PROSE_HEADING.fullmatch, table.headings))
-        table, ids = paired(self.table, table, is_checked=bool(self.gold.tokens) and has_words)
-        columns = columns_of(table)
-        index = choose(
-            table, "tags", lambda: tag_columns.system_candidates(columns, self.gold.tags)
-        )
-        self.add_system(name, columns, index, ids)
-
-    def add_system(self, name: str, columns: list[Column], index: int, ids: str | None) -> None:
-        """Line a system's column up with gold, and keep its marks."""
-        if may_have_spans(columns[index]):
-            system, self.entities[name] = system_by_offset(columns[index], self.gold, self.kinds)
-        else:
-            system = tagged(columns, index)
-            require_alignment(self.gold, system)
-        tags, marks = self.marks_of(system, self.systems_scheme)
-        self.systems[name] = marks
-        self.scorers.append(agreeing_scorer(tags))
-        self.readings.append(reading_of(system, "system", marks, ids))
-
-    def marks_of(self, own: Tagged, scheme: str | None) -> tuple[Tags, Marks]:
-        """Turn tags into marks, and warn if their kinds seem to have other names than gold's."""
-        if tags := by_offset(own):
-            marks = tags.marks(self.kinds, "BIO", own.tags.rows)
-        else:
-            tags = tags_of(own.tags, scheme, self.tags)
-            marks = marks_beside(self.marks, tags, self.kinds, scheme)
-        used = {kind for _, kind in tags.parts} - {""}
-        foreign, unused = sorted(used - self.gold_kinds), sorted(self.gold_kinds - used)
-        if foreign and unused:
-            warn(
-                f"{own.tags.table.source.name} has {some_of(foreign)}, which gold lacks, and never "
-                f"gold's {some_of(unused)}. Do the two name their kinds alike?"
-            )
-        return tags, marks
-
-    def data(self, train: Tagged | None) -> LabelData:
-        """Return all that was read, with the marks from which the baselines learn."""
-        training = None
-        if train:
-            _, training = self.marks_of(train, BARE if self.systems_scheme == BARE else None)
-            if not training.marked.any():
-                raise BadData("the training file marks no token. Is it the right file?")
-            self.readings.append(reading_of(train, "train", training))
-        scorer = max(self.scorers, key=["conlleval", "seqeval", "lenient"].index)
-        return LabelData(
-            gold=self.marks,
-            systems=self.systems,
-            entities=self.entities,
-            train=training,
-            words=self.gold.tokens.rows if self.gold.tokens else None,
-            kinds=list(self.kinds),
-            spans="offsets" if self.gold.places or self.entities else scorer,
-            readings=self.readings,
+    if gold.tokens and system.tokens and len(others := gold.tokens.differences(system.tokens)):
+        system.suspect(
+            others[0],
+            f"has the token {system.tokens.at(others[0])!r}, but gold has "
+            f"{gold.tokens.at(others[0])!r} ({len(others):,} such differences). {fix}",
         )
 
 
-def by_offset(own: Tagged) -> Tags | None:
-    """Return the tags that were made of spans by offset, whose notation is known, or else None."""
-    return Tags(own.tags, {"O"}, PREFIXED) if own.places else None
-
-
-def reading_of(own: Tagged, role: str, marks: Marks, paired_by: str | None = None) -> InputRead:
-    """Record how a file's tags were read."""
-    table = own.tags.table
-    scheme = "offsets" if own.places else marks.scheme
-    return replace(
-        table.reading(role, own.tags.index, paired_by), layout=table.layout, scheme=scheme
-    )
+def check_kinds(gold: Labels, own: Labels) -> None:
+    """Reject kinds that gold lacks, if they are spelt like gold's or seem to replace some."""
+    names = list(gold.kinds)
+    wanted, found = ({names[kind] for kind in x.marks.kinds_used} for x in (gold, own))
+    foreign = sorted(found - wanted - {""})
+    is_foreign = np.isin(own.marks.kinds.items, [gold.kinds[kind] for kind in foreign])
+    pairs = [sorted([a.casefold(), b.casefold()]) for a in foreign for b in wanted if b]
+    is_replacement = wanted - found and is_foreign[own.marks.spans.firsts].sum() > 1
+    if is_replacement or any(longer.startswith(shorter) for shorter, longer in pairs):
+        own.suspect(
+            is_foreign.argmax(),
+            f"has a kind that gold lacks. Those are {some_of(foreign)}, and gold's are "
+            f"{some_of(sorted(wanted - {''}))}. Use gold's names, and O for no mark.",
+        )
