@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nlspec.tool.core.progress import Progress
 
@@ -23,6 +24,7 @@ class ByKind:
     size: int  # how many kinds there are
 
 
+Counts = NDArray[np.float32]  # these are multiplied fastest, and are exact up to 16 million
 Item = TypeVar("Item")
 Tally = Floats | Integers | Flags | ByKind  # an array has a number for every text or sentence
 Tallies = dict[str, Tally]
@@ -49,7 +51,7 @@ class Adder:
         kinds = max((each.size for each in by_kind.values()), default=0)
         self.of_kinds = [table_of(kind, list(by_kind.values())) for kind in range(kinds)]
 
-    def sums(self, batches: Iterable[Floats]) -> dict[str, Sums]:
+    def sums(self, batches: Iterable[Floats | Counts]) -> dict[str, Sums]:
         """Return each candidate's sums. A batch has some columns of weights, each for one sum."""
         plain, by_kind = [], []
         for weights in batches:
@@ -57,7 +59,8 @@ class Adder:
             by_kind.append([table @ weights.take(own, axis=0) for own, table in self.of_kinds])
         sums = dict(zip(self.plain_keys, np.hstack(plain), strict=True))
         if self.kind_keys:
-            sums |= zip(self.kind_keys, np.dstack(by_kind).swapaxes(0, 1), strict=True)
+            stacked = np.dstack(by_kind).astype(np.float64)
+            sums |= zip(self.kind_keys, stacked.swapaxes(0, 1), strict=True)
         return {
             name: {each: sums[id(tally)] for each, tally in own.items()}
             for name, own in self.tallies.items()
@@ -71,23 +74,22 @@ class Adder:
         """Sum the same resamples for every candidate, each drawn with replacement."""
         generator = np.random.default_rng(seed)
 
-        def how_often() -> Floats:
-            counts = np.empty((AT_ONCE, self.size), np.int32)
+        def how_often() -> Counts:
+            counts = np.zeros((AT_ONCE, self.size), np.float32)
             for row in counts:
-                drawn = generator.integers(self.size, size=self.size, dtype=np.uint32)
-                row[:] = np.bincount(drawn, minlength=self.size)
-            return counts.T.astype(np.float64, order="C")
+                np.add.at(row, generator.integers(self.size, size=self.size), np.float32(1))
+            return counts.T.copy()
 
         rounds = with_progress(range(RESAMPLES // AT_ONCE), "resampling")
         return self.sums(how_often() for _ in rounds)
 
 
-def table_of(kind: int, tallies: list[ByKind]) -> tuple[Integers, Floats]:
+def table_of(kind: int, tallies: list[ByKind]) -> tuple[Integers, Counts]:
     """Return the sentences in which any tally has a kind, and each tally's count in each."""
     each = [tally.sentences[tally.kinds == kind] for tally in tallies]
-    sentences = np.unique(np.concatenate(each))
-    counts = [np.bincount(sentences.searchsorted(own), minlength=len(sentences)) for own in each]
-    return sentences, np.array(counts, np.float64)
+    has_it = np.bincount(np.concatenate(each)) > 0
+    counts = [np.bincount(own, minlength=len(has_it))[has_it] for own in each]
+    return np.flatnonzero(has_it), np.array(counts, np.float32)
 
 
 def interval(ahead: Floats, behind: Floats) -> list[float]:

@@ -7,7 +7,7 @@ from nlspec.lessons.tables import Data
 from .bootstrap import ByKind, Sums, Tallies, with_progress
 from .comparison import Comparison
 from .data import NO_TOKEN, Entities, LabelData
-from .rows import Floats, Integers, Ngrams, balanced, ratio
+from .rows import Floats, Integers, Ngrams, Rows, balanced, ratio
 from .schemes import BARE, INSIDE, NO_KIND, OUTSIDE, Marks
 
 RANKED = ("token", "entity", "entity_macro", "document", "overlap")
@@ -75,13 +75,15 @@ def commonest(items: Integers) -> int:
 
 def sentence_kinds(marks: Marks, fallback: int) -> Integers:
     """Return the commonest mark of each sentence. A tie goes to the mark that stands first."""
-    marked = marks.kinds.only(marks.marked)
-    pairs = marked.owners * (marked.items.max(initial=0) + 1) + marked.items
-    _, pair_numbers, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-    best_first = np.lexsort((-counts[pair_numbers], marked.owners))
-    has_marks = marked.lengths > 0
-    kinds = np.full(len(marked.lengths), fallback)
-    kinds[has_marks] = marked.items[best_first[marked.starts[has_marks]]]
+    firsts, lasts = marks.spans.firsts, marks.spans.lasts
+    spans = Rows(marks.kinds.items[firsts], marks.kinds.count(firsts))
+    pairs = spans.owners * (spans.items.max(initial=0) + 1) + spans.items
+    _, pair_numbers = np.unique(pairs, return_inverse=True)
+    tokens = np.bincount(pair_numbers, weights=lasts - firsts + 1)
+    best_first = np.lexsort((-tokens[pair_numbers], spans.owners))
+    has_marks = spans.lengths > 0
+    kinds = np.full(len(spans.lengths), fallback)
+    kinds[has_marks] = spans.items[best_first[spans.starts[has_marks]]]
     return kinds
 
 
@@ -98,6 +100,9 @@ class LabelTask:
         self.fallback = NO_KIND if NO_KIND in self.kinds else commonest(self.kinds)
         positions = self.sentences.with_items(self.sentences.positions)
         self.words = data.gold.tokens.rows if data.gold.tokens else positions
+        self.base = int(self.words.items.max()) + 1
+        # Overlap is a recall, so it need not count the words that gold never marks.
+        self.matters = np.isin(self.words.items, self.words.items[self.gold.marked])
         self.wanted = self.marked_words(self.gold)
         self.own_tallies: Tallies = {
             "tokens": self.sentences.lengths,
@@ -123,7 +128,7 @@ class LabelTask:
         )
 
     def marked_words(self, marks: Marks) -> Ngrams:
-        return Ngrams(self.words.only(marks.marked), 1, int(self.words.items.max()) + 1)
+        return Ngrams(self.words.only(marks.marked & self.matters), 1, self.base)
 
     def by_kind_of(self, spans: Entities) -> ByKind:
         return ByKind(spans.sentences, spans.kinds, len(self.names))
@@ -138,12 +143,12 @@ class LabelTask:
 
     def tallies(self, marks: Marks, by_offset: Entities | None = None) -> Tallies:
         """Count, for each sentence, all that the metrics need."""
-        same_kind = marks.kinds.items == self.sentences.items
-        same_role = marks.roles_in(self.gold.scheme) == self.gold.roles
+        is_wrong = marks.kinds.items != self.sentences.items
+        is_wrong |= marks.roles_in(self.gold.scheme) != self.gold.roles
         spans = by_offset or self.entities_in(marks)
         matched = self.marked_words(marks).matches(self.wanted)
         return self.own_tallies | {
-            "right tokens": self.sentences.count(same_kind & same_role),
+            "right tokens": self.sentences.lengths - self.sentences.count(is_wrong),
             "spans": self.by_kind_of(spans),
             "hits": self.by_kind_of(self.hits(spans)),
             "right kinds": sentence_kinds(marks, self.fallback) == self.kinds,

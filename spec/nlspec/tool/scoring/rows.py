@@ -31,6 +31,13 @@ class Numbering(dict[Item, int]):
         return np.fromiter(map(self.__getitem__, items), np.int64)
 
 
+def first_indexes(numbers: Integers) -> Integers:
+    """Return the index at which each number of a `Numbering` first appears."""
+    firsts = np.full(numbers.max() + 1, len(numbers))
+    np.minimum.at(firsts, numbers, np.arange(len(numbers)))
+    return firsts
+
+
 @dataclass(frozen=True)
 class Rows:
     """Rows of numbers, laid end to end: the words of texts, say, or the tags of sentences."""
@@ -71,7 +78,8 @@ class Rows:
 
     def only(self, chosen: Flags) -> "Rows":
         """Keep only the chosen items."""
-        return Rows(self.items[chosen], self.count(chosen))
+        indexes = np.flatnonzero(chosen)
+        return Rows(self.items[indexes], self.count(indexes))
 
     def expand(self, meanings: "Rows") -> "Rows":
         """Replace each item by the row of `meanings` that has its number."""
@@ -93,7 +101,7 @@ class Rows:
 
     def lists(self) -> Iterator[list[int]]:
         """Yield each row as a list."""
-        for start, length in zip(self.starts.tolist(), self.lengths.tolist(), strict=True):
+        for start, length in zip(self.starts, self.lengths, strict=True):
             yield self.items[start : start + length].tolist()
 
 

@@ -78,7 +78,8 @@ class Marks:
 
     @cached_property
     def kinds_used(self) -> list[int]:
-        return np.flatnonzero(np.bincount(self.kinds.items)).tolist()
+        """The kinds of the marked tokens."""
+        return np.flatnonzero(np.bincount(self.kinds.items[self.spans.firsts])).tolist()
 
     @cached_property
     def follows_its_kind(self) -> Flags:

@@ -1,13 +1,12 @@
 """Reading a token on each line, as CoNLL columns or as a table, and finding the sentences."""
 
 import re
-from io import StringIO
-from itertools import count
+from io import BytesIO
 from typing import Any
 
 import numpy as np
 
-from ..rows import Column, Integers, Numbering, Rows
+from ..rows import Column, Integers, Numbering, Rows, first_indexes
 from .delimited import by_column, find_header
 from .inputs import Input
 from .names import DOCUMENT, SENTENCE, TAG, matching
@@ -23,9 +22,11 @@ BLANK, COMMENT = -1, -2
 def read_conll(source: Input, text: str) -> Table:
     """Read columns that are separated by tabs, or else by spaces."""
     # Most lines occur many times, so each is known by its first line number, and is split once.
-    firsts: dict[str, int] = {}
-    order = np.fromiter(map(firsts.setdefault, StringIO(text), count(1)), np.int64)
-    lines = {n: line.strip(" \r\n") for line, n in firsts.items() if not BOUNDARY.match(line)}
+    distinct: Numbering[bytes] = Numbering()
+    order = distinct.of(BytesIO(text.encode()))
+    firsts = first_indexes(order) + 1
+    numbered = zip(firsts.tolist(), map(bytes.decode, distinct), strict=True)
+    lines = {n: line.strip(" \r\n") for n, line in numbered if not BOUNDARY.match(line)}
     last = next((line for line in reversed(lines.values()) if line[0] != "#"), "")
     split = re.compile(r" *\t *" if "\t" in last.strip() else r"[ \t]+").split
     has_letters = re.search(r"\s[BI]-\w", text)
@@ -42,24 +43,25 @@ def read_conll(source: Input, text: str) -> Table:
     declared = DECLARATION.match(text)
     names = declared[1].split() if declared else rows.get(header, [])
     rows = {number: row for number, row in rows.items() if number > header}
-    row_of = np.full(len(order) + 1, BLANK)
+    row_of = np.full(firsts[-1] + 1, BLANK)
     row_of[list(lines)] = COMMENT
     row_of[list(rows)] = range(len(rows))
-    order = row_of[order]
+    order = row_of[firsts][order]
     tokens = np.flatnonzero(order >= 0)
     table = Table.of(source, "CoNLL", by_column(source, names, rows), tokens + 1, header)
-    table.comments = int(np.sum(order[header:] == COMMENT))
-    return in_sentences(table, order[tokens], np.cumsum(order == BLANK)[tokens])
+    table.comments = int(np.count_nonzero(order[header:] == COMMENT))
+    return in_sentences(table, order[tokens], tokens.searchsorted(np.flatnonzero(order == BLANK)))
 
 
-def in_sentences(table: Table, rows: Integers, blanks: Any) -> Table:
+def in_sentences(table: Table, rows: Integers, after_blanks: Any) -> Table:
     """Group tokens into sentences, which end where their id changes, or else at a blank line.
 
-    For each token, `rows` has its row in the table's fields, and `blanks` the blank lines above it.
+    `rows` has each token's row in the fields, and `after_blanks` the tokens after a blank line.
     """
-    opens = np.diff(blanks, prepend=-1) > 0
-    if matching(SENTENCE, table.fields):
-        opens[1:] = False
+    opens = np.zeros(len(rows), bool)
+    if not matching(SENTENCE, table.fields):
+        opens[after_blanks[after_blanks < len(rows)]] = True
+    opens[0] = True
     keys = matching(f"{SENTENCE}|{DOCUMENT}", table.fields)
     for name in keys:
         ids = Numbering({"": 0}).of(table.fields[name])[rows]

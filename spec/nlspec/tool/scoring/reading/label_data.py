@@ -125,13 +125,13 @@ def check_kinds(gold: Labels, own: Labels) -> None:
     """Reject kinds that gold lacks, if they are spelt like gold's or seem to replace some."""
     names = list(gold.kinds)
     wanted, found = ({names[kind] for kind in x.marks.kinds_used} for x in (gold, own))
-    foreign = sorted(found - wanted - {""})
-    is_foreign = np.isin(own.marks.kinds.items, [gold.kinds[kind] for kind in foreign])
-    pairs = [sorted([a.casefold(), b.casefold()]) for a in foreign for b in wanted if b]
+    foreign = sorted(found - wanted)
+    is_foreign = np.isin(names, foreign)[own.marks.kinds.items]
+    pairs = [sorted([a.casefold(), b.casefold()]) for a in foreign for b in wanted]
     is_replacement = wanted - found and is_foreign[own.marks.spans.firsts].sum() > 1
     if is_replacement or any(longer.startswith(shorter) for shorter, longer in pairs):
         own.suspect(
             is_foreign.argmax(),
             f"has a kind that gold lacks. Those are {some_of(foreign)}, and gold's are "
-            f"{some_of(sorted(wanted - {''}))}. Use gold's names, and O for no mark.",
+            f"{some_of(sorted(wanted))}. Use gold's names, and O for no mark.",
         )

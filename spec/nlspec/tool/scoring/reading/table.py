@@ -36,7 +36,7 @@ class Table:
         """Make a table whose items start on these lines, or else are numbered from 1."""
         if lines is None:
             lines = np.arange(len(next(iter(fields.values())))) + 1
-        return cls(source, format, fields, Rows(np.array(lines), np.ones_like(lines)), header)
+        return cls(source, format, fields, Rows(np.asarray(lines), np.ones_like(lines)), header)
 
     def __len__(self) -> int:
         return len(self.lines.lengths)

@@ -37,8 +37,8 @@ def read_table(source: Input, layout: str | None) -> Table:
         for name in not_matching(KEY, table.fields):
             table.fields[name] = list(map(str.split, table.fields[name]))
         return table
-    rows = np.arange(len(table))
-    return in_sentences(table, rows, table.lines.items - rows)
+    after_blanks = np.flatnonzero(np.diff(table.lines.items) > 1) + 1
+    return in_sentences(table, np.arange(len(table)), after_blanks)
 
 
 def is_a_sentence(cell: Any) -> bool:
