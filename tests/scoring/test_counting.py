@@ -28,7 +28,9 @@ def rows_of(item):
 
 
 def marks_of(rows, scheme):
-    return read_label_data(Input(rows, "rows", None, False), {}, None, (scheme, None), None).gold.marks
+    return read_label_data(
+        Input(rows, "rows", None, False), {}, None, (scheme, None), None
+    ).gold.marks
 
 
 def pairs(spans):

@@ -1,5 +1,6 @@
 """Reading files however people saved them, and writing files without losing anything."""
 
+import json
 import os
 import re
 import shutil
@@ -28,18 +29,25 @@ class Decoded(NamedTuple):
     encoding: str
 
 
-def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
-    """Decode a file as Unicode, or in the user's `encoding` if it is not Unicode."""
-    import chardet  # commands that read no file start faster without it
+def encoding_of(data: bytes, named: str | None) -> str:
+    """Return the form of Unicode that a file is in, or the named encoding if it is in none."""
+    if not named:
+        return json.detect_encoding(data)  # by the byte order mark, for any text
+    import chardet  # it takes long to load
 
-    unicode = chardet.detect(
+    found = chardet.detect(
         data,
-        max_bytes=len(data) + 1 if encoding else 2**16,  # the start shows which Unicode it is
+        max_bytes=len(data) + 1,
         include_encodings=UNICODE,
         no_match_encoding=None,
         compat_names=False,
-    )["encoding"]
-    chosen = unicode or encoding or "utf-8"
+    )
+    return found["encoding"] or named
+
+
+def decode(data: bytes, path: Path, encoding: str | None = None) -> Decoded:
+    """Decode a file as Unicode, or in the user's `encoding` if it is not Unicode."""
+    chosen = encoding_of(data, encoding)
     fix = "Save it as UTF-8, or name its encoding, as in --encoding cp1252 or --encoding cp1254."
     try:
         text = data.decode(chosen)

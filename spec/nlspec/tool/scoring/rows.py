@@ -1,10 +1,11 @@
 """Counting in many rows at once. Property tests hold all of it to the reference."""
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, count
 from typing import TypeVar
 from unicodedata import normalize
 
@@ -19,12 +20,12 @@ Flags = NDArray[np.bool_]
 Item = TypeVar("Item", bound=Hashable)
 
 
-class Numbering(dict[Item, int]):
+class Numbering(defaultdict[Item, int]):
     """Numbers things from 0, in the order in which they are first looked up."""
 
-    def __missing__(self, item: Item) -> int:
-        self[item] = len(self)
-        return self[item]
+    def __init__(self, numbered: Mapping[Item, int] | Iterable[tuple[Item, int]] = ()) -> None:
+        known = dict(numbered)
+        super().__init__(count(len(known)).__next__, known)
 
     def of(self, items: Iterable[Item]) -> Integers:
         """Return each item's number."""

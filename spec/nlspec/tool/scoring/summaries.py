@@ -3,7 +3,6 @@
 from itertools import chain
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
 
 from nlspec.lessons.ranking import order
 from nlspec.lessons.study import FILLER_COUNTS
@@ -98,6 +97,8 @@ class References:
 
     def longest_common_subsequences(self, beside: Rows) -> Overlaps:
         """Score them on their longest common subsequence, which is ROUGE-L."""
+        from rapidfuzz.distance import LCSseq  # scoring labels starts faster without it
+
         lengths = np.fromiter(map(LCSseq.similarity, beside.lists(), self.rows.lists()), np.float64)
         return self.best(lengths, beside.lengths, self.rows.lengths)
 

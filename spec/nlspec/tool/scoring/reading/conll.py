@@ -38,7 +38,7 @@ def read_conll(source: Input, text: str) -> Table:
         is_comment = NO_TOKEN.fullmatch(line) or (has_letters and line[:2] == "# ")
         return not is_comment and len(split(line)) == len(split(last))
 
-    rows = {number: split(line) for number, line in lines.items() if is_token(line)}
+    rows = {n: split(line) for n, line in lines.items() if line[0].isalpha() or is_token(line)}
     header = find_header(source, rows.items())
     declared = DECLARATION.match(text)
     names = declared[1].split() if declared else rows.get(header, [])

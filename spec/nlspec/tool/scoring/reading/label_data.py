@@ -41,7 +41,9 @@ class Labels:
         parts = split_tags(table, self.tags, scheme)
         usual = gold.marks.scheme if gold else "BIO"
         self.marks: Marks = marks_of(self.tags.rows, parts, self.kinds, scheme, usual)
-        self.result = Labelling(self.marks, entities, self.tags, self.tokens, table.reading(role, field))
+        self.result = Labelling(
+            self.marks, entities, self.tags, self.tokens, table.reading(role, field)
+        )
 
     def suspect(self, token: int | np.intp, problem: str) -> None:
         self.table.source.suspect(f"{self.table.at_token(self.tags, token)} {problem}")
