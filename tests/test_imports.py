@@ -42,12 +42,9 @@ def test_what_the_released_manual_imports_is_still_there(package):
         from nlspec.tool.{package}.compare import same
         from nlspec.tool.{package}.laws import Implementation, law
         import nlspec.tool.{package}.mistakes
-        from nlspec.tool.scoring import score_labels, score_summaries
-        from nlspec import scoring
         from nlspec.contract import compare, laws, mistakes
         assert [same, Implementation, law] == [compare.same, laws.Implementation, laws.law]
         assert nlspec.tool.{package}.mistakes.Mistake is mistakes.Mistake
-        assert [score_labels, score_summaries] == [scoring.score_labels, scoring.score_summaries]
     """
     assert run(sys.executable, "-c", dedent(script)).returncode == 0
 

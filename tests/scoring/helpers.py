@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 from nlspec.scoring import score_labels
@@ -14,6 +15,8 @@ seeded = settings(
     max_examples=12,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
+# Random data is often suspect, so its tests allow a mismatch, and would get many warnings.
+ignores_mismatches = pytest.mark.filterwarnings("ignore::nlspec.scoring.DataWarning")
 
 
 def score(folder, *arguments):
@@ -21,12 +24,6 @@ def score(folder, *arguments):
     done = nlspec("score", *arguments, "--format=json", cwd=folder)
     done.result = json.loads(done.stdout) if done.returncode == 0 else None
     return done
-
-
-def refusal(folder, *arguments):
-    done = nlspec("score", *arguments, cwd=folder)
-    assert (done.returncode, done.stdout) == (2, ""), done.text
-    return done.stderr
 
 
 def mine(gold, system, **options):

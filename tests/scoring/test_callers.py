@@ -13,20 +13,21 @@ from .helpers import score
 
 
 def test_a_warning_points_at_the_callers_line_and_can_be_filtered(capsys):
-    with pytest.warns(DataWarning, match="empty texts") as caught:
-        score_summaries({"mine": [""]}, [["a"]])
+    arguments = {"mine": ["a", "b"]}, [["a", ""]]
+    with pytest.warns(DataWarning, match="has an empty reference") as caught:
+        score_summaries(*arguments, allow_mismatch=True)
     assert [each.filename for each in caught] == [__file__]
     with warnings.catch_warnings(action="error", category=DataWarning), pytest.raises(DataWarning):
-        score_summaries({"mine": [""]}, [["a"]])
+        score_summaries(*arguments, allow_mismatch=True)
     assert capsys.readouterr() == ("", "")
 
 
 def test_the_command_prints_its_warnings_whatever_the_filters(tmp_path):
-    save(tmp_path / "mine", "\nb c\n")
-    save(tmp_path / "reference", "a b\nb c\n")
+    save(tmp_path / "mine", "a b\nb c\n")
+    save(tmp_path / "reference", "\nb c\n")
     with warnings.catch_warnings(action="ignore"):
-        done = score(tmp_path, "summaries", "mine", "--reference=reference")
-    assert "empty texts are scored as such: 1" in done.stderr
+        done = score(tmp_path, "summaries", "mine", "--reference=reference", "--allow-mismatch")
+    assert "reference:1 has an empty reference" in done.stderr
 
 
 def test_a_cell_may_be_longer_than_the_callers_limit_which_stays(tmp_path):
@@ -58,7 +59,7 @@ def test_a_new_program_keeps_its_settings(tmp_path):
             ]
 
         before = settings()
-        score_labels("tags.csv", ["tags.csv"], workers=2)
+        score_labels("tags.csv", ["tags.csv"])
         score_summaries(["tags.csv:token"], ["tags.csv:token"])
         print(settings() == before)
         """

@@ -17,7 +17,7 @@ from nlspec.tool.scoring.words import Vocabulary
 
 from . import helpers
 
-pytestmark = pytest.mark.xdist_group("libraries")
+pytestmark = [pytest.mark.xdist_group("libraries"), helpers.ignores_mismatches]
 seeded = settings(helpers.seeded, max_examples=60)
 
 SCHEMES = {"BIO": "BI", "IOB1": "BI", "BIOES": "BIES", "BILOU": "BILU", "IOE2": "IE"}
@@ -28,9 +28,8 @@ def rows_of(item):
 
 
 def marks_of(rows, scheme):
-    return read_label_data(
-        Input(rows, "rows", None, False), {}, None, (scheme, None), None
-    ).gold.marks
+    source = Input("rows", None, allow_mismatch=False, items=rows)
+    return read_label_data(source, {}, None, (scheme, None), None).gold.marks
 
 
 def pairs(spans):
@@ -72,7 +71,8 @@ def test_the_four_metrics_are_the_references(rows):
     rows = [*rows, [("a", "x", "none")]]
     tokens, gold, predicted = ([[cell[i] for cell in row] for row in rows] for i in range(3))
     sentences = [{"tokens": a, "tags": b} for a, b in zip(tokens, gold, strict=True)]
-    scores = score_labels(sentences, {"mine": predicted, "perfect": gold})["systems"]
+    systems = {"mine": predicted, "perfect": gold}
+    scores = score_labels(sentences, systems, allow_mismatch=True)["systems"]
 
     kinds = [nlref.document_kind(row, "none") for row in gold]
     fallback = "none" if "none" in kinds else Counter(kinds).most_common(1)[0][0]
@@ -104,7 +104,9 @@ def test_the_scores_of_each_kind_and_their_mean_are_seqevals(strict, rows):
 
     rows = [*rows, [("B-a", "O")]]
     gold, predicted = ([[cell[i] for cell in row] for row in rows] for i in range(2))
-    result = score_labels(gold, {"mine": predicted}, strict=strict, scheme="BIO")
+    result = score_labels(
+        gold, {"mine": predicted}, strict=strict, scheme="BIO", allow_mismatch=True
+    )
     mode = {"mode": "strict", "scheme": IOB2} if strict else {}
     theirs = classification_report(gold, predicted, output_dict=True, zero_division=0, **mode)
     macro = theirs["macro avg"]["f1-score"]
@@ -124,7 +126,9 @@ def texts_of(pieces, count):
 @given(texts_of(["a ", "B ", "ç", ",", " ", "\t", ". "], 2))
 def test_overlap_is_the_references(rows):
     candidates, references = zip(*rows, ("a", "a a"), strict=True)
-    result = score_summaries({"mine": candidates}, [references], tokens="lessons")
+    result = score_summaries(
+        {"mine": candidates}, [references], tokens="lessons", allow_mismatch=True
+    )
 
     def means(texts, n):
         found = [nlref.overlap(*pair, n) for pair in zip(texts, references, strict=True)]
@@ -150,7 +154,8 @@ def test_on_ascii_the_scores_are_rouge_scores(stem, rows):
 
     rows = [*rows, ("a", "a a", "b")]
     candidates, *references = zip(*rows, strict=True)
-    scores = score_summaries({"mine": candidates}, references, stem=stem)["systems"]["mine"]
+    result = score_summaries({"mine": candidates}, references, stem=stem, allow_mismatch=True)
+    scores = result["systems"]["mine"]
     scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=stem)
     theirs = [scorer.score_multi(targets, candidate) for candidate, *targets in rows]
     ours = [scores[metric] for metric in ("precision", "recall", "f1", "bigram_f1", "lcs_f1")]

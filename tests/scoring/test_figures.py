@@ -57,7 +57,7 @@ def require_one_screen(result):
 
 def test_wnut_17():
     folder = handed("NLSPEC_REAL") / "wnut17"
-    files = ["emerging.test.annotated", *(folder / "submissions").iterdir()]
+    files = ["emerging.test.annotated", *(folder / "submissions").iterdir(), "--allow-mismatch"]
     done = score(folder, "labels", *files, "--train=wnut17train.conll")
     lenient, strict = done.result, score(folder, "labels", *files, "--strict").result
     rows = published_rows(6)
@@ -71,7 +71,7 @@ def test_wnut_17():
         assert four(scores["entity"], strictly["entity"], *others) == printed
     assert list(lenient["size"].values()) == [1287, 23394, 1079, 689]
     [warning] = done.stderr.splitlines()
-    assert "mic-cis.txt respells 1,283" in warning
+    assert "mic-cis.txt:2 has the token 'get'" in warning and "(1,283 such differences)" in warning
     leads = [lead for lead in lenient["leads"]["entity"] if lead["ahead"] == "uh_ritual"]
     assert [lead["may_be_luck"] for lead in leads[:6]] == [True] * 3 + [False] * 3
     macro = ["uh_ritual", "arcada", "spinningbytes.txt"]

@@ -81,12 +81,12 @@ def test_one_of_a_thing_is_singular():
 
 
 def test_the_report_and_the_json_say_what_was_read(tmp_path):
-    save(tmp_path / "gold", "-DOCSTART- O\n\n# one\nword\tner\nOslo\tS-x\n\nis\tO\n")
-    save(tmp_path / "mine.json", '[{"id": 1, "pred": ["S-x"]}, {"id": 2, "pred": ["O"]}]')
+    save(tmp_path / "gold", "-DOCSTART- O\n\n# one\nword\tner\nOslo\tS-x\n\nis\tO\nso\tO\n")
+    save(tmp_path / "mine.json", '[{"id": 1, "pred": ["S-x"]}, {"id": 2, "pred": ["O", "O"]}]')
     text = " ".join(nlspec("score", "labels", "gold", "mine.json", cwd=tmp_path).stdout.split())
-    skipping = "skipping boundaries (1), comments (1) and header (1)"
-    assert f"- gold: CoNLL, field ner, BIOES, 2 sentences, {skipping}." in text
-    assert "- mine.json: JSON array, field pred, BIOES, 2 sentences." in text
+    skipping = "skipping title (3) and header (1)"
+    assert f'- gold: CoNLL, field ner, BIOES, 2 sentences, {skipping}, starting "Oslo/S-x".' in text
+    assert '- mine.json: JSON array, field pred, BIOES, 2 sentences, starting "S-x".' in text
     assert score(tmp_path, "labels", "gold", "mine.json").result["inputs"][0] == {
         "name": "gold",
         "role": "gold",
@@ -94,7 +94,8 @@ def test_the_report_and_the_json_say_what_was_read(tmp_path):
         "column": 2,
         "field": "ner",
         "count": 2,
-        "skipped": {"boundaries": 1, "comments": 1, "header": 1},
+        "first": "Oslo/S-x",
+        "skipped": {"title": 3, "header": 1},
         "paired_by": None,
         "layout": "columns",
         "scheme": "BIOES",
@@ -102,8 +103,8 @@ def test_the_report_and_the_json_say_what_was_read(tmp_path):
 
 
 def test_the_scores_of_each_kind_are_printed_when_asked_for(tmp_path):
-    save(tmp_path / "gold", "B-x O B-x B-y\n")
-    save(tmp_path / "mine", "B-x B-z O B-y\n")
+    save(tmp_path / "gold", "B-x\nO\nB-x\nB-y\n")
+    save(tmp_path / "mine", "B-x\nB-z\nO\nB-y\n")
     text = nlspec("score", "labels", "gold", "mine", "--by-kind", cwd=tmp_path).stdout
     rows = [line.split()[1:] for line in text.splitlines() if line.startswith("mine  ")]
     assert rows[1:] == [
@@ -120,8 +121,8 @@ def test_it_says_when_lists_were_read_as_references(tmp_path):
     mine = {"mine": ["The dam held. Nobody was hurt.", "Prices fell and shops cut hours."]}
     apart, joined = (score_summaries(mine, [each]) for each in (lists, list(map(" ".join, lists))))
     assert [round(x["systems"]["mine"]["f1"], 4) for x in (apart, joined)] == [0.6333, 0.7571]
-    assert "was read as 2 references" in " ".join(report_text(apart, "text").split())
-    assert "was read as" not in " ".join(report_text(joined, "text").split())
+    assert "has up to 2 references" in " ".join(report_text(apart, "text").split())
+    assert "has up to" not in " ".join(report_text(joined, "text").split())
 
 
 @pytest.mark.parametrize(

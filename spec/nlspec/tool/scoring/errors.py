@@ -5,6 +5,7 @@ import traceback
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 from nlspec.tool.core.display import plain, shorten
 from nlspec.tool.core.errors import UserError
@@ -31,8 +32,8 @@ def warn(text: str) -> None:
     """Issue a DataWarning, at the line that called this package."""
     frames = traceback.walk_stack(inspect.currentframe())
     modules = (frame.f_globals.get("__name__", "") for frame, _ in frames)
-    ours = sum(module.startswith(__package__) for module in modules)
-    warnings.warn(plain(text), DataWarning, stacklevel=ours + 1)
+    ours = takewhile(lambda module: module.startswith((__package__, "contextlib")), modules)
+    warnings.warn(plain(text), DataWarning, stacklevel=len(list(ours)) + 1)
 
 
 def some_of(names: Iterable[object]) -> str:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from itertools import zip_longest
 
+from nlspec.tool.core.display import counted
+
 from ..errors import BadData
 from .inputs import LARGEST_DATA, Input
 from .names import HEADING, TAG, matching, plain_name
@@ -39,7 +41,8 @@ def by_column(source: Input, header: Row, rows: dict[int, Row]) -> dict[str, Row
     width = needed if header else len(first)
     for line, row in rows.items():
         if len(row) < needed or any(row[width:]):
-            raise BadData(f"{source.file}:{line} has {len(row)} columns, and not {width}. {UNEVEN}")
+            columns = counted(len(row), "column")
+            raise BadData(f"{source.file}:{line} has {columns}, and not {width}. {UNEVEN}")
     names = [(first[n] or f"unnamed {n + 1}") if header else str(n + 1) for n in range(width)]
     if len(set(names)) < width:
         raise BadData(f"{source.file} has two columns with the same heading. Rename one.")

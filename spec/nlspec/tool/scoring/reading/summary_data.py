@@ -26,10 +26,11 @@ def read_summary_data(
     """Read every input, in the order of the first reference."""
     first = read_table(references[0], 0)
     pairing, readings = Pairing(first), []
+    copy = first.fields[choose_texts(first, "reference")]
 
     def read(given: Input, role: str) -> list[Any]:
         table = first if given is references[0] else pairing.pair(read_table(given, len(first)))
-        name = choose_texts(table, role, first)
+        name = choose_texts(table, role, copy if role == "system" else None)
         readings.append(table.reading(role, name))
         return checked_texts(table, name, role)
 
@@ -71,13 +72,13 @@ def read_table(source: Input, expected: int) -> Table:
     return Table.of(source, "lines", {"1": lines})
 
 
-def choose_texts(table: Table, role: str, reference: Table) -> str:
-    """Return the field of texts. A system's copy of the reference is not chosen over another."""
+def choose_texts(table: Table, role: str, copy: Any = None) -> str:
+    """Return the field of texts. A system's `copy` of the reference is not chosen over another."""
     names = not_matching(KEY, table.fields)
     specific, general = NAMES[role]
     name = table.choose(matching(specific, names) or matching(general, names) or names, "of texts")
-    is_copy = role == "system" and table.fields[name] in reference.fields.values()
-    if is_copy and len(names) > 1 and not table.source.field:
+    is_named = table.source.field or matching(specific, [name])
+    if table.fields[name] == copy and len(names) > 1 and not is_named:
         raise table.choices(f"has a copy of the reference in its field {name!r}", names)
     return name
 

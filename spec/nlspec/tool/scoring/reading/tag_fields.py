@@ -18,6 +18,8 @@ from .table import Table
 SEVERAL_TAGS = re.compile(f"(({TAG.pattern}) )+({TAG.pattern})")
 CHUNK = "_|O|[BIES]-([NVP][PC]|AD[JV]P|SBAR|PRT|CONJP|INTJ|LST|UCP)"  # of CoNLL-2000 and 2003
 CONFIDENCE = r"[01]?[.,]\d+(e-\d+)?|1"
+PART_OF_SPEECH = r"(?!O$)[^a-z\d]+"
+BY_PRODUCTS = CHUNK, CONFIDENCE, PART_OF_SPEECH  # a column of one of these is not a prediction
 TAG_OR_CONFIDENCE = f"{TAG.pattern}|{CONFIDENCE}"
 LABELS = f"{TAGS}|{GOLD}|{PREDICTED}"
 
@@ -105,14 +107,18 @@ class Fields:
             if len(found) == 1:
                 return found[0]
             raise self.table.choices("has no single prediction. Give both GOLD and SYSTEM", [])
-        fields, copy = self.table.fields | self.columns, (gold.table.fields | gold.columns)[golds]
+        fields, in_gold = self.table.fields | self.columns, gold.table.fields | gold.columns
+        copy = in_gold[golds]
         found = not_matching(GOLD, self.candidates()) or self.candidates()
         if len(found) == 2 and fields[found[0]] == copy and len(gold.candidates()) == 1:
             return self.table.choose(found[1:], "of tags")
         name = self.table.choose(matching(PREDICTED, found) or found, "of tags")
         if fields[name] == copy and not (self.table.source.field or matching(PREDICTED, [name])):
-            for other in set(not_matching(KEY, self.columns)) - {self.tokens()}:
-                column = self.columns[other]
-                if not (column in gold.columns.values() or column.is_all(CONFIDENCE)):
+            for other in set(not_matching(f"{KEY}|text", fields)) - {self.tokens()}:
+                field = fields[other]
+                is_golds = field == in_gold.get(other) or field in gold.columns.values()
+                if not (
+                    is_golds or (other in self.columns and any(map(field.is_all, BY_PRODUCTS)))
+                ):
                     raise self.table.choices(f"has a copy of gold in its field {name}", [])
         return name

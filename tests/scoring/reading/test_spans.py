@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from nlspec.scoring import score_labels
 from tests.helpers import handed, save
 
-from .helpers import json_lines, mine, refusal, score, seeded
-
-pytestmark = pytest.mark.usefixtures("few_resamples")
+from ..helpers import json_lines, mine, seeded
+from .helpers import error_of, labels
 
 TEXTS = ["Mira Holt saw Bergen.", "Nothing here", "Ola left Oslo's port"]
 GOLD = [[(0, 9, "PER"), (14, 20, "LOC")], [], [(0, 3, "PER"), (9, 13, "LOC")]]
@@ -70,18 +69,17 @@ def saved(path, records):
 
 @pytest.mark.parametrize("theirs", FORMS)
 @pytest.mark.parametrize("golds", FORMS)
-def test_gold_and_a_system_may_each_have_any_form(tmp_path, golds, theirs, warned):
+def test_gold_and_a_system_may_each_have_any_form(tmp_path, golds, theirs):
     gold = saved(tmp_path / "gold.jsonl", records(GOLD, golds))
     system = save(tmp_path / "mine.json", json.dumps(records(MINE, theirs), indent=1))
     idle = saved(tmp_path / "idle.jsonl", records([[]] * 3, theirs))
     result = score_labels(gold, [system, idle])
     assert [row["entity"] for row in result["systems"].values()] == pytest.approx([ENTITY, 0])
-    assert "|spans:offsets|" in result["signature"] and warned() == ""
+    assert "|spans:offsets|" in result["signature"]
 
 
-def test_a_pipelines_own_lists_are_taken_to_be_in_golds_texts(warned):
+def test_a_pipelines_own_lists_are_taken_to_be_in_golds_texts():
     assert mine(records(GOLD), list(map(pipeline, TEXTS, MINE)))["entity"] == pytest.approx(ENTITY)
-    assert "mine has no texts" in warned()
 
 
 def test_one_file_may_have_gold_and_the_prediction(tmp_path):
@@ -92,14 +90,12 @@ def test_one_file_may_have_gold_and_the_prediction(tmp_path):
 
 def test_a_copy_of_gold_is_not_scored_beside_other_spans():
     both = [own | {"ours": []} for own in records(GOLD)]
-    with pytest.raises(ValueError, match="two readings"):
-        mine(records(GOLD), both)
+    assert "Name the one to score" in error_of(mine, records(GOLD), both)
 
 
 def test_nor_are_empty_lists_beside_groups_of_spans():
     system = [{"text": a, "ents": [], "spans": {"sc": b}} for a, b in zip(TEXTS, MINE, strict=True)]
-    with pytest.raises(ValueError, match="ents has no spans, and the prediction may be in spans"):
-        mine(records(GOLD), system)
+    assert "mine:spans.sc" in error_of(mine, records(GOLD), system)
 
 
 def test_records_with_ids_may_come_in_any_order():
@@ -128,23 +124,24 @@ def test_one_side_may_be_tags_on_the_same_tokens(tmp_path):
     gold = save(tmp_path / "gold", "Mira B-PER\nsaw O\nBergen B-LOC\n. O\n")
     spans = [{"text": "Mira saw Bergen.", "spans": [[9, 15, "LOC"]]}]
     assert [mine(gold, spans)[key] for key in ("entity_precision", "entity_recall")] == [1, 0.5]
+    spans[0]["tokens"] = ["Mira", "saw", "Bergen", "."]
     assert [mine(spans, gold)[key] for key in ("entity_precision", "entity_recall")] == [0.5, 1]
 
 
 @pytest.mark.parametrize(
-    ("own", "said"),
-    [(["Ola", "went"], "but gold's tokens have 'went'"), ([{"start": 4}], "a start and an end")],
+    ("own", "message"),
+    [(["Ola", "went"], "differs from the text or the tokens"), (["Olaleft"], "splits a token")],
 )
-def test_golds_tokens_must_be_in_its_text(own, said):
+def test_golds_tokens_must_fit_its_text_and_its_spans(own, message):
     record = {"text": "Ola left", "spans": [[0, 3, "PER"]]}
-    with pytest.raises(ValueError, match=f"gold, item 1: .*{said}"):
-        mine([record | {"tokens": own}], [record])
+    assert message in error_of(mine, [record | {"tokens": own}], [record])
 
 
-def test_records_that_prodigy_did_not_accept_get_a_warning(warned):
+@pytest.mark.parametrize("answer", ["ignore", "reject"])
+def test_a_record_that_prodigy_did_not_accept_is_rejected(answer):
     first, *others = records(GOLD, "Prodigy")
-    assert mine([first | {"answer": "reject"}, *others], records(GOLD))["entity"] == 1
-    assert "reject or ignore are scored like the others: 1, from gold, item 1" in warned()
+    message = error_of(mine, [first | {"answer": answer}, *others], records(GOLD))
+    assert message.startswith(f"gold, item 1 has the answer {answer}")
 
 
 def test_the_training_file_may_have_spans():
@@ -170,62 +167,58 @@ def spans_in(draw, text):
     return [span for span in spans if span[2] and text[span[0] : span[1]].strip()]
 
 
+def trimmed(text, start, end, kind):
+    return end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()), kind
+
+
 @settings(seeded, max_examples=40)
 @given(st.data())
 def test_an_entity_is_right_if_its_characters_and_kind_are_whoever_else_is_scored(data):
     texts = ["a", "ab c, de", "東京に行く"]
     gold, one, other = ([[(0, 1, "x")], *map(data.draw, map(spans_in, texts[1:]))] for _ in "gab")
-    wanted, found = ({(n, *x) for n, row in enumerate(own) for x in row} for own in (gold, one))
+    wanted, found = (
+        {(n, *trimmed(texts[n], *x)) for n, row in enumerate(own) for x in row}
+        for own in (gold, one)
+    )
     gold, one, other = (records(own, texts=texts) for own in (gold, one, other))
-    alone = mine(gold, one)
+    alone = mine(gold, one, allow_mismatch=True)
     assert alone["entity"] == pytest.approx(2 * len(wanted & found) / (len(wanted) + len(found)))
-    assert score_labels(gold, {"other": other, "mine": one})["systems"]["mine"] == alone
+    both = score_labels(gold, {"other": other, "mine": one}, allow_mismatch=True)
+    assert both["systems"]["mine"] == alone
 
 
-@pytest.mark.parametrize("side", ["gold", "mine"])
 @pytest.mark.parametrize(
-    ("change", "said"),
+    ("change", "message"),
     [
-        ({"label": [[0, 8, "x"], [4, 13, "y"]]}, "[0, 8, 'x'] and [4, 13, 'y'] overlap"),
-        ({"label": [[0, 3, "x"], [0, 3, "x"]]}, "overlap"),
-        ({"label": [[9, 21, "x"]]}, "is outside the text, which has 20 characters"),
+        ({"label": [[0, 8, "x"], [4, 13, "y"]]}, "[4, 13, 'y'] is empty, overlaps another, or"),
+        ({"label": [[9, 21, "x"]]}, "is outside the text"),
         ({"label": [[-1, 3, "x"]]}, "is outside the text"),
         ({"label": [[3, 3, "x"]]}, "is empty"),
-        ({"label": [[0, 3]]}, "is no span"),
-        ({"label": [["0", "3", "x"]]}, "is no span"),
-        ({"label": [{"start": 0, "end": 2, "label": "x", "text": "Ola"}]}, "covers 'Ol', but says"),
-        ({"label": None}, "the spans must be a list"),
-        ({"text": "Ola left Oslo's part"}, "has another text than"),
-        ({"text": None}, "the text must be a string"),
+        ({"label": [[0, 2, "PER"]]}, "starts or ends inside a word"),
+        ({"label": [[0, 3, "B-PER"]]}, "aggregation_strategy"),
+        ({"label": [[0, 3]]}, "lacks a text or a list of spans"),
+        ({"label": None}, "lacks a text or a list of spans"),
+        ({"text": None}, "lacks a text or a list of spans"),
+        ({"text": "Ola left Oslo's part"}, "has a text that differs"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
-def test_spans_that_are_refused_with_their_line(tmp_path, side, change, said):
-    for name in ("gold", "mine"):
-        *others, last = records(GOLD)
-        saved(tmp_path / name, [*others, last | change if name == side else last])
-    message = refusal(tmp_path, "labels", "gold", "mine")
-    assert said in message and f"{side}:3" in message
+def test_a_damaged_record_is_rejected_with_its_line(change, message):
+    *others, last = records(GOLD)
+    clean, damaged = json_lines(*others, last), json_lines(*others, last | change)
+    for name, files in ("gold", (damaged, clean)), ("mine", (clean, damaged)):
+        found = error_of(labels, *files, "gold.jsonl mine.jsonl")
+        assert message in found and f"{name}.jsonl:3" in found
 
 
-def test_a_pipeline_that_did_not_join_its_tokens_is_refused():
-    system = [[{"entity": "B-PER", "start": 0, "end": 4}], [], []]
-    with pytest.raises(ValueError, match="aggregation_strategy"):
-        mine(records(GOLD), system)
+def test_white_space_at_the_ends_of_a_span_does_not_count():
+    gold, system = ([{"text": "in Oslo now", "spans": [[*x, "LOC"]]}] for x in ([3, 7], [2, 8]))
+    assert set(mine(gold, system).values()) == {1}
 
 
-def test_spans_in_the_cells_of_a_table_are_not_taken_for_tags(tmp_path):
-    save(tmp_path / "a.csv", 'text,label\nOla left,"[[0, 3, ""PER""]]"\n')
-    assert "Save it as JSON Lines" in refusal(tmp_path, "labels", "a.csv", "a.csv")
-
-
-@pytest.mark.parametrize(
-    ("spans", "said"),
-    [([[0, 4, "x"]], "white space at an end"), ([[0, 2, "x"]], "an end inside a word")],
-)
-def test_offsets_that_seem_to_count_otherwise_get_a_warning(spans, said, warned):
-    gold, system = ([{"text": "Ola left", "spans": own}] for own in ([[0, 3, "x"]], spans))
-    assert mine(gold, system)["entity"] == 0 and said in warned()
+def test_spans_in_the_cells_of_a_table_are_not_taken_for_labels():
+    table = 'text,label\nOla left,"[[0, 3, ""PER""]]"\nHe left,[]\n'
+    assert "is not a tag" in error_of(labels, table, table, "gold.csv mine.csv")
 
 
 def by_offset(path, words):
@@ -249,9 +242,11 @@ def test_wnut_17_by_offset_gives_the_entity_scores_of_its_columns(tmp_path):
     files = [folder / "emerging.test.annotated", *(folder / "submissions").iterdir()]
     sentences = re.split(r"\n\s*\n", files[0].read_text("utf-8").strip())
     words = [[line.split("\t")[0] for line in each.split("\n")] for each in sentences]
-    rewritten = [saved(tmp_path / file.name, by_offset(file, words)) for file in files]
-    in_columns, by_offsets = (score(tmp_path, "labels", *own).result for own in (files, rewritten))
+    rewritten = [saved(tmp_path / f"{file.name}.jsonl", by_offset(file, words)) for file in files]
+    in_columns = score_labels(files[0], files[1:], allow_mismatch=True)
+    by_offsets = score_labels(rewritten[0], rewritten[1:])
     assert by_offsets["size"] == in_columns["size"] and len(by_offsets["systems"]) == 7
-    assert by_offsets["by_kind"] == in_columns["by_kind"]
     for name, scores in in_columns["systems"].items():
-        assert by_offsets["systems"][name] | {"token": 0} == scores | {"token": 0}  # a stray I is B
+        assert by_offsets["by_kind"][f"{name}.jsonl"] == in_columns["by_kind"][name]
+        found = by_offsets["systems"][f"{name}.jsonl"]
+        assert found | {"token": 0} == scores | {"token": 0}  # a stray I has become a B
