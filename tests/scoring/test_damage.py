@@ -26,7 +26,8 @@ def random_tags(random, length):
     tags = []
     for start, end in pairwise([0, *ends]):
         kind = random.choice(["", "", "PER", "creative-work"])
-        tags += [(kind and f"B-{kind}") or "O"] + [(kind and f"I-{kind}") or "O"] * (end - start - 1)
+        letters = "B" + "I" * (end - start - 1)
+        tags += [f"{letter}-{kind}" if kind else "O" for letter in letters]
     return tags
 
 
