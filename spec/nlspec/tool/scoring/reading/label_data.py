@@ -4,6 +4,7 @@ import numpy as np
 
 from ..data import NO_TOKEN, LabelData, Labelling
 from ..errors import BadData, some_of
+from ..notations import split_tags
 from ..offsets import on_tokens
 from ..rows import Column, Numbering
 from ..schemes import BARE, NO_KIND, Marks, marks_of
@@ -11,7 +12,6 @@ from .inputs import Input
 from .pairing import Pairing
 from .spans import has_spans, read_spans
 from .tag_fields import TAG_OR_CONFIDENCE, Fields, read_table
-from .tags import split_tags
 
 
 class Labels:

@@ -2,10 +2,10 @@
 
 import re
 
-from ..errors import BadData
-from ..rows import Column
-from ..schemes import BARE
-from .table import Table
+from .errors import BadData
+from .reading.table import Table
+from .rows import Column
+from .schemes import BARE
 
 PREFIX = re.compile(r"(?P<letter>(?i:[BIMELSU]))[-_](?P<kind>.+)")
 SUFFIX = re.compile(r"(?P<kind>.+)[-_](?P<letter>[BIMELSU])")

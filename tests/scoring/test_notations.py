@@ -4,8 +4,8 @@ import pytest
 
 from nlspec.scoring import score_labels
 
-from ..helpers import mine
-from .helpers import error_of
+from .helpers import mine
+from .reading.helpers import error_of
 
 
 @pytest.mark.parametrize(
