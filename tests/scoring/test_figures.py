@@ -71,7 +71,7 @@ def test_wnut_17():
         assert four(scores["entity"], strictly["entity"], *others) == printed
     assert list(lenient["size"].values()) == [1287, 23394, 1079, 689]
     [warning] = done.stderr.splitlines()
-    assert "mic-cis.txt:2 has the token 'get'" in warning and "(1,283 such differences)" in warning
+    assert "mic-cis.txt:2 has the token 'get'" in warning and "in all: 1,283" in warning
     leads = [lead for lead in lenient["leads"]["entity"] if lead["ahead"] == "uh_ritual"]
     assert [lead["may_be_luck"] for lead in leads[:6]] == [True] * 3 + [False] * 3
     macro = ["uh_ritual", "arcada", "spinningbytes.txt"]

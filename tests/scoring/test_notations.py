@@ -4,8 +4,10 @@ import pytest
 
 from nlspec.scoring import score_labels
 
-from .helpers import mine
+from .helpers import ignores_mismatches, mine
 from .reading.helpers import error_of
+
+pytestmark = pytest.mark.usefixtures("few_resamples")
 
 
 @pytest.mark.parametrize(
@@ -21,11 +23,16 @@ def test_nothing_else_is_taken_for_a_tag(tag):
     assert message.startswith(f"mine, item 2: {tag!r} is not a tag.")
 
 
+@ignores_mismatches
 def test_labels_that_look_like_tags_stay_whole_if_the_user_calls_them_bare():
     gold, system = [["E-mail", "spam", "spam", "O"]], [["mail", "spam", "spam", "none"]]
     assert "--scheme bare" in error_of(mine, gold, system)
     result = score_labels(gold, {"mine": system}, scheme="bare", allow_mismatch=True)
     assert result["systems"]["mine"]["token"] == 3 / 4
+
+
+def test_a_tag_in_quotes_is_not_a_bare_label():
+    assert "give it the suffix .csv" in error_of(mine, [['"B-x"', '"O"']], [['"O"', '"O"']])
 
 
 def test_integers_are_kinds_only_if_the_user_says_so():

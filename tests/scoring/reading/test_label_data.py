@@ -15,8 +15,9 @@ ONE_BLOCK = "utt\ttoken\ttag\n" + "".join(
 @pytest.mark.parametrize(
     ("gold", "system", "message"),
     [
-        (GOLD, SWAPPED, "mine:5 has the token 'it', but gold has '#' (6 such differences)"),
+        (GOLD, SWAPPED, "mine:5 has the token 'it', but gold has '#' (differences in all: 6)"),
         (GOLD, SYSTEM.replace("-LOC", "-loc"), "mine:6 has a kind that gold lacks"),
+        (GOLD, SYSTEM.replace("-LOC", "-ＬＯＣ"), "mine:6 has a kind that gold lacks"),
         (GOLD, SYSTEM.replace("-PER", "-PERSON"), "Those are PERSON, and gold's are LOC, PER"),
         (GOLD, edited(SYSTEM, ("LOC", "GPE"), ("so\tO", "so\tB-GPE")), "Those are GPE"),
         (GOLD, GOLD.replace("B-", "I-"), "mine:1 is not valid in BIO. If the system uses IOB1"),
@@ -24,7 +25,7 @@ ONE_BLOCK = "utt\ttoken\ttag\n" + "".join(
         (GOLD.replace("\n", "\n\n"), "", "gold:1 and all other tokens are sentences by themselves"),
         (ONE_BLOCK, ONE_BLOCK, "gold:5 seems to start a sentence, by column utt"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_suspect_labels_are_rejected_unless_the_user_allows_them(gold, system, message):
     assert message in error_of(labels, gold, system or gold)

@@ -72,7 +72,7 @@ def test_a_reference_without_ids_does_not_choose_between_two_orders():
 @pytest.mark.parametrize(
     ("system", "message"),
     [
-        (SUMMARIES + "more\n", "mine:5 has no match in reference, which has 4 items and not 5"),
+        (SUMMARIES + "more\n", "mine:5 has no match in reference, which has only 4 of the 5 items"),
         ("\n" + SUMMARIES, "mine:5 has no match in reference"),
         ("# a title\n" + SUMMARIES, "mine:5 has no match in reference"),
         ("one\ntwo\n", "reference:3 has no match in mine"),

@@ -28,6 +28,7 @@ FILES = {
     "strings.json": json.dumps(TEXTS),
     "records.json": json.dumps(RECORDS, indent=2),
     "lines.json": json_lines(*RECORDS),
+    "array.jsonl": json.dumps(RECORDS, indent=2),
     "by-id.json": json.dumps(dict(zip("abcd", TEXTS, strict=True))),
     "records-by-id.json": json.dumps(dict(zip("abcd", RECORDS, strict=True))),
     "blank-lines.ndjson": json_lines(*RECORDS).replace("\n", "\n\n"),

@@ -211,8 +211,8 @@ def test_a_damaged_record_is_rejected_with_its_line(change, message):
         assert message in found and f"{name}.jsonl:3" in found
 
 
-def test_white_space_at_the_ends_of_a_span_does_not_count():
-    gold, system = ([{"text": "in Oslo now", "spans": [[*x, "LOC"]]}] for x in ([3, 7], [2, 8]))
+def test_white_space_at_the_ends_of_a_span_or_of_its_kind_does_not_count():
+    gold, system = ([{"text": "in Oslo now", "spans": [x]}] for x in ([3, 7, "x"], [2, 8, " x"]))
     assert set(mine(gold, system).values()) == {1}
 
 

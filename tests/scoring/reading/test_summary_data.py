@@ -51,7 +51,7 @@ def test_sentences_without_spaces_are_not_taken_for_a_list_of_words():
         (f"Reference\n{REFERENCE}", f"Prediction\n{SUMMARIES}", "r s", "r has a header"),
         (REFERENCE, "1\ta\n2\tb\n3\tc\n4\td\n", "r s", "s:1 and all below it have numbers"),
         (REFERENCE, "['a', 'b']\n" * 4, "r s", "s:1 and all below it have numbers, lists"),
-        (json_lines(["it", "rained"]), "it rained", "r.jsonl s", "r.jsonl:1 has a list of words"),
+        (json_lines(["it", "is"], "so"), "it is\nso", "r.jsonl s", "r.jsonl:1 has a list of words"),
     ],
     ids=range(6),
 )

@@ -1,5 +1,6 @@
 """Tag schemes: how the tokens' tags say where spans begin and end."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -156,7 +157,7 @@ class Marks:
 
 def marks_of(
     tags: Rows,
-    parts: list[tuple[str, str]],
+    parts: Collection[tuple[str, str]],
     kinds: Numbering[str],
     scheme: str | None,
     usual: str,

@@ -9,9 +9,16 @@ from ..offsets import on_tokens
 from ..rows import Column, Numbering
 from ..schemes import BARE, NO_KIND, Marks, marks_of
 from .inputs import Input
+from .names import plain_name
 from .pairing import Pairing
 from .spans import has_spans, read_spans
 from .tag_fields import TAG_OR_CONFIDENCE, Fields, read_table
+
+NO_TAG = (
+    "Write O for no mark, and names such as B-PER in place of ids or special tokens. If this is "
+    "a header, name the column, and if the file is a table, give it the suffix .csv. If each label "
+    "is a whole kind, with no B or I, add --scheme bare."
+)
 
 
 class Labels:
@@ -38,9 +45,13 @@ class Labels:
             table.source.suspect(
                 f"{table.source.name} has its heading {field!r} as a label too. Give it one header."
             )
-        parts = split_tags(table, self.tags, scheme)
+        parts = split_tags(self.tags, scheme)
+        for tag, number in self.tags.values.items():
+            if tag not in parts:
+                place = table.at_token(self.tags, (self.tags.rows.items == number).argmax())
+                raise BadData(f"{place}: {tag[:60]!r} is not a tag. {NO_TAG}")
         usual = gold.marks.scheme if gold else "BIO"
-        self.marks: Marks = marks_of(self.tags.rows, parts, self.kinds, scheme, usual)
+        self.marks: Marks = marks_of(self.tags.rows, parts.values(), self.kinds, scheme, usual)
         self.result = Labelling(
             self.marks, entities, self.tags, self.tokens, table.reading(role, field)
         )
@@ -119,7 +130,7 @@ def check_tokens(gold: Labels, system: Labels) -> None:
         system.suspect(
             others[0],
             f"has the token {system.tokens.at(others[0])!r}, but gold has "
-            f"{gold.tokens.at(others[0])!r} ({len(others):,} such differences). {fix}",
+            f"{gold.tokens.at(others[0])!r} (differences in all: {len(others):,}). {fix}",
         )
 
 
@@ -129,7 +140,7 @@ def check_kinds(gold: Labels, own: Labels) -> None:
     wanted, found = ({names[kind] for kind in x.marks.kinds_used} for x in (gold, own))
     foreign = sorted(found - wanted)
     is_foreign = np.isin(names, foreign)[own.marks.kinds.items]
-    pairs = [sorted([a.casefold(), b.casefold()]) for a in foreign for b in wanted]
+    pairs = [sorted([plain_name(a), plain_name(b)]) for a in foreign for b in wanted]
     is_replacement = wanted - found and is_foreign[own.marks.spans.firsts].sum() > 1
     if is_replacement or any(longer.startswith(shorter) for shorter, longer in pairs):
         own.suspect(

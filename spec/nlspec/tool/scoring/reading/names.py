@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 # Each pattern is for a name in lower case, without its spaces, dots, hyphens and underscores.
 SENTENCE = "sent(ence)?(id|idx|index|no|nr|num|number|#)?|sid"
@@ -24,7 +25,7 @@ TAG = re.compile(r"[Oo_]|none|(?i:[BIMELSU])[-_]\S+|\S+[-_][BIMELSU]")
 
 def plain_name(name: str) -> str:
     """Return a name without the differences that do not matter, so `Doc_ID` becomes `docid`."""
-    return re.sub(r"[\s._-]", "", name.casefold())
+    return re.sub(r"[\s._-]", "", normalize("NFKC", name).casefold())
 
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:

@@ -38,8 +38,8 @@ class Pairing:
             is_unlike = shorter.lines.lengths != longer.lines.lengths[: len(shorter)]
             item = np.append(is_unlike & (table.format == self.first.format), True).argmax()
             raise BadData(
-                f"{longer.at(item)} has no match in {shorter.source.name}, which has "
-                f"{len(shorter):,} items and not {len(longer):,}. Give both the same items in the "
+                f"{longer.at(item)} has no match in {shorter.source.name}, which has only "
+                f"{len(shorter):,} of the {len(longer):,} items. Give both the same items in the "
                 "same order, with no title or extra blank line."
             )
         return table

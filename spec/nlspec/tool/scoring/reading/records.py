@@ -17,13 +17,13 @@ def read_records(source: Input) -> Table:
     """Read an input whose items are records, or are plain values, which become field 1."""
     lines, items = json_values(source) if source.file else (None, [source.items])
     format = "JSON Lines"
-    if len(items) == 1 and not source.has_suffix(".jsonl", ".ndjson"):
-        [whole] = items
-        if isinstance(whole, list):
+    match items:
+        case [list(whole)]:
             format, lines, items = "JSON array", None, whole
-        elif isinstance(whole, Mapping) and not (source.file and matching(HEADING, whole)):
-            format, lines = "JSON object", None
-            items = [{"id": key} | as_record(item) for key, item in whole.items()]
+        case [Mapping() as whole] if not (source.file and matching(HEADING, whole)):
+            if not source.has_suffix(".jsonl", ".ndjson"):
+                format, lines = "JSON object", None
+                items = [{"id": key} | as_record(item) for key, item in whole.items()]
     records = list(map(as_record, items))
     names = {name: None for record in records for name in record}
     if not names:

@@ -20,8 +20,8 @@ def as_span(value: Any) -> tuple[int, int, str] | None:
     if isinstance(value, dict):
         value = [next((value[key] for key in keys if key in value), None) for keys in KEYS]
     match value:
-        case [int(start), int(end), str(kind)] if kind:
-            return start, end, kind
+        case [int(start), int(end), str(kind)] if kind.strip():
+            return start, end, kind.strip()
     return None
 
 
