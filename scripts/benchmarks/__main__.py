@@ -27,4 +27,5 @@ for name in sys.argv[1:] or PARTS:
     rewrite(f"benchmark-{name}", text)
 
 machine = f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}"
-rewrite("benchmark-machine", f"Measured on {machine}, Python {platform.python_version()}.")
+python = ".".join(platform.python_version_tuple()[:2])
+rewrite("benchmark-machine", f"Measured on {machine}, Python {python}.")

@@ -32,26 +32,44 @@ def news(folder, scale):
     return ours, ["summaries", reference, *systems], "lcs_f1"
 
 
+def dialogsum(folder, scale):
+    """rouge-score scores the copy of the source too, but not our other baseline, the lead."""
+    data = handed("NLSPEC_REAL") / "dialogsum"
+    lines = (data / "dialogsum.test.jsonl").read_text("utf-8").splitlines()
+    files = {key: [json.loads(line)[key] for line in lines] for key in ("dialogue", "summary1")}
+    files["bart"] = (data / "test_output.txt").read_text("utf-8").splitlines()
+    for name, texts in files.items():
+        content = "".join(" ".join(text.split()) + "\n" for text in texts)
+        (folder / name).write_text(content * 20 * scale, "utf-8")
+    source, reference, system = (folder / name for name in files)
+    ours = ["summaries", system, "--reference", reference, "--source", source]
+    return ours, ["summaries", reference, system, source], "lcs_f1"
+
+
 def wnut(folder, scale):
     data = handed("NLSPEC_REAL") / "wnut17"
     paths = []
     for path in [data / "emerging.test.annotated", *sorted((data / "submissions").iterdir())]:
         paths.append(folder / path.name)
         paths[-1].write_text((path.read_text("utf-8").strip() + "\n\n") * 20 * scale, "utf-8")
-    return ["labels", *paths], ["labels", *paths], "entity"
+    return ["labels", *paths, "--allow-mismatch"], ["labels", *paths], "entity"
 
 
 def table():
     rows = []
     for title, rival, write in (
         ("2,000 news-length texts, 5 systems", "rouge-score", news),
+        ("20 times DialogSum, 1 system and the copy", "rouge-score", dialogsum),
         ("20 times WNUT 17, 7 systems", "seqeval", wnut),
     ):
         with tempfile.TemporaryDirectory() as name:
             ours, theirs, metric = write(Path(name), 1)
-            scores = json.loads(nlspec("score", *ours, "--format=json").stdout)["systems"]
+            result = json.loads(nlspec("score", *ours, "--format=json").stdout)
+            scores = [
+                row[metric] for row in (result["systems"] | result["dumb_procedures"]).values()
+            ]
             expected = json.loads(run(sys.executable, "-m", RIVALS, *theirs, cwd=ROOT).stdout)
-            assert same(expected, [row[metric] for row in scores.values()]), "the results differ"
+            assert same(expected, scores[: len(expected)]), "the results differ"
             rounds = [
                 (measured("nlspec", "score", *ours), measured(RIVALS, *theirs)) for _ in "123"
             ]
