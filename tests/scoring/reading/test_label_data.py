@@ -55,3 +55,9 @@ def test_what_cannot_be_scored_is_rejected_even_if_a_mismatch_is_allowed(gold, s
 def test_the_training_file_is_checked_too():
     train = saved("train", GOLD.replace("-PER", "-person"))
     assert error_of(labels, train=train).startswith("train:1 has a kind that gold lacks")
+    assert error_of(labels, train=saved("train", "a O\nb O\n")).startswith("train marks no token")
+
+
+def test_a_first_token_that_is_a_conventional_name_is_not_lost_as_a_header():
+    gold = "text noun\nis O\n\nrain noun\nfell O\n"
+    assert "gold has its heading 'noun' as a label too" in error_of(labels, gold, gold)

@@ -124,6 +124,7 @@ def test_one_side_may_be_tags_on_the_same_tokens(tmp_path):
     gold = save(tmp_path / "gold", "Mira B-PER\nsaw O\nBergen B-LOC\n. O\n")
     spans = [{"text": "Mira saw Bergen.", "spans": [[9, 15, "LOC"]]}]
     assert [mine(gold, spans)[key] for key in ("entity_precision", "entity_recall")] == [1, 0.5]
+    assert "give gold its tokens too" in error_of(mine, [["B-PER", "O", "B-LOC", "O"]], spans)
     spans[0]["tokens"] = ["Mira", "saw", "Bergen", "."]
     assert [mine(spans, gold)[key] for key in ("entity_precision", "entity_recall")] == [0.5, 1]
 
