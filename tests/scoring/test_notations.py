@@ -32,7 +32,7 @@ def test_labels_that_look_like_tags_stay_whole_if_the_user_calls_them_bare():
 
 
 def test_a_tag_in_quotes_is_not_a_bare_label():
-    assert "give it the suffix .csv" in error_of(mine, [['"B-x"', '"O"']], [['"O"', '"O"']])
+    assert "needs the suffix .csv" in error_of(mine, [['"B-x"', '"O"']], [['"O"', '"O"']])
 
 
 def test_integers_are_kinds_only_if_the_user_says_so():

@@ -12,6 +12,7 @@ ROWS = [["id", "summary"], *([f"d{number}", text] for number, text in enumerate(
 TABLES = {
     "as it is": ROWS,
     "a title": [["The summaries, from run 2"], [], *ROWS],
+    "a title that is a conventional name": [["Model output", ""], ["", ""], *ROWS],
     "Excel's first line": [["sep=;"], *ROWS],
     "empty rows": [ROWS[0], ["", ""], *ROWS[1:3], [], *ROWS[3:], ["", ""]],
     "an index": [[number - 1 if number else "", *row] for number, row in enumerate(ROWS)],
@@ -65,3 +66,10 @@ def test_a_row_may_be_a_sentence():
 )
 def test_a_damaged_table_is_rejected(text, message):
     assert message in error_of(summaries, REFERENCE, text, "reference mine.csv")
+
+
+@pytest.mark.parametrize("empty", ['""', ""])
+def test_an_empty_row_in_a_single_column_is_an_empty_text(empty):
+    text = f"summary\nthe café\n{empty}\n#A# lost\nit rained\n"
+    assert summaries(REFERENCE, text, "reference mine.csv")["recall"] == RIGHT_RECALL
+    assert "r.csv:3 has an empty" in error_of(summaries, text, text, "r.csv mine.csv")

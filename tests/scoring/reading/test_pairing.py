@@ -25,7 +25,7 @@ def test_dictionaries_are_paired_by_key():
     assert (only_system(result)["entity"], result["inputs"][1]["paired_by"]) == (1, "id")
 
 
-@pytest.mark.parametrize("field", ["id", "doc_id", "ID", "meta.id", "fname"])
+@pytest.mark.parametrize("field", ["id", "doc_id", "ID", "meta.id", "fname", "url"])
 def test_records_are_paired_by_id(field):
     assert summaries(with_ids([1, 2, 3]), with_ids("132", field), "a.jsonl b.jsonl")["f1"] == 1
 
@@ -72,10 +72,13 @@ def test_a_reference_without_ids_does_not_choose_between_two_orders():
 @pytest.mark.parametrize(
     ("system", "message"),
     [
-        (SUMMARIES + "more\n", "mine:5 has no match in reference, which has only 4 of the 5 items"),
-        ("\n" + SUMMARIES, "mine:5 has no match in reference"),
-        ("# a title\n" + SUMMARIES, "mine:5 has no match in reference"),
-        ("one\ntwo\n", "reference:3 has no match in mine"),
+        (
+            SUMMARIES + "more\n",
+            "mine:5 or an earlier item has no match in reference, which has only 4",
+        ),
+        ("\n" + SUMMARIES, "mine:5 or an earlier item has no match"),
+        ("# a title\n" + SUMMARIES, "mine:5 or an earlier item has no match"),
+        ("one\ntwo\n", "reference:3 or an earlier item has no match in mine"),
     ],
 )
 def test_no_line_is_dropped_to_make_the_counts_equal(system, message):
@@ -84,4 +87,4 @@ def test_no_line_is_dropped_to_make_the_counts_equal(system, message):
 
 def test_the_error_names_the_first_sentence_that_differs_in_length():
     joined = GOLD.replace("now\tO\n\n", "now\tO\n")
-    assert error_of(labels, GOLD, joined).startswith("gold:5 has no match in mine")
+    assert error_of(labels, GOLD, joined).startswith("gold:5 or an earlier item has no match")

@@ -11,7 +11,8 @@ PAIRS = list(zip(REFERENCE.splitlines(), SUMMARIES.splitlines(), strict=True))
 
 
 @pytest.mark.parametrize(
-    "header", ["reference prediction", "Target Generated", "highlights output", "ref summary"]
+    "header",
+    ["reference prediction", "Target Generated", "highlights output", "human_summary summary"],
 )
 def test_one_table_may_have_every_role(header):
     table = as_csv([[*header.split(), "article"], *([*pair, "a dog"] for pair in PAIRS)])
@@ -22,10 +23,18 @@ def test_one_table_may_have_every_role(header):
 
 @pytest.mark.parametrize("header", ["large ours", "summary ours"])
 def test_of_two_fields_the_user_must_name_one_and_a_copy_of_the_reference_is_not_scored(header):
-    table = as_csv([["id", *header.split()], *([n, *pair] for n, pair in enumerate(PAIRS))])
+    table = as_csv(
+        [["id", *header.split()], *([n, f"{a.upper()} .", b] for n, (a, b) in enumerate(PAIRS))]
+    )
     assert "\n  mine.csv:ours  the café" in error_of(summaries, REFERENCE, table, "r mine.csv")
     for field in "ours", "3":
         assert summaries(REFERENCE, table, f"r mine.csv:{field}")["recall"] == RIGHT_RECALL
+
+
+def test_nor_is_a_copy_of_one_of_several_references():
+    system = [{"summary": "it rained", "ours": "it poured"}]
+    message = error_of(score_summaries, {"mine": system}, [[["rain fell", "it rained"]]])
+    assert "has a copy of the reference" in message
 
 
 def test_a_text_is_scored_against_the_best_of_its_own_references():
@@ -47,13 +56,20 @@ def test_sentences_without_spaces_are_not_taken_for_a_list_of_words():
     ("reference", "system", "names", "message"),
     [
         (SUMMARIES, REFERENCE, "r s", "r:2 has an empty reference"),
+        ('"reference"\n"a b"\nNA\n', "a\nb\n", "r.csv s", "r.csv:3 has an empty reference"),
+        (",summary\n0,a b\n", ",summary\n0,a\n", "r s", "r:1 or a later line is a header"),
         (REFERENCE, "a b\nc d\ne f\n\n", "r s", "s:4 and any lines after it are blank"),
-        (f"Reference\n{REFERENCE}", f"Prediction\n{SUMMARIES}", "r s", "r has a header"),
+        (
+            f"Reference\n{REFERENCE}",
+            f"Prediction\n{SUMMARIES}",
+            "r s",
+            "r:1 or a later line is a header",
+        ),
         (REFERENCE, "1\ta\n2\tb\n3\tc\n4\td\n", "r s", "s:1 and all below it have numbers"),
         (REFERENCE, "['a', 'b']\n" * 4, "r s", "s:1 and all below it have numbers, lists"),
         (json_lines(["it", "is"], "so"), "it is\nso", "r.jsonl s", "r.jsonl:1 has a list of words"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_suspect_texts_are_rejected_unless_the_user_allows_them(reference, system, names, message):
     assert message in error_of(summaries, reference, system, names)

@@ -147,8 +147,8 @@ def test_a_sentence_on_each_line_needs_its_layout():
     ("record", "message"),
     [
         ({"tokens": ["Anna"], "tags": ["O"] * 4}, "has unequal numbers of tokens and tags"),
-        ({"tags": ["O", "O", "O", None]}, "has no list of tags or spans in the field tags"),
-        ({"tag": ["O"] * 4}, "has no list of tags or spans in the field tags"),
+        ({"tags": ["O", "O", "O", None]}, "has no list of tags or spans in tags"),
+        ({"tag": ["O"] * 4}, "has no list of tags or spans in tags"),
     ],
 )
 def test_a_damaged_record_is_rejected(record, message):

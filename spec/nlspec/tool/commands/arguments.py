@@ -107,7 +107,7 @@ def score_tasks(score: ArgumentParser) -> None:
         return with_flags(own, "--format", "--plot", "--encoding").add_argument
 
     add = task("labels", "lesson 2's four metrics, for tags or for spans by offset")
-    add("gold", metavar="GOLD", help="if it stands alone, its last two columns are compared")
+    add("gold", metavar="GOLD", help="if it stands alone, its two columns of tags are compared")
     add("systems", nargs="*", default=[], metavar="SYSTEM", help="FILE, FILE:NAME or FILE:NUMBER")
     add("--train", metavar="FILE", help="what the baselines learn from; gold by default")
     add("--strict", action="store_true", help="count only the spans that the scheme allows")

@@ -17,6 +17,10 @@ DECLARATION = re.compile(r"#\s*global\.columns\s*=(.*)")  # the header of CoNLL-
 NO_TOKEN = re.compile(r"#[\w. -]+=[^\t]*|\d+[-.]\d+(?=.*\t_\t_)(\t(?!O\b|[BI]-)[^\t]*)*")
 BOUNDARY = re.compile(r"\s*$|-DOCSTART-|-X-\s")
 BLANK, COMMENT = -1, -2
+FIX = (
+    "Give each token the same columns, and start any other line with #. Use tabs if a token has a "
+    "space, or add --layout sentences if each line is a sentence."
+)
 
 
 def read_conll(source: Input, text: str) -> Table:
@@ -48,7 +52,7 @@ def read_conll(source: Input, text: str) -> Table:
     row_of[list(rows)] = range(len(rows))
     order = row_of[firsts][order]
     tokens = np.flatnonzero(order >= 0)
-    table = Table.of(source, "CoNLL", by_column(source, names, rows), tokens + 1, header)
+    table = Table.of(source, "CoNLL", by_column(source, names, rows, FIX), tokens + 1, header)
     table.comments = int(np.count_nonzero(order[header:] == COMMENT))
     return in_sentences(table, order[tokens], tokens.searchsorted(np.flatnonzero(order == BLANK)))
 

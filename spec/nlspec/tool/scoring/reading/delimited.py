@@ -13,26 +13,34 @@ from .names import HEADING, TAG, matching, plain_name
 from .table import Table
 
 Row = list[str]
-QUOTING = "In a table, put a cell with a separator or a quote in quotes, and double its own."
-UNEVEN = (
-    f"Give each line the same columns. {QUOTING} In CoNLL columns, use tabs if a token has a "
-    "space, or add --layout sentences if each line is a sentence."
+FIX = (
+    "Give each column a heading, and each row the same columns. If a cell has a separator or a "
+    "quote, put it in quotes, and double the quotes in it."
 )
 
 
 def find_header(source: Input, rows: Iterable[tuple[int, Row]]) -> int:
-    """Return the line of the first row that has a known name, or 0 if a tag or the end is first."""
+    """Return the line of the first row that has a known name, or 0 if a tag or the end is first.
+
+    A single cell, such as `Predictions`, is a title if the next row is a header of several cells.
+    """
     typed = re.escape(plain_name(source.field))
     known = f"{HEADING}|{typed}" if typed and not typed.isdecimal() else HEADING
+    header = 0
     for line, cells in rows:
+        filled = sum(map(bool, cells))
         if any(map(TAG.fullmatch, cells)):
             break
-        if matching(known, cells):
+        if filled > 1 and matching(known, cells):
             return line
-    return 0
+        if header and filled:
+            break
+        if matching(known, cells):
+            header = line
+    return header
 
 
-def by_column(source: Input, header: Row, rows: dict[int, Row]) -> dict[str, Row]:
+def by_column(source: Input, header: Row, rows: dict[int, Row], fix: str) -> dict[str, Row]:
     """Turn rows, which are given by line, into columns under their headings or their numbers."""
     if not rows:
         raise BadData(f"{source.file} has no data. Is it the right file?")
@@ -42,7 +50,7 @@ def by_column(source: Input, header: Row, rows: dict[int, Row]) -> dict[str, Row
     for line, row in rows.items():
         if len(row) < needed or any(row[width:]):
             columns = counted(len(row), "column")
-            raise BadData(f"{source.file}:{line} has {columns}, and not {width}. {UNEVEN}")
+            raise BadData(f"{source.file}:{line} has {columns}, and not {width}. {fix}")
     names = [(first[n] or f"unnamed {n + 1}") if header else str(n + 1) for n in range(width)]
     if len(set(names)) < width:
         raise BadData(f"{source.file} has two columns with the same heading. Rename one.")
@@ -54,11 +62,15 @@ def separator_of(line: str) -> str:
     return "\t" if "\t" in line else max("\t,;", key=line.count)
 
 
-def read_csv(source: Input) -> Table:
-    """Read a table whose cells are separated by tabs, commas or semicolons."""
+def read_csv(source: Input, has_texts: bool = False) -> Table:
+    """Read a table whose cells are separated by tabs, commas or semicolons.
+
+    Empty rows are skipped, except in a single column of texts, where they are empty texts.
+    """
     lines = source.text().rstrip("\n").split("\n")
     callers_limit = csv.field_size_limit(LARGEST_DATA)
-    rows, start = {}, 0
+    rows: dict[int, Row] = {}
+    start = 0
     try:
         each_alone = (next(csv.reader([line], delimiter=separator_of(line))) for line in lines)
         header = find_header(source, enumerate(each_alone, 1))
@@ -67,12 +79,13 @@ def read_csv(source: Input) -> Table:
         below = (f"{line}\n" for line in lines[above:])
         reader = csv.reader(below, delimiter=separator, strict=True, skipinitialspace=True)
         for row in reader:
-            if "".join(row).strip() and "-DOCSTART-" not in row:
-                rows[start + 1] = [cell.strip() for cell in row]
+            is_a_text = has_texts and len(rows.get(header, [])) == 1
+            if is_a_text or ("".join(row).strip() and "-DOCSTART-" not in row):
+                rows[start + 1] = [cell.strip() for cell in row] or [""]
             start = above + reader.line_num
     except csv.Error as error:
-        raise BadData(f"{source.file}:{start + 1} is not a valid row: {error}. {QUOTING}") from None
+        raise BadData(f"{source.file}:{start + 1} is not a valid row: {error}. {FIX}") from None
     finally:
         csv.field_size_limit(callers_limit)
-    fields = by_column(source, rows.pop(header, []), rows)
+    fields = by_column(source, rows.pop(header, []), rows, FIX)
     return Table.of(source, source.file[-3:].upper(), fields, list(rows), header)

@@ -16,8 +16,8 @@ from .tag_fields import TAG_OR_CONFIDENCE, Fields, read_table
 
 NO_TAG = (
     "Write O for no mark, and names such as B-PER in place of ids or special tokens. If this is "
-    "a header, name the column, and if the file is a table, give it the suffix .csv. If each label "
-    "is a whole kind, with no B or I, add --scheme bare."
+    "a header, name the column. A table needs the suffix .csv, and lists must be saved as JSON "
+    "Lines. Add --scheme bare only if each label is a whole kind, and none stands for a B or an I."
 )
 
 

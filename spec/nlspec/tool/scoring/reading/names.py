@@ -7,7 +7,7 @@ from unicodedata import normalize
 # Each pattern is for a name in lower case, without its spaces, dots, hyphens and underscores.
 SENTENCE = "sent(ence)?(id|idx|index|no|nr|num|number|#)?|sid"
 DOCUMENT = "doc(ument)?id"
-ID = f"(meta|u|uu|gu|q|s|sent|sentence|article|example|sample)?id|{DOCUMENT}|sentence#|idx|fname"
+ID = f"(meta|[ug]?u|q|s|sent(ence)?|article|example|sample)?id|{DOCUMENT}|sentence#|idx|fname|url"
 KEY = rf"{ID}|unnamed:?\d+|index|(index)?level0"  # an id, or the index that pandas writes
 TOKENS = "tokens?|words?|form"
 TEXT = "text|sentence|content|data"
@@ -16,7 +16,7 @@ GOLD = f"(gold|y?true)({TAGS})?"
 PREDICTED = f"(model|system|y)?(pred(icted|ictions?|s)?|outputs?|hyp(othes[ie]s)?)({TAGS})?"
 SUMMARY = "summar(y|ies)(text)?"
 SYSTEM = f"({PREDICTED}|generated|candidates?)({SUMMARY}|text)?|(model|system){SUMMARY}"
-REFERENCE = rf"(ref(erence)?s?|targets?|tgt|gold)({SUMMARY}|text)?\d*|highlights|abstract"
+REFERENCE = rf"(ref(erence)?s?|targets?|tgt|gold|human)({SUMMARY}|text)?\d*|highlights|abstract"
 SOURCE = "(sources?|src|articles?|documents?|dialogue|input)(text)?"
 HEADING = "|".join([ID, TOKENS, "text", TAGS, GOLD, SUMMARY, SYSTEM, REFERENCE, SOURCE])
 

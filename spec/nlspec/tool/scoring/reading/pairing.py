@@ -38,9 +38,10 @@ class Pairing:
             is_unlike = shorter.lines.lengths != longer.lines.lengths[: len(shorter)]
             item = np.append(is_unlike & (table.format == self.first.format), True).argmax()
             raise BadData(
-                f"{longer.at(item)} has no match in {shorter.source.name}, which has only "
-                f"{len(shorter):,} of the {len(longer):,} items. Give both the same items in the "
-                "same order, with no title or extra blank line."
+                f"{longer.at(item)} or an earlier item has no match in {shorter.source.name}, "
+                f"which has only {len(shorter):,} of the {len(longer):,} items. Give both the same "
+                "items in the same order, with no title and no lost or extra blank line. A table "
+                "needs the suffix .csv, and JSON needs one record for each item."
             )
         return table
 

@@ -18,6 +18,10 @@ from .table import Table
 NAMES = {"reference": (REFERENCE, SUMMARY), "system": (SYSTEM, SUMMARY), "source": (SOURCE, "text")}
 # These are a number, a list or an object that is written out, and a row of a table.
 NO_TEXT = re.compile(r"""[\d.,]*|\[?[\[{] *['"].*[\]}]|\w*\d ?[,;|].*|.*\t.*""")
+NO_TEXT_FIX = (
+    "Remove what is not a text, or name another column. A table needs the suffix .csv or .tsv and "
+    "one header, and lists must be saved as JSON Lines."
+)
 
 
 def read_summary_data(
@@ -26,11 +30,10 @@ def read_summary_data(
     """Read every input, in the order of the first reference."""
     first = read_table(references[0], 0)
     pairing, readings = Pairing(first), []
-    copy = first.fields[choose_texts(first, "reference")]
 
-    def read(given: Input, role: str) -> list[Any]:
+    def read(given: Input, role: str, wanted: Any = ()) -> list[Any]:
         table = first if given is references[0] else pairing.pair(read_table(given, len(first)))
-        name = choose_texts(table, role, copy if role == "system" else None)
+        name = choose_texts(table, role, wanted)
         readings.append(table.reading(role, name))
         return checked_texts(table, name, role)
 
@@ -39,13 +42,13 @@ def read_summary_data(
         for cells in zip(*(read(x, "reference") for x in references), strict=True)
     ]
     for item, texts in enumerate(wanted):
-        if not "".join(texts).strip():
+        if "".join(texts).strip() in ("", "NA", "nan"):  # R and pandas write these for no value
             first.source.suspect(
                 f"{first.at(item)} has an empty reference. Remove this item from every file. For "
                 "several references of one text, repeat --reference, or use a list in JSON."
             )
     sources = read(source, "source") if source else None
-    summaries = {name: read(given, "system") for name, given in systems.items()}
+    summaries = {name: read(given, "system", wanted) for name, given in systems.items()}
     return SummaryData(wanted, summaries, sources, readings)
 
 
@@ -54,11 +57,11 @@ def read_table(source: Input, expected: int) -> Table:
     if source.has_records():
         return read_records(source)
     if source.has_suffix(".csv", ".tsv"):
-        table = read_csv(source)
+        table = read_csv(source, has_texts=True)
         if not table.header:
             source.suspect(
                 f"{source.file} has no header with a known name. Name the column of texts, as in "
-                f"{source.with_field('HEADING')}, or add a header such as id,summary."
+                f"{source.with_field('HEADING')}, or give it a header such as id,summary."
             )
         return table
     text = source.text()
@@ -72,13 +75,14 @@ def read_table(source: Input, expected: int) -> Table:
     return Table.of(source, "lines", {"1": lines})
 
 
-def choose_texts(table: Table, role: str, copy: Any = None) -> str:
-    """Return the field of texts. A system's `copy` of the reference is not chosen over another."""
+def choose_texts(table: Table, role: str, wanted: Any) -> str:
+    """Return the field of texts. A copy of the `wanted` references is not chosen over another."""
     names = not_matching(KEY, table.fields)
     specific, general = NAMES[role]
     name = table.choose(matching(specific, names) or matching(general, names) or names, "of texts")
-    is_named = table.source.field or matching(specific, [name])
-    if table.fields[name] == copy and len(names) > 1 and not is_named:
+    in_doubt = wanted and len(names) > 1 and not (table.source.field or matching(specific, [name]))
+    pairs = zip(table.fields[name], wanted, strict=False)
+    if in_doubt and all(words(str(own)) in map(words, texts) for own, texts in pairs):
         raise table.choices(f"has a copy of the reference in its field {name!r}", names)
     return name
 
@@ -96,11 +100,12 @@ def checked_texts(table: Table, name: str, role: str) -> list[Any]:
         if len(texts) > 1 and are_words(texts):
             source.suspect(f"{table.at(item)} has a list of words, not of references. Join them.")
     if not source.has_records():
-        fix = "Remove what is not a text, or give a table the suffix .csv or .tsv, and a header."
-        if name in cells or matching(HEADING, re.split("[,;|\t]", cells[0])[:1]):
-            source.suspect(f"{source.name} has a header as its first text or later. {fix}")
+        if name in cells or matching(HEADING, re.findall("[^,;|\t]+", cells[0])[:1]):
+            source.suspect(f"{table.at(0)} or a later line is a header. {NO_TEXT_FIX}")
         if all(map(NO_TEXT.fullmatch, cells)):
-            source.suspect(f"{table.at(0)} and all below it have numbers, lists or columns. {fix}")
+            source.suspect(
+                f"{table.at(0)} and all below it have numbers, lists or columns. {NO_TEXT_FIX}"
+            )
     return lists if role == "reference" else cells
 
 

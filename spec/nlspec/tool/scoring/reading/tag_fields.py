@@ -71,7 +71,9 @@ class Fields:
         tags, tokens = self.columns.get(field), self.columns.get(self.tokens(besides=field))
         if tags is None:
             place = self.table.at(np.argmin(list(map(is_a_sentence, self.table.fields[field]))))
-            raise BadData(f"{place} has no list of tags or spans in the field {field}. Add one.")
+            raise BadData(
+                f"{place} has no list of tags or spans in {field}. Give each sentence one record."
+            )
         if tokens and not tags.fits(tokens):
             place = self.table.at(np.argmax(tags.rows.lengths != tokens.rows.lengths))
             raise BadData(f"{place} has unequal numbers of tokens and tags. Tag each token once.")
@@ -106,7 +108,7 @@ class Fields:
             found = matching(PREDICTED, found) or found
             if len(found) == 1:
                 return found[0]
-            raise self.table.choices("has no single prediction. Give both GOLD and SYSTEM", [])
+            raise self.table.choices("has no single prediction, so a SYSTEM must follow it", [])
         fields, in_gold = self.table.fields | self.columns, gold.table.fields | gold.columns
         copy = in_gold[golds]
         found = not_matching(GOLD, self.candidates()) or self.candidates()
