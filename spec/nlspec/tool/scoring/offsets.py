@@ -6,6 +6,7 @@ not white space, so neither the spaces in a text nor those around a span matter.
 
 from bisect import bisect_left, bisect_right
 from itertools import accumulate
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -18,6 +19,14 @@ Pieces = list[tuple[str, str]]  # the parts of a text, each with its kind or an 
 
 def without_spaces(text: str) -> str:
     return normalize("NFC", "".join(text.split()))
+
+
+def tokens_of(pieces: Pieces, own: Any) -> list[str]:
+    """Return a record's own tokens, which are strings or offsets, or else its pieces' words."""
+    if not isinstance(own, list):
+        return [word for piece, _ in pieces for word in piece.split()]
+    text = "".join(piece for piece, _ in pieces)
+    return [text[x.get("start") : x.get("end")] if isinstance(x, dict) else str(x) for x in own]
 
 
 def is_made_of(pieces: Pieces, tokens: list[str]) -> bool:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..errors import BadData
-from ..offsets import Pieces, is_made_of
+from ..offsets import Pieces, is_made_of, tokens_of
 from ..rows import Column
 from ..words import words
 from .names import TEXT, matching
@@ -52,14 +52,6 @@ def cut(table: Table, name: str, item: int, text: Any) -> Pieces:
         pieces += [(text[before:start], ""), (text[start:end], kind)]
         before = end
     return [*pieces, (text[before:], "")]
-
-
-def tokens_of(pieces: Pieces, own: Any) -> list[str]:
-    """Return a record's own tokens, which are strings or offsets, or else its pieces' words."""
-    if not isinstance(own, list):
-        return [word for piece, _ in pieces for word in piece.split()]
-    text = "".join(piece for piece, _ in pieces)
-    return [text[x.get("start") : x.get("end")] if isinstance(x, dict) else str(x) for x in own]
 
 
 def read_spans(
