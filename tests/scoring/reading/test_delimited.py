@@ -13,6 +13,7 @@ TABLES = {
     "as it is": ROWS,
     "a title": [["The summaries, from run 2"], [], *ROWS],
     "a title that is a conventional name": [["Model output", ""], ["", ""], *ROWS],
+    "such a title above an index": [["Predictions"], ["", "summary"], *enumerate(TEXTS)],
     "Excel's first line": [["sep=;"], *ROWS],
     "empty rows": [ROWS[0], ["", ""], *ROWS[1:3], [], *ROWS[3:], ["", ""]],
     "an index": [[number - 1 if number else "", *row] for number, row in enumerate(ROWS)],

@@ -31,7 +31,7 @@ def find_header(source: Input, rows: Iterable[tuple[int, Row]]) -> int:
         filled = sum(map(bool, cells))
         if any(map(TAG.fullmatch, cells)):
             break
-        if filled > 1 and matching(known, cells):
+        if (len(cells) if header else filled) > 1 and matching(known, cells):
             return line
         if header and filled:
             break
