@@ -17,7 +17,16 @@ from . import ledger
 from .display import warn
 from .errors import UserError
 
-UNICODE = [f"utf-{x}" for x in ("8", "8-sig", "16", "16-le", "16-be", "32", "32-le", "32-be")]
+UNICODE = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+)
 
 LARGEST_FILE = 2**20
 

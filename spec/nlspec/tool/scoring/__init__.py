@@ -2,6 +2,7 @@
 
 functions, arguments                                 the two functions: read, count, conclude
 reading/                                             from what people have to the records of `data`
-rows, schemes, offsets, words, labels, summaries     counting, for all texts at once
+notations, schemes, offsets                          what tags and spans by offset mark
+rows, words, labels, summaries                       counting, for all texts at once
 bootstrap, comparison, conclusions, remarks, report  what the scores mean
 """

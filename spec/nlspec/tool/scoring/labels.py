@@ -98,8 +98,10 @@ class LabelTask:
         # As in the lessons, a sentence with no mark is taken for the commonest kind. But where
         # gold has such sentences it is of no kind, or a perfect system would not get 1.
         self.fallback = NO_KIND if NO_KIND in self.kinds else commonest(self.kinds)
-        positions = self.sentences.with_items(self.sentences.positions)
-        self.words = data.gold.tokens.rows if data.gold.tokens else positions
+        if data.gold.tokens:
+            self.words = data.gold.tokens.rows
+        else:
+            self.words = self.sentences.with_items(self.sentences.positions)
         self.base = int(self.words.items.max()) + 1
         # Overlap is a recall, so it need not count the words that gold never marks.
         self.matters = np.isin(self.words.items, self.words.items[self.gold.marked])
