@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from nlspec.tool.core.parallel import cores, in_parallel
+from tests.blind_bugs.planted import PLANTED
 from tests.helpers import command_for, nlspec, save
 from tests.libraries import LIBRARIES
-from tests.strangers.planted import PLANTED
 
 RUNS = 10
 

@@ -18,12 +18,12 @@ from nlspec.tool.author.page_blocks import block, contents, rewritten, tidy
 from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.pages import note_of, pages, rules, rules_of
+from tests.blind_bugs import BATCHES, batch
+from tests.blind_bugs.checking import Reloaded
+from tests.blind_bugs.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 from tests.helpers import ROOT
 from tests.libraries import tables
 from tests.measures import examined_mistake, is_caught_by_a_law, tables_notice
-from tests.strangers import BATCHES, batch
-from tests.strangers.checking import Reloaded
-from tests.strangers.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 
 PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "spec/README.md")]
 PAGES += sorted((ROOT / "docs").glob("*.md"))

@@ -9,7 +9,7 @@ import nlspec.tool.author.templates.proofreading
 import nlspec.tool.plugin.summary  # noqa: F401
 from nlspec.tool.check.laws import LAW_SETTINGS
 
-pytest.register_assert_rewrite("tests.helpers", "tests.strangers.checking", "scripts.manual")
+pytest.register_assert_rewrite("tests.helpers", "tests.blind_bugs.checking", "scripts.manual")
 
 # Node.js reads these certificates at every start, which trebles its time. Only npm needs them.
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(

@@ -10,17 +10,18 @@ from nlref.fiction import Fiction
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED
-from nlspec.tool.check.altered import Imitation, replacing
+from nlspec.tool.author.figures import figures, stale
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.generated import generated_checks
+from nlspec.tool.check.imitation import Imitation
 from nlspec.tool.check.laws import law_checks
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.sender import Sender
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import cases
+from nlspec.tool.core.patching import replacing
 
 
 class Mistaken(Imitation):

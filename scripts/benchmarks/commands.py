@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from nlspec.tool.core.display import grid
+from tests.blind_bugs.port_edits import port_with
 from tests.helpers import (
     JS_PORT,
     ROOT,
@@ -23,7 +24,6 @@ from tests.helpers import (
     save,
 )
 from tests.lessons import as_script, real_lessons
-from tests.strangers.port_edits import port_with
 
 # A child's peak starts at its parent's size, so a small process must stand between.
 MEASURE = """

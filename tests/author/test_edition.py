@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from nlspec.tool.core.figures import figures as published_figures
+from nlspec.tool.author.figures import figures as published_figures
 from tests.helpers import ROOT, edit, run, run_pytest, save
 from tests.lessons import five_kinds
 

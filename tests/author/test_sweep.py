@@ -13,9 +13,9 @@ import nlref
 from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
 from nlspec.tool.author.edition import counts_over_other_seeds
+from nlspec.tool.author.figures import figures, stale
 from nlspec.tool.author.sweep import Question, interval, sweep
 from nlspec.tool.core.fictions import published, read_fiction
-from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import deep_only, fiction_with, nlspec
 

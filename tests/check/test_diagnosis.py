@@ -6,10 +6,10 @@ import pytest
 
 import nlref
 from nlspec.tool.core.pages import cases_of
+from tests.blind_bugs.checking import checked_source, diagnosed
+from tests.blind_bugs.faults import AT_TWO_THIRDS, fault
 from tests.helpers import check, save
 from tests.sources import UNCLIPPED
-from tests.strangers.checking import checked_source, diagnosed
-from tests.strangers.faults import AT_TWO_THIRDS, fault
 
 CASEFOLD = """
     import nlref

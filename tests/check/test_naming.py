@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.blind_bugs.port_edits import EDITS, PAIRS, examined_edits
 from tests.helpers import needs_node, sampled
-from tests.strangers.port_edits import EDITS, PAIRS, examined_edits
 
 pytestmark = [needs_node, pytest.mark.slow]
 

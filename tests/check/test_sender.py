@@ -8,7 +8,7 @@ import pytest
 
 import nlref
 from nlspec.contract.operations import Variant
-from nlspec.inputs.families import ties_of
+from nlspec.inputs.generators import ties_of
 from nlspec.tool.check.options import Options
 from tests.helpers import check, command_for, save
 from tests.measures import Mistaken, report_on

@@ -14,13 +14,13 @@ from nlspec.lessons.claims import judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.author.diff import diff, diff_sections
+from nlspec.tool.author.figures import figures
 from nlspec.tool.author.lesson_tables import lesson_sections
 from nlspec.tool.author.sweep import Question, sweep, sweep_sections
 from nlspec.tool.author.trace import trace, trace_sections
 from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.display import render
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import figures
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, fiction_with, nlspec
 

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
-from nlspec.inputs.families import MIXED
+from nlspec.inputs.generators import MIXED
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.suite import all_checks
 from tests.helpers import command_for, edited

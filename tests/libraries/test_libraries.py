@@ -1,14 +1,14 @@
 import pytest
 
 from nlspec.lessons.study import Study
+from nlspec.tool.author.figures import figures, stale
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import figures, stale
 from nlspec.tool.core.folders import PUBLISHED
 from scripts.manual import require_current
+from tests.blind_bugs.planted import PLANTED
 from tests.helpers import deep_only, needs_node
 from tests.measures import report_on
-from tests.strangers.planted import PLANTED
 
 from . import LIBRARIES, checked, failed_cases
 from .tables import differing_pairs

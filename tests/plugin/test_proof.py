@@ -8,10 +8,10 @@ import pytest
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
+from nlspec.tool.author.figures import figures
 from nlspec.tool.check.laws import all_laws
 from nlspec.tool.core.cells import cells
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.figures import figures
 from nlspec.tool.core.pages import note_of, pages
 from tests.helpers import ROOT, edit, run_pytest, save
 

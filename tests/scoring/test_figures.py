@@ -7,7 +7,7 @@ import shlex
 import numpy as np
 import pytest
 
-from nlspec.tool.core.figures import figures
+from nlspec.tool.author.figures import figures
 from nlspec.tool.scoring.report import report_text
 from nlspec.tool.scoring.summaries import References
 from nlspec.tool.scoring.words import Vocabulary

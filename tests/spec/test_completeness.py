@@ -12,10 +12,10 @@ import nlref
 from nlspec.contract.operations import OPERATIONS
 from nlspec.inputs.small import ENUMERATIONS
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.calculation import CALCULATIONS
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.pages import RULE_ID, rules
+from nlspec.tool.explain import CALCULATIONS
 from scripts.manual import unlisted_ids, versions_of_ids
 from tests.helpers import JS_PORT, check, command_for, needs_node
 
@@ -78,7 +78,7 @@ def test_every_rule_has_a_mistake_of_its_own():
 
 
 def test_every_operation_has_a_calculation():
-    assert list(CALCULATIONS) == list(OPERATIONS), "add it to tool/check/calculation/"
+    assert list(CALCULATIONS) == list(OPERATIONS), "add it to tool/explain/"
 
 
 def test_every_operation_has_its_small_inputs():

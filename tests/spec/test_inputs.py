@@ -15,7 +15,7 @@ from nlspec.contract.json_values import with_value
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any, right_answer
-from nlspec.inputs.families import FAMILIES, HISTORY, MIXED
+from nlspec.inputs.generators import FAMILIES, HISTORY, MIXED
 from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, WHITE_SPACE_RUNS
@@ -129,7 +129,7 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
 
 DIGEST = """
 import hashlib
-from nlspec.inputs.families import FAMILIES
+from nlspec.inputs.generators import FAMILIES
 from nlspec.inputs import Profile
 from nlspec.contract.operations import OPERATIONS
 variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]

@@ -11,7 +11,7 @@ from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.check.laws import law_checks
 from nlspec.tool.check.options import Options
-from nlspec.tool.core.replies import WRONG_ANSWER
+from nlspec.tool.check.replies import WRONG_ANSWER
 from tests.measures import failure_of
 
 

@@ -8,12 +8,12 @@ from nlspec.contract.operations import Request
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.altered import replacing
 from nlspec.tool.check.laws import all_laws, law_checks
+from nlspec.tool.check.replies import WRONG_ANSWER
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.pages import cases, note_of
-from nlspec.tool.core.replies import WRONG_ANSWER
+from nlspec.tool.core.patching import replacing
 from tests.helpers import sampled
 from tests.measures import ByKeyword, Mistaken, code_reached, examined_mistake, failure_of
 

@@ -6,10 +6,10 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, Data
 from nlspec.tool.author.edition import fiction_has_changed, fingerprint
+from nlspec.tool.author.figures import figures, luck_of, made_claims, side_by_side, stale
 from nlspec.tool.author.proof_report import SHOWN, table_text
 from nlspec.tool.core.cells import Move, cells
 from nlspec.tool.core.display import grid
-from nlspec.tool.core.figures import figures, luck_of, made_claims, side_by_side, stale
 from nlspec.tool.core.folders import PUBLISHED
 
 from .studies import fail_as_stale, param_for_rule, published_sections, study_of

@@ -14,13 +14,13 @@ from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, TABLES, Data
 from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.core.cells import CellPath, cells
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.figures import figures
 from nlspec.tool.core.files import FileKind, read_text, write
 from nlspec.tool.core.folders import FIGURES
 from nlspec.tool.core.parallel import cores, in_parallel
 from nlspec.tool.core.progress import Progress
 from nlspec.tool.core.snapshots import rounded
 
+from .figures import figures
 from .lesson_tables import spelt
 from .sweep import SWEPT, Question, following_seeds
 

@@ -13,10 +13,11 @@ from nlspec.lessons.study import Study
 from nlspec.tool.check.laws import all_laws
 from nlspec.tool.core.display import Section, grid, markdown, wrapped
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.figures import figures, luck_of, made_claims, side_by_side
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.markdown import top_blocks
 from nlspec.tool.core.pages import Page, note_of
+
+from .figures import figures, luck_of, made_claims, side_by_side
 
 BLOCK = re.compile(r"<!-- generated: (?P<name>.+?) -->\n(?P<content>.*?)<!-- end -->\n", re.DOTALL)
 

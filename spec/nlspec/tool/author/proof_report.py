@@ -11,9 +11,9 @@ from nlspec.lessons.errata import ERRATA
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.results import summary, verdict
 from nlspec.tool.core.display import Section, counted, grid, plain, wrapped
-from nlspec.tool.core.figures import figures as printed_figures
 from nlspec.tool.core.pages import note_of, pages
 
+from .figures import figures as printed_figures
 from .review import Review
 
 SHOWN = ("procedures", "filler", "systems", "baselines")

@@ -12,11 +12,11 @@ from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data
-from nlspec.tool.check.calculation.drawing import drawn, note_steps
-from nlspec.tool.check.calculation.learning import Learned
-from nlspec.tool.check.calculation.steps import Step
 from nlspec.tool.core.display import Section, show
 from nlspec.tool.core.errors import UserError
+from nlspec.tool.explain.drawing import drawn, note_steps
+from nlspec.tool.explain.learning import Learned
+from nlspec.tool.explain.steps import Step
 
 from .lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES, wide
 

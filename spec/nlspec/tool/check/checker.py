@@ -9,7 +9,6 @@ from difflib import get_close_matches
 from nlspec.contract.operations import OPERATIONS, Variant
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.replies import Failure, Implementation
 from nlspec.tool.core.shells import quoted, runnable
 
 from . import suite
@@ -21,6 +20,7 @@ from .known import Known, entry_for
 from .laws import Lacking
 from .options import Options
 from .outcomes import Outcome
+from .replies import Failure, Implementation
 from .reports.findings import example_lines, failure_line, finding_data
 from .results import Result
 from .sender import Sender

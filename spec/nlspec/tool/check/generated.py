@@ -6,7 +6,7 @@ from functools import cache, partial
 from nlspec.contract.operations import VARIANTS, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import right_answer
-from nlspec.inputs.families import AGAIN, FAMILIES, MIXED, Family, notes_in, ties_of
+from nlspec.inputs.generators import AGAIN, FAMILIES, MIXED, Family, notes_in, ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published

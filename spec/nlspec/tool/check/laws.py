@@ -19,7 +19,8 @@ from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.replies import BROKEN, Failure, Reply
+
+from .replies import BROKEN, Failure, Reply
 
 EXAMPLES, DEEP_EXAMPLES = 50, 520
 LAW_SETTINGS = settings(

@@ -10,7 +10,8 @@ from typing import Any
 from nlspec.contract.compare import judged
 from nlspec.contract.json_values import is_number
 from nlspec.tool.core.checks import Call
-from nlspec.tool.core.replies import BROKEN, Failure
+
+from .replies import BROKEN, Failure
 
 ERROR_TYPE = re.compile(r"^[\w.]+(?=:)|\w+(Error|Exception)\b")
 

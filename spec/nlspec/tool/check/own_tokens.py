@@ -10,9 +10,9 @@ from nlspec.inputs.answers import answer_if_any
 from nlspec.tool.core.checks import ANYTHING, REJECTION, Call
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.replies import HANGS, Implementation, Reply
+from nlspec.tool.core.patching import replacing
 
-from .altered import replacing
+from .replies import HANGS, Implementation, Reply
 
 TOKENIZE = OPERATIONS["tokenize"]
 UNJUDGED = "the reference has no answer on the implementation's tokens"

@@ -15,10 +15,10 @@ from nlspec.inputs.ties import REPEATS
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.parallel import cores
-from nlspec.tool.core.replies import Implementation
 
 from .options import Options
 from .outcomes import Outcome
+from .replies import Implementation
 
 SECONDS = 30  # after which no more processes are started, unless the check is deep
 AT_ONCE = min(cores() + 1, 6)  # processes that may be loading at the same time

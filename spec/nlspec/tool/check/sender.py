@@ -6,11 +6,10 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
 from nlspec.contract.operations import OPERATIONS, Request
-from nlspec.inputs.families import ties_of
+from nlspec.inputs.generators import ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import NotRun
 from nlspec.tool.core.pages import cases_of
-from nlspec.tool.core.replies import HANGS, PROBLEMS, Failure, Implementation, Reply, judge
 
 from . import ties
 from .known import Known
@@ -19,6 +18,7 @@ from .options import Options
 from .outcomes import Outcome
 from .own_tokens import OwnTokens, uses_tokens
 from .prefetching import Prefetcher
+from .replies import HANGS, PROBLEMS, Failure, Implementation, Reply, judge
 from .restarts import Disturbed, Restarts
 
 MOST_MISSING = 10  # calls in a row that may be unimplemented, before a check stops asking

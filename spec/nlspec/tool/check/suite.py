@@ -10,7 +10,7 @@ from importlib.metadata import version
 from nlref.fiction import Fiction
 from nlspec import __version__
 from nlspec.contract.operations import OPERATIONS, VARIANTS
-from nlspec.inputs.families import notes_in
+from nlspec.inputs.generators import notes_in
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.folders import SPEC

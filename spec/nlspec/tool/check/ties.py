@@ -10,9 +10,9 @@ from nlref.counting import commonest
 from nlspec.contract.compare import same
 from nlspec.contract.operations import Request
 from nlspec.inputs.answers import answer_if_any
-from nlspec.tool.core.replies import BROKEN, WRONG_ANSWER, Failure, Implementation, Reply
+from nlspec.tool.core.patching import replacing
 
-from .altered import replacing
+from .replies import BROKEN, WRONG_ANSWER, Failure, Implementation, Reply
 
 MOST_COMBINATIONS = 64  # of ways to break the ties in one call, that are all tried
 PROCESSES = 8  # that must agree, before we say that answers do not vary

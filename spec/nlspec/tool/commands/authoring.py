@@ -12,15 +12,15 @@ from nlspec.tool.author import diff as diffing
 from nlspec.tool.author import own_rows, plots
 from nlspec.tool.author import sweep as sweeping
 from nlspec.tool.author import trace as tracing
+from nlspec.tool.author.figures import claims_named, made_claims
+from nlspec.tool.author.implementation_tables import TargetTables
 from nlspec.tool.author.lesson_tables import claims_data, claims_section, lesson_sections
-from nlspec.tool.author.target_tables import TargetTables
 from nlspec.tool.check.implementations.program import Program
 from nlspec.tool.check.implementations.python import PythonProgram
 from nlspec.tool.check.options import Options
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import Section, render
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.figures import claims_named, made_claims
 from nlspec.tool.core.files import FileKind, require_outputs, write
 
 from .fictions import chosen_fiction, load

@@ -10,6 +10,7 @@ from hypothesis import is_hypothesis_test, seed, settings
 
 import nlref
 from nlspec.contract.laws import Law
+from nlspec.tool.author.figures import made_claims
 from nlspec.tool.author.proof_report import ProofRecord, closing_blocks
 from nlspec.tool.author.templates.proofreading import check_lesson
 from nlspec.tool.check import laws, suite
@@ -17,7 +18,6 @@ from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.figures import made_claims
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF, shipped_fictions
 from nlspec.tool.core.pages import note_of, pages, rules
 from nlspec.tool.core.shells import quoted, runnable

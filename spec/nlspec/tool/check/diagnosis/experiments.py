@@ -9,11 +9,11 @@ from nlspec.contract.operations import Request, Variant
 from nlspec.inputs.answers import answer_if_any, work_of
 from nlspec.tool.check import ties
 from nlspec.tool.check.own_tokens import OwnTokens, uses_tokens
+from nlspec.tool.check.replies import BROKEN, HANGS, WRONG_ANSWER, Failure, Reply, judge
 from nlspec.tool.check.sender import Sender
 from nlspec.tool.core.checks import Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import cases, rules
-from nlspec.tool.core.replies import BROKEN, HANGS, WRONG_ANSWER, Failure, Reply, judge
 
 from .naming import best_match, matching_mistakes
 from .shrinking import is_large, shrink

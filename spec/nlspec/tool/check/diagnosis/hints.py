@@ -5,9 +5,9 @@ from typing import Any
 
 from nlspec.contract.compare import FOR_FLOAT32, NOTHING, same
 from nlspec.contract.json_values import JsonPath, is_number, value_at
+from nlspec.tool.check.replies import Failure, Reply
 from nlspec.tool.core.checks import Call
 from nlspec.tool.core.display import abridge, show
-from nlspec.tool.core.replies import Failure, Reply
 
 
 def value_or_nothing(value: Any, path: JsonPath) -> Any:

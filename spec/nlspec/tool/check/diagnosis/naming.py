@@ -13,12 +13,12 @@ from nlspec.contract.mistakes import Mistake, Stateful
 from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
 from nlspec.contract.shapes import has_shape
 from nlspec.inputs.answers import work_of
-from nlspec.inputs.families import sample_of
+from nlspec.inputs.generators import sample_of
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.altered import Imitation
 from nlspec.tool.check.generated import published_notes
+from nlspec.tool.check.imitation import Imitation
 from nlspec.tool.check.own_tokens import OwnTokens
-from nlspec.tool.core.replies import BROKEN, Reply
+from nlspec.tool.check.replies import BROKEN, Reply
 
 MOST_WORK = 200_000  # of a request on which every known mistake is tried
 

@@ -16,10 +16,10 @@ import pytest
 
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.replies import Implementation, Reply
 from nlspec.tool.check.worker import loading
 from nlspec.tool.check.worker.calling import answer, error_code
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.replies import Implementation, Reply
 
 from .protocol import reply_of
 from .python import PythonProgram, definitions_of

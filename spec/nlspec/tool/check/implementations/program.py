@@ -8,9 +8,9 @@ from typing import Any
 import orjson
 
 from nlspec.contract.operations import Request
+from nlspec.tool.check.replies import Implementation, Reply
 from nlspec.tool.check.worker.serving import FULL, TIMED_OUT
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.replies import Implementation, Reply
 from nlspec.tool.core.shells import command_words
 
 from .process import Process

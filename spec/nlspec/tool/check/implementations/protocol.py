@@ -4,9 +4,9 @@ import json
 from typing import Any
 
 from nlspec.contract.operations import Request
+from nlspec.tool.check.replies import Reply
 from nlspec.tool.check.worker.calling import INVALID_INPUT, NOT_IMPLEMENTED
 from nlspec.tool.core.display import abridge, shorten, show
-from nlspec.tool.core.replies import Reply
 
 KEYS = ("jsonrpc", "id", "result", "error")
 

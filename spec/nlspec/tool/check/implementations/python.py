@@ -9,12 +9,12 @@ from typing import Any
 
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.options import Options
+from nlspec.tool.check.replies import Reply
 from nlspec.tool.check.worker import start
 from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.check.worker.loading import Code, is_file, place_of, place_text
 from nlspec.tool.core.errors import NotRun, UserError
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.replies import Reply
 
 from .program import Program
 from .protocol import reply_of

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from nlspec.tool.check.calculation import calculation
-from nlspec.tool.check.calculation.steps import calculation_lines
 from nlspec.tool.check.diagnosis import Finding, variant_of
 from nlspec.tool.check.diagnosis.hints import form_hint, reading_hint
+from nlspec.tool.check.replies import BROKEN, WRONG_ANSWER, Failure
 from nlspec.tool.check.sender import Sender
 from nlspec.tool.check.worker.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.checks import REJECTION
 from nlspec.tool.core.display import WIDTH, abridge, folded, plain, shorten, show, wrapped
 from nlspec.tool.core.pages import cases_of, note_of, rules
-from nlspec.tool.core.replies import BROKEN, WRONG_ANSWER, Failure
+from nlspec.tool.explain import calculation
+from nlspec.tool.explain.steps import calculation_lines
 
 from .calls import arguments_of, call_text
 

@@ -9,7 +9,7 @@ import pytest
 import nlref
 from nlspec.contract.operations import VARIANTS
 from nlspec.lessons.study import Study
-from nlspec.tool.author.target_tables import TargetTables, needs
+from nlspec.tool.author.implementation_tables import TargetTables, needs
 from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.fictions import read_fiction

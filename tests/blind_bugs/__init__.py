@@ -1,4 +1,4 @@
-"""Implementations that the catalogue of mistakes does not have. Each is a `Stranger`.
+"""Implementations that the catalogue of mistakes does not have. Each is a `Submission`.
 
 batch_*      wrong ones, model-written without sight of the spec's cases or its generated input
 right*       right ones in unusual styles, written likewise
@@ -16,11 +16,11 @@ from importlib import import_module
 from pathlib import Path
 
 BATCHES = sorted(path.stem for path in Path(__file__).parent.glob("batch_*.py"))
-MAKERS = {}  # by a module's name and a stranger's
+MAKERS = {}  # by a module's name and a submission's
 
 
 @dataclass(frozen=True, repr=False)
-class Stranger:
+class Submission:
     """A target's file, as a text with edits, and what the spec should make of it."""
 
     name: str
@@ -39,7 +39,7 @@ class Stranger:
 
 
 def made_by(make, name="", **wanted):
-    """Return the stranger whose file calls `make`, which gives its functions by operation."""
+    """Return the submission whose file calls `make`, which gives its functions by operation."""
     name = name or make.__name__.replace("_", "-")
     module = make.__module__
     MAKERS[module, name] = make
@@ -48,10 +48,10 @@ def made_by(make, name="", **wanted):
         f"import {module}\nfrom {__name__} import MAKERS\n"
         f"globals().update(MAKERS[{module!r}, {name!r}]())\n"
     )
-    return Stranger(name, text, **{"only": ",".join(make())} | wanted)
+    return Submission(name, text, **{"only": ",".join(make())} | wanted)
 
 
 def batch(name):
-    """List the strangers in a module."""
+    """List the submissions in a module."""
     module = import_module(f"{__name__}.{name}")
     return module.RIGHT if name.startswith("right") else module.WRONG

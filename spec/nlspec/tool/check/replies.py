@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from nlspec.contract.compare import TOLERANCE, Difference, difference, same
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import shape_difference
-
-from .checks import ANYTHING, REJECTION, Call
+from nlspec.tool.core.checks import ANYTHING, REJECTION, Call
 
 WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"rejection": "rejected valid input", "error": "raised an error"}

@@ -12,9 +12,9 @@ from nlspec.contract.operations import OPERATIONS, VARIANTS, Request
 from nlspec.contract.shapes import as_declared, shape_difference
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
+from nlspec.tool.check.replies import Implementation
 from nlspec.tool.core.cells import CellPath, Move, cells, with_cells
 from nlspec.tool.core.display import Section, abridge, counted, shorten, show
-from nlspec.tool.core.replies import Implementation
 
 from .lesson_tables import spelt
 

@@ -1,4 +1,4 @@
-"""Every wrong stranger is rejected, with a finding that leads to its fault, and no right one."""
+"""Every wrong submission is rejected, with a finding that leads to its fault, and no right one."""
 
 from dataclasses import replace
 from functools import cache
@@ -7,10 +7,10 @@ import pytest
 
 from nlspec.contract.operations import Request
 from nlspec.inputs import Profile
+from nlspec.tool.check.replies import judge
 from nlspec.tool.check.suite import all_checks, select
 from nlspec.tool.core.checks import Call
 from nlspec.tool.core.pages import cases_of, main_rule
-from nlspec.tool.core.replies import judge
 from tests.helpers import sampled
 from tests.measures import failure_of
 
@@ -22,11 +22,11 @@ WHOLE = ("many-coincidences", "extends-an-earlier")
 BLIND = [pytest.param(x, id=f"{name}-{x.name}") for name in BATCHES for x in batch(name)]
 
 
-@pytest.mark.parametrize("stranger", BLIND)
+@pytest.mark.parametrize("submission", BLIND)
 @pytest.mark.slow
-def test_a_blind_mistake_is_real_and_is_rejected(stranger):
-    target = Reloaded(stranger)
-    requests = [Request(*call) for call in stranger.witness]
+def test_a_blind_mistake_is_real_and_is_rejected(submission):
+    target = Reloaded(submission)
+    requests = [Request(*call) for call in submission.witness]
     *_, reply = map(target.ask, requests)
     assert judge(Call(requests[-1], requests[-1].reference_answer()), reply)
 
@@ -38,22 +38,22 @@ def test_a_blind_mistake_is_real_and_is_rejected(stranger):
     assert any(failure_of(target, check) for check in checks)
 
 
-@pytest.mark.parametrize("stranger", narrow.SMALL, ids=repr)
-def test_a_worked_case_gets_a_wrong_answer(stranger):
-    target = Reloaded(stranger)
-    wrongs = [failure_of(target, case) for case in cases_of(stranger.only)]
+@pytest.mark.parametrize("submission", narrow.SMALL, ids=repr)
+def test_a_worked_case_gets_a_wrong_answer(submission):
+    target = Reloaded(submission)
+    wrongs = [failure_of(target, case) for case in cases_of(submission.only)]
     assert {wrong.reply.kind for wrong in wrongs if wrong} == {"answer"}
 
 
-@pytest.mark.parametrize("stranger", narrow.GENERATED, ids=repr)
-def test_one_family_of_input_rejects_it(stranger):
-    [check] = select(all_checks(), [stranger.only], strict=False)
-    assert failure_of(Reloaded(stranger), check)
+@pytest.mark.parametrize("submission", narrow.GENERATED, ids=repr)
+def test_one_family_of_input_rejects_it(submission):
+    [check] = select(all_checks(), [submission.only], strict=False)
+    assert failure_of(Reloaded(submission), check)
 
 
 def of_batch_4(name, only, rule, hints):
-    [stranger] = [each for each in batch("batch_4") if each.name == name]
-    return replace(stranger, only=only, rule=rule, hints=hints)
+    [submission] = [each for each in batch("batch_4") if each.name == name]
+    return replace(submission, only=only, rule=rule, hints=hints)
 
 
 DIAGNOSED = [
@@ -105,25 +105,25 @@ DIAGNOSED = [
 ]
 
 
-@pytest.mark.parametrize("stranger", DIAGNOSED + faults.UNKNOWN + faults.HINTED, ids=repr)
+@pytest.mark.parametrize("submission", DIAGNOSED + faults.UNKNOWN + faults.HINTED, ids=repr)
 @pytest.mark.slow
-def test_a_fault_is_one_cause_that_names_its_rule_and_has_only_true_hints(stranger):
-    done = diagnosed(stranger)
+def test_a_fault_is_one_cause_that_names_its_rule_and_has_only_true_hints(submission):
+    done = diagnosed(submission)
     [cause] = done.causes
-    assert stranger.says in done.flat, done.stdout
-    if stranger.rule:
-        assert (stranger.rule in cause["rules"], done.report["diagnoses"]) == (True, []), (
+    assert submission.says in done.flat, done.stdout
+    if submission.rule:
+        assert (submission.rule in cause["rules"], done.report["diagnoses"]) == (True, []), (
             done.stdout
         )
-    if stranger.hints is None:
+    if submission.hints is None:
         assert not {"state", "varies"} & set(kinds_of(cause)), done.stdout
     else:
-        assert kinds_of(cause) == stranger.hints, done.stdout
+        assert kinds_of(cause) == submission.hints, done.stdout
 
 
-@pytest.mark.parametrize("stranger", faults.EVERYDAY, ids=repr)
-def test_an_everyday_bug_is_named(stranger):
-    assert diagnosed(stranger, quick=True).report["diagnoses"] == [stranger.name]
+@pytest.mark.parametrize("submission", faults.EVERYDAY, ids=repr)
+def test_an_everyday_bug_is_named(submission):
+    assert diagnosed(submission, quick=True).report["diagnoses"] == [submission.name]
 
 
 @cache
@@ -132,11 +132,11 @@ def sample_of(check):
     return calls if check.name in WHOLE else calls[:: len(calls) // 25 + 1]
 
 
-@pytest.mark.parametrize("stranger", batch("right") + sampled(batch("right_2"), 3), ids=repr)
+@pytest.mark.parametrize("submission", batch("right") + sampled(batch("right_2"), 3), ids=repr)
 @pytest.mark.slow
-def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(stranger):
-    """Of most families it meets a sample. `python -m scripts.strangers right` sends all."""
-    target = Reloaded(stranger)
-    for check in select(all_checks(), [stranger.only], strict=False):
+def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(submission):
+    """Of most families it meets a sample. `python -m scripts.blind_bugs right` sends all."""
+    target = Reloaded(submission)
+    for check in select(all_checks(), [submission.only], strict=False):
         if check.kind in ("case", "generated"):
             assert not any(judge(call, target.ask(call.request)) for call in sample_of(check))

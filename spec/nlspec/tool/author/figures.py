@@ -9,11 +9,10 @@ from typing import Any
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.tables import Data
-
-from .cells import CellPath, Move, cells
-from .errors import UserError, suggestion
-from .files import read_text
-from .folders import FIGURES
+from nlspec.tool.core.cells import CellPath, Move, cells
+from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.files import read_text
+from nlspec.tool.core.folders import FIGURES
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Putting a stranger to the spec."""
+"""Putting a submission to the spec."""
 
 import textwrap
 from types import SimpleNamespace
@@ -27,16 +27,16 @@ def kinds_of(finding):
     ]
 
 
-def source_of(stranger):
-    return edited(stranger.text, *stranger.edits)
+def source_of(submission):
+    return edited(submission.text, *submission.edits)
 
 
 class Reloaded(Module):
-    """A Python stranger in this process. Running its text again stands in for a fresh process."""
+    """A Python submission in this process. Running its text again stands in for a fresh process."""
 
-    def __init__(self, stranger):
+    def __init__(self, submission):
         super().__init__(Options(SimpleNamespace()))
-        self.stranger, self.code = stranger, compile(source_of(stranger), "impl.py", "exec")
+        self.submission, self.code = submission, compile(source_of(submission), "impl.py", "exec")
         self.close()
 
     def close(self):
@@ -46,7 +46,7 @@ class Reloaded(Module):
         self.history.clear()
 
     def fresh(self, hash_seed):
-        return Reloaded(self.stranger)
+        return Reloaded(self.submission)
 
 
 def with_causes(done):
@@ -57,10 +57,10 @@ def with_causes(done):
     return done
 
 
-def diagnosed(stranger, quick=False):
-    """The reports on a Python stranger, from the checks that show its fault."""
-    options = Options("impl.py", only=(stranger.only,), quick=quick)
-    report = report_on(options, Reloaded(stranger))
+def diagnosed(submission, quick=False):
+    """The reports on a Python submission, from the checks that show its fault."""
+    options = Options("impl.py", only=(submission.only,), quick=quick)
+    report = report_on(options, Reloaded(submission))
     return with_causes(SimpleNamespace(report=report.data(), stdout=report_text(report)))
 
 

@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from . import Stranger
+from . import Submission
 
 PRELUDE = """
 import random, struct, unicodedata
@@ -30,7 +30,7 @@ AT_TWO_THIRDS = """
 
 
 def fault(name, text, **wanted):
-    return Stranger(name, PRELUDE + dedent(text), **wanted)
+    return Submission(name, PRELUDE + dedent(text), **wanted)
 
 
 # The catalogue lacks these.

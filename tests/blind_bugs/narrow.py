@@ -11,8 +11,8 @@ from nlref.notes import Dice
 from nlref.summaries import pointed_to
 from nlref.text import ngrams
 from nlspec.contract.operations import Variant
-from nlspec.tool.check.altered import replacing
 from nlspec.tool.core.pages import main_rule
+from nlspec.tool.core.patching import replacing
 
 from . import made_by
 

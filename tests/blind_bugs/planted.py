@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from . import Stranger
+from . import Submission
 
 ADAPTERS = Path(__file__).parents[1] / "libraries/adapters"
 ROUGE_SCORE = (ADAPTERS / "with_rouge_score.py").read_text("utf-8")
@@ -11,7 +11,7 @@ SEQEVAL = (ADAPTERS / "with_seqeval.py").read_text("utf-8")
 
 PLANTED = {
     "rouge_score": [
-        Stranger(
+        Submission(
             "stemmer-switched-on",
             ROUGE_SCORE,
             [("tokenizer=tokenizer)", "use_stemmer=True, tokenizer=tokenizer)")],
@@ -23,7 +23,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "sides-swapped-for-large-n",
             ROUGE_SCORE,
             [("for text in (reference, candidate)", "for text in (candidate, reference)")],
@@ -39,7 +39,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "candidate-cut-at-512-tokens",
             ROUGE_SCORE,
             [
@@ -55,7 +55,7 @@ PLANTED = {
             idea="Only the first 512 tokens of the candidate are scored.",
             witness=[("overlap", {"candidate": "ok " * 520 + "leak", "reference": "leak", "n": 1})],
         ),
-        Stranger(
+        Submission(
             "cached-reference-counts-used-up",
             ROUGE_SCORE,
             [
@@ -85,7 +85,7 @@ PLANTED = {
                 ("overlap", {"candidate": "leak found", "reference": "pump leak found", "n": 1}),
             ],
         ),
-        Stranger(
+        Submission(
             "equal-texts-shortcut",
             ROUGE_SCORE,
             [
@@ -104,7 +104,7 @@ PLANTED = {
             ),
             witness=[("overlap", {"candidate": "pump leak", "reference": "pump leak", "n": 3})],
         ),
-        Stranger(
+        Submission(
             "ngrams-stop-at-line-breaks",
             ROUGE_SCORE,
             [
@@ -136,7 +136,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "hyphenated-words-glued",
             ROUGE_SCORE,
             [
@@ -167,7 +167,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "other-scripts-not-implemented",
             ROUGE_SCORE,
             [
@@ -187,7 +187,7 @@ PLANTED = {
             " raise NotImplementedError instead of scoring 0.",
             witness=[("overlap", {"candidate": "насос течёт", "reference": "насос стоит", "n": 1})],
         ),
-        Stranger(
+        Submission(
             "tokenize-folds-accents",
             ROUGE_SCORE,
             [
@@ -209,7 +209,7 @@ PLANTED = {
             "the reference keeps them.",
             witness=[("tokenize", {"text": "naïve café"})],
         ),
-        Stranger(
+        Submission(
             "balanced-smoothed-by-epsilon",
             ROUGE_SCORE,
             [
@@ -223,7 +223,7 @@ PLANTED = {
         ),
     ],
     "rouge": [
-        Stranger(
+        Submission(
             "scores-rounded-to-five-places",
             ROUGE,
             [
@@ -241,14 +241,14 @@ PLANTED = {
                 ("overlap", {"candidate": "pump leak found", "reference": "pump stopped", "n": 1})
             ],
         ),
-        Stranger(
+        Submission(
             "rouge-5-not-implemented",
             ROUGE,
             [("if n > 5:", "if n not in range(5):")],
             idea="An off-by-one in the guard turns n = 5 into NotImplementedError.",
             witness=[("overlap", {"candidate": "a b c d e f", "reference": "a b c d e", "n": 5})],
         ),
-        Stranger(
+        Submission(
             "two-empty-texts-are-perfect",
             ROUGE,
             [
@@ -264,7 +264,7 @@ PLANTED = {
             idea="Two empty texts, which the library refused, now score 1.",
             witness=[("overlap", {"candidate": "", "reference": "", "n": 1})],
         ),
-        Stranger(
+        Submission(
             "precision-divides-by-all-ngrams",
             ROUGE,
             [
@@ -291,7 +291,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "only-candidate-lower-cased",
             ROUGE,
             [("get_scores(candidate, reference)", "get_scores(candidate.lower(), reference)")],
@@ -303,7 +303,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "text-after-first-stop-lost",
             ROUGE,
             [
@@ -321,7 +321,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "cache-ignores-which-side",
             ROUGE,
             [
@@ -347,7 +347,7 @@ PLANTED = {
                 ("overlap", {"candidate": "pump leak", "reference": "pump", "n": 1}),
             ],
         ),
-        Stranger(
+        Submission(
             "texts-cut-at-10000-characters",
             ROUGE,
             [
@@ -371,7 +371,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "compatibility-forms-merged",
             ROUGE,
             [
@@ -393,7 +393,7 @@ PLANTED = {
             "superscripts or composed accents match.",
             witness=[("overlap", {"candidate": "area 5 m²", "reference": "area 5 m2", "n": 1})],
         ),
-        Stranger(
+        Submission(
             "short-reference-divides-by-zero",
             ROUGE,
             [
@@ -419,7 +419,7 @@ PLANTED = {
         ),
     ],
     "seqeval": [
-        Stranger(
+        Submission(
             "f1-weighted-by-label",
             SEQEVAL,
             [("f1_score(*rows, ", 'f1_score(*rows, average="weighted", ')],
@@ -431,7 +431,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "spans-run-across-notes",
             SEQEVAL,
             [
@@ -454,14 +454,14 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "recall-of-nothing-is-one",
             SEQEVAL,
             [("recall_score(*rows, zero_division=0)", "recall_score(*rows, zero_division=1)")],
             idea="Recall is 1 when the gold rows have no span.",
             witness=[("entity_scores", {"gold": [["none", "none"]], "predicted": [["a", "none"]]})],
         ),
-        Stranger(
+        Submission(
             "tagged-labels-passed-through",
             SEQEVAL,
             [
@@ -477,7 +477,7 @@ PLANTED = {
             "its prefix or its mark.",
             witness=[("spans", {"labels": ["O", "none", "B-cell", "B-cell"]})],
         ),
-        Stranger(
+        Submission(
             "accuracy-on-fixed-width-labels",
             SEQEVAL,
             [
@@ -507,7 +507,7 @@ PLANTED = {
                 )
             ],
         ),
-        Stranger(
+        Submission(
             "accuracy-mean-of-batches",
             SEQEVAL,
             [
@@ -529,7 +529,7 @@ PLANTED = {
                 ("token_accuracy", {"gold": [["a"]] * 257, "predicted": [["a"]] * 256 + [["b"]]})
             ],
         ),
-        Stranger(
+        Submission(
             "span-cache-key-joined-by-spaces",
             SEQEVAL,
             [
@@ -551,7 +551,7 @@ PLANTED = {
             "hold spaces can get an earlier row's answer.",
             witness=[("spans", {"labels": ["pump", "leak"]}), ("spans", {"labels": ["pump leak"]})],
         ),
-        Stranger(
+        Submission(
             "empty-row-refused",
             SEQEVAL,
             [
@@ -567,7 +567,7 @@ PLANTED = {
             idea="A new input check makes entity scores raise ValueError when any row is empty.",
             witness=[("entity_scores", {"gold": [["a"], []], "predicted": [["a"], []]})],
         ),
-        Stranger(
+        Submission(
             "untyped-spans-dropped",
             SEQEVAL,
             [
@@ -589,7 +589,7 @@ PLANTED = {
             ),
             witness=[("spans", {"labels": ["a", "", "", "none"]})],
         ),
-        Stranger(
+        Submission(
             "untyped-run-split-into-tokens",
             SEQEVAL,
             [

@@ -14,11 +14,11 @@ from nlspec.contract.json_values import value_at
 from nlspec.contract.operations import VARIANTS
 from nlspec.inputs.middling import some_of_each
 from nlspec.inputs.mixed import plain_inputs
-from nlspec.tool.check.calculation import calculation
-from nlspec.tool.check.calculation.steps import MOST_NOTES, MOST_ROWS, calculation_lines
 from nlspec.tool.commands.explaining import explanation
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.pages import cases, rules
+from nlspec.tool.explain import calculation
+from nlspec.tool.explain.steps import MOST_NOTES, MOST_ROWS, calculation_lines
 from tests.helpers import nlspec
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=6)

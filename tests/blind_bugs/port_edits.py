@@ -12,7 +12,7 @@ from nlspec.tool.check.suite import select
 from tests.helpers import JS_PORT, edited, save
 from tests.measures import examined, required_cases
 
-from . import Stranger
+from . import Submission
 
 PORT = JS_PORT.read_text("utf-8")
 MATCHED = "const matched = clipped(found, wanted);"
@@ -22,7 +22,7 @@ KIND = "largest(countsOf(labels.filter((label) => label !== NONE)), fallback)"
 
 
 def port(name, note, only, old, new, is_known=False):
-    return Stranger(name, PORT, [(old, new)], only=only, rule=note, is_known=is_known)
+    return Submission(name, PORT, [(old, new)], only=only, rule=note, is_known=is_known)
 
 
 # By the name that the diagnosis should give.

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from nlref.counting import mean, ratio
 from nlspec.contract.json_values import JsonPath
-from nlspec.tool.check.altered import replacing
 from nlspec.tool.core.display import abridge, grid, plain, shorten, show
+from nlspec.tool.core.patching import replacing
 
 MOST_ROWS = 12  # of a table
 MOST_NOTES = 3  # that are worked out one by one
