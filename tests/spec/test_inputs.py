@@ -15,7 +15,7 @@ from nlspec.contract.json_values import with_value
 from nlspec.contract.operations import OPERATIONS, VARIANTS
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any, right_answer
-from nlspec.inputs.generators import FAMILIES, HISTORY, MIXED
+from nlspec.inputs.generators import GENERATORS, HISTORY, MIXED
 from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, WHITE_SPACE_RUNS
@@ -28,7 +28,7 @@ from nlspec.tool.core.pages import cases
 from tests.helpers import ROOT, run
 
 pytestmark = pytest.mark.xdist_group("generated input")  # they share `requests`
-BY_NAME = {family.name: family for family in FAMILIES}
+BY_NAME = {family.name: family for family in GENERATORS}
 
 
 @cache
@@ -120,7 +120,7 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
     ]:
         other = list(MIXED.requests(variant, Profile(seed)))
         assert other != requests(MIXED.name, variant)
-        for family in FAMILIES[1:]:
+        for family in GENERATORS[1:]:
             for request in (
                 family.requests(variant, Profile(seed)) if family.reaches(variant) else ()
             ):
@@ -129,11 +129,11 @@ def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
 
 DIGEST = """
 import hashlib
-from nlspec.inputs.generators import FAMILIES
+from nlspec.inputs.generators import GENERATORS
 from nlspec.inputs import Profile
 from nlspec.contract.operations import OPERATIONS
 variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
-sent = [r for v in variants for a in FAMILIES if a.reaches(v) for r in a.requests(v, Profile())]
+sent = [r for v in variants for a in GENERATORS if a.reaches(v) for r in a.requests(v, Profile())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())
 """
 
@@ -160,10 +160,12 @@ def test_an_enumeration_is_complete_and_goes_from_the_smallest():
 @pytest.mark.slow
 def test_a_deep_run_goes_much_further():
     variant = OPERATIONS["spans"].variants[0]
-    for family in FAMILIES:
+    for family in GENERATORS:
         if family.reaches(variant):
             deep = sum(1 for _ in family.requests(variant, Profile(deep=True)))
-            assert deep >= (4 if family is FAMILIES[0] else 9) * len(requests(family.name, variant))
+            assert deep >= (4 if family is GENERATORS[0] else 9) * len(
+                requests(family.name, variant)
+            )
 
 
 def test_a_key_can_be_made_for_any_draw():

@@ -35,7 +35,7 @@ Requests = Callable[[Variant, Profile], Iterator[Request]]
 
 
 @dataclass(frozen=True)
-class Family:
+class InputGenerator:
     """One way to vary input. `concerns` tells whether it can vary a place."""
 
     name: str  # of its checks
@@ -134,25 +134,27 @@ def has_a_size(place: Place) -> bool:
     return place.role != "share"
 
 
-def varying(name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]) -> Family:
+def varying(
+    name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]
+) -> InputGenerator:
     """Make a family from a function that yields test inputs."""
-    return Family(name, about, partial(requests_from, make), concerns)
+    return InputGenerator(name, about, partial(requests_from, make), concerns)
 
 
 MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
-HISTORY = Family(
+HISTORY = InputGenerator(
     "after-a-twin",
     "a request straight after its near twin, with each field changed in turn",
     after_a_twin,
     is_any,
 )
-AGAIN = Family(
+AGAIN = InputGenerator(
     "asked-again", "the same request many times over, and a tie in each order", asked_again, is_any
 )
 
 # In the order in which they run, which is from the plainest input to the oddest.
-FAMILIES = [
-    Family(
+GENERATORS = [
+    InputGenerator(
         "every-small-input",
         "every input up to a stated size",
         every_small_input,
@@ -196,20 +198,20 @@ FAMILIES = [
         is_string,
     ),
     HISTORY,
-    Family(
+    InputGenerator(
         "extends-an-earlier", "a request that goes on from an earlier one", extending, has_a_size
     ),
     AGAIN,
 ]
 
 
-def notes_in(fiction: Fiction) -> Family:
+def notes_in(fiction: Fiction) -> InputGenerator:
     """Make the family of notes in the lessons' own fiction, the only one that their code knows."""
 
     def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
         return published.in_a_fiction(fiction, random)
 
-    return Family(
+    return InputGenerator(
         "notes-in-the-published",
         "generated notes and candidates in the published fiction",
         partial(requests_from, in_the_published_fiction),
@@ -217,7 +219,7 @@ def notes_in(fiction: Fiction) -> Family:
     )
 
 
-def sample_of(variant: Variant, published_notes: Family) -> list[Request]:
+def sample_of(variant: Variant, published_notes: InputGenerator) -> list[Request]:
     """Return some hundreds of small requests from all families, to tell mistakes apart."""
     profile = Profile()
     sample = [
@@ -225,7 +227,7 @@ def sample_of(variant: Variant, published_notes: Family) -> list[Request]:
         *ties_of(variant),
         *MIXED.requests(variant, profile),
     ]
-    for family in FAMILIES:
+    for family in GENERATORS:
         if family.reaches(variant) and family not in (HISTORY, MIXED, AGAIN):
             requests = list(islice(family.requests(variant, profile), 2000))
             sample += requests[:: len(requests) // 20 + 1]

@@ -6,14 +6,16 @@ from functools import cache, partial
 from nlspec.contract.operations import VARIANTS, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import right_answer
-from nlspec.inputs.generators import AGAIN, FAMILIES, MIXED, Family, notes_in, ties_of
+from nlspec.inputs.generators import AGAIN, GENERATORS, MIXED, InputGenerator, notes_in, ties_of
 from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.pages import main_rule
 
 
-def generated_calls(generator: Family, variant: Variant, profile: Profile) -> Iterator[Call]:
+def generated_calls(
+    generator: InputGenerator, variant: Variant, profile: Profile
+) -> Iterator[Call]:
     """Yield a generator's calls. A call to another variant only prepares for the next one."""
     if not any(MIXED.requests(variant, profile)):
         raise UserError(
@@ -25,18 +27,18 @@ def generated_calls(generator: Family, variant: Variant, profile: Profile) -> It
 
 
 @cache
-def published_notes() -> Family:
+def published_notes() -> InputGenerator:
     return notes_in(published())
 
 
-def generated_check(generator: Family, variant: Variant) -> Check:
+def generated_check(generator: InputGenerator, variant: Variant) -> Check:
     return Check(
         main_rule(variant),
         generator.name,
         variant.operation,
         "generated",
         partial(generated_calls, generator, variant),
-        uses_published=generator not in FAMILIES,
+        uses_published=generator not in GENERATORS,
         repeats_ties=generator is AGAIN and bool(ties_of(variant)),
     )
 
@@ -45,7 +47,7 @@ def generated_checks() -> list[Check]:
     """Make a check for each generator and each variant that it has input for."""
     return [
         generated_check(generator, variant)
-        for generator in [*FAMILIES, published_notes()]
+        for generator in [*GENERATORS, published_notes()]
         for variant in VARIANTS
         if generator.reaches(variant)
     ]
