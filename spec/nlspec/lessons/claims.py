@@ -19,7 +19,7 @@ from .margins import (
     provided,
     winners_differ,
 )
-from .ranking import level, order, place, ranks
+from .ranking import comparable, order, place, ranks
 from .study import METRICS, SUMMARY_METRICS, Scores, Study
 from .tables import TABLES, Data, Table, held_out, marks
 
@@ -64,7 +64,7 @@ def claim(
 
 
 def column(scores: Scores, metric: str) -> list[float]:
-    return [level(row[metric]) for row in scores.values()]
+    return [comparable(row[metric]) for row in scores.values()]
 
 
 def leads(study: Study, system: str, metric: str) -> Judgement:
@@ -173,7 +173,9 @@ def generator_unseen(study: Study) -> Judgement:
 
 @claim("NL59.n-grams", "Every procedure scores lower on 2-grams.")
 def bigrams_lower(study: Study) -> Judgement:
-    falls = [level(row["balanced"] - row["bigram_balanced"]) for row in study.procedures.values()]
+    falls = [
+        comparable(row["balanced"] - row["bigram_balanced"]) for row in study.procedures.values()
+    ]
     return Judgement(
         above(min(falls), 0), f"The smallest fall in the balanced form is {min(falls):.4f}."
     )
@@ -188,7 +190,7 @@ def bigrams_lower(study: Study) -> Judgement:
 def sixfold(study: Study) -> Judgement:
     on_words = study.procedures["generator"]["balanced"]
     on_bigrams = study.procedures["generator"]["bigram_balanced"]
-    times = level(ratio(on_words, on_bigrams))
+    times = comparable(ratio(on_words, on_bigrams))
     evidence = f"{on_words:.4f} / {on_bigrams:.4f} is {times:.2f}."
     return Judgement(between(5.5, times, 6.5), evidence if on_bigrams else "Its 2-gram score is 0.")
 
@@ -215,7 +217,7 @@ def one_in_four(study: Study) -> Judgement:
 def three_fifths(study: Study) -> Judgement:
     lengths = held_out(study)
     summary, note = lengths["summary_length"], lengths["note_length"]
-    share = level(summary / note)
+    share = comparable(summary / note)
     return Judgement(
         between(0.55, share, 0.65), f"{summary:.2f} / {note:.2f} tokens is {share:.3f}."
     )
@@ -253,8 +255,8 @@ def d_leads_overlap(study: Study) -> Judgement:
 
 @claim("NL70.token", "D is below the token baseline.")
 def d_below_baseline(study: Study) -> Judgement:
-    score = level(study.systems["D"]["token"])
-    baseline = level(study.baselines["token"])
+    score = comparable(study.systems["D"]["token"])
+    baseline = comparable(study.baselines["token"])
     return Judgement(
         above(baseline, score), f"It gets {score:.4f}, and the baseline {baseline:.4f}."
     )
@@ -283,7 +285,7 @@ def no_headroom(study: Study) -> Judgement:
 
 @claim("NL70.document", "The four baselines are four different numbers.")
 def four_baselines(study: Study) -> Judgement:
-    values = [level(value) for value in study.baselines.values()]
+    values = [comparable(value) for value in study.baselines.values()]
     listed = ", ".join(f"{value:.4f}" for value in values)
     least_gap = min(above(higher, lower) for lower, higher in pairwise(sorted(values)))
     return Judgement(least_gap, f"They are {listed}.")

@@ -19,7 +19,7 @@ from nlref.notes import draws
 from nlref.values import NONE
 
 from .claims import b_leads_tokens
-from .ranking import level
+from .ranking import comparable
 from .study import Study
 from .tables import Data, system_counts
 
@@ -198,7 +198,7 @@ def bigram_fall(study: Study) -> Measured:
                 one_fewer += 1
     figures = {"summaries": summaries, "reordered": reordered, "one_fewer": one_fewer}
     rows = [study.procedures[procedure] for procedure in quoting]
-    all_fall = all(level(row["balanced"] - row["bigram_balanced"]) > 0 for row in rows)
+    all_fall = all(comparable(row["balanced"] - row["bigram_balanced"]) > 0 for row in rows)
     return Measured(all_fall and reordered == 0 and one_fewer > summaries / 2, figures)
 
 

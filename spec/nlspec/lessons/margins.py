@@ -5,10 +5,10 @@ A margin is 0 or more while its statement is true, and below 0 once it is false.
 
 from itertools import combinations, permutations
 
-from .ranking import level, order
+from .ranking import comparable, order
 from .study import Scores
 
-TIE = -1e-10  # the margin of a lead that is only a tie: the least that `level` tells from 0
+TIE = -1e-10  # the margin of a lead that is only a tie: the least that `comparable` tells from 0
 
 
 def above(score: float, other: float) -> float:
@@ -18,7 +18,9 @@ def above(score: float, other: float) -> float:
 
 def at_least(score: float, other: float) -> float:
     """The first score is not less than the second."""
-    return level(level(score) - level(other)) + 0.0  # the sum makes a float, and never -0.0
+    return (
+        comparable(comparable(score) - comparable(other)) + 0.0
+    )  # the sum makes a float, and never -0.0
 
 
 def equal(score: float, other: float) -> float:

@@ -5,7 +5,7 @@ from itertools import groupby
 from .study import Scores
 
 
-def level(score: float) -> float:
+def comparable(score: float) -> float:
     """Scores that differ only by the noise of floating point are equal."""
     return round(score, 10)
 
@@ -14,7 +14,7 @@ def ranks(scores: Scores, metric: str) -> list[list[str]]:
     """Groups of equals, best first. Within a group, names keep the table's order."""
 
     def worse(name: str) -> float:
-        return -level(scores[name][metric])
+        return -comparable(scores[name][metric])
 
     return [list(group) for _, group in groupby(sorted(scores, key=worse), key=worse)]
 
@@ -30,4 +30,6 @@ def ranking(scores: Scores, metric: str) -> str:
 
 def place(scores: Scores, metric: str, name: str) -> int:
     """1, plus the number of names that score strictly more."""
-    return 1 + sum(level(row[metric]) > level(scores[name][metric]) for row in scores.values())
+    return 1 + sum(
+        comparable(row[metric]) > comparable(scores[name][metric]) for row in scores.values()
+    )

@@ -13,7 +13,7 @@ import nlref
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlref.values import NONE
-from nlspec.lessons.ranking import level, place
+from nlspec.lessons.ranking import comparable, place
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data
 from nlspec.tool.check.implementations.sources import notebook_code
@@ -188,7 +188,7 @@ def standing_sections(data: Data) -> list[Section]:
         for name, by_metric in data[table].items():
             rows = []
             for metric, each in by_metric.items():
-                lead = level(each["score"] - each["baseline"]) + 0.0
+                lead = comparable(each["score"] - each["baseline"]) + 0.0
                 stands = "above" if lead > 0 else "below" if lead < 0 else "level with"
                 figures = f"{each['score']:.4f}", f"{each['baseline']:.4f}", f"{lead:+.4f}"
                 rows.append(

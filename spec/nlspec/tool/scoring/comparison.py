@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from nlspec import __version__
-from nlspec.lessons.ranking import level, order, ranks
+from nlspec.lessons.ranking import comparable, order, ranks
 from nlspec.lessons.study import Scores
 from nlspec.lessons.tables import Data
 
@@ -43,7 +43,7 @@ class Comparison:
             "behind": behind,
             "lead": self.scores[ahead][metric] - self.scores[behind][metric],
             "interval": [low, high],
-            "may_be_luck": level(low) <= 0 <= level(high),
+            "may_be_luck": comparable(low) <= 0 <= comparable(high),
         }
 
     def leads(self, metric: str, baseline_by: str | None) -> list[Data]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from nlspec.lessons.ranking import level
+from nlspec.lessons.ranking import comparable
 from nlspec.lessons.tables import Data
 
 HEADLINE = {"labels": "entity", "summaries": "f1"}  # the metric that is usually reported
@@ -39,11 +39,11 @@ def against_baselines(result: Data) -> Iterator[str]:
     """
     metrics_of: dict[str, list[str]] = defaultdict(list)  # by what is to be said of them
     for metric in result["rankings"]:
-        if level(result["baselines"].get(metric, 1)) == 1:
+        if comparable(result["baselines"].get(metric, 1)) == 1:
             continue
         dumb = result["baseline_by"][metric]
         leads = [lead for lead in result["leads"][metric] if lead["behind"] == dumb]
-        failing = sorted(lead["ahead"] for lead in leads if level(lead["lead"]) <= 0)
+        failing = sorted(lead["ahead"] for lead in leads if comparable(lead["lead"]) <= 0)
         lucky = sorted({lead["ahead"] for lead in leads if lead["may_be_luck"]} - set(failing))
         if failing:
             verb = "fails" if len(failing) == 1 else "fail"
@@ -80,7 +80,7 @@ def room(result: Data) -> Iterator[str]:
     """Name the metrics whose baseline is at or near 1."""
     for metric, baseline in result["baselines"].items():
         if 1 - baseline < LITTLE_ROOM:
-            amount = "no" if level(baseline) == 1 else "little"
+            amount = "no" if comparable(baseline) == 1 else "little"
             dumb = result["baseline_by"][metric]
             yield f"There is {amount} room on {metric}: {dumb} gets {baseline:.4f}."
 
@@ -94,7 +94,7 @@ def padding(result: Data) -> Iterator[str]:
         gains = []
         for name, by_count in result["filler"].items():
             gain = max(row[metric] for row in by_count.values()) - result["systems"][name][metric]
-            if level(gain) > 0:
+            if comparable(gain) > 0:
                 gains.append(f"{name} ({gain:+.4f})")
         rises.append(f"the {metric} of {listed(gains)}" if gains else f"no {metric}")
     words = " ".join(result["filler_words"])
