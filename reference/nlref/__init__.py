@@ -11,7 +11,7 @@ Read the modules in the order in which data flows:
 
 It takes the lessons' bare labels and tokens, not BIO tags. For those, use `nlspec score`.
 
-Input that has no answer raises ValueError. The checks for that are in refusals and validity, which
+Input that has no answer raises ValueError. The checks for that are in guards and validity, which
 a first reading can skip.
 """
 

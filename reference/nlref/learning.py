@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from .counting import commonest
 from .fiction import Fiction, Settings
-from .refusals import flat, require_known
+from .guards import flat, require_known
 from .text import tokenize
 from .validity import checked
 from .values import NONE, BlindNote, KindName, Label, Note, Phrase, Row

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from .counting import commonest, matches, mean, ratio
 from .fiction import Fiction, Settings
+from .guards import flat, require, require_nested, require_notes, require_rows, require_whole
 from .learning import gold_labels, majority_kind
-from .refusals import flat, require, require_nested, require_notes, require_rows, require_whole
 from .text import balanced, tokenize
 from .validity import checked
 from .values import NONE, Baselines, EntityScores, Label, Note, Row, Share, Span, Word

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from .fiction import KEYS, Fiction, Kind, Settings
-from .refusals import require
+from .guards import require
 from .validity import checked
 from .values import Corpus, KindName, Note, Phrase
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from .counting import mean
 from .fiction import Fiction, Settings
+from .guards import flat, require, require_known, require_notes, require_task, require_whole
 from .learning import Predictor, count_votes, phrase_rates, trusted, voted_kind
-from .refusals import flat, require, require_known, require_notes, require_task, require_whole
 from .text import balanced, overlap, tokenize
 from .validity import checked
 from .values import BlindNote, KindName, Note, Overlap, SummaryScores, Text

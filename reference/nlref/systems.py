@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from .fiction import Fiction, Settings
+from .guards import require_known, require_task
 from .learning import (
     Predictor,
     count_votes,
@@ -13,7 +14,6 @@ from .learning import (
     voted_kind,
     word_rates,
 )
-from .refusals import require_known, require_task
 from .text import tokenize
 from .validity import checked
 from .values import NONE, BlindNote, KindName, Note, Row

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from .counting import matches, ratio
-from .refusals import require
+from .guards import require
 from .values import Overlap, Share, Text, Word
 
 

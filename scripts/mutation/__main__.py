@@ -22,8 +22,8 @@ from tests.helpers import ROOT
 SETTINGS = """
 [tool.mutmut]
 source_paths = ["nlref"]
-also_copy = ["nlspec", "conftest.py", "test_refusals.py"]
-pytest_add_cli_args_test_selection = ["nlspec", "test_refusals.py"]
+also_copy = ["nlspec", "conftest.py", "test_guards.py"]
+pytest_add_cli_args_test_selection = ["nlspec", "test_guards.py"]
 """
 # pytest exits with 2 if the mutant refuses a shipped fiction, and mutmut takes that for Ctrl-C.
 KILLED = ("killed", "check was interrupted by user")
@@ -54,7 +54,7 @@ def statuses(folder):
     """mutmut needs both packages side by side, in a folder that it may fill."""
     for package in ("reference/nlref", "spec/nlspec"):
         shutil.copytree(ROOT / package, folder / Path(package).name)
-    for file in ("conftest.py", "tests/reference/test_refusals.py"):
+    for file in ("conftest.py", "tests/reference/test_guards.py"):
         shutil.copy(ROOT / file, folder)
     (folder / "pyproject.toml").write_text(SETTINGS)
     mutmut = str(Path(sys.executable).with_name("mutmut"))

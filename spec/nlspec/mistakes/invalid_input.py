@@ -15,7 +15,7 @@ from nlref import (
     summarize,
     token_accuracy,
 )
-from nlref.refusals import require_task
+from nlref.guards import require_task
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlref.validity import bad_shares, checked
