@@ -8,7 +8,7 @@ from nlspec.tool.core.code_lines import code_lines
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, edited, handed, nlspec, save
 
-PRIMER = ROOT / "tests/targets/primer.txt"
+PRIMER = ROOT / "tests/samples/primer.txt"
 TEXT = PRIMER.read_text("utf-8")
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from tests.helpers import ROOT, check, command_for, environment, run, save, still_running
 
-PROGRAM = ROOT / "tests/targets/misbehaving.py"
+PROGRAM = ROOT / "tests/samples/misbehaving.py"
 
 
 def habit(name):

@@ -24,7 +24,7 @@ from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, fiction_with, nlspec
 
-SMALLEST = ROOT / "tests/targets/fiction-1.0.0.toml"
+SMALLEST = ROOT / "tests/samples/fiction-1.0.0.toml"
 
 
 def as_json(*arguments):

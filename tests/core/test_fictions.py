@@ -156,7 +156,7 @@ def test_the_starter_and_the_shipped_fictions_get_no_warning(tmp_path):
 
 
 def test_a_fiction_of_the_first_release_still_opens():
-    assert read_fiction(ROOT / "tests/targets/fiction-1.0.0.toml").kinds[0].name == "only"
+    assert read_fiction(ROOT / "tests/samples/fiction-1.0.0.toml").kinds[0].name == "only"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import ROOT, check
 
 pytestmark = pytest.mark.slow
-PERMITTED = ROOT / "tests/targets/permitted.py"
+PERMITTED = ROOT / "tests/samples/permitted.py"
 
 
 @pytest.mark.xdist_group("every check")
