@@ -7,7 +7,6 @@ from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.lessons.study import Study
 from nlspec.tool.check.checker import implementation_for
 from nlspec.tool.check.replies import judge
-from nlspec.tool.check.reports.calls import call_text
 from nlspec.tool.check.results import summary
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.checks import Call
@@ -15,6 +14,7 @@ from nlspec.tool.core.display import grid, shorten, show
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.explain.calls import call_text
 from tests.measures import failure_of
 
 from . import LIBRARIES, checked, failed_cases

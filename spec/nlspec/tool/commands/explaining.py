@@ -12,7 +12,6 @@ import nlref
 from nlspec.contract.limits import LARGEST_COUNT, MOST_TOKENS, kinds_of_phrases, whole_note
 from nlspec.contract.operations import OPERATIONS, Request
 from nlspec.contract.shapes import ListOf, Record, Scalar, Shape, describe
-from nlspec.tool.check.reports.calls import call_text
 from nlspec.tool.core.checks import Check, calls_of
 from nlspec.tool.core.display import WIDTH, abridge, folded, shorten, show
 from nlspec.tool.core.errors import UserError, suggestion
@@ -20,6 +19,7 @@ from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.pages import cases
 from nlspec.tool.explain import calculation
+from nlspec.tool.explain.calls import call_text
 from nlspec.tool.explain.steps import calculation_lines
 
 # In a list as it is typed: a key of a note, a string in either quotes, or a bare one.

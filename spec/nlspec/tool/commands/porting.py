@@ -12,7 +12,6 @@ from nlspec.contract import schemas
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import describe
 from nlspec.tool.check import server, suite
-from nlspec.tool.check.reports.calls import call_text
 from nlspec.tool.check.starters import starter
 from nlspec.tool.core import display, pages
 from nlspec.tool.core.checks import Check, calls_of
@@ -20,6 +19,7 @@ from nlspec.tool.core.display import abridge, grid, plain, wrapped
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import FileKind, make_folder, write
 from nlspec.tool.core.shells import as_argument, command_text, quoted
+from nlspec.tool.explain.calls import call_text
 from nlspec.tool.scoring.example import example
 
 USUAL_NAMES = {

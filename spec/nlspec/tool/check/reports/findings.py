@@ -11,9 +11,8 @@ from nlspec.tool.core.checks import REJECTION
 from nlspec.tool.core.display import WIDTH, abridge, folded, plain, shorten, show, wrapped
 from nlspec.tool.core.pages import cases_of, note_of, rules
 from nlspec.tool.explain import calculation
+from nlspec.tool.explain.calls import arguments_of, call_text
 from nlspec.tool.explain.steps import calculation_lines
-
-from .calls import arguments_of, call_text
 
 INDENT = 12
 PROSE = ("rule", "rules", "law", "case", "hint", "mistake", "fix", "problem")
