@@ -17,8 +17,8 @@ from nlspec.inputs.mixed import plain_inputs
 from nlspec.tool.commands.explaining import explanation
 from nlspec.tool.core.display import abridge, show
 from nlspec.tool.core.pages import cases, rules
-from nlspec.tool.explain import calculation
-from nlspec.tool.explain.steps import MOST_NOTES, MOST_ROWS, calculation_lines
+from nlspec.tool.explain import calculation, calculation_lines
+from nlspec.tool.explain.steps import MOST_NOTES, MOST_ROWS
 from tests.helpers import nlspec
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=6)
@@ -127,7 +127,7 @@ def test_a_long_calculation_shows_the_part_that_matters():
 
 def test_a_focus_leaves_out_the_other_parts():
     [case] = [case for case in cases() if case.id.startswith("NL70.token-tie/")][:1]
-    text = " ".join(calculation_lines(calculation(case.calls[0].request, ("document",)), 100))
+    text = " ".join(calculation_lines(case.calls[0].request, ("document",), 100))
     assert "document = " in text and "token = " not in text
 
 

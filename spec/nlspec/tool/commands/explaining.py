@@ -18,9 +18,8 @@ from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.notation import Pets
 from nlspec.tool.core.pages import cases
-from nlspec.tool.explain import calculation
+from nlspec.tool.explain import calculation_lines
 from nlspec.tool.explain.calls import call_text
-from nlspec.tool.explain.steps import calculation_lines
 
 # In a list as it is typed: a key of a note, a string in either quotes, or a bare one.
 PIECE = re.compile(
@@ -74,7 +73,7 @@ def explanation(request: Request) -> str:
         answer = show(abridge(request.reference_answer()))
     except ValueError as error:
         return "\n".join([call_text(request), *folded(f"rejected: {error}")])
-    steps = [f"  {line}" for line in calculation_lines(calculation(request), WIDTH - 2)]
+    steps = [f"  {line}" for line in calculation_lines(request, (), WIDTH - 2)]
     steps = [piece for line in steps for piece in folded(line)]
     return "\n".join([call_text(request), *steps, *folded(f"answer: {shorten(answer, 600)}")])
 

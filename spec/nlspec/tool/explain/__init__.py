@@ -16,7 +16,7 @@ from nlspec.contract.json_values import JsonPath
 from nlspec.contract.operations import Request
 
 from . import drawing, learning, metrics, texts
-from .steps import Step
+from .steps import Step, step_lines
 
 # For each operation, a function of the focus and of its arguments.
 CALCULATIONS: dict[str, Callable[..., Iterator[Step]]] = {
@@ -50,3 +50,8 @@ def calculation(request: Request, focus: JsonPath = ()) -> list[Step]:
         arguments["fiction"] = checked(arguments["fiction"])
     steps = CALCULATIONS.get(request.operation)
     return list(steps(focus, **arguments)) if steps else []
+
+
+def calculation_lines(request: Request, focus: JsonPath, width: int) -> list[str]:
+    """Write out how the reference reaches the part of its answer that is at the path `focus`."""
+    return step_lines(calculation(request, focus), width)

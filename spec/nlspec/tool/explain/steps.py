@@ -118,7 +118,7 @@ def listening_to(function: Callable[[Any], Any]) -> Iterator[list[list[Any]]]:
         yield calls
 
 
-def calculation_lines(steps: Iterable[Step], width: int) -> list[str]:
+def step_lines(steps: Iterable[Step], width: int) -> list[str]:
     """Write out some steps. A rule is named where it is not that of the step before."""
     lines, rule = [], ""
     for step in steps:

@@ -10,9 +10,8 @@ from nlspec.tool.check.worker.lesson import ANSWERED_BY, LESSON_FUNCTIONS
 from nlspec.tool.core.checks import REJECTION
 from nlspec.tool.core.display import WIDTH, abridge, folded, plain, shorten, show, wrapped
 from nlspec.tool.core.pages import cases_of, note_of, rules
-from nlspec.tool.explain import calculation
+from nlspec.tool.explain import calculation_lines
 from nlspec.tool.explain.calls import arguments_of, call_text
-from nlspec.tool.explain.steps import calculation_lines
 
 INDENT = 12
 PROSE = ("rule", "rules", "law", "case", "hint", "mistake", "fix", "problem")
@@ -84,7 +83,7 @@ def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any
     # The steps come from the reference, so they are left out when the reference itself is wrong.
     if options.diagnose and call.expected is not REJECTION and failure.reply.kind not in BROKEN:
         with sender.reference():
-            steps = calculation(call.request, at.path if at else ())
+            steps = calculation_lines(call.request, at.path if at else (), WIDTH - INDENT)
     data = {
         "note": rule and note_of(rule),
         "where": where,
@@ -101,7 +100,7 @@ def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any
         "keeps_state": finding.keeps_state,
         "varies": finding.varies,
         "hints": [hint for hint in hints if hint],
-        "working": calculation_lines(steps, WIDTH - INDENT),
+        "working": steps,
         "mistakes": [
             {"name": x.name, "summary": x.summary, "cure": x.advice} for x in [mistake] if x
         ],
