@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from nlspec.tool.commands.arguments import parser
+from nlspec.tool.commands.arguments import COMMANDS
 
 from .helpers import ROOT, nlspec, run, save
 from .sources import UNCLIPPED
@@ -68,7 +68,7 @@ def test_serve():
 
 
 def test_no_command_is_left_out():
-    listed = {line.split()[0] for line in parser().epilog.splitlines() if line.startswith(" ")}
+    listed = {name for name, *_ in COMMANDS} | {"score"}
     assert listed == {command.split()[0] for command, _, _ in USES} | {"serve"}
 
 

@@ -6,7 +6,6 @@ import sys
 import tomllib
 from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
-from textwrap import dedent
 
 import pytest
 
@@ -34,19 +33,6 @@ def test_the_reference_uses_the_standard_library_alone():
 def test_the_worker_uses_the_standard_library_alone():
     used = {name.split(".")[0] for name in imports(SPEC / "tool/check/worker", "worker")}
     assert used <= sys.stdlib_module_names | {"worker"}
-
-
-@pytest.mark.parametrize("package", ["core", "model"])
-def test_what_the_released_manual_imports_is_still_there(package):
-    script = f"""
-        from nlspec.tool.{package}.compare import same
-        from nlspec.tool.{package}.laws import Implementation, law
-        import nlspec.tool.{package}.mistakes
-        from nlspec.contract import compare, laws, mistakes
-        assert [same, Implementation, law] == [compare.same, laws.Implementation, laws.law]
-        assert nlspec.tool.{package}.mistakes.Mistake is mistakes.Mistake
-    """
-    assert run(sys.executable, "-c", dedent(script)).returncode == 0
 
 
 def test_a_law_takes_only_names_of_values_from_the_reference():

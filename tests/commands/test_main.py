@@ -45,7 +45,7 @@ def test_trouble_names_its_cause(tmp_path, command, cause):
 def test_an_error_of_our_own_is_trouble_too(monkeypatch, capsys):
     monkeypatch.setattr(authoring, "all_tables", None)
     assert main(["tables"]) == 2
-    assert "an internal error at authoring.py" in capsys.readouterr().err
+    assert "an internal error occurred: TypeError" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from nlspec.tool.commands import is_a_closed_pipe
+from nlspec.tool.commands import is_closed_pipe
 from nlspec.tool.core import shells
 from tests.helpers import save
 
@@ -23,7 +23,7 @@ def test_a_command_keeps_its_backslashes(windows):
 def test_elsewhere_a_backslash_escapes(monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
     assert shells.command_words(r"node my\ impl.js") == ["node", "my impl.js"]
-    assert not is_a_closed_pipe(OSError(errno.EINVAL, ""))
+    assert not is_closed_pipe(OSError(errno.EINVAL, ""))
 
 
 def test_a_program_is_looked_for_with_every_extension(windows, monkeypatch):
@@ -49,5 +49,5 @@ def test_a_pattern_is_expanded(windows, tmp_path, monkeypatch):
 
 
 def test_a_closed_pipe_is_an_invalid_argument(windows):
-    assert is_a_closed_pipe(OSError(errno.EINVAL, ""))
-    assert not is_a_closed_pipe(OSError(errno.EINVAL, "", "a?.txt"))
+    assert is_closed_pipe(OSError(errno.EINVAL, ""))
+    assert not is_closed_pipe(OSError(errno.EINVAL, "", "a?.txt"))

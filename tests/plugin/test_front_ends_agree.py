@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from nlspec.tool.check.options import CHECK_FLAGS, field_of
+from nlspec.tool.check.flags import CHECK_FLAGS
+from nlspec.tool.check.options import field_of
 from nlspec.tool.check.suite import all_checks
 from tests.helpers import ROOT, check, command_for, edit, nlspec, run, save
 from tests.measures import required_cases
@@ -110,8 +111,8 @@ def test_the_plugin_says_the_same_with_workers(repo, situation):
     ("options", "message"),
     [
         ({"quick": True, "deep": True}, "--quick or --deep"),
-        ({"as_lesson": True}, "--as-lesson go with"),
-        ({"python": "python3"}, "--python and --as-lesson go with"),
+        ({"as_lesson": True}, "--as-lesson need"),
+        ({"python": "python3"}, "--python and --as-lesson need"),
         ({"timeout": 0}, "above 0"),
         ({"tolerance": 0.5}, "from 1e-9 to 0.01"),
         ({"only": "overlpa"}, "Did you mean overlap?"),

@@ -1,10 +1,12 @@
-"""The machinery behind the specification. You need none of it to read the specification.
+"""The machinery behind the specification. You do not need it to read the specification.
 
-commands, plugin   the front ends: `nlspec`, and pytest
-check              checking an implementation
-author             tables, sweeps, editions and lesson templates, for the lessons' author
-scoring            a reader's own data
-core               what those share
+commands   the `nlspec` command
+plugin     the pytest plugin, which runs every check
+check      checking an implementation
+explain    the step-by-step calculations
+author     tables, diffs, sweeps and lesson templates, for the lessons' author
+scoring    scoring a reader's own data
+core       what two or more of those share
 
-It is private, but for the few import paths that docs/contributing.md lists.
+All of it is private, except that `-p nlspec.tool.plugin` loads the plugin.
 """

@@ -23,7 +23,7 @@ from nlspec.tool.core.display import counted
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import read_text
 
-from .options import RECORDED, Options
+from .options import Options
 from .outcomes import Outcome
 from .suite import all_checks
 
@@ -115,7 +115,7 @@ class Known:
         how = "with --write-known FILE, or under pytest with --nlspec-write-known"
         if not path.exists():
             raise UserError(f"there is no file {path} of known failures. Write one {how}.")
-        known, flags = cls(read_lines(path, options.encoding)), options.flags(*RECORDED)
+        known, flags = cls(read_lines(path, options.encoding)), options.flags()
         if not known.is_legacy and set(known.flags) != set(flags):
             was, now = (" ".join(each) or "the default flags" for each in (known.flags, flags))
             raise UserError(

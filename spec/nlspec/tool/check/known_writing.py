@@ -7,7 +7,7 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import FileKind, write
 
 from .known import ENTRY_WORDS, FORMAT, Known, Line, listable_names, read_lines
-from .options import RECORDED, Options
+from .options import Options
 from .results import Result
 from .suite import all_checks, spec_version
 
@@ -22,7 +22,7 @@ def write_known(path: Path, runs: list[tuple[Options, list[Result]]]) -> None:
     If the flags have changed, those entries no longer hold. They go, and the file is backed up.
     """
     options, results = runs[0][0], [result for _, each in runs for result in each]
-    flags = options.flags(*RECORDED)
+    flags = options.flags()
     require_recordable(path, runs)
     old = read_lines(path, options.encoding) if path.is_file() else []
     previous = Known(old)
@@ -54,7 +54,7 @@ def require_recordable(path: Path, runs: list[tuple[Options, list[Result]]]) -> 
     """Raise UserError if a run is incomplete, or if two runs contradict each other."""
     entries: dict[str, list[str]] = {}
     for options, results in runs:
-        is_alike = options.flags(*RECORDED) == runs[0][0].flags(*RECORDED)
+        is_alike = options.flags() == runs[0][0].flags()
         for result in results:
             if result.error:
                 raise UserError(f"{path} was not written, since {options.name} cannot be judged.")

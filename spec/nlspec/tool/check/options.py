@@ -1,4 +1,4 @@
-"""The options of a check, and the flags that set them in every front end."""
+"""The options of a check, which are the same for the command, the plugin and the decorators."""
 
 import os
 from collections.abc import Mapping
@@ -15,45 +15,20 @@ from nlspec.inputs import Profile
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.shells import as_argument
 
-SWITCHES = {
-    "--strict": "also send invalid input, which must be rejected",
-    "--as-lesson": "the file has code in the lessons' own style",
-    "--allow-partial": "exit with 0 if everything that is implemented is right",
-    "--own-tokens": "give the reference the implementation's `tokenize`, and do not judge that",
-    "--quick": "run only the worked cases, the lessons' tables and ties, while you edit",
-    "--deep": "try ten times as much input, from a random seed",
-    "--one-process": "never start a process of the implementation while another is running",
-}
-VALUES = [
-    ("--python", str, "PATH", "the implementation's interpreter, which does not need nlspec"),
-    ("--timeout", float, "SECONDS", f"for each request ({DEFAULT_TIMEOUT:g} by default)"),
-    ("--tolerance", float, "X", "for scores, such as 1e-6 for float32"),
-    ("--seed", int, "N", "the seed of the generated input"),
-    ("--encoding", str, "NAME", "of any file that is not Unicode, such as cp1254"),
-    ("--known", Path, "FILE", "accept the failures in this file, and no others"),
-]
-CHECK_FLAGS: dict[str, dict[str, Any]] = {
-    "--only": {
-        "action": "append",
-        "default": [],
-        "metavar": "NAME",
-        "help": "a note, operation, rule or check; repeatable",
-    },
-    **{flag: {"action": "store_true", "help": text} for flag, text in SWITCHES.items()},
-    **{flag: {"type": of, "metavar": name, "help": text} for flag, of, name, text in VALUES},
-}
+from .flags import CHECK_FLAGS
+
 # These decide what is sent and how it is judged, so a file of known failures records them.
 RECORDED = ("--quick", "--deep", "--seed", "--strict", "--tolerance", "--own-tokens", "--as-lesson")
 
 
 def field_of(flag: str) -> str:
-    """Return a flag's name in Python: `--allow-partial` is `allow_partial`."""
+    """Return a flag's name in Python. For example, `--allow-partial` becomes `allow_partial`."""
     return flag.removeprefix("--").replace("-", "_")
 
 
 @dataclass(frozen=True)
 class Options:
-    """What to check, and how. The flags above say what most of the fields mean."""
+    """What to check, and how. flags.py describes the fields that have no comment."""
 
     implementation: Any = None  # the name of a Python file or module, or an object
     command: str | None = None
@@ -72,22 +47,23 @@ class Options:
     encoding: str | None = None
     known: Path | None = None
     write_known: Path | None = None
+    accept_recorded: bool = False  # treat the failures that are being recorded as known already
     in_process: bool = False  # import a named implementation into pytest's process
     in_order: bool = False  # all selected checks run in order, in one process, with no other test
-    diagnose: bool = True  # run experiments on failures
-    fiction: Fiction | None = None  # that a lesson is written for, if not the published one
-    classmates: tuple[str, ...] = ()  # files that it may not import
-    lent: tuple[str, ...] = ()  # operations for which its other functions get the reference's
+    diagnose: bool = True  # explain failures, which takes more requests and a right reference
+    fiction: Fiction | None = None  # the one that a lesson is written for, if not the published one
+    classmates: tuple[str, ...] = ()  # files that the implementation may not import
+    lent: tuple[str, ...] = ()  # its other functions call the reference for these operations
 
     @classmethod
     def from_flags(cls, flags: Mapping[str, Any], **others: Any) -> "Options":
-        """Make options from values by the flags' names, where None stands for the default."""
+        """Make options from the values of flags, in which None stands for the default."""
         names = map(field_of, CHECK_FLAGS)
         given = {name: flags[name] for name in names if flags.get(name) is not None}
         only = given.get("only", ())
         given["only"] = (only,) if isinstance(only, str) else tuple(map(str, only))
         if given.get("deep"):
-            # The workers of an xdist run share this variable, and so draw the same seed.
+            # The workers of an xdist run share this variable, so they all draw the same seed.
             given.setdefault("seed", Random(os.getenv("PYTEST_XDIST_TESTRUNUID")).randrange(2**32))
         return cls(**given | others)
 
@@ -97,20 +73,18 @@ class Options:
         if self.quick and self.deep:
             raise UserError("give --quick or --deep, not both.")
         if (self.python or self.as_lesson) and not self.is_named:
-            raise UserError("--python and --as-lesson go with the name of a Python file or module.")
+            raise UserError("--python and --as-lesson need the name of a Python file or module.")
         if self.timeout is not None and self.is_in_process:
             raise UserError(
                 "a module in pytest's own process cannot be given a timeout. Give the name of its "
                 "file, which runs it in another process, or use pytest-timeout."
             )
         if not (is_number(self.seconds) and 0 < self.seconds < 1e6):
-            raise UserError(f"--timeout: give a number of seconds above 0, not {self.timeout!r}.")
+            raise UserError(f"--timeout must be a number of seconds above 0, not {self.timeout!r}.")
         if not (is_number(self.tolerance) and TOLERANCE <= self.tolerance <= 0.01):
-            raise UserError(
-                f"--tolerance: give a number from 1e-9 to 0.01, not {self.tolerance!r}."
-            )
+            raise UserError(f"--tolerance must be from 1e-9 to 0.01, not {self.tolerance!r}.")
         if not isinstance(self.seed, int):
-            raise UserError(f"--seed: give a whole number, not {self.seed!r}.")
+            raise UserError(f"--seed must be a whole number, not {self.seed!r}.")
 
     @property
     def is_named(self) -> bool:
@@ -136,8 +110,8 @@ class Options:
     def profile(self) -> Profile:
         return Profile(self.seed, self.deep)
 
-    def flags(self, *names: str) -> list[str]:
-        """Write some of the options as flags. Those that have their default are left out."""
+    def flags(self, names: tuple[str, ...] = RECORDED) -> list[str]:
+        """Write some of the options as flags, leaving out those that have their default."""
         words = []
         for flag in names:
             value = getattr(self, field_of(flag))
@@ -149,4 +123,4 @@ class Options:
         """Return the `nlspec check` command that repeats this run, once --only is added."""
         words = [as_argument(self.name)] if self.command is None else ["--cmd", self.command]
         others = "--python", "--encoding", "--one-process", "--timeout", "--known"
-        return ["nlspec", "check", *words, *self.flags(*RECORDED, *others)]
+        return ["nlspec", "check", *words, *self.flags(RECORDED + others)]

@@ -32,12 +32,12 @@ CLASS_CSV = FileKind("a table of grades", (".csv",))
 
 def check(flags: Namespace) -> int:
     """Run `nlspec check`, for one implementation or a class, and return the exit status."""
-    withdraw_reports(flags, "the run did not finish")
+    clear_verdicts(flags, "the run did not finish")
     try:
         each = options_of(flags)
         require_writable(flags, each)
     except UserError as error:
-        withdraw_reports(flags, str(error))
+        clear_verdicts(flags, str(error))
         raise
     return check_one(each[0], flags) if len(each) == 1 else check_class(each, flags)
 
@@ -154,7 +154,7 @@ def junit_error(report: Report) -> str:
     )
 
 
-def withdraw_reports(flags: Namespace, reason: str) -> None:
+def clear_verdicts(flags: Namespace, reason: str) -> None:
     """Replace our earlier reports with one that has no verdict, so none is taken for new."""
     nothing = Report(Options(""), usage_error=reason)
     for path, kind, text in (

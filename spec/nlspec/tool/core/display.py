@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from tabulate import tabulate
-
 from nlspec.contract.json_values import Described, is_number
 
 WIDTH = 100  # of prose that we print
@@ -142,6 +140,8 @@ def grid(
     Cells are printed as given, never re-read as numbers. Columns of numbers align right. A
     `tight` table of text has no spare room beside its headers.
     """
+    from tabulate import tabulate  # It takes a while to load, and many commands print no table.
+
     escape = markdown if style == "markdown" else plain
     cells = [[escape(str(cell)) for cell in row] for row in rows]
     numeric = [

@@ -20,7 +20,8 @@ from importlib.util import find_spec
 import pytest
 
 from nlspec import WRITE_KNOWN
-from nlspec.tool.check.options import CHECK_FLAGS, Options
+from nlspec.tool.check.flags import CHECK_FLAGS
+from nlspec.tool.check.options import Options
 from nlspec.tool.core.display import plain_lines
 from nlspec.tool.core.errors import UPGRADES, UserError
 
