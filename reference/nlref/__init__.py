@@ -2,17 +2,17 @@
 
 Read the modules in the order in which data flows:
 
-    values, counting     the names of things, and the little arithmetic that scores share
+    values, counting     the types of the data, and the arithmetic that all scores share
     text                 tokens, n-gram overlap (ROUGE-N) and the balanced form (F1)
-    fiction, notes       the invented world, and the corpus that is drawn from it
+    fiction, notes       the settings of the synthetic data, and the corpus drawn from them
     learning             gold labels, and what is learned from the training notes
-    summaries            lesson 1: four procedures and their scores
-    systems, metrics     lesson 2: four systems, four metrics and their baselines
+    summaries            lesson 1: four procedures (summarizers) and their scores
+    systems, metrics     lesson 2: four systems (taggers), four metrics and their baselines
 
-It takes the lessons' bare labels and tokens, not BIO tags. For those, use `nlspec score`.
+Labels are plain class names, as in the lessons. To score BIO tags, use `nlspec score`.
 
-Input that has no answer raises ValueError. The checks for that are in guards and validity, which
-a first reading can skip.
+Invalid input raises ValueError. The functions named `require...` and `checked...` see to that. They
+are in the modules guards and validity, which you can skip on a first reading.
 """
 
 from .learning import gold_labels

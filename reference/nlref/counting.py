@@ -5,7 +5,7 @@ from math import fsum
 
 
 def ratio(part: float, whole: float) -> float:
-    """A share of nothing is 0."""
+    """Divide, and return 0 if the whole is 0."""
     return part / whole if whole else 0.0
 
 
@@ -21,7 +21,7 @@ def commonest(counts: Mapping[str, int]) -> str:
 def matches(found: Iterable[Hashable], wanted: Iterable[Hashable]) -> int:
     """Clipped matching: each wanted item is used up by the first found item that equals it.
 
-    So an item matches as often as the side that has fewer of it, and repeating it buys nothing.
+    So an item matches as often as it occurs on the side that has fewer of it.
     """
     unused: dict[Hashable, int] = {}
     for item in wanted:

@@ -1,4 +1,4 @@
-"""The fiction: kinds of event, the phrases that report them, and the odds of each."""
+"""The fiction, which is the settings of the synthetic data: kinds of event, phrases and odds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -9,7 +9,7 @@ from .values import KindName, Phrase, Share, Word
 
 KEYS = 2**32  # how many random streams there are
 
-Settings = Mapping[str, Any]  # a fiction as JSON or TOML spells it
+Settings = Mapping[str, Any]  # a fiction as it is read from JSON or TOML
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Kind:
 
 @dataclass(frozen=True)
 class Chances:
-    """How likely each thing is to follow a note's opening phrase, in the order of their draws."""
+    """The probability of each thing that can follow a note's opening phrase, in drawing order."""
 
     second_phrase: Share  # another phrase of the note's own kind
     borrowed_phrase: Share  # a phrase of any kind
@@ -34,7 +34,7 @@ class Chances:
 
 @dataclass(frozen=True)
 class Thresholds:
-    """What a learned rate must be above."""
+    """The values that a learned rate must exceed."""
 
     selector: Share  # for lesson 1's selector to keep a phrase
     phrase: Share  # for system A to mark a phrase
@@ -43,12 +43,12 @@ class Thresholds:
 
 @dataclass(frozen=True)
 class Fiction:
-    """Everything that decides the corpus, and the few settings of what learns from it."""
+    """Everything that decides the corpus, and the settings of the procedures and systems."""
 
     seed: int  # note i is drawn from the stream with key seed + stream_offset + i
     stream_offset: int  # keeps these streams apart from others under the same seed
-    train_size: int  # how many notes are learned from
-    held_out_size: int  # how many are scored
+    train_size: int  # the number of training notes
+    held_out_size: int  # the number of test notes
     report_word: Word  # what the generator says after a canonical
     filler: list[Word]  # what lesson 1 appends to the copy, to see which scores notice
     noise: list[Phrase]  # phrases of no kind
@@ -68,7 +68,7 @@ class Fiction:
 
 
 def from_settings(settings: Settings) -> Fiction:
-    """The record that some settings spell, whether or not it is valid."""
+    """Build a Fiction from a dictionary of settings, without checking that it is valid."""
     values = values_for(Fiction, settings)
     values["chances"] = Chances(**values_for(Chances, settings["chances"]))
     values["thresholds"] = Thresholds(**values_for(Thresholds, settings["thresholds"]))
@@ -77,4 +77,5 @@ def from_settings(settings: Settings) -> Fiction:
 
 
 def values_for(record: type, settings: Settings) -> dict[str, Any]:
+    """Pick out the settings that are fields of a dataclass."""
     return {field.name: settings[field.name] for field in fields(record)}

@@ -1,4 +1,4 @@
-"""The right labels of a note, and the tables that are learned from the training notes alone."""
+"""The gold labels of a note, and the tables that are learned from the training notes alone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from .counting import commonest
 from .fiction import Fiction, Settings
-from .guards import flat, require_known
+from .guards import checked_phrases
 from .text import tokenize
 from .validity import checked
 from .values import NONE, BlindNote, KindName, Label, Note, Phrase, Row
@@ -19,7 +19,7 @@ Answer = TypeVar("Answer")
 
 @dataclass
 class Predictor(Generic[Answer]):
-    """A procedure or a system. It may learn from the training notes, and answers blind ones."""
+    """A procedure or a system. It may learn from the training notes, and then sees blind notes."""
 
     title: str
     predict: Callable[[Fiction, list[Note], list[BlindNote]], list[Answer]]
@@ -36,15 +36,14 @@ def spread(phrases: list[Phrase], labels: list[Label]) -> Row:
 def gold_labels(fiction: Fiction | Settings, note: Note) -> Row:
     """Gold marks what the summary keeps, so both lessons ask the same question."""
     fiction = checked(fiction)
+    phrases = checked_phrases(fiction, note)
     kind = note["kind"]
-    require_known("kind", kind, fiction.kind_named)
-    phrases = flat(note["phrases"])
     labels = [kind if fiction.kind_of.get(phrase) == kind else NONE for phrase in phrases]
     return spread(phrases, labels)
 
 
 def rates(occurrences: Iterable[tuple[str, bool]]) -> Rates:
-    """For each item, the share of its occurrences in which it mattered."""
+    """For each item, the share of its occurrences that are paired with True."""
     counts = Counter(occurrences)
     learned = {}
     for item, _ in counts:
@@ -55,7 +54,7 @@ def rates(occurrences: Iterable[tuple[str, bool]]) -> Rates:
 
 
 def phrase_rates(fiction: Fiction, train: list[Note]) -> Rates:
-    """How often a phrase stands in a note of its own kind."""
+    """For each phrase, the share of its occurrences that are in a note of its own kind."""
     occurrences = []
     for note in train:
         for phrase in note["phrases"]:
@@ -64,7 +63,7 @@ def phrase_rates(fiction: Fiction, train: list[Note]) -> Rates:
 
 
 def word_rates(fiction: Fiction, train: list[Note]) -> Rates:
-    """How often gold marks a word."""
+    """For each word, the share of its occurrences that gold marks."""
     occurrences = []
     for note in train:
         words = tokenize(note["text"])
@@ -74,12 +73,12 @@ def word_rates(fiction: Fiction, train: list[Note]) -> Rates:
 
 
 def trusted(learned: Rates, item: str, threshold: float) -> bool:
-    """Strictly above the threshold. What training never showed has rate 0."""
+    """Is the item's rate strictly above the threshold? An item unseen in training has rate 0."""
     return learned.get(item, 0) > threshold
 
 
 def count_votes(fiction: Fiction, train: list[Note]) -> Votes:
-    """For each event phrase, the kinds of the notes in which it stood."""
+    """For each event phrase, count the kinds of the training notes in which it occurs."""
     votes: Votes = defaultdict(Counter)
     for note in train:
         for phrase in note["phrases"]:
@@ -89,7 +88,7 @@ def count_votes(fiction: Fiction, train: list[Note]) -> Votes:
 
 
 def tally(votes: Votes, phrases: BlindNote) -> dict[KindName, int]:
-    """The votes of a note's phrases added up, with the kinds in the order in which they are met."""
+    """Add up the votes of a note's phrases. The kinds stay in order of first appearance."""
     sums: dict[KindName, int] = {}
     for phrase in phrases:
         for kind, count in votes.get(phrase, {}).items():
@@ -98,6 +97,7 @@ def tally(votes: Votes, phrases: BlindNote) -> dict[KindName, int]:
 
 
 def voted_kind(votes: Votes, phrases: BlindNote, fallback: KindName) -> KindName:
+    """The kind with the most votes, or the fallback if the note's phrases have no votes."""
     sums = tally(votes, phrases)
     return commonest(sums) if sums else fallback
 

@@ -5,7 +5,14 @@ from itertools import groupby
 
 from .counting import commonest, matches, mean, ratio
 from .fiction import Fiction, Settings
-from .guards import flat, require, require_nested, require_notes, require_rows, require_whole
+from .guards import (
+    checked_kinds,
+    checked_list,
+    require_corpus,
+    require_rows,
+    require_rows_for_words,
+    require_rows_with_tokens,
+)
 from .learning import gold_labels, majority_kind
 from .text import balanced, tokenize
 from .validity import checked
@@ -14,20 +21,20 @@ from .values import NONE, Baselines, EntityScores, Label, Note, Row, Share, Span
 
 def token_accuracy(gold: list[Row], predicted: list[Row]) -> Share:
     """The share of all tokens that have the right label. A right `none` counts too."""
-    require_rows(gold, predicted)
+    require_rows_with_tokens(gold, predicted)
     right = []
     for gold_row, predicted_row in zip(gold, predicted, strict=True):
         for wanted, found in zip(gold_row, predicted_row, strict=True):
             right.append(wanted == found)
-    require(right, "there are no tokens: give at least one")
     return mean(right)
 
 
 def spans(labels: Row) -> list[Span]:
-    """Each maximal run of one marking label, as [start, end, label] with the end included."""
+    """Each maximal run of one label other than `none`, as [start, end, label], end included."""
+    labels = checked_list(labels)
     found: list[Span] = []
     start = 0
-    for label, run in groupby(flat(labels)):
+    for label, run in groupby(labels):
         after = start + len(list(run))
         if label != NONE:
             found.append([start, after - 1, label])
@@ -56,16 +63,15 @@ def entity_scores(gold: list[Row], predicted: list[Row]) -> EntityScores:
 
 
 def document_kind(labels: Row, fallback: Label) -> Label:
-    """The label that marks the most tokens."""
-    marks = Counter(label for label in flat(labels) if label != NONE)
+    """The label that marks the most tokens, or the fallback if no token is marked."""
+    labels = checked_list(labels)
+    marks = Counter(label for label in labels if label != NONE)
     return commonest(marks) if marks else fallback
 
 
 def document_accuracy(kinds: list[Label], predicted: list[Row], fallback: Label) -> Share:
     """One decision for each note, so a single right mark can earn all of it."""
-    kinds = flat(kinds)
-    require_nested(predicted)
-    require_notes(kinds, predicted)
+    kinds = checked_kinds(kinds, predicted)
     right = []
     for kind, row in zip(kinds, predicted, strict=True):
         right.append(document_kind(row, fallback) == kind)
@@ -78,8 +84,7 @@ def marked(words: list[Word], labels: Row) -> list[Word]:
 
 def marked_recall(tokens: list[list[Word]], gold: list[Row], predicted: list[Row]) -> Share:
     """Lesson 1's recall, with the marked words as the summary. Marking too much is free."""
-    require_rows(tokens, gold)
-    require_rows(tokens, predicted)
+    require_rows_for_words(tokens, gold, predicted)
     recalls = []
     for words, gold_row, predicted_row in zip(tokens, gold, predicted, strict=True):
         wanted = marked(words, gold_row)
@@ -95,9 +100,7 @@ def commonest_label(rows: list[Row]) -> Label:
 def baselines(fiction: Fiction | Settings, train: list[Note], held_out: list[Note]) -> Baselines:
     """Run each metric's dumbest procedure. A score means nothing until it is read beside this."""
     fiction = checked(fiction)
-    require_whole(train)
-    require_whole(held_out)
-    require(len(train) and len(held_out), "train and held_out must each have at least one note")
+    require_corpus(train, held_out)
     label = commonest_label([gold_labels(fiction, note) for note in train])
     majority = majority_kind(fiction, train)
     kinds = [note["kind"] for note in held_out]

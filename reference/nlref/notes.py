@@ -8,13 +8,13 @@ from .guards import require
 from .validity import checked
 from .values import Corpus, KindName, Note, Phrase
 
-MOST_DRAWS = 11  # what a note takes when every chance happens
+MOST_DRAWS = 11  # the number of draws that a note uses if it gets every optional phrase
 
 Item = TypeVar("Item")
 
 
 def scramble(key: int) -> int:
-    """Send neighbouring keys far apart, so that neighbouring notes are unrelated."""
+    """Hash a key, so that notes with neighbouring keys are unrelated."""
     key = key ^ (key >> 16)
     key = (key * 2246822507) % KEYS
     key = key ^ (key >> 13)
@@ -40,7 +40,7 @@ def draws(fiction: Fiction, number: int) -> list[float]:
 
 
 class Dice:
-    """Makes decisions, and uses up one draw for each."""
+    """Makes random decisions, and uses up one draw for each."""
 
     def __init__(self, draws: Iterable[float]) -> None:
         self.draws = iter(draws)
@@ -52,7 +52,7 @@ class Dice:
         return items[int(next(self.draws) * len(items))]
 
     def choose_kind(self, kinds: Sequence[Kind]) -> Kind:
-        """Lay the shares end to end and see in which the draw falls."""
+        """Lay the shares end to end and choose the kind in whose share the draw falls."""
         draw = next(self.draws)
         running = 0.0
         for kind in kinds:
@@ -63,7 +63,7 @@ class Dice:
 
 
 def draw_note(fiction: Fiction, dice: Dice) -> Note:
-    """The deciding phrase always comes first. What follows it is chance."""
+    """A note always opens with a phrase of its own kind. Up to four more phrases may follow."""
     kind = dice.choose_kind(fiction.kinds)
     phrases = [dice.pick(kind.phrases)]
     if dice.happens(fiction.chances.second_phrase):
@@ -85,7 +85,7 @@ def make_note(fiction: Fiction, kind: KindName, phrases: list[Phrase]) -> Note:
 
 
 def corpus(fiction: Fiction | Settings) -> Corpus:
-    """The first notes are for learning, and the last are held out for scoring."""
+    """The first notes are for training, and the last are held out for scoring."""
     fiction = checked(fiction)
     notes = []
     for number in range(fiction.train_size + fiction.held_out_size):

@@ -1,10 +1,8 @@
 """Lesson 1: four ways to summarize a note, and scores that can disagree on which is best."""
 
-from typing import Annotated
-
 from .counting import mean
 from .fiction import Fiction, Settings
-from .guards import flat, require, require_known, require_notes, require_task, require_whole
+from .guards import checked_candidates, require_candidate, require_known, require_task
 from .learning import Predictor, count_votes, phrase_rates, trusted, voted_kind
 from .text import balanced, overlap, tokenize
 from .validity import checked
@@ -22,7 +20,7 @@ def first(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[T
 
 
 def selector(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
-    """Keep the phrases that summaries usually keep, or else the first."""
+    """Keep the phrases that training summaries usually keep. If there are none, keep the first."""
     learned = phrase_rates(fiction, train)
     threshold = fiction.thresholds.selector
     summaries = []
@@ -33,7 +31,7 @@ def selector(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> lis
 
 
 def generator(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[Text]:
-    """Name the voted kind in fixed words, which overlap can miss even when they are right."""
+    """Name the voted kind in fixed words. Overlap can score them low even when they are right."""
     votes = count_votes(fiction, train)
     summaries = []
     for phrases in notes:
@@ -48,11 +46,10 @@ PROCEDURES = {
     "selector": Predictor("learned selector", selector),
     "generator": Predictor("generator procedure", generator),
 }
-ProcedureName = Annotated[str, PROCEDURES]
 
 
 def summarize(
-    fiction: Fiction | Settings, procedure: ProcedureName, train: list[Note], notes: list[BlindNote]
+    fiction: Fiction | Settings, procedure: str, train: list[Note], notes: list[BlindNote]
 ) -> list[Text]:
     """One summary for each blind note."""
     fiction = checked(fiction)
@@ -62,7 +59,7 @@ def summarize(
 
 
 def pointed_to(fiction: Fiction, candidate: Text) -> set[KindName]:
-    """The kinds whose phrase or canonical stands anywhere in the raw text."""
+    """The kinds whose phrase or canonical appears anywhere in the raw text."""
     by_phrase = {kind for phrase, kind in fiction.kind_of.items() if phrase in candidate}
     by_canonical = {kind.name for kind in fiction.kinds if kind.canonical in candidate}
     return by_phrase | by_canonical
@@ -71,13 +68,12 @@ def pointed_to(fiction: Fiction, candidate: Text) -> set[KindName]:
 def content_ok(fiction: Fiction | Settings, candidate: Text, kind: KindName) -> bool:
     """Does the candidate report this kind and no other? Overlap cannot tell."""
     fiction = checked(fiction)
-    require_known("kind", kind, fiction.kind_named)
-    require(isinstance(candidate, str), 'give the candidate as one string, as in "a b"')
+    require_candidate(fiction, candidate, kind)
     return pointed_to(fiction, candidate) == {kind}
 
 
 def mean_overlap(candidates: list[Text], notes: list[Note], n: int) -> Overlap:
-    """Every note weighs the same, however long it is."""
+    """Average over the notes. Every note has the same weight, however long it is."""
     scores = []
     for candidate, note in zip(candidates, notes, strict=True):
         scores.append(overlap(candidate, note["summary"], n))
@@ -90,11 +86,9 @@ def mean_overlap(candidates: list[Text], notes: list[Note], n: int) -> Overlap:
 def score_summaries(
     fiction: Fiction | Settings, candidates: list[Text], notes: list[Note]
 ) -> SummaryScores:
-    """One row of lesson 1's table. Means come first, and the balanced form is taken of them."""
+    """One row of lesson 1's table. The balanced form is that of mean precision and mean recall."""
     fiction = checked(fiction)
-    candidates = flat(candidates)
-    require_whole(notes)
-    require_notes(candidates, notes)
+    candidates = checked_candidates(candidates, notes)
     words = mean_overlap(candidates, notes, 1)
     bigrams = mean_overlap(candidates, notes, 2)
     passes = []

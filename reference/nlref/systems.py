@@ -1,7 +1,5 @@
 """Lesson 2: four systems with one output format, a label for each token."""
 
-from typing import Annotated
-
 from .fiction import Fiction, Settings
 from .guards import require_known, require_task
 from .learning import (
@@ -20,7 +18,7 @@ from .values import NONE, BlindNote, KindName, Note, Row
 
 
 def predicted_kinds(fiction: Fiction, train: list[Note], notes: list[BlindNote]) -> list[KindName]:
-    """A and B differ in which tokens they mark. What they mark them with is the same vote."""
+    """Vote for each note's kind. A and B mark different tokens, but both use this as the label."""
     votes = count_votes(fiction, train)
     majority = majority_kind(fiction, train)
     return [voted_kind(votes, phrases, majority) for phrases in notes]
@@ -70,13 +68,12 @@ SYSTEMS = {
     "C": Predictor("narrow marker", narrow),
     "D": Predictor("mark everything", everything),
 }
-SystemName = Annotated[str, SYSTEMS]
 
 
 def label_tokens(
-    fiction: Fiction | Settings, system: SystemName, train: list[Note], notes: list[BlindNote]
+    fiction: Fiction | Settings, system: str, train: list[Note], notes: list[BlindNote]
 ) -> list[Row]:
-    """One row for each blind note."""
+    """One row of labels for each blind note."""
     fiction = checked(fiction)
     require_task(fiction, train, notes)
     require_known("system", system, SYSTEMS)

@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Sequence
 
 from .counting import matches, ratio
-from .guards import require
+from .guards import require, require_text
 from .values import Overlap, Share, Text, Word
 
 
 def tokenize(text: Text) -> list[Word]:
-    """Lower-cased words. Commas at a word's ends go; every other character stays."""
-    require(isinstance(text, str), 'give a text as one string, as in "a b"')
+    """Lower-case the text, split it at white space, and strip commas from each word's ends."""
+    require_text(text)
     pieces = text.lower().split()
     if "," not in text:
         return pieces
@@ -22,7 +22,7 @@ def tokenize(text: Text) -> list[Word]:
 
 
 def ngrams(tokens: list[Word], n: int) -> Sequence[Hashable]:
-    """Every run of n consecutive tokens: the text read beside itself, shifted by 1 to n - 1."""
+    """Every run of n consecutive tokens."""
     if n == 1:
         return tokens
     if n > len(tokens):
@@ -32,7 +32,7 @@ def ngrams(tokens: list[Word], n: int) -> Sequence[Hashable]:
 
 
 def overlap(candidate: Text, reference: Text, n: int) -> Overlap:
-    """Precision: how much of the candidate is wanted. Recall: how much of the reference it has."""
+    """ROUGE-N. Precision is the share of the candidate that matches, recall of the reference."""
     require(n >= 1, "n must be at least 1")
     found = ngrams(tokenize(candidate), n)
     wanted = ngrams(tokenize(reference), n)

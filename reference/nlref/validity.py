@@ -1,4 +1,7 @@
-"""When a fiction is valid. Rule NL56.valid-fiction says the same in words."""
+"""Checks that a fiction is valid, as rule NL56.valid-fiction describes in words.
+
+Nothing here affects a score, so you can skip this module on a first reading.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,7 +10,7 @@ from .fiction import KEYS, Fiction, Settings, from_settings
 from .text import tokenize
 from .values import NONE
 
-Texts = dict[str, str]  # some texts of a fiction, each under its key
+Texts = dict[str, str]  # some texts of a fiction, by the key of their setting
 
 
 class BadSetting(NamedTuple):
@@ -16,7 +19,7 @@ class BadSetting(NamedTuple):
 
 
 def checked(fiction: Fiction | Settings) -> Fiction:
-    """Settings as a valid record. A caller with many calls to make can pass that record on."""
+    """Turn settings into a valid Fiction. A Fiction is returned as it is, without a new check."""
     if isinstance(fiction, Fiction):
         return fiction
     record = from_settings(fiction)
@@ -40,7 +43,7 @@ def bad_numbers(fiction: Fiction) -> Iterator[BadSetting]:
             yield BadSetting(key, f"must be at least {least[key]}")
     if fiction.seed + fiction.stream_offset + fiction.train_size + fiction.held_out_size > KEYS:
         yield BadSetting(
-            "seed", f"is too large: with stream_offset and both sizes it must not pass {KEYS}"
+            "seed", f"is too large: added to stream_offset and both sizes, it exceeds {KEYS}"
         )
     for table in ("chances", "thresholds"):
         for key, value in vars(getattr(fiction, table)).items():
@@ -86,11 +89,11 @@ def bad_wording(fiction: Fiction) -> Iterator[BadSetting]:
     for key, phrase in (phrases | canonicals).items():
         if "," in phrase or not phrase.split():
             yield BadSetting(
-                key, f"must have a word and no comma (commas part phrases), unlike {phrase!r}"
+                key, f"must have a word and no comma (commas separate phrases), but is {phrase!r}"
             )
     for key, word in words.items():
         if len(tokenize(word)) != 1:
-            yield BadSetting(key, f"must be one word, unlike {word!r}")
+            yield BadSetting(key, f"must be one word, but is {word!r}")
     for key, kind in zip(canonicals, fiction.kinds, strict=True):
         if kind.canonical in fiction.kind_of and kind.canonical not in kind.phrases:
             yield BadSetting(key, "is a phrase of another kind: reword one of the two")

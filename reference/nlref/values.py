@@ -1,4 +1,7 @@
-"""The names of things. Each is a plain JSON value, and its annotation says what it stands for."""
+"""The types of the data. Every value is plain JSON.
+
+Read `Annotated[str, "word"]` as `str`. The second part tells the tests what input to generate.
+"""
 
 from typing import Annotated, TypedDict
 
@@ -12,12 +15,12 @@ Share = Annotated[float, "share"]  # a number from 0 to 1
 NONE = "none"  # the label of an unmarked token
 
 Row = list[Label]  # a label for each token of one note
-BlindNote = list[Phrase]  # a note's phrases alone: all that a predictor may see
+BlindNote = list[Phrase]  # a note's phrases alone: all that a procedure or a system sees
 Span = Annotated[list[int | str], tuple[int, int, Label]]  # [start, end, label], end included
 
 
 class Note(TypedDict):
-    """One invented record of an event, with its right answers."""
+    """One invented record of an event, with its gold kind and summary."""
 
     kind: KindName
     phrases: list[Phrase]

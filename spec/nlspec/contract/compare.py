@@ -6,7 +6,7 @@ from typing import Any
 
 from .json_values import Described, JsonPath, is_number, path_text
 
-TOLERANCE = 1e-9  # the contract's
+TOLERANCE = 1e-9  # as docs/contract.md states
 FOR_FLOAT32 = 1e-6
 NOTHING = Described("nothing")
 
@@ -33,7 +33,7 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
     if isinstance(expected, list):
         if not isinstance(actual, list) or len(expected) != len(actual):
             return False
-        if set(map(type, expected)) == {str}:  # a quick way, which would take True for 1
+        if set(map(type, expected)) == {str}:  # a shortcut, for strings only, since True == 1
             return expected == actual
         return all(map(same, expected, actual, repeat(tolerance)))
     if isinstance(expected, dict):
@@ -53,7 +53,7 @@ def same(expected: Any, actual: Any, tolerance: float = TOLERANCE) -> bool:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class About:
-    """A value that is equal to whatever is the same within the tolerance."""
+    """A value that compares equal to anything within the tolerance of it."""
 
     expected: Any
 
@@ -70,7 +70,7 @@ def about(expected: Any) -> Any:
 
 
 def judged(answer: Any, expected: Any) -> Any:
-    """Keep of an answer only the keys that the expected one has, at every depth."""
+    """Return an answer without the keys that the expected answer lacks, at every depth."""
     if isinstance(answer, dict) and isinstance(expected, dict):
         return {key: judged(answer[key], expected[key]) for key in expected if key in answer}
     if isinstance(answer, list) and isinstance(expected, list):

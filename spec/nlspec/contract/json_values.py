@@ -7,7 +7,7 @@ JsonPath = tuple[str | int, ...]
 
 
 class Described(str):
-    """Words that stand in for a value, and so are shown without quotes."""
+    """A description that is shown in place of a value, and so without quotes."""
 
 
 def is_number(value: Any) -> bool:
@@ -16,7 +16,7 @@ def is_number(value: Any) -> bool:
 
 
 def value_at(value: Any, path: JsonPath) -> Any:
-    """Return what stands at a path. Raise LookupError or TypeError if nothing does."""
+    """Return the value at a path. Raise LookupError or TypeError if there is none."""
     for step in path:
         value = value[step]
     return value

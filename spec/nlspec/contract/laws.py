@@ -1,4 +1,4 @@
-"""A law: a hypothesis test of some operations, filed under the rule that it follows from."""
+"""A law: a hypothesis test of some operations, linked to the rule that it follows from."""
 
 import inspect
 from collections.abc import Callable, Iterable

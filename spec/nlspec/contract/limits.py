@@ -18,9 +18,7 @@ LONGEST_REQUEST = 1_000_000  # in bytes
 
 
 def is_portable(character: str) -> bool:
-    """Tell whether all runtimes agree on a character's lower case, and on whether it is white
-    space.
-    """
+    """Tell whether all runtimes lower-case a character alike, and agree if it is white space."""
     if character.isspace() or character in "\ufeff\u180e":
         return character in " \t\r\n"
     if character in "İΣ" or "\ud800" <= character <= "\udfff":
@@ -41,7 +39,7 @@ def strings_in(value: Any) -> Iterator[str]:
 
 
 def beyond_limits(value: Any, key: str = "params") -> str:
-    """Say how some arguments of the right shape go beyond the limits, or return ""."""
+    """Say which limit some well-formed arguments exceed, or return "" if they exceed none."""
     sizes: list[tuple[int, int, str]] = []
     inner: list[tuple[str, Any]] = []
     if isinstance(value, str):

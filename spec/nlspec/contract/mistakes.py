@@ -10,7 +10,7 @@ Function = Callable[..., Any]
 
 @dataclass(frozen=True)
 class Stateful:
-    """A function that remembers things between calls, and so is made anew for each target."""
+    """A function that keeps state between calls, and so is created afresh for each use."""
 
     make: Callable[[], Function]
 
@@ -21,18 +21,19 @@ class Mistake:
 
     name: str
     rule: str  # the rule that it breaks
-    summary: str  # what it does, as its answers show
-    advice: str  # what to do instead. Neither may speak of a target's code, which we have not seen.
+    # The next two are shown to users. They describe behaviour, since we never see the user's code.
+    summary: str  # what it does wrong
+    advice: str  # what to do instead
     _: KW_ONLY
     replaces: Function
     by: Function | Stateful  # it may call the function that it replaces
 
     def __post_init__(self) -> None:
         if not getattr(self.replaces, "__module__", "").startswith("nlref."):
-            raise TypeError(f"{self.name} replaces {self.replaces!r}, which is not nlref's")
+            raise TypeError(f"{self.name} replaces {self.replaces!r}, which is not in nlref")
 
     def fresh_stand_in(self) -> Function:
-        """Return the wrong function. One that keeps state is made anew."""
+        """Return the wrong function. One that keeps state is created afresh."""
         return self.by.make() if isinstance(self.by, Stateful) else self.by
 
     def __repr__(self) -> str:

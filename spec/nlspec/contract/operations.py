@@ -1,19 +1,21 @@
 """The operations. Their names, arguments and answers are read from the reference's functions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import orjson
 
 import nlref
+from nlref.summaries import PROCEDURES
+from nlref.systems import SYSTEMS
 
 from .shapes import Scalar, Shape, outline_of, shapes_in
 
 
 class Variant(NamedTuple):
-    """What a porter writes as one piece: an operation, or one procedure or system of it."""
+    """What is implemented and checked as one unit: an operation, or one procedure or system."""
 
     operation: str
     choice: str = ""
@@ -24,12 +26,14 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Operation:
-    """One function of the contract, with what the reference's annotations do not say of it."""
+    """One function of the contract, with the facts that the reference's annotations do not give."""
 
     function: Callable[..., Any]
     purpose: str
-    rule: str = ""  # for checks of the whole of it. A procedure or a system has a rule of its own.
+    rule: str = ""  # for checks of the whole operation. Each procedure or system has its own rule.
     uses: tuple[Callable[..., Any], ...] = ()  # the operations whose mistakes can show in it
+    # The parameter that names a procedure or a system, if there is one, with the allowed names.
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def name(self) -> str:
@@ -37,7 +41,9 @@ class Operation:
 
     @cached_property
     def parameters(self) -> dict[str, Shape]:
-        return {name: shape for name, shape in shapes_in(self.function).items() if name != "return"}
+        shapes = shapes_in(self.function)
+        del shapes["return"]
+        return shapes | {name: Scalar(str, choices=names) for name, names in self.choices.items()}
 
     @cached_property
     def answer(self) -> Shape:
@@ -51,15 +57,6 @@ class Operation:
     @property
     def signature(self) -> str:
         return f"{self.name}({', '.join(self.parameters)})"
-
-    @cached_property
-    def choices(self) -> dict[str, tuple[str, ...]]:
-        """The parameter that names a procedure or a system, if there is one, with the names."""
-        return {
-            name: shape.choices
-            for name, shape in self.parameters.items()
-            if isinstance(shape, Scalar) and shape.choices
-        }
 
     @property
     def variants(self) -> list[Variant]:
@@ -76,7 +73,7 @@ class Operation:
         return names
 
 
-# In the order in which to write them: none uses a later one.
+# This is the order in which to implement them: no operation uses a later one.
 DECLARED = [
     Operation(
         nlref.tokenize,
@@ -110,7 +107,11 @@ DECLARED = [
         "Does a candidate point to one kind alone?",
         "NL62.that-kind-alone",
     ),
-    Operation(nlref.summarize, "Summarize blind notes by one of the procedures."),
+    Operation(
+        nlref.summarize,
+        "Summarize blind notes with one of the procedures.",
+        choices={"procedure": tuple(PROCEDURES)},
+    ),
     Operation(
         nlref.score_summaries,
         "Score one candidate summary for each note.",
@@ -119,14 +120,15 @@ DECLARED = [
     ),
     Operation(
         nlref.gold_labels,
-        "The right row of a note.",
+        "The gold label of each token of a note.",
         "NL65.own-kind",
         uses=(nlref.tokenize,),
     ),
     Operation(
         nlref.label_tokens,
-        "Label blind notes by one of the systems.",
+        "Label blind notes with one of the systems.",
         uses=(nlref.gold_labels, nlref.summarize),
+        choices={"system": tuple(SYSTEMS)},
     ),
     Operation(
         nlref.spans,
@@ -215,7 +217,7 @@ class Request:
 
     @property
     def in_order(self) -> dict[str, Any]:
-        """The arguments as the operation lists them, for a target that takes them by position."""
+        """The arguments in the operation's order, for code that takes them by position."""
         return {name: self.arguments[name] for name in OPERATIONS[self.operation].parameters}
 
     def reference_answer(self) -> Any:

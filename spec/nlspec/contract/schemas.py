@@ -1,4 +1,4 @@
-"""The shapes of the operations as JSON Schema, for porters in typed languages."""
+"""The shapes of the operations as JSON Schema, for implementations in typed languages."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,10 +10,7 @@ Schema = dict[str, Any]
 
 
 def document(operations: Iterable[Operation]) -> Schema:
-    """Return one document with the schemas of some operations.
-
-    Each can be used without the rest.
-    """
+    """Return one document with a self-contained schema for each of some operations."""
     properties = {}
     for operation in operations:
         sides = {

@@ -16,7 +16,7 @@ class Scalar:
     """A string, a number or a boolean."""
 
     type: type
-    role: str = ""  # what it stands for, such as "label"
+    role: str = ""  # what it represents, such as "label"
     choices: tuple[str, ...] = ()  # if it names a procedure or a system, all the names
 
 
@@ -48,7 +48,7 @@ def shapes_in(annotated: Any) -> dict[str, Shape]:
 def shape_of(hint: Any) -> Shape:
     """Turn a type annotation into a shape."""
     origin, arguments = get_origin(hint), get_args(hint)
-    if origin is UnionType:  # a record, or the JSON that spells it
+    if origin is UnionType:  # a dataclass, or the same as JSON
         return shape_of(arguments[0])
     if origin is Annotated:
         return annotated_shape(*arguments)
@@ -60,15 +60,13 @@ def shape_of(hint: Any) -> Shape:
         return Record(hint.__name__, shapes_in(hint))
     if hint in TYPE_NAMES:
         return Scalar(hint)
-    raise TypeError(f"{hint} is no JSON value: annotate with the names in nlref/values.py")
+    raise TypeError(f"{hint} is not a JSON type: annotate with the types in nlref/values.py")
 
 
 def annotated_shape(base: type, annotation: Any) -> Shape:
-    """Turn `Annotated[base, annotation]` into a shape, with a role or with choices."""
+    """Turn `Annotated[base, annotation]` into a shape. The annotation is a role, or a type."""
     if isinstance(annotation, str):
         return Scalar(base, role=annotation)
-    if isinstance(annotation, dict):
-        return Scalar(base, choices=tuple(annotation))
     return shape_of(annotation)
 
 
@@ -116,7 +114,7 @@ def has_shape(shape: Shape, value: Any) -> bool:
     if isinstance(shape, FixedList):
         return len(value) == len(shape.items) and all(map(has_shape, shape.items, value))
     if isinstance(shape.item, Scalar) and set(map(type, value)) == {shape.item.type} != {float}:
-        return shape.item.type is not int or is_number(max(map(abs, value)))  # a quick way
+        return shape.item.type is not int or is_number(max(map(abs, value)))  # a shortcut
     return all(has_shape(shape.item, item) for item in value)
 
 
