@@ -92,7 +92,7 @@ def test_names_are_distinct():
 
 @pytest.mark.parametrize("stranger", ["ngrams", len, lambda tokens, n: tokens])
 def test_a_mistake_can_replace_only_a_function_of_the_reference(stranger):
-    with pytest.raises(TypeError, match="not nlref's"):
+    with pytest.raises(TypeError, match="not in nlref"):
         Mistake("a", "NL59.n-grams", "", "", replaces=stranger, by=ngrams)
 
 

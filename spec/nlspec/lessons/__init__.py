@@ -1,1 +1,3 @@
-"""What the lessons print and conclude: fiction -> study -> tables -> claims."""
+"""What the lessons print and conclude. A study runs both lessons on one fiction, and the tables,
+claims and errata are computed from it.
+"""

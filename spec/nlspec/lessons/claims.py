@@ -25,7 +25,7 @@ from .tables import TABLES, Data, Table, held_out, marks
 
 
 class Judgement(NamedTuple):
-    margin: float  # how far the claim is from breaking, in its own unit
+    margin: float  # how far the claim is from being false, in its own unit
     evidence: str  # a sentence that is true whether or not the claim holds
 
     @property
@@ -73,14 +73,14 @@ def leads(study: Study, system: str, metric: str) -> Judgement:
     own, rivals = scores[system][metric], scores[rival][metric]
     return Judgement(
         alone_first(scores, metric, system),
-        f"It gets {own:.4f}, and its best rival, {rival}, {rivals:.4f}.",
+        f"It gets {own:.4f}, and its best rival, {rival}, gets {rivals:.4f}.",
     )
 
 
 def all_differ(scores: Scores, metrics: tuple[str, ...]) -> Judgement:
     margins = {pair: orders_differ(scores, *pair) for pair in combinations(metrics, 2)}
-    alike = [f"The order on {a} is the order on {b}." for a, b in margins if margins[a, b] < 0]
-    return Judgement(min(margins.values()), alike[0] if alike else "No two orders are alike.")
+    alike = [f"The rankings by {a} and {b} are the same." for a, b in margins if margins[a, b] < 0]
+    return Judgement(min(margins.values()), alike[0] if alike else "No two rankings are the same.")
 
 
 def ordinal(place: int) -> str:
@@ -121,7 +121,7 @@ def filler_is_free(study: Study) -> Judgement:
     )
 
 
-@claim("NL62.content-score", "Filler leaves the content score alone.", at_most=0)
+@claim("NL62.content-score", "Filler does not change the content score.", at_most=0)
 def filler_keeps_content(study: Study) -> Judgement:
     contents = column(study.filler, "content")
     return Judgement(
@@ -142,7 +142,9 @@ def copy_third(study: Study) -> Judgement:
     )
 
 
-@claim("NL59.balanced-of-means", "Recall, balanced and content rank the procedures three ways.")
+@claim(
+    "NL59.balanced-of-means", "Recall, the balanced form and content give three different rankings."
+)
 def three_rankings(study: Study) -> Judgement:
     return all_differ(study.procedures, SUMMARY_METRICS)
 
@@ -171,7 +173,7 @@ def generator_unseen(study: Study) -> Judgement:
     )
 
 
-@claim("NL59.n-grams", "Every procedure scores lower on 2-grams.")
+@claim("NL59.n-grams", "Every procedure scores lower on 2-grams than on 1-grams.")
 def bigrams_lower(study: Study) -> Judgement:
     falls = [
         comparable(row["balanced"] - row["bigram_balanced"]) for row in study.procedures.values()
@@ -197,7 +199,7 @@ def sixfold(study: Study) -> Judgement:
 
 @claim(
     "NL63.selector",
-    "The selector fails content on 20% to 30% of the notes.",
+    "The selector fails the content check on 20% to 30% of the notes.",
     unit="share",
     at_most=0.05,
 )
@@ -210,7 +212,7 @@ def one_in_four(study: Study) -> Judgement:
 
 @claim(
     "NL57.own-phrases",
-    "Mean summary length over mean note length is 0.55 to 0.65.",
+    "The mean summary is 0.55 to 0.65 times as long as the mean note.",
     unit="share",
     at_most=0.05,
 )
@@ -262,7 +264,7 @@ def d_below_baseline(study: Study) -> Judgement:
     )
 
 
-@claim("NL66.rows", "The four metrics rank the systems four ways (ties in table order).")
+@claim("NL66.rows", "The four metrics give four different rankings (ties in table order).")
 def four_rankings(study: Study) -> Judgement:
     return all_differ(study.systems, METRICS)
 
@@ -273,7 +275,7 @@ def four_winners(study: Study) -> Judgement:
     return Judgement(winners_differ(study.systems, METRICS), f"The best are {', '.join(tops)}.")
 
 
-@claim("NL70.overlap", "The overlap baseline is 1, so no system can pass it.", law=True, at_most=0)
+@claim("NL70.overlap", "The overlap baseline is 1, so no system can beat it.", law=True, at_most=0)
 def no_headroom(study: Study) -> Judgement:
     baseline = study.baselines["overlap"]
     best = max(column(study.systems, "overlap"))
@@ -311,7 +313,8 @@ def c_misses_long_spans(study: Study) -> Judgement:
     exceptions = sum(is_missed != is_long for is_missed, is_long in zip(missed, long, strict=True))
     return Judgement(
         equal(exceptions, 0),
-        f"It misses {sum(missed)} of the {len(long)} spans, and {sum(long)} have more than one.",
+        f"It misses {sum(missed)} of the {len(long)} spans, and {sum(long)} spans have more than "
+        "one phrase.",
     )
 
 
@@ -322,7 +325,7 @@ def c_misses_long_spans(study: Study) -> Judgement:
     at_most=0,
 )
 def order_matters(study: Study) -> Judgement:
-    """It takes the first phrase with several words, all different, from the last kind backwards."""
+    """Use the first phrase that has several words, all different, searching from the last kind."""
     phrases = [tokenize(phrase) for kind in study.fiction.kinds[::-1] for phrase in kind.phrases]
     suitable = [words for words in phrases if len(words) == len(set(words)) > 1]
     if not suitable:
@@ -342,7 +345,7 @@ def judge_all(study: Study, names: Iterable[str] = CLAIMS) -> dict[str, Judgemen
 
 
 def claim_outcomes(study: Study) -> Data:
-    """Laws are left out: no regeneration may accept a broken one."""
+    """Laws are left out, so that regenerating a snapshot can never accept a broken law."""
     return {name: claim.judge(study).holds for name, claim in CLAIMS.items() if not claim.law}
 
 

@@ -1,4 +1,4 @@
-"""Where the lessons' wording is loose. Each erratum computes what is really so.
+"""Where the lessons' wording is wrong or incomplete. Each erratum computes the correction.
 
 Like a claim, an erratum may be true of one fiction alone, so each has a condition.
 """
@@ -34,7 +34,7 @@ Measure = Callable[[Study], Measured]
 
 @dataclass(frozen=True)
 class Erratum:
-    """`truth` is a template for the figures that `measure` gives."""
+    """`truth` is a template for the numbers that `measure` gives."""
 
     rule: str
     says: str
@@ -76,7 +76,7 @@ def differing(one: list[Any], other: list[Any]) -> int:
 @erratum(
     "NL61.recall-is-free",
     "The copy ranks first on recall.",
-    "It ties with the selector: {copy} and {selector}.",
+    "It ties with the selector. The copy gets {copy}, and the selector gets {selector}.",
 )
 def recall_tie(study: Study) -> Measured:
     copy, selector = (study.procedures[name]["recall"] for name in ("copy", "selector"))
@@ -97,7 +97,8 @@ def content_tie(study: Study) -> Measured:
 @erratum(
     "NL63.generator",
     "The generator's words are not in the note.",
-    "Some of them are, in {notes} notes. These canonicals are event phrases too: {also_phrases}.",
+    "In {notes} notes, some of its words are in the note. These canonicals are also event "
+    "phrases: {also_phrases}.",
 )
 def generator_words(study: Study) -> Measured:
     sharing = 0
@@ -113,8 +114,8 @@ def generator_words(study: Study) -> Measured:
 @erratum(
     "NL63.selector",
     "The selector's borrowed record costs only a little precision.",
-    "It costs little on average. Precision is below 1 on {notes} notes, {failing_content} of "
-    "which fail the content check, and there its mean is {precision}.",
+    "That is true only on average. Precision is below 1 on {notes} notes, where its mean is "
+    "{precision}, and {failing_content} of those notes fail the content check.",
 )
 def borrowing_costs(study: Study) -> Measured:
     scores = enumerate(study.overlaps("selector"))
@@ -131,7 +132,7 @@ def borrowing_costs(study: Study) -> Measured:
 @erratum(
     "NL57.own-borrowing-stays",
     "A borrowed record is dropped, or labelled 'none' (NL57, NL65).",
-    "Of the {borrowed} borrowed phrases, {stay} are of the note's own kind, and those stay.",
+    "Of the {borrowed} borrowed phrases, {stay} are of the note's own kind, and those are kept.",
     also_on="NL65",
 )
 def own_borrowings(study: Study) -> Measured:
@@ -162,9 +163,9 @@ def smaller_count(study: Study) -> Measured:
 @erratum(
     "NL61.recall-is-free",
     "A copy covers every n-gram of a reference made from its words.",
-    "That is true of 1-grams, if the reference is not empty (an empty one gives {empty}). For "
+    "That is true of 1-grams, unless the reference is empty, which gives a recall of {empty}. For "
     "2-grams it holds only because each of the {prefixes} summaries is the start of its note. The "
-    "candidate 'a x b' has a 2-gram recall of {gapped} on 'a b'.",
+    "candidate 'a x b' has a 2-gram recall of {gapped} on the reference 'a b'.",
 )
 def copy_covers(study: Study) -> Measured:
     figures = {
@@ -179,8 +180,8 @@ def copy_covers(study: Study) -> Measured:
     "NL59.n-grams",
     "The 2-gram scores fall because word order starts to count.",
     "The copy, first phrase and selector put words out of order in {reordered} summaries. Their "
-    "fall is an effect of length: in {one_fewer} of their {summaries} summaries, the matched "
-    "2-grams are just one fewer than the matched words.",
+    "scores fall because a text has one 2-gram fewer than it has words: {one_fewer} of their "
+    "{summaries} summaries match exactly one 2-gram fewer than they match words.",
 )
 def bigram_fall(study: Study) -> Measured:
     quoting = ("copy", "first", "selector")
@@ -258,14 +259,14 @@ def why_b_leads(study: Study) -> Measured:
     "B's lead on tokens is a property of the two systems.",
     "It depends on the seed. A's threshold, {threshold}, is close to the long-run rate of the "
     "{phrases} phrases of '{kind}', which is {long_run_rate}. So whether A marks each of them is "
-    "the toss of a coin, and under this seed it marks only {trusted}.",
+    "the toss of a coin, and with this seed it marks only {trusted} of them.",
     also_on="NL66",
 )
 def toss_of_a_coin(study: Study) -> Measured:
-    """It takes the kind whose phrases' long-run rate is nearest to A's threshold.
+    """Look at the kind whose phrases' long-run rate is nearest to A's threshold.
 
-    Within a quarter of a standard error, a phrase has a chance of 40% to 60% to be trusted. That
-    needs training to show each phrase often, and B's lead must be lost under some other seed.
+    If the two are within a quarter of a standard error, A marks each phrase with a probability of
+    40% to 60%. Each phrase must also be frequent in training, and B must lose with another seed.
     """
     fiction = study.fiction
     threshold = fiction.thresholds.phrase
@@ -296,7 +297,7 @@ def b_leads_by_luck(study: Study) -> bool:
 
 
 def long_run_rate(fiction: Fiction, kind: Kind) -> float:
-    """The share of a kind's phrases that stand in notes of that kind, in an endless corpus."""
+    """The share of a kind's phrases that occur in notes of that kind, in an endless corpus."""
     own = kind.share * (1 + fiction.chances.second_phrase)
     borrowed = fiction.chances.borrowed_phrase / len(fiction.kinds)
     return ratio(own + kind.share * borrowed, own + borrowed)
@@ -311,8 +312,9 @@ def trusted_by_a(study: Study) -> set[str]:
     "NL71.train-alone",
     "The systems learn from training alone (NL71).",
     "Nothing leaks from the held-out notes, but C and the vote read the fiction's own table of "
-    "phrases and kinds. Trained on one note, C changes {c_rows} rows. If the fiction called the "
-    "noise event phrases, the vote would change the generator's answer on {votes} notes.",
+    "phrases and kinds. If C is trained on a single note, {c_rows} of its rows change. If the "
+    "fiction listed the noise as event phrases, the vote would change the generator's answer on "
+    "{votes} notes.",
 )
 def fiction_is_read(study: Study) -> Measured:
     fiction = study.fiction
@@ -328,8 +330,8 @@ def fiction_is_read(study: Study) -> Measured:
 @erratum(
     "NL72.any-order",
     "No system derives from another (NL72).",
-    "None calls another, but A and B share the voted kind: both mark something in {both} notes, "
-    "and with the same kind in {same}.",
+    "No system calls another, but A and B take their label from the same vote. Both mark "
+    "something in {both} notes, and they use the same label in {same} of them.",
 )
 def shared_vote(study: Study) -> Measured:
     both = same = 0
@@ -361,7 +363,7 @@ def mean_of_f(study: Study) -> Measured:
     "NL69.words-alone",
     "The overlap metric ignores which label marks a token (NL69).",
     "That is a convention, and not an error. If the label had to be right, D would get {d}, and "
-    "take place {place}.",
+    "its rank would be {place}.",
 )
 def labelled_overlap(study: Study) -> Measured:
     scores = {}

@@ -8,7 +8,7 @@ from itertools import combinations, permutations
 from .ranking import comparable, order
 from .study import Scores
 
-TIE = -1e-10  # the margin of a lead that is only a tie: the least that `comparable` tells from 0
+TIE = -1e-10  # the margin of a lead that is only a tie: the smallest step that `comparable` keeps
 
 
 def above(score: float, other: float) -> float:
@@ -18,13 +18,12 @@ def above(score: float, other: float) -> float:
 
 def at_least(score: float, other: float) -> float:
     """The first score is not less than the second."""
-    return (
-        comparable(comparable(score) - comparable(other)) + 0.0
-    )  # the sum makes a float, and never -0.0
+    gap = comparable(comparable(score) - comparable(other))
+    return gap + 0.0  # adding 0.0 turns an int or -0.0 into a plain float
 
 
 def equal(score: float, other: float) -> float:
-    """The scores are the same. This has no room: its margin is 0 at best."""
+    """The scores are the same. The margin is 0 at best."""
     return min(at_least(score, other), at_least(other, score))
 
 
@@ -39,13 +38,13 @@ def provided(exact: float, margin: float) -> float:
 
 
 def alone_first(scores: Scores, metric: str, name: str) -> float:
-    """A name scores more than each of its rivals."""
+    """A procedure or system scores more than each of its rivals."""
     own = scores[name][metric]
     return min(above(own, scores[rival][metric]) for rival in scores if rival != name)
 
 
 def in_place(scores: Scores, metric: str, name: str, place: int) -> float:
-    """Just `place` - 1 rivals score more than a name."""
+    """Exactly `place` - 1 rivals score more than a procedure or system."""
     own = scores[name][metric]
     rivals = [scores[rival][metric] for rival in order(scores, metric) if rival != name]
     ahead = [above(score, own) for score in rivals[: place - 1]]
@@ -68,7 +67,7 @@ def orders_differ(scores: Scores, metric: str, other: str) -> float:
 
 
 def winners_differ(scores: Scores, metrics: tuple[str, ...]) -> float:
-    """Each metric has a sole winner of its own. It takes the best way to share the metrics out."""
+    """Each metric has a sole winner of its own. The margin is that of the best assignment."""
     return max(
         min(alone_first(scores, metric, name) for metric, name in zip(metrics, names, strict=True))
         for names in permutations(scores, len(metrics))

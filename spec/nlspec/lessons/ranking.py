@@ -6,12 +6,12 @@ from .study import Scores
 
 
 def comparable(score: float) -> float:
-    """Scores that differ only by the noise of floating point are equal."""
+    """Round a score, so that scores that differ only by floating-point error are tied."""
     return round(score, 10)
 
 
 def ranks(scores: Scores, metric: str) -> list[list[str]]:
-    """Groups of equals, best first. Within a group, names keep the table's order."""
+    """Groups of tied names, best first. Within a group, names keep the table's order."""
 
     def worse(name: str) -> float:
         return -comparable(scores[name][metric])

@@ -19,7 +19,7 @@ Scores = dict[str, dict[str, float]]  # by procedure or system, then by metric
 
 
 class Study:
-    """`impl` offers the operations. It is the reference, or something that listens in on it."""
+    """`impl` offers the operations. It is the reference, or a wrapper that records its calls."""
 
     def __init__(self, fiction: Fiction, impl: Any = nlref) -> None:
         self.fiction = fiction
@@ -67,7 +67,7 @@ class Study:
 
     @cached_property
     def shuffled_content(self) -> float:
-        """First phrase's content score, in the mean over every order of each note's phrases."""
+        """First phrase's content score, averaged over every order of each note's phrases."""
         pairs = dict.fromkeys((p, note["kind"]) for note in self.held_out for p in note["phrases"])
         passes = {pair: self.impl.content_ok(self.fiction, *pair) for pair in pairs}
         scores = []

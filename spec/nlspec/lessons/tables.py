@@ -186,7 +186,7 @@ def dumbest(study: Study) -> Data:
 
 
 def prose(study: Study) -> Data:
-    """Figures of the lessons' sentences that stand in none of their tables."""
+    """The numbers in the lessons' sentences that are in none of their tables."""
     entity = {system: scores["entity"] for system, scores in study.systems.items()}
     return {
         "b_behind_a": entity["A"] - entity["B"],
@@ -195,7 +195,7 @@ def prose(study: Study) -> Data:
     }
 
 
-# What can stand under [tables] in figures.toml.
+# What can appear under [tables] in figures.toml.
 PRINTED = TABLES | {
     "printed_rankings": Table("NL66.rows", printed_rankings),
     "prose": Table("NL67.pooled", prose),

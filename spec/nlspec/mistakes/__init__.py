@@ -1,7 +1,7 @@
 """The catalogue of known mistakes: each is the reference with one idea changed.
 
-It serves twice. Tests show that the spec rejects every entry, and a report names the entry whose
-answers match a target's. Each file here has a list called MISTAKES.
+It has two uses. Tests show that the spec rejects every entry, and a report names the entry whose
+answers match those of the implementation being checked. Each file here has a list called MISTAKES.
 """
 
 from nlspec.contract import modules_of

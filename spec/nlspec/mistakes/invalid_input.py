@@ -1,4 +1,4 @@
-"""Answers to input that has none. Only a strict check sees these."""
+"""Mistakes that accept invalid input. Only a check with --strict finds these."""
 
 from collections.abc import Collection
 from typing import Any
@@ -25,7 +25,7 @@ from nlspec.contract.operations import Request
 
 
 def cut_short(operation: Function) -> Function:
-    """What `zip` does: lists, and the rows within them, end with the shortest."""
+    """Truncate the lists, and the rows within them, to the shortest, as `zip` does."""
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         arguments = Request.of(operation.__name__, *args, **kwargs).arguments
@@ -64,14 +64,12 @@ def c_without_train(fiction: dict[str, Any], system: str, train: Any, notes: Any
     return label_tokens(fiction, system, train, notes)
 
 
-CUT = "zip stops at the shorter list and hides a misalignment. Compare the lengths, and refuse."
-
 MISTAKES = [
     Mistake(
         "shares-not-checked",
         "NL56.refusals",
         "shares that do not sum to 1 are accepted",
-        "Such a fiction is invalid. Check the sum, and refuse.",
+        "Such a fiction is invalid. Check the sum, and reject the input.",
         replaces=bad_shares,
         by=lambda fiction: [bad for bad in bad_shares(fiction) if bad.key != "kinds"],
     ),
@@ -79,7 +77,7 @@ MISTAKES = [
         "n-below-one-taken-as-one",
         "NL59.refusals",
         "n below 1 is taken as 1",
-        "There is no such n-gram. Refuse.",
+        "n must be at least 1. Reject the input.",
         replaces=overlap,
         by=lambda candidate, reference, n: overlap(candidate, reference, max(n, 1)),
     ),
@@ -87,7 +85,7 @@ MISTAKES = [
         "empty-train-accepted",
         "NL61.refusals",
         "an empty train or blind note is accepted",
-        "The copy has no use for train, but the operation has one contract. Refuse.",
+        "Reject this input for every procedure, even the copy, which does not read train.",
         replaces=require_task,
         by=lambda fiction, train, notes: None,
     ),
@@ -95,7 +93,7 @@ MISTAKES = [
         "unknown-kind-fails-quietly",
         "NL62.refusals",
         "an unknown kind gives false",
-        "Then a misspelt kind looks like a bad summary. Refuse.",
+        "A misspelt kind then looks like a bad summary. Reject the input.",
         replaces=content_ok,
         by=lambda fiction, candidate, kind: (
             kind in checked(fiction).kind_named and content_ok(fiction, candidate, kind)
@@ -105,47 +103,47 @@ MISTAKES = [
         "unknown-procedure-is-the-generator",
         "NL63.refusals",
         "an unknown procedure runs the generator",
-        "Refuse unknown names.",
+        "Reject a procedure name that you do not know.",
         replaces=summarize,
         by=or_else(summarize, "procedure", PROCEDURES, "generator"),
     ),
     Mistake(
         "gold-skips-validation",
         "NL65.refusals",
-        "gold labels are given in a fiction with no noise",
-        "This operation does not read the list, but the fiction is invalid. Refuse.",
+        "gold_labels accepts a fiction whose noise list is empty",
+        "Reject an invalid fiction, even if the operation does not read the invalid setting.",
         replaces=gold_labels,
         by=lambda fiction, note: gold_labels(with_some_noise(fiction), note),
     ),
     Mistake(
         "token-rows-cut-short",
         "NL66.refusals",
-        "token accuracy cuts unequal lists short",
-        "That hides a misalignment. Compare the lengths, and refuse.",
+        "token accuracy truncates lists of unequal length",
+        "Truncating hides misaligned data. Reject lists whose lengths differ.",
         replaces=token_accuracy,
         by=cut_short(token_accuracy),
     ),
     Mistake(
         "entity-rows-cut-short",
         "NL67.refusals",
-        "entity scores cut unequal lists short",
-        "That hides a misalignment. Compare the lengths, and refuse.",
+        "entity scores truncate lists of unequal length",
+        "Truncating hides misaligned data. Reject lists whose lengths differ.",
         replaces=entity_scores,
         by=cut_short(entity_scores),
     ),
     Mistake(
         "kinds-cut-short",
         "NL68.refusals",
-        "document accuracy cuts unequal lists short",
-        "That hides a misalignment. Compare the lengths, and refuse.",
+        "document accuracy truncates lists of unequal length",
+        "Truncating hides misaligned data. Reject lists whose lengths differ.",
         replaces=document_accuracy,
         by=cut_short(document_accuracy),
     ),
     Mistake(
         "marked-rows-cut-short",
         "NL69.refusals",
-        "marked recall cuts unequal lists short",
-        "That hides a misalignment. Compare the lengths, and refuse.",
+        "marked recall truncates lists of unequal length",
+        "Truncating hides misaligned data. Reject lists whose lengths differ.",
         replaces=marked_recall,
         by=cut_short(marked_recall),
     ),
@@ -153,15 +151,15 @@ MISTAKES = [
         "unknown-system-is-d",
         "NL72.refusals",
         "an unknown system runs D",
-        "Refuse unknown names.",
+        "Reject a system name that you do not know.",
         replaces=label_tokens,
         by=or_else(label_tokens, "system", SYSTEMS, "D"),
     ),
     Mistake(
         "no-held-out-notes-score-zero",
         "NL70.refusals",
-        "the baselines of no held-out notes are 0",
-        "A share of nothing is 0 inside a score, but a score of no notes means nothing. Refuse.",
+        "the baselines are 0 when held_out is empty",
+        "A score needs at least one note. Reject the input.",
         replaces=baselines,
         by=lambda fiction, train, held_out: (
             baselines(fiction, train, held_out)
@@ -173,7 +171,7 @@ MISTAKES = [
         "c-accepts-an-empty-train",
         "NL71.refusals",
         "system C answers with no training notes",
-        "C has no use for train, but the operation has one contract. Refuse.",
+        "Reject an empty train for every system, even C, which does not read it.",
         replaces=label_tokens,
         by=c_without_train,
     ),
