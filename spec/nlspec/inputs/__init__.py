@@ -1,11 +1,12 @@
-"""The generated input of a check. It is the same everywhere, and owes nothing to hypothesis.
+"""The generated input of a check. It is the same everywhere, and does not use hypothesis.
 
-families    the list of ways in which input is varied. Start here.
+generators  the list of ways in which input is varied. Start here.
 places      where values enter an operation, read from its typed arguments
 builders    values that fit each other, from which any operation takes its arguments
 answers     the reference's answers to generated requests
 
-Each of the other modules makes the input of one or two families, or a part of it.
+Each of the other modules makes the input of one or two generators, or a part of it. A generator's
+random seed includes the name of its function, so renaming that function changes its input.
 """
 
 from dataclasses import dataclass

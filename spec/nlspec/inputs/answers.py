@@ -24,7 +24,7 @@ def right_answer(request: Request) -> Any:
 
 
 def answer_if_any(request: Request) -> Any:
-    """Return the reference's answer, or None for input that it refuses."""
+    """Return the reference's answer, or None for input that it rejects."""
     try:
         return right_answer(request)
     except ValueError:
@@ -32,7 +32,7 @@ def answer_if_any(request: Request) -> Any:
 
 
 def work_of(request: Request) -> int:
-    """Estimate a request's work in bytes: its own, and those of a stream or corpus that it asks."""
+    """Estimate a request's work in bytes: its own size, plus that of any stream or corpus."""
     arguments = request.arguments
     size = len(request.params) + 10 * arguments.get("count", 0)
     if request.operation == "corpus":

@@ -1,6 +1,6 @@
 """Building test inputs: values that fit each other, from which each operation takes its arguments.
 
-So whatever a family does to labels reaches every operation that takes labels.
+So whatever a generator does to labels reaches every operation that takes labels.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -152,7 +152,7 @@ def world(
 
     Notes are given by their phrases. `scored` has each held-out note with a candidate for it.
 
-    An operation that needs something which is not given passes the test input by.
+    An operation that needs something which is not given skips the test input.
     """
     kind_of = kinds_of_phrases(settings)
     whole: dict[str, Any] = {}

@@ -1,4 +1,4 @@
-"""The families of input: the ways in which it is varied. Each gives every variant one check."""
+"""The input generators. Each varies the input in one way, and gives every variant one check."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -44,25 +44,25 @@ class InputGenerator:
     concerns: Callable[[Place], bool]
 
     def reaches(self, variant: Variant) -> bool:
-        """Tell whether this family has any input for a variant."""
+        """Tell whether this generator has any input for a variant."""
         if self.requests is every_small_input:
             return variant.operation in small.ENUMERATIONS
         return any(self.concerns(place) for place in places_of(variant.operation))
 
 
 def seeds_of(profile: Profile) -> range:
-    """Return the seeds of a family's rounds: one, or more for a deep check."""
+    """Return the seeds of a generator's rounds: one, or more for a deep check."""
     return range(profile.seed, profile.seed + (DEEP_ROUNDS if profile.deep else 1))
 
 
 @lru_cache(maxsize=16)
 def inputs_of(make: InputMaker, seed: int) -> list[TestInput]:
-    """Make a family's test inputs for a seed. They are cached, since all variants share them."""
+    """Make a generator's test inputs for a seed. They are cached, since all variants share them."""
     return list(make(Random(f"{make.__name__} {seed}")))
 
 
 def requests_from(make: InputMaker, variant: Variant, profile: Profile) -> Iterator[Request]:
-    """Yield a variant's requests from a family's test inputs."""
+    """Yield a variant's requests from a generator's test inputs."""
     for seed in seeds_of(profile):
         for test_input in inputs_of(make, seed):
             yield from test_input.requests(variant)
@@ -75,7 +75,7 @@ def every_small_input(variant: Variant, profile: Profile) -> Iterator[Request]:
 
 
 def after_a_twin(variant: Variant, profile: Profile) -> Iterator[Request]:
-    """Yield sequences of related requests, which a target that keeps state gets wrong."""
+    """Yield sequences of related requests, which code that keeps state gets wrong."""
     for seed in seeds_of(profile):
         once = Profile(seed)
         few = list(requests_from(history.small_inputs, variant, once))
@@ -89,7 +89,7 @@ def after_a_twin(variant: Variant, profile: Profile) -> Iterator[Request]:
 
 
 def extending(variant: Variant, profile: Profile) -> Iterator[Request]:
-    """Yield requests that each go on from an earlier one, for a target that resumes its work."""
+    """Yield requests that each extend an earlier one, for code that resumes its earlier work."""
     for request in requests_from(middling.to_be_extended, variant, profile):
         yield from sequences.extensions(request)
 
@@ -137,14 +137,14 @@ def has_a_size(place: Place) -> bool:
 def varying(
     name: str, about: str, make: InputMaker, concerns: Callable[[Place], bool]
 ) -> InputGenerator:
-    """Make a family from a function that yields test inputs."""
+    """Make a generator from a function that yields test inputs."""
     return InputGenerator(name, about, partial(requests_from, make), concerns)
 
 
 MIXED = varying("agrees-with-the-reference", "random input, plain and odd", mixed.mixed, is_any)
 HISTORY = InputGenerator(
     "after-a-twin",
-    "a request straight after its near twin, with each field changed in turn",
+    "a request straight after one that differs in a single field, for each field in turn",
     after_a_twin,
     is_any,
 )
@@ -199,14 +199,14 @@ GENERATORS = [
     ),
     HISTORY,
     InputGenerator(
-        "extends-an-earlier", "a request that goes on from an earlier one", extending, has_a_size
+        "extends-an-earlier", "a request that extends an earlier one", extending, has_a_size
     ),
     AGAIN,
 ]
 
 
 def notes_in(fiction: Fiction) -> InputGenerator:
-    """Make the family of notes in the lessons' own fiction, the only one that their code knows."""
+    """Make the generator of notes in the lessons' fiction, the only one that their code knows."""
 
     def in_the_published_fiction(random: Random) -> Iterator[TestInput]:
         return published.in_a_fiction(fiction, random)
@@ -220,16 +220,16 @@ def notes_in(fiction: Fiction) -> InputGenerator:
 
 
 def sample_of(variant: Variant, published_notes: InputGenerator) -> list[Request]:
-    """Return some hundreds of small requests from all families, to tell mistakes apart."""
+    """Return some hundreds of small requests from all generators, to tell mistakes apart."""
     profile = Profile()
     sample = [
         *HISTORY.requests(variant, profile),
         *ties_of(variant),
         *MIXED.requests(variant, profile),
     ]
-    for family in GENERATORS:
-        if family.reaches(variant) and family not in (HISTORY, MIXED, AGAIN):
-            requests = list(islice(family.requests(variant, profile), 2000))
+    for generator in GENERATORS:
+        if generator.reaches(variant) and generator not in (HISTORY, MIXED, AGAIN):
+            requests = list(islice(generator.requests(variant, profile), 2000))
             sample += requests[:: len(requests) // 20 + 1]
     sample = [request for request in sample if work_of(request) < LARGEST_SAMPLED]
     sample += published_notes.requests(variant, profile)

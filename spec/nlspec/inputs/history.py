@@ -1,4 +1,4 @@
-"""The family of history: a request, and straight after it the same with one field changed.
+"""Input that exposes stale caches: a request, and then the same one with one field changed.
 
 The two are a minimal pair, which the check's id calls twins. Each edit below returns the changed
 request, or None if it cannot be made.
@@ -193,7 +193,7 @@ def swap_values(rng: Random, request: Request, place: Place) -> Request | None:
 
 
 def rename(rng: Random, request: Request, place: Place) -> Request | None:
-    """Change a string's last letter, wherever the string stands."""
+    """Change a string's last letter, wherever the string occurs."""
     _, old = any_value(rng, request, place)
     return map_strings(request, lambda text, _: f"{old[:-1]}q" if text == old else text)
 

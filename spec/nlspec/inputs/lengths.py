@@ -1,4 +1,4 @@
-"""The family of length: long strings, long shared stretches and large n.
+"""Input of great length: long strings, long shared stretches and large n.
 
 The one difference that decides is at the start, inside or at the end.
 """
@@ -18,7 +18,7 @@ PHRASE_LENGTHS = (40, 300, 1100)  # of all else. The longest shows any cap, and 
 
 
 def long_strings(rng: Random) -> Iterator[TestInput]:
-    """Yield the test inputs of this family."""
+    """Yield the test inputs of this generator."""
     for length in LENGTHS:
         for pair in differing_once(rng.choices("abcdefgh", k=length), ""):
             yield from as_words(*pair)
@@ -47,9 +47,7 @@ def differing_once(pieces: list[str], separator: str) -> Iterator[Pair]:
 
 
 def colliding_pair(length: int, separator: str) -> Pair:
-    """Return thue and Morse's sequence and its opposite, which polynomial hashes in 64 bits
-    confuse.
-    """
+    """Return the Thue-Morse sequence and its complement, which collide in polynomial hashes."""
     bits = [position.bit_count() % 2 for position in range(length)]
     return separator.join("ab"[bit] for bit in bits), separator.join("ba"[bit] for bit in bits)
 

@@ -22,7 +22,7 @@ SIZES = (3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 17, 20, 24, 31, 33, 40, 48)
 
 
 def patterned(rng: Random, items: Sequence[Item], size: int) -> list[Item]:
-    """Make a sequence that repeats, runs, mirrors itself or is level, or else is random."""
+    """Make a sequence that repeats, runs, mirrors itself or is constant, or else is random."""
     unit = rng.choices(items, k=rng.randint(1, 4))
     half = rng.choices(items, k=(size + 1) // 2)
     patterns = [
@@ -175,5 +175,5 @@ def many_coincidences(rng: Random) -> Iterator[TestInput]:
 
 
 def to_be_extended(rng: Random) -> Iterator[TestInput]:
-    """Yield other such inputs, for which a target has nothing stored yet."""
+    """Yield other such inputs, which an implementation cannot have cached yet."""
     yield from some_of_each(rng, 4)

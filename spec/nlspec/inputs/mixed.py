@@ -86,7 +86,7 @@ def any_text(rng: Random, words: Sequence[str]) -> str:
 
 
 def capitalized(text: str) -> str:
-    """Put ASCII letters in capitals. Those of some other letters are left open."""
+    """Put ASCII letters in capitals. The contract does not fix the case of all other letters."""
     return text.encode().upper().decode()
 
 
@@ -159,16 +159,16 @@ def any_world(rng: Random, settings: dict[str, Any]) -> TestInput:
     events = [phrase for kind in settings["kinds"] for phrase in kind["phrases"]]
     canonicals = [kind["canonical"] for kind in settings["kinds"]]
     known = events * 3 + settings["noise"] + settings["line_markers"]
-    strangers = ["never seen", events[0].split()[0], events[-1] + " too", *canonicals]
-    strangers += [kind["name"] for kind in settings["kinds"] if is_phrase(kind["name"])]
-    strangers += [word for word in settings["filler"] if is_phrase(word)]
+    unknown = ["never seen", events[0].split()[0], events[-1] + " too", *canonicals]
+    unknown += [kind["name"] for kind in settings["kinds"] if is_phrase(kind["name"])]
+    unknown += [word for word in settings["filler"] if is_phrase(word)]
 
     def note() -> list[str]:
-        pool = known + strangers if rng.random() < 0.2 else known
+        pool = known + unknown if rng.random() < 0.2 else known
         return [rng.choice(events), *rng.choices(pool, k=rng.randint(0, 4))]
 
     def blind() -> list[str]:
-        return rng.choices(known + strangers, k=rng.randint(1, 5))
+        return rng.choices(known + unknown, k=rng.randint(1, 5))
 
     def candidate(phrases: list[str]) -> str:
         if rng.random() < 0.25:

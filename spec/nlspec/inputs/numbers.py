@@ -1,4 +1,4 @@
-"""The family of nearly equal numbers: a rate and its threshold, a draw and what it decides."""
+"""Nearly equal numbers: a rate and its threshold, a draw and what it decides."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -22,7 +22,7 @@ PICK_DRAWS = (1, 3, 5, 6, 8, 10)  # like the above, counted from 0 when every ch
 
 
 def near_numbers(rng: Random) -> Iterator[TestInput]:
-    """Yield the test inputs of this family."""
+    """Yield the test inputs of this generator."""
     yield from near_sides(rng)
     yield from odd_keys()
     for rate in RATES:

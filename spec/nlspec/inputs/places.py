@@ -44,8 +44,8 @@ class Place:
 def places_of(operation: str) -> list[Place]:
     """List an operation's places: the lists, strings and numbers in its arguments, outer first.
 
-    The name of a procedure or a system is none. Of a note, only the phrases are, since its other
-    fields are derived from them.
+    The name of a procedure or a system is not a place. In a note only the phrases are places,
+    since its other fields are derived from them.
     """
 
     def inside(shape: Shape, steps: tuple[str, ...]) -> Iterator[Place]:

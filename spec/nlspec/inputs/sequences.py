@@ -17,7 +17,7 @@ GLUE = ("", " ", "|", ":", "_", "-", ",", "\t", "\n", "#", "/")
 
 
 def sized_places(request: Request) -> list[list[Place]]:
-    """List the outer lists, texts and counts of a request. Lists that pair up stand together."""
+    """List the outer lists, texts and counts of a request. Paired lists are grouped together."""
     outer = [place for place in places_of(request.operation) if len(place.steps) == 1]
     per_note = [place for place in outer if place.is_list and place.steps[0] not in UNPAIRED]
     counts = [place for place in places_of(request.operation) if place.steps[-1] in COUNTS]
@@ -52,9 +52,7 @@ def opening(value: Any, lacking: int) -> Any:
 
 
 def growing(request: Request) -> Iterator[Request]:
-    """Yield a request with each list, text and count at growing sizes, for a target that reuses
-    work.
-    """
+    """Yield a request with each list, text and count at growing sizes, to expose reused work."""
     for together in sized_places(request):
         values = {
             path: value for place in together for path, value in values_at(request, place).items()
@@ -66,7 +64,7 @@ def growing(request: Request) -> Iterator[Request]:
 
 
 def is_short(request: Request) -> bool:
-    """Tell whether all lists are short. Long ones cost much, and have a family of their own."""
+    """Tell whether all lists are short. Long ones cost much, and have their own generator."""
     return all(len(value) <= 70 for value in request.arguments.values() if isinstance(value, list))
 
 
@@ -80,7 +78,7 @@ def of_size(value: object, size: int) -> object:
 
 
 def unseen_inputs(rng: Random) -> Iterator[TestInput]:
-    """Yield test inputs that no other check sends, so that a target has nothing stored for them."""
+    """Yield test inputs that no other check sends, so that they cannot have been cached."""
     for _ in range(4):
         yield from plain_inputs(rng)
 
@@ -126,7 +124,7 @@ def kinds_in_each_order() -> Iterator[TestInput]:
 
 
 def glued_arguments() -> Iterator[TestInput]:
-    """Yield pairs of requests whose arguments spell the same when joined to make a cache key."""
+    """Yield pairs of requests whose arguments are the same when joined to make a cache key."""
     words = " ".join("abcdefghijklmn")
     for glue in GLUE:
         yield texts(f"a{glue}b", "b", orders=[1])
@@ -150,7 +148,7 @@ def glued_arguments() -> Iterator[TestInput]:
 def same_notes_in_other_fictions() -> Iterator[TestInput]:
     """Yield the same notes under fictions that give one phrase to other kinds.
 
-    `hums` is the owl's, then noise, then the dog's, then the cat's, whose note it stands in.
+    `hums` is the owl's, then noise, then the dog's, then the cat's, whose note it is in.
     No note's text changes, but the answers do.
     """
     for owner in ("owl", "noise", "dog", "cat", "noise", "owl"):

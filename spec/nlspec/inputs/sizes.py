@@ -1,6 +1,6 @@
-"""The families of size: how many items a list has, and how many different ones.
+"""Input of great size: how many items a list has, and how many different ones.
 
-Either every item shows in the answer, or two counts are so nearly level that every item decides.
+Either every item shows in the answer, or two counts are so nearly tied that every item decides.
 """
 
 from collections.abc import Iterator, Sequence
@@ -148,7 +148,7 @@ def narrow_leads() -> Iterator[TestInput]:
 
 def far_echoes() -> Iterator[TestInput]:
     """Yield input in which a word, label or kind comes back after a round number of notes in which
-    it did not stand.
+    it did not occur.
     """
     distances = (16, 127, 128, 255, 256, 257, 512, 1024)
     length = len(distances) + max(distances)

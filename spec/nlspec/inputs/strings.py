@@ -1,4 +1,4 @@
-"""The families of strings.
+"""The generators of confusable strings.
 
 Each puts a pair of like strings wherever confusing them changes an answer.
 """
@@ -16,13 +16,13 @@ from .spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, Pair
 from .ties import MAJORITY, tied
 from .white_space import white_space
 
-# Plain neighbours of the strings under test. None is in one of those, or has one in it by much.
+# Plain neighbours of the strings under test. They share almost no text with those strings.
 P, Q, R = "zqp", "zqq", "zqv"
 
 NUMERALS = [("1", "2"), ("9", "10"), ("0", "x"), ("x", "0")]  # which tables often keep in order
 
 # The variants for which a test input can matter.
-# Every variant meets the first test inputs of each family anyway.
+# Every variant meets the first test inputs of each generator anyway.
 LEARNERS = ("summarize selector", "label_tokens A", "label_tokens B", "label_tokens C")
 CANONICALS = ("content_ok", "score_summaries", "summarize generator")
 
@@ -60,7 +60,7 @@ def as_noise(a: str, b: str) -> TestInput:
 def everywhere(pair: Pair) -> Iterator[TestInput]:
     """Use a pair in every role.
 
-    Where one cannot stand, as `none` cannot name a kind, a plain string does.
+    Where one is not allowed, as `none` is not allowed as a kind's name, a plain string is used.
     """
     yield from as_words(*pair)
     yield from as_labels(*pair)
@@ -75,7 +75,7 @@ def everywhere(pair: Pair) -> Iterator[TestInput]:
 def confusable(pair: Pair) -> Iterator[TestInput]:
     """Use one of a pair as an event phrase, which the other must not be taken for."""
     if all(is_phrase(text) for text in pair):
-        yield from beside_a_stranger(*pair)
+        yield from beside_a_non_event(*pair)
 
 
 def usable(pair: Pair, allowed: Callable[[str], bool]) -> Pair:
@@ -143,7 +143,7 @@ def as_phrases_and_names(a: str, b: str, name_a: str, name_b: str) -> TestInput:
     )
 
 
-def beside_a_stranger(a: str, b: str) -> Iterator[TestInput]:
+def beside_a_non_event(a: str, b: str) -> Iterator[TestInput]:
     """Use one of a pair as an event phrase, and the other as no event.
 
     First `a` is noise that training has seen. Then `b` is a line marker that it has not.
@@ -272,7 +272,7 @@ def joined_lists(rng: Random) -> Iterator[TestInput]:
 
 
 def joined_numbers() -> Iterator[TestInput]:
-    """Yield spans whose note, start, end and label spell the same digits."""
+    """Yield spans whose note, start, end and label give the same digits when joined."""
     for one, other in [
         ((1, 11, 11, "x"), (11, 1, 11, "x")),
         ((0, 1, 1, "1x"), (0, 1, 11, "x")),

@@ -4,7 +4,7 @@ from nlref.values import NONE
 
 from .builders import TestInput, fiction, rows, thresholds, world
 
-# A target that is wrong one time in ten gets through this many less than once in a thousand.
+# Code that is wrong one time in ten passes this many repeats less than once in a thousand runs.
 REPEATS = 66
 SEVERAL = ["m", "t", "b", "k", "x", "d", "r", "f", "w"]
 VOTING = ("summarize generator", "label_tokens A", "label_tokens B")

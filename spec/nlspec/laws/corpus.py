@@ -15,7 +15,7 @@ from .strategies import Settings, counts, fictions, keys, phrases_by_kind
 
 
 def notes_of(impl: Implementation, fiction: Settings) -> list[Note]:
-    """Draw all of a fiction's notes. No law holds merely because there are too few."""
+    """Draw all of a fiction's notes. Check their number, so that no law passes vacuously."""
     drawn = impl.corpus(fiction)
     assert len(drawn["train"]) == fiction["train_size"]
     assert len(drawn["held_out"]) == fiction["held_out_size"]

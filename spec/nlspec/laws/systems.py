@@ -164,7 +164,7 @@ def a_higher_threshold_never_marks_more(
 @given(world=worlds())
 def b_marks_the_words_that_summaries_keep(impl: Implementation, world: World) -> None:
     """System B marks a word if the training summaries keep more than the threshold's share of its
-    occurrences, wherever the word stands.
+    occurrences, wherever the word is.
     """
     seen = Counter(word for words in tokens_of(world.train) for word in words)
     kept = Counter(x for note in world.train for x in words_of_summary(note["summary"]))

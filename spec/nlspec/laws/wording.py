@@ -1,6 +1,6 @@
 """The strings in the laws' examples: plain words, or odd spellings in their place.
 
-Hypothesis draws the shape of an example, such as which word stands where, and a `style`. In style 0
+Hypothesis draws the shape of an example, such as which word goes where, and a `style`. In style 0
 the strings are plain, so that is what a failure shrinks to whenever it can. In any other style they
 are chosen by a hash of the whole shape. Most of hypothesis's examples are small changes to an
 earlier one, and in this way each of them still gets strings that have not been tried.
@@ -63,5 +63,5 @@ def words_of_summary(summary: str) -> list[str]:
 
 
 def is_token(text: str) -> bool:
-    """Tell whether a text is one token, just as it stands."""
+    """Tell whether a text is one token, exactly as it is."""
     return [text] == text.lower().strip(",").split()

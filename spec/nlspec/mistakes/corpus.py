@@ -126,7 +126,7 @@ def running_on() -> Function:
 
 
 def lender_for_the_kind(fiction: Fiction, dice: Dice) -> Note:
-    """The lender is kept under the name of the note's own kind."""
+    """The kind of the borrowed phrase overwrites the note's own kind."""
     note = draw_note(fiction, dice)
     events = [phrase for phrase in note["phrases"] if phrase in fiction.kind_of]
     return make_note(fiction, fiction.kind_of[events[-1]], note["phrases"])

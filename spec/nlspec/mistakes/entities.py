@@ -69,7 +69,7 @@ def per_note(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
 
 
 def twice_missed(gold: list[Row], predicted: list[Row]) -> dict[str, float]:
-    """Each wrong span that touches a gold span is booked as a miss of it."""
+    """Each wrong span that touches a gold span counts as a miss of it."""
     found, wanted = entities(predicted), entities(gold)
     near = touching(found - wanted, wanted)
     return from_counts(

@@ -199,7 +199,7 @@ MISTAKES = [
     Mistake(
         "content-by-whole-phrases",
         "NL62.raw-substring",
-        "a phrase is found only if it stands alone between commas",
+        "a phrase is found only if it is all the text between two commas",
         "A candidate need not be made of phrases. Use a plain substring test.",
         replaces=pointed_to,
         by=pointing(lambda cue, text: cue in text.split(", ")),
