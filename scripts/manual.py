@@ -22,7 +22,7 @@ from tests.blind_bugs import BATCHES, batch
 from tests.blind_bugs.checking import Reloaded
 from tests.blind_bugs.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 from tests.helpers import ROOT
-from tests.libraries import tables
+from tests.libraries import table as tables
 from tests.measures import examined_mistake, is_caught_by_a_law, tables_notice
 
 PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "spec/README.md")]

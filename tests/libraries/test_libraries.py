@@ -11,7 +11,7 @@ from tests.helpers import deep_only, needs_node
 from tests.measures import report_on
 
 from . import LIBRARIES, checked, failed_cases
-from .tables import differing_pairs
+from .table import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
 [SEQEVAL] = [library for library in LIBRARIES if library.name == "seqeval"]
