@@ -18,12 +18,9 @@ from nlspec.tool.author.page_blocks import block, contents, rewritten, tidy
 from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version
 from nlspec.tool.core.display import grid, wrapped
 from nlspec.tool.core.pages import note_of, pages, rules, rules_of
-from tests.blind_bugs import BATCHES, batch
-from tests.blind_bugs.checking import Reloaded
-from tests.blind_bugs.port_edits import EDITS, KNOWN, PAIRS, UNKNOWN, examined_edits
 from tests.helpers import ROOT
-from tests.libraries import table as tables
-from tests.measures import examined_mistake, is_caught_by_a_law, tables_notice
+from tests.libraries.table import differences_table
+from tests.measures import examined_mistake
 
 PAGES = [ROOT / name for name in ("README.md", "CHANGELOG.md", "spec/README.md")]
 PAGES += sorted((ROOT / "docs").glob("*.md"))
@@ -46,7 +43,7 @@ def link(note):
 
 def notes():
     return "\n".join(
-        f"- [{note}](spec/nlspec/notes/{note}.md): {page.title}" for note, page in pages().items()
+        f"- [{note}](nlspec/notes/{note}.md): {page.title}" for note, page in pages().items()
     )
 
 
@@ -91,65 +88,15 @@ def catalogue():
     found = [(mistake, examined_mistake(mistake)) for mistake in MISTAKES]
     counts = {
         "rejected under their own rule": sum(m.rule in f.broken for m, f in found),
-        "noticed by the lessons' printed figures alone": sum(map(tables_notice, MISTAKES)),
         "right first note": sum(f.look_first[:1] == [note_of(m.rule)] for m, f in found),
-        "right first note, without the diagnosis": sum(
-            examined_mistake(m, naming=False).look_first[:1] == [note_of(m.rule)] for m in MISTAKES
-        ),
         "right diagnosis": sum(f.diagnoses == [m.name] for m, f in found),
         "wrong diagnosis": sum(bool(set(f.diagnoses) - {m.name}) for m, f in found),
     }
     return grid([f"Of the {len(MISTAKES)} mistakes", "count"], counts.items(), "markdown")
 
 
-def port_edits():
-    rows = []
-    for title, group in {
-        "one mistake that the catalogue has": [(x.name,) for x in KNOWN],
-        "one mistake that it lacks": [(x.name,) for x in UNKNOWN],
-        "two mistakes at once": PAIRS,
-    }.items():
-        found = [
-            (
-                names,
-                {n for n in names if EDITS[n].is_known},
-                examined_edits(*names, everything=True),
-            )
-            for names in group
-        ]
-        first = sum(f.look_first[0] in {EDITS[n].rule for n in names} for names, _, f in found)
-        right = sum(set(f.diagnoses) == known for _, known, f in found)
-        wrong = sum(bool(set(f.diagnoses) - known) for _, known, f in found)
-        rows.append([title, len(found), first, right, wrong])
-    return grid(
-        ["JavaScript with", "programs", "right first note", "right diagnosis", "wrong diagnosis"],
-        rows,
-        "markdown",
-    )
-
-
-def laws_alone():
-    """Count the blind bugs that break a law."""
-    caught = {
-        name: [is_caught_by_a_law(Reloaded(x), x.only) for x in batch(name)] for name in BATCHES
-    }
-    *earlier, latest = caught.values()
-    first = [each for results in earlier for each in results]
-    return (
-        f"The laws alone catch {sum(first)} of the {len(first)} bugs in the earlier batches, and "
-        f"{sum(latest)} of the {len(latest)} in the latest."
-    )
-
-
 QUICK = {make.__name__: make for make in (notes, operations, size, rule)}
-SLOW = {
-    "catalogue": catalogue,
-    "laws-alone": laws_alone,
-    "port-edits": port_edits,
-    "libraries": tables.by_note,
-    "differences": tables.differences,
-    "confirmations": tables.confirmations,
-}
+SLOW = {"catalogue": catalogue, "differences": differences_table}
 BLOCKS = QUICK | SLOW
 
 

@@ -7,7 +7,7 @@ port_edits   wrong edits of the JavaScript port
 faults       faults of our own making, each with what its finding must say
 narrow       faults of our own making that only some checks can show
 
-checking.py puts one to the spec.
+checking.py runs the checks on one of them.
 """
 
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ MAKERS = {}  # by a module's name and a submission's
 
 @dataclass(frozen=True, repr=False)
 class Submission:
-    """A target's file, as a text with edits, and what the spec should make of it."""
+    """An implementation's source, as a text with edits, and what a report should say about it."""
 
     name: str
     text: str

@@ -1,4 +1,4 @@
-"""Faults of our own making that only a small worked case, or one family of input, can show."""
+"""Faults of our own making that only a small worked case, or one input generator, can show."""
 
 import json
 import re

@@ -25,28 +25,28 @@ BLIND = [pytest.param(x, id=f"{name}-{x.name}") for name in BATCHES for x in bat
 @pytest.mark.parametrize("submission", BLIND)
 @pytest.mark.slow
 def test_a_blind_mistake_is_real_and_is_rejected(submission):
-    target = Reloaded(submission)
+    implementation = Reloaded(submission)
     requests = [Request(*call) for call in submission.witness]
-    *_, reply = map(target.ask, requests)
+    *_, reply = map(implementation.ask, requests)
     assert judge(Call(requests[-1], requests[-1].reference_answer()), reply)
 
-    # The generated input alone must do, so that no mistake was met by adding a case for it.
+    # The generated input alone must catch it, so that adding a case for the bug is not enough.
     homes = {(request.operation, main_rule(request.variant)) for request in requests}
     checks = [c for c in all_checks() if c.kind == "generated" and (c.operation, c.rule) in homes]
     checks.sort(key=lambda check: check.id == SLOWEST)
-    target.close()
-    assert any(failure_of(target, check) for check in checks)
+    implementation.close()
+    assert any(failure_of(implementation, check) for check in checks)
 
 
 @pytest.mark.parametrize("submission", narrow.SMALL, ids=repr)
 def test_a_worked_case_gets_a_wrong_answer(submission):
-    target = Reloaded(submission)
-    wrongs = [failure_of(target, case) for case in cases_of(submission.only)]
+    implementation = Reloaded(submission)
+    wrongs = [failure_of(implementation, case) for case in cases_of(submission.only)]
     assert {wrong.reply.kind for wrong in wrongs if wrong} == {"answer"}
 
 
 @pytest.mark.parametrize("submission", narrow.GENERATED, ids=repr)
-def test_one_family_of_input_rejects_it(submission):
+def test_one_input_generator_rejects_it(submission):
     [check] = select(all_checks(), [submission.only], strict=False)
     assert failure_of(Reloaded(submission), check)
 
@@ -134,9 +134,11 @@ def sample_of(check):
 
 @pytest.mark.parametrize("submission", batch("right") + sampled(batch("right_2"), 3), ids=repr)
 @pytest.mark.slow
-def test_right_code_in_an_unusual_style_passes_the_cases_and_every_family(submission):
-    """Of most families it meets a sample. `python -m scripts.blind_bugs right` sends all."""
-    target = Reloaded(submission)
+def test_right_code_in_an_unusual_style_passes_the_cases_and_generated_input(submission):
+    """Most generators are sampled. `python -m scripts.blind_bugs right` sends all their input."""
+    implementation = Reloaded(submission)
     for check in select(all_checks(), [submission.only], strict=False):
         if check.kind in ("case", "generated"):
-            assert not any(judge(call, target.ask(call.request)) for call in sample_of(check))
+            assert not any(
+                judge(call, implementation.ask(call.request)) for call in sample_of(check)
+            )

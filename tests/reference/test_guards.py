@@ -1,20 +1,15 @@
-"""The reference refuses values that it would misread, and reads all that are like lists."""
-
-from collections.abc import Callable
-from typing import Any
+"""The reference rejects values that it would misread, and accepts anything that is like a list."""
 
 import numpy as np
 import pytest
 
-import nlref
+import nlref as impl
 from nlspec.tool.core.notation import pets
 
-impl: Any = nlref  # so that it can be given the wrong types
-
-
 NOTE = {"kind": "cat", "phrases": ["purrs"], "text": "purrs", "summary": "purrs"}
+FLAT_NOTE = NOTE | {"phrases": "ab"}
 ROWS, STRINGS, NOTES = "list of strings for each note", "list of strings, as", "whole notes"
-MISREADINGS: dict[str, tuple[str, Callable[[], object]]] = {
+MISREADINGS = {
     "one row for rows": (ROWS, lambda: impl.token_accuracy(["PER", "LOC"], ["PER", "LOG"])),
     "one row for the prediction": (ROWS, lambda: impl.entity_scores([["a"]], ["a"])),
     "a string among the rows": (ROWS, lambda: impl.entity_scores([["a"], "b"], [["a"], ["b"]])),
@@ -30,13 +25,10 @@ MISREADINGS: dict[str, tuple[str, Callable[[], object]]] = {
     "tokens for a candidate": ("one string", lambda: impl.content_ok(pets(), ["purrs"], "cat")),
     "a string for candidates": (STRINGS, lambda: impl.score_summaries(pets(), "a", [NOTE])),
     "texts for scored notes": (NOTES, lambda: impl.score_summaries(pets(), ["a"], ["a"])),
-    "a string for phrases": (STRINGS, lambda: impl.gold_labels(pets(), NOTE | {"phrases": "ab"})),
+    "a string for phrases": (STRINGS, lambda: impl.gold_labels(pets(), FLAT_NOTE)),
     "whole notes for blind": (ROWS, lambda: impl.summarize(pets(), "copy", [NOTE], [NOTE])),
     "blind notes for whole": (NOTES, lambda: impl.summarize(pets(), "copy", [["a"]], [["a"]])),
-    "a string for train's phrases": (
-        NOTES,
-        lambda: impl.summarize(pets(), "selector", [NOTE | {"phrases": "ab"}], []),
-    ),
+    "a string in train": (NOTES, lambda: impl.summarize(pets(), "selector", [FLAT_NOTE], [])),
     "a generator for notes": (ROWS, lambda: impl.summarize(pets(), "copy", [NOTE], iter([["a"]]))),
     "a generator for train": (NOTES, lambda: impl.label_tokens(pets(), "A", iter([NOTE]), [])),
     "a generator for a baseline": (NOTES, lambda: impl.baselines(pets(), iter([NOTE]), [NOTE])),
@@ -45,14 +37,14 @@ MISREADINGS: dict[str, tuple[str, Callable[[], object]]] = {
 
 
 @pytest.mark.parametrize("name", MISREADINGS)
-def test_what_would_be_misread_is_refused_with_the_shape_that_is_wanted(name: str) -> None:
-    """No target is sent such values. But a reader can hand them to the reference."""
+def test_a_value_of_the_wrong_shape_is_rejected_with_an_example_of_the_right_one(name):
+    """The checks never send such values, but a reader may pass them to the reference."""
     wanted, call = MISREADINGS[name]
     with pytest.raises(ValueError, match=wanted):
         call()
 
 
-def test_tuples_and_arrays_are_read_as_lists() -> None:
+def test_tuples_and_arrays_are_read_as_lists():
     assert impl.token_accuracy((("a", "b"),), np.array([["a", "c"]])) == 0.5
     assert impl.token_accuracy(np.array([[1, 2]]), [np.array([1, 3])]) == 0.5
     assert impl.document_accuracy(np.array(["a"]), (("a",),), "b") == 1

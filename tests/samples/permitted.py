@@ -1,7 +1,7 @@
 """A right implementation that differs from the reference in every way that the contract permits.
 
 Scores are exact fractions, summed in reverse. Lists are tuples, whole numbers are integers or
-floats, answers have extra keys, matching is quadratic, and its own code refuses nothing. It decides
+floats, answers have extra keys, matching is quadratic, and its own code rejects nothing. It decides
 what the contract leaves open the other way, and mutates its arguments.
 """
 

@@ -1,12 +1,10 @@
-"""No part of the specification lacks another, and no released id has gone.
+"""The specification is complete, and no released check id has been removed.
 
 Run this file after adding a rule, a procedure, a system or an operation: it names what is missing.
 """
 
 import hashlib
 import re
-
-import pytest
 
 import nlref
 from nlspec.contract.operations import OPERATIONS
@@ -24,34 +22,26 @@ def test_the_reference_offers_just_the_operations():
     assert sorted(nlref.__all__) == sorted(OPERATIONS), "declare it in contract/operations.py"
 
 
-@pytest.mark.parametrize(
-    ("folder", "pattern"), [("notes", r"NL\d+\.md"), ("fictions", r".+\.toml")]
-)
-def test_a_folder_of_the_specification_holds_nothing_else(folder, pattern):
-    names = [path.name for path in (SPEC / folder).glob("[!._]*")]
-    assert names and [name for name in names if not re.fullmatch(pattern, name)] == []
+def test_the_folders_of_notes_and_fictions_hold_nothing_else():
+    for folder, pattern in ("notes", r"NL\d+\.md"), ("fictions", r".+\.toml"):
+        names = [path.name for path in (SPEC / folder).glob("[!._]*")]
+        assert names and [name for name in names if not re.fullmatch(pattern, name)] == []
 
 
 def test_no_operation_uses_a_later_one():
     names = list(OPERATIONS)
-    assert all(
-        operation.upstream <= set(names[:i]) for i, operation in enumerate(OPERATIONS.values())
-    )
+    assert all(OPERATIONS[name].upstream <= set(names[:i]) for i, name in enumerate(names))
 
 
 def test_the_file_of_ids_lists_every_check_and_none_has_gone():
-    assert set(versions_of_ids()) <= {check.id for check in all_checks()}, (
-        "ids are stable: bring these back"
-    )
+    gone = set(versions_of_ids()) - {check.id for check in all_checks()}
+    assert not gone, "a released id must not be removed or renamed"
     assert unlisted_ids() == [], "run: python -m scripts.manual"
 
 
 def test_the_file_of_ids_still_has_the_ids_of_the_first_release():
     first = sorted(name for name, version in versions_of_ids().items() if version == 1)
-    assert (len(first), hashlib.sha256(" ".join(first).encode()).hexdigest()[:12]) == (
-        704,
-        "b2d7b18bec0d",
-    )
+    assert hashlib.sha256(" ".join(first).encode()).hexdigest().startswith("b2d7b18bec0d")
 
 
 def test_the_counterexample_that_a_law_cites_exists():
@@ -63,12 +53,9 @@ def test_the_counterexample_that_a_law_cites_exists():
 
 def test_every_rule_has_a_sentence_and_an_explained_example():
     with_cases = {check.rule for check in all_checks() if check.kind == "case"}
-    lacking = [
-        rule.id
-        for rule in rules().values()
-        if not (rule.sentence and rule.lead_in and rule.lesson and rule.id in with_cases)
-    ]
-    assert lacking == [], "give each a case under `### Example`, with words before and after it"
+    for rule in rules().values():
+        advice = f"give {rule.id} a case under `### Example`, with words before and after it"
+        assert rule.sentence and rule.lead_in and rule.lesson and rule.id in with_cases, advice
 
 
 def test_every_rule_has_a_mistake_of_its_own():
@@ -93,8 +80,6 @@ def test_the_javascript_port_has_everything(tmp_path):
 
 
 def test_a_law_with_several_operations_is_never_the_only_check_of_its_own_in_a_rule():
-    """Or that operation would go unjudged, in a selection or a grade, when another is missing."""
+    """Otherwise the rule would go unchecked whenever one of the other operations is missing."""
     judged = {(x.rule, x.operation) for x in all_checks() if not x.also_calls and not x.strict}
-    assert [
-        x.id for x in all_checks() if x.also_calls and (x.rule, x.operation) not in judged
-    ] == []
+    assert {(x.rule, x.operation) for x in all_checks() if x.also_calls} <= judged

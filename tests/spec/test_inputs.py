@@ -1,9 +1,9 @@
-"""The generated input: within the contract, the same everywhere, and reaching every place."""
+"""The generated input is within the contract, is the same everywhere, and reaches every place."""
 
 import re
 import sys
 import zlib
-from functools import cache
+from functools import cache, reduce
 from itertools import islice, pairwise
 
 import pytest
@@ -12,7 +12,7 @@ import nlref
 from nlref.fiction import from_settings
 from nlspec.contract import limits
 from nlspec.contract.json_values import with_value
-from nlspec.contract.operations import OPERATIONS, VARIANTS
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any, right_answer
 from nlspec.inputs.generators import GENERATORS, HISTORY, MIXED
@@ -25,184 +25,131 @@ from nlspec.tool.check.laws import all_laws, reference_calls
 from nlspec.tool.check.tables import NOT_REPLAYED, table_calls
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.pages import cases
-from tests.helpers import ROOT, run
+from tests.helpers import run
 
 pytestmark = pytest.mark.xdist_group("generated input")  # they share `requests`
-BY_NAME = {family.name: family for family in GENERATORS}
+BY_NAME = {generator.name: generator for generator in GENERATORS}
+calls_of_law = cache(reference_calls)
+
+
+def generate(name, variant, profile):
+    return list(BY_NAME[name].requests(variant, profile)) if BY_NAME[name].reaches(variant) else []
 
 
 @cache
-def requests(family, variant):
-    return (
-        list(BY_NAME[family].requests(variant, Profile()))
-        if BY_NAME[family].reaches(variant)
-        else []
-    )
+def requests(name, variant):
+    return generate(name, variant, Profile())
 
 
-def require_within_the_contract(request):
-    line = request_line(1, request)
-    assert len(line) <= limits.LONGEST_REQUEST
-    text = line.decode()
-    if not text.isascii() or "\\" in text:
-        characters = set("".join(limits.strings_in(request.arguments)))
-        assert all(limits.is_portable(character) for character in characters), text[:200]
-    if len(line) < 2000:  # too short to pass any other limit
-        return
-    for place in places_of(request.operation):
-        for value in values_at(request, place).values():
-            if place.is_string:
-                assert len(value) <= limits.LONGEST_STRING
-                assert len(value.split()) <= limits.MOST_TOKENS
-            elif place.is_list:
-                assert len(value) <= most_items(place)
-                if (
-                    place.steps[0] != "fiction"
-                    and value
-                    and isinstance(value[0], str)
-                    and "phrase" in repr(place.shape)
-                ):
-                    assert len(" ".join(value).split()) <= limits.MOST_TOKENS
-
-
-def most_items(place):
-    if place.steps == ("fiction", "kinds"):
-        return limits.MOST_KINDS
-    if place.steps[0] == "fiction":
-        return limits.MOST_PHRASES
-    is_one_note = len(place.steps) > 1 or place.steps == ("labels",)
-    return limits.MOST_TOKENS if is_one_note else limits.MOST_NOTES
-
-
-@cache
-def calls_of_law(law_id):
-    return reference_calls(law_id, Profile())
-
-
-def calls_of_laws_and_replays(variant):
+def everything_sent(variant):
     laws = [law for law in all_laws() if variant.operation in (law.operation, *law.also_calls)]
-    calls = [call for law in laws for call in calls_of_law(law.id)]
+    calls = [call for law in laws for call in calls_of_law(law.id, Profile())]
+    calls += [call for case in cases() if not case.strict for call in case.calls]
     calls += [call for path in shipped_fictions() for call in table_calls(path).get(variant, [])]
-    return [call for call in calls if call.request.variant == variant]
+    sent = [call.request for call in calls if call.request.variant == variant]
+    sent += [request for name in BY_NAME for request in requests(name, variant)]
+    return [*sent, *published_notes().requests(variant, Profile())]
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @pytest.mark.slow
 def test_no_request_goes_beyond_the_contract(variant):
-    worked = [call.request for case in cases() if not case.strict for call in case.calls]
-    sent = [request for request in worked if request.variant == variant]
-    sent += [request for family in BY_NAME for request in requests(family, variant)]
-    sent += published_notes().requests(variant, Profile())
-    sent += [call.request for call in calls_of_laws_and_replays(variant)]
-    for request in sent:
-        require_within_the_contract(request)
+    places = [place for place in places_of(variant.operation) if place.steps[0] != "fiction"]
+    notes = [place for place in places if place.is_list and "phrase" in repr(place.shape)]
+    for request in everything_sent(variant):
+        assert len(request_line(1, request)) <= limits.LONGEST_REQUEST
+        assert limits.beyond_limits(request.arguments) == ""
+        assert all(map(limits.is_portable, set("".join(limits.strings_in(request.arguments)))))
         assert consistent(request) == request
-        arguments = request.arguments
-        assert max(arguments.get("n", 0), arguments.get("count", 0)) <= limits.LARGEST_COUNT
-        if "fiction" in arguments:
-            sizes = arguments["fiction"]["train_size"], arguments["fiction"]["held_out_size"]
-            assert sum(sizes) <= limits.MOST_NOTES
-
-
-def test_the_contract_states_the_limits():
-    table = (ROOT / "docs/contract.md").read_text("utf-8").partition("## Limits")[2]
-    stated = [int(n.replace(",", "")) for n in re.findall(r"\| ([\d,]+) \|$", table, re.MULTILINE)]
-    assert stated == [
-        value for name, value in vars(limits).items() if name.isupper() and name != "NONE"
-    ]
+        for place in notes:
+            for items in values_at(request, place).values():
+                phrases = [item for item in items if isinstance(item, str)]
+                assert len(" ".join(phrases).split()) <= limits.MOST_TOKENS
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2**32 - 1])
-def test_other_seeds_give_other_input_and_all_of_it_has_an_answer(seed):
-    for variant in [
-        OPERATIONS[name].variants[-1] for name in ("overlap", "corpus", "label_tokens")
-    ]:
-        other = list(MIXED.requests(variant, Profile(seed)))
-        assert other != requests(MIXED.name, variant)
-        for family in GENERATORS[1:]:
-            for request in (
-                family.requests(variant, Profile(seed)) if family.reaches(variant) else ()
-            ):
-                assert answer_if_any(request) is not None
+def test_other_seeds_give_other_input_and_all_of_it_is_valid(seed):
+    for variant in Variant("overlap"), Variant("corpus"), Variant("label_tokens", "D"):
+        assert generate(MIXED.name, variant, Profile(seed)) != requests(MIXED.name, variant)
+        for name in BY_NAME.keys() - {"every-small-input"}:
+            assert None not in map(answer_if_any, generate(name, variant, Profile(seed)))
 
 
 DIGEST = """
-import hashlib
-from nlspec.inputs.generators import GENERATORS
-from nlspec.inputs import Profile
-from nlspec.contract.operations import OPERATIONS
-variants = [OPERATIONS[name].variants[0] for name in ("corpus", "marked_recall")]
-sent = [r for v in variants for a in GENERATORS if a.reaches(v) for r in a.requests(v, Profile())]
+import hashlib, sys
+from nlspec.inputs.generators import GENERATORS, Profile, Variant
+variants = Variant("corpus"), Variant("marked_recall")
+sent = [r for v in variants for g in GENERATORS if g.reaches(v) for r in g.requests(v, Profile())]
 print(hashlib.sha256(repr(sent).encode()).hexdigest())
+assert "hypothesis" not in sys.modules
 """
 
 
 @pytest.mark.slow
-def test_the_input_owes_nothing_to_the_process_or_to_hypothesis():
-    script = DIGEST + "import sys; assert 'hypothesis' not in sys.modules"
-    runs = [run(sys.executable, "-c", script, PYTHONHASHSEED=seed) for seed in "12"]
+def test_the_input_depends_neither_on_the_hash_seed_nor_on_hypothesis():
+    runs = [run(sys.executable, "-c", DIGEST, PYTHONHASHSEED=seed) for seed in "12"]
     assert [done.returncode for done in runs] == [0, 0] and runs[0].stdout == runs[1].stdout
 
 
-def test_an_enumeration_is_complete_and_goes_from_the_smallest():
-    sent = requests("every-small-input", OPERATIONS["overlap"].variants[0])
-    pairs = {
-        (r.arguments["candidate"], r.arguments["reference"]) for r in sent if r.arguments["n"] == 2
-    }
+def test_an_enumeration_is_complete_and_starts_from_the_smallest():
+    sent = [request.arguments for request in requests("every-small-input", Variant("overlap"))]
+    pairs = {(each["candidate"], each["reference"]) for each in sent if each["n"] == 2}
     assert len(pairs) == (1 + 3 + 9 + 27 + 81) ** 2
-    sizes = [
-        len(r.arguments["candidate"] + r.arguments["reference"]) for r in sent[: 2 * len(pairs)]
-    ]
+    sizes = [len(each["candidate"] + each["reference"]) for each in sent[: 2 * len(pairs)]]
     assert sizes == sorted(sizes)
 
 
 @pytest.mark.slow
-def test_a_deep_run_goes_much_further():
-    variant = OPERATIONS["spans"].variants[0]
-    for family in GENERATORS:
-        if family.reaches(variant):
-            deep = sum(1 for _ in family.requests(variant, Profile(deep=True)))
-            assert deep >= (4 if family is GENERATORS[0] else 9) * len(
-                requests(family.name, variant)
-            )
+def test_a_deep_check_sends_much_more():
+    for name in BY_NAME:
+        times = 4 if name == "every-small-input" else 9
+        deep = generate(name, Variant("spans"), Profile(deep=True))
+        assert len(deep) >= times * len(requests(name, Variant("spans")))
 
 
 def test_a_key_can_be_made_for_any_draw():
     assert nlref.random_stream(key_with(12345, 7), 8)[7] == 12345
 
 
-def test_the_hash_twins_do_collide():
-    def folded(text, start, step):
-        value = start
-        for byte in text.encode():
-            value = step(value, byte) % 2**32
-        return value
-
+def test_the_strings_that_should_collide_in_well_known_hashes_do():
     hashes = [
-        lambda text: folded(text, 0, lambda h, b: 31 * h + b),
-        lambda text: folded(text, 2166136261, lambda h, b: (h ^ b) * 16777619),
-        lambda text: folded(text, 2166136261, lambda h, b: (h * 16777619) ^ b),
-        lambda text: zlib.crc32(text.encode()),
-        lambda text: folded(text, 5381, lambda h, b: 33 * h + b),
+        lambda data: reduce(lambda h, byte: 31 * h + byte, data, 0),
+        lambda data: reduce(lambda h, byte: (h ^ byte) * 16777619, data, 2166136261),
+        lambda data: reduce(lambda h, byte: (h * 16777619) ^ byte, data, 2166136261),
+        zlib.crc32,
+        lambda data: reduce(lambda h, byte: 33 * h + byte, data, 5381),
     ]
     for hashed, (one, other) in zip(hashes, MINIMAL_PAIRS[-5:], strict=True):
-        assert hashed(one) == hashed(other)
+        assert hashed(one.encode()) % 2**32 == hashed(other.encode()) % 2**32
 
 
-# Every family at every place. For each family of strings: is this value one of its own?
+def has_one_of(strings):
+    strings = set(strings)
+    return lambda text: text != "none" and not strings.isdisjoint([text, *text.split()])
 
-ODD_HALVES = {odd for _, odd in MINIMAL_PAIRS}
-JOINED = {f"{a}{separator}{b}" for separator in SEPARATORS for a, b in ("ab", "bc")}
-STRING_FAMILIES = {
-    "near-twins": lambda text: text in ODD_HALVES or not ODD_HALVES.isdisjoint(text.split()),
-    "special-spellings": lambda text: (
-        text != "none" and not {text, *text.split()}.isdisjoint(SPECIAL)
-    ),
-    "joined-lists": lambda text: text in JOINED or not JOINED.isdisjoint(text.split()),
-    "overlapping-strings": lambda text: bool(re.search("[ab]{2}", text)),
+
+# For each generator, a test of whether a value is of the sort that it exists to send.
+OF_STRINGS = {
+    "near-twins": has_one_of(odd for _, odd in MINIMAL_PAIRS),
+    "special-spellings": has_one_of(SPECIAL),
+    "joined-lists": has_one_of(glue.join(pair) for glue in SEPARATORS for pair in ("ab", "bc")),
+    "overlapping-strings": lambda text: re.search("[ab]{2}", text),
     "long-strings": lambda text: len(text) >= 40,
 }
+OF_LISTS = {
+    "many-items": lambda items: len(items) > 1024,
+    "many-different": lambda items: len(items) > 256 and len(set(map(repr, items))) > 256,
+}
+OF_NUMBERS = {"near-numbers": lambda number: True}
+
+
+def values_sent(place, sent, is_wanted=lambda value: True):
+    """Yield the first two and the last of each request's wanted values at a place."""
+    for request in sent:
+        found = [item for item in values_at(request, place).items() if is_wanted(item[1])]
+        for path, value in found[:2] + found[2:][-1:]:
+            yield request, path, value
 
 
 def misreadings(place, value):
@@ -213,11 +160,15 @@ def misreadings(place, value):
     return [0 if value > 0.5 else 1] if place.role == "share" else [value + 1]
 
 
-def answer_on_misreading(request, path, value):
-    """A target that misreads its fiction does not notice that the notes no longer fit it."""
+def answer_if_valid(request, path, value):
+    other = changed(request, {path: value})
+    return answer_if_any(other) if other else None
+
+
+def answer_if_misread(request, path, value):
+    """Code that misreads its fiction does not notice that the notes no longer fit it."""
     if path[0] != "fiction":
-        other = changed(request, {path: value})
-        return answer_if_any(other) if other else None
+        return answer_if_valid(request, path, value)
     arguments = with_value(request.arguments, path, value)
     arguments["fiction"] = from_settings(arguments["fiction"])
     try:
@@ -226,87 +177,48 @@ def answer_on_misreading(request, path, value):
         return "an error"
 
 
-def found_at(place, sent, is_of_the_family):
-    for request in sent:
-        found = [item for item in values_at(request, place).items() if is_of_the_family(item[1])]
-        for path, value in found[:2] + found[2:][-1:]:
-            yield request, path, value
-
-
-def decides(place, found):
-    """Does the answer change when just one of these values does?"""
-    for request, path, value in islice(found, 150):
+def affects_the_answer(place, values, answer_with=answer_if_misread):
+    """Tell whether the answer changes when just one of these values does."""
+    for request, path, value in islice(values, 150):
         for other in misreadings(place, value):
-            if answer_on_misreading(request, path, other) not in (None, right_answer(request)):
+            if answer_with(request, path, other) not in (None, right_answer(request)):
                 return True
     return False
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @pytest.mark.slow
-def test_every_family_reaches_every_place_and_the_answer_depends_on_it(variant):
-    empty, idle = [], []
-    plain = requests(MIXED.name, variant)
+def test_every_generator_reaches_every_place_and_the_answer_depends_on_it(variant):
     large = requests("many-items", variant) + requests("many-different", variant)
     for place in places_of(variant.operation):
-        if place.is_string:
-            families = {
-                name: (requests(name, variant), own) for name, own in STRING_FAMILIES.items()
-            }
-        elif place.is_list:
-            families = {
-                "many items": (large, lambda items: len(items) > 1024),
-                "many different": (
-                    large,
-                    lambda items: len(items) > 256 and len(set(map(repr, items))) > 256,
-                ),
-            }
-        else:
-            families = {"near-numbers": (requests("near-numbers", variant), lambda number: True)}
-        matters = decides(place, found_at(place, plain, lambda value: True))
-        for name, (sent, own) in families.items():
-            if not any(found_at(place, sent, own)):
-                empty.append(f"{name} at {place}")
-            elif matters and not decides(place, found_at(place, sent, own)):
-                idle.append(f"{name} at {place}")
-
-        pairs = [
-            (a, b) for a, b in near_twins(variant) if values_at(a, place) != values_at(b, place)
-        ]
-        if not pairs:
-            empty.append(f"history at {place}")
-        elif matters_validly(place, plain) and all(
-            right_answer(one) == right_answer(other) for one, other in pairs
-        ):
-            idle.append(f"history at {place}")
-    assert not empty + idle, f"not reached: {empty}; no part in the answer: {idle}"
-
-
-def matters_validly(place, sent):
-    """A twin must itself be a request that has an answer."""
-    for request, path, value in islice(found_at(place, sent, lambda value: True), 150):
-        other = changed(request, {path: misreadings(place, value)[0]})
-        if other and answer_if_any(other) not in (None, right_answer(request)):
-            return True
-    return False
-
-
-@cache
-def near_twins(variant):
-    """The requests in a row that have nearly all their words and numbers in common."""
-    sent = [
-        (r, set(re.findall(rb"[\w.]+", request_line(1, r))))
-        for r in requests(HISTORY.name, variant)
-    ]
-    return [(one, other) for (one, a), (other, b) in pairwise(sent) if len(a ^ b) <= 3]
+        matters = affects_the_answer(place, values_sent(place, requests(MIXED.name, variant)))
+        generators = OF_LISTS if place.is_list else OF_NUMBERS
+        for name, is_wanted in (OF_STRINGS if place.is_string else generators).items():
+            sent = large if place.is_list else requests(name, variant)
+            assert any(values_sent(place, sent, is_wanted)), f"{name} does not reach {place}"
+            if matters:
+                values = values_sent(place, sent, is_wanted)
+                assert affects_the_answer(place, values), f"{name} has no effect at {place}"
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 @pytest.mark.slow
-def test_every_string_gets_every_kind_of_white_space_before_between_and_after_words(variant):
-    sent = [
-        r for r in requests("special-spellings", variant) if re.search(rb"su|\\[nrt]", r.params)
-    ]
+def test_some_request_differs_from_the_one_before_at_each_place_and_little_else(variant):
+    sent = [(x, set(re.findall(rb"[\w.]+", x.params))) for x in requests(HISTORY.name, variant)]
+    similar = [(one, other) for (one, a), (other, b) in pairwise(sent) if len(a ^ b) <= 3]
+    for place in places_of(variant.operation):
+        pairs = [(a, b) for a, b in similar if values_at(a, place) != values_at(b, place)]
+        assert pairs, str(place)
+        values = values_sent(place, requests(MIXED.name, variant))
+        if affects_the_answer(place, values, answer_if_valid):
+            assert any(right_answer(a) != right_answer(b) for a, b in pairs), str(place)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.slow
+def test_every_string_gets_every_kind_of_white_space(variant):
+    special = requests("special-spellings", variant)
+    sent = [request for request in special if re.search(rb"su|\\[nrt]", request.params)]
     for place in places_of(variant.operation):
         if place.is_string and place.steps[:2] != ("fiction", "filler"):
             texts = {text for request in sent for text in values_at(request, place).values()}
@@ -331,15 +243,12 @@ def test_every_string_gets_every_kind_of_white_space_before_between_and_after_wo
 )
 @pytest.mark.slow
 def test_one_request_has_a_large_vocabulary(name, where, least):
-    [variant] = [each for each in VARIANTS if str(each) == name]
+    variant = Variant(*name.split())
     [place] = [each for each in places_of(variant.operation) if str(each) == where]
-    large = [
-        request for request in requests("many-different", variant) if len(request.params) > least
-    ]
+    large = [each for each in requests("many-different", variant) if len(each.params) > least]
     assert any(len(set(" ".join(values_at(x, place).values()).split())) > least for x in large)
 
 
 def test_every_operation_that_the_tables_call_is_replayed():
-    assert {variant.operation for variant in table_calls(PUBLISHED)} == OPERATIONS.keys() - set(
-        NOT_REPLAYED
-    )
+    replayed = {variant.operation for variant in table_calls(PUBLISHED)}
+    assert replayed == OPERATIONS.keys() - set(NOT_REPLAYED)

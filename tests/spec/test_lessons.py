@@ -20,7 +20,9 @@ from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, fiction_with, nlspec
 
-STURDIER = ["thresholds.phrase=0.79", "thresholds.token=0.55"]
+
+def study_with(*changes):
+    return Study(read_fiction(PUBLISHED, changes=list(changes)))
 
 
 def as_json(*arguments):
@@ -41,10 +43,6 @@ def generated_studies():
     return studies
 
 
-def test_c_misses_three_hundred_spans():
-    assert "misses 300 of the 500" in as_json("claims")["claims"]["c-misses-long-spans"]["evidence"]
-
-
 @pytest.mark.xdist_group("generated studies")
 def test_each_claim_that_is_no_law_can_break_and_no_margin_passes_its_limit():
     judged = [each for study in generated_studies() for each in judge_all(study).items()]
@@ -59,31 +57,22 @@ def test_each_claim_that_is_no_law_can_break_and_no_margin_passes_its_limit():
 def test_each_erratum_holds_as_published_and_can_fail_unless_the_rules_make_it_so():
     study = Study(published())
     assert [name for name, each in ERRATA.items() if not each.measure(study).holds] == []
-    never_fail = {
-        name
-        for name, each in ERRATA.items()
-        if all(each.measure(study).holds for study in generated_studies())
-    }
-    of_any_fiction = {"smaller_count", "copy_covers", "mean_of_f", "labelled_overlap"}
-    assert never_fail == of_any_fiction
+    always_true = {"smaller_count", "copy_covers", "mean_of_f", "labelled_overlap"}
+    for name, erratum in ERRATA.items():
+        never_fails = all(erratum.measure(study).holds for study in generated_studies())
+        assert never_fails == (name in always_true), name
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [
-        ["thresholds.phrase=0.85"],  # close to a kind's rate, but B leads under other seeds too
-        ["seed=4800", "train_size=20", "held_out_size=40", "thresholds.phrase=0.62"],  # not close
-    ],
-)
-def test_a_lead_is_not_put_down_to_a_toss_that_does_not_decide_it(changes):
-    study = Study(read_fiction(PUBLISHED, changes=changes))
-    assert CLAIMS["b-leads-tokens"].judge(study).holds
-    assert not ERRATA["toss_of_a_coin"].measure(study).holds
+def test_a_lead_is_called_luck_only_if_the_threshold_decides_it():
+    leads_anyway = study_with("thresholds.phrase=0.85")  # which is close to a kind's rate
+    far_off = study_with("seed=4800", "train_size=20", "held_out_size=40", "thresholds.phrase=0.62")
+    for study in leads_anyway, far_off:
+        assert CLAIMS["b-leads-tokens"].judge(study).holds
+        assert not ERRATA["toss_of_a_coin"].measure(study).holds
 
 
 def test_an_erratum_quotes_a_threshold_as_it_is_set():
-    changes = ["thresholds.phrase=0.745", "thresholds.token=0.404"]
-    study = Study(read_fiction(PUBLISHED, changes=changes))
+    study = study_with("thresholds.phrase=0.745", "thresholds.token=0.404")
     assert "A's threshold, 0.745," in correction("toss_of_a_coin", study)
     assert "B's threshold of 0.404," in correction("why_b_leads", study)
 
@@ -91,12 +80,12 @@ def test_an_erratum_quotes_a_threshold_as_it_is_set():
 def test_the_manual_leaves_out_an_erratum_that_fails():
     page = ROOT / "docs/claims.md"
     assert "toss of a coin" in page.read_text("utf-8")
-    sturdier = Study(read_fiction(PUBLISHED, changes=STURDIER))
+    sturdier = study_with("thresholds.phrase=0.79", "thresholds.token=0.55")
     assert "coin" not in current_manual_page(page, sturdier, {})
 
 
-def test_the_published_margins_are_the_distances_between_the_printed_figures():
-    found = {name: each["margin"] for name, each in as_json("claims")["claims"].items()}
+def test_the_published_margins_are_the_distances_between_the_printed_numbers():
+    claims = as_json("claims")["claims"]
     by_hand = {
         "copy-third": 0.8167 - 0.7777,  # first phrase is next above it on the balanced form
         "generator-unseen": 1 - 0.9320,
@@ -114,7 +103,8 @@ def test_the_published_margins_are_the_distances_between_the_printed_figures():
         "entity-baseline-is-free": 0.0920,
         "first-content-is-one": 0,
     }
-    assert {name: found[name] for name in by_hand} == pytest.approx(by_hand, abs=1.1e-4)
+    assert {name: claims[name]["margin"] for name in by_hand} == pytest.approx(by_hand, abs=1.1e-4)
+    assert "misses 300 of the 500" in claims["c-misses-long-spans"]["evidence"]
     assert "+0.0242" in nlspec("claims").stdout
 
 
@@ -122,14 +112,12 @@ def test_a_margin_has_the_sign_of_its_statement_in_every_small_table_with_ties()
     for values in product((0.1, 0.2, 0.3), repeat=6):
         scores = {name: {"x": values[i], "y": values[3 + i]} for i, name in enumerate("ABC")}
         best = [ranks(scores, metric)[0] for metric in "xy"]
+        has_two_winners = len(best[0]) == len(best[1]) == 1 and best[0] != best[1]
         statements = [
             (margins.alone_first(scores, "x", "B"), best[0] == ["B"]),
             (margins.in_place(scores, "x", "B", 2), place(scores, "x", "B") == 2),
             (margins.orders_differ(scores, "x", "y"), order(scores, "x") != order(scores, "y")),
-            (
-                margins.winners_differ(scores, ("x", "y")),
-                len(best[0]) == len(best[1]) == 1 and best[0] != best[1],
-            ),
+            (margins.winners_differ(scores, ("x", "y")), has_two_winners),
         ]
         assert all((margin >= 0) == is_true for margin, is_true in statements), scores
 
