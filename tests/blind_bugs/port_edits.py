@@ -363,9 +363,9 @@ def port_with(*names):
     return edited(PORT, *(edit for name in names for edit in EDITS[name].edits))
 
 
-def examined_edits(*names, everything=False):
+def examined_edits(*names):
     only = [EDITS[name].only for name in names]
-    chosen = select(required_cases(), only if all(only) and not everything else [], strict=False)
+    chosen = select(required_cases(), only if all(only) else [], strict=False)
     with tempfile.TemporaryDirectory() as folder:
         path = save(Path(folder) / "impl.js", port_with(*names))
         return examined(Program(["node", str(path)], "impl.js", 10), chosen)

@@ -1,12 +1,10 @@
-"""Real libraries under the spec: the adapters, and what we make of each difference."""
+"""Real libraries, their adapters, and an explanation of each way in which they fail the spec."""
 
-import json
 import os
 import shutil
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -22,19 +20,18 @@ ADAPTERS = FOLDER / "adapters"
 
 @dataclass(frozen=True)
 class Difference:
-    """One way in which a library departs from the lessons, and the rules that it breaks."""
+    """One way in which a library differs from the lessons, and the rules that it breaks."""
 
-    sort: str
+    type: str  # "convention" for a reasonable choice, or "defect" for a silently surprising number
     what: str
-    rules: tuple[str, ...]
+    rules: str  # separated by spaces. The manual's example comes from the first.
 
 
 @dataclass(frozen=True)
 class Library:
     name: str
     title: str
-    package: str
-    differences: list[Difference] = field(default_factory=list, compare=False)
+    differences: tuple[Difference, ...] = ()
     own_tokens: bool = False
 
     @property
@@ -43,23 +40,15 @@ class Library:
 
     @property
     def in_javascript(self):
-        return self.package == "js-rouge"
-
-    @property
-    def version(self):
-        if self.in_javascript:
-            return json.loads((ADAPTERS / "package.json").read_text())["dependencies"][self.package]
-        return version(self.package)
+        return self.name == "js_rouge"
 
     @property
     def adapter(self):
-        if self.in_javascript and not (ADAPTERS / "node_modules" / self.package).exists():
-            certificates = {
-                "NODE_EXTRA_CA_CERTS": os.environ.get("NPM_CERTIFICATES")
-                or os.environ.get("NODE_EXTRA_CA_CERTS", "")
-            }
+        if self.in_javascript and not (ADAPTERS / "node_modules/js-rouge").exists():
+            certificates = os.getenv("NPM_CERTIFICATES") or os.getenv("NODE_EXTRA_CA_CERTS", "")
+            environment = os.environ | {"NODE_EXTRA_CA_CERTS": certificates}
             install = [shutil.which("npm") or "npm", "install", "--no-package-lock", "--silent"]
-            subprocess.run(install, cwd=ADAPTERS, check=True, env=os.environ | certificates)
+            subprocess.run(install, cwd=ADAPTERS, check=True, env=environment)
         return str(ADAPTERS / f"with_{self.name}.{'js' if self.in_javascript else 'py'}")
 
     def source(self, edits=()):
@@ -88,81 +77,41 @@ def failed_cases(library):
     return [x for x in all_checks() if x.kind == "case" and statuses.get(x.id) == "fail"]
 
 
-def convention(what, *rules):
-    return Difference("convention", what, rules)
-
-
-def defect(what, *rules):
-    return Difference("defect", what, rules)
-
-
-CASE = convention("Keeps case.", "NL59.lower-case")
-EMPTY = convention("Raises an error on an empty text.", "NL59.no-n-gram", "NL61.recall-is-free")
+CASE = Difference("convention", "Does not lower-case.", "NL59.lower-case")
+EMPTY = Difference("convention", "Rejects an empty text.", "NL59.no-n-gram NL61.recall-is-free")
+DROPS_PUNCTUATION = Difference(
+    "convention",
+    "Splits at punctuation and drops it, as the original ROUGE script did.",
+    "NL59.punctuation-stays NL59.commas NL59.whole-tokens",
+)
+ONLY_ASCII = Difference(
+    "defect",
+    "Silently drops letters other than a-z, because it is designed for English. Different words "
+    "can then match, and text in other scripts scores 0.",
+    "NL59.any-script NL59.lower-case",
+)
+NO_REPEATS = Difference(
+    "defect",
+    "By default, counts a repeated n-gram only once, whereas ROUGE clips the counts.",
+    "NL60.smaller-count NL60.every-n",
+)
+COMMAS = Difference("convention", "Does not strip commas from words.", "NL59.commas NL59.n-grams")
+FULL_STOPS = Difference(
+    "convention", "Splits at full stops and drops them.", "NL59.punctuation-stays NL59.whole-tokens"
+)
+UNDERSCORE = Difference("convention", "Reports an empty label as '_'.", "NL67.whole-labels")
+TREEBANK = Difference(
+    "convention",
+    "Treats each comma and full stop as a token, as the Penn Treebank does.",
+    "NL59.punctuation-stays NL59.commas NL59.n-grams",
+)
 
 LIBRARIES = [
-    Library(
-        "rouge_score",
-        "rouge-score",
-        "rouge-score",
-        [
-            convention(
-                "Splits at punctuation and drops it, as the first ROUGE did.",
-                "NL59.punctuation-stays",
-                "NL59.commas",
-                "NL59.whole-tokens",
-            ),
-            defect(
-                "Drops letters beyond a-z without a word, so that different words match "
-                "and other scripts score 0. By design, for English.",
-                "NL59.any-script",
-                "NL59.lower-case",
-            ),
-        ],
-    ),
-    Library("rouge_score", "rouge-score, its own tokens", "rouge-score", own_tokens=True),
-    Library(
-        "rouge",
-        "rouge (pltrdy)",
-        "rouge",
-        [
-            defect(
-                "Keeps n-grams in a set by default, which is not ROUGE's clipped count.",
-                "NL60.smaller-count",
-                "NL60.every-n",
-            ),
-            convention("Keeps commas on their words.", "NL59.commas", "NL59.n-grams"),
-            convention(
-                "Splits at every full stop and drops it.",
-                "NL59.punctuation-stays",
-                "NL59.whole-tokens",
-            ),
-            CASE,
-            EMPTY,
-        ],
-    ),
-    Library("nltk", "nltk, our tokens", "nltk"),
-    Library(
-        "seqeval",
-        "seqeval, BIO tags",
-        "seqeval",
-        [
-            convention("Reports an empty label as an underscore.", "NL67.whole-labels"),
-        ],
-    ),
-    Library("scikit_learn", "scikit-learn", "scikit-learn"),
-    Library(
-        "js_rouge",
-        "js-rouge",
-        "js-rouge",
-        [
-            convention(
-                "Makes a token of each comma and full stop, as the Penn Treebank does.",
-                "NL59.punctuation-stays",
-                "NL59.commas",
-                "NL59.n-grams",
-            ),
-            CASE,
-            EMPTY,
-        ],
-    ),
+    Library("rouge_score", "rouge-score", (DROPS_PUNCTUATION, ONLY_ASCII)),
+    Library("rouge_score", "rouge-score, with its own tokens", own_tokens=True),
+    Library("rouge", "rouge (pltrdy)", (NO_REPEATS, COMMAS, FULL_STOPS, CASE, EMPTY)),
+    Library("nltk", "nltk, with our tokens"),
+    Library("seqeval", "seqeval", (UNDERSCORE,)),
+    Library("scikit_learn", "scikit-learn"),
+    Library("js_rouge", "js-rouge", (TREEBANK, CASE, EMPTY)),
 ]

@@ -1,111 +1,42 @@
-"""The manual's tables of real libraries."""
+"""The manual's table of the ways in which real libraries differ from the lessons."""
 
 from contextlib import closing
 
 from nlspec.contract.compare import same
-from nlspec.contract.operations import OPERATIONS, Request
-from nlspec.lessons.study import Study
 from nlspec.tool.check.checker import implementation_for
-from nlspec.tool.check.replies import judge
-from nlspec.tool.check.results import summary
-from nlspec.tool.check.suite import all_checks
-from nlspec.tool.core.checks import Call
 from nlspec.tool.core.display import grid, shorten, show
-from nlspec.tool.core.fictions import read_fiction
-from nlspec.tool.core.folders import PUBLISHED
-from nlspec.tool.core.pages import note_of, pages
 from nlspec.tool.explain.calls import call_text
 from tests.measures import failure_of
 
-from . import LIBRARIES, checked, failed_cases
+from . import LIBRARIES, failed_cases
+
+HEADINGS = ["library", "type", "difference", "example", "the spec's answer", "the library's answer"]
 
 
-def differing_pairs(library):
-    """Of the lessons' 4,000 pairs: four procedures, 500 notes, and n = 1 and 2."""
-    study, program = Study(read_fiction(PUBLISHED)), implementation_for(library.options())
-    requests = [
-        Request.of("overlap", candidate, note["summary"], n)
-        for candidates in study.summaries.values()
-        for candidate, note in zip(candidates, study.held_out, strict=True)
-        for n in (1, 2)
-    ]
-    try:
-        return sum(bool(judge(Call(r, r.reference_answer()), program.ask(r))) for r in requests)
-    finally:
-        program.close()
+def example_of(library, difference):
+    """Return a call that shows a difference, the spec's answer and the library's answer."""
+    cases = [case for case in failed_cases(library) if case.rule == difference.rules.split()[0]]
+    case = min(cases, key=lambda case: case.operation != "overlap")  # rather than `tokenize`
+    with closing(implementation_for(library.options())) as implementation:
+        failure = failure_of(implementation, case)
+    call = shorten(call_text(failure.call.request), 90)
+    expected, actual = failure.call.expected, failure.reply.value
+    if isinstance(actual, list):
+        first = next(pair for pair in zip(expected, actual, strict=True) if not same(*pair))
+        return call, *map(show, first)
+    return call, scores_text(expected, expected), scores_text(actual, expected)
 
 
-def answered(library, belongs):
-    """The statuses of the fixed checks that a library has an answer to."""
-    statuses = checked(library)["checks"]
-    found = [statuses.get(c.id) for c in all_checks() if c.kind in ("case", "table") and belongs(c)]
-    return [status for status in found if status in ("pass", "fail")]
+def scores_text(answer, keys):
+    if not isinstance(answer, dict):
+        return "an error"
+    return ", ".join(f"{key} {answer[key]:.2g}" for key in keys)
 
 
-def by_note():
-    def cell(library, note):
-        statuses = answered(library, lambda check: note_of(check.rule) == note)
-        return f"{statuses.count('pass')}/{len(statuses)}" if statuses else ""
-
-    notes = [note for note in pages() if any(cell(library, note) for library in LIBRARIES)]
+def differences_table():
     rows = [
-        [
-            library.title,
-            library.version,
-            *(cell(library, note) for note in notes),
-            differing_pairs(library)
-            if answered(library, lambda c: c.operation == "overlap")
-            else "",
-        ]
+        [library.title, difference.type, difference.what, *example_of(library, difference)]
         for library in LIBRARIES
+        for difference in library.differences
     ]
-    return grid(
-        ["library", "version", *notes, "differs on, of the lessons' 4,000 pairs"], rows, "markdown"
-    )
-
-
-def differences():
-    rows = []
-    for library in LIBRARIES:
-        for difference in library.differences:
-            own = [x for x in failed_cases(library) if x.rule == difference.rules[0]]
-            own = [x for x in own if x.operation == "overlap"] or own  # rather than `tokenize`
-            with closing(implementation_for(library.options())) as implementation:
-                shown = failure_of(implementation, own[0])
-            expected, actual = shown.call.expected, shown.reply.value
-            if isinstance(actual, dict):
-                expected, actual = (
-                    [round(x[side], 2) for side in shown.call.expected] for x in (expected, actual)
-                )
-            elif isinstance(actual, list):
-                expected, actual = next(
-                    p for p in zip(expected, actual, strict=True) if not same(*p)
-                )
-            call = call_text(shown.call.request)
-            answer = "an error" if isinstance(actual, str) else show(actual)
-            rows.append(
-                [
-                    library.title,
-                    difference.sort,
-                    difference.what,
-                    shorten(call, 90),
-                    show(expected),
-                    answer,
-                ]
-            )
-    return grid(
-        ["library", "sort", "difference", "smallest case", "spec", "library"], rows, "markdown"
-    )
-
-
-def confirmations():
-    agreeing = {
-        name: [
-            x.title
-            for x in LIBRARIES
-            if summary(answered(x, lambda c, name=name: c.operation == name)) == "pass"
-        ]
-        for name in OPERATIONS
-    }
-    rows = [[name, "; ".join(titles)] for name, titles in agreeing.items() if titles]
-    return grid(["operation", "confirmed by"], rows, "markdown")
+    return grid(HEADINGS, rows, "markdown")

@@ -1,7 +1,12 @@
+"""Real libraries fail just as their known failures say, and new bugs in them are caught."""
+
+from itertools import product
+
 import pytest
 
+from nlspec.contract.compare import about
 from nlspec.lessons.study import Study
-from nlspec.tool.author.figures import figures, stale
+from nlspec.tool.author.figures import figures
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
@@ -11,46 +16,36 @@ from tests.helpers import deep_only, needs_node
 from tests.measures import report_on
 
 from . import LIBRARIES, checked, failed_cases
-from .table import differing_pairs
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("libraries")]  # they share `checked`
-[SEQEVAL] = [library for library in LIBRARIES if library.name == "seqeval"]
+BY_NAME = {library.known.stem: library for library in LIBRARIES}
+NAMES = [pytest.param(x, marks=needs_node) if x == "js_rouge" else x for x in BY_NAME]
+BUGS = [(name, bug) for name in BY_NAME for bug in PLANTED.get(BY_NAME[name].name, [])]
 
 
-@pytest.mark.parametrize(
-    "library",
-    [pytest.param(x, id=x.known.stem, marks=[needs_node] * x.in_javascript) for x in LIBRARIES],
-)
-def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(library):
-    report = checked(library)
-    assert report["known"] == {"departures": []}
-    explained = {rule for difference in library.differences for rule in difference.rules}
+@pytest.mark.parametrize("name", NAMES)
+def test_a_library_fails_just_as_recorded_and_each_difference_is_explained(name):
+    library = BY_NAME[name]
+    assert checked(library)["known"] == {"departures": []}
+    explained = {rule for difference in library.differences for rule in difference.rules.split()}
     assert {case.rule for case in failed_cases(library)} == explained
 
 
 @deep_only
-@needs_node
-@pytest.mark.parametrize("library", LIBRARIES, ids=lambda library: library.known.stem)
-def test_so_it_does_on_every_other_check(library):
-    report = report_on(library.options(known=library.known))
-    assert report.unexpected == []
+@pytest.mark.parametrize("name", NAMES)
+def test_a_library_fails_just_as_recorded_in_a_full_check(name):
+    assert report_on(BY_NAME[name].options(known=BY_NAME[name].known)).unexpected == []
 
 
 def test_with_its_own_tokens_rouge_scores_overlap_conforms():
-    [library] = [library for library in LIBRARIES if library.own_tokens]
+    library = BY_NAME["rouge_score_own_tokens"]
     assert checked(library)["operations"]["overlap"] == "pass"
     assert "fails" not in library.known.read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    ("library", "bug"),
-    [
-        pytest.param(library, bug, id=f"{library.known.stem}-{bug.name}")
-        for library in LIBRARIES
-        for bug in PLANTED.get(library.name, [])
-    ],
-)
-def test_a_planted_bug_fails_a_run_with_known_failures(library, bug):
+@pytest.mark.parametrize(("name", "bug"), BUGS, ids=str)
+def test_a_planted_bug_fails_a_run_with_known_failures(name, bug):
+    library = BY_NAME[name]
     operation, _ = bug.witness[-1]
     only = "overlap" if library.own_tokens and operation == "tokenize" else operation
     checker = Checker(library.options(bug.edits, known=library.known, only=(only,)))
@@ -59,23 +54,22 @@ def test_a_planted_bug_fails_a_run_with_known_failures(library, bug):
 
 
 def test_rouge_score_reproduces_the_lessons_overlap():
-    assert differing_pairs(LIBRARIES[0]) == 0
+    adapter = BY_NAME["rouge_score"].options().implementation
+    study = Study(read_fiction(PUBLISHED))
+    for procedure, n in product(study.summaries, (1, 2)):
+        pairs = zip(study.summaries[procedure], study.held_out, strict=True)
+        theirs = [adapter.overlap(candidate, note["summary"], n) for candidate, note in pairs]
+        assert theirs == about(study.overlaps(procedure, n))
 
 
 def test_seqeval_reproduces_the_entity_column():
-    adapter = SEQEVAL.options().implementation
+    adapter = BY_NAME["seqeval"].options().implementation
     study = Study(read_fiction(PUBLISHED))
-    column = {
-        s: adapter.entity_scores(study.gold, rows)["balanced"] for s, rows in study.rows.items()
-    }
-    assert (
-        stale({s: row["entity"] for s, row in figures()["tables"]["systems"].items()}, column) == []
-    )
+    for system, printed in figures()["tables"]["systems"].items():
+        score = adapter.entity_scores(study.gold, study.rows[system])["balanced"]
+        assert f"{score:.4f}" == str(printed["entity"])
 
 
 @needs_node
-@pytest.mark.parametrize(
-    "block", [pytest.param("libraries", marks=deep_only), "differences", "confirmations"]
-)
-def test_the_docs_table_is_current(block):
-    require_current(block)
+def test_the_manuals_table_is_current():
+    require_current("differences")
