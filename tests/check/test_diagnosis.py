@@ -32,7 +32,7 @@ def test_a_generated_failure_names_its_operations_rules_and_guesses_none():
     assert (finding["rule"], finding["note"], finding["hints"]) == (None, None, [])
     assert set(finding["rules"]) == {case.rule for case in cases_of("label_tokens")}
     assert "\nlabel_tokens B gave a wrong answer\n" in done.stdout
-    assert "= 0.6666666666666666 equal, not above not marked" in done.flat
+    assert " 0.6666666666666666 false" in done.flat
 
 
 def test_a_call_shows_the_whole_fiction_since_any_setting_may_trigger_a_bug():

@@ -15,11 +15,7 @@ def test_a_client_library_is_served():
     messages = [
         notification("tokenize", {"text": "unanswered"}),
         request("overlap", ("su su", "su", 1), id="by position"),
-        [
-            request("random_stream", {"key": 1.0, "count": 0}, id=1),
-            notification("absent"),
-            request("absent", id=2),
-        ],
+        [request("random_stream", (1.0, 0), id=1), notification("absent"), request("absent", id=2)],
         [notification("tokenize", ("a",))],
         request("tokenize", {"txt": "a"}, id=None),
     ]
@@ -28,7 +24,7 @@ def test_a_client_library_is_served():
     assert single == Ok({"precision": 0.5, "recall": 1}, "by position")
     answered, unknown = batch
     assert (answered, unknown.code, unknown.id) == (Ok([], 1), -32601, 2)
-    assert misnamed == Error(-32602, "give just the parameters of tokenize(text)", None, None)
+    assert misnamed == Error(-32602, "give exactly the parameters of tokenize(text)", None, None)
     assert done.returncode == 0
 
 
@@ -81,9 +77,6 @@ def test_a_request_beyond_the_contracts_limits_is_rejected(method, params):
 
 
 def test_an_overlong_line_gets_one_error_and_the_next_line_is_answered():
-    lines = (
-        json.dumps(request("tokenize", ("a" * 3_000_000,))),
-        '{"id":1,"method":"spans","params":[[]]}',
-    )
+    lines = map(json.dumps, [request("tokenize", ("a" * 3_000_000,)), request("spans", ([],))])
     first, second = map(json.loads, nlspec("serve", stdin="\n".join(lines)).stdout.splitlines())
     assert (first["error"]["code"], second["result"]) == (-32700, [])

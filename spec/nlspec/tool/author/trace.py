@@ -1,9 +1,5 @@
-"""One note, from its draws to its scores: a worked example, and a porter's intermediate values.
+"""Following one note of the corpus from its random draws to its scores, for `nlspec trace`."""
 
-A note here is one generated record of the corpus, and its kind is the event that it reports.
-"""
-
-from collections.abc import Iterable
 from dataclasses import asdict
 
 import nlref
@@ -15,8 +11,8 @@ from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import Section, show
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.explain.drawing import drawn, note_steps
-from nlspec.tool.explain.learning import Learned
-from nlspec.tool.explain.steps import Step
+from nlspec.tool.explain.learning import predictor_steps
+from nlspec.tool.explain.steps import as_sections
 
 from .lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES, wide
 
@@ -26,13 +22,17 @@ def trace(study: Study, number: int) -> Data:
     fiction, train = study.fiction, study.train
     size = len(train) + len(study.held_out)
     if not 0 <= number < size:
-        raise UserError(f"there is no note {number}: choose from 0 to {size - 1}.")
+        raise UserError(f"there is no note {number}. Choose a number from 0 to {size - 1}.")
     note, draws = drawn(fiction, number)
     phrases, tokens = note["phrases"], nlref.tokenize(note["text"])
     phrase_rates = learning.phrase_rates(fiction, train)
     word_rates = learning.word_rates(fiction, train)
     votes = learning.count_votes(fiction, train)
     gold = nlref.gold_labels(fiction, note)
+
+    def about_phrase(phrase: str) -> Data:
+        kind, rate = fiction.kind_of.get(phrase), phrase_rates.get(phrase, 0.0)
+        return {"phrase": phrase, "kind": kind, "rate": rate, "votes": votes.get(phrase, {})}
 
     def procedure(name: str) -> Data:
         [text] = study.summarize(name, [phrases])
@@ -48,20 +48,9 @@ def trace(study: Study, number: int) -> Data:
         "number": number,
         "held_out": number >= len(train),
         "key": fiction.seed + fiction.stream_offset + number,
-        "draws": [
-            {"output": x.output, "draw": x.value, "decides": x.decides, "outcome": x.outcome}
-            for x in draws
-        ],
+        "draws": [draw._asdict() for draw in draws],
         "note": note,
-        "phrases": [
-            {
-                "phrase": p,
-                "kind": fiction.kind_of.get(p),
-                "rate": phrase_rates.get(p, 0.0),
-                "votes": votes.get(p, {}),
-            }
-            for p in phrases
-        ],
+        "phrases": [about_phrase(phrase) for phrase in phrases],
         "votes": learning.tally(votes, phrases),
         "predicted_kind": learning.voted_kind(votes, phrases, study.majority),
         "thresholds": asdict(fiction.thresholds),
@@ -73,52 +62,32 @@ def trace(study: Study, number: int) -> Data:
 
 
 def trace_sections(study: Study, data: Data) -> list[Section]:
-    """Lay out a note's calculation, lesson by lesson, with its scores."""
-    learned, phrases = Learned(study.fiction, study.train), data["note"]["phrases"]
-    split = "This is a training note: the rates and votes below have seen it."
-    return [
-        Section("This note is held out." if data["held_out"] else split),
-        *as_sections(note_steps(study.fiction, data["number"])),
-        *as_sections(learned.procedure_steps("selector", phrases)),
-        *as_sections(learned.procedure_steps("generator", phrases)),
-        *summary_sections(data),
-        *as_sections(x for name in SYSTEMS for x in learned.system_steps(name, phrases)),
-        *label_sections(data),
+    """Lay out the steps for a note, and then its results in each lesson."""
+    fiction, train, phrases = study.fiction, study.train, data["note"]["phrases"]
+    steps = list(note_steps(fiction, data["number"]))
+    for name in [*PROCEDURES, *SYSTEMS]:
+        own = predictor_steps(fiction, name, train, phrases)
+        steps += [step for step in own if step not in steps]  # several of them use the same votes
+    split = "This is a training note, so it is counted in the rates and votes below."
+    opening = Section("This note is held out." if data["held_out"] else split)
+    return [opening, *as_sections(steps), *result_sections(data)]
+
+
+def result_sections(data: Data) -> list[Section]:
+    procedures, systems = data["procedures"], data["systems"]
+    candidates = [[PROCEDURE_TITLES[name], each["candidate"]] for name, each in procedures.items()]
+    summary_scores = {name: each["scores"] for name, each in procedures.items()}
+    rows = {"gold": data["gold"]} | systems
+    labels = [
+        [position, each["token"], *(row["labels"][position] for row in rows.values())]
+        for position, each in enumerate(data["tokens"])
     ]
-
-
-def as_sections(steps: Iterable[Step]) -> list[Section]:
-    """Make a section of each different step."""
-    different = {step.text: step for step in steps}.values()
-    return [Section(f"{step.text}  [{step.rule}]", step.headers, step.rows) for step in different]
-
-
-def summary_sections(data: Data) -> list[Section]:
-    """Lay out lesson 1's candidates and scores."""
-    procedures = data["procedures"]
-    candidates = [[PROCEDURE_TITLES[name], procedures[name]["candidate"]] for name in procedures]
-    scores = {name: procedures[name]["scores"] for name in procedures}
+    spans = [[name, show(row["spans"]), row["kind"]] for name, row in rows.items()]
+    label_scores = {name: each["scores"] for name, each in systems.items()}
     return [
         Section("Lesson 1: candidates", ["procedure", "candidate"], candidates),
-        wide("Lesson 1: scores on this note", "procedure", scores, PROCEDURE_TITLES),
-    ]
-
-
-def label_sections(data: Data) -> list[Section]:
-    """Lay out lesson 2's labels, spans and scores."""
-    rows = {"gold": data["gold"]} | data["systems"]
-    tokens = []
-    for position, each in enumerate(data["tokens"]):
-        labels = [row["labels"][position] for row in rows.values()]
-        tokens.append([position, each["token"], *labels])
-    spans = [[name, show(row["spans"]), row["kind"]] for name, row in rows.items()]
-    scores = {name: system["scores"] for name, system in data["systems"].items()}
-    return [
-        Section(
-            "Lesson 2: labels",
-            ["position", "token", *rows],
-            tokens,
-        ),
+        wide("Lesson 1: scores on this note", "procedure", summary_scores, PROCEDURE_TITLES),
+        Section("Lesson 2: labels", ["position", "token", *rows], labels),
         Section("Lesson 2: spans", ["row", "spans", "document kind"], spans),
-        wide("Lesson 2: scores on this note", "system", scores, SYSTEM_TITLES),
+        wide("Lesson 2: scores on this note", "system", label_scores, SYSTEM_TITLES),
     ]

@@ -21,7 +21,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     while line := requests.readline(LONGEST_REQUEST + 1):
         reply: Any = None
         if len(line) > LONGEST_REQUEST:
-            reply = error(None, UNREADABLE, f"a request has at most {LONGEST_REQUEST:,} bytes")
+            reply = error(None, UNREADABLE, f"a request is limited to {LONGEST_REQUEST:,} bytes")
             while line and not line.endswith(b"\n"):
                 line = requests.readline(LONGEST_REQUEST)
         elif line.strip():
@@ -43,32 +43,33 @@ def reply_to_line(line: bytes) -> Any:
         message = json.loads(line, parse_constant=finite, parse_float=finite)
     except (ValueError, RecursionError) as problem:
         return error(None, UNREADABLE, f"send one JSON object on each line, in UTF-8: {problem}")
-    is_batch = isinstance(message, list) and message
-    return list(filter(None, map(reply_to, message))) if is_batch else reply_to(message)
+    if message and isinstance(message, list):
+        return [reply for reply in map(reply_to, message) if reply]
+    return reply_to(message)
 
 
-def error(number: Any, code: int, message: str) -> dict[str, Any]:
-    return {"jsonrpc": "2.0", "id": number, "error": {"code": code, "message": message}}
+def error(request_id: Any, code: int, message: str) -> dict[str, Any]:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}
 
 
 def reply_to(message: Any) -> dict[str, Any] | None:
-    """Answer one message. It may leave out `jsonrpc`, which is handy when typing."""
+    """Answer one message. For easier typing by hand, it may leave out `jsonrpc`."""
     fields = message if isinstance(message, dict) else {}
-    number, method, params = fields.get("id"), fields.get("method"), fields.get("params", {})
-    has_id = type(number) in ID_TYPES
+    request_id, method, params = fields.get("id"), fields.get("method"), fields.get("params", {})
+    has_id = type(request_id) in ID_TYPES
     is_valid = fields.get("jsonrpc", "2.0") == "2.0" and isinstance(params, dict | list)
     if not (is_valid and has_id and isinstance(method, str)):
-        problem = 'a request is an object with "jsonrpc": "2.0", "id", "method" and "params"'
-        return error(number if has_id else None, NOT_A_REQUEST, problem)
+        problem = 'a request must be an object with "jsonrpc": "2.0", "id", "method" and "params"'
+        return error(request_id if has_id else None, NOT_A_REQUEST, problem)
     if "id" not in fields:
         return None
     if method not in OPERATIONS:
-        return error(number, NOT_IMPLEMENTED, f"there is no operation {show(abridge(method))}")
+        return error(request_id, NOT_IMPLEMENTED, f"there is no operation {show(abridge(method))}")
     try:
         result = OPERATIONS[method].function(**arguments_of(OPERATIONS[method], params))
     except Exception as problem:
-        return error(number, error_code(problem), str(problem))
-    return {"jsonrpc": "2.0", "id": number, "result": result}
+        return error(request_id, error_code(problem), str(problem))
+    return {"jsonrpc": "2.0", "id": request_id, "result": result}
 
 
 def arguments_of(operation: Operation, params: Any) -> dict[str, Any]:
@@ -77,7 +78,7 @@ def arguments_of(operation: Operation, params: Any) -> dict[str, Any]:
     if isinstance(params, list) and len(params) == len(names):
         params = dict(zip(names, params, strict=True))
     if isinstance(params, list) or params.keys() != set(names):
-        raise ValueError(f"give just the parameters of {operation.signature}")
+        raise ValueError(f"give exactly the parameters of {operation.signature}")
     shape = Record("params", operation.parameters)
     if at := shape_difference(shape, params):
         where = path_text(at.path, "params")

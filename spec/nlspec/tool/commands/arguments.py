@@ -131,7 +131,7 @@ SUMMARIES = SCORE | {
 COMMANDS: list[tuple[str, str, str, dict[str, Flag]]] = [
     ("check", "checking", "Check an implementation, or grade a class.", CHECK),
     ("init", "porting", "Write a file to start from.", INIT),
-    ("show", "porting", "Print the rules of a note or an operation.", SHOW),
+    ("show", "explaining", "Print the rules of a note or an operation.", SHOW),
     ("explain", "explaining", "Show how the reference reaches an answer.", EXPLAIN),
     ("cases", "porting", "Print the worked cases as JSON Lines.", CASES),
     ("serve", "porting", "Run the reference as a JSON-RPC server.", {}),

@@ -8,7 +8,6 @@ from typing import Any
 import orjson
 import yaml
 
-from nlref.values import Note
 from nlspec.contract.json_values import parse_path, value_at
 from nlspec.contract.limits import kinds_of_phrases, whole_note
 from nlspec.contract.operations import OPERATIONS, Request
@@ -17,7 +16,8 @@ from nlspec.contract.shapes import ListOf, Record, Shape
 from .checks import REJECTION, Call
 from .folders import NOTATION
 from .markdown import fences
-from .snapshots import SafeLoader
+
+SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # the compiled one is faster
 
 
 class Loader(SafeLoader):  # type: ignore[misc]
@@ -56,7 +56,7 @@ Loader.add_constructor("!refusal", lambda loader, node: REJECTION)
 
 @cache
 def pets() -> dict[str, Any]:
-    """Return the small fiction that the worked cases use, which stands in notation.md."""
+    """Return the small fiction that the worked cases use, which is defined in notation.md."""
     [fence] = [each for each in fences(NOTATION.read_text("utf-8")) if each.info == "fiction"]
     return dict(yaml.load(fence.text, Loader))
 
@@ -65,32 +65,25 @@ class Pets(dict[str, Any]):
     """The pets fiction with some changes, which a report shows in place of the whole."""
 
     def __init__(self, changes: dict[str, Any]) -> None:
-        super().__init__(
-            orjson.loads(orjson.dumps(pets()))  # a deep copy, made quickly
-        )
+        super().__init__(orjson.loads(orjson.dumps(pets())))  # a fast deep copy
         self.changes = changes
         for key, value in changes.items():
             path = parse_path(key)
-            value_at(self, path)  # a misspelt key must not pass for a change
+            value_at(self, path)  # this raises an error if the key is misspelt
             value_at(self, path[:-1])[path[-1]] = value
 
 
-def note(fiction: Pets, shorthand: dict[str, list[str]]) -> Note:
-    """Expand `{kind: phrases}` into a whole note."""
-    [(name, phrases)] = shorthand.items()
-    kind_of = kinds_of_phrases(fiction)
-    if kind_of.get(phrases[0]) != name:
-        raise ValueError(f"a note of kind {name} must open with one of its phrases")
-    return whole_note(kind_of, phrases)
-
-
-def with_whole_notes(shape: Shape, value: Any, fiction: Pets) -> Any:
-    """Return an argument with each note in it written in full."""
+def expanded(shape: Shape, value: Any, fiction: Pets) -> Any:
+    """Return an argument with each `{kind: phrases}` in it expanded into a whole note."""
     match shape:
+        case ListOf(Record("Note") as item):
+            return [expanded(item, each, fiction) for each in value]
         case Record("Note"):
-            return note(fiction, value)
-        case ListOf(Record("Note")):
-            return [note(fiction, each) for each in value]
+            [(kind, phrases)] = value.items()
+            kind_of = kinds_of_phrases(fiction)
+            if kind_of.get(phrases[0]) != kind:
+                raise ValueError(f"a note of kind {kind} must start with one of its phrases")
+            return whole_note(kind_of, phrases)
     return value
 
 
@@ -104,7 +97,7 @@ def call(document: dict[str, Any]) -> Call:
     if set(written) != set(parameters):
         raise ValueError(f"{operation} takes {', '.join(parameters)}")
     arguments = {
-        name: with_whole_notes(shape, written[name], written.get("fiction"))
+        name: expanded(shape, written[name], written.get("fiction"))
         for name, shape in parameters.items()
     }
     return Call(Request(operation, arguments), expected, is_whole=False)
@@ -114,5 +107,5 @@ def calls(source: str) -> tuple[Call, ...]:
     """Turn a case's source into its calls, which must all be to one operation."""
     found = tuple(call(document) for document in yaml.load_all(source, Loader))
     if len({each.request.operation for each in found}) != 1:
-        raise ValueError("a case calls exactly one operation")
+        raise ValueError("a case must call exactly one operation")
     return found

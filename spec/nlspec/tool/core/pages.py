@@ -1,10 +1,10 @@
 """Reading the notes' pages into rules and worked cases."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
@@ -12,7 +12,7 @@ from nlspec.contract.operations import OPERATIONS, Variant
 
 from .checks import Check
 from .errors import UserError
-from .files import tidied
+from .files import read_text
 from .folders import NOTATION, NOTES
 from .markdown import Block, top_blocks
 from .notation import calls
@@ -22,20 +22,18 @@ RULE_ID = rf"{NOTE_ID}\.[a-z0-9-]+"
 NOT_PROSE = ("h1", "h2", "h3", "h4", "fence", "html_block")
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """One sentence of behaviour, with the prose around its example."""
 
     id: str
     sentence: str
-    builds_on: tuple[str, ...]  # the rules that it takes for granted
-    lead_in: str  # the words before its example, which is its first case
-    lesson: str  # the words after it, which say what it showed
+    builds_on: tuple[str, ...]  # the ids of the rules that it assumes
+    lead_in: str  # the prose before its example, which is its first case
+    lesson: str  # the prose after its example
 
 
-@dataclass(frozen=True)
-class Page:
-    """A note's page, as it was read."""
+class Page(NamedTuple):
+    """The page of one of the lessons' numbered notes."""
 
     path: Path
     title: str
@@ -47,17 +45,9 @@ def note_of(rule_or_check: str) -> str:
     return rule_or_check.partition(".")[0]
 
 
-def read_page_text(path: Path) -> str:
-    """Read one of our own pages, which are in UTF-8."""
-    try:
-        return tidied(path.read_text("utf-8"))
-    except (OSError, UnicodeError) as error:
-        raise UserError(f"cannot read {path}: {error}. A page is a file in UTF-8.") from None
-
-
 def read_page(path: Path) -> Page:
     """Read a page: its title, a rule for each second-level heading, and a case for each fence."""
-    blocks = top_blocks(read_page_text(path))
+    blocks = top_blocks(read_text(path))
     prefix = f"{path.stem}: "
     if not blocks or blocks[0].kind != "h1" or not blocks[0].text.startswith(prefix):
         raise UserError(f"{path}:1: a page opens with its title, as in `# {path.stem}: A title`.")
@@ -72,7 +62,7 @@ def read_page(path: Path) -> Page:
                 raise ValueError("a case must stand under a rule")
         except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError) as error:
             where = f"{path}:{block.start + 1}"
-            raise UserError(f"{where}: {error!r}. {NOTATION} has the notation.") from None
+            raise UserError(f"{where}: {error!r}. {NOTATION} explains the format.") from None
     if not page.rules:
         raise UserError(f"{path} has no rule. Add one under `## {path.stem}.short-name`.")
     return page
@@ -87,7 +77,7 @@ def leading_prose(blocks: list[Block]) -> tuple[str, list[Block]]:
 def read_rule(note: str, rule_id: str, following: list[Block]) -> Rule:
     """Read a rule from the blocks that follow its heading."""
     if not re.fullmatch(RULE_ID, rule_id) or note_of(rule_id) != note:
-        raise ValueError(f"a rule's heading is its id, such as {note}.short-name")
+        raise ValueError(f"a rule's heading must be its id, such as {note}.short-name")
     statement, rest = leading_prose(following)
     sentence, _, builds_on = statement.partition(" Builds on ")
     lead_in = lesson = ""
@@ -100,7 +90,7 @@ def read_rule(note: str, rule_id: str, following: list[Block]) -> Rule:
 def read_case(rule_id: str, fence: Block) -> Check:
     """Read a worked case. Its comments become the check's remark."""
     if not re.fullmatch(r"case [a-z0-9-]+", fence.info):
-        raise ValueError("a block under a rule opens with ```case short-name")
+        raise ValueError("a block under a rule must start with ```case short-name")
     name = fence.info.removeprefix("case ")
     remark = " ".join(re.findall(r"^# (.*)", fence.text, re.MULTILINE))
     return Check.of_calls(rule_id, name, "case", calls(fence.text), remark, fence.start + 1)
@@ -108,7 +98,7 @@ def read_case(rule_id: str, fence: Block) -> Check:
 
 @cache
 def pages() -> dict[str, Page]:
-    """Read every page in notes/, by its note's id, in the order of the numbers."""
+    """Return every page in notes/ by the id of its note, in numerical order."""
     paths = list(NOTES.glob("[!.]*.md"))
     for path in paths:
         if not re.fullmatch(NOTE_ID, path.stem):
@@ -119,17 +109,13 @@ def pages() -> dict[str, Page]:
 
 @cache
 def rules() -> dict[str, Rule]:
-    """Return every rule by its id, in page order, except that a rule follows those that it builds
-    on.
-    """
+    """Return every rule by its id, in page order, but after the rules that it builds on."""
     listed = {rule.id: rule for page in pages().values() for rule in page.rules}
     ordered: dict[str, Rule] = {}
 
     def add(name: str, path: tuple[str, ...]) -> None:
         if name not in listed or name in path:
-            raise UserError(
-                f"{path[-1]} builds on {name}, which is no rule or builds on it in turn"
-            )
+            raise UserError(f"{path[-1]} builds on {name}, which does not exist or forms a cycle.")
         for base in listed[name].builds_on:
             add(base, (*path, name))
         ordered.setdefault(name, listed[name])
@@ -146,7 +132,7 @@ def cases() -> list[Check]:
 
 @cache
 def cases_of(operation: str) -> list[Check]:
-    """List an operation's worked cases, without the refusals."""
+    """List an operation's worked cases, except those that send invalid input."""
     return [case for case in cases() if case.operation == operation and not case.strict]
 
 

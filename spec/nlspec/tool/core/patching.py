@@ -1,4 +1,4 @@
-"""The reference with some of its functions replaced, to imitate a mistake or to watch it work."""
+"""Replacing some of the reference's functions for a while, for example to imitate a mistake."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,57 +1,52 @@
-"""How the reference reaches an answer, step by step, with the rule behind each step.
+"""Showing how the reference reaches an answer, step by step, with the rule behind each step.
 
-Every figure comes from the reference's own functions, so no rule is written a second time.
-
-steps        a step, and how a calculation is written out
-texts        tokens, overlap, the content check and lesson 1's scores
-drawing      the random stream, and the draws of a note
-learning     gold, rates and votes: the procedures and the systems
-metrics      spans, lesson 2's four metrics, and their baselines
+The calculation of an operation is a generator of steps with the operation's name and parameters.
+It is in one of the modules `drawing`, `learning`, `metrics` and `texts`.
 """
-
-from collections.abc import Callable, Iterator
 
 from nlref.validity import checked
 from nlspec.contract.json_values import JsonPath
-from nlspec.contract.operations import Request
+from nlspec.contract.operations import OPERATIONS, Request
+from nlspec.tool.core.display import WIDTH, folded, grid, plain, wrapped
 
 from . import drawing, learning, metrics, texts
-from .steps import Step, step_lines
+from .calls import call_text
+from .steps import as_sections, quote
 
-# For each operation, a function of the focus and of its arguments.
-CALCULATIONS: dict[str, Callable[..., Iterator[Step]]] = {
-    "tokenize": texts.tokenize,
-    "overlap": texts.overlap,
-    "balanced": texts.balanced,
-    "random_stream": drawing.random_stream,
-    "corpus": drawing.corpus,
-    "content_ok": texts.content_ok,
-    "summarize": learning.summarize,
-    "score_summaries": texts.score_summaries,
-    "gold_labels": learning.gold_labels,
-    "label_tokens": learning.label_tokens,
-    "spans": metrics.spans,
-    "token_accuracy": metrics.token_accuracy,
-    "entity_scores": metrics.entity_scores,
-    "document_kind": metrics.document_kind,
-    "document_accuracy": metrics.document_accuracy,
-    "marked_recall": metrics.marked_recall,
-    "baselines": metrics.baselines,
+CALCULATIONS = {
+    name: getattr(module, name)
+    for name in OPERATIONS
+    for module in (drawing, learning, metrics, texts)
+    if hasattr(module, name)
 }
 
 
-def calculation(request: Request, focus: JsonPath = ()) -> list[Step]:
-    """List the steps to the answer of a request that has one, or to its part at `focus`.
+def calculation_lines(request: Request, focus: JsonPath, width: int) -> list[str]:
+    """Write out the steps to a valid request's answer, if its operation has a calculation.
 
-    An operation that has no calculation yet gets no steps.
+    Where the answer has an item for each note, `focus` is the path of the one to work out.
     """
+    if request.operation not in CALCULATIONS:
+        return []
     arguments = dict(request.arguments)
     if "fiction" in arguments:
         arguments["fiction"] = checked(arguments["fiction"])
-    steps = CALCULATIONS.get(request.operation)
-    return list(steps(focus, **arguments)) if steps else []
+    if request.operation in ("corpus", "summarize", "label_tokens"):
+        arguments["focus"] = focus
+    lines = []
+    for section in as_sections(CALCULATIONS[request.operation](**arguments)):
+        lines += wrapped(plain(section.title), others="  ", width=width).split("\n")
+        if section.rows:
+            lines += [f"  {line}" for line in grid(section.headers, section.rows).split("\n")]
+    return lines
 
 
-def calculation_lines(request: Request, focus: JsonPath, width: int) -> list[str]:
-    """Write out how the reference reaches the part of its answer that is at the path `focus`."""
-    return step_lines(calculation(request, focus), width)
+def explanation(request: Request) -> str:
+    """Write a call, its calculation and its answer, or else why the call is invalid."""
+    try:
+        lines = [f"answer: {quote(request.reference_answer(), 600)}"]
+    except ValueError as error:
+        lines = [f"rejected: {error}"]
+    else:
+        lines = [f"  {line}" for line in calculation_lines(request, (), WIDTH - 2)] + lines
+    return "\n".join([call_text(request), *(piece for line in lines for piece in folded(line))])

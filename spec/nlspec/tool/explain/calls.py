@@ -1,4 +1,4 @@
-"""Writing out a call for a reader, as briefly as it can be."""
+"""Writing out a call for a reader, as briefly as possible."""
 
 from dataclasses import asdict
 from itertools import groupby
@@ -16,7 +16,7 @@ LONGEST_LINE = 120
 
 
 def brief(value: Any, exactly: bool) -> Any:
-    """Shorten a value. A fiction goes by its name if it has one, and a note by its phrases."""
+    """Shorten a value. A well-known fiction is shown by its name, and a note by its phrases."""
     if isinstance(value, Pets):
         return Described(f"pets with {show(value.changes)}" if value.changes else "pets")
     if isinstance(value, dict):

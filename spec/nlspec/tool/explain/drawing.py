@@ -1,111 +1,80 @@
-"""The calculation of the random stream, and of the draws of a note."""
+"""The calculations of the random stream and of the corpus."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from itertools import accumulate
 from typing import NamedTuple
 
 import nlref
 from nlref.fiction import KEYS, Chances, Fiction, Kind
 from nlref.notes import Dice, Item, draw_note, draws, scramble
 from nlref.values import Note
-from nlspec.contract.json_values import JsonPath
+from nlspec.contract.json_values import Described, JsonPath
 
-from .steps import MOST_ROWS, Step, is_wanted, listed, notes_in, number, quote, the_rest
+from .steps import Step, notes_to_work_out, quote
 
 
-def random_stream(focus: JsonPath, key: int, count: int) -> Iterator[Step]:
-    states = [scramble(key), *nlref.random_stream(key, count)]
-    yield Step(
-        "NL56.stream-start", f"The key {key} is scrambled to the starting state {states[0]}."
-    )
-    indexes = notes_in(focus, count) if focus else range(min(count, MOST_ROWS))
-    for index in indexes:
-        said = f"Output {index} is the state after {states[index]}: {states[index + 1]}."
-        yield Step("NL56.stream-step", said, gives=((index,), states[index + 1]))
-    if not indexes or (not focus and count > MOST_ROWS):
-        yield Step("NL56.stream-step", f"There are {count} outputs in all.")
+def random_stream(key: int, count: int) -> Iterator[Step]:
+    yield Step("NL56.stream-start", f"Scrambling the key gives the first state, {scramble(key)}.")
+    rows = list(enumerate(nlref.random_stream(key, count)))
+    yield Step("NL56.stream-step", "Each output is the next state.", ["index", "output"], rows)
 
 
 class Draw(NamedTuple):
-    """One draw, with what it decided."""
+    """One random number, with what it decided. The fields are JSON keys of `nlspec trace`."""
 
-    value: float
+    output: int
+    draw: float
     decides: str
     outcome: object
-    how: str
-
-    @property
-    def output(self) -> int:
-        return round(self.value * KEYS)
 
 
 class RecordingDice(Dice):
-    """Dice that write down what each draw decided."""
+    """Dice that record what each draw decided."""
 
-    def __init__(self, numbers: Sequence[float]) -> None:
+    def __init__(self, numbers: list[float]) -> None:
         super().__init__(numbers)
         self.numbers = iter(numbers)
         self.chances = iter(fields(Chances))
         self.made: list[Draw] = []
 
-    def happens(self, chance: float) -> bool:
-        outcome, decides = super().happens(chance), f"{next(self.chances).name}, below {chance}?"
-        self.made.append(Draw(next(self.numbers), decides, outcome, ""))
+    def recorded(self, decides: str, outcome: Item) -> Item:
+        draw = next(self.numbers)
+        shown = outcome.name if isinstance(outcome, Kind) else outcome
+        self.made.append(Draw(round(draw * KEYS), draw, Described(decides), shown))
         return outcome
 
+    def happens(self, chance: float) -> bool:
+        return self.recorded(f"{next(self.chances).name}, below {chance}?", super().happens(chance))
+
     def pick(self, items: Sequence[Item]) -> Item:
-        item, draw = super().pick(items), next(self.numbers)
-        outcome = item.name if isinstance(item, Kind) else item
-        how = f"at {number(draw * len(items))}, so item {items.index(item)}"
-        self.made.append(Draw(draw, f"a pick among {len(items)}", outcome, how))
-        return item
+        return self.recorded(f"a pick among {len(items)}", super().pick(items))
 
     def choose_kind(self, kinds: Sequence[Kind]) -> Kind:
-        kind = super().choose_kind(kinds)
-        sums = [0.0, *accumulate(each.share for each in kinds)]
-        index = kinds.index(kind)
-        how = f"sums from {sums[index]!r} to {sums[index + 1]!r}"
-        self.made.append(Draw(next(self.numbers), "the kind, by its share", kind.name, how))
-        return kind
+        return self.recorded("the kind, by its share", super().choose_kind(kinds))
 
 
-def drawn(fiction: Fiction, note_number: int) -> tuple[Note, list[Draw]]:
-    """Draw a note, and return it with its draws."""
-    dice = RecordingDice(draws(fiction, note_number))
+def drawn(fiction: Fiction, number: int) -> tuple[Note, list[Draw]]:
+    """Draw the note with this number, and return it with its draws."""
+    dice = RecordingDice(draws(fiction, number))
     return draw_note(fiction, dice), dice.made
 
 
-def note_steps(fiction: Fiction, note_number: int, path: JsonPath = ()) -> Iterator[Step]:
+def note_steps(fiction: Fiction, number: int) -> Iterator[Step]:
     """Work out one note, from its key to its summary."""
-    note, made = drawn(fiction, note_number)
-    terms = fiction.seed, fiction.stream_offset, note_number
-    key = f"{' + '.join(map(str, terms))} = {sum(terms)}"
-    yield Step("NL56.own-stream", f"Note {note_number} has the stream with key {key}.")
-    words: dict[object, str] = {True: "yes", False: "no"}
-    rows = [
-        [x.output, f"{x.value:.10f}", x.decides, words.get(x.outcome) or quote(x.outcome), x.how]
-        for x in made
-    ]
-    yield Step(
-        "NL56.draw-order", "Its draws:", ["output", "draw", "decides", "outcome", "how"], rows
-    )
-    yield Step(
-        "NL56.text", f"Its kind is {quote(note['kind'])}, and its text {quote(note['text'])}."
-    )
-    kinds = listed(
-        quote(fiction.kind_of[x]) if x in fiction.kind_of else "no kind" for x in note["phrases"]
-    )
-    said = f"Its phrases are of {kinds}, so its summary is {quote(note['summary'])}."
-    yield Step("NL57.own-phrases", said, gives=(path, note))
+    note, made = drawn(fiction, number)
+    key = f"{fiction.seed} + {fiction.stream_offset} + {number}"
+    yield Step("NL56.own-stream", f"Note {number} is drawn from the stream with the key {key}.")
+    text = "A draw is output / 2^32. A pick among N items takes the one at floor(draw x N)."
+    yield Step("NL56.draw-order", text, Draw._fields, made)
+    yield Step("NL56.text", f"Its text is {quote(note['text'])}.")
+    text = f"Its summary keeps the phrases of kind {quote(note['kind'])}: {quote(note['summary'])}."
+    yield Step("NL57.own-phrases", text)
 
 
-def corpus(focus: JsonPath, fiction: Fiction) -> Iterator[Step]:
-    sizes = {"train": fiction.train_size, "held_out": fiction.held_out_size}
-    said = f"Notes, numbered on from 0: {sizes['train']} train, {sizes['held_out']} held out."
-    yield Step("NL71.last-are-held-out", said)
-    for part, first in (("train", 0), ("held_out", fiction.train_size)):
-        if is_wanted(focus, part):
-            for index in notes_in(focus[1:], sizes[part]):
-                yield from note_steps(fiction, first + index, (part, index))
-            yield from the_rest("NL63.split-sizes", focus[1:], sizes[part])
+def corpus(fiction: Fiction, focus: JsonPath) -> Iterator[Step]:
+    train, held_out = fiction.train_size, fiction.held_out_size
+    text = f"The training notes ({train}) come first, and then the held-out notes ({held_out})."
+    yield Step("NL71.last-are-held-out", text)
+    numbers = range(train if "held_out" in focus else 0, train + held_out)
+    for index in notes_to_work_out(focus[1:], len(numbers)):
+        yield from note_steps(fiction, numbers[index])

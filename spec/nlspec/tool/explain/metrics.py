@@ -1,200 +1,88 @@
-"""The calculation of spans, of lesson 2's four metrics, and of their baselines."""
+"""The calculations of spans, of lesson 2's four metrics, and of their baselines."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 import nlref
-from nlref.counting import matches, mean
+from nlref.counting import commonest, matches
 from nlref.fiction import Fiction
 from nlref.learning import majority_kind
-from nlref.metrics import commonest_label, entities, marked
-from nlref.values import NONE, Note, Row
-from nlspec.contract.json_values import JsonPath
+from nlref.metrics import entities, marked
+from nlref.values import Note, Row
 
-from .learning import Learned, counts_text, winner_steps
-from .steps import (
-    MOST_NOTES,
-    Share,
-    Step,
-    is_wanted,
-    listed,
-    listening_to,
-    mean_of,
-    quote,
-    those_that_matter,
-)
-from .texts import balanced_step, clipping_rows
+from .learning import majority_steps
+from .steps import Step, fraction, quote, winner_steps
+from .texts import balanced
 
 
-def spans(focus: JsonPath, labels: Row) -> Iterator[Step]:
-    found = nlref.spans(labels)
-    rows = [[quote(label), start, end, int(end) - int(start) + 1] for start, end, label in found]
-    shown = those_that_matter(rows, lambda n: not focus or n == focus[0])
-    said = (
-        f"Tokens: {len(labels)}, counted from 0. Runs of one label other than none: {len(found)}."
-    )
-    yield Step(
-        "NL67.maximal-run", said, ["label", "first", "last", "tokens"], shown, gives=((), found)
-    )
+def spans(labels: Row) -> Iterator[Step]:
+    text = 'A span is a whole run of one label other than "none". Tokens are counted from 0.'
+    yield Step("NL67.maximal-run", text, ["first", "last", "label"], nlref.spans(labels))
 
 
-def token_accuracy(focus: JsonPath, gold: list[Row], predicted: list[Row]) -> Iterator[Step]:
-    with listening_to(mean) as calls:
-        nlref.token_accuracy(gold, predicted)
-    are_right, shares, rows = iter(calls[0]), [], []
+def token_accuracy(gold: list[Row], predicted: list[Row]) -> Iterator[Step]:
+    rows, all_right = [], 0
     for index, (wanted, found) in enumerate(zip(gold, predicted, strict=True)):
-        wrong = [n for n in range(len(wanted)) if not next(are_right)]
-        shares.append(Share(len(wanted) - len(wrong), len(wanted)))
-        rows.append(
-            [
-                index,
-                shares[-1],
-                listed(f"{n}: {quote(found[n])} for {quote(wanted[n])}" for n in wrong),
-            ]
-        )
-    shown = those_that_matter(rows, lambda n: shares[n].part < shares[n].whole)
-    yield Step(
-        "NL66.token-accuracy",
-        "Tokens with equal labels, none included:",
-        ["note", "right", "wrong"],
-        shown,
-    )
-    pooled = Share(sum(share.part for share in shares), sum(share.whole for share in shares))
-    yield Step("NL66.pooled", f"Over all tokens: {pooled.worked}", gives=((), pooled.value))
+        wrong = [position for position, label in enumerate(found) if label != wanted[position]]
+        rows.append([index, len(wanted), len(wanted) - len(wrong), wrong])
+        all_right += len(wanted) - len(wrong)
+    text = 'A token is right if its two labels are equal, even if both are "none".'
+    yield Step("NL66.token-accuracy", text, ["note", "tokens", "right", "wrong at"], rows)
+    yield Step("NL66.pooled", f"right tokens / tokens = {fraction(all_right, sum(map(len, gold)))}")
 
 
-def entity_scores(focus: JsonPath, gold: list[Row], predicted: list[Row]) -> Iterator[Step]:
+def entity_scores(gold: list[Row], predicted: list[Row]) -> Iterator[Step]:
     wanted, found = entities(gold), entities(predicted)
-    every = sorted(wanted | found)
-    outcomes = [
-        "hit" if x in wanted and x in found else "missed" if x in wanted else "false alarm"
-        for x in every
-    ]
-    rows = [[x[0], quote(list(x[1:])), outcome] for x, outcome in zip(every, outcomes, strict=True)]
-    hits = outcomes.count("hit")
-    said = f"Gold spans: {len(wanted)}. Predicted: {len(found)}. Hits: {hits}."
-    are_few = 2 * hits < len(every)
-    yield Step(
-        "NL67.hit",
-        said,
-        ["note", "span", "outcome"],
-        those_that_matter(rows, lambda n: (outcomes[n] == "hit") == are_few),
-    )
-    sides = {"precision": Share(hits, len(found)), "recall": Share(hits, len(wanted))}
-    for key, share in sides.items():
-        if is_wanted(focus, key, "balanced"):
-            rule = "NL67.pooled" if share.whole else "NL67.no-spans"
-            yield Step(rule, f"{key} = {share.worked}", gives=((key,), share.value))
-    if is_wanted(focus, "balanced"):
-        precision, recall = (share.value for share in sides.values())
-        yield balanced_step("balanced", precision, recall, ("balanced",), "NL59.balanced")
+    hits = len(wanted & found)
+    rows = [[list(span), span in wanted, span in found] for span in sorted(wanted | found)]
+    text = f"Gold spans: {len(wanted)}. Predicted spans: {len(found)}. Exact matches: {hits}."
+    yield Step("NL67.hit", text, ["[note, first, last, label]", "in gold", "predicted"], rows)
+    rule = "NL67.pooled" if wanted and found else "NL67.no-spans"
+    yield Step(rule, f"precision = {fraction(hits, len(found))}")
+    yield Step(rule, f"recall = {fraction(hits, len(wanted))}")
+    scores = nlref.entity_scores(gold, predicted)
+    yield from balanced(scores["precision"], scores["recall"])
 
 
-def marks_in(labels: Row) -> Counter[str]:
-    return Counter(marked(labels, labels))
-
-
-def document_kind(focus: JsonPath, labels: Row, fallback: str) -> Iterator[Step]:
-    kind = nlref.document_kind(labels, fallback)
-    if marks := marks_in(labels):
-        tie = "NL68.tie", "occurs first in the row"
-        *steps, last = winner_steps("Marked tokens", marks, kind, "NL68.most-tokens", tie)
-        yield from [*steps, replace(last, gives=((), kind))]
+def document_kind(labels: Row, fallback: str) -> Iterator[Step]:
+    if marks := Counter(marked(labels, labels)):
+        yield from winner_steps("marked tokens", marks, "NL68.most-tokens", "NL68.tie")
     else:
-        yield Step(
-            "NL68.fallback",
-            f"Nothing is marked, so it is the fallback, {quote(kind)}.",
-            gives=((), kind),
-        )
+        yield Step("NL68.fallback", f"No token is marked, so the kind is {quote(fallback)}.")
 
 
-def document_accuracy(
-    focus: JsonPath, kinds: list[str], predicted: list[Row], fallback: str
-) -> Iterator[Step]:
-    rows, are_right = [], []
-    for index, (wanted, row) in enumerate(zip(kinds, predicted, strict=True)):
-        kind, marks = nlref.document_kind(row, fallback), marks_in(row)
-        is_a_tie = list(marks.values()).count(marks[kind]) > 1
-        how = ", the first of a tie" if is_a_tie else "" if marks else ", the fallback"
-        are_right.append(kind == wanted)
-        rows.append(
-            [
-                index,
-                counts_text(marks),
-                quote(kind) + how,
-                quote(wanted),
-                "yes" if kind == wanted else "no",
-            ]
-        )
-    headers = ["note", "marked tokens", "so its kind is", "wanted", "right"]
-    are_few = 2 * sum(are_right) < len(rows)
-    yield Step(
-        "NL68.most-tokens",
-        "Each row's kind:",
-        headers,
-        those_that_matter(rows, lambda n: are_right[n] == are_few),
-    )
-    share = Share(sum(are_right), len(kinds))
-    yield Step("NL68.accuracy", f"Right notes: {share.worked}", gives=((), share.value))
+def document_accuracy(kinds: list[str], predicted: list[Row], fallback: str) -> Iterator[Step]:
+    rows, right = [], 0
+    for index, (wanted, labels) in enumerate(zip(kinds, predicted, strict=True)):
+        found = nlref.document_kind(labels, fallback)
+        rows.append([index, Counter(marked(labels, labels)), found, wanted])
+        right += found == wanted
+    text = "A note gets its commonest mark, the first one in a tie, or the fallback if it has none."
+    yield Step("NL68.most-tokens", text, ["note", "marked tokens", "gets", "right kind"], rows)
+    yield Step("NL68.accuracy", f"right notes / notes = {fraction(right, len(kinds))}")
 
 
-def marked_recall(
-    focus: JsonPath, tokens: list[list[str]], gold: list[Row], predicted: list[Row]
-) -> Iterator[Step]:
-    bags = [
-        (marked(words, found), marked(words, wanted))
-        for words, wanted, found in zip(tokens, gold, predicted, strict=True)
-    ]
-    shares = [Share(matches(found, wanted), len(wanted)) for found, wanted in bags]
-    if len(bags) <= MOST_NOTES:
-        for index, (found, wanted) in enumerate(bags):
-            said = f"Note {index} matches {shares[index]} of the words that gold marks."
-            yield Step(
-                "NL69.clipped",
-                said,
-                ["word", "predicted", "gold", "smaller"],
-                clipping_rows(found, wanted)[0],
-            )
-    else:
-        rows = [
-            [n, quote(found), quote(wanted), shares[n]] for n, (found, wanted) in enumerate(bags)
-        ]
-        shown = those_that_matter(rows, lambda n: shares[n].value < 1)
-        yield Step(
-            "NL69.clipped", "The marked words:", ["note", "predicted", "gold", "matched"], shown
-        )
-    text, value = mean_of(shares)
-    zero = " A note with no gold mark scores 0." if not all(share.whole for share in shares) else ""
-    yield Step("NL69.mean-of-notes", f"The mean is {text}.{zero}", gives=((), value))
+def marked_recall(tokens: list[list[str]], gold: list[Row], predicted: list[Row]) -> Iterator[Step]:
+    rows = []
+    for index, words in enumerate(tokens):
+        wanted, found = marked(words, gold[index]), marked(words, predicted[index])
+        rows.append([index, wanted, found, fraction(matches(found, wanted), len(wanted))])
+    text = "In each note, a marked word matches as often as the side that has fewer of it."
+    yield Step("NL69.clipped", text, ["note", "gold marks", "prediction marks", "recall"], rows)
+    mean = nlref.marked_recall(tokens, gold, predicted)
+    yield Step("NL69.mean-of-notes", f"mean recall = {mean:.10g}")
 
 
-def baselines(
-    focus: JsonPath, fiction: Fiction, train: list[Note], held_out: list[Note]
-) -> Iterator[Step]:
-    if is_wanted(focus, "token"):
-        rows = [nlref.gold_labels(fiction, note) for note in train]
-        label, counts = commonest_label(rows), Counter(label for row in rows for label in row)
-        tie = "NL70.token-tie", "occurs first in train"
-        yield from winner_steps("Gold labels in train", counts, label, "NL70.token", tie)
-        labels = [label for note in held_out for label in nlref.gold_labels(fiction, note)]
-        share = Share(labels.count(label), len(labels))
-        said = f"Held-out tokens: {counts_text(Counter(labels))}. token = {share.worked}"
-        yield Step("NL70.token", said, gives=(("token",), share.value))
-    if is_wanted(focus, "document"):
-        yield from Learned(fiction, train).majority_steps()
-        kinds = Counter(note["kind"] for note in held_out)
-        share = Share(kinds[majority_kind(fiction, train)], len(held_out))
-        said = f"Held-out notes: {counts_text(kinds)}. document = {share.worked}"
-        yield Step("NL70.document", said, gives=(("document",), share.value))
-    answer = dict(nlref.baselines(fiction, train, held_out))
-    for key, procedure in (
-        ("entity", f"{NONE} on every token makes no span"),
-        ("overlap", "marking every token matches all"),
-    ):
-        if is_wanted(focus, key):
-            yield Step(
-                f"NL70.{key}",
-                f"{key} = {answer[key]:g}, since {procedure}.",
-                gives=((key,), answer[key]),
-            )
+def baselines(fiction: Fiction, train: list[Note], held_out: list[Note]) -> Iterator[Step]:
+    learned = Counter(label for note in train for label in nlref.gold_labels(fiction, note))
+    yield from winner_steps("training tokens", learned, "NL70.token", "NL70.token-tie")
+    labels = [label for note in held_out for label in nlref.gold_labels(fiction, note)]
+    share = fraction(labels.count(commonest(learned)), len(labels))
+    yield Step("NL70.token", f"token = that label's share of the held-out tokens = {share}")
+    yield from majority_steps(fiction, train)
+    kinds = [note["kind"] for note in held_out]
+    share = fraction(kinds.count(majority_kind(fiction, train)), len(kinds))
+    yield Step("NL70.document", f"document = that kind's share of the held-out notes = {share}")
+    scores = nlref.baselines(fiction, train, held_out)
+    yield Step("NL70.entity", f"entity = {scores['entity']:g}, from predicting no span.")
+    yield Step("NL70.overlap", f"overlap = {scores['overlap']:g}, from marking every token.")
