@@ -3,7 +3,7 @@
 import json
 from itertools import groupby
 
-from nlspec.tool.check.implementations.sources import code_of
+from nlspec.tool.check.implementations.sources import cells_of
 from nlspec.tool.core.code_lines import code_lines
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, edited, handed, nlspec, save
@@ -20,7 +20,7 @@ def blocks():
 
 
 def as_script(path=PRIMER):
-    return code_of(path)["source"]
+    return "".join(cell["source"] + "\n" for cell in cells_of(path))
 
 
 def as_markdown():

@@ -36,7 +36,6 @@ CELLS = {
     "a late future": ["k = 2", "from __future__ import annotations", "def f(x: Absent): pass"],
     "await": ["import asyncio\nk = await asyncio.sleep(0, 2)"],
     "an indented cell": ["  j = 1\n  k = 2"],
-    "prompts": [">>> k = 2"],
     "help": ["len?", "??len", "k = 2"],
     "names of IPython's": ["get_ipython().system('ls')\ndisplay(1, raw=True)\nk = 2"],
 }
@@ -76,7 +75,7 @@ def test_it_runs_as_in_ipython(tmp_path, name):
         ("%cd new", "%cd"),
         ("cd new", "%cd"),
         ("%time %load new.py", "%load"),
-        ("files = !ls", "!!ls"),
+        ("files = !ls", "files = !ls"),
         ("%run inner.ipynb", "%%writefile"),
     ],
 )

@@ -50,11 +50,11 @@ def test_a_failure_on_other_letters_asks_about_utf_8(tmp_path):
     [
         (
             "reply |= {'id': None, 'error': {'code': -32700, 'message': 'Bad token'}}",
-            'could not read the request: {"code": -32700, "message": "Bad token"}',
+            "Bad token",
         ),
-        ("del reply['id']", 'and an "id"'),
-        ("reply = {k: v for k, v in reply.items() if v}", 'It has no "result"'),
-        ("reply['Result'] = reply.pop('result')", 'It has no "result" in lower case'),
+        ("del reply['id']", '"id": 1,'),
+        ("reply = {k: v for k, v in reply.items() if v}", "even if it is 0"),
+        ("reply['Result'] = reply.pop('result')", "in lower case"),
         (
             "reply['error'] = {'code': -32000, 'message': 'Server error', 'data': {'type': 'Oops'}}"
             "; del reply['result']",

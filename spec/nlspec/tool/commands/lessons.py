@@ -80,7 +80,7 @@ def import_lesson(options: Namespace) -> None:
     pins = read_pins(options.pins, options.encoding) if options.pins else {}
     importer = Importer(lesson, settings, pins)
     source = importer.template()
-    rendering = Rendering(template, settings, source)
+    rendering = Rendering(template, settings, source, importer.study)
     if difference := next(proofreading.differences(lesson, importer.text, rendering.text), None):
         raise UserError(
             f"{lesson}:{difference.line}: the template would not render this line as it is, so "

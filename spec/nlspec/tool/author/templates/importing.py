@@ -13,6 +13,7 @@ from pathlib import Path
 from textwrap import indent
 
 from nlspec.lessons.claims import CLAIMS, judge_all
+from nlspec.lessons.study import Study
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.code_lines import code_lines
 from nlspec.tool.core.errors import UserError, suggestion
@@ -36,14 +37,15 @@ class Importer:
         self.path, self.script = path, Script(path, options)
         self.text = read_text(path, options.encoding)
         self.pins = pinned_spans(self.text, pins)
-        names = names_of(self.script.study)
+        self.study = Study(self.script.fiction)
+        names = names_of(self.study)
         self.figures, self.leads = figures_in(names), leads_in(names)
         environment = LessonEnvironment(names | {"lead": sub, "agreed": lambda *values: values[0]})
         self.evaluate = cache(lambda expression: environment.compile_expression(expression)())
 
     def template(self) -> str:
         """Return the template, which opens with the built-in claims that hold."""
-        held = [name for name, judged in judge_all(self.script.study).items() if judged.holds]
+        held = [name for name, judged in judge_all(self.study).items() if judged.holds]
         parts = [f'{{{{ claim("{x}") }}}}{{# {CLAIMS[x].sentence} #}}\n' for x in held]
         position = len(FRONT_MATTER.match(self.text)[0])  # type: ignore[index]
         if position:
@@ -51,20 +53,19 @@ class Importer:
         blocks = self.code_blocks()
         limits = [start for start, _, _ in blocks[1:]] + [len(self.text)]
         with closing(self.script.runner):
-            for (start, end, line), limit in zip(blocks, limits, strict=False):
+            for (start, end, lines), limit in zip(blocks, limits, strict=False):
                 if start < position:
                     continue  # It only looks like code, and is the last block's output.
                 parts += [self.marked(position, start), "{% call code() %}\n"]
                 parts += [self.marked(start, end, True), "{% endcall %}\n"]
-                lines = self.text[start:end].split("\n")
-                places = [(str(self.path), line + index, 0) for index in range(len(lines))]
-                output, position = self.with_output(self.script.run(lines, places), end, limit)
+                printed = self.script.run(self.text[start:end], str(self.path), lines)
+                output, position = self.with_output(printed, end, limit)
                 parts.append(output)
         template = "".join([*parts, self.marked(position, len(self.text))])
         return template if self.text.endswith("\n") else template.removesuffix("\n")
 
-    def code_blocks(self) -> list[tuple[int, int, int]]:
-        """List where each block of code starts and ends in the text, and its first line."""
+    def code_blocks(self) -> list[tuple[int, int, list[int]]]:
+        """List where each block of code starts and ends in the text, and its line numbers."""
         lines = self.text.split("\n")
         offsets = [0, *accumulate(len(line) + 1 for line in lines)]
         runnable = {
@@ -76,7 +77,8 @@ class Importer:
         for is_code, group in groupby(range(len(lines)), runnable.__contains__):
             filled = [index for index in group if is_code and lines[index].strip()]
             if not all(lines[index].lstrip().startswith("#") for index in filled):
-                blocks.append((offsets[filled[0]], offsets[filled[-1] + 1], filled[0] + 1))
+                first, end = filled[0], filled[-1] + 1
+                blocks.append((offsets[first], offsets[end], list(range(first + 1, end + 1))))
         return blocks
 
     def with_output(self, printed: str, start: int, limit: int) -> tuple[str, int]:

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, Template, TemplateSyntaxError, nodes
+from jinja2.exceptions import TemplateAssertionError
 
 from nlspec.lessons.claims import CLAIMS
+from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError, suggestion
@@ -22,20 +24,24 @@ from .script import Script
 
 At = tuple[str, int]  # a template's file, and a line in it
 Body = Callable[[], str]  # what stands between `call` and `endcall`
-ESCAPING = "If {{, {% or {# is meant as text, put it between {% raw %} and {% endraw %}."
+ESCAPING = " (If {{, {% or {# is meant as text, put it between {% raw %} and {% endraw %}.)"
 
 
 class Rendering(BaseLoader):
-    """A rendered template, with its `text` and its `findings`. `source` replaces its file."""
+    """A rendered template, with its `text` and its `findings`.
 
-    def __init__(self, path: Path, options: Options, source: str = "") -> None:
+    The importer gives the `source` of a template that is not saved yet, and the results it has.
+    """
+
+    def __init__(self, path: Path, options: Options, source: str = "", study: Any = None) -> None:
         self.path, self.encoding, self.script = path, options.encoding, Script(path, options)
+        self.study = study or Study(self.script.fiction)
         self.sources = {str(path): source}
         self.findings: list[Finding] = []
         self.broken_claims: list[Data] = []
         self.printed, self.output_lines, self.figures = "", 0, 0
         functions = self.claim, self.code, self.output, self.lead, self.agreed, literal
-        names = names_of(self.script.study) | {each.__name__: each for each in functions}
+        names = names_of(self.study) | {each.__name__: each for each in functions}
         environment = LessonEnvironment(names, self)
         with closing(self.script.runner):
             try:
@@ -56,7 +62,8 @@ class Rendering(BaseLoader):
     def located(self, error: Exception) -> str:
         """Describe an error, with the template's line that it came from."""
         if isinstance(error, TemplateSyntaxError):
-            return f"{[*self.sources][-1]}:{error.lineno}: {error.message} ({ESCAPING})"
+            hint = "" if isinstance(error, TemplateAssertionError) else ESCAPING
+            return f"{[*self.sources][-1]}:{error.lineno}: {error.message}{hint}"
         frames = traceback.extract_tb(error.__traceback__)
         places = [f"{x.filename}:{x.lineno}: " for x in frames if x.filename in self.sources]
         return "".join(places[-1:]) + str(error)
@@ -70,7 +77,7 @@ class Rendering(BaseLoader):
                 hint = f"{suggestion(condition, CLAIMS)} `nlspec claims` lists them."
                 raise UserError(f"there is no claim {condition!r}.{hint}")
             name, says = condition, CLAIMS[condition].sentence
-            judged = CLAIMS[name].judge(self.script.study)
+            judged = CLAIMS[name].judge(self.study)
             condition, evidence = judged.holds, f" {judged.evidence}"
         if not isinstance(condition, bool):
             raise UserError(f"claim() takes a claim's name or a comparison, not {condition!r}.")
@@ -96,13 +103,13 @@ class Rendering(BaseLoader):
     def code(self, *, at: At, caller: Body) -> str:
         """Show the body, and run it."""
         body, (file, number) = caller(), at
-        lines, places = [], []
+        lines, numbers = [], []
         for line in without_tag_lines(body).split("\n"):
             text, _, own_number = line.partition(LINE_NUMBER)
             number = int(own_number or number)
             lines.append(text)
-            places.append((file, number, 0))
-        self.printed += self.script.run(lines, places)
+            numbers.append(number)
+        self.printed += self.script.run("\n".join(lines), file, numbers)
         return re.sub(rf"{LINE_NUMBER}\d+", "", body)
 
     def output(self) -> str:

@@ -21,11 +21,11 @@ from nlspec.tool.check.worker import loading
 from nlspec.tool.check.worker.calling import answer, error_code
 from nlspec.tool.core.errors import UserError
 
-from .protocol import reply_of
+from .protocol import error_reply
 from .python import PythonProgram, definitions_of
 from .sources import notebook_code
 
-# These belong to pytest, as do its skips and failures, which are not Exceptions at all.
+# These are left for pytest to handle, as are its skips and failures, which are not Exceptions.
 PYTESTS_OWN = (BdbQuit, SkipTest, pytest.exit.Exception)
 
 
@@ -49,8 +49,7 @@ class Module(Implementation):
         options = self.options
         module = imported(options) if options.is_named else options.implementation
         functions = loading.functions_in(getattr(module, "__dict__", {}))
-        settings = self.program.settings if self.program else {}
-        self.definitions = definitions_of(functions, self.folder, settings)
+        self.definitions = definitions_of(functions, self.folder)
         return module
 
     def receive(self, expected: Any = None) -> Reply:
@@ -64,7 +63,7 @@ class Module(Implementation):
             raise
         except (Exception, SystemExit) as error:
             member = {"code": error_code(error), "message": loading.describe(error)}
-            return reply_of({"error": member}, error)
+            return error_reply(member, error)
         return Reply("answer", expected if text == orjson.dumps(expected) else json.loads(text))
 
     def fresh(self, hash_seed: int) -> Implementation | None:
@@ -72,19 +71,19 @@ class Module(Implementation):
 
 
 def imported(options: Options) -> Any:
-    """Import an implementation, unless one of pytest's modules would stand in for its own."""
+    """Import an implementation, unless one of its files is hidden by a module that is loaded."""
     name = options.name
     for module, path in loading.modules_beside(name).items():
         file = getattr(sys.modules.get(module), "__file__", None)
-        if file and Path(file).resolve() != path.resolve():
+        if file and Path(file).resolve() != Path(path).resolve():
             raise UserError(
                 f"{path} has the name of a module that pytest has already imported, so {name} "
                 "cannot be loaded into this process. Rename it, or run without a debugger or "
                 "coverage."
             )
-    code = notebook_code(name, options.encoding)
+    cells = notebook_code(name, options.encoding)
     try:
-        return loading.load(name, code)
+        return loading.load(name, cells)
     except PYTESTS_OWN:
         raise
     except (Exception, SystemExit) as error:

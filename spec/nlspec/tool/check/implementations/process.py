@@ -12,11 +12,12 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.shells import program_path
 
 CHUNK = 2**16  # bytes
 KEPT_BYTES = 4096  # from the start of standard error, and as many from its end
-SHOWN_LINES = 4  # likewise
+SHOWN_LINES = 4  # from its start, and as many from its end
 GRACE = 0.5  # seconds in which a process may end by itself
 
 
@@ -24,18 +25,24 @@ class Process:
     """A running program. One thread collects its standard error, and another enforces deadlines."""
 
     def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
-        self.child: Any = subprocess.Popen(
-            [program_path(command[0]), *command[1:]],
-            cwd=folder,
-            env=os.environ | variables,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            bufsize=CHUNK,
-            start_new_session=True,
-        )
+        try:
+            self.child: Any = subprocess.Popen(
+                [program_path(command[0]), *command[1:]],
+                cwd=folder,
+                env=os.environ | variables,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                bufsize=CHUNK,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise UserError(
+                f"cannot start {command[0]}: {error.strerror}. No shell is used, so it must be an "
+                'executable on PATH or a path to one. Run a script as in "node impl.js".'
+            ) from None
         self.began, self.deadline, self.timed_out = time.monotonic(), math.inf, False
-        self.stderr, self.has_ended = b"", False
+        self.stderr, self.has_replied, self.has_ended = b"", False, False
         self.stopping = Event()
         self.listener = Thread(target=self.collect_stderr, daemon=True)
         self.watchdog = Thread(target=self.watch, daemon=True)
@@ -65,7 +72,7 @@ class Process:
         self.has_ended = True
 
     def write(self, line: bytes, timeout: float) -> None:
-        """Send a line. If the process has gone, the next `read` will tell."""
+        """Send a line. If the process has ended, the next `read` returns nothing."""
         self.deadline = time.monotonic() + timeout
         with suppress(OSError):
             self.child.stdin.write(line)
@@ -81,7 +88,10 @@ class Process:
                 return b""
         line: bytes = self.child.stdout.readline(longest)
         self.deadline = math.inf
-        return line if line.endswith(b"\n") or not self.timed_out else b""
+        if self.timed_out and not line.endswith(b"\n"):
+            return b""
+        self.has_replied |= bool(line)
+        return line
 
     def stop(self) -> None:
         """End its input, give it a moment to finish, and kill whatever is left."""

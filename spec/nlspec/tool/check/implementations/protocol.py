@@ -8,8 +8,6 @@ from nlspec.tool.check.replies import Reply
 from nlspec.tool.check.worker.calling import INVALID_INPUT, NOT_IMPLEMENTED
 from nlspec.tool.core.display import abridge, shorten, show
 
-KEYS = ("jsonrpc", "id", "result", "error")
-
 
 class ProtocolError(Exception):
     """A line is not a valid reply. The message says why, and how to fix it."""
@@ -24,46 +22,40 @@ def parse_reply(number: int, line: bytes) -> dict[str, Any]:
     """Parse the reply to a request, which must have the request's number as its id."""
     try:
         message = json.loads(line.decode().removeprefix("\ufeff"))
-    except UnicodeError:
-        raise ProtocolError("It wrote bytes that are not UTF-8. Write replies in UTF-8.") from None
     except (ValueError, RecursionError):
         message = None
-    if not isinstance(message, dict) or not any(key.lower() in KEYS for key in message):
-        raise ProtocolError(
-            f"It wrote {start_of(line)} on standard output, which is not a reply. Write each "
-            "reply as one line of JSON, and send debugging output to standard error."
+    if not isinstance(message, dict):
+        fix = (
+            "Write each reply as a JSON object in UTF-8, on one line of at most 4 MiB. Send "
+            "debugging output to standard error."
         )
-    error = message.get("error")
-    if message.get("jsonrpc") != "2.0" or "id" not in message:
-        fix = 'Every reply needs "jsonrpc": "2.0" and an "id", with the keys in lower case.'
-    elif message["id"] is None and error:
-        fix = f"It could not read the request: {show(abridge(error))}"
-    elif message["id"] != number or message["id"] is True:
-        fix = f"The id should be {number}. Reply once to each request, with that request's id."
-    elif error is None and "result" not in message:
-        fix = 'It has no "result" in lower case. Write that even if it is 0, false or empty.'
-    elif error is None or (message.get("result") is None and has_code(error)):
+    elif is_reply(message, number):
         return message
     else:
-        fix = 'A reply has either a "result", or an "error" object with a "code".'
-    raise ProtocolError(f"It replied {start_of(line)}. {fix}")
+        fix = (
+            f'Reply once to each request. This reply needs "jsonrpc": "2.0", "id": {number}, and '
+            'either a "result" (even if it is 0 or empty) or an "error" object with a "code". '
+            "The keys are in lower case."
+        )
+    start = shorten(line[:800].decode(errors="replace").strip(), 160)
+    raise ProtocolError(f"It wrote {show(start)} on standard output, which is not a reply. {fix}")
 
 
-def start_of(line: bytes) -> str:
-    return show(shorten(line[:400].decode(errors="replace").strip(), 80))
-
-
-def has_code(error: Any) -> bool:
-    return isinstance(error, dict) and "code" in error
-
-
-def reply_of(message: dict[str, Any], exception: BaseException | None = None) -> Reply:
-    """Turn a valid message into an answer, or into the kind of error that its code stands for."""
+def is_reply(message: dict[str, Any], number: int) -> bool:
+    if message.get("jsonrpc") != "2.0" or message.get("id") != number or message["id"] is True:
+        return False
     error = message.get("error")
     if error is None:
-        return Reply("answer", message["result"])
+        return "result" in message
+    return isinstance(error, dict) and "code" in error and message.get("result") is None
+
+
+def error_reply(error: dict[str, Any], exception: BaseException | None = None) -> Reply:
+    """Turn the `error` member of a message into the kind of reply that its code stands for."""
     parts = [error[key] for key in ("message", "data") if error.get(key) is not None]
-    text = ": ".join(x[:2000] if isinstance(x, str) else show(abridge(x)) for x in parts)
+    text = ": ".join(
+        part[:2000] if isinstance(part, str) else show(abridge(part)) for part in parts
+    )
     if error["code"] == NOT_IMPLEMENTED:
         return Reply("missing", text)
     return Reply("rejection" if error["code"] == INVALID_INPUT else "error", text, exception)

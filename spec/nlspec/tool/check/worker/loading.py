@@ -8,21 +8,10 @@ import sys
 from importlib import import_module, machinery
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Tuple, TypedDict
+from typing import Any
 
 OUR_FOLDER = str(Path(__file__).parents[2])
 STANDARD_FOLDER = str(Path(os.__file__).parent)
-Place = Tuple[str, int, int]  # a file, a line, and the notebook's cell that it is in, or else 0
-PLACES: dict[str, list[Place]] = {}  # for a notebook or a lesson, where each line of code is
-
-
-class Code(TypedDict):
-    """The code of a notebook or a lesson, taken out of its file."""
-
-    source: str
-    places: list[Place]  # of its lines
-    contexts: list[tuple[int, int, str]]  # lines from a first to a last that run `with` something
-    notebooks: dict[str, Code]  # those that it runs, by their paths
 
 
 class SourceLoader(machinery.SourceFileLoader):
@@ -45,20 +34,20 @@ def folder_of(name: str) -> Path:
     return Path(name).resolve().parent if is_file(name) else Path.cwd()
 
 
-def modules_beside(name: str) -> dict[str, Path]:
+def modules_beside(name: str) -> dict[str, str]:
     """Map the name of each other module and package in the implementation's folder to its file."""
     folder = folder_of(name)
     found = {path.stem: path for path in folder.glob("*.py")}
     found.update({path.parent.name: path for path in folder.glob("*/__init__.py")})
     return {
-        module: path
+        module: str(path)
         for module, path in found.items()
         if path != Path(name).resolve() and module not in ("__main__", "conftest")
     }
 
 
 def prepare_imports(name: str, hidden: list[str]) -> None:
-    """Let the files beside an implementation win over other modules, unless they are hidden."""
+    """Let the files beside an implementation win over other modules, unless they are `hidden`."""
 
     class Finder(machinery.FileFinder):
         def find_spec(self, fullname: str, target: Any = None) -> Any:
@@ -67,25 +56,27 @@ def prepare_imports(name: str, hidden: list[str]) -> None:
 
     def finder_for(folder: str) -> Finder:
         if is_installed(folder) or not Path(folder).is_dir():
-            raise ImportError  # which leaves the folder to Python's usual finder
+            raise ImportError  # This leaves the folder to Python's usual finder.
         extensions = machinery.ExtensionFileLoader, machinery.EXTENSION_SUFFIXES
         return Finder(folder, extensions, (SourceLoader, [".py"]))
 
     sys.path_hooks.insert(0, finder_for)
     sys.path_importer_cache.clear()
-    own = {module for module, path in modules_beside(name).items() if str(path) not in hidden}
+    own = {module for module, file in modules_beside(name).items() if file not in hidden}
     for module in list(sys.modules):
         if module.partition(".")[0] in own and module not in sys.builtin_module_names:
             del sys.modules[module]
 
 
-def load(name: str, code: Code | None = None) -> Any:
-    """Import a file, a module or a notebook's code. Its folder goes first on the import path."""
+def load(name: str, cells: list[Any] | None = None) -> Any:
+    """Import a file, a module or a notebook's cells. Its folder goes first on the import path."""
     sys.path.insert(0, str(folder_of(name)))
-    if code:
-        from .statements import run_statements, statements_of
+    if cells is not None:
+        from .cells import compile_cells, new_module, run
 
-        return run_statements(name, statements_of(name, code))
+        module = new_module(name)
+        run(compile_cells(cells), vars(module))
+        return module
     if not is_file(name):
         return import_module(name)
     path = root = Path(name).resolve()
@@ -93,11 +84,13 @@ def load(name: str, code: Code | None = None) -> Any:
         path = root = path / "__init__.py"
     while (root.parent / "__init__.py").exists():
         root = root.parent
-    if root != path:  # it is in a package, so relative imports must work
+    if root != path:  # The file is in a package, so relative imports must work.
         sys.path.insert(0, str(root.parent))
         dotted = ".".join(path.relative_to(root.parent).with_suffix("").parts)
         return import_module(dotted.replace(".__init__", ""))
-    module_name = path.stem + "_under_test" * is_taken(path.stem)
+    module_name = path.stem
+    if module_name in sys.modules or module_name in getattr(sys, "stdlib_module_names", ()):
+        module_name += "_under_test"
     loader = SourceLoader(module_name, str(path))
     spec: Any = importlib.util.spec_from_loader(module_name, loader)
     module = sys.modules[module_name] = importlib.util.module_from_spec(spec)
@@ -105,19 +98,14 @@ def load(name: str, code: Code | None = None) -> Any:
     return module
 
 
-def is_taken(module: str) -> bool:
-    """Tell whether a name belongs to a standard module, or to one that is already imported."""
-    return module in sys.modules or module in getattr(sys, "stdlib_module_names", ())
-
-
 def functions_in(names: dict[str, Any]) -> dict[str, tuple[str, int]]:
     """Return the file and the line of each function among some names."""
-    codes = {
-        name: getattr(getattr(value, "__wrapped__", value), "__code__", value.__code__)
-        for name, value in names.items()
-        if isinstance(value, FunctionType)
-    }
-    return {name: (code.co_filename, code.co_firstlineno) for name, code in codes.items()}
+    found = {}
+    for name, value in names.items():
+        if isinstance(value, FunctionType):
+            code = getattr(getattr(value, "__wrapped__", value), "__code__", value.__code__)
+            found[name] = code.co_filename, code.co_firstlineno
+    return found
 
 
 def describe(error: BaseException) -> str:
@@ -134,17 +122,5 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {message[:1000]}{where}"
 
 
-def location(file: str, number: int) -> str:
-    """Name a line of a file, or of a notebook's cell, in brackets."""
-    file, line, cell = place_of(file, number, PLACES.get(file, []))
-    return f" ({place_text((Path(file).name, line, cell))})"
-
-
-def place_of(file: str, number: int, places: list[Place]) -> Place:
-    """Return where a line of code was written. Without `places`, that is the line itself."""
-    return places[number - 1] if number <= len(places) else (file, number, 0)
-
-
-def place_text(place: Place) -> str:
-    file, line, cell = place
-    return f"{file}, cell {cell}, line {line}" if cell else f"{file}, line {line}"
+def location(file: str, line: int) -> str:
+    return f" ({Path(file).name}, line {line})"
