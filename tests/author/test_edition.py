@@ -6,15 +6,18 @@ import sys
 
 import pytest
 
+from nlspec.lessons.study import Study
+from nlspec.tool.author.edition import counts_over_other_seeds
 from nlspec.tool.author.figures import figures as published_figures
-from tests.helpers import ROOT, edit, run, run_pytest, save
+from nlspec.tool.core.fictions import published
+from tests.helpers import ROOT, deep_only, edit, run, run_pytest, save
 from tests.lessons import five_kinds
 
 pytestmark = pytest.mark.slow
 
 PROOF = "spec/nlspec/proof"
 SNAPSHOTS = f"{PROOF}/test_snapshots.py"
-OF_THE_EDITION = SNAPSHOTS, f"{PROOF}/test_pages.py", f"{PROOF}/test_published.py"
+EDITION_TESTS = SNAPSHOTS, f"{PROOF}/test_pages.py", f"{PROOF}/test_published.py"
 FIGURES, FICTION = "spec/nlspec/lessons/figures.toml", "spec/nlspec/fictions/published.toml"
 HELPDESK = SNAPSHOTS, "-k", "helpdesk"
 
@@ -23,12 +26,27 @@ def changed(clone):
     return run("git", "status", "--porcelain", cwd=clone).stdout.splitlines()
 
 
-def test_editing_a_fiction(clone):
+@deep_only
+def test_the_published_counts_over_other_seeds_are_reproduced():
+    counts = published_figures()["other_seeds"]
+    assert counts_over_other_seeds(Study(published()), counts["of"]) == counts
+
+
+def test_the_counts_over_the_first_of_those_seeds():
+    """These were recorded while the test above passed, so that CI notices a change too."""
+    counts = counts_over_other_seeds(Study(published()), 30)
+    assert [held for held in counts["held"].values() if held < 30] == [8, 15, 24, 15, 12]
+    assert counts["copy_alone_first_on_recall"] == 4
+
+
+def test_editing_a_fiction(clone, file_regression):
     edit(clone / "spec/nlspec/fictions/helpdesk.toml", ("phrase = 0.7 ", "phrase = 0.95"))
     done = run_pytest(*HELPDESK, cwd=clone)
     assert done.returncode == 1 and len(changed(clone)) == 1
-    assert re.search(r"^helpdesk +systems / A / token +0\.\d+ ", done.stdout, re.MULTILINE)
-    assert "\n  pytest --force-regen\n" in done.stdout and "FILES DIFFER" not in done.stdout
+    assert "FILES DIFFER" not in done.stdout
+    file_regression.check(
+        re.search(r"(?s)Tests failed.*regen\n", done.stdout)[0], basename="review"
+    )
     assert "FILES DIFFER" in run_pytest(*HELPDESK, "-vv", cwd=clone).stdout
     replay = "--only=NL67.maximal-run/tables-helpdesk"
     assert "cannot judge an implementation" in run_pytest("--impl=nlref", replay, cwd=clone).text
@@ -46,7 +64,7 @@ def test_adding_and_removing_a_fiction(clone):
     assert changed(clone) == ["?? spec/nlspec/fictions/mine.toml"]
     assert run_pytest(*own, "--force-regen", cwd=clone).returncode == 0
     edit(mine, ("share = 0.5", "shar = 0.5"))
-    assert run_pytest(SNAPSHOTS, cwd=clone).text.count("did you mean share?") == 1
+    assert run_pytest(SNAPSHOTS, cwd=clone).text.count("Did you mean share?") == 1
     mine.unlink()
     assert "Delete them:\n  golden/mine/" in run_pytest(*own, cwd=clone).stdout
 
@@ -68,7 +86,7 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
     assert '"a-leads-entities"' in figures.read_text() and "\nleak = 0.0" in figures.read_text()
     assert "A alone is first" not in (clone / "spec/nlspec/notes/NL67.md").read_text("utf-8")
     assert {" M README.md", " M docs/claims.md", " M examples/primer.md"} < set(changed(clone))
-    done = run_pytest(*OF_THE_EDITION, cwd=clone)
+    done = run_pytest(*EDITION_TESTS, cwd=clone)
     assert (done.returncode, "RETRACTED: A alone" in done.stdout) == (0, True), done.text
 
     # The counts over 300 seeds would take too long, so the published ones stand in for them.
@@ -88,7 +106,7 @@ def test_there_is_no_new_edition_of_the_same_fiction(repo, monkeypatch):
     assert (done.returncode, "the published fiction has not changed" in done.text) == (2, True)
 
 
-def test_a_bug_in_the_reference_never_rewrites_the_figures(clone):
+def test_a_bug_in_the_reference_never_rewrites_the_numbers(clone):
     edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
     edit(clone / FICTION, ("phrase = 0.75", "phrase = 0.85"))
     done = run_pytest("--new-edition", cwd=clone)
@@ -108,15 +126,12 @@ def test_a_new_edition_needs_the_whole_proof(repo, monkeypatch, selection):
 
 def test_a_law_cannot_be_regenerated_or_retracted_away(clone):
     edit(clone / "reference/nlref/metrics.py", ("gold, always(majority))", "gold, always(NONE))"))
-    edit(
-        clone / "spec/nlspec/lessons/figures.toml",
-        ("retracted_claims = []", 'retracted_claims = ["no-headroom"]'),
-    )
+    edit(clone / FIGURES, ("retracted_claims = []", 'retracted_claims = ["no-headroom"]'))
     done = run_pytest("--force-regen", "-k", "no-headroom", cwd=clone)
     assert "4 failed" in done.stdout
 
 
-def test_a_fiction_with_an_odd_name_and_loose_accents_judges_targets(clone):
+def test_a_fiction_with_an_odd_name_and_loose_accents_can_be_used_in_a_check(clone):
     text = (clone / "spec/nlspec/fictions/helpdesk.toml").read_text("utf-8")
     escaped = text.replace("battery", r"cafe\u0301")
     save(clone / "spec/nlspec/fictions/my copy.toml", escaped)

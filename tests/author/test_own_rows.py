@@ -1,9 +1,6 @@
 """`nlspec tables --with`."""
 
 import json
-import re
-
-import pytest
 
 from tests.helpers import nlspec, save
 
@@ -24,88 +21,46 @@ def nothing(fiction, train, notes):
 PROCEDURES = {"last $phrase$": last}
 SYSTEMS = THEIRS | {"idle": nothing, "as C": THEIRS["C"]}
 """
+MISTAKES = [
+    "PROCEDURES = {'mine': lambda fiction, train, notes: notes[0]['text']}",
+    "PROCEDURES = {'mine': lambda fiction, train, notes: __import__('sys').exit()}",
+    "PROCEDURES = {'mine': lambda fiction, train, notes: None}",
+    "PROCEDURES = {'mine': lambda fiction, train, notes: ['a']}",
+    "PROCEDURES = {'mine': lambda fiction, train, notes: notes}",
+    "PROCEDURES = {'mine': lambda notes: notes}",
+    "SYSTEMS = {'mine': lambda fiction, train, notes: [[] for _ in notes]}",
+    "SYSTEMS = {'mine': lambda f, t, notes: [['O'] * len(' '.join(x).split()) for x in notes]}",
+    "SYSTEMS = {'mine': lambda fiction, train, notes: [iter(str, 0) for _ in notes]}",
+    "SYSTEMS = [1]",
+    "SYSTEMS = {'a': 1}",
+    "SYSTEMS = {'A': len}",
+    "x = 1",
+    "x = (",
+]
 
 
 def tables(folder, source, *flags):
-    return nlspec(
-        "tables", "--with", save(folder / "own_rows.py", source), *SMALL, *flags, cwd=folder
-    )
+    save(folder / "own.py", source)
+    return nlspec("tables", "--with=own.py", *SMALL, *flags, cwd=folder)
 
 
-def test_own_rows_stand_beside_the_lessons_and_change_none_of_them(tmp_path):
+def test_own_rows_change_none_of_the_lessons_rows(tmp_path):
     data = json.loads(tables(tmp_path, MINE, "--format=json").stdout)
     plain = json.loads(nlspec("tables", *SMALL, "--format=json").stdout)
     assert data["systems"].pop("as C") == plain["systems"]["C"]
-    assert data["systems"].pop("idle")["entity"] == 0
-    assert 0 < data["procedures"].pop("last $phrase$")["recall"] < 1
+    del data["systems"]["idle"], data["procedures"]["last $phrase$"]
     assert (data["systems"], data["procedures"]) == (plain["systems"], plain["procedures"])
-    assert "C = as C" in data["system_rankings"]["token"]
-    assert data["standings"]["systems"]["idle"]["overlap"] == {
-        "score": 0,
-        "baseline": 1,
-        "place": 6,
-    }
+    overlap = data["standings"]["systems"]["idle"]["overlap"]
+    assert overlap == {"score": 0, "baseline": 1, "place": 6}
 
 
-def test_the_report_says_where_each_stands_and_the_plot_has_it(tmp_path):
-    done = tables(tmp_path, MINE, "--plot=a.svg")
-    idle = done.stdout.partition("idle, against each metric's baseline")[2]
-    assert re.search(r"entity +0.0000 +0.0000 +\+0.0000 +level with the baseline +6", idle)
-    assert re.search(r"overlap +0.0000 +1.0000 +-1.0000 +below the baseline", idle)
-    assert "Lesson 2: six systems" in done.stdout and "working" not in done.stdout
+def test_the_report_and_the_plot_have_the_rows(tmp_path, file_regression):
+    file_regression.check(tables(tmp_path, MINE, "--plot=a.svg").stdout, basename="report")
     assert "idle" in (tmp_path / "a.svg").read_text()
 
 
-def one(table, body):
-    return f"import nlref\n\ndef f(fiction, train, notes):\n    {body}\n\n{table} = {{'mine': f}}\n"
-
-
-@pytest.mark.parametrize(
-    ("source", "said"),
-    [
-        (
-            one("PROCEDURES", "return notes[0]['text']"),
-            r"mine failed: TypeError: .*\(own_rows.py, line 4\)",
-        ),
-        (
-            one("PROCEDURES", "return nlref.tokenize(notes)"),
-            r"ValueError: .*\(own_rows.py, line 4\)",
-        ),
-        (one("PROCEDURES", "exit()"), r"mine failed: SystemExit.*own_rows.py, line 4"),
-        (one("PROCEDURES", "pass"), r"mine \(own_rows.py, line 3\) gave None. Return a list"),
-        (one("PROCEDURES", "return ['a']"), "gave 1 answer. .* each of the 20 notes"),
-        (one("PROCEDURES", "return notes"), r"for notes\[0\]. A summary is one string"),
-        (
-            one("SYSTEMS", "return [[] for _ in notes]"),
-            r"line 3\) gave \[\] for notes\[0\], which has",
-        ),
-        (
-            one("SYSTEMS", "return [['O'] * len(' '.join(x).split()) for x in notes]"),
-            "the label 'O'",
-        ),
-        ("x = (", r"cannot load .*SyntaxError.*line 1"),
-        ("x = 1", "has no PROCEDURES or SYSTEMS"),
-        ("SYSTEMS = [len]", "must be a dict"),
-        ("SYSTEMS = {'a': 1}", "must be a function"),
-        ("SYSTEMS = {'A': len}", "Rename it"),
-    ],
-    ids=range(13),
-)
-def test_trouble_names_its_line(tmp_path, source, said):
-    done = tables(tmp_path, source)
-    assert done.returncode == 2 and re.search(said, done.stderr), done.text
-
-
-@pytest.mark.parametrize(
-    ("function", "said"),
-    [
-        ("def mine(fiction, train, notes): return itertools.repeat('a')", "seems endless"),
-        ("def mine(f, t, notes): return [itertools.repeat('a') for _ in notes]", "seems endless"),
-        ("def mine(notes): return notes", "It must take (fiction, train, notes)"),
-    ],
-)
-def test_an_endless_answer_and_a_wrong_signature_name_the_readers_line(tmp_path, function, said):
-    save(tmp_path / "own.py", f"import itertools\n{function}\nSYSTEMS = dict(mine=mine)")
-    done = nlspec("tables", "--with=own.py", "--set=train_size=9", cwd=tmp_path)
-    assert (done.returncode, said in done.stderr) == (2, True), done.text
-    assert re.findall(r"\w+\.py, line \d+", done.stderr) == ["own.py, line 2"]
+def test_a_mistake_is_reported_with_its_line(tmp_path, file_regression):
+    runs = {source: tables(tmp_path, source) for source in MISTAKES}
+    assert {done.returncode for done in runs.values()} == {2}
+    messages = [f"{source}\n{done.stderr.splitlines()[0]}\n" for source, done in runs.items()]
+    file_regression.check("\n".join(messages), basename="mistakes")

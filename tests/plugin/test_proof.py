@@ -1,4 +1,4 @@
-"""What the proof shows, and that the pages show the same."""
+"""The order of the proof's tests, and its summary."""
 
 import re
 from decimal import Decimal
@@ -6,56 +6,30 @@ from itertools import groupby
 
 import pytest
 
-from nlspec.lessons.claims import CLAIMS
-from nlspec.lessons.errata import ERRATA
 from nlspec.tool.author.figures import figures
-from nlspec.tool.check.laws import all_laws
-from nlspec.tool.core.cells import cells
-from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.pages import note_of, pages
-from tests.helpers import ROOT, edit, run_pytest, save
+from nlspec.tool.core.pages import pages
+from tests.helpers import ROOT, edit, run_pytest
 
-PROOF = "spec/nlspec/proof"
-PUBLISHED = f"{PROOF}/test_published.py"
-COUNT = len(list(cells(figures()["tables"])))
+PUBLISHED = "spec/nlspec/proof/test_published.py"
 
 
-def require_shows_its_work(text):
-    assert re.search(r"copy the input +6\.61 +1\.0000 +0\.6362 +0\.7777 +0\.7265 +0\.7440", text)
-    assert re.search(r"on every token +0\.3970 +0\.8378 +\+0\.4408", text)
-    assert re.search(r"ranked by entity: +A > B > C > D", text)
-    assert f"{COUNT} printed figures were compared with the computed ones, and all agree." in text
-    assert all(claim.sentence in " ".join(text.split()) for claim in CLAIMS.values())
-    assert "has 100% of the words of 'var izi muhur', and 0% of its word pairs" in " ".join(
-        text.split()
-    )
-    assert text.index("conclusions") < text.index("\nNL72  ") < text.index("nlspec trace")
-    ending = " ".join(text.split()[-130:])
-    assert "Of the lessons' 23 conclusions, 23 hold. Of those, 6 depend on the seed" in ending
-    assert "The lessons have 15 errata" in ending and "docs/claims.md" in ending
-    assert len(text.splitlines()) <= 125
+def summary_of(done):
+    return re.search(r"(?s)= nlspec =+\n(.*\n)\d+ (passed|failed)", done.text)[1]
 
 
 @pytest.mark.slow
-def test_the_work_is_shown_quietly_and_by_workers_too(repo):
-    text = repo.pytest(ROOT / PUBLISHED, "-n1").text
-    require_shows_its_work(text)
-    assert "0.63619" not in text
+def test_the_summary_of_a_run_with_a_worker(repo, file_regression):
+    file_regression.check(summary_of(repo.pytest(ROOT / PUBLISHED, "-n1")), basename="passed")
 
 
-def test_verbose_puts_each_printed_figure_beside_the_computed_one(repo):
+def test_verbose_puts_each_printed_number_beside_the_computed_one(repo):
     text = repo.pytest(ROOT / PUBLISHED, "-vv", "-k", "test_figures").text
     assert re.search(r"baselines / token / baseline +0\.3970 +0\.39697428 +agrees", text)
-    assert len(re.findall(r"  agrees$", text, re.MULTILINE)) == COUNT
 
 
-def test_a_figure_that_moves_under_the_same_fiction_is_not_offered_as_an_edition(repo, monkeypatch):
+def test_a_number_that_moves_by_itself_is_no_new_edition(repo, monkeypatch, file_regression):
     monkeypatch.setitem(figures()["tables"]["systems"]["B"], "entity", Decimal("0.6037"))
-    summary = repo.pytest(ROOT / PUBLISHED).text.partition("= nlspec =")[2]
-    assert "and 1 of them differ" in summary and "Tests failed in NL66 (1)." in summary
-    assert re.search(r"systems / B / entity +0.6037 +0.6036", summary)
-    assert "The published fiction has not changed" in summary and "pytest --new" not in summary
-    assert "Lesson 1" not in summary and len(summary.splitlines()) <= 22
+    file_regression.check(summary_of(repo.pytest(ROOT / PUBLISHED)), basename="reference_changed")
 
 
 def collected(repo, *flags):
@@ -63,7 +37,7 @@ def collected(repo, *flags):
     return re.findall(r"^\S+::.*", text, re.MULTILINE)
 
 
-@pytest.mark.parametrize("note", ["NL56", "NL60", "NL72"])
+@pytest.mark.parametrize("note", ["NL60", "NL72"])
 def test_a_keyword_and_only_select_the_same_tests_of_a_note(repo, note):
     selected = collected(repo, "-k", note)
     assert selected == collected(repo, "--only", note)
@@ -86,54 +60,6 @@ def test_the_first_failure_without_clipping_is_a_case_about_clipping(clone):
     text = run_pytest("-x", cwd=clone).stdout
     assert re.search(r"^FAILED .*NL59.scores-are-clipped/", text, re.MULTILINE)
     assert "NL59.scores-are-clipped: score_summaries" in "".join(text.splitlines()[-24:])
-
-
-@pytest.mark.parametrize("note", pages())
-def test_a_page_opens_with_figures_and_lists_its_claims_errata_and_laws(note):
-    text = " ".join(pages()[note].path.read_text("utf-8").split())
-    opening = text.partition(" ## ")[0]
-    if note <= "NL72":  # the lessons' own notes
-        assert re.search(r"<!-- generated: [^>]+ --> \|", opening)
-    for claim in CLAIMS.values():
-        if note_of(claim.rule) == note and claim.id not in figures()["retracted_claims"]:
-            assert claim.sentence in opening, "add a block `generated: claims` to the page"
-            held = figures()["other_seeds"]["held"].get(claim.id, 300)
-            mark = f"**This depends on the seed:** it holds on {held} of"
-            bullet = opening.partition(claim.sentence)[2].partition(" - ")[0].partition("<!--")[0]
-            assert (mark in bullet) == (held < 300)
-    for erratum in ERRATA.values():
-        if note in erratum.notes:
-            assert erratum.says in opening, "add a block `generated: errata` to the page"
-    for law in all_laws():
-        if note_of(law.rule) == note:
-            assert law.statement in text.partition(f" ## {law.rule} ")[2].partition(" ## ")[0]
-
-
-@pytest.mark.slow
-def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
-    notes = clone / "spec/nlspec/notes"
-    before = {note: (notes / f"{note}.md").read_text("utf-8") for note in ("NL60", "NL70")}
-    edit(notes / "NL70.md", ("0.3970", "0.3971"))
-    edit(notes / "NL60.md", ("Clipping never overcounts", "Clipping may overcount"))
-    done = run_pytest(f"{PROOF}/test_pages.py", cwd=clone)
-    assert re.findall(r"^FAILED .*test_page\[(\w+)", done.stdout, re.MULTILINE) == [*before]
-    assert re.search(r"FILES DIFFER.*^-.*0\.3971.*^\+.*0\.3970", done.stdout, re.S | re.M)
-    assert run_pytest(f"{PROOF}/test_pages.py", "--force-regen", cwd=clone).returncode == 0
-    assert {note: (notes / f"{note}.md").read_text("utf-8") for note in before} == before
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("NL73.md", "Some words.", "a page opens with its title"),
-        ("NL73.md", "# NL73: Empty", "has no rule"),
-        ("nl73.md", "# NL73: Small letters", "is not named as a note's page is"),
-    ],
-)
-def test_a_page_that_is_not_whole_is_never_passed_over(tmp_path, monkeypatch, name, text, message):
-    monkeypatch.setattr("nlspec.tool.core.pages.NOTES", save(tmp_path / name, text).parent)
-    with pytest.raises(UserError, match=message):
-        pages.__wrapped__()
 
 
 @pytest.mark.parametrize("edited", [{"held": {"four-winners": 300}}, {"of": 3000}, {"held": {}}])

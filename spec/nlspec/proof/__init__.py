@@ -1,1 +1,1 @@
-"""What `pytest` proves of the reference alone: published figures, snapshots, claims and errata."""
+"""What `pytest` proves of the reference alone: printed numbers, snapshots, claims and errata."""

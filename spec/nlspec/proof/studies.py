@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import pytest
 
+from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.author.lesson_tables import lesson_sections
@@ -48,6 +49,13 @@ def published_sections() -> dict[str, Section]:
 def param_for_rule(rule: str, *values: Any, name: str) -> Any:
     """One set of a test's parameters, traced to its rule."""
     return pytest.param(*values, id=name, marks=pytest.mark.rule(rule))
+
+
+def changed_claim(fiction: Path, name: str) -> tuple[str, dict[str, str]]:
+    """Describe a claim that broke or came true, as a property of a test, for the review."""
+    judged = CLAIMS[name].judge(study_of(fiction))
+    change = {"change": "came true" if judged.holds else "broke", "now": judged.evidence}
+    return "changed claim", {"fiction": fiction.stem, "claim": name} | change
 
 
 def fail_as_stale(what: str, message: str, request: pytest.FixtureRequest) -> NoReturn:

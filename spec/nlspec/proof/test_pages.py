@@ -1,11 +1,11 @@
-"""The figures, conclusions and laws on the pages, in the manual and in the example are today's."""
+"""The generated parts of the notes' pages, the manual and the example are up to date."""
 
 from pathlib import Path
 
 import pytest
 from pytest_regressions.file_regression import FileRegressionFixture
 
-from nlspec.tool.author.page_blocks import current_manual_page, current_text
+from nlspec.tool.author.page_blocks import current_manual_page, current_note_page
 from nlspec.tool.author.templates.proofreading import finding_text, template_of
 from nlspec.tool.author.templates.rendering import Rendering
 from nlspec.tool.check.options import Options
@@ -30,9 +30,9 @@ def require_text(path: Path, text: str, request: pytest.FixtureRequest) -> None:
 def test_page(note: str, request: pytest.FixtureRequest) -> None:
     page = pages()[note]
     try:
-        current = current_text(page, study_of(PUBLISHED), published_sections())
+        current = current_note_page(page.path, study_of(PUBLISHED), published_sections())
     except UserError as error:
-        raise pytest.fail.Exception(str(error), pytrace=False) from None
+        raise pytest.fail.Exception(f"{page.path}: {error}", pytrace=False) from None
     require_text(page.path, current, request)
 
 

@@ -1,20 +1,27 @@
-"""The lessons' printed figures, claims and errata. Only a new edition changes what they expect."""
+"""The lessons' printed numbers, claims and errata. Only a new edition changes what they expect."""
 
 import pytest
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, Data
-from nlspec.tool.author.edition import fiction_has_changed, fingerprint
-from nlspec.tool.author.figures import figures, luck_of, made_claims, side_by_side, stale
-from nlspec.tool.author.proof_report import SHOWN, table_text
+from nlspec.tool.author.claims import outcome
+from nlspec.tool.author.edition import counts_fingerprint, fiction_has_changed
+from nlspec.tool.author.figures import figures, made_claims, rounded_like, stale
+from nlspec.tool.author.sections import records_section
 from nlspec.tool.core.cells import Move, cells
-from nlspec.tool.core.display import grid
+from nlspec.tool.core.display import render
 from nlspec.tool.core.folders import PUBLISHED
 
-from .studies import fail_as_stale, param_for_rule, published_sections, study_of
+from .studies import changed_claim, fail_as_stale, param_for_rule, published_sections, study_of
 
 PRINTED_TABLES = dict.fromkeys([*figures()["tables"], *PRINTED_WHOLE])
+SHOWN = {  # the tables that the summary shows, once each of these has passed its test
+    "procedures": ["procedures", "procedure_rankings"],
+    "filler": ["filler"],
+    "systems": ["systems", "system_rankings"],
+    "baselines": ["baselines"],
+}
 
 
 def lacking(printed: Data, computed: Data) -> list[Move]:
@@ -23,12 +30,13 @@ def lacking(printed: Data, computed: Data) -> list[Move]:
 
 
 def require_current(name: str, moved: list[Move], request: pytest.FixtureRequest) -> None:
-    """Fail if any figure of a table or an erratum is stale or missing."""
-    rows = [Move((name, *move.path), move.old, move.new).row() for move in moved]
-    request.node.user_properties += [("printed cell", [PUBLISHED.stem, *row]) for row in rows]
-    if rows:
-        table = grid(["cell", "printed", "now", "difference"], rows)
-        fail_as_stale("edition", f"These figures are stale or missing:\n\n{table}", request)
+    """Fail if any number of a table or an erratum is out of date or missing."""
+    records = [Move((name, *path), old, new).record() for path, old, new in moved]
+    for record in records:
+        request.node.user_properties.append(("printed cell", {"fiction": "published"} | record))
+    if records:
+        table = records_section("These numbers in figures.toml are out of date:", records)
+        fail_as_stale("edition", render([table]), request)
 
 
 @pytest.mark.parametrize(
@@ -37,21 +45,18 @@ def require_current(name: str, moved: list[Move], request: pytest.FixtureRequest
 def test_figures(name: str, request: pytest.FixtureRequest) -> None:
     printed = figures()["tables"].get(name, {})
     computed = PRINTED[name].build(study_of(PUBLISHED))
-    for figure in side_by_side(printed, computed):
-        shown = {
-            "table": name,
-            "cell": " / ".join(figure.path),
-            "printed": str(figure.printed),
-            "computed": figure.in_full,
-            "agrees": figure.agrees,
-        }
-        request.node.user_properties.append(("figure", shown))
+    values = dict(cells(computed))
+    for path, number in cells(printed):
+        value = values.get(path)
+        result = "agrees" if number == rounded_like(number, value) else "DIFFERS"
+        in_full = f"{value:.8f}" if isinstance(value, float) else str(value)
+        row = [" / ".join([name, *path]), str(number), in_full, result]
+        request.node.user_properties.append(("number", row))
     missing = lacking(printed, computed) if name in PRINTED_WHOLE else []
     require_current(name, stale(printed, computed) + missing, request)
     if name in SHOWN:
-        request.node.user_properties.append(
-            ("table", (name, table_text(name, published_sections())))
-        )
+        text = render(published_sections()[table] for table in SHOWN[name])
+        request.node.user_properties.append(("table", (list(SHOWN).index(name), text)))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +75,7 @@ def test_the_edition_is_that_of_the_published_fiction(request: pytest.FixtureReq
     if fiction_has_changed():
         fail_as_stale("edition", "figures.toml was written for another fiction.", request)
     counts = figures()["other_seeds"]
-    if counts.get("counted_for") != fingerprint(study_of(PUBLISHED), counts):
+    if counts.get("counted_for") != counts_fingerprint(study_of(PUBLISHED), counts):
         message = "The counts over other seeds were edited, or were made for other tables."
         fail_as_stale("edition", message, request)
 
@@ -83,16 +88,7 @@ def test_claim(name: str, request: pytest.FixtureRequest) -> None:
     judged = claim.judge(study_of(PUBLISHED))
     holds, evidence = judged.holds, judged.evidence
     retracted = name not in made_claims()
-    outcome = "holds" if holds else "broken"
-    shown = {
-        "number": list(CLAIMS).index(name),
-        "outcome": "retracted" if retracted else outcome,
-        "sentence": claim.sentence,
-        "evidence": evidence,
-        "luck": luck_of(name),
-        "is_counted": name in other_seeds["held"],
-    }
-    request.node.user_properties.append(("claim", shown))
+    request.node.user_properties.append(("claim", (name, (outcome(holds, retracted), evidence))))
     if claim.law and not holds:
         message = f"{claim.sentence}\n{evidence}\nThis is a law, so the reference is wrong."
         pytest.fail(message, pytrace=False)
@@ -100,9 +96,7 @@ def test_claim(name: str, request: pytest.FixtureRequest) -> None:
     came_true = holds and retracted and fiction_has_changed()
     if broke or came_true:
         change = "broke" if broke else "came true"
-        request.node.user_properties.append(
-            ("changed claim", [PUBLISHED.stem, name, change, evidence])
-        )
+        request.node.user_properties.append(changed_claim(PUBLISHED, name))
         fail_as_stale("edition", f"{claim.sentence}\nThis claim {change}. {evidence}", request)
     if holds and retracted and other_seeds["held"].get(name) == other_seeds["of"]:
         pytest.fail(

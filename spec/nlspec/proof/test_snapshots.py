@@ -10,7 +10,7 @@ from nlspec.tool.core.cells import Move, moves
 from nlspec.tool.core.folders import GOLDEN, SPEC, shipped_fictions
 from nlspec.tool.core.snapshots import read_snapshot, rounded, snapshot_path
 
-from .studies import golden, param_for_rule, study_of
+from .studies import changed_claim, golden, param_for_rule, study_of
 
 
 @pytest.mark.parametrize(
@@ -32,13 +32,11 @@ def test_snapshot(
         data_regression.check(table, fullpath=path)
 
 
-def for_the_review(move: Move, fiction: Path) -> tuple[str, list[str]]:
+def for_the_review(move: Move, fiction: Path) -> tuple[str, dict[str, str]]:
     """Describe a cell that moved, or a claim that broke or came true."""
-    if move.path[0] == "claims" and move.path[-1] in CLAIMS:
-        name, change = move.path[-1], "came true" if move.new else "broke"
-        evidence = CLAIMS[name].judge(study_of(fiction)).evidence
-        return "changed claim", [fiction.stem, name, change, evidence]
-    return "cell", [fiction.stem, *move.row()]
+    if move.place[0] == "claims" and move.place[-1] in CLAIMS:
+        return changed_claim(fiction, move.place[-1])
+    return "cell", {"fiction": fiction.stem} | move.record()
 
 
 @pytest.mark.rule("NL56.reproducible")

@@ -1,15 +1,14 @@
-"""The lessons' printed figures (figures.toml), each beside what is computed for it."""
+"""figures.toml: the numbers that the lessons print, and the claims that they make."""
 
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from typing import Any
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.tables import Data
-from nlspec.tool.core.cells import CellPath, Move, cells
+from nlspec.tool.core.cells import Move, cells
 from nlspec.tool.core.errors import UserError, suggestion
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.folders import FIGURES
@@ -21,35 +20,27 @@ def figures() -> Data:
     try:
         return tomllib.loads(read_text(FIGURES), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{FIGURES} is not valid TOML: {error}. Mend that line.") from None
+        raise UserError(f"{FIGURES} is not valid TOML: {error}. Fix that line.") from None
 
 
-def claims_named(names: str | Iterable[str]) -> list[str]:
-    """Read the names of claims, which may have commas between them. Refuse one that is unknown."""
-    joined = names if isinstance(names, str) else ",".join(map(str, names))
-    found = joined.replace(",", " ").split()
+def claims_named(names: Iterable[str], where: str = "") -> list[str]:
+    """Read the names of claims, which may be separated by commas. Reject an unknown name."""
+    found = ",".join(map(str, names)).replace(",", " ").split()
     for name in found:
         if name not in CLAIMS:
-            raise UserError(
-                f"{name!r} is no claim.{suggestion(name, CLAIMS)} `nlspec claims` lists them."
-            )
+            hint = suggestion(name, CLAIMS)
+            raise UserError(f"{name!r}{where} is not a claim.{hint} `nlspec claims` lists them.")
     return found
 
 
 def made_claims(retracted: Iterable[str] | None = None) -> list[str]:
-    """List the claims that an edition makes: all but those that it or figures.toml retracts.
-
-    A law cannot be retracted.
-    """
-    own = claims_named(retracted or ())
-    for name in own:
+    """List all claims but those that are retracted here or in figures.toml. Laws always stay."""
+    names = claims_named(retracted or ())
+    for name in names:
         if CLAIMS[name].law:
-            raise UserError(f"{name} is a law: it holds in every fiction. Do not retract it.")
-    try:
-        gone = own + claims_named(figures()["retracted_claims"])
-    except UserError as error:
-        raise UserError(f"{FIGURES}, under retracted_claims: {error}") from None
-    return [name for name, claim in CLAIMS.items() if claim.law or name not in gone]
+            raise UserError(f"{name} is a law, which holds in every fiction. Do not retract it.")
+    names += claims_named(figures()["retracted_claims"], f" in {FIGURES}")
+    return [name for name, claim in CLAIMS.items() if claim.law or name not in names]
 
 
 def luck_of(claim: str) -> str:
@@ -59,41 +50,15 @@ def luck_of(claim: str) -> str:
     return f"it holds on {held} of {tried} other seeds" if held < tried else ""
 
 
-@dataclass(frozen=True)
-class PrintedFigure:
-    """A figure as the lessons print it, beside the value that is computed for it."""
-
-    path: CellPath
-    printed: Any
-    computed: Any  # None if nothing is computed for this place
-
-    @property
-    def as_printed(self) -> Any:
-        """The computed value, with the digits of the printed one."""
-        if isinstance(self.printed, Decimal) and isinstance(self.computed, int | float):
-            return Decimal(self.computed).quantize(self.printed)
-        return self.computed
-
-    @property
-    def agrees(self) -> bool:
-        return bool(self.printed == self.as_printed)
-
-    @property
-    def in_full(self) -> str:
-        """The computed value, with enough digits to see how it rounds."""
-        return f"{self.computed:.8f}" if isinstance(self.computed, float) else str(self.computed)
-
-
-def side_by_side(printed: Data, computed: Data) -> list[PrintedFigure]:
-    """Pair each printed figure with its computed value."""
-    now = dict(cells(computed))
-    return [PrintedFigure(path, value, now.get(path)) for path, value in cells(printed)]
+def rounded_like(printed: Any, computed: Any) -> Any:
+    """Round a computed value to as many decimals as the printed one has."""
+    if isinstance(printed, Decimal) and isinstance(computed, int | float):
+        return Decimal(computed).quantize(printed)
+    return computed
 
 
 def stale(printed: Data, computed: Data) -> list[Move]:
     """List the printed cells that are not what the computed ones round to."""
-    return [
-        Move(figure.path, figure.printed, figure.as_printed)
-        for figure in side_by_side(printed, computed)
-        if not figure.agrees
-    ]
+    now = dict(cells(computed))
+    pairs = [Move(path, old, rounded_like(old, now.get(path))) for path, old in cells(printed)]
+    return [move for move in pairs if move.old != move.new]

@@ -1,145 +1,65 @@
-"""The lessons' tables, with the lessons' own words and digits, and the table of their claims."""
+"""The lessons' tables, with the lessons' own words and decimals."""
 
 from collections.abc import Callable
 from typing import Any
 
 from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
-from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data, dumbest
 from nlspec.tool.core.cells import CellPath, with_cells
 from nlspec.tool.core.display import Section, digits
 
-HEADINGS = {"bigram_balanced": "2-gram balanced"}
+from .sections import keyed_section, records_section
+
 PROCEDURE_TITLES = {name: procedure.title for name, procedure in PROCEDURES.items()}
 SYSTEM_TITLES = {name: f"{name}, {system.title}" for name, system in SYSTEMS.items()}
 
-MARGINS = (
-    "A margin is how far a claim is from breaking, and is below 0 once it is broken. A claim of an "
-    "exact value has 0 at best."
-)
 
-
-def in_words(count: int) -> str:
-    """Spell out a small count, for a table's title."""
-    return {4: "four", 5: "five", 6: "six"}.get(count, str(count))
-
-
-def wide(title: str, corner: str, data: Data, names: dict[str, str], remark: str = "") -> Section:
-    """Lay out a table with a column for each key of its rows."""
-    columns = list(next(iter(data.values())))
-    rows = [
-        [names.get(key, key), *(digits(c, row[c]) for c in columns)] for key, row in data.items()
-    ]
-    return Section(title, [corner, *(HEADINGS.get(c, c) for c in columns)], rows, remark)
-
-
-def spelt(path: CellPath, value: Any) -> str:
-    """Write a cell with the digits that the lessons give it."""
+def cell_text(path: CellPath, value: Any) -> str:
+    """Write a cell with as many decimals as the lessons give it."""
     return f"{value:.3f}" if path[0] == "training_labels" else digits(path[-1], value)
 
 
 def lesson_sections(
-    study: Study, tables: Data, text_of: Callable[[CellPath, Any], str] = spelt
+    study: Study, tables: Data, text_of: Callable[[CellPath, Any], str] = cell_text
 ) -> dict[str, Section]:
     """Lay out the lessons' tables, each under its name. `text_of` writes each cell."""
-    labels = sorted(tables["training_labels"], key=lambda label: -tables["training_labels"][label])
-    tables = with_cells(tables, text_of)
-    shuffled = tables["first_phrase_content"]["shuffled"]
-    below_one = tables["procedure_counts"]["copy"]["recall_below_one"]
-    answers = dumbest(study)
-    baseline_titles = {
-        "token": f"token accuracy: '{answers['token']}' on every token",
-        "entity": "entity balanced form: no span",
-        "document": f"document accuracy: always '{answers['document']}'",
-        "overlap": "overlap recall: mark everything",
-    }
-    return {
-        "sample_notes": wide(
-            f"Sample notes, seed {study.fiction.seed}", "note", tables["sample_notes"], {}
-        ),
-        "held_out": Section(
-            "The held-out notes",
-            [column.replace("_", " ") for column in tables["held_out"]],
-            [list(tables["held_out"].values())],
-        ),
-        "training_labels": Section(
-            "Gold labels in training",
-            ["label", "share"],
-            [[label, tables["training_labels"][label]] for label in labels],
-        ),
-        "procedures": wide(
-            f"Lesson 1: {in_words(len(tables['procedures']))} procedures",
-            "procedure",
-            tables["procedures"],
-            PROCEDURE_TITLES,
-            f"With the phrases shuffled, first phrase's content is {shuffled}.",
-        ),
-        "procedure_rankings": Section(
-            "Lesson 1: rankings", ["metric", "ranking"], list(tables["procedure_rankings"].items())
-        ),
-        "filler": wide(
-            "Lesson 1: the copy with k filler words",
-            "k",
-            tables["filler"],
-            PROCEDURE_TITLES,
-            f"Notes on which the copy's recall is below 1: {below_one} of {len(study.held_out)}.",
-        ),
-        "systems": wide(
-            f"Lesson 2: {in_words(len(tables['systems']))} systems",
-            "system",
-            tables["systems"],
-            SYSTEM_TITLES,
-        ),
-        "system_rankings": Section(
-            "Lesson 2: rankings", ["metric", "ranking"], list(tables["system_rankings"].items())
-        ),
-        "baselines": wide(
-            "Lesson 2: baselines", "metric: dumbest procedure", tables["baselines"], baseline_titles
-        ),
-    }
+    texts, answers = with_cells(tables, text_of), dumbest(study)
+    shares = tables["training_labels"]
+    labels = sorted(shares, key=lambda label: -shares[label])
+    held_out = {column.replace("_", " "): text for column, text in texts["held_out"].items()}
+    shuffled = texts["first_phrase_content"]["shuffled"]
+    below_one = texts["procedure_counts"]["copy"]["recall_below_one"]
+    titles = PROCEDURE_TITLES | SYSTEM_TITLES
+    titles["token"] = f"token accuracy: '{answers['token']}' on every token"
+    titles["entity"] = "entity balanced form: no span"
+    titles["document"] = f"document accuracy: always '{answers['document']}'"
+    titles["overlap"] = "overlap recall: mark everything"
+    sections = {}
+
+    def add(name: str, title: str, heading: str, remark: str = "") -> None:
+        sections[name] = keyed_section(title, heading, texts[name], titles, remark)
+
+    add("sample_notes", f"Sample notes, seed {study.fiction.seed}", "note")
+    sections["held_out"] = records_section("The held-out notes", [held_out])
+    rows = [[label, texts["training_labels"][label]] for label in labels]
+    sections["training_labels"] = Section("Gold labels in training", ["label", "share"], rows)
+    remark = f"The content score of first phrase when the phrases are shuffled: {shuffled}."
+    add("procedures", f"Lesson 1: {in_words(texts['procedures'])} procedures", "procedure", remark)
+    sections["procedure_rankings"] = rankings("Lesson 1: rankings", texts["procedure_rankings"])
+    remark = f"Notes on which the copy's recall is below 1: {below_one} of {len(study.held_out)}."
+    add("filler", "Lesson 1: the copy with k filler words", "k", remark)
+    add("systems", f"Lesson 2: {in_words(texts['systems'])} systems", "system")
+    sections["system_rankings"] = rankings("Lesson 2: rankings", texts["system_rankings"])
+    add("baselines", "Lesson 2: baselines", "metric: dumbest procedure")
+    return sections
 
 
-def claims_data(study: Study, made: list[str]) -> Data:
-    """Judge every claim. Those that are not `made` are retracted."""
-    claims = {
-        name: {
-            "holds": judged.holds,
-            "margin": judged.margin,
-            "unit": CLAIMS[name].unit,
-            "law": CLAIMS[name].law,
-            "retracted": name not in made,
-            "says": CLAIMS[name].sentence,
-            "evidence": judged.evidence,
-        }
-        for name, judged in judge_all(study).items()
-    }
-    return {"seed": study.fiction.seed, "claims": claims}
+def in_words(rows: Data) -> str:
+    """Spell out the number of rows, for a table's title."""
+    return {4: "four", 5: "five", 6: "six"}.get(len(rows), str(len(rows)))
 
 
-def outcome_of(claim: Data) -> str:
-    if claim["retracted"]:
-        return "retracted"
-    outcome = "holds" if claim["holds"] else "BROKEN"
-    return f"{outcome} (law)" if claim["law"] else outcome
-
-
-def claims_section(data: Data) -> Section:
-    """Lay out the result of `claims_data`."""
-    claims = data["claims"]
-    made = [claim for claim in claims.values() if not claim["retracted"]]
-    held = sum(claim["holds"] for claim in made)
-    title = f"Under seed {data['seed']}, {held} of the {len(made)} claims hold"
-    if len(made) < len(claims):
-        title += f", with {len(claims) - len(made)} more retracted"
-    return Section(
-        title,
-        ["claim", "outcome", "margin", "unit", "it says", "evidence"],
-        [
-            [name, outcome_of(x), f"{x['margin']:+.4f}", x["unit"], x["says"], x["evidence"]]
-            for name, x in claims.items()
-        ],
-        MARGINS,
-        widths=[None, None, None, None, 34, 30],
-    )
+def rankings(title: str, by_metric: Data) -> Section:
+    return Section(title, ["metric", "ranking"], list(by_metric.items()))

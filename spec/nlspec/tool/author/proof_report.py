@@ -1,179 +1,112 @@
-"""What a run of the proof shows: the lessons' tables, the figures compared, and the claims."""
+"""The summary at the end of the proof: the lessons' tables, their numbers, and their claims.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
-
-import pytest
+The tests may run in other processes, so they report what they found as pytest's user properties.
+`reported` has a list of the values of each property.
+"""
 
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
+from nlspec.lessons.tables import Data
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.results import summary, verdict
-from nlspec.tool.core.display import Section, counted, grid, plain, wrapped
-from nlspec.tool.core.pages import note_of, pages
+from nlspec.tool.core.display import grid, plain, wrapped
+from nlspec.tool.core.pages import pages
 
-from .figures import figures as printed_figures
-from .review import Review
+from .figures import figures, luck_of
+from .review import has_changes, review
 
-SHOWN = ("procedures", "filler", "systems", "baselines")
-RANKINGS = {"procedures": "procedure_rankings", "systems": "system_rankings"}
-WHERE_TO_READ = (
-    "docs/claims.md lists the conclusions and the errata, and each note's page in "
-    "spec/nlspec/notes shows its own."
-)
-NEXT = (
-    "`nlspec trace 0` follows one note from its random draws to its scores. `pytest -v` puts\n"
-    "each printed figure beside the computed one, and spec/README.md says what to read."
+WHAT_NEXT = (
+    "docs/claims.md lists the conclusions and the errata, and spec/README.md says what to read.\n"
+    "`pytest -v` puts each printed number beside the computed one. `nlspec trace 0` follows one\n"
+    "note from its random draws to its scores."
 )
 
 
-@dataclass
-class ProofRecord:
-    """What the proof's tests have reported. It is plain data, since they may run elsewhere."""
+def proof_summary(
+    statuses: dict[str, list[str]],
+    reported: Data,
+    options: Options,
+    look_first: list[str],
+    is_verbose: bool,
+) -> str:
+    """Write the summary, given each note's test statuses.
 
-    figures: list[dict[str, Any]] = field(default_factory=list)
-    tables: list[tuple[str, str]] = field(default_factory=list)  # the name and the text of each
-    claims: list[dict[str, Any]] = field(default_factory=list)
-    errata: list[bool] = field(default_factory=list)  # whether each is true of this edition
-    review: Review = field(default_factory=Review)
-    statuses: dict[str, tuple[str, str]] = field(default_factory=dict)  # a test's rule and status
-
-    def add_report(self, report: pytest.TestReport) -> None:
-        """Record a test's status, and the figures and claims that it reports."""
-        properties: list[tuple[str, Any]] = report.user_properties
-        rule = dict(properties).get("rule", "")
-        # A failure with no properties at all may be that of a worker which crashed.
-        if (rule and report.when == "call") or (report.failed and (rule or not properties)):
-            status = "fail" if report.failed else "pass" if report.passed else "not-run"
-            self.statuses[report.nodeid] = rule, status
-        if report.when == "call":
-            self.add(properties)
-            self.review.add(report.nodeid, properties)
-
-    def add(self, properties: list[tuple[str, Any]]) -> None:
-        """Take in what one test has reported."""
-        lists: dict[str, list[Any]] = {
-            "figure": self.figures,
-            "table": self.tables,
-            "claim": self.claims,
-            "erratum": self.errata,
-        }
-        for name, value in properties:
-            lists.get(name, []).append(value)
+    After a failure or a change it is short, so that the failure stays on the screen.
+    """
+    every_status = [status for own in statuses.values() for status in own]
+    outcome = verdict(every_status) or "none, since no test gave a result"
+    checks = "worked cases and tables alone" if options.quick else "checks"
+    ending = f"Verdict on the selected {checks}: {outcome} (seed {options.seed} for the laws)."
+    numbers = numbers_text(reported["number"], is_verbose)
+    if outcome == "fails" or has_changes(reported):
+        blocks = [numbers, failures_text(statuses, look_first), ending]
+    else:
+        claims = dict(reported["claim"])
+        blocks = [text for _, text in sorted(reported["table"])]
+        blocks += [numbers, claims_text(claims), notes_table(statuses)]
+        blocks += [lessons_text(claims, reported["erratum"]), ending, WHAT_NEXT]
+    if has_changes(reported):
+        blocks += review(reported, every_status.count("fail"), is_verbose)
+    return "\n\n".join(filter(None, blocks))
 
 
-def table_text(name: str, sections: dict[str, Section]) -> str:
-    """Write one of the lessons' tables, with its rankings under it."""
-    section, rankings = sections[name], sections.get(RANKINGS.get(name, ""))
-    lines = [section.title, grid(section.headers, section.rows)]
-    if rankings:
-        lines += [f"  ranked by {f'{metric}:':<10}{ranking}" for metric, ranking in rankings.rows]
-    return "\n".join(lines)
+def numbers_text(rows: list[list[str]], is_verbose: bool) -> str:
+    """Count the printed numbers that agree. A verbose run lists them all first."""
+    if not rows:
+        return ""
+    agreeing = sum(row[-1] == "agrees" for row in rows)
+    text = f"Printed numbers that agree with the computed ones: {agreeing} of {len(rows)}."
+    if is_verbose:
+        table = grid(["cell", "printed", "computed", ""], rows, widths=[None, 26, 26, None])
+        return f"{table}\n\n{text}"
+    return text
 
 
-def comparison_table(figures: Sequence[dict[str, Any]]) -> str:
-    """Write each printed figure beside the computed one."""
-    rows = [
-        [
-            f"{figure['table']} / {figure['cell']}",
-            figure["printed"],
-            figure["computed"],
-            "agrees" if figure["agrees"] else "DIFFERS",
-        ]
-        for figure in figures
-    ]
-    return grid(["figure", "printed", "computed", ""], rows, widths=[None, 26, 26, None])
-
-
-def agreement_text(figures: Sequence[dict[str, Any]]) -> str:
-    """Say how many figures were compared, and how many differ."""
-    differing = sum(not figure["agrees"] for figure in figures)
-    outcome = f"{differing} of them differ" if differing else "all agree"
-    if len(figures) == 1:
-        return f"1 printed figure was compared, and it {'differs' if differing else 'agrees'}."
-    return f"{len(figures)} printed figures were compared with the computed ones, and {outcome}."
-
-
-def claim_lines(claims: Sequence[dict[str, Any]]) -> str:
-    """List some conclusions, each with its evidence."""
+def claims_text(claims: Data) -> str:
+    """List the conclusions that were tested. `claims` has the outcome and evidence of each."""
     lines = []
-    for claim in sorted(claims, key=lambda claim: claim["number"]):
-        mark = "" if claim["outcome"] == "holds" else f"{claim['outcome'].upper()}: "
-        luck = f" This depends on the seed: {claim['luck']}." if claim["luck"] and not mark else ""
-        text = plain(f"{mark}{claim['sentence']} {claim['evidence']}{luck}")
-        lines.append(wrapped(text, "- ", "  "))
-    return "\n".join(lines)
+    for name in sorted(claims, key=list(CLAIMS).index):
+        outcome, evidence = claims[name]
+        text = f"{CLAIMS[name].sentence} {evidence}"
+        if outcome != "holds":
+            text = f"{outcome.upper()}: {text}"
+        elif luck := luck_of(name):
+            text += f" This depends on the seed: {luck}."
+        lines.append(wrapped(plain(text), "- ", "  "))
+    return "\n".join(["The conclusions:", *lines]) if lines else ""
 
 
-def lessons_summary(record: ProofRecord) -> str:
-    """Say how far the lessons can be trusted, as far as this run has tested them."""
-    held = [claim for claim in record.claims if claim["outcome"] == "holds"]
-    lucky = sum(bool(claim["luck"]) for claim in held)
-    said = []
-    if record.claims:
-        is_whole = len(record.claims) == len(CLAIMS)
-        tested = f"the lessons' {len(CLAIMS)} conclusions"
-        tested = tested if is_whole else f"the {counted(len(record.claims), 'conclusion')} tested"
-        said.append(f"Of {tested}, {len(held)} {'holds' if len(held) == 1 else 'hold'}.")
-    if held:
-        said.append(
-            f"Of those, {lucky} {'depends' if lucky == 1 else 'depend'} on the seed, by failing on "
-            f"some of {printed_figures()['other_seeds']['of']} other seeds of the same fiction."
-        )
-    if uncounted := sum(not claim["is_counted"] for claim in held):
-        said.append(f"Other seeds have not been tried for {uncounted} of them.")
-    if record.errata:
-        is_whole = len(record.errata) == len(ERRATA)
-        count = sum(record.errata)
-        said.append(
-            f"{'The lessons have' if is_whole else 'This run confirmed'} {count} "
-            f"{'erratum' if count == 1 else 'errata'}, where their wording is wrong or leaves "
-            "something out."
-        )
-    return wrapped(" ".join([*said, WHERE_TO_READ])) if said else ""
+def lessons_text(claims: Data, errata: list[bool]) -> str:
+    """Say how far the lessons can be trusted, if all of their claims and errata were tested."""
+    if len(claims) < len(CLAIMS) or len(errata) < len(ERRATA):
+        return ""
+    counts = figures()["other_seeds"]
+    held = [name for name, (outcome, _) in claims.items() if outcome == "holds"]
+    text = (
+        f"Of the lessons' {len(CLAIMS)} conclusions, {len(held)} hold. Of those, "
+        f"{sum(bool(luck_of(name)) for name in held)} depend on the seed: they fail on some of "
+        f"{counts['of']} other seeds. The lessons have {sum(errata)} errata, where their wording "
+        "is wrong or leaves something out."
+    )
+    if uncounted := [name for name in held if name not in counts["held"]]:
+        text += f" Other seeds have not been tried for {', '.join(uncounted)}."
+    return wrapped(text)
 
 
 def notes_table(statuses: dict[str, list[str]]) -> str:
     rows = [
-        [note, pages()[note].title, summary(own), f"{own.count('pass')}/{len(own)}"]
-        for note, own in statuses.items()
+        [note, page.title, summary(own), f"{own.count('pass')}/{len(own)}"]
+        for note, page in pages().items()
+        if (own := statuses.get(note))
     ]
-    return grid(["note", "title", "status", "passed"], rows) if rows else ""
+    return grid(["note", "title", "status", "passed"], rows)
 
 
-def failed_notes_text(statuses: dict[str, list[str]], look_first: list[str]) -> str:
-    counts = [f"{note} ({own.count('fail')})" for note, own in statuses.items() if "fail" in own]
-    said = [f"Tests failed in {', '.join(counts)}."] if counts else []
-    said += [f"Look first at {', '.join(look_first)}."] if look_first else []
-    return wrapped(" ".join(said))
-
-
-def closing_blocks(
-    record: ProofRecord, is_verbose: bool, options: Options, look_first: list[str]
-) -> list[str]:
-    """Write the end of the proof. It is short after a failure or a change, to keep that in view."""
-    outcomes = list(record.statuses.values())
-    if not any(rule for rule, _ in outcomes):
-        return []
-    by_note = {
-        note: own
-        for note in pages()
-        if (own := [status for rule, status in outcomes if note_of(rule) == note])
-    }
-    outcome = verdict(status for _, status in outcomes) or "none, since no check got an answer"
-    checks = "worked cases and tables alone" if options.quick else "checks"
-    ending = f"Verdict on the selected {checks}: {outcome} (seed {options.seed} for the laws)."
-    agreement = agreement_text(record.figures) if record.figures else ""
-    comparison = comparison_table(record.figures) if is_verbose and record.figures else ""
-    if outcome == "fails" or record.review.has_news:
-        blocks = [comparison, agreement, failed_notes_text(by_note, look_first), ending]
-    else:
-        tables = dict(record.tables)
-        blocks = [*(tables.get(name, "") for name in SHOWN), comparison, agreement]
-        blocks += [f"The conclusions:\n{claim_lines(record.claims)}" if record.claims else ""]
-        blocks += [notes_table(by_note), lessons_summary(record), f"{ending}\n{NEXT}"]
-    if record.review.has_news:
-        failed = {test for test, (_, status) in record.statuses.items() if status == "fail"}
-        blocks += record.review.blocks(is_verbose, bool(failed - record.review.stale.keys()))
-    return [block for block in blocks if block]
+def failures_text(statuses: dict[str, list[str]], look_first: list[str]) -> str:
+    counts = [
+        f"{x} ({statuses[x].count('fail')})" for x in pages() if "fail" in statuses.get(x, [])
+    ]
+    text = f"Tests failed in {', '.join(counts)}." if counts else ""
+    if look_first:
+        text += f" Look first at {', '.join(look_first)}."
+    return wrapped(text)

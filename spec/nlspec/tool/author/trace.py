@@ -14,7 +14,8 @@ from nlspec.tool.explain.drawing import drawn, note_steps
 from nlspec.tool.explain.learning import predictor_steps
 from nlspec.tool.explain.steps import as_sections
 
-from .lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES, wide
+from .lesson_tables import PROCEDURE_TITLES, SYSTEM_TITLES
+from .sections import keyed_section
 
 
 def trace(study: Study, number: int) -> Data:
@@ -86,8 +87,10 @@ def result_sections(data: Data) -> list[Section]:
     label_scores = {name: each["scores"] for name, each in systems.items()}
     return [
         Section("Lesson 1: candidates", ["procedure", "candidate"], candidates),
-        wide("Lesson 1: scores on this note", "procedure", summary_scores, PROCEDURE_TITLES),
+        keyed_section(
+            "Lesson 1: scores on this note", "procedure", summary_scores, PROCEDURE_TITLES
+        ),
         Section("Lesson 2: labels", ["position", "token", *rows], labels),
         Section("Lesson 2: spans", ["row", "spans", "document kind"], spans),
-        wide("Lesson 2: scores on this note", "system", label_scores, SYSTEM_TITLES),
+        keyed_section("Lesson 2: scores on this note", "system", label_scores, SYSTEM_TITLES),
     ]

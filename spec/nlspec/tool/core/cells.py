@@ -1,12 +1,10 @@
-"""Tables taken apart into cells, and what moved between two versions of them."""
+"""Taking tables apart into cells, and finding the cells that differ between two versions."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from nlspec.contract.compare import same
-from nlspec.contract.json_values import is_number
 
 CellPath = tuple[str, ...]
 
@@ -21,44 +19,35 @@ def cells(data: Any, path: CellPath = ()) -> Iterator[tuple[CellPath, Any]]:
 
 
 def with_cells(data: Any, change: Callable[[CellPath, Any], Any], path: CellPath = ()) -> Any:
-    """Return nested dictionaries in which each leaf is `change` of its path and its value."""
+    """Return a copy of some nested dictionaries in which each leaf is `change(path, value)`."""
     if isinstance(data, dict):
         return {key: with_cells(value, change, (*path, str(key))) for key, value in data.items()}
     return change(path, data)
 
 
-@dataclass(frozen=True)
-class Move:
-    """One cell that differs. A side that lacks the cell has None."""
+class Move(NamedTuple):
+    """A cell that differs between two versions. It is None in a version that lacks it."""
 
-    path: CellPath
+    place: CellPath
     old: Any
     new: Any
 
     @property
     def difference(self) -> Any:
-        numbers = all(is_number(x) or isinstance(x, Decimal) for x in (self.old, self.new))
-        return self.new - self.old if numbers else None
+        are_numbers = {type(self.old), type(self.new)} <= {int, float, Decimal}
+        return self.new - self.old if are_numbers else None
 
-    def row(self) -> list[str]:
-        """Format the move as a row of a table.
+    def record(self) -> dict[str, str]:
+        """Write the move as text. Numbers get four decimals, or ten if four would hide it."""
+        decimals = 10 if self.difference and abs(self.difference) < 1e-4 else 4
 
-        Numbers get four digits, or as many as show the move.
-        """
-        step = self.difference
-        digits = 4
-        while step is not None and abs(step) < 10**-digits and digits < 10:
-            digits += 3
-
-        def spell(value: Any, sign: str = "") -> str:
+        def text(value: Any, sign: str = "") -> str:
             if isinstance(value, float):
-                return f"{value:{sign}.{digits}f}"
+                return f"{value:{sign}.{decimals}f}"
             return "" if value is None else f"{value:{sign}}"
 
-        return [" / ".join(self.path), spell(self.old), spell(self.new), spell(step, "+")]
-
-
-MOVE_HEADERS = ("cell", "old", "new", "difference")
+        values = {"old": text(self.old), "new": text(self.new)}
+        return {"cell": " / ".join(self.place), **values, "difference": text(self.difference, "+")}
 
 
 def moves(old: Any, new: Any) -> list[Move]:

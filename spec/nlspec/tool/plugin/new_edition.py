@@ -1,7 +1,7 @@
 """`pytest --new-edition`, which makes a changed fiction the one that the lessons are written for.
 
 The tests of the reference run first. Only if they all pass is figures.toml written. The remaining
-tests then rewrite the snapshots and the pages, and check the new figures.
+tests then rewrite the snapshots and the pages, and check the new numbers.
 """
 
 from collections.abc import Generator
@@ -16,14 +16,14 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.folders import CLONE, PROOF
 from nlspec.tool.core.pages import pages
 
-OF_THE_EDITION = {PROOF / f"test_{name}.py" for name in ("pages", "published", "snapshots")}
+EDITION_TESTS = {PROOF / f"test_{name}.py" for name in ("pages", "published", "snapshots")}
 WHOLE_PROOF = (
     "--new-edition runs the whole proof in one process, in a clone. Run it with no -n, and with "
     "nothing that selects tests."
 )
 UNCHANGED = (
     "the published fiction has not changed, so there is no new edition, and nothing was written. "
-    "If figures have moved, the reference has changed: `pytest` shows where. To accept a change to "
+    "If numbers have moved, the reference has changed: `pytest` shows where. To accept a change to "
     "another fiction, run `pytest --force-regen`."
 )
 
@@ -38,7 +38,7 @@ class NewEdition:
         if not fiction_has_changed():
             raise UserError(UNCHANGED)
         config.option.force_regen = True
-        self.first_of_the_edition: pytest.Item | None = None
+        self.first_edition_test: pytest.Item | None = None
 
     def pytest_deselected(self) -> None:
         pytest.exit(WHOLE_PROOF, returncode=2)
@@ -51,17 +51,17 @@ class NewEdition:
         needed = {page.path for page in pages().values()} | {law.file for law in all_laws()}
         if not needed | set(PROOF.glob("test_*.py")) <= {item.path for item in items}:
             pytest.exit(WHOLE_PROOF, returncode=2)
-        items.sort(key=lambda item: item.path in OF_THE_EDITION)
-        self.first_of_the_edition = next(item for item in items if item.path in OF_THE_EDITION)
+        items.sort(key=lambda item: item.path in EDITION_TESTS)
+        self.first_edition_test = next(item for item in items if item.path in EDITION_TESTS)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(
         self, item: pytest.Item, nextitem: pytest.Item | None
     ) -> Generator[None, object, object]:
         result = yield
-        if nextitem is self.first_of_the_edition and item.session.testsfailed:
+        if nextitem is self.first_edition_test and item.session.testsfailed:
             item.session.shouldfail = "a test failed, so the new edition was not written"
-        elif nextitem is self.first_of_the_edition:
+        elif nextitem is self.first_edition_test:
             print(flush=True)  # The progress bar gets a line of its own.
             try:
                 write_new_edition()

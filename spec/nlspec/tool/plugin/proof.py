@@ -1,9 +1,11 @@
 """Plain `pytest`, which tests the reference. This is called the proof."""
 
 import re
+from collections import defaultdict
 from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pytest
 from hypothesis import is_hypothesis_test, seed, settings
@@ -11,7 +13,8 @@ from hypothesis import is_hypothesis_test, seed, settings
 import nlref
 from nlspec.contract.laws import Law
 from nlspec.tool.author.figures import made_claims
-from nlspec.tool.author.proof_report import ProofRecord, closing_blocks
+from nlspec.tool.author.proof_report import proof_summary
+from nlspec.tool.author.review import has_changes
 from nlspec.tool.author.templates.proofreading import check_lesson
 from nlspec.tool.check import laws, suite
 from nlspec.tool.check.checker import Checker
@@ -38,10 +41,10 @@ def law_of(item: pytest.Item) -> Law | None:
 
 
 def in_lessons_order(items: list[pytest.Item], stops_early: bool) -> list[pytest.Item]:
-    """Sort tests note by note: the worked cases, then the laws, and then the figures.
+    """Sort tests note by note: the worked cases, then the laws, and then the lessons' numbers.
 
-    A figure rests on the rules of many notes. So in a run that stops at the first failure, all the
-    figures come last, and a broken rule is reported under its own note.
+    A number depends on the rules of many notes. So in a run that stops at the first failure, all
+    the numbers come last, and a broken rule is reported under its own note.
     """
 
     def place(item: pytest.Item) -> tuple[bool, int, int]:
@@ -81,8 +84,9 @@ class ProofRun(PageRun):
         )
         super().__init__(config, options, checker)
         self.summary.hidden = replace(own, implementation="nlref")
-        self.record = ProofRecord()
-        self.page_of: dict[str, str] = {}  # by node id, the page of each of our tests' notes
+        self.notes: dict[str, str] = {}  # the note of each of our tests, by node id
+        self.statuses: dict[str, str] = {}
+        self.reported: dict[str, list[Any]] = defaultdict(list)  # the tests' user properties
         # An error in one of these files is reported once, and not by every test and worker.
         made_claims()
         for path in shipped_fictions():
@@ -128,34 +132,49 @@ class ProofRun(PageRun):
             is_selected = is_named or isinstance(item, CheckItem)
         if is_selected:
             item.user_properties.append(("rule", rule))
-            self.record.statuses[item.nodeid] = rule, "not-run"
-            self.page_of[item.nodeid] = str(pages()[note_of(rule)].path)
+            self.notes[item.nodeid] = note_of(rule)
         return is_selected
 
     def pytest_runtest_logstart(self, nodeid: str, location: tuple[str, int, str]) -> None:
         """Start a line of dots for each note's page, as pytest does for each file of tests."""
         reporter = self.config.pluginmanager.get_plugin("terminalreporter")
-        if reporter and self.page_of and self.config.option.verbose == 0:
-            reporter.write_fspath_result(self.page_of.get(nodeid, location[0]), "")
+        if reporter and self.notes and self.config.option.verbose == 0:
+            page = pages().get(self.notes.get(nodeid, ""))
+            reporter.write_fspath_result(str(page.path) if page else location[0], "")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.record.add_report(report)
+        """Record a test's status and properties. Under xdist, nothing else is known about it."""
+        properties: dict[str, Any] = dict(report.user_properties)
+        # A failure with no properties at all may be that of a worker which crashed.
+        if report.failed and ("rule" in properties or not properties):
+            self.statuses[report.nodeid] = "fail"
+        if report.when == "call" and "rule" in properties:
+            self.notes[report.nodeid] = note_of(properties["rule"])
+            if report.passed:
+                self.statuses[report.nodeid] = "pass"
+            for name, value in report.user_properties:
+                self.reported[name].append(value)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
         self, terminalreporter: pytest.TerminalReporter
     ) -> Generator[None, None, None]:
-        """End with our summary. If it has a review, that replaces the failures which it sums up."""
-        review, is_verbose = self.record.review, self.config.option.verbose > 0
+        """End with our summary. If it has a review, hide the failures that the review sums up."""
+        is_verbose = self.config.option.verbose > 0
         failed = terminalreporter.stats.get("failed", [])
         every_failure = list(failed)
-        if review.has_news and not is_verbose:
-            failed[:] = [report for report in failed if report.nodeid not in review.stale]
+        if has_changes(self.reported) and not is_verbose:
+            failed[:] = [report for report in failed if "stale" not in dict(report.user_properties)]
         yield  # to pytest's own summary
         failed[:] = every_failure
+        if not self.notes or self.config.option.collectonly:
+            return
+        statuses = defaultdict(list)
+        for test in self.notes | self.statuses:
+            statuses[self.notes.get(test, "")].append(self.statuses.get(test, "not-run"))
         reports = [x for x in self.summary.reports.values() if x.options == self.summary.hidden]
         look_first = reports[0].look_first if reports else []
-        blocks = closing_blocks(self.record, is_verbose, self.options, look_first)
-        if blocks and not self.config.option.collectonly:
-            terminalreporter.section("nlspec")
-            terminalreporter.write_line("\n\n".join(blocks))
+        terminalreporter.section("nlspec")
+        terminalreporter.write_line(
+            proof_summary(statuses, self.reported, self.options, look_first, is_verbose)
+        )
