@@ -127,7 +127,7 @@ def test_a_diff_shows_a_near_miss(tmp_path):
     data = as_json("diff", path)
     lead = data["margins"]["b-leads-tokens"]
     assert "b-leads-tokens" not in data["claims"] and 0 < lead["new"] < lead["old"]
-    assert f"0.0242  {lead['new']:.4f}" in nlspec("diff", path).stdout
+    assert f"0.0242 {lead['new']:.4f}" in " ".join(nlspec("diff", path).stdout.split())
 
 
 def test_a_retracted_claim_is_marked():

@@ -1,7 +1,9 @@
 """A new edition of figures.toml, which `pytest --new-edition` writes for a changed fiction."""
 
+import json
 from dataclasses import asdict
 from decimal import Decimal
+from hashlib import sha256
 from typing import Any
 
 import tomlkit
@@ -10,7 +12,6 @@ from nlspec.lessons.claims import CLAIMS, judge_all
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, TABLES, Data
-from nlspec.tool.check.worker.lesson import fingerprint_of
 from nlspec.tool.core.cells import CellPath, cells
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.files import FileKind, read_text, write
@@ -22,20 +23,21 @@ from .lesson_tables import cell_text
 from .sweep import SWEPT, Sweep
 
 
-def published_fingerprint() -> str:
-    return fingerprint_of(asdict(published()))
+def fingerprint_of(value: Any) -> str:
+    """Hash a fiction, or JSON values that may contain one."""
+    return sha256(json.dumps(value, sort_keys=True, default=asdict).encode()).hexdigest()[:16]
 
 
 def fiction_has_changed() -> bool:
     """Tell whether the published fiction is not the one that figures.toml was written for."""
-    return figures().get("written_for") != published_fingerprint()
+    return figures().get("written_for") != fingerprint_of(published())
 
 
 def counts_fingerprint(study: Study, counts: Data) -> str:
     """Hash the counts over other seeds, with the fiction and the tables that they were made for."""
     tables = {name: rounded(TABLES[name].build(study)) for name in SWEPT}
     numbers = sorted((path, str(count)) for path, count in cells(counts | {"counted_for": ""}))
-    return fingerprint_of([asdict(study.fiction), tables, numbers])
+    return fingerprint_of([study.fiction, tables, numbers])
 
 
 def counts_over_other_seeds(study: Study, count: int) -> Data:
@@ -56,7 +58,7 @@ def write_new_edition() -> None:
     """
     study, old = Study(published()), figures()
     document: Any = tomlkit.parse(read_text(FIGURES))
-    document["written_for"] = published_fingerprint()
+    document["written_for"] = fingerprint_of(published())
     document["retracted_claims"] = [name for name, x in judge_all(study).items() if not x.holds]
     for name in dict.fromkeys([*old["tables"], *PRINTED_WHOLE]):
         computed, printed = PRINTED[name].build(study), old["tables"].get(name, {})

@@ -6,7 +6,6 @@ from other notes, we run it again with a `build_note` that returns those notes.
 
 from __future__ import annotations
 
-import hashlib
 import io
 import json
 import sys
@@ -38,11 +37,6 @@ LESSON_NAMES = {*LESSON_FUNCTIONS.values(), *ANSWERED_BY.values()}
 LESSON_NAMES |= {"tokenize", "overlap", "spans", "content_ok"}
 COLUMNS = ("length", "recall", "precision", "balanced", "bigram_balanced", "content")
 METRICS = ("token", "entity", "document", "overlap")
-
-
-def fingerprint_of(settings: Any) -> str:
-    """Hash some JSON values, such as a fiction."""
-    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:16]
 
 
 class Labelled(BaseException):
