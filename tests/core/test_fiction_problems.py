@@ -32,8 +32,8 @@ WARNINGS = [
     (', "saat", "girildi"', ""),
     ("share = 0.46", "share = 0"),
     ("share = 0.22", "share = 0.68"),
-    ('"unreachable"', '"None"'),
-    ('"kapak kirli"', '"sayac durmus gibi", "Kapak Temiz", "kirli "'),
+    ('"unreachable"', '"none "'),
+    ('"kapak kirli"', '"sayac durmus gibi", "kirli "'),
     ('"bati hatti"', ", ".join(f'"n{i}"' for i in range(2000))),
 ]
 CASES = {

@@ -1,1 +1,1 @@
-"""The wing for the lessons' author: tables, traces, diffs, sweeps, pictures and proofreading."""
+"""Tools for the lessons' author: tables, diffs, sweeps, editions and lesson templates."""

@@ -13,7 +13,7 @@ from nlref.summaries import PROCEDURES
 from nlref.systems import SYSTEMS
 from nlref.values import NONE
 from nlspec.lessons.ranking import comparable, place
-from nlspec.lessons.study import Scores, Study
+from nlspec.lessons.study import Study
 from nlspec.lessons.tables import Data
 from nlspec.tool.check.implementations.sources import notebook_code
 from nlspec.tool.check.worker.answers import USUAL_LONGEST, shaped
@@ -81,43 +81,42 @@ def answers_of(name: str, function: Callable[..., Any], study: Study, is_system:
         answers = function(*deepcopy((study.fiction, study.train, study.blind)))
         longest = USUAL_LONGEST + sum(map(len, study.tokens))
         answers = shaped(answers, [[None]] if is_system else [None], longest)
-    if not isinstance(answers, list | tuple) or len(answers) != len(study.blind):
-        raise UserError(
-            f"{name} gave {reprlib.repr(answers)} for {len(study.blind)} notes.\n{USAGE}"
-        )
-    labels = [NONE, *study.fiction.kind_named]
-    for number, (answer, tokens) in enumerate(zip(answers, study.tokens, strict=True)):
+    count, labels = len(study.blind), [NONE, *study.fiction.kind_named]
+    if not isinstance(answers, list | tuple) or len(answers) != count:
+        raise UserError(f"{name} gave {reprlib.repr(answers)} for {count} notes.\n{USAGE}")
+    for number, answer in enumerate(answers):
+        is_valid, wanted = isinstance(answer, str), "a string"
         if is_system:
-            wanted = f"a list of {len(tokens)} labels from {labels}"
-            is_valid = isinstance(answer, list | tuple) and len(answer) == len(tokens)
-            is_valid = is_valid and all(isinstance(x, str) and x in labels for x in answer)
-        else:
-            wanted, is_valid = "a string", isinstance(answer, str)
+            length = len(study.tokens[number])
+            is_valid, wanted = is_row(answer, length, labels), f"{length} labels from {labels}"
         if not is_valid:
-            raise UserError(
-                f"{name} gave {reprlib.repr(answer)} for notes[{number}], not {wanted}."
-            )
-    return [list(map(str, answer)) if is_system else str(answer) for answer in answers]
+            shown = reprlib.repr(answer)
+            raise UserError(f"{name} gave {shown} for notes[{number}], but should give {wanted}.")
+    return [list(map(str, answer)) if is_system else answer for answer in answers]
+
+
+def is_row(answer: Any, length: int, labels: list[str]) -> bool:
+    is_list = isinstance(answer, list | tuple) and len(answer) == length
+    return is_list and all(isinstance(label, str) and label in labels for label in answer)
 
 
 def standings(study: Study) -> Data:
     """Return each score of the user's rows, with its baseline and its place in the ranking."""
-
-    def standing(scores: Scores, name: str, baselines: dict[str, float]) -> Data:
-        return {
-            metric: {
-                "score": scores[name][metric],
-                "baseline": x,
-                "place": place(scores, metric, name),
-            }
-            for metric, x in baselines.items()
-        }
-
-    procedures, systems = study.procedures, study.systems
-    copy = {metric: score for metric, score in procedures["copy"].items() if metric != "length"}
+    copy = {key: score for key, score in study.procedures["copy"].items() if key != "length"}
     return {
-        "procedures": {x: standing(procedures, x, copy) for x in procedures if x not in PROCEDURES},
-        "systems": {x: standing(systems, x, study.baselines) for x in systems if x not in SYSTEMS},
+        "procedures": standings_in(study.procedures, PROCEDURES, copy),
+        "systems": standings_in(study.systems, SYSTEMS, study.baselines),
+    }
+
+
+def standings_in(scores: Data, ours: Data, baselines: Data) -> Data:
+    return {
+        name: {
+            key: {"score": row[key], "baseline": baseline, "place": place(scores, key, name)}
+            for key, baseline in baselines.items()
+        }
+        for name, row in scores.items()
+        if name not in ours
     }
 
 

@@ -103,10 +103,8 @@ def notes_table(statuses: dict[str, list[str]]) -> str:
 
 
 def failures_text(statuses: dict[str, list[str]], look_first: list[str]) -> str:
-    counts = [
-        f"{x} ({statuses[x].count('fail')})" for x in pages() if "fail" in statuses.get(x, [])
-    ]
-    text = f"Tests failed in {', '.join(counts)}." if counts else ""
+    failed = [note for note in pages() if "fail" in statuses.get(note, [])]
+    text = f"Tests failed in {', '.join(failed)}." if failed else ""
     if look_first:
         text += f" Look first at {', '.join(look_first)}."
     return wrapped(text)

@@ -121,8 +121,12 @@ def run_sweep(
 
 def compare_sweeps(old: Fiction, new: Fiction, count: int, workers: int | None) -> Data:
     """Count on how many other seeds each claim holds, in the old fiction and in the new."""
-    before, after = (run_sweep(Sweep(x, tables=()), count, workers)["claims"] for x in (old, new))
-    return {x: {"old": before[x]["held"], "new": after[x]["held"], "of": count} for x in CLAIMS}
+    before = run_sweep(Sweep(old, tables=()), count, workers)["claims"]
+    after = run_sweep(Sweep(new, tables=()), count, workers)["claims"]
+    return {
+        name: {"old": before[name]["held"], "new": after[name]["held"], "of": count}
+        for name in CLAIMS
+    }
 
 
 def sweep_sections(data: Data) -> list[Section]:
@@ -142,7 +146,9 @@ def sweep_sections(data: Data) -> list[Section]:
     remark = "To see why a claim breaks, give that seed to `nlspec claims --seed`."
     sections = [
         keyed_section(title, "claim", counts, {}, remark),
-        keyed_section(f"Margins under the own seed and {tried}", "claim", margins, {}, MARGINS),
+        keyed_section(
+            "Margins, under the fiction's own seed and others", "claim", margins, {}, MARGINS
+        ),
     ]
     if data["cells"]:
         sections.append(keyed_section("Cells under the same seeds", "cell", data["cells"], {}))

@@ -4,11 +4,9 @@ import reprlib
 from collections.abc import Iterator
 from typing import Any
 
-from nlref import tokenize
 from nlref.fiction import Fiction, from_settings
 from nlref.summaries import pointed_to
 from nlref.validity import bad_settings
-from nlref.values import NONE
 from nlspec.contract.compare import NOTHING
 from nlspec.contract.json_values import JsonPath, is_number, path_text
 from nlspec.contract.shapes import Record, Scalar, Shape, members, shape_of
@@ -83,13 +81,14 @@ def warnings_about(fiction: Fiction) -> Iterator[str]:
     """Yield a warning for each thing in a valid fiction that is probably a mistake."""
     if len(fiction.filler) < max(FILLER_COUNTS):
         yield f"filler: needs {max(FILLER_COUNTS)} words to fill the filler table; add more"
-    names = {"": NONE}
+    texts = {key: text for key, text, _ in texts_of(fiction)}
     for i, kind in enumerate(fiction.kinds):
-        names[f"kinds[{i}].name"] = kind.name
+        texts[f"kinds[{i}].name"] = kind.name
         if kind.share == 0:
             yield f"kinds[{i}].share: is 0, so no note is of kind {kind.name!r}"
-    yield from typos(names)
-    yield from typos({key: text for key, text, _ in texts_of(fiction)})
+    for key, text in texts.items():
+        if text != text.strip() or not text.isprintable():
+            yield f"{key}: {text!r} has a stray space or an invisible character; retype it"
     for number, (key, text, own_kind) in enumerate(texts_of(fiction)):
         if number == MOST_SEARCHED:
             yield f"{key}: this text and later ones are not searched for other kinds' phrases"
@@ -99,14 +98,3 @@ def warnings_about(fiction: Fiction) -> Iterator[str]:
                 f"{key}: {text!r} contains a phrase or the canonical sentence of {other!r}, so the "
                 "content check will find that kind in it; reword one of the two"
             )
-
-
-def typos(texts: dict[str, str]) -> Iterator[str]:
-    """Warn of stray spaces, invisible characters, and texts that differ only in case or spacing."""
-    first_spellings: dict[tuple[str, ...], str] = {}
-    for key, text in texts.items():
-        if text != text.strip() or not text.isprintable():
-            yield f"{key}: {text!r} has a stray space or an invisible character; retype it"
-        first = first_spellings.setdefault(tuple(tokenize(text)), text)
-        if first != text:
-            yield f"{key}: {text!r} differs from {first!r} only in case or spacing; keep one"

@@ -1,4 +1,4 @@
-"""Snapshots of tables: where they lie under golden/, and what they hold."""
+"""Snapshots of tables: where they are in golden/, and what they hold."""
 
 import os
 import re
@@ -39,7 +39,7 @@ def read_snapshot(path: Path) -> Any:
     try:
         return yaml.load(read_text(path), SafeLoader)
     except yaml.YAMLError:
-        return {}  # every cell then shows as new
+        return {}  # Every cell then shows as new.
 
 
 def snapshots_of(study: Study) -> dict[str, Any]:
@@ -48,9 +48,7 @@ def snapshots_of(study: Study) -> dict[str, Any]:
 
 
 def rounded(data: Any) -> Any:
-    """Round every number to ten digits: within the tolerance, but clear of noise that clutters a
-    diff.
-    """
+    """Round every number to ten decimals, so that floating-point noise never shows in a diff."""
     if isinstance(data, dict):
         return {key: rounded(value) for key, value in data.items()}
     if isinstance(data, float):

@@ -47,6 +47,7 @@ class NewEdition:
     def pytest_collection_modifyitems(
         self, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
+        """Require every test of the proof, and run those of the edition last."""
         yield
         needed = {page.path for page in pages().values()} | {law.file for law in all_laws()}
         if not needed | set(PROOF.glob("test_*.py")) <= {item.path for item in items}:
