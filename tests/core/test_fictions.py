@@ -9,6 +9,7 @@ from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, edited, fiction_with, nlspec, save
 
+C_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 TURKISH = edited(PUBLISHED.read_text("utf-8"), ("ordinary", "olağan İş"), ("kirik", "kırık"))
 
 
@@ -48,11 +49,7 @@ def test_a_file_that_cannot_be_parsed(tmp_path, data, message):
 
 
 @pytest.mark.parametrize(
-    ("env", "shown"),
-    [
-        ({"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}, "olağan İş"),
-        ({"PYTHONIOENCODING": "ascii"}, r"ola\u011fan"),
-    ],
+    ("env", "shown"), [(C_LOCALE, "olağan İş"), ({"PYTHONIOENCODING": "ascii"}, r"ola\u011fan")]
 )
 def test_turkish_letters_are_printed_in_any_locale(tmp_path, env, shown):
     done = nlspec("tables", "--fiction", save(tmp_path / "f.toml", TURKISH), **env)
