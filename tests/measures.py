@@ -6,11 +6,11 @@ from functools import cache
 from types import SimpleNamespace
 
 from nlspec.tool.check.checker import Checker
-from nlspec.tool.check.generated import generated_checks
 from nlspec.tool.check.imitation import Imitation
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.sender import Sender
+from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.pages import cases
 
 
@@ -75,5 +75,5 @@ def examined_mistake(mistake):
     if found.broken:
         return found
     operations = {case.operation for case in reaching}
-    generated = [check for check in generated_checks() if check.operation in operations]
+    generated = [x for x in all_checks() if x.kind == "generated" and x.operation in operations]
     return examined(Mistaken(mistake), generated)

@@ -15,14 +15,14 @@ from nlspec.contract.json_values import with_value
 from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
 from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any, right_answer
-from nlspec.inputs.generators import GENERATORS, HISTORY, MIXED
+from nlspec.inputs.generators import GENERATORS, HISTORY, MIXED, notes_in
 from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, WHITE_SPACE_RUNS
-from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.implementations.protocol import request_line
 from nlspec.tool.check.laws import all_laws, reference_calls
 from nlspec.tool.check.tables import NOT_REPLAYED, table_calls
+from nlspec.tool.core.fictions import published
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.pages import cases
 from tests.helpers import run
@@ -48,7 +48,7 @@ def everything_sent(variant):
     calls += [call for path in shipped_fictions() for call in table_calls(path).get(variant, [])]
     sent = [call.request for call in calls if call.request.variant == variant]
     sent += [request for name in BY_NAME for request in requests(name, variant)]
-    return [*sent, *published_notes().requests(variant, Profile())]
+    return [*sent, *notes_in(published()).requests(variant, Profile())]
 
 
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)

@@ -45,11 +45,11 @@ class LawBroken(Exception):
     """An example broke the law, so hypothesis should shrink it."""
 
 
-class Lacking(NotRun):
+class Unavailable(NotRun):
     """A law cannot be run, because of one of the other operations that it calls."""
 
-    def __init__(self, operation: str, reason: str) -> None:
-        super().__init__(f"this law also calls {operation}, which {reason}")
+    def __init__(self, operation: str) -> None:
+        super().__init__(f"this law also calls {operation}, which is not selected or has no answer")
         self.operation = operation
 
 

@@ -1,4 +1,4 @@
-"""Summing up the replies to the calls of a check."""
+"""Adding up the replies to the calls of one check."""
 
 import json
 import math
@@ -11,7 +11,7 @@ from nlspec.contract.compare import judged
 from nlspec.contract.json_values import is_number
 from nlspec.tool.core.checks import Call
 
-from .replies import BROKEN, Failure
+from .replies import BROKEN, HANGS, Failure
 
 ERROR_TYPE = re.compile(r"^[\w.]+(?=:)|\w+(Error|Exception)\b")
 
@@ -23,25 +23,33 @@ class Outcome:
     sent: int = 0
     missing: int = 0
     wrong: int = 0
-    crashes: int = 0  # including time-outs and breaches of the protocol
+    crashes: int = 0  # including time-outs and violations of the protocol
     errors: int = 0  # wrong replies that are not answers
     checksum: int = 0  # of the calls that went wrong, and of how they did
-    failure: Failure | None = None  # the shortest
+    failure: Failure | None = None  # the one with the shortest request
     varying_tie: Failure | None = None  # a failure that only shows a known hash order
     is_cut_short: bool = False
-    caveat: str = ""
+    remark: str = ""
 
     @property
     def is_clean(self) -> bool:
         return not self.wrong and not self.missing
 
     def add(self, failure: Failure, tolerance: float) -> None:
+        """Count a wrong reply. The checksum gets its rounded answer, or the type of its error."""
+        kind, value, _ = failure.reply
         self.wrong += 1
-        self.crashes += failure.reply.kind in BROKEN
-        self.errors += failure.reply.kind != "answer"
+        self.crashes += kind in BROKEN
+        self.errors += kind != "answer"
+        self.is_cut_short = kind in HANGS
         if not self.failure or failure.size < self.failure.size:
             self.failure = failure
-        self.add_to_checksum(failure.call, essence(failure, tolerance))
+        if kind == "answer":
+            essence = rounded(judged(value, failure.call.expected), min(1000 * tolerance, 0.01))
+        else:  # If the message names no type, its first letters are used.
+            error_type = ERROR_TYPE.search(value)
+            essence = kind, error_type[0] if error_type else re.sub(r"[\W\d]", "", value)[:30]
+        self.add_to_checksum(failure.call, essence)
 
     def add_missing(self, call: Call) -> None:
         self.missing += 1
@@ -52,18 +60,6 @@ class Outcome:
         self.checksum = zlib.crc32(data, self.checksum)
 
 
-def essence(failure: Failure, tolerance: float) -> Any:
-    """Return what identifies a wrong reply on any machine: its rounded answer, or its error's type.
-
-    For an error whose message names no type, the first letters of the message are used.
-    """
-    kind, value, _ = failure.reply
-    if kind == "answer":
-        return rounded(judged(value, failure.call.expected), min(1000 * tolerance, 0.01))
-    error_type = ERROR_TYPE.search(value)
-    return kind, error_type[0] if error_type else re.sub(r"[\W\d]", "", value)[:30]
-
-
 def rounded(value: Any, step: float) -> Any:
     """Round the numbers in an answer, so that another machine's last digits make no difference."""
     if isinstance(value, dict):
@@ -71,5 +67,5 @@ def rounded(value: Any, step: float) -> Any:
     if isinstance(value, list):
         return [rounded(item, step) for item in value]
     if is_number(value) and abs(value) < 1e15:
-        return math.floor(value / step + 1 / math.pi)  # no simple fraction lies on such a boundary
+        return math.floor(value / step + 1 / math.pi)  # No simple fraction lies on this boundary.
     return value

@@ -12,13 +12,13 @@ from nlspec.tool.core.checks import ANYTHING, REJECTION, Call
 
 WRONG_ANSWER = "gave a wrong answer"
 PROBLEMS = {"rejection": "rejected valid input", "error": "raised an error"}
-HANGS = ("timed out", "filled its memory")  # these are too slow to be tried again
-BROKEN = (*HANGS, "crashed", "broke the protocol")  # after these, the process is replaced
+HANGS = ("timed out", "filled its memory")  # These are too slow to be tried again.
+BROKEN = (*HANGS, "crashed", "broke the protocol")  # After these, the process is replaced.
 LONGEST_HISTORY = 2000
 
 
 class Reply(NamedTuple):
-    """An answer, or else a message that says why there is none."""
+    """An answer, or a message that says why there is none."""
 
     kind: str  # "answer", "rejection", "missing", "error", or one of BROKEN
     value: Any
@@ -57,7 +57,7 @@ class Implementation(ABC):
 
 @dataclass
 class Failure:
-    """A wrong reply to a call. If it is an answer, `at` says where it first differs."""
+    """A wrong reply to a call. If the reply is an answer, `at` says where it first differs."""
 
     call: Call
     reply: Reply
@@ -71,7 +71,7 @@ class Failure:
 
 
 def judge(call: Call, reply: Reply, tolerance: float = TOLERANCE) -> Failure | None:
-    """Return what is wrong with a reply. One that says "not implemented" is not wrong."""
+    """Return what is wrong with a reply. A reply that says "not implemented" is not wrong."""
     if reply.kind in BROKEN:
         return Failure(call, reply, reply.kind)
     if call.expected is ANYTHING or reply.kind == "missing":

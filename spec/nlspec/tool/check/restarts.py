@@ -66,7 +66,7 @@ class Restarts:
 
     def outcome_of(self, check: Check) -> Outcome:
         if not self.implementation.fresh(0):
-            raise NotRun("an object that has no file cannot be started in fresh processes")
+            raise NotRun("an object cannot be loaded in a fresh process, as a module can")
         self.implementation.close()
         with suppress(UserError):
             list(self.steps)
@@ -74,7 +74,7 @@ class Restarts:
             list([] if self.is_done else self.series(at_once=1))
         except UserError as error:
             if self.options.is_in_process:
-                raise NotRun(f"its file does not load by itself: {error}") from None
+                raise NotRun(f"the module does not load by itself: {error}") from None
             raise
         return self.outcomes[check.id]
 
@@ -86,9 +86,8 @@ class Restarts:
         with ExitStack() as stack, ThreadPoolExecutor(1) as closer:
             for count, process in enumerate(processes):
                 if time.monotonic() > deadline:
-                    caveat = f"It starts slowly, so ties were tried in only {count} processes."
                     for outcome in self.outcomes.values():
-                        outcome.caveat = caveat
+                        outcome.remark = f"Starting is slow, so ties got only {count} processes."
                     break
                 for upcoming in processes[count : count + at_once]:
                     stack.callback(upcoming.close)

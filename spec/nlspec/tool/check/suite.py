@@ -1,25 +1,23 @@
 """Listing the checks, and selecting some of them by name."""
 
-import platform
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cache
-from importlib.metadata import version
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from nlref.fiction import Fiction
-from nlspec import __version__
-from nlspec.contract.operations import OPERATIONS, VARIANTS
-from nlspec.inputs.generators import notes_in
-from nlspec.tool.core.checks import Check
+from nlspec.contract.operations import OPERATIONS, VARIANTS, Variant
+from nlspec.inputs import Profile
+from nlspec.inputs.answers import right_answer
+from nlspec.inputs.generators import AGAIN, GENERATORS, MIXED, InputGenerator, notes_in, ties_of
+from nlspec.tool.core.checks import ANYTHING, Call, Check
 from nlspec.tool.core.errors import UserError, suggestion
+from nlspec.tool.core.fictions import published
 from nlspec.tool.core.folders import SPEC
 from nlspec.tool.core.pages import cases, main_rule, note_of, pages, rules
 
-from .generated import generated_check, generated_checks, restart_checks
 from .laws import law_checks
 from .options import Options
-from .tables import recorded_tables, shortened, table_checks
+from .tables import shortened, table_checks
 
 CHECK_IDS = SPEC / "contract" / "check_ids.txt"
 
@@ -29,39 +27,65 @@ def own_checks() -> list[Check]:
     """List the checks that also test the reference, which are the worked cases and the laws."""
     checks = [*cases(), *law_checks()]
     ids = [rule.id for page in pages().values() for rule in page.rules] + [x.id for x in checks]
-    checked = {check.rule for check in checks}
-    problems = [f"{check.id} names no rule" for check in checks if check.rule not in rules()]
-    called = {name: x.id for x in checks for name in x.operations}
-    problems += [f"{called[x]} calls the unknown {x}" for x in called if x not in OPERATIONS]
-    problems += [f"{rule} has no check" for rule in rules() if rule not in checked]
-    problems += [f"{name} appears twice" for name, count in Counter(ids).items() if count > 1]
-    problems += [f"{x} names no rule" for x in VARIANTS if main_rule(x) not in rules()]
-    if problems:
-        raise UserError("rules and checks do not match up: " + "; ".join(problems))
+    used = {check.rule for check in checks}
+    called = {name for check in checks for name in check.operations}
+    problems = {
+        "these are used as rules, but no page has them": {*used, *map(main_rule, VARIANTS)}
+        - {*rules()},
+        "these rules have no check": rules().keys() - used,
+        "these are called as operations, but do not exist": called - OPERATIONS.keys(),
+        "these ids appear twice": {name for name, count in Counter(ids).items() if count > 1},
+    }
+    for problem, names in problems.items():
+        if names:
+            raise UserError(f"{problem}: {', '.join(sorted(names))}.")
     return checks
+
+
+def generated_calls(
+    generator: InputGenerator, variant: Variant, profile: Profile
+) -> Iterator[Call]:
+    """Yield a generator's calls. A call to another variant only prepares for the next call."""
+    if not any(MIXED.requests(variant, profile)):
+        raise UserError(
+            f"no generated input has all the arguments of {variant}. Name them as another "
+            "operation does, or add values for them in inputs/builders.py."
+        )
+    for request in generator.requests(variant, profile):
+        yield Call(request, right_answer(request) if request.variant == variant else ANYTHING)
+
+
+def checks_for(fiction: Fiction | None) -> list[Check]:
+    """List every check in the order in which they run, with the easiest to read first.
+
+    A lesson's code knows only its own `fiction`, which then replaces the published one.
+    """
+    own_checks()
+    generated = [
+        Check(
+            main_rule(variant),
+            generator.name,
+            variant.operation,
+            "generated",
+            partial(generated_calls, generator, variant),
+            uses_published=generator not in GENERATORS,
+            repeats_ties=generator is AGAIN and bool(ties_of(variant)),
+        )
+        for generator in [*GENERATORS, notes_in(fiction or published())]
+        for variant in VARIANTS
+        if generator.reaches(variant)
+    ]
+    restarts = [
+        Check.of_calls(main_rule(variant), "ties-in-fresh-processes", "restarts", calls)
+        for variant in VARIANTS
+        if (calls := tuple(Call(request, right_answer(request)) for request in ties_of(variant)))
+    ]
+    return [*cases(), *table_checks(fiction), *generated, *law_checks(), *restarts]
 
 
 @cache
 def all_checks() -> list[Check]:
-    """List every check in the order in which they run, with the easiest to read first."""
-    laws = [check for check in own_checks() if check.kind == "law"]
-    return [*cases(), *table_checks(), *generated_checks(), *laws, *restart_checks()]
-
-
-def checks_for(fiction: Fiction) -> list[Check]:
-    """List every check, with this fiction in place of the published one."""
-    table_calls = cache(lambda: recorded_tables(fiction)[1])
-    notes = notes_in(fiction)
-
-    def adapted(check: Check) -> Check:
-        [variant] = [
-            x for x in VARIANTS if (x.operation, main_rule(x)) == (check.operation, check.rule)
-        ]
-        if check.kind == "table":
-            return replace(check, make_calls=lambda _: table_calls()[variant])
-        return generated_check(notes, variant)
-
-    return [adapted(check) if check.uses_published else check for check in all_checks()]
+    return checks_for(None)
 
 
 def names_of(check: Check) -> tuple[str, ...]:
@@ -70,18 +94,18 @@ def names_of(check: Check) -> tuple[str, ...]:
 
 
 def resolve(only: Iterable[str], checks: Sequence[Check]) -> set[str]:
-    """Return the names that --only was given, as the specification spells them."""
-    spellings = {name.lower(): name for check in checks for name in names_of(check)}
+    """Return the names that --only was given, in the specification's own letter case."""
+    known = {name.lower(): name for check in checks for name in names_of(check)}
     wanted: list[str] = []
-    for names in only:  # the id of a table's check may itself have a comma
-        wanted += [names] if names.lower() in spellings else map(str.strip, names.split(","))
+    for names in only:  # The id of a table's check may itself have a comma.
+        wanted += [names] if names.lower() in known else map(str.strip, names.split(","))
     for name in wanted:
-        if name.lower() not in spellings:
+        if name.lower() not in known:
             raise UserError(
                 f"{name!r} is not a note (such as NL60), an operation, a rule or a check."
-                f"{suggestion(name, spellings.values())} `nlspec show` lists them."
+                f"{suggestion(name, known.values())} `nlspec show` lists them."
             )
-    return {spellings[name.lower()] for name in wanted}
+    return {known[name.lower()] for name in wanted}
 
 
 def select(
@@ -95,7 +119,7 @@ def select(
     wanted = resolve(only, checks)
     chosen = [check for check in checks if not wanted or wanted.intersection(names_of(check))]
     if own_tokens and not (chosen := [x for x in chosen if x.operation != "tokenize"]):
-        raise UserError("--own-tokens does not judge `tokenize`. Select something that uses it.")
+        raise UserError("--own-tokens does not test `tokenize`. Select something that uses it.")
     if quick and not (chosen := quick_subset(chosen)):
         raise UserError("--quick runs the worked cases and the tables, and none is selected.")
     if not strict and not (chosen := [check for check in chosen if not check.strict]):
@@ -119,7 +143,7 @@ def selected_by(options: Options) -> list[Check]:
 
 
 def selected_operations(checks: list[Check], options: Options) -> set[str]:
-    """Return the operations that a law may call. One that is named by its id selects its own."""
+    """Return the operations that a law may call. Naming a law by its id selects all of its own."""
     named = resolve(options.only, all_checks()) if any(x.also_calls for x in checks) else set()
     operations = {check.operation for check in checks}
     operations |= {name for check in checks if check.id in named for name in check.also_calls}
@@ -128,16 +152,6 @@ def selected_operations(checks: list[Check], options: Options) -> set[str]:
 
 @cache
 def spec_version() -> int:
-    """Return the version of the set of checks, which grows whenever one is added."""
+    """Return the version of the set of checks, which grows whenever a check is added."""
     lines = CHECK_IDS.read_text("utf-8").splitlines()
     return max(int(line.removeprefix("spec ")) for line in lines if line.startswith("spec "))
-
-
-def versions() -> dict[str, str | int]:
-    """Return the versions that decide which requests a run makes."""
-    return {
-        "nlspec": __version__,
-        "spec": spec_version(),
-        "hypothesis": version("hypothesis"),
-        "python": platform.python_version(),
-    }

@@ -27,7 +27,8 @@ from nlspec.tool.core.pages import main_rule
 from nlspec.tool.core.snapshots import read_snapshot, snapshot_path
 
 NOT_REPLAYED = ("balanced", "random_stream")  # the tables reach these only through other operations
-FEW_CALLS = 20  # an operation on the whole corpus has no more, and --quick sends them all
+FEW_CALLS = 20  # An operation on the whole corpus has no more, and --quick sends them all.
+UNSAFE = re.compile(r"[#@]|[^\S ]| (?= |$)")  # pytest or a file of known failures would misread
 
 
 def recorded_tables(fiction: Fiction) -> tuple[Data, dict[Variant, list[Call]]]:
@@ -56,43 +57,40 @@ def table_calls(path: Path) -> dict[Variant, list[Call]]:
         snapshot = snapshot_path(path, name)
         if not snapshot.exists() or moves(read_snapshot(snapshot), table):
             raise UserError(
-                f"the snapshot {snapshot} is not what the reference gives, so it cannot judge an "
-                "implementation. Run plain `pytest` to see what moved."
+                f"the snapshot {snapshot} differs from what the reference computes, so nothing can "
+                "be checked against it. Run plain `pytest` to see what changed."
             )
     return calls
 
 
-def replay(path: Path, variant: Variant, profile: Profile) -> list[Call]:
-    return table_calls(path)[variant]
-
-
-def is_within_limits(path: Path) -> bool:
+def is_within_limits(fiction: Fiction) -> bool:
     """Tell whether a fiction may be sent. An author can add one beyond the contract's limits."""
-    fiction = read_fiction(path)
     characters = set(json.dumps(asdict(fiction), ensure_ascii=False))
     is_small = fiction.train_size + fiction.held_out_size <= MOST_NOTES
     return is_small and all(map(is_portable, characters))
 
 
-def table_checks() -> list[Check]:
+def table_checks(own_fiction: Fiction | None) -> list[Check]:
     """Make a check for each shipped fiction and each variant that its tables call."""
-    checks = []
-    for path in filter(is_within_limits, shipped_fictions()):
-        # pytest and a file of known failures must be able to read the name back.
-        name = re.sub(r"[#@]|[^\S ]| (?= |$)", "_", unicodedata.normalize("NFC", path.stem))
-        checks += [
-            Check(
-                main_rule(variant),
-                f"tables-{name}",
-                variant.operation,
-                "table",
-                partial(replay, path, variant),
-                uses_published=path == PUBLISHED,
-            )
-            for variant in VARIANTS
-            if variant.operation not in NOT_REPLAYED
-        ]
-    return checks
+    own_calls = cache(lambda: recorded_tables(own_fiction)[1])  # type: ignore[arg-type]
+
+    def replay(path: Path, variant: Variant, profile: Profile) -> list[Call]:
+        return (own_calls() if own_fiction and path == PUBLISHED else table_calls(path))[variant]
+
+    return [
+        Check(
+            main_rule(variant),
+            f"tables-{UNSAFE.sub('_', unicodedata.normalize('NFC', path.stem))}",
+            variant.operation,
+            "table",
+            partial(replay, path, variant),
+            uses_published=path == PUBLISHED,
+        )
+        for path in shipped_fictions()
+        if is_within_limits(read_fiction(path))
+        for variant in VARIANTS
+        if variant.operation not in NOT_REPLAYED
+    ]
 
 
 def shortened(check: Check) -> Check:

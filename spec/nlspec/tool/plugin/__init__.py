@@ -30,12 +30,12 @@ COMMAND = "nlspec-command"  # the name of the plugin by which `nlspec check` han
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("nlspec").addoption
-    add("--impl", metavar="FILE_OR_MODULE", help="check this Python code; write it as --impl=...")
+    add("--impl", metavar="FILE_OR_MODULE", help="check this Python code (write --impl=FILE)")
     add("--cmd", "--impl-cmd", metavar="COMMAND", help="check this program")
     add("--impl-in-process", action="store_true", help="load --impl into pytest's own process")
-    add("--lesson", action="append", default=[], metavar="FILE", help="prove this lesson too")
+    add("--lesson", action="append", default=[], metavar="FILE", help="also test this lesson")
     add("--pins", help=SUPPRESS)
-    add("--new-edition", action="store_true", help="adopt the changed published fiction")
+    add("--new-edition", action="store_true", help="accept a changed published fiction")
     # pytest has a --strict, which we read too. pytest-timeout has a --timeout, which we leave.
     names = {"--strict": ["--impl-strict"], "--timeout": ["--impl-timeout"]}
     names["--timeout"] += [] if find_spec("pytest_timeout") else ["--timeout"]
@@ -80,11 +80,11 @@ def options_of(config: pytest.Config) -> Options:
     }
     if option.impl is None and option.cmd is None:
         if option.known or option.own_tokens:
-            raise UserError("--known and --own-tokens go with --impl=FILE or --cmd=COMMAND.")
+            raise UserError("--known and --own-tokens need --impl=FILE or --cmd=COMMAND.")
         return Options.from_flags(flags)
     if option.lesson or option.new_edition or regenerating(config):
         raise UserError(
-            "--lesson, --new-edition and --force-regen go with the proof, not with --impl or --cmd."
+            "--lesson, --new-edition and --force-regen cannot be combined with --impl or --cmd."
         )
     in_process = option.impl_in_process or (is_watched(config) and option.impl_timeout is None)
     options = Options.from_flags(
@@ -96,7 +96,7 @@ def options_of(config: pytest.Config) -> Options:
 def recording(options: Options) -> Options:
     """Return the options of a run that writes the file of known failures instead of obeying it."""
     path = options.known and options.known.absolute()  # a test may change folder
-    return replace(options, known=None, write_known=path, diagnose=not path)
+    return replace(options, known=None, write_known=path, accept_recorded=True)
 
 
 def regenerating(config: pytest.Config) -> bool:

@@ -38,28 +38,27 @@ class CheckTest:
         options = self.checker.options
         if result.error:
             raise CheckFailed(f"nlspec: {result.error}")
-        if result.status == "not-run":
-            pytest.skip(plain(result.message))
-        if result.is_known or (result.entry and not options.diagnose):
+        if result.is_known:
             pytest.xfail(plain(f"known failure in {options.known or options.write_known}"))
-        message = result.message
-        if result.status == "not-implemented":
-            if options.allow_partial and not result.unexpected:
-                pytest.skip(message)
-            message += (
-                "" if options.known else " Use `allow_partial` to skip it, or select with `only`."
-            )
-        if result.finding:
-            is_own = result.finding["check"] == self.id
-            message = "" if is_own else f"{message}\n\nAnother failure is easier to explain:\n"
-            message += result.finding["text"]
-        if result.unexpected:
-            message += f"\n{options.known}: {result.unexpected}"
-        if message:  # With the exception's traceback, --pdb opens in the implementation's code.
+        is_allowed = result.status == "not-implemented" and options.allow_partial
+        if result.status == "not-run" or (is_allowed and not result.unexpected):
+            pytest.skip(plain(result.message))
+        if result.status != "pass" or result.unexpected:
+            # With the exception's traceback, --pdb opens in the implementation's code.
             exception = self.checker.exception if result.status == "fail" else None
-            raise CheckFailed(message.strip()).with_traceback(
-                getattr(exception, "__traceback__", None)
-            )
+            traceback = getattr(exception, "__traceback__", None)
+            raise CheckFailed(self.failure_text().strip()).with_traceback(traceback)
+
+    def failure_text(self) -> str:
+        result, known = self.result, self.checker.options.known
+        text = result.message
+        if result.status == "not-implemented" and not known:
+            text += " Use `allow_partial` to skip it, or select with `only`."
+        if result.finding.get("check") == self.id:
+            text = result.finding["text"]
+        elif result.finding:
+            text += f"\n\nThis related failure is easier to read:\n{result.finding['text']}"
+        return f"{text}\n{known}: {result.unexpected}" if result.unexpected else text
 
 
 def check_test_of(item: pytest.Item) -> CheckTest | None:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.restarts import Disturbed
+from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.failing import CheckFailed
 from nlspec.tool.core.folders import NOTES
 from nlspec.tool.core.progress import Progress
@@ -59,9 +60,11 @@ class Command:
 def run_checks(options: Options, workers: int = 1, junit: list[bytes] | None = None) -> Report:
     """Run the checks under pytest. If `junit` is a list, the JUnit report is appended to it."""
     try:
-        return run_pytest(replace(options, in_order=workers == 1), workers, junit)
-    except Disturbed:
+        with suppress(Disturbed):
+            return run_pytest(replace(options, in_order=workers == 1), workers, junit)
         return run_pytest(options, workers, junit)
+    except UserError as error:  # In a class, this costs only one submission its verdict.
+        return Report(options, usage_error=str(error))
 
 
 def run_pytest(options: Options, workers: int, junit: list[bytes] | None) -> Report:

@@ -4,12 +4,12 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from nlspec import WRITE_KNOWN
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF
@@ -18,10 +18,12 @@ from nlspec.tool.core.pages import note_of, pages
 from .checks import CheckTest
 from .summary import Summary
 
+resolved = cache(Path.resolve)
+
 
 def is_in(path: Path, *folders: Path) -> bool:
     """Tell whether a file is directly in one of some folders, even through a symbolic link."""
-    return any(path.parent.resolve() == folder.resolve() for folder in folders)
+    return resolved(path.parent) in map(resolved, folders)
 
 
 class CheckItem(pytest.Function):
@@ -50,7 +52,7 @@ class PageFile(pytest.File):
     def collect(self) -> Iterator[CheckItem]:
         for check in self.run.checker.checks:
             if note_of(check.rule) == self.path.stem:
-                name = check.id if self.run.is_command else f"test_spec[{check.id}]"
+                name = check.id if self.run.has_plain_names else f"test_spec[{check.id}]"
                 test = CheckTest(self.run.checker, check)
                 yield CheckItem.from_parent(self, name=name, check_test=test)
 
@@ -62,7 +64,7 @@ class PageRun:
         self.config, self.options, self.checker = config, options, checker
         self.summary = Summary.of(config)
         # `nlspec check` names its tests plainly, for the sake of its JUnit report.
-        self.is_command = "no:terminal" in config.option.plugins
+        self.has_plain_names = "no:terminal" in config.option.plugins
         reporter = config.pluginmanager.get_plugin("terminalreporter")
         if reporter and config.option.verbose == 0:
             reporter.showfspath = False  # the order of the checks jumps from page to page
@@ -83,7 +85,7 @@ class PageRun:
         with suppress(ValueError):  # it is on another drive
             node_id = Path(os.path.relpath(path, self.config.rootpath)).as_posix()
         page = PageFile.from_parent(
-            parent, path=path, nodeid=path.stem if self.is_command else node_id
+            parent, path=path, nodeid=path.stem if self.has_plain_names else node_id
         )
         page.run = self
         return page
@@ -114,7 +116,7 @@ class ImplementationRun(PageRun):
 
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
         if self.checker.error:
-            item.session.shouldfail = "the implementation cannot be judged"
+            item.session.shouldfail = "the implementation cannot be checked"
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
@@ -129,5 +131,5 @@ class ImplementationRun(PageRun):
             )
         if not reports or not reports[0].verdict:
             session.exitstatus = 2
-        elif reports[0].verdict == "partial" and not self.config.getoption(WRITE_KNOWN, False):
+        elif reports[0].verdict == "partial":
             session.exitstatus = session.exitstatus or reports[0].exit_status

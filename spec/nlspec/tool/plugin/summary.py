@@ -123,13 +123,13 @@ class Summary:
         by_file = defaultdict(list)
         for report in reports:
             if path := report.options.write_known:
-                by_file[path.resolve()].append((report.options, report.results))
+                by_file[path.resolve()].append(report)
         if not by_file:
             self.remarks.append(f'{WRITE_KNOWN} has no file to write. Name one: known="known.txt".')
         is_done = bool(by_file)
-        for path, runs in by_file.items():
+        for path, sharing in by_file.items():
             try:
-                write_known(path, runs)
+                write_known(path, sharing)
                 self.remarks.append(f"Recorded the failing and missing checks in {path}.")
             except UserError as error:
                 self.remarks.append(str(error))

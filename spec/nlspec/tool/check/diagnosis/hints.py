@@ -1,13 +1,23 @@
 """Hints that can be read off one wrong reply, mostly about how it is written as JSON."""
 
 import re
+from collections.abc import Collection
+from difflib import get_close_matches
 from typing import Any
 
 from nlspec.contract.compare import FOR_FLOAT32, NOTHING, same
 from nlspec.contract.json_values import JsonPath, is_number, value_at
+from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.replies import Failure, Reply
 from nlspec.tool.core.checks import Call
 from nlspec.tool.core.display import abridge, show
+
+SHORTEST_BUFFER = 1000  # bytes. A failure on a shorter request is not blamed on its length.
+LONG_REQUEST = (
+    "Long requests fail. The program has answered only shorter ones, but a request can be 1 MB "
+    "long. Is the buffer that reads a line large enough?"
+)
+LESSON_STYLE = {"rng", "build_note", "measure", "p_copy"}
 
 
 def value_or_nothing(value: Any, path: JsonPath) -> Any:
@@ -43,9 +53,9 @@ def type_hint(expected: Any, actual: Any) -> str:
     if expected == [] and actual in (None, {}):
         return f"Write an empty list as [], not as {show(actual)}."
     if isinstance(expected, list) and same(expected, [actual]):
-        return "A list of one item is still a list. Keep the JSON library from unboxing it."
+        return "A list of one item is still a list. Stop the JSON library from unwrapping it."
     if same([expected], actual):
-        return "The value is right, but it is wrapped in a list. Have the JSON library unbox it."
+        return "The value is right, but it is wrapped in a list. Write the value by itself."
     if isinstance(expected, bool) and is_number(actual):
         return "The answer is a boolean. Write true or false, not 1 or 0."
     if is_number(expected) and isinstance(actual, str) and re.fullmatch(r"[-+\d.,e/]+", actual):
@@ -70,9 +80,11 @@ def number_hint(pairs: list[tuple[float, float]]) -> str:
     return ""
 
 
-def reading_hint(failure: Failure) -> str:
+def reading_hint(failure: Failure, longest_answered: int) -> str:
     """Return a hint on how a program may have misread a request."""
     request = failure.call.request
+    if failure.reply.kind != "answer" and failure.size > max(longest_answered, SHORTEST_BUFFER):
+        return LONG_REQUEST
     if failure.reply.kind == "rejection":
         return (
             "JSON-RPC libraries also send this code, -32602, if they cannot match the parameters. "
@@ -80,4 +92,15 @@ def reading_hint(failure: Failure) -> str:
         )
     if not request.params.isascii():
         return "This request has characters beyond ASCII. Does the program read and write UTF-8?"
+    return ""
+
+
+def naming_hint(operation: str, functions: Collection[str]) -> str:
+    """Point out a function whose name is nearly an operation's, or names from the lessons."""
+    others = set(functions) - OPERATIONS.keys()
+    if len(others & LESSON_STYLE) > 1 and "corpus" not in functions:
+        return "The code seems to be written in the lessons' own style. Check it with --as-lesson."
+    close = get_close_matches(operation, others, 1, cutoff=0.85)
+    if close and operation not in functions:
+        return f"It defines {close[0]}. If that is meant to be {operation}, rename it."
     return ""

@@ -5,7 +5,6 @@ right and wrong, to every worked case and to hundreds of generated calls.
 """
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import cache
 
 from nlspec.contract.compare import same
@@ -13,12 +12,12 @@ from nlspec.contract.mistakes import Mistake, Stateful
 from nlspec.contract.operations import OPERATIONS, VARIANTS, Request, Variant
 from nlspec.contract.shapes import has_shape
 from nlspec.inputs.answers import work_of
-from nlspec.inputs.generators import sample_of
+from nlspec.inputs.generators import notes_in, sample_of
 from nlspec.mistakes import MISTAKES
-from nlspec.tool.check.generated import published_notes
 from nlspec.tool.check.imitation import Imitation
-from nlspec.tool.check.own_tokens import OwnTokens
+from nlspec.tool.check.own_tokens import Tokens
 from nlspec.tool.check.replies import BROKEN, Reply
+from nlspec.tool.core.fictions import published
 
 MOST_WORK = 200_000  # of a request on which every known mistake is tried
 
@@ -27,14 +26,14 @@ Answers = list[tuple[Request, Reply]]
 
 @cache
 def generated_sample(variant: Variant) -> list[Request]:
-    return sample_of(variant, published_notes()) if variant in VARIANTS else []
+    return sample_of(variant, notes_in(published())) if variant in VARIANTS else []
 
 
 def matching_mistakes(
     variant: Variant,
     requests: list[Request],
     ask: Callable[[Request], Reply],
-    tokens: OwnTokens | None,
+    tokens: Tokens,
     tolerance: float,
 ) -> list[Mistake]:
     """List the mistakes that give the same replies to these requests and to a generated sample."""
@@ -43,13 +42,13 @@ def matching_mistakes(
         return [(x, reply) for x in requests if (reply := ask(x)).kind != "missing"]
 
     def gives(model: Imitation, answers: Answers) -> bool:
-        with tokens.in_force() if tokens else nullcontext():
+        with tokens.in_reference():
             return all(is_alike(x, model.ask(x), reply, tolerance) for x, reply in answers)
 
     answers, reference = answers_to(requests), Imitation(None)
     wrong = [answer for answer in answers if not gives(reference, [answer])]
     if not any(reply.kind == "answer" for _, reply in answers):
-        return []  # any two errors look alike
+        return []  # Any two errors look alike.
     telling = sorted(wrong, key=lambda answer: work_of(answer[0]))[:1]
     if telling and work_of(telling[0][0]) > MOST_WORK:
         return []

@@ -25,14 +25,14 @@ SHOWN_MISTAKES = 5
 LONGEST_NAME = 60  # characters, each of which may take four bytes
 
 
-def give_credit(report: Report, run: Callable[[Options], Report]) -> None:
-    """Find the operations that fail only because of one that they build on.
+def with_credit(report: Report, run: Callable[[Options], Report]) -> Report:
+    """Add to a report the operations that fail only because of one that they build on.
 
     Each is checked again in two ways: with the reference using its `tokenize`, and for Python code,
     with the reference's functions in place of its own failing ones.
     """
     options = report.options
-    failing = report.failing_operations
+    failing = report.failing_operations if report.verdict else []
     again = replace(options, diagnose=False, known=None, write_known=None)
     attempts = []
     if options.is_named and not options.as_lesson:
@@ -46,6 +46,7 @@ def give_credit(report: Report, run: Callable[[Options], Report]) -> None:
         if only := tuple(x.id for x in report.results if x.operation in wanted):
             rerun = run(replace(attempt, only=only))
             report.credited += [x for x in names if rerun.operations[x] == "pass"]
+    return report
 
 
 def grades(report: Report) -> list[int]:
@@ -94,23 +95,18 @@ def class_data(reports: list[Report]) -> dict[str, Any]:
 
 def class_text(reports: list[Report]) -> str:
     """Write the table of the class, and that of its commonest mistakes."""
-    rows = [
-        [
-            report.options.name,
-            verdict_words(report) + " (uses nlref)" * report.uses_reference,
-            *"{}/{} {}/{}".format(*grades(report)).split(),
-            shorten(first_cause(report), 110),
-        ]
-        for report in reports
-    ]
+    rows = []
+    for report in reports:
+        verdict = verdict_words(report) + (" (uses nlref)" if report.uses_reference else "")
+        passed, operations, met, rules = grades(report)
+        counts = f"{passed}/{operations}", f"{met}/{rules}"
+        rows.append([report.options.name, verdict, *counts, shorten(first_cause(report), 110)])
     headers = ["implementation", "verdict", "operations passed", "rules met", "first cause"]
     blocks = [f"{len(reports)} implementations ({conditions(reports[0].options)})"]
     blocks.append(grid(headers, rows))
     if mistakes := Counter(cause for report in reports for cause in causes(report)):
         commonest = [[count, cause] for cause, count in mistakes.most_common(SHOWN_MISTAKES)]
-        blocks.append(grid(["count", "commonest mistakes"], commonest))
-    if any(report.credited for report in reports):
-        blocks.append("One bug costs one operation, even where it makes others fail too.")
+        blocks.append(grid(["count", "most common mistakes"], commonest))
     if any(report.uses_reference for report in reports):
         blocks.append("nlref is the reference, so code that uses it may not be its author's work.")
     return "\n\n".join(blocks)

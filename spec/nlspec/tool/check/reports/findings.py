@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nlspec.tool.check.diagnosis import Finding, variant_of
+from nlspec.tool.check.diagnosis.experiments import KEEPS_STATE, VARIES, Finding
 from nlspec.tool.check.diagnosis.hints import form_hint, reading_hint
 from nlspec.tool.check.replies import BROKEN, WRONG_ANSWER, Failure
 from nlspec.tool.check.sender import Sender
@@ -15,6 +15,7 @@ from nlspec.tool.explain.calls import arguments_of, call_text
 
 INDENT = 12
 PROSE = ("rule", "rules", "law", "case", "hint", "mistake", "fix", "problem")
+FROM_TOKENIZE = "With your `tokenize`, the reference gives the same answer, so fix that first."
 
 
 def labelled(label: str, text: str) -> str:
@@ -38,8 +39,8 @@ def difference_text(failure: Failure) -> str:
         return plain(shorten(" ".join(str(abridge(failure.reply.value)).split()), 160))
     # Two strings that differ only beyond ASCII may look alike, so such characters are escaped.
     exactly = not str(at.expected).isascii() and not str(at.actual).isascii()
-    expected, actual = (short(x, 100, exactly) for x in (at.expected, at.actual))
-    return f"{f'at {at.where}, ' if at.path else ''}expected {expected}, got {actual}"
+    text = f"expected {short(at.expected, 100, exactly)}, got {short(at.actual, 100, exactly)}"
+    return f"at {at.where}, {text}" if at.path else text
 
 
 def failure_line(failure: Failure) -> str:
@@ -57,49 +58,45 @@ def example_lines(failure: Failure) -> list[str]:
     return [line.replace("#", "\\u0023") for line in lines]
 
 
-def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any]:
-    """Return a finding as the JSON report has it, with its `text` for a reader.
-
-    A generated call tests all the rules of its operation, so it gets no `rule` unless a known
-    mistake was named.
-    """
-    check, failure, mistake = finding.check, finding.failure, finding.mistake
-    call, at, options = failure.call, failure.at, sender.options
-    variant = variant_of(check, failure)
-    rule = mistake.rule if mistake else check.rule if check.kind in ("case", "law") else None
-    hints = [*finding.hints]
+def hint_from_reply(finding: Finding, sender: Sender) -> str:
     if finding.follows_tokenize:
-        hints.append("The reference gives the same answer with this `tokenize`, so fix that first.")
-    elif not mistake:
-        hints.append(
-            form_hint(failure, finding.exchanges)
-            or (reading_hint(failure) if options.command else "")
-        )
-    name = check.operation
-    if options.as_lesson:
-        name = LESSON_FUNCTIONS.get(variant.choice) or ANSWERED_BY.get(name, name)
-    where = sender.implementation.definitions.get(name)
+        return FROM_TOKENIZE
+    hint = "" if finding.mistake else form_hint(finding.failure, finding.exchanges)
+    if hint or finding.mistake or not sender.options.command:
+        return hint
+    return reading_hint(finding.failure, getattr(sender.implementation, "longest_answered", 0))
+
+
+def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any]:
+    """Return a finding as the JSON report has it, with its `text` for a reader."""
+    check, failure, mistake = finding.check, finding.failure, finding.mistake
+    call, at, name = failure.call, failure.at, check.operation
+    # Generated input tests all the rules of its operation, so it gives no rule by itself.
+    rule = check.rule if check.kind in ("case", "law") else None
+    rule = mistake.rule if mistake else rule
+    if sender.options.as_lesson:
+        name = LESSON_FUNCTIONS.get(finding.variant.choice) or ANSWERED_BY.get(name, name)
     steps = []
-    # The steps come from the reference, so they are left out when the reference itself is wrong.
-    if options.diagnose and call.expected is not REJECTION and failure.reply.kind not in BROKEN:
-        with sender.reference():
+    has_answer = call.expected is not REJECTION and failure.reply.kind not in BROKEN
+    if sender.options.diagnose and has_answer:
+        with sender.tokens.in_reference():
             steps = calculation_lines(call.request, at.path if at else (), WIDTH - INDENT)
     data = {
         "note": rule and note_of(rule),
-        "where": where,
+        "where": sender.implementation.definitions.get(name),
         "rule": rule,
         "rules": [rule] if rule else list(dict.fromkeys(x.rule for x in cases_of(check.operation))),
         "sentence": rule and rules()[rule].sentence,
         "check": check.id,
-        "variant": str(variant),
+        "variant": str(finding.variant),
         "problem": failure.problem,
         **call.as_json(),
         "actual": abridge(failure.reply.value),
         "difference": at
         and {"path": at.where, "expected": abridge(at.expected), "actual": abridge(at.actual)},
-        "keeps_state": finding.keeps_state,
-        "varies": finding.varies,
-        "hints": [hint for hint in hints if hint],
+        "keeps_state": finding.hint == KEEPS_STATE,
+        "varies": finding.hint == VARIES,
+        "hints": [hint for hint in (finding.hint, hint_from_reply(finding, sender)) if hint],
         "working": steps,
         "mistakes": [
             {"name": x.name, "summary": x.summary, "cure": x.advice} for x in [mistake] if x
@@ -112,34 +109,30 @@ def finding_data(finding: Finding, sender: Sender, repeat: str) -> dict[str, Any
 
 
 def finding_text(finding: Finding, data: dict[str, Any]) -> str:
-    """Write a finding as a headline and labelled fields."""
+    """Write a finding as a headline and labelled fields. Empty fields are left out."""
     check, failure, mistake, where = finding.check, finding.failure, finding.mistake, data["where"]
-    exactly = check.kind != "case"
-    is_unclear = failure.problem != WRONG_ANSWER or data["difference"]["path"] != "result"
-    fields = [("where", f"{where['function']} at {where['place']}" if where else "")]
-    if data["rule"]:
-        fields.append(("rule", data["sentence"]))
-    else:
-        show_them = f"`nlspec show {check.operation}` explains them."
-        fields.append(("rules", f"It breaks one of these: {', '.join(data['rules'])}. {show_them}"))
-    if check.kind == "law" or failure.call in check.calls:
-        fields.append((check.kind, check.remark))
-    fields += [
-        ("after", call_text(finding.after, exactly) if finding.after else ""),
-        ("call", call_text(failure.call.request, exactly)),
-        ("expected", short(failure.call.expected, exactly=exactly)),
-        ("actual", short(failure.reply.value, exactly=exactly))
-        if failure.reply.kind == "answer"
-        else ("problem", failure.reply.value),
-        ("differs", difference_text(failure) if failure.at and is_unclear else ""),
-        ("steps", "\n".join(data["working"])),
-        *(("hint", hint) for hint in data["hints"]),
-    ]
-    if mistake:
-        fields.append(("mistake", f"likely cause: {mistake.summary} ({mistake.name})"))
-        fields.append(("fix", mistake.advice))
-    fields.append(("repeat", data["repeat"]))
-    return "\n".join([headline(data), *(labelled(label, text) for label, text in fields if text)])
+    exactly, is_answer = check.kind != "case", failure.reply.kind == "answer"
+    has_remark = check.kind == "law" or failure.call in check.calls
+    is_deep = failure.at and (failure.at.path or failure.problem != WRONG_ANSWER)
+    candidates = f"It breaks one of these: {', '.join(data['rules'])}."
+    fields = {
+        "where": where and f"{where['function']} at {where['place']}",
+        "rule": data["sentence"],
+        "rules": not data["rule"] and f"{candidates} `nlspec show {check.operation}` has them.",
+        check.kind: has_remark and check.remark,
+        "after": finding.after and call_text(finding.after, exactly),
+        "call": call_text(failure.call.request, exactly),
+        "expected": short(failure.call.expected, exactly=exactly),
+        "actual": is_answer and short(failure.reply.value, exactly=exactly),
+        "problem": not is_answer and failure.reply.value,
+        "differs": is_deep and difference_text(failure),
+        "steps": "\n".join(data["working"]),
+        "hint": "\n".join(data["hints"]),
+        "mistake": mistake and f"likely cause: {mistake.summary} ({mistake.name})",
+        "fix": mistake and mistake.advice,
+        "repeat": data["repeat"],
+    }
+    return "\n".join([headline(data), *(labelled(x, text) for x, text in fields.items() if text)])
 
 
 def headline(data: dict[str, Any]) -> str:

@@ -1,15 +1,18 @@
 """A finished run: its verdict, its findings in order, and its JSON."""
 
+import platform
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any
 
+from nlspec import __version__
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.results import Result, summary, verdict
-from nlspec.tool.check.suite import versions
+from nlspec.tool.check.suite import spec_version
 from nlspec.tool.core.pages import note_of, pages
 
 FORMAT = 1
@@ -25,16 +28,20 @@ class Report:
     usage_error: str = ""
     credited: list[str] = field(default_factory=list)  # operations that fail only through another
 
-    def statuses_by(self, key: Callable[[Result], str]) -> dict[str, list[str]]:
-        statuses: dict[str, list[str]] = defaultdict(list)
+    def statuses(self, key: Callable[[Result], str], names: Iterable[str] = ()) -> dict[str, str]:
+        """Return the status of each group of results. Each of `names` is a group in any case."""
+        groups: dict[str, list[str]] = defaultdict(list, {name: [] for name in names})
         for result in self.results:
-            statuses[key(result)] += [result.status] if result.counts else []
-        return statuses
+            groups[key(result)] += [result.status] if result.counts else []
+        return {name: summary(statuses) for name, statuses in groups.items()}
 
     @cached_property
     def operations(self) -> dict[str, str]:
-        statuses = self.statuses_by(lambda result: result.operation)
-        return {name: summary(statuses[name]) for name in OPERATIONS}
+        return self.statuses(lambda result: result.operation, OPERATIONS)
+
+    @property
+    def notes(self) -> dict[str, str]:
+        return self.statuses(lambda result: note_of(result.id), pages())
 
     @property
     def failing_operations(self) -> list[str]:
@@ -44,14 +51,9 @@ class Report:
     def uses_reference(self) -> bool:
         return any(result.uses_reference for result in self.results)
 
-    @cached_property
-    def notes(self) -> dict[str, str]:
-        statuses = self.statuses_by(lambda result: note_of(result.id))
-        return {note: summary(statuses[note]) for note in pages()}
-
     @property
     def error(self) -> str:
-        """Why the implementation could not be judged at all, if that is so."""
+        """Why the implementation could not be checked at all, if that is so."""
         return next((result.error for result in self.results if result.error), self.usage_error)
 
     @property
@@ -65,16 +67,18 @@ class Report:
     @property
     def exit_status(self) -> int:
         """0 if every check passed or is excused, 1 if some did not, and 2 without a verdict."""
-        allowed = ["pass", *["not-implemented", "not-run"] * self.options.allow_partial]
-        is_accepted = all(x.is_known or x.status in allowed for x in self.results if x.counts)
-        return 2 if not self.verdict else 0 if is_accepted and not self.unexpected else 1
+        if not self.verdict:
+            return 2
+        bad = {x.status for x in self.results if x.counts and not x.is_known} - {"pass"}
+        is_accepted = "fail" not in bad if self.options.allow_partial else not bad
+        return 0 if is_accepted and not self.unexpected else 1
 
     @cached_property
     def findings(self) -> list[dict[str, Any]]:
         """One finding for each failing variant, in the order in which to fix them.
 
-        One is not a `cause` if it follows from an earlier one, through `tokenize` or by showing the
-        same known mistake.
+        A finding is not a `cause` if it follows from an earlier one, either through `tokenize` or
+        by showing the same known mistake.
         """
         found = [result for result in self.results if result.finding]
         # Invalid input comes last, and a new failure comes before a known one that has changed.
@@ -87,8 +91,6 @@ class Report:
             earlier = [named[name] for name in finding["matches"] if name in named]
             earlier += [finding["follows"]] if finding["follows"] in findings else []
             if finding["variant"] not in findings:
-                failed = [x for x in self.results if x.operation == result.operation]
-                finding["failed_checks"] = sum(x.status == "fail" for x in failed)
                 finding["cause"], finding["follows"] = not earlier, next(iter(earlier), None)
                 finding["mistakes"] = [] if earlier else finding["mistakes"]
                 named |= {mistake["name"]: finding["variant"] for mistake in finding["mistakes"]}
@@ -104,14 +106,12 @@ class Report:
     def write_next(self) -> str | None:
         """The first operation that is not wholly implemented. No operation needs a later one."""
         missing = {x.operation for x in self.results if x.status == "not-implemented"}
-        return (
-            None if self.options.as_lesson else next((x for x in OPERATIONS if x in missing), None)
-        )
+        first = next((name for name in OPERATIONS if name in missing), None)
+        return None if self.options.as_lesson else first
 
     @property
     def next_step(self) -> str:
-        name = self.write_next
-        if not name:
+        if not (name := self.write_next):
             return ""
         return f"Write next: {OPERATIONS[name].signature}. `nlspec show {name}` gives its rules."
 
@@ -122,16 +122,12 @@ class Report:
         if all(result.status == "not-run" for result in self.results):
             reason = next((f": {x.message}" for x in self.results if x.message), "")
             return f"none of the selected checks was run{reason}."
-        hint = next((result.remark for result in self.results if result.remark), "")
-        first = self.next_step
-        return (
-            f"{self.options.name} implements none of the selected checks. {hint or first}".strip()
-        )
+        hint = next((result.remark for result in self.results if result.remark), self.next_step)
+        return f"{self.options.name} implements none of the selected checks. {hint}".strip()
 
     def data(self) -> dict[str, Any]:
         """Return the JSON report."""
         options = self.options
-        by_rule = self.statuses_by(lambda result: result.id.partition("/")[0])
         return {
             "format": FORMAT,
             "verdict": self.verdict,
@@ -141,12 +137,17 @@ class Report:
             "notes": self.notes,
             "operations": self.operations,
             "credited": self.credited,
-            "rules": {rule: summary(by_rule[rule]) for rule in sorted(by_rule)},
+            "rules": self.statuses(lambda result: result.id.partition("/")[0]),
             "look_first": self.look_first,
             "diagnoses": [x["name"] for finding in self.findings for x in finding["mistakes"]],
             "write_next": self.write_next,
             "known": {"departures": self.unexpected} if options.known else None,
-            "versions": versions(),
+            "versions": {
+                "nlspec": __version__,
+                "spec": spec_version(),
+                "hypothesis": version("hypothesis"),
+                "python": platform.python_version(),
+            },
             **{name: getattr(options, name) for name in SETTINGS},
             "command": options.command_line(),
             "findings": self.findings,

@@ -1,9 +1,11 @@
 """The report of a run, for a reader. The findings come first."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from nlspec.contract.compare import TOLERANCE
 from nlspec.contract.operations import OPERATIONS
+from nlspec.tool.check.diagnosis.hints import LONG_REQUEST
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.display import plain, plain_lines, wrapped
 
@@ -11,14 +13,12 @@ from .findings import headline, labelled
 from .report import Report
 
 SHOWN_UNEXPECTED = 12
-SHORTEST_BUFFER = 1000  # bytes. A failure on a shorter request is not blamed on its length.
 COUNTED_AS = {"pass": "passed", "fail": "failed", "not-implemented": "not implemented"}
 
 
 def verdict_words(report: Report) -> str:
-    """Return the verdict as a reader should hear it."""
-    is_expected = report.verdict and not report.unexpected
-    if is_expected and any(result.is_known for result in report.results):
+    """Return the verdict in words that allow for known failures and for --quick."""
+    if report.verdict and not report.unexpected and any(x.is_known for x in report.results):
         return "passes with known failures"
     if report.unexpected and report.verdict in ("conforms", "partial"):
         return "differs from its known failures"
@@ -28,11 +28,15 @@ def verdict_words(report: Report) -> str:
 
 
 def conditions(options: Options) -> str:
-    """Write what a verdict depends on."""
-    said = [f"only {' '.join(options.only)}"] * bool(options.only)
-    said += ["quick subset"] * options.quick + [f"seed {options.seed}"]
-    said += [f"tolerance {options.tolerance:g}"] * (options.tolerance != TOLERANCE)
-    return plain("; ".join(said + ["with its own tokens"] * options.own_tokens))
+    """Write the selection and the settings that a verdict depends on."""
+    phrases = {
+        f"only {' '.join(options.only)}": options.only,
+        "quick subset": options.quick,
+        f"seed {options.seed}": True,
+        f"tolerance {options.tolerance:g}": options.tolerance != TOLERANCE,
+        "with its own tokens": options.own_tokens,
+    }
+    return plain("; ".join(phrase for phrase, applies in phrases.items() if applies))
 
 
 def verdict_line(report: Report) -> str:
@@ -44,81 +48,71 @@ def verdict_line(report: Report) -> str:
     return f"{verdict_words(report)}: {name} ({tally}; {conditions(report.options)})"
 
 
-def finding_blocks(report: Report, in_full: bool) -> list[str]:
-    """Write each finding. One whose cause has been explained already takes two lines."""
-    longest = max((result.longest_answered for result in report.results), default=0)
-    too_long = [x for x in report.results if x.unanswered_size > max(longest, SHORTEST_BUFFER)]
-    too_long = too_long if len(too_long) > 1 else []
-    blocks = []
-    if too_long:
-        blocks.append(
-            wrapped(
-                f"Long requests fail. It answered requests of up to {longest:,} bytes, and none "
-                f"from {min(x.unanswered_size for x in too_long):,} bytes up. A request can reach "
-                "1 MB. Does the buffer that reads a line hold that much?"
-            )
-        )
-    from_length = {result.finding.get("check") for result in too_long}
-    failing = report.failing_operations
+def finding_blocks(report: Report, in_full: bool) -> Iterator[str]:
+    """Write each finding. One whose cause has been explained already is kept short."""
+    too_long = [finding for finding in report.findings if LONG_REQUEST in finding["hints"]]
+    if len(too_long) > 1:
+        yield wrapped(LONG_REQUEST)
     for finding in report.findings:
-        upstream = [x for x in failing if x in OPERATIONS[finding["method"]].upstream]
-        if finding["check"] in from_length:
-            blocks.append(f"{headline(finding)} on a long request.")
+        upstream = OPERATIONS[finding["method"]].upstream.intersection(report.failing_operations)
+        if len(too_long) > 1 and finding in too_long:
+            yield f"{headline(finding)} on a long request."
         elif not finding["cause"]:
             cause = f"This follows from the failure of {finding['follows']} above."
-            blocks.append(f"{finding['variant']} {finding['problem']}\n{labelled('cause', cause)}")
+            yield f"{finding['variant']} {finding['problem']}\n{labelled('cause', cause)}"
         elif not in_full:
-            blocks.append(headline(finding))
+            yield headline(finding)
         elif upstream and not finding["mistakes"]:
-            hint = f"It builds on {' and '.join(upstream)}, so fix the failures above first."
-            blocks.append(finding["text"].replace("\n", f"\n{labelled('hint', hint)}\n", 1))
+            hint = (
+                f"It builds on {' and '.join(sorted(upstream))}, so fix the failures above first."
+            )
+            yield finding["text"].replace("\n", f"\n{labelled('hint', hint)}\n", 1)
         else:
-            blocks.append(finding["text"])
-    return blocks
+            yield finding["text"]
 
 
-def closing_blocks(report: Report, write_flag: str) -> list[str]:
-    """Write what follows the findings: what was unexpected, what passed, and what to do next."""
-    options, results = report.options, report.results
-    blocks = []
-    if unexpected := report.unexpected:
-        lines = unexpected[:SHOWN_UNEXPECTED]
-        lines += [f"And {len(unexpected) - len(lines)} more."] * (len(unexpected) > len(lines))
-        opening = f"These results differ from {options.known}. To accept them, use {write_flag}."
-        blocks.append("\n  ".join(map(plain, [opening, *lines])))
-    said = []
-    suspected = report.look_first
-    if passed := [
-        x for x, status in report.notes.items() if status == "pass" and x not in suspected
-    ]:
-        said.append(f"Notes whose selected checks all passed: {', '.join(passed)}.")
+def remarks(report: Report) -> Iterator[str]:
+    """Say what passed, what was not run, and what to do next."""
+    options, results, suspected = report.options, report.results, report.look_first
+    passed = [x for x, status in report.notes.items() if status == "pass" and x not in suspected]
+    if passed:
+        yield f"Notes whose selected checks all passed: {', '.join(passed)}."
     reasons = Counter(x.message for x in results if x.status == "not-run" and x.counts)
-    said += [f"Not run ({count}): {reason}." for reason, count in reasons.items() if reason]
-    if lacking := [x.stopped_by for x in results if not x.counts]:
-        said.append(
-            f"Not run ({len(lacking)}): laws that also call an operation which is not selected or "
-            f"gives no answer ({', '.join(dict.fromkeys(lacking))}). They do not affect the "
-            "verdict."
+    yield from (f"Not run ({count}): {reason}." for reason, count in reasons.items() if reason)
+    if needed := [x.stopped_by for x in results if not x.counts]:
+        yield (
+            f"Not run ({len(needed)}): laws that also call an operation which is not selected or "
+            f"gives no answer ({', '.join(sorted(set(needed)))}). They do not affect the verdict."
         )
-    said += dict.fromkeys(result.remark for result in results if result.remark)
+    yield from dict.fromkeys(result.remark for result in results if result.remark)
     if report.credited:
-        names = ", ".join(report.credited)
-        said.append(
-            f"These count as passed in the grade, since they fail only because of a bug in an "
-            f"operation that they build on: {names}."
+        yield (
+            "These count as passed in the grade, because they fail only through a bug in an "
+            f"operation that they build on: {', '.join(report.credited)}."
         )
     if report.uses_reference:
-        said.append("It imports nlref, the reference, so its answers may not be its own.")
+        yield "The code imports nlref, the reference, so its answers may not be its own."
     if options.as_lesson and report.verdict == "partial":
-        said.append(
+        yield (
             "Everything that the lesson implements is right. It knows only one fiction, so "
-            "`partial` is its best verdict, and --allow-partial exits with 0 on that."
+            "`partial` is its best verdict. Add --allow-partial to exit with 0."
         )
     if options.quick and report.verdict != "fails":
-        said.append("This was only the quick subset. A full check adds generated input and laws.")
+        yield "This was only the quick subset. A full check adds generated input and the laws."
     if report.write_next and not options.known:
-        said.append(report.next_step)
-    return blocks + ["\n".join(wrapped(plain(line)) for line in said)] * bool(said)
+        yield report.next_step
+
+
+def closing_blocks(report: Report, write_flag: str) -> Iterator[str]:
+    """Write what follows the findings."""
+    if unexpected := report.unexpected:
+        opening = (
+            f"These results differ from {report.options.known} ({len(unexpected)} in all). "
+            f"To accept them, run again with {write_flag}."
+        )
+        yield "\n  ".join(map(plain, [opening, *unexpected[:SHOWN_UNEXPECTED]]))
+    if lines := [wrapped(plain(line)) for line in remarks(report)]:
+        yield "\n".join(lines)
 
 
 def report_text(report: Report) -> str:
