@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from nlspec.tool.check.reports.classes import as_cell, file_names
-from tests.check.test_diagnosis import CASEFOLD
+from tests.check.diagnosis.test_experiments import CASEFOLD
 from tests.helpers import check, command_for, nlspec, save
 from tests.sources import UNCLIPPED
 
