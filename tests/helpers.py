@@ -31,7 +31,7 @@ deep_only = pytest.mark.skipif(
 )
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices")
-CHECK = "nlspec check nlref --only=balanced --quick"
+CHECK = "nlspec check nlref --only=NL59.balanced/perfect"
 
 
 def sampled(values, every):

@@ -29,3 +29,16 @@ IN_FLOAT32 = """
     def overlap(candidate, reference, n):
         return single(nlref.overlap(candidate, reference, n))
 """
+# It takes the empty label as unmarked, which fails one worked case and one generated check.
+EMPTY_IS_UNMARKED = """\
+import nlref
+def spans(labels):
+    return nlref.spans([label or "none" for label in labels])
+"""
+CASEFOLD = """
+    import nlref
+    from nlref import *
+    nlref.tokenize.__code__ = (
+        lambda text: [x for piece in text.casefold().split() if (x := piece.strip(","))]
+    ).__code__
+"""

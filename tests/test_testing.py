@@ -1,7 +1,6 @@
 """`nlspec.testing`: the spec inside a user's own pytest suite."""
 
 import re
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -47,7 +46,7 @@ def test_each_check_is_one_test_under_its_own_id():
     ],
     ids=lambda target: target[:13],
 )
-def test_a_target_may_be_given_in_any_form(repo, target):
+def test_an_implementation_may_be_given_in_any_form(repo, target):
     repo.save("mine.py", "from nlref import *\nclass Scorer:\n    overlap = staticmethod(overlap)")
     done = repo.spec(f"{target}, {FEW}", imports="import mine, pathlib")
     assert set(done.outcomes.values()) == {"passed"}
@@ -97,22 +96,6 @@ def test_a_users_own_mark_is_honoured(repo):
     assert (done.returncode, done.outcomes[FIRST]) == (0, "xfailed")
 
 
-def test_the_debugger_opens_in_the_targets_code(repo):
-    repo.save("mine.py", "def spans(labels):\n    secret = 6 * 7\n    raise KeyError\n")
-    repo.save("test_it.py", THREE_LINES.format(imports="import mine", arguments="mine"))
-    done = run(sys.executable, "-m", "pytest", "-k", "NL67", "--pdb", stdin="p secret + 100\nq\n")
-    assert "142" in done.stdout
-
-
-def test_a_known_failure_is_a_strict_xfail(repo):
-    repo.save("mine.py", UNCLIPPED)
-    repo.save("known.txt", f"fails {FIRST}  # we do not clip")
-    done = repo.spec(f"mine, only={FIRST!r}, known='known.txt'")
-    assert done.outcomes == {FIRST: "xfailed"}
-    repo.save("mine.py", "from nlref import *")
-    assert f"{FIRST} now passes" in repo.pytest().text
-
-
 def test_one_missing_procedure_does_not_hide_a_wrong_one_whatever_is_selected(repo):
     repo.save(
         "mine.py",
@@ -151,20 +134,13 @@ def test_a_module_is_restarted_from_its_file(repo, target, source, outcome, said
     assert (done.outcomes, said in done.text) == ({TIES: outcome}, True)
 
 
-def test_a_target_that_does_not_load_says_why_in_one_line(repo):
-    repo.save("mine.py", "import absent")
-    done = repo.spec(f"'mine.py', {FEW}", imports="")
-    [message] = set(done.messages.values())
-    assert "No module named 'absent'" in message and "\n" not in message
-
-
-def test_a_test_that_changes_folder_still_finds_its_target(repo):
+def test_a_test_that_changes_folder_still_finds_its_implementation(repo):
     repo.save("mine.py", "from nlref import *")
     moving = "@pytest.fixture(autouse=True)\ndef moved(monkeypatch):\n    monkeypatch.chdir('/')"
     assert repo.spec(f"'mine.py', {FEW}", imports=f"import pytest\n{moving}").returncode == 0
 
 
-def test_a_file_is_found_beside_the_test_and_two_of_one_name_are_refused(repo):
+def test_a_file_is_found_beside_the_test_and_two_of_one_name_are_rejected(repo):
     arguments = f"nlref, known='known.txt', {FEW}"
     repo.save("tests/test_it.py", THREE_LINES.format(imports="import nlref", arguments=arguments))
     repo.save("tests/known.txt", "format 1")

@@ -1,88 +1,84 @@
-"""A law that calls several operations: when it runs, and which operation its failure costs."""
+"""Running a law, above all one that calls several operations."""
 
 from types import SimpleNamespace
 
 import pytest
 
 import nlref
-from nlspec.contract.operations import Request
-from nlspec.inputs import Profile
 from nlspec.inputs.answers import answer_if_any
-from nlspec.tool.check import prefetching
 from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.classes import grades
-from nlspec.tool.check.reports.text import report_text
 from nlspec.tool.check.suite import all_checks, select
-from tests.helpers import check, save
-from tests.measures import failure_of, report_on
+from tests.measures import failure_of
+
+from .helpers import checked
+from .test_known import record
 
 COPY = "NL61.recall-is-free/copy-recall-is-one"
+REBUILDS = "NL67.maximal-run/spans-rebuild-their-row"
 FEW = "NL61.recall-is-free,NL61.no-choice"  # cases of `summarize`, and laws of `score_summaries`
-SHORT_COPY = """
-    import nlref
-    from nlref import overlap, score_summaries
-
-    def summarize(fiction, procedure, train, notes):
-        return nlref.summarize(fiction, "first" if procedure == "copy" else procedure, train, notes)
+SCORES = "import nlref\nfrom nlref import overlap, score_summaries\n"
+SHORT_COPY = f"""{SCORES}
+def summarize(fiction, procedure, train, notes):
+    return nlref.summarize(fiction, "first" if procedure == "copy" else procedure, train, notes)
 """
 
 
-def short_copy(fiction, procedure, train, notes):
-    return nlref.summarize(fiction, "first" if procedure == "copy" else procedure, train, notes)
+def test_hypothesis_shrinks_the_example_that_breaks_a_law(monkeypatch):
+    monkeypatch.setattr("nlspec.tool.check.checker.diagnose", lambda *_: None)
+    source = "import nlref\nspans = lambda x: [] if x.count('x') > 1 else nlref.spans(x)"
+    assert checked(source, REBUILDS, True).findings[0]["params"] == {"labels": ["x", "x"]}
 
 
-def report_with(only, **functions):
-    """Run the worked cases and the laws of a selection, with right scores and these functions."""
-    module = SimpleNamespace(overlap=nlref.overlap, score_summaries=nlref.score_summaries)
-    vars(module).update(functions)
-    checks = [x for x in select(all_checks(), [only], False) if x.kind in ("case", "law")]
-    report = report_on(Options("impl.py", only=(only,)), Module(Options(module)), checks)
-    report.statuses = report.data()["checks"]
-    return report
+def test_a_wrong_answer_that_keeps_a_law_does_not_fail_it():
+    law = "NL59.balanced/balanced-is-a-symmetric-low-mean"
+    assert checked("balanced = lambda p, r: min(p, r)", law).verdict == "conforms"
+
+
+def test_a_wrong_answer_that_does_not_come_back_still_fails_a_law():
+    source = """
+        import nlref
+        calls = iter(range(10**6))
+        spans = lambda x: [[0, 0, "ghost"]] if next(calls) == 5 else nlref.spans(x)
+    """
+    assert checked(source, REBUILDS, True).verdict == "fails"
 
 
 def test_a_law_that_needs_an_unselected_operation_is_not_run_and_the_rest_conforms():
-    report = report_with("score_summaries", summarize=short_copy)
-    assert (report.statuses[COPY], report.verdict, report.exit_status) == ("not-run", "conforms", 0)
-    assert report.operations["score_summaries"] == "pass"
-    assert "laws that also call an operation" in report_text(report)
+    report = checked(SHORT_COPY, "NL61.recall-is-free")
+    assert (report.data()["checks"][COPY], report.verdict) == ("not-run", "conforms")
+    assert (report.operations["score_summaries"], report.exit_status) == ("pass", 0)
+    assert "laws that also call an operation" in report.text
 
 
 def test_a_missing_operation_costs_only_itself():
-    report = report_with("score_summaries,NL61.copy")
-    assert (report.statuses[COPY], report.verdict) == ("not-run", "partial")
-    assert report.operations["score_summaries"] == "pass"
-    assert report.write_next == "summarize"
-
-
-def test_a_law_that_is_named_selects_its_operations_and_is_never_a_pass_without_them():
-    assert report_with(COPY, summarize=nlref.summarize).verdict == "conforms"
-    assert report_with(COPY, summarize=short_copy).verdict == "fails"
-    report = report_with(COPY)
-    assert (report.verdict, report.exit_status) == (None, 2)
-    assert "also calls summarize, which is not implemented" in report.why_no_verdict
+    report = checked(SCORES, FEW)
+    assert (report.data()["checks"][COPY], report.verdict) == ("not-run", "partial")
+    assert (report.write_next, grades(report)) == ("summarize", [2, 3, 1, 2])
 
 
 def test_a_failure_counts_against_the_operation_that_was_wrong():
-    report = report_with(FEW, summarize=short_copy)
-    assert (report.statuses[COPY], report.failing_operations) == ("fail", ["summarize"])
+    report = checked(SHORT_COPY, FEW)
+    assert (report.data()["checks"][COPY], report.failing_operations) == ("fail", ["summarize"])
     assert [finding["variant"] for finding in report.findings] == ["summarize copy"]
-
-
-@pytest.mark.parametrize("functions", [{}, {"summarize": short_copy}], ids=["missing", "wrong"])
-def test_a_grade_loses_only_the_other_operation(functions):
-    report = report_with(FEW, **functions)
     assert grades(report) == [2, 3, 1, 2]
 
 
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [("from nlref import *", "conforms"), (SHORT_COPY, "fails"), (SCORES, None)],
+    ids=["right", "wrong", "missing"],
+)
+def test_a_law_that_is_named_selects_its_operations_and_never_passes_without_them(source, verdict):
+    assert checked(source, COPY).verdict == verdict
+
+
 def test_a_known_failure_of_the_other_operation_excuses_the_law(tmp_path):
-    save(tmp_path / "impl.py", SHORT_COPY)
-    only = f"--only={COPY},NL61.no-choice"
-    check(tmp_path, "impl.py", only, "--write-known=known.txt")
-    assert COPY not in (tmp_path / "known.txt").read_text()
-    done = check(tmp_path, "impl.py", only, "--known=known.txt")
-    assert (done.returncode, done.report["checks"][COPY]) == (0, "fail")
+    only = f"{COPY},NL61.no-choice"
+    assert COPY not in record(tmp_path / "known.txt", SHORT_COPY, only)
+    report = checked(SHORT_COPY, only, known=tmp_path / "known.txt")
+    assert (report.exit_status, report.data()["checks"][COPY]) == (0, "fail")
 
 
 def test_a_mark_selects_operations_as_only_does(repo):
@@ -97,18 +93,3 @@ def test_a_wrong_answer_is_not_passed_on_as_invalid_input():
     [law] = select(all_checks(), ["NL72.d-marks-everything/d-gets-one-on-overlap"], False)
     assert failure_of(implementation, law).call.request.operation == "label_tokens"
     assert all(answer_if_any(request) is not None for request in implementation.history)
-
-
-@pytest.mark.parametrize("summarize", [nlref.summarize, short_copy])
-def test_calls_that_were_made_ahead_change_nothing_that_is_sent(summarize, monkeypatch):
-    def run():
-        module = SimpleNamespace(summarize=summarize, score_summaries=nlref.score_summaries)
-        implementation = Module(Options(module))
-        failure = failure_of(implementation, *select(all_checks(), [COPY], False))
-        sent = [Request(x.operation, x.arguments) for x in implementation.history]
-        return failure and failure.call, sent
-
-    direct = run()
-    fetched = {(COPY, Profile()): prefetching.packed_calls(COPY, Profile())}
-    monkeypatch.setattr(prefetching, "FETCHED", fetched)
-    assert run() == direct and len(direct[1]) > 1

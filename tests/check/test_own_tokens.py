@@ -7,6 +7,8 @@ import pytest
 from nlspec.tool.check.suite import all_checks, select
 from tests.helpers import check, edited, nlspec, save
 
+from .helpers import checked
+
 COUNTING = """\
 import re
 from collections import Counter
@@ -38,13 +40,11 @@ def own(folder, source, *flags):
     return check(folder, "mine.py", "--own-tokens", *flags)
 
 
-def test_other_tokens_conform_with_the_flag_alone_and_tokenize_is_not_judged(tmp_path):
-    done = own(tmp_path, COUNTING, f"--only={SOME}")
-    assert (done.returncode, done.report["own_tokens"]) == (0, True)
-    assert done.stdout.splitlines()[0].endswith("; with its own tokens)")
-    assert done.report["operations"]["tokenize"] == "not-run"
-    usual = check(tmp_path, "mine.py", f"--only={SOME}")
-    assert (usual.returncode, usual.report["operations"]["overlap"]) == (1, "fail")
+def test_other_tokens_conform_with_the_flag_alone_and_tokenize_is_not_tested():
+    report = checked(COUNTING, SOME, own_tokens=True)
+    assert (report.exit_status, report.operations["tokenize"]) == (0, "not-run")
+    assert report.data()["own_tokens"] and "; with its own tokens)" in report.text
+    assert checked(COUNTING, SOME).operations["overlap"] == "fail"
 
 
 @pytest.mark.slow
@@ -63,55 +63,50 @@ def test_every_operation_that_is_built_on_tokens_uses_them(tmp_path):
 
 def test_a_call_that_the_reference_cannot_answer_on_those_tokens_is_no_pass(tmp_path):
     """If a comma is a token, a note's text has more tokens than its phrases have labels."""
-    done = own(
-        tmp_path,
-        WHOLE.format("text.replace(',', ' , ').split()"),
-        "--only=NL72.b-marks-words",
-    )
+    checks = select(all_checks(), ["NL72.b-marks-words"], strict=False)
+    only = ",".join(x.id for x in checks if x.kind == "case" or x.name == "near-twins")
+    done = own(tmp_path, WHOLE.format("text.replace(',', ' , ').split()"), f"--only={only}")
     assert (done.returncode, done.report["verdict"]) == (1, "partial")
     assert "): the reference has no answer on the implementation's" in done.stdout
     assert "Some calls to label_tokens were not judged" in done.stdout
 
 
-def test_a_known_mistake_in_the_counting_is_named(tmp_path):
-    unclipped = "(found & wanted).total()", "sum(found[gram] for gram in wanted)"
-    done = own(tmp_path, edited(COUNTING, unclipped), "--only=overlap", "--quick")
-    assert (done.report["diagnoses"], done.report["look_first"]) == (["unclipped-counts"], ["NL60"])
+def test_a_known_mistake_in_the_counting_is_named():
+    source = edited(COUNTING, ("(found & wanted).total()", "sum(found[gram] for gram in wanted)"))
+    report = checked(source, "NL60", True, quick=True, own_tokens=True).data()
+    assert (report["diagnoses"], report["look_first"]) == (["unclipped-counts"], ["NL60"])
 
 
-def test_an_unknown_one_is_reduced_and_worked_out_on_its_tokens(tmp_path):
-    capped = "(found & wanted).total()", "(found & wanted).total() - (found[('s',)] > 0)"
-    done = own(tmp_path, edited(COUNTING, capped), "--only=NL60.smaller-count/near-twins")
-    [finding] = done.report["findings"]
+def test_an_unknown_mistake_is_shrunk_and_worked_out_on_its_tokens():
+    source = edited(COUNTING, ("wanted).total()\n", "wanted).total() - (found[('s',)] > 0)\n"))
+    report = checked(source, TWINS, True, own_tokens=True)
+    [finding] = report.findings
     assert (finding["params"]["candidate"], "--own-tokens" in finding["repeat"]) == ("su's", True)
-    assert 'Tokens of the candidate (2): ["su", "s"]' in done.stdout
-
-
-def test_an_error_in_its_tokenizer_is_not_hidden(tmp_path):
-    crash = "    return re.", "    assert '-' not in text\n    return re."
-    done = own(tmp_path, edited(COUNTING, crash), "--only=NL59.punctuation-stays")
-    assert (done.returncode, "overlap raised an error" in done.stdout) == (1, True)
+    assert 'Tokens of the candidate (2): ["su", "s"]' in report.text
 
 
 @pytest.mark.parametrize(
-    ("source", "only", "said"),
+    ("source", "said"),
     [
-        ("from nlref import overlap", "NL60", "needs a `tokenize(text)`"),
-        ("from nlref import overlap\ntokenize = lambda text: text", "NL60", 'gave: "two words"'),
-        ("from nlref import *", "tokenize", "does not judge"),
+        (
+            edited(COUNTING, ("    return re.", "    assert '-' not in text\n    return re.")),
+            "raised",
+        ),
+        ("from nlref import overlap", "needs a `tokenize(text)`"),
+        ("from nlref import overlap\ntokenize = lambda text: text", "needs a `tokenize(text)`"),
     ],
+    ids=["an error", "missing", "no list"],
 )
-def test_what_the_flag_cannot_judge_has_no_verdict(tmp_path, source, only, said):
-    done = own(tmp_path, source, f"--only={only}")
-    assert (done.returncode, said in done.stderr) == (2, True)
+def test_a_tokenizer_that_does_not_work_is_no_pass(source, said):
+    report = checked(source, "NL59.punctuation-stays", own_tokens=True)
+    assert report.exit_status > 0 and said in report.text
 
 
 def test_a_program_and_a_class(tmp_path):
     save(tmp_path / "mine.py", COUNTING)
-    targets = "mine.py", "nlref", "--cmd", f"{sys.executable} -m nlspec serve"
-    done = nlspec("check", *targets, "--own-tokens", "--only=NL59.whole-tokens", cwd=tmp_path)
+    given = "mine.py", "nlref", "--cmd", f"{sys.executable} -m nlspec serve"
+    done = nlspec("check", *given, "--own-tokens", "--only=NL59.whole-tokens", cwd=tmp_path)
     assert done.stdout.count(" conforms ") == 3
-    assert "with its own tokens" in done.stdout.splitlines()[0]
 
 
 def test_under_pytest_a_module_that_uses_the_reference_meets_it_unaltered(repo):

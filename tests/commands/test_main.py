@@ -1,4 +1,4 @@
-"""Trouble loses nothing, shows no traceback, and exits with 2."""
+"""An error loses nothing, shows no traceback, and exits with 2."""
 
 import os
 import signal
@@ -36,13 +36,13 @@ from tests.helpers import (
     ],
     ids=lambda text: text[-20:],
 )
-def test_trouble_names_its_cause(tmp_path, command, cause):
+def test_an_error_names_its_cause(tmp_path, command, cause):
     save(tmp_path / "deep.toml", "seed" + ".a" * 3000 + " = 1")
     done = run("sh", "-c", command, cwd=tmp_path)
     assert (done.returncode, cause in done.stderr) == (2, True), done.text
 
 
-def test_an_error_of_our_own_is_trouble_too(monkeypatch, capsys):
+def test_an_error_of_our_own_is_an_error_too(monkeypatch, capsys):
     monkeypatch.setattr(authoring, "all_tables", None)
     assert main(["tables"]) == 2
     assert "an internal error occurred: TypeError" in capsys.readouterr().err
@@ -78,14 +78,14 @@ def started(count, *arguments, cwd=None):
         start_new_session=True,
         preexec_fn=heed_the_terminal,
     )
-    while len(family := descendants(parent.pid)) < count:
+    while len(processes := descendants(parent.pid)) < count:
         assert parent.poll() is None
         time.sleep(0.05)
-    return parent, family
+    return parent, processes
 
 
-def require_ended(family):
-    assert still_running(family, seconds=10) == []
+def require_ended(processes):
+    assert still_running(processes, seconds=10) == []
 
 
 @on_linux
@@ -102,24 +102,24 @@ def test_when_one_is_killed_the_others_end(victim):
 @on_linux
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP", "SIGTERM", "SIGKILL"])
 @pytest.mark.slow
-def test_stopping_the_check_of_a_class_stops_its_targets(tmp_path, name):
+def test_stopping_the_check_of_a_class_stops_its_implementations(tmp_path, name):
     """A terminal signals the whole process group. A kill reaches the command alone."""
     save(tmp_path / "a.py", "import os, time\nopen(f'{os.getpid()}.pid', 'w')\ntime.sleep(100)")
     check, _ = started(2, "check", "a.py", "a.py", "a.py", cwd=tmp_path)
     while len(list(tmp_path.glob("*.pid"))) < 1:
         time.sleep(0.05)
-    family = descendants(check.pid)
+    processes = descendants(check.pid)
     (os.kill if name == "SIGKILL" else os.killpg)(check.pid, getattr(signal, name))
     assert check.communicate()[1] == ("" if name == "SIGKILL" else "nlspec: interrupted.\n")
     assert check.returncode == -getattr(signal, name)  # by which a shell knows to stop its loop
-    require_ended(family)
+    require_ended(processes)
     assert len(list(tmp_path.glob("*.pid"))) == 1
 
 
 @pytest.mark.slow
 @on_linux
 def test_a_worker_that_is_not_forked_imports_no_file_of_the_users(tmp_path):
-    """The program among the targets must still find the file beside it."""
+    """The program that is checked must still find the file beside it."""
     save(tmp_path / "keyword.py", "raise SystemExit('mine')")
     save(tmp_path / "own/beside.py", "from nlspec.tool.commands import main")
     save(tmp_path / "own/program.py", "from beside import main\nmain(['serve'])")

@@ -1,4 +1,4 @@
-"""Text and values from a user or a target, as they are shown."""
+"""Text and values from a user or an implementation, as they are shown."""
 
 from nlspec.tool.core.display import abridge, grid, plain, show
 

@@ -66,7 +66,7 @@ def test_each_tweet_of_wnut_reads_as_utf_8():
 @pytest.mark.parametrize(
     ("encoding", "message"), [("klingon", "no encoding 'klingon'"), ("ascii", "not text in ascii")]
 )
-def test_an_encoding_that_will_not_do_is_refused(encoding, message):
+def test_an_encoding_that_will_not_do_is_rejected(encoding, message):
     with pytest.raises(UserError, match=message):
         decode(TEXT.encode("cp1254"), Path("a"), encoding)
 
@@ -123,7 +123,9 @@ def test_a_file_of_another_kind_is_not_replaced(tmp_path, arguments, file):
         ("--reports=.", "nlref.json"),
     ],
 )
-def test_a_strangers_file_of_the_same_suffix_is_backed_up_and_our_own_is_not(tmp_path, flag, file):
+def test_someone_elses_file_of_the_same_suffix_is_backed_up_and_our_own_is_not(
+    tmp_path, flag, file
+):
     save(tmp_path / file, "mine")
     save(tmp_path / f"{file}.bak", "older")
     first, second = (nlspec(*CHECK.split()[1:], flag, f"--seed={n}", cwd=tmp_path) for n in (1, 2))

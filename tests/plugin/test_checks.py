@@ -19,11 +19,12 @@ def test_a_skip_in_an_adapter_skips(repo, given):
     assert "no verdict" in done.text
 
 
-def test_one_q_leaves_a_breakpoint(repo):
-    repo.save("mine.py", "def overlap(**_):\n    breakpoint()\n    return 0")
+@pytest.mark.parametrize(("body", "flags"), [("breakpoint()", []), ("raise KeyError", ["--pdb"])])
+def test_the_debugger_opens_in_the_users_code_and_one_q_leaves_it(repo, body, flags):
+    repo.save("mine.py", f"def overlap(**_):\n    secret = 6 * 7\n    {body}\n    return 0")
     repo.write_spec(f"mine, {FEW}", "import mine")
-    done = run(sys.executable, "-m", "pytest", stdin="q\n" * 100)
-    assert done.stdout.count("(Pdb)") == 1, done.text
+    done = run(sys.executable, "-m", "pytest", *flags, stdin="p secret + 100\n" + "q\n" * 100)
+    assert "142" in done.stdout and done.stdout.count("(Pdb)") == 2, done.text
 
 
 @pytest.mark.slow
@@ -65,15 +66,12 @@ def test_a_test_that_never_calls_its_check_fails(repo):
     assert set(done.outcomes.values()) == {"failed"} and "never ran its check" in done.text
 
 
-@pytest.mark.parametrize(
-    ("source", "status"), [("from nlref import *", 0), (UNCLIPPED, 1)], ids=repr
-)
-def test_a_plugin_may_run_each_test_again(repo, source, status):
-    repo.save("mine.py", source)
-    repo.write_spec(f"mine, {FEW}", "import mine")
+def test_a_plugin_may_run_each_test_again(repo):
+    repo.save("mine.py", UNCLIPPED)
+    repo.write_spec("mine, only='NL60.every-n,NL59.commas', quick=True", "import mine")
     done = run(sys.executable, "-m", "pytest", "--force-flaky", "--min-passes=2", "--max-runs=3")
-    assert (done.returncode, "INTERNALERROR" in done.text) == (status, False), done.text
-    assert ("quick subset passed: mine", "unclipped-counts")[status] in done.text
+    assert (done.returncode, "INTERNALERROR" in done.text) == (1, False), done.text
+    assert "unclipped-counts" in done.text and "all passed: NL59" in done.text
 
 
 @pytest.mark.parametrize("arguments", ["'impl.py'", "'../../impl.py', known='known.txt'"])

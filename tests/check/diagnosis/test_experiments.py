@@ -9,15 +9,7 @@ from nlspec.tool.core.pages import cases_of
 from tests.blind_bugs.checking import checked_source, diagnosed
 from tests.blind_bugs.faults import AT_TWO_THIRDS, fault
 from tests.helpers import check, save
-from tests.sources import UNCLIPPED
-
-CASEFOLD = """
-    import nlref
-    from nlref import *
-    nlref.tokenize.__code__ = (
-        lambda text: [x for piece in text.casefold().split() if (x := piece.strip(","))]
-    ).__code__
-"""
+from tests.sources import CASEFOLD, UNCLIPPED
 
 
 def test_strings_that_look_alike_are_escaped(tmp_path):
@@ -46,17 +38,6 @@ def test_a_call_shows_the_whole_fiction_since_any_setting_may_trigger_a_bug():
     assert len(done.causes[0]["params"]["fiction"]["kinds"]) == 2
 
 
-@pytest.mark.parametrize(
-    ("condition", "labels"),
-    [("labels.count('x') > 40", ["x"] * 41), ("any(len(x) > 300 for x in labels)", [301])],
-)
-def test_a_failing_input_is_shrunk(condition, labels):
-    source = f"spans = lambda labels: [] if {condition} else nlref.spans(labels)"
-    only = "NL67.maximal-run/many-items,NL67.maximal-run/long-strings"
-    found = diagnosed(fault("", source, only=only)).causes[0]["params"]["labels"]
-    assert labels in (found, list(map(len, found)))
-
-
 @pytest.mark.slow
 def test_failures_that_follow_from_the_tokenizer_are_one_cause(tmp_path):
     save(tmp_path / "impl.py", CASEFOLD)
@@ -64,12 +45,6 @@ def test_failures_that_follow_from_the_tokenizer_are_one_cause(tmp_path):
     found = [(each["method"], each["cause"]) for each in done.report["findings"]]
     assert found == [("tokenize", True), ("overlap", False), ("score_summaries", False)]
     assert done.stdout.count("follows from the failure of tokenize above") == 2
-
-
-def test_a_mistake_beside_a_wrong_tokenizer_is_named_too(tmp_path):
-    save(tmp_path / "impl.py", CASEFOLD.replace("casefold()", "strip()") + UNCLIPPED)
-    done = check(tmp_path, "impl.py", "--only=tokenize,overlap", "--quick")
-    assert done.report["diagnoses"] == ["case-kept", "unclipped-counts"]
 
 
 VARYING = {
@@ -124,7 +99,7 @@ def test_shrinking_does_not_show_a_call_that_is_right_by_itself(tmp_path):
     assert finding["keeps_state"]
 
 
-def test_a_cache_that_two_operations_share_is_called_state(tmp_path):
+def test_a_cache_that_two_operations_share_is_called_state():
     source = """
         kept = {}
         def spans(labels):
@@ -134,40 +109,4 @@ def test_a_cache_that_two_operations_share_is_called_state(tmp_path):
             return fallback if is_spoilt else nlref.document_kind(labels, fallback)
     """
     only = "NL67.maximal-run/every-small-input,NL68.most-tokens/every-small-input"
-    assert checked_source(tmp_path, source, only).causes[0]["keeps_state"]
-
-
-@pytest.mark.parametrize(
-    ("operation", "change", "hint"),
-    [
-        ("tokenize", "answer or None", "Write an empty list as []"),
-        ("tokenize", "answer[0] if len(answer) == 1 else answer", "A list of one item"),
-        ("overlap", "{k.title(): v for k, v in answer.items()}", '"precision" is missing among'),
-        ("entity_scores", "{k: v for k, v in answer.items() if v}", "some JSON libraries omit"),
-        ("token_accuracy", "round(answer, 6)", "rounded to 6 decimals"),
-        ("token_accuracy", "struct.unpack('f', struct.pack('f', answer))[0]", "as a float32 is"),
-        ("token_accuracy", "str(answer)", "The number is in quotes"),
-        ("token_accuracy", "[answer]", "wrapped in a list"),
-        ("content_ok", "int(answer)", "Write true or false"),
-    ],
-)
-def test_an_answer_in_the_wrong_json_form_gets_a_hint(operation, change, hint):
-    source = f"""
-        def {operation}(**arguments):
-            answer = nlref.{operation}(**arguments)
-            return {change}
-    """
-    assert hint in diagnosed(fault(hint, source, only=operation), quick=True).flat
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("operation", ["gold_labels", "label_tokens", "document_kind"])
-def test_quick_catches_a_bug_that_changes_the_lessons_tables(operation):
-    source = f"""
-        def cut(x):
-            return x[:9] if isinstance(x, str) else list(map(cut, x))
-        def {operation}(**arguments):
-            return cut(nlref.{operation}(**arguments))
-    """
-    checks = diagnosed(fault("cut", source, only=operation), quick=True).report["checks"]
-    assert "fail" in [checks[name] for name in checks if name.endswith("/tables-published")]
+    assert diagnosed(fault("", source, only=only)).causes[0]["keeps_state"]

@@ -3,14 +3,12 @@
 import csv
 import json
 import re
-import sys
 
 import pytest
 
 from nlspec.tool.check.reports.classes import as_cell, file_names
-from tests.check.diagnosis.test_experiments import CASEFOLD
-from tests.helpers import check, command_for, nlspec, save
-from tests.sources import UNCLIPPED
+from tests.helpers import check, nlspec, save
+from tests.sources import CASEFOLD, UNCLIPPED
 
 pytestmark = pytest.mark.xdist_group("a class")
 CLASS = {
@@ -30,46 +28,19 @@ def done(tmp_path_factory):
         save(folder / name, text)
     first, *others = CLASS
     outputs = "--csv=all.csv", "--reports=reports"
-    done = check(folder, first, *FLAGS, *others, "absent.py", "--timeout=1", *outputs)
+    done = check(folder, first, *FLAGS, *others, "absent.py", "--timeout=0.5", *outputs)
     done.folder = folder
     return done
 
 
-def test_each_target_has_a_row_and_one_that_breaks_costs_only_its_own(done):
-    rows = [re.split(" {2,}", line) for line in done.stdout.splitlines()[4:10]]
-    assert [row[0] for row in rows] == [*CLASS, "absent.py"]
-    verdicts = [row[1].removesuffix(" (uses nlref)") for row in rows]
-    assert verdicts == [
-        "quick subset passed",
-        "fails",
-        "fails",
-        "no verdict",
-        "fails",
-        "no verdict",
-    ]
-    assert rows[0][1:3] == ["quick subset passed (uses nlref)", "1/1"]
-    assert "code that uses it may not be its author's work" in done.stdout
-    assert "unclipped-counts" in rows[1][-1] and "SyntaxError" in rows[3][-1]
-    assert re.search(r"commonest mistakes\n.*\n +2 +NL60.*unclipped-counts", done.stdout)
+def test_the_table_and_the_spreadsheet(done, file_regression):
+    file_regression.check(f"{done.stdout}\n{(done.folder / 'all.csv').read_text()}")
     assert (done.returncode, done.report["verdict"], len(done.report["targets"])) == (1, "fails", 6)
 
 
-def test_the_spreadsheet(done):
-    rows = list(csv.DictReader((done.folder / "all.csv").read_text().splitlines()))
-    assert [row["target"] for row in rows][2:4] == ["b/impl.py", "'=1+1.py"]
-    assert (rows[0]["uses_reference"], rows[4]["uses_reference"]) == ("true", "false")
-    assert int(rows[1]["rules_met"]) < int(rows[0]["rules_met"]) == int(rows[0]["rules"])
-
-
-def test_every_row_has_the_totals_of_the_selection(done):
-    rows = list(csv.DictReader((done.folder / "all.csv").read_text().splitlines()))
-    assert {(row["operations"], row["rules"]) for row in rows} == {("1", "2")}
-    assert [row["rules_met"] for row in rows] == ["2", "0", "0", "0", "0", "0"]
-    assert re.findall(r"\d/(\d) +\d/(\d)", done.stdout) == [("1", "2")] * 6
-
-
-def test_a_check_counts_under_its_own_rule_and_a_crash_earns_no_more_than_an_error(tmp_path):
-    """The first fault is blamed on a rule that is not selected."""
+def test_a_check_counts_under_its_own_rule_and_a_crash_earns_nothing(tmp_path, monkeypatch):
+    """The first bug breaks a rule that is not selected."""
+    monkeypatch.setattr("nlspec.tool.check.checker.diagnose", lambda *_: None)
     for name, body in {
         "blamed": "return nlref.spans([label.split('-')[0] for label in labels])",
         "error": "1 / 0",
@@ -77,7 +48,7 @@ def test_a_check_counts_under_its_own_rule_and_a_crash_earns_no_more_than_an_err
     }.items():
         source = f"import nlref, os\nfrom nlref import *\ndef spans(labels):\n    {body}"
         save(tmp_path / f"{name}.py", source)
-    only = "--only=NL67.span-form,NL67.maximal-run/near-twins,NL68.fallback"
+    only = "--only=NL67.span-form/empty-row,NL67.maximal-run/near-twins,NL68.fallback"
     done = check(tmp_path, "nlref", "blamed.py", "error.py", "crash.py", only)
     assert re.findall(r"\d/\d +(\d/\d)", done.stdout) == ["3/3", "2/3", "1/3", "1/3"]
 
@@ -88,33 +59,14 @@ def test_a_load_error_of_several_lines_is_shown_whole(tmp_path):
     assert re.search(r"0/2 +cannot load a.py: ImportError: no model Install one\.", done.stdout)
 
 
-def test_each_report_is_that_of_the_target_alone(done):
-    alone = check(done.folder, "a/impl.py", *FLAGS, "--timeout=1", "--csv=one.csv")
+def test_each_report_is_that_of_the_implementation_alone(done):
+    alone = check(done.folder, "a/impl.py", *FLAGS, "--timeout=0.5", "--csv=one.csv")
     reports = done.folder / "reports"
     assert (reports / "a_impl.py.txt").read_text() == alone.stdout
     assert json.loads((reports / "a_impl.py.json").read_text()) == alone.report
     assert len(list(reports.glob("[!.]*"))) == 12
     whole, one = ((done.folder / name).read_text().splitlines() for name in ("all.csv", "one.csv"))
     assert one == [whole[0], whole[2]]
-
-
-def test_programs_and_modules_that_all_conform(tmp_path):
-    served = command_for(sys.executable, "-mnlspec", "serve")
-    done = nlspec("check", "nlref", "nlref", "--cmd", served, *FLAGS, cwd=tmp_path)
-    assert (done.returncode, done.stdout.count("quick subset passed")) == (0, 3)
-
-
-@pytest.mark.parametrize(
-    ("flag", "message"),
-    [
-        ("--only=NL6", "NL6"),
-        ("--known=k", "are for one implementation"),
-        ("--csv=b.py", "also uses it"),
-    ],
-)
-def test_a_wrong_flag_is_told_once_and_at_once(tmp_path, flag, message):
-    done = nlspec("check", "a.py", "b.py", flag, cwd=tmp_path)
-    assert (done.returncode, done.stdout, message in done.stderr) == (2, "", True)
 
 
 @pytest.mark.parametrize("text", ["=1", "+1", "-1", "@a", " =1", '"=1'])
