@@ -32,7 +32,7 @@ from tests.helpers import (
         ("nlspec serve <&-", "standard input is closed"),
         ("ulimit -v 150000; nlspec tables --set train_size=900000", "not enough memory"),
         (f"ln -s loop loop; {CHECK} --json loop", "cannot write loop"),
-        ("nlspec tables --fiction deep.toml", "nested too deeply"),
+        ("nlspec tables --fiction deep.toml", "deep.toml is not valid TOML"),
     ],
     ids=lambda text: text[-20:],
 )

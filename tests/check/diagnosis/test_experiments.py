@@ -9,7 +9,7 @@ from nlspec.tool.core.pages import cases_of
 from tests.blind_bugs.checking import checked_source, diagnosed
 from tests.blind_bugs.faults import AT_TWO_THIRDS, fault
 from tests.helpers import check, save
-from tests.sources import CASEFOLD, UNCLIPPED
+from tests.sources import CASEFOLD
 
 
 def test_strings_that_look_alike_are_escaped(tmp_path):
