@@ -27,18 +27,6 @@ def as_markdown():
     return "".join(f"```python\n{text}```\n" if code else text for code, text in blocks())
 
 
-def as_notebook():
-    cells = [{"cell_type": "code", "source": "%matplotlib inline\n!echo hello", "outputs": []}]
-    for is_code, text in blocks():
-        sort = "code" if is_code else "markdown"
-        cells.append({"cell_type": sort, "source": text.splitlines(keepends=True)})
-    return json.dumps({"cells": cells, "metadata": {"title": "ç"}, "nbformat": 4}, indent=1)
-
-
-def line_of(text, words):
-    return text[: text.index(words)].count("\n") + 1
-
-
 def real_lessons():
     return sorted(handed("NLSPEC_LESSONS").glob("lesson-*.txt"))
 

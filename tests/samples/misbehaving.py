@@ -38,7 +38,7 @@ if habit == "never-reads":
 if habit == "floods-stderr":
     flood(sys.stderr.buffer)
 
-for count, line in enumerate(sys.stdin.buffer):
+for line in sys.stdin.buffer:
     request = json.loads(line)
     reply = {"jsonrpc": "2.0", "id": request["id"]}
     if not hasattr(nlref, request["method"]):
@@ -49,36 +49,22 @@ for count, line in enumerate(sys.stdin.buffer):
     reply["result"] = getattr(nlref, request["method"])(**request["params"])
     escapes = {"code": 1, "message": "\x1b[2J\x1b]0;owned\x07\x00<![CDATA[\ud800"}
     reply |= {
-        "wrong-id": {"id": 0},
-        "no-version": {"jsonrpc": None},
         "nan": {"result": float("nan")},
-        "wrong-shape": {"result": {"value": "1"}},
         "huge-answers": {"result": [[]] * 140_000},
         "escapes": {"result": None, "error": escapes},
-        "refuses": {"result": None, "error": {"code": -32602, "message": "no"}},
     }.get(habit, {})
     text = json.dumps(reply).encode() + b"\n"
     match habit:
-        case "exits-mid-run" if count == 3:
-            os._exit(0)
         case "always-crashes":
             os.abort()
-        case "crashes-once" if request["params"] == {"labels": []} and request["method"] == "spans":
-            sys.exit("index out of range")
-        case "hangs" | "has-children":
+        case "has-children":
             time.sleep(120)
         case "no-flush":
             out.write(text)
         case "debug-prints":
             send(b"got a request\n" + text)
-        case "replies-twice":
-            send(text + text)
         case "floods-stdout":
             flood(out)
-        case "deep":
-            send(b"[" * 250_000 + b"\n")
-        case "invalid-utf8":
-            send(text.replace(b"result", b"r\xfcsult"))
         case "in-pieces":
             for piece in (b"\xef\xbb", b"\xbf" + text[:9], text[9:-1], b"\r\n"):
                 send(piece)

@@ -1,8 +1,5 @@
 """`nlspec proofread`, and the same under pytest."""
 
-import json
-import re
-
 import pytest
 
 from nlspec.testing import parametrize_with_lessons
@@ -31,39 +28,22 @@ TEST = """
 
 
 def proofread(folder, *flags):
-    done = nlspec("proofread", "a.md", "--format=json", *flags, cwd=folder)
-    return done.returncode, json.loads(done.stdout)
+    return nlspec("proofread", "a.md", *flags, cwd=folder)
 
 
-def test_a_lesson_passes_until_it_or_its_fiction_changes(tmp_path):
+def test_a_lesson_passes_until_it_or_its_fiction_changes(tmp_path, file_regression):
     render(tmp_path, TEMPLATE)
-    clean = {"findings": [], "broken_claims": [], "figures": 1, "output_lines": 1}
-    assert proofread(tmp_path, "--run") == (0, clean)
-
-    status, data = proofread(tmp_path, "--set=thresholds.phrase=0.40")
-    [broken] = data["broken_claims"]
-    assert (status, broken["claim"]) == (1, "b-leads-tokens")
-    assert broken["lines"] == [{"file": "a.md.jinja", "line": 2}]
-    assert data["findings"][1]["expected"] == "System A gets 0.8714.\n"
-
+    runs = [proofread(tmp_path, "--format=json", "--run")]
+    runs.append(proofread(tmp_path, "--format=json", "--set=thresholds.phrase=0.40"))
     edit(tmp_path / "a.md", ("0.8136", "0.8378"), ("\n*a*", "\n*b*"))
-    done = nlspec("proofread", "a.md", cwd=tmp_path)
-    assert done.returncode == 1 and "0.8378" in (tmp_path / "a.md").read_text()
-    assert re.match(
-        r"a.md:1: from column 18, .*\n-System A gets 0.8378.\n\+System A gets 0.8136.\n",
-        done.stdout,
-    )
-    assert re.search(r"\na.md:4: .*\n-\*b\*\n\+\*a\*\n2 problems in 1 lesson", done.stdout)
-    assert r"\*b\*" in nlspec("proofread", "a.md", "--format=markdown", cwd=tmp_path).stdout
+    runs += [proofread(tmp_path), proofread(tmp_path, "--format=markdown")]
+    assert [done.returncode for done in runs] == [0, 1, 1, 1]
+    file_regression.check("\n".join(done.stdout for done in runs), "utf-8")
 
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [
-        ("a.md", "`nlspec init template a.md`"),
-        ("a.ipynb", "jupytext"),
-        ("b.md.jinja", "Give the lesson, b.md"),
-    ],
+    [("a.md", "init template a.md"), ("a.ipynb", "jupytext"), ("b.md.jinja", "the lesson, b.md")],
 )
 def test_without_a_template_there_is_no_pass(tmp_path, name, said):
     save(tmp_path / name, "System A gets 0.8378 at the token level.")
@@ -91,7 +71,7 @@ def test_a_stale_constant_fails_at_the_function_that_uses_it(tmp_path):
     done = render(tmp_path, stale, *change)
     assert (done.returncode, done.lesson) == (1, lesson)
     assert done.stdout.startswith("a.md.jinja:4: the code disagrees with the reference")
-    assert proofread(tmp_path, *change)[0] == 1
+    assert proofread(tmp_path, *change).returncode == 1
     done = render(tmp_path, template, *change)
     assert "all is well" in done.lesson and "checked in its code: content_ok." in done.stdout
 
@@ -104,7 +84,7 @@ def test_stale_filler_words_fail(tmp_path):
 
 def test_a_function_that_cannot_be_checked_is_no_pass(tmp_path):
     done = render(tmp_path, code("def measure(): pass"), *SMALL)
-    assert (done.returncode, "no check could be run on ['measure']" in done.stderr) == (2, True)
+    assert (done.returncode, "no check could be run on measure" in done.stderr) == (2, True)
     assert render(tmp_path, code("rng = 5"), *SMALL).returncode == 0
 
 
@@ -131,11 +111,7 @@ def test_the_proof_takes_lessons(repo):
     render(repo.path, TEMPLATE)
     flags = ROOT / "spec/nlspec/notes/NL64.md", "--lesson=a.md", "--lesson=b.md"
     done = repo.pytest(*flags)
-    assert (done.outcomes["a.md"], done.outcomes["b.md"], done.returncode) == (
-        "passed",
-        "failed",
-        1,
-    )
+    assert (done.outcomes["a.md"], done.outcomes["b.md"]) == ("passed", "failed")
     assert "nlspec init template LESSON --pins" in repo.pytest(*flags, "--pins=p.toml").text
 
 

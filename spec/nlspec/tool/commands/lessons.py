@@ -52,9 +52,11 @@ def proofread(options: Namespace) -> int:
     texts = [*map(finding_text, findings)]
     if options.format == "json":
         data = {
-            "findings": [x._asdict() | {"certain": x.expected is not None} for x in findings],
+            "findings": [
+                each._asdict() | {"certain": each.expected is not None} for each in findings
+            ],
             "broken_claims": [claim for each in renderings for claim in each.broken_claims],
-            "figures": sum(each.figures for each in renderings),
+            "figures": sum(each.named_values for each in renderings),
             "output_lines": sum(each.output_lines for each in renderings),
         }
         print(json.dumps(data, indent=2))
@@ -75,16 +77,16 @@ def import_lesson(options: Namespace) -> None:
         raise UserError("give the lesson, as in `nlspec init template lesson.md`.")
     lesson, template = options.file, template_of(options.file)
     if template.exists():
-        raise UserError(f"{template} exists and is left as it is. To start again, move it away.")
+        raise UserError(f"{template} already exists. To start again, move it away first.")
     settings = settings_of(options)
     pins = read_pins(options.pins, options.encoding) if options.pins else {}
     importer = Importer(lesson, settings, pins)
     source = importer.template()
-    rendering = Rendering(template, settings, source, importer.study)
+    rendering = Rendering(template, settings, source, importer.script.study)
     if difference := next(proofreading.differences(lesson, importer.text, rendering.text), None):
         raise UserError(
-            f"{lesson}:{difference.line}: the template would not render this line as it is, so "
-            "none was written. Does the code print something different each time?"
+            f"{lesson}:{difference.line}: the template would not reproduce this line, so it was "
+            "not written. Does the code print something different each time?"
         )
     kind = FileKind("a template", is_users_own=True)
     write(template, saved_like(lesson, source, options.encoding), kind)

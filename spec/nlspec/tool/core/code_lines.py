@@ -74,7 +74,7 @@ def end_of_statement(lines: list[str], start: int) -> int:
 
 
 def state_of(source: str) -> str:
-    """Tell whether a text is "complete" Python, is "unfinished", or is "broken" for good."""
+    """Tell whether a text is "complete" Python, is "unfinished", or is "broken" beyond repair."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return "complete" if compile_command(f"{source}\n", symbol="exec") else "unfinished"

@@ -1,7 +1,7 @@
 """Making a template from a lesson in Markdown or plain text.
 
-Where the code and its output are is a guess, so the result is checked: the template must render to
-the lesson. A number is named if a pin says what it is, or if exactly one value is printed so.
+The importer guesses where the code and its output are, so the command checks that the template
+renders to the lesson. A number is named if a pin says what it is, or if only one value matches it.
 """
 
 import re
@@ -13,7 +13,6 @@ from pathlib import Path
 from textwrap import indent
 
 from nlspec.lessons.claims import CLAIMS, judge_all
-from nlspec.lessons.study import Study
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.code_lines import code_lines
 from nlspec.tool.core.errors import UserError, suggestion
@@ -21,51 +20,55 @@ from nlspec.tool.core.files import read_text
 
 from .names import LessonEnvironment, names_of
 from .parsing import NUMBER
-from .pins import SLOT, figures_in, leads_in, pinned_spans
+from .pins import SLOT, leads_in, pinned_spans, values_in
 from .script import Script
 
-FRONT_MATTER = re.compile(r"(---\njupy(ter|text):\n.*?\n---\n)?", re.DOTALL)  # has versions
+FRONT_MATTER = re.compile(r"---\njupy(ter|text):\n.*?\n---\n", re.DOTALL)  # It has version numbers.
 NOT_PYTHON = re.compile(r"[%!]+\w|:[\w-]+:")  # a magic, or an option of a MyST cell
 TO_CHANGE = re.compile(rf"(?P<brace>\{{?)(?P<slot>{SLOT})|\{{(?=[{{%#])")
 BRACE = '{{ "{" }}'
+WIDEST_INDENT = 8  # of output that is shown inside a list
 
 
 class Importer:
-    """A lesson, from which `template` makes a template."""
+    """A lesson, from which `template` makes a template. Positions are offsets in its text."""
 
     def __init__(self, path: Path, options: Options, pins: dict[str, list[str]]) -> None:
         self.path, self.script = path, Script(path, options)
         self.text = read_text(path, options.encoding)
         self.pins = pinned_spans(self.text, pins)
-        self.study = Study(self.script.fiction)
-        names = names_of(self.study)
-        self.figures, self.leads = figures_in(names), leads_in(names)
+        names = names_of(self.script.study)
+        self.values, self.leads = values_in(names), leads_in(names)
         environment = LessonEnvironment(names | {"lead": sub, "agreed": lambda *values: values[0]})
         self.evaluate = cache(lambda expression: environment.compile_expression(expression)())
 
     def template(self) -> str:
         """Return the template, which opens with the built-in claims that hold."""
-        held = [name for name, judged in judge_all(self.study).items() if judged.holds]
-        parts = [f'{{{{ claim("{x}") }}}}{{# {CLAIMS[x].sentence} #}}\n' for x in held]
-        position = len(FRONT_MATTER.match(self.text)[0])  # type: ignore[index]
-        if position:
-            parts += ["{% call literal() %}\n", self.marked(0, position, True), "{% endcall %}\n"]
+        parts, position = [], 0
+        for name, judged in judge_all(self.script.study).items():
+            if judged.holds:
+                parts.append(f'{{{{ claim("{name}") }}}}{{# {CLAIMS[name].sentence} #}}\n')
+        if front_matter := FRONT_MATTER.match(self.text):
+            position = front_matter.end()
+            parts.append(self.block("literal", 0, position))
         blocks = self.code_blocks()
         limits = [start for start, _, _ in blocks[1:]] + [len(self.text)]
         with closing(self.script.runner):
             for (start, end, lines), limit in zip(blocks, limits, strict=False):
                 if start < position:
-                    continue  # It only looks like code, and is the last block's output.
-                parts += [self.marked(position, start), "{% call code() %}\n"]
-                parts += [self.marked(start, end, True), "{% endcall %}\n"]
+                    continue  # This only looks like code. It is the output of the last block.
+                parts += [self.marked(position, start), self.block("code", start, end)]
                 printed = self.script.run(self.text[start:end], str(self.path), lines)
-                output, position = self.with_output(printed, end, limit)
+                output, position = self.with_output(printed.rstrip("\r\n"), end, limit)
                 parts.append(output)
-        template = "".join([*parts, self.marked(position, len(self.text))])
+        template = "".join(parts) + self.marked(position, len(self.text))
         return template if self.text.endswith("\n") else template.removesuffix("\n")
 
+    def block(self, function: str, start: int, end: int) -> str:
+        return f"{{% call {function}() %}}\n{self.marked(start, end, True)}{{% endcall %}}\n"
+
     def code_blocks(self) -> list[tuple[int, int, list[int]]]:
-        """List where each block of code starts and ends in the text, and its line numbers."""
+        """List where each block of code starts and ends, and its line numbers."""
         lines = self.text.split("\n")
         offsets = [0, *accumulate(len(line) + 1 for line in lines)]
         runnable = {
@@ -83,66 +86,68 @@ class Importer:
 
     def with_output(self, printed: str, start: int, limit: int) -> tuple[str, int]:
         """Mark the text from a block's end to the end of its output. Return it, and that end."""
-        printed = printed.rstrip("\r\n")
-        for width in range(9) if printed else ():
+        if not printed:
+            return "", start
+        for width in range(WIDEST_INDENT + 1):
             shown = indent(printed, " " * width)
             found = f"{self.text}\n".find(f"\n{shown}\n", start - 1) + 1
             if 0 < found <= limit:
                 call = f"output() | indent({width}, true)" if width else "output()"
                 return f"{self.marked(start, found)}{{{{ {call} }}}}", found + len(shown)
-        return "{% set not_found_in_the_lesson = output() %}\n" if printed else "", start
+        return "{% set not_found_in_the_lesson = output() %}\n", start
 
     def marked(self, start: int, end: int, is_code: bool = False) -> str:
-        """Escape a part of the lesson, and name its numbers. In code, do so only in comments."""
+        """Escape a part of the lesson, and name its numbers. In code, only comments are named."""
 
         def replacement(match: re.Match[str]) -> str:
             if not match["slot"]:
                 return BRACE
-            first, last = (start + each for each in match.span("slot"))
-            line = self.text[self.text.rfind("\n", 0, first) + 1 : first]
+            position = start + match.start("slot")
+            line = self.text[self.text.rfind("\n", 0, position) + 1 : position]
             if is_code and not line.lstrip().startswith("#"):
                 return match[0]
-            text = self.named(match["slot"], first, self.pins.get((first, last), "?"))
+            text = self.named(match["slot"], position)
             return (BRACE if match["brace"] and text[0] == "{" else match["brace"]) + text
 
         return TO_CHANGE.sub(replacement, self.text[start:end])
 
-    def named(self, printed: str, position: int, pin: str) -> str:
-        """Return what stands in the template for a number or a ranking."""
+    def named(self, printed: str, position: int) -> str:
+        """Return what the template has in place of a number or a ranking."""
+        pin = self.pins.get((position, position + len(printed)), "?")
         if pin == "no figure":
             return f'{{{{ literal("{printed}") }}}}'
         if pin != "?":
             return f"{{{{ {self.pinned(printed, position, pin)} }}}}"
         if printed[0].isdigit() and not NUMBER.match(self.text, position):
             return printed
-        found = self.printed_as(printed, self.figures) or self.printed_as(printed, self.leads)
+        found = self.matches(printed, self.values) or self.matches(printed, self.leads)
         if len(found) == 1:
             return f"{{{{ {found[0]} }}}}"
         return printed + (f"{{# {' or '.join(found)} #}}" if found else "")
 
     def pinned(self, printed: str, position: int, pin: str) -> str:
-        """Return the expression for a pin. Reject one that the lesson does not agree with."""
-        known, line = self.figures | self.leads, self.text.count("\n", 0, position) + 1
+        """Return the expression for a pin. Reject a pin that the lesson does not agree with."""
+        known, line = self.values | self.leads, self.text.count("\n", 0, position) + 1
         where = f"{self.path}:{line}: {printed} is pinned to"
         names = [pin] if pin in known else pin.split(" or ")
         for name in names:
             if name not in known:
                 raise UserError(f"{where} {name}, which does not exist.{suggestion(name, known)}")
-            if not self.printed_as(printed, {name: known[name]}):
+            if not self.matches(printed, {name: known[name]}):
                 raise UserError(
                     f"{where} {name}, which is {self.evaluate(known[name])}. Correct the lesson or "
                     "the pin, or name the lesson's fiction with --fiction."
                 )
-        expressions = ", ".join(known[name] for name in names)
-        return self.like(printed, f"agreed({expressions})" if len(names) > 1 else expressions)
+        joined = ", ".join(known[name] for name in names)
+        return self.with_filter(printed, f"agreed({joined})" if len(names) > 1 else joined)
 
-    def printed_as(self, printed: str, expressions: dict[str, str]) -> list[str]:
-        """List those of some expressions that can render as a text, each with its filter."""
-        filtered = (self.like(printed, each) for each in dict.fromkeys(expressions.values()))
+    def matches(self, printed: str, expressions: dict[str, str]) -> list[str]:
+        """List the expressions that can render as a text, each with the filter that it needs."""
+        filtered = [self.with_filter(printed, each) for each in dict.fromkeys(expressions.values())]
         return [each for each in filtered if str(self.evaluate(each)) == printed]
 
-    def like(self, printed: str, expression: str) -> str:
-        """Add the filter that writes an expression's value in the same way as a text."""
+    def with_filter(self, printed: str, expression: str) -> str:
+        """Add the filter that formats an expression's value in the same way as a text."""
         value, places = self.evaluate(expression), len(printed.rstrip("%").partition(".")[2])
         if isinstance(value, str):
             return f"{expression} | titles" if "procedure" in expression else expression

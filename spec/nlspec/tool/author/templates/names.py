@@ -25,9 +25,13 @@ def fixed(value: float, places: int) -> str:
 
 
 def exact(value: float, places: int) -> str:
-    """Write a setting with at least so many decimals. It is never rounded."""
+    """Write a setting with at least this many decimals. It is never rounded."""
     text = fixed(value, places)
     return text if float(text) == value else str(value)
+
+
+def titles(text: str) -> str:
+    return re.sub(r"\w+", lambda word: PROCEDURE_TITLES.get(word[0], word[0]), str(text))
 
 
 FILTERS = {
@@ -35,7 +39,7 @@ FILTERS = {
     "exact": exact,
     "percent": lambda value, places=0: f"{float(value):z.{places}%}",
     "thousands": lambda value: f"{+value:,}",
-    "titles": lambda text: re.sub(r"\w+", lambda x: PROCEDURE_TITLES.get(x[0], x[0]), str(text)),
+    "titles": titles,
 }
 
 
@@ -51,7 +55,7 @@ class UnknownName(StrictUndefined):
 
 def shown(value: Any) -> Any:
     if isroutine(value):
-        raise TemplateError("this is a function, so it needs brackets, as in output().")
+        raise TemplateError("this is a function, so it needs parentheses, as in output().")
     return value
 
 
@@ -66,5 +70,5 @@ class LessonEnvironment(Environment):
         self.globals |= names
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """Prefer a key to a method, or `procedures.copy` would be that of a dictionary."""
+        """Prefer a key to a method. Otherwise `procedures.copy` would be `dict.copy`."""
         return self.getitem(obj, attribute)

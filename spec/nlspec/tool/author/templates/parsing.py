@@ -1,4 +1,4 @@
-"""Reading a template: finding its unmarked numbers, and noting the line that each part is on."""
+"""Reading a template: finding its unmarked numbers, and recording the line of each part."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from jinja2 import nodes
 
 # Two or more digits. Digits that touch a letter are part of a word, unless they have a point.
 NUMBER = regex.compile(r"\d+(?:[.,٫]\d+)+|(?<![\p{Cased}\d])\d{2,}(?![\p{Cased}\d])")
-LOCATED = ("claim", "code", "lead", "agreed")  # these functions are told where they are called
+LOCATED = ("claim", "code", "lead", "agreed")  # These are told where they are called.
 # Two characters that Unicode reserves for internal use. Neither reaches the lesson.
 AFTER_TAG = "\ufdd0"  # ends a line whose last part is a tag
 LINE_NUMBER = "\ufdd1"  # ends a line of code, and is followed by its number in the template
@@ -50,7 +50,7 @@ def name_of(call: nodes.Call) -> str:
 
 
 def inside_calls_of(name: str, tree: nodes.Template) -> set[int]:
-    """Return the ids of the nodes that stand inside any `{% call name() %}`."""
+    """Return the ids of the nodes that are inside any `{% call name() %}`."""
     blocks = [block for block in tree.find_all(nodes.CallBlock) if name_of(block.call) == name]
     return {id(node) for block in blocks for node in block.find_all(nodes.Node)}
 
@@ -59,8 +59,8 @@ def unmarked_numbers(part: nodes.Node, file: str) -> Iterator[Finding]:
     """Find the numbers in a text, or in an expression that names nothing, such as `{{ 0.5 }}`."""
     if isinstance(part, nodes.Name) or part.find(nodes.Name):
         return
-    constants = [part, *part.find_all(nodes.Const)]
-    text = getattr(part, "data", " ".join(str(getattr(x, "value", "")) for x in constants))
+    constants = [str(getattr(node, "value", "")) for node in (part, *part.find_all(nodes.Const))]
+    text = part.data if isinstance(part, nodes.TemplateData) else " ".join(constants)
     for line, words in enumerate(text.split("\n"), part.lineno):
         for number in NUMBER.findall(words):
             fix = f'Name the value that it shows, or write {{{{ literal("{number}") }}}}.'

@@ -1,6 +1,7 @@
 """Reading a pins file, which says which value each number in a lesson's sentences shows.
 
-Its keys are sentences with # for each number. A … is a number of a neighbouring sentence.
+Earlier releases wrote these files. Each key is a sentence with # for each of its numbers. A key may
+include a neighbouring sentence, which has … for each of its numbers.
 """
 
 import json
@@ -19,7 +20,8 @@ from nlspec.tool.core.files import read_text
 
 RANKED = rf"\b(?:{'|'.join([*PROCEDURE_TITLES.values(), *PROCEDURE_TITLES, *SYSTEM_TITLES])})\b"
 SLOT = rf"{RANKED}(?:\s+[>=]\s+{RANKED}){{2,}}|(?>\d+(?:[.,]\d+)*%?)"  # a ranking or a number
-SENTENCE = r"(?<=\A|[\n?!|]|\.(?!\d))[\W_]*?{}(?![^\n.?!|]*?[^\W_])"  # and no more words
+# A whole sentence, with no other word before it or after it.
+SENTENCE = r"(?<=\A|[\n?!|]|\.(?!\d))[\W_]*?{}(?![^\n.?!|]*?[^\W_])"
 OTHER_NAMES = {
     "count / copy's recall below 1": "procedure_counts.copy.recall_below_one",
     "count / procedures": "procedures | length",
@@ -32,19 +34,19 @@ OTHER_NAMES = {
 }
 
 
-def figures_in(names: Data) -> dict[str, str]:
+def values_in(names: Data) -> dict[str, str]:
     """Map the name that a pin has for each number or ranking to its expression in a template."""
-    figures = dict(OTHER_NAMES)
+    values = dict(OTHER_NAMES)
     for (table, *keys), value in cells(names):
         steps = (f".{key}" if key.isidentifier() else f"[{json.dumps(key)}]" for key in keys)
         name, expression = " / ".join([table, *keys]), table + "".join(steps)
         if table.endswith("_rankings"):
-            figures[f"printed_rankings / {keys[0]}"] = expression
+            values[f"printed_rankings / {keys[0]}"] = expression
         elif keys and not table.startswith("learned_") and not isinstance(value, str):
-            figures[name] = f"{expression} | length" if isinstance(value, list) else expression
+            values[name] = f"{expression} | length" if isinstance(value, list) else expression
     for index in range(len(names["fiction"]["kinds"])):
-        figures[f"fiction / shares / {index}"] = f"fiction.kinds[{index}].share"
-    return figures
+        values[f"fiction / shares / {index}"] = f"fiction.kinds[{index}].share"
+    return values
 
 
 def leads_in(names: Data) -> dict[str, str]:
@@ -80,7 +82,7 @@ def pinned_spans(text: str, pins: dict[str, list[str]]) -> dict[tuple[int, int],
     """Map the start and the end of each pinned number in a text to its pin."""
     patterns = {"#": f"({SLOT})", "…": f"(?:{SLOT})"}
     spans: dict[tuple[int, int], str] = {}
-    for sentence in sorted(pins, key=len):  # a sentence with its neighbour wins over one without
+    for sentence in sorted(pins, key=len):  # A key that has a neighbour wins over one without.
         words = [patterns.get(word, word) for word in re.findall(r"[^\W_]+|[#…]", sentence)]
         pattern = SENTENCE.format(r"[\W_]+?".join(words))
         for match in regex.finditer(pattern, text, regex.IGNORECASE):

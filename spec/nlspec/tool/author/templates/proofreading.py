@@ -15,7 +15,6 @@ from .parsing import Finding
 from .rendering import Rendering
 
 SUFFIX = ".jinja"
-DIFFERS = "this differs from the rendering (+). Edit the template, and render it again."
 
 
 def template_of(lesson: Path) -> Path:
@@ -31,7 +30,7 @@ def template_of(lesson: Path) -> Path:
 
 
 def proofread(lesson: Path, options: Options, every_check: bool = False) -> Rendering:
-    """Render a lesson's template, and add to its findings where the lesson or its code differs."""
+    """Render a lesson's template, check its code, and compare the result with the lesson."""
     template = template_of(lesson)
     if not template.exists():
         command = quoted(["nlspec", "init", "template", str(lesson)])
@@ -47,12 +46,16 @@ def proofread(lesson: Path, options: Options, every_check: bool = False) -> Rend
 
 
 def differences(lesson: Path, text: str, rendered: str) -> Iterator[Finding]:
-    old, new = text.split("\n"), rendered.split("\n")
+    old, new = ([f"{line}\n" for line in side.split("\n")] for side in (text, rendered))
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":
-            sides = ["".join(f"{x}\n" for x in y) for y in (old[start:end], new[new_start:new_end])]
-            column = len(commonprefix(sides)) + 1  # noqa: RUF071
-            yield Finding(str(lesson), start + 1, f"from column {column}, {DIFFERS}", *sides)
+            printed, expected = "".join(old[start:end]), "".join(new[new_start:new_end])
+            column = len(commonprefix([printed, expected])) + 1  # noqa: RUF071
+            about = (
+                f"from column {column}, the lesson (-) differs from what its template renders (+). "
+                "Edit the template, and render it again."
+            )
+            yield Finding(str(lesson), start + 1, about, printed, expected)
 
 
 def finding_text(finding: Finding) -> str:
@@ -65,7 +68,7 @@ def finding_text(finding: Finding) -> str:
 
 def check_lesson(lesson: Path, options: Options) -> None:
     """Proofread a lesson as a test, in which its code gets every selected check."""
-    from nlspec.tool.core.failing import CheckFailed  # which imports pytest
+    from nlspec.tool.core.failing import CheckFailed  # This imports pytest, which is slow.
 
     __tracebackhide__ = True
     try:

@@ -8,10 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, Template, TemplateSyntaxError, nodes
-from jinja2.exceptions import TemplateAssertionError
 
 from nlspec.lessons.claims import CLAIMS
-from nlspec.lessons.study import Study
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError, suggestion
@@ -23,25 +21,25 @@ from .parsing import LINE_NUMBER, Finding, prepare, without_tag_lines
 from .script import Script
 
 At = tuple[str, int]  # a template's file, and a line in it
-Body = Callable[[], str]  # what stands between `call` and `endcall`
+Body = Callable[[], str]  # renders the text between `call` and `endcall`
+ABOUT_A_REAL_TAG = ("No filter named", "No test named", "Unexpected end of template.")
 ESCAPING = " (If {{, {% or {# is meant as text, put it between {% raw %} and {% endraw %}.)"
 
 
 class Rendering(BaseLoader):
     """A rendered template, with its `text` and its `findings`.
 
-    The importer gives the `source` of a template that is not saved yet, and the results it has.
+    The importer passes the `source` of a template that is not saved yet, and its own `study`.
     """
 
     def __init__(self, path: Path, options: Options, source: str = "", study: Any = None) -> None:
-        self.path, self.encoding, self.script = path, options.encoding, Script(path, options)
-        self.study = study or Study(self.script.fiction)
+        self.path, self.encoding, self.script = path, options.encoding, Script(path, options, study)
         self.sources = {str(path): source}
         self.findings: list[Finding] = []
         self.broken_claims: list[Data] = []
-        self.printed, self.output_lines, self.figures = "", 0, 0
+        self.printed, self.output_lines, self.named_values = "", 0, 0
         functions = self.claim, self.code, self.output, self.lead, self.agreed, literal
-        names = names_of(self.study) | {each.__name__: each for each in functions}
+        names = names_of(self.script.study) | {each.__name__: each for each in functions}
         environment = LessonEnvironment(names, self)
         with closing(self.script.runner):
             try:
@@ -51,18 +49,20 @@ class Rendering(BaseLoader):
         self.findings.sort(key=lambda finding: finding[:2])
 
     def load(self, environment: Environment, name: str, globals: Any = None) -> Template:
-        """Read the template, or one that it includes, whose path starts in the same folder."""
+        """Read the template, or one that it includes. That path starts from the same folder."""
         file = str(self.path.parent / name)
         source = self.sources[file] = self.sources.get(file) or read_text(Path(file), self.encoding)
         tree = environment.parse(source, name, file)
         self.findings += prepare(tree, source, file)
-        self.figures += sum(name.name in (*TABLES, "fiction") for name in tree.find_all(nodes.Name))
+        self.named_values += sum(
+            name.name in (*TABLES, "fiction") for name in tree.find_all(nodes.Name)
+        )
         return Template.from_code(environment, environment.compile(tree, name, file), globals)
 
     def located(self, error: Exception) -> str:
         """Describe an error, with the template's line that it came from."""
         if isinstance(error, TemplateSyntaxError):
-            hint = "" if isinstance(error, TemplateAssertionError) else ESCAPING
+            hint = "" if str(error.message).startswith(ABOUT_A_REAL_TAG) else ESCAPING
             return f"{[*self.sources][-1]}:{error.lineno}: {error.message}{hint}"
         frames = traceback.extract_tb(error.__traceback__)
         places = [f"{x.filename}:{x.lineno}: " for x in frames if x.filename in self.sources]
@@ -77,12 +77,13 @@ class Rendering(BaseLoader):
                 hint = f"{suggestion(condition, CLAIMS)} `nlspec claims` lists them."
                 raise UserError(f"there is no claim {condition!r}.{hint}")
             name, says = condition, CLAIMS[condition].sentence
-            judged = CLAIMS[name].judge(self.study)
+            judged = CLAIMS[name].judge(self.script.study)
             condition, evidence = judged.holds, f" {judged.evidence}"
         if not isinstance(condition, bool):
             raise UserError(f"claim() takes a claim's name or a comparison, not {condition!r}.")
         if not condition:
-            about = f'the claim {name or "here"} is false: "{says}"{evidence} Reword or delete it.'
+            subject = f"the claim {name}" if name else "this claim"
+            about = f'{subject} is false: "{says}"{evidence} Reword or delete it.'
             self.findings.append(Finding(*at, about))
             lines = [{"file": at[0], "line": at[1]}]
             broken = {"claim": name, "says": says, "evidence": evidence.strip(), "lines": lines}
@@ -91,7 +92,8 @@ class Rendering(BaseLoader):
 
     def lead(self, ahead: float, behind: float, *, at: At) -> float:
         """Return how far one score is ahead of another. A negative lead is a false claim."""
-        self.claim(rounded(ahead - behind) >= 0, at=at, caller=lambda: f"{ahead} leads {behind}.")
+        says = f"{ahead:g} is ahead of {behind:g}."
+        self.claim(rounded(ahead - behind) >= 0, at=at, caller=lambda: says)
         return ahead - behind
 
     def agreed(self, *values: Any, at: At) -> Any:
@@ -113,7 +115,7 @@ class Rendering(BaseLoader):
         return re.sub(rf"{LINE_NUMBER}\d+", "", body)
 
     def output(self) -> str:
-        """Return what the code has printed since the last call, without its last line ends."""
+        """Return what the code has printed since the last call, without any final line ends."""
         printed, self.printed = self.printed.rstrip("\r\n"), ""
         self.output_lines += len(printed.splitlines())
         return printed

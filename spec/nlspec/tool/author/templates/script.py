@@ -8,6 +8,7 @@ from textwrap import dedent
 import orjson
 
 from nlspec.contract.operations import Request
+from nlspec.lessons.study import Study
 from nlspec.tool.check.implementations.python import PythonProgram
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.worker.cells import Cell
@@ -20,10 +21,13 @@ STALE = "the code disagrees with the reference on this fiction, so a constant ma
 
 
 class Script:
-    """All the code blocks of one lesson. Whoever runs a block must close `runner` afterwards."""
+    """All the code blocks of one lesson, and in `study` the results for its fiction.
 
-    def __init__(self, path: Path, options: Options) -> None:
-        self.path, self.fiction = path, options.fiction or published()
+    Whoever runs a block must close `runner` afterwards.
+    """
+
+    def __init__(self, path: Path, options: Options, study: Study | None = None) -> None:
+        self.path, self.study = path, study or Study(options.fiction or published())
         self.options = replace(options, implementation=str(path.absolute()), as_lesson=True)
         self.cells: list[Cell] = []
         self.runner = self.program(None)
@@ -60,8 +64,9 @@ class Script:
             checker = Checker(options, lambda *_: "", checks, program)
             report = Report(options, [checker.run(check) for check in checks])
         if report.verdict is None:
+            names = ", ".join(self.functions)
             reason = report.error or "If it is not the lessons' function, give it another name."
-            raise UserError(f"{self.path}: no check could be run on {self.functions}. {reason}")
+            raise UserError(f"{self.path}: no check could be run on {names}. {reason}")
         self.checked = sorted({each.operation for each in report.results if each.status == "pass"})
         file, line = self.cells[0]["file"], self.cells[0]["lines"][0]
         findings = []
@@ -70,6 +75,6 @@ class Script:
                 where = result.finding["where"] or {"file": file, "line": line}
                 about = STALE + result.message if check.uses_published else result.finding["text"]
                 findings.append(Finding(where["file"], where["line"], about))
-        if self.filler not in (None, self.fiction.filler):
+        if self.filler not in (None, self.study.fiction.filler):
             findings.append(Finding(file, line, f"{STALE}FILLER is not fiction.filler."))
         return findings

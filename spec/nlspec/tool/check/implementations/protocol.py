@@ -6,7 +6,7 @@ from typing import Any
 from nlspec.contract.operations import Request
 from nlspec.tool.check.replies import Reply
 from nlspec.tool.check.worker.calling import INVALID_INPUT, NOT_IMPLEMENTED
-from nlspec.tool.core.display import abridge, shorten, show
+from nlspec.tool.core.display import abridge, plain, shorten, show
 
 
 class ProtocolError(Exception):
@@ -37,8 +37,8 @@ def parse_reply(number: int, line: bytes) -> dict[str, Any]:
             'either a "result" (even if it is 0 or empty) or an "error" object with a "code". '
             "The keys are in lower case."
         )
-    start = shorten(line[:800].decode(errors="replace").strip(), 160)
-    raise ProtocolError(f"It wrote {show(start)} on standard output, which is not a reply. {fix}")
+    start = plain(shorten(line[:800].decode(errors="replace").strip(), 120))
+    raise ProtocolError(f"It wrote `{start}` on standard output, which is not a reply. {fix}")
 
 
 def is_reply(message: dict[str, Any], number: int) -> bool:

@@ -1,7 +1,7 @@
 """Turning what a Python function returns into JSON, by the shape that its answer should have.
 
-A shape comes as an outline, such as {"train": [{"kind": null}]}: a dict for an object, a list of
-one outline for a list, and None for anything else.
+A shape is given as an outline, such as {"train": [{"kind": None}]}. A dict describes an object, a
+list of one outline describes a list, and None describes anything else.
 """
 
 from __future__ import annotations
@@ -11,18 +11,18 @@ from collections.abc import Mapping
 from itertools import islice
 from typing import Any
 
-USUAL_LONGEST = 2000  # the contract's limit on the tokens of a note, which is above that on notes
+USUAL_LONGEST = 2000  # the contract's limit on a note's tokens, which exceeds its limit on notes
 
 
 def longest_list(params: dict[str, Any]) -> int:
-    """Return a length that no list in the right answer to a request goes beyond."""
+    """Return a length that no list in the right answer to a request exceeds."""
     fiction = params.get("fiction", {})
     sizes = params.get("count", 0), fiction.get("train_size", 0), fiction.get("held_out_size", 0)
     return USUAL_LONGEST + int(sum(max(size, 0) for size in sizes))
 
 
 def shaped(value: Any, outline: Any, longest: int) -> Any:
-    """Make dicts and lists of whatever stands for them. Leave the rest as it is, to be judged."""
+    """Convert a value to the dicts and lists of an outline. Leave what does not fit unchanged."""
     if isinstance(outline, dict):
         fields = value if isinstance(value, dict) else fields_of(value, outline)
         if fields is None:
@@ -44,12 +44,12 @@ def fields_of(value: Any, outline: dict[str, Any]) -> dict[str, Any] | None:
     names = getattr(type(value), "__dataclass_fields__", getattr(type(value), "_fields", None))
     if names is None:
         return None
-    # A key of the outline may be a property, and so no field.
+    # A key of the outline may be a property, which is not among the fields.
     return {name: getattr(value, name) for name in [*outline, *names] if hasattr(value, name)}
 
 
 def items_of(value: Any, longest: int) -> list[Any] | None:
-    """Return the items of an iterable, or None for a string, a mapping or what has no items."""
+    """Return the items of an iterable, or None for a string, a mapping or any other value."""
     if isinstance(value, (str, bytes, Mapping)):
         return None
     try:
@@ -68,7 +68,7 @@ def items_of(value: Any, longest: int) -> list[Any] | None:
 def as_json(value: Any) -> Any:
     """Convert what the json module cannot write: any real number, and numpy's arrays and scalars.
 
-    Any other object becomes a note of its type, which matches no right answer.
+    Any other object becomes a dict that names its type, which matches no right answer.
     """
     if isinstance(value, numbers.Integral):
         return int(value)

@@ -19,11 +19,11 @@ def answer(function: Any, params: dict[str, Any], outline: Any) -> bytes:
     """Call an operation's function, and return its answer as JSON."""
     if not callable(function):
         raise NotImplementedError("there is no such function")
-    longest = longest_list(params)  # the function may change its arguments
+    longest = longest_list(params)  # This comes first, since the call may change `params`.
     result = shaped(call(function, params), outline, longest)
     try:
         return ENCODER.encode(result).encode("utf-8", "backslashreplace")
-    except ValueError as error:  # which would count as rejecting the input
+    except ValueError as error:  # A ValueError would count as rejecting the input.
         raise TypeError(f"the answer cannot be written as JSON: {error}") from None
 
 
@@ -36,7 +36,7 @@ def call(function: Callable[..., Any], params: dict[str, Any]) -> Any:
         while step and step.tb_frame.f_code.co_flags & TAKES_ANYTHING == TAKES_ANYTHING:
             step = step.tb_next  # a decorator's wrapper
         if step or not any(words in str(error) for words in OTHER_NAMES):
-            raise  # it came from the function's body
+            raise  # The error came from the function's body.
     code = getattr(function, "__code__", None)
     keyword_only = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount] if code else ()
     by_name = {name: params.pop(name) for name in keyword_only if name in params}

@@ -24,12 +24,11 @@ class Script:
 
     def run(self, cell: Cell) -> dict[str, Any]:
         """Run one block. Return what it printed, and which of the lessons' names now exist."""
+        start = self.output.tell()
         run(compile_cells([cell]), self.names)
         self.stdout.flush()
-        self.output.seek(0)
+        self.output.seek(start)
         printed = self.output.readall().decode()
-        self.output.seek(0)
-        self.output.truncate()
         functions = sorted(LESSON_NAMES & functions_in(self.names).keys())
         filler = self.names.get("FILLER")
         filler = [*map(str, filler)] if isinstance(filler, (list, tuple)) else None

@@ -18,7 +18,7 @@ from . import loading
 from .calling import answer, error_code
 
 MEMORY_FOR_LOADING, MEMORY_FOR_ANSWERS = 4 * 2**30, 2**30  # bytes
-LONGEST_OUTPUT = 2**24  # bytes that one block of a template may print
+LONGEST_OUTPUT = 2**24  # bytes that the code of a template may print
 TIMED_OUT, OUT_OF_MEMORY = 124, 125  # the exit statuses with which the guard ends the process
 
 
