@@ -35,7 +35,7 @@ def test_numbers_pins_code_and_output_are_found_and_then_guarded(tmp_path, file_
     file_regression.check(done.stdout + done.template, "utf-8")
     changes = "--set=thresholds.phrase=0.40", "--set=thresholds.token=0.9"
     problems = nlspec("proofread", "a.md", *changes, cwd=tmp_path).stdout
-    assert "the claim a-leads-entities is false" in problems and "the same number" in problems
+    assert "the claim b-leads-tokens is false" in problems and "the same number" in problems
 
 
 def test_a_claim_that_does_not_hold_is_not_added(tmp_path):
