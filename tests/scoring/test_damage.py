@@ -15,8 +15,6 @@ from nlspec.scoring import score_summaries
 
 from .helpers import as_csv, json_lines, mine
 
-pytestmark = pytest.mark.usefixtures("few_resamples")
-
 WORDS = ["Oslo", "is", "#", "#1", '"', "a,b", "çay", "1", "'s", ";", "word", "O"]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16"]
 

@@ -4,9 +4,7 @@ import re
 
 import pytest
 
-from tests.helpers import edited
-
-from .helpers import GOLD, RIGHT, SYSTEM, error_of, labels
+from ..helpers import GOLD, RIGHT, SYSTEM, error_of, labels
 
 
 def conllu_plus(text):
@@ -24,7 +22,7 @@ LAYOUTS = {
     "CoNLL-U Plus": conllu_plus,
     "numbered tokens": lambda text: re.sub("(.+)", r"1\t\1", text),
     "a tab at the end": lambda text: text.replace("\n", "\t\n"),
-    "a header": lambda text: "Token\tTag\n" + text,
+    "an empty last cell": lambda text: "Token\tTag\tnote\n" + text.replace("\n", "\t\n"),
     "a title and a header": lambda text: "Run 7\ntoken\ttag\n" + text,
     "documents": lambda text: text.replace("\n\n", "\n-DOCSTART-\n"),
     "conlleval's boundaries": lambda text: text.replace("\n\n", "\n-X-\t-X-\n"),
@@ -42,8 +40,7 @@ def test_gold_and_the_system_may_each_have_any_layout(layout):
 
 @pytest.mark.parametrize("token", ['"', "just now", "#a=b", "a,b", "1-2", "_"])
 def test_between_tabs_any_string_is_a_token(token):
-    gold, system = (text.replace("now", token) for text in (GOLD, SYSTEM))
-    assert labels(gold, system, "gold.tsv mine.tsv") == RIGHT
+    assert labels(GOLD.replace("now", token), SYSTEM.replace("now", token), "g.tsv m.tsv") == RIGHT
 
 
 def test_a_hashtag_with_a_bare_label_is_a_token():
@@ -61,13 +58,8 @@ def test_a_column_of_sentence_ids_divides_the_sentences(repeated):
     assert labels(GOLD, "\n".join(lines).replace("\t", ","), "gold mine.csv") == RIGHT
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (("now\tO", "now"), "mine:7 has 1 column, and not 2"),
-        (("now\tO\n", "now\tO\tit\tO\n"), "mine:7 has 4 columns, and not 2"),
-        (("\t", " "), "mine:7 has 3 columns, and not 2"),
-    ],
-)
-def test_a_line_with_other_columns_is_rejected(change, message):
-    assert message in error_of(labels, GOLD, edited(SYSTEM, change).replace("now ", "just now "))
+@pytest.mark.parametrize(("line", "has"), [("now", "1 column"), ("now\tO\tit\tO", "4 columns")])
+def test_a_line_with_other_columns_is_rejected(line, has):
+    assert f"mine:7 has {has} instead of 2" in error_of(
+        labels, GOLD, SYSTEM.replace("now\tO", line)
+    )

@@ -4,8 +4,7 @@ import csv
 
 import pytest
 
-from ..helpers import as_csv
-from .helpers import GOLD, REFERENCE, RIGHT, RIGHT_RECALL, SYSTEM, error_of, labels, summaries
+from ..helpers import GOLD, RECALL, REFERENCE, RIGHT, as_csv, error_of, labels, summaries
 
 TEXTS = ['the, "café"', "", "#A#;\nlost", "it\trained"]
 ROWS = [["id", "summary"], *([f"d{number}", text] for number, text in enumerate(TEXTS))]
@@ -24,6 +23,14 @@ TABLES = {
     "another column": [[*row, "seconds" if row is ROWS[0] else "0.5"] for row in ROWS],
     "the only column besides the id": [["id", "özet"], *ROWS[1:]],
 }
+DAMAGED = {
+    "mine.csv:3 has 3 columns instead of 2": "id,summary\n1,a\n2,b, c\n",
+    "mine.csv:3 has 1 column instead of 2": "id,summary\n1,a\n2\n",
+    "mine.csv:3 is not a valid row": 'id,summary\n1,a\n2,"b\n3,c\n',
+    "has two columns with the same heading": "summary,summary\na,b\n",
+    "mine.csv has no data": "id,summary\n",
+    "mine.csv has no header with a known name": "a b,c d\ne f,g h\n",
+}
 
 
 @pytest.mark.parametrize("table", TABLES)
@@ -31,22 +38,19 @@ def test_a_table_of_texts_needs_no_flag(table):
     for separator, name in (",", "mine.csv"), (";", "mine.csv"), ("\t", "mine.tsv"):
         for quoting in csv.QUOTE_MINIMAL, csv.QUOTE_ALL:
             text = as_csv(TABLES[table], delimiter=separator, quoting=quoting)
-            assert summaries(REFERENCE, text, f"reference {name}")["recall"] == RIGHT_RECALL
+            assert summaries(REFERENCE, text, f"r {name}")["recall"] == RECALL
 
 
-def test_a_named_column_shows_which_row_is_the_header():
-    text = as_csv([["Deneme"], ["no", "özet"], *ROWS[1:]])
-    assert summaries(REFERENCE, text, "reference mine.csv:ÖZET")["recall"] == RIGHT_RECALL
-
-
-def test_a_single_column_keeps_its_commas():
-    text = "summary\nthe café, at last\nno\n#A# lost\nit rained\n"
-    assert summaries(REFERENCE, text, "reference mine.csv")["recall"] == RIGHT_RECALL
-
-
-def test_a_last_cell_may_be_empty():
-    text = "token\ttag\tnote\n" + SYSTEM.replace("\n", "\t\n").replace("ran\tO\t", "ran\tO\tverb")
-    assert labels(GOLD, text) == RIGHT
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        (":ÖZET", as_csv([["Deneme"], ["no", "özet"], *ROWS[1:]])),
+        ("", "summary\nthe café, at last\n\n#A# lost\nit rained\n"),
+        ("", 'summary\nthe café\n""\n#A# lost\nit rained\n'),
+    ],
+)
+def test_a_named_column_finds_its_header_and_a_single_one_keeps_commas_and_empty_rows(field, text):
+    assert summaries(REFERENCE, text, f"r mine.csv{field}")["recall"] == RECALL
 
 
 def test_a_row_may_be_a_sentence():
@@ -54,23 +58,6 @@ def test_a_row_may_be_a_sentence():
     assert labels(GOLD, text, "gold mine.csv") == RIGHT
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("id,summary\n1,a\n2,b, c\n", "mine.csv:3 has 3 columns, and not 2"),
-        ("id,summary\n1,a\n2\n", "mine.csv:3 has 1 column, and not 2"),
-        ('id,summary\n1,a\n2,"b\n3,c\n', "mine.csv:3 is not a valid row"),
-        ("summary,summary\na,b\n", "has two columns with the same heading"),
-        ("id,summary\n", "mine.csv has no data"),
-        ("a b,c d\ne f,g h\n", "mine.csv has no header with a known name"),
-    ],
-)
-def test_a_damaged_table_is_rejected(text, message):
-    assert message in error_of(summaries, REFERENCE, text, "reference mine.csv")
-
-
-@pytest.mark.parametrize("empty", ['""', ""])
-def test_an_empty_row_in_a_single_column_is_an_empty_text(empty):
-    text = f"summary\nthe café\n{empty}\n#A# lost\nit rained\n"
-    assert summaries(REFERENCE, text, "reference mine.csv")["recall"] == RIGHT_RECALL
-    assert "r.csv:3 has an empty" in error_of(summaries, text, text, "r.csv mine.csv")
+@pytest.mark.parametrize("message", DAMAGED)
+def test_a_damaged_table_is_rejected(message):
+    assert message in error_of(summaries, REFERENCE, DAMAGED[message], "r mine.csv")

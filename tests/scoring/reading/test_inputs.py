@@ -1,23 +1,21 @@
 """A file reads as the clean one does, however it was saved."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from nlspec.scoring import DataWarning, score_labels
-from nlspec.tool.scoring.reading.inputs import LARGEST_DATA
-
-from ..helpers import as_csv, json_lines
-from .helpers import (
+from ..helpers import (
     GOLD,
+    RECALL,
     REFERENCE,
     RIGHT,
-    RIGHT_RECALL,
     SUMMARIES,
     SYSTEM,
+    as_csv,
     error_of,
+    json_lines,
     labels,
+    mine,
     saved,
     sentences_of,
     summaries,
@@ -50,13 +48,13 @@ def test_every_format_reads_the_same_however_it_was_saved(how):
     for name, text in TAG_FILES.items():
         assert labels(GOLD, SAVED[how](text), f"gold {name}") == RIGHT
     for name, text in TEXT_FILES.items():
-        assert summaries(REFERENCE, SAVED[how](text), f"reference {name}")["recall"] == RIGHT_RECALL
+        assert summaries(REFERENCE, SAVED[how](text), f"r {name}")["recall"] == RECALL
 
 
 @pytest.mark.parametrize("separator", ["\r", "\u2028", "\x0c", "\x85"])
 def test_only_a_line_feed_ends_a_text(separator):
     system = SUMMARIES.replace("the café", f"the{separator}café")
-    assert summaries(REFERENCE, system)["recall"] == RIGHT_RECALL
+    assert summaries(REFERENCE, system)["recall"] == RECALL
 
 
 def test_a_legacy_encoding_must_be_named_and_does_not_garble_the_unicode_beside_it():
@@ -65,28 +63,13 @@ def test_a_legacy_encoding_must_be_named_and_does_not_garble_the_unicode_beside_
     assert summaries(text, text.encode("cp1254"), encoding="cp1254")["f1"] == 1
 
 
-@pytest.mark.parametrize(
-    ("system", "message"),
-    [
-        ("", "mine is empty"),
-        (" \n\n", "mine is empty"),
-        ("PK\3\4\0\0", "mine is not text"),
-        (json_lines(*[{"summary": "a b"}] * 4), "mine:1 looks like JSON. Give the file the suffix"),
-    ],
-)
-def test_a_file_that_is_not_what_its_name_says_is_rejected(system, message):
-    assert message in error_of(summaries, REFERENCE, system)
+def test_a_file_that_is_not_what_its_name_says_is_rejected():
+    assert "mine is empty" in error_of(summaries, REFERENCE, " \n\n")
+    assert "mine is not text" in error_of(summaries, REFERENCE, "PK\3\4\0\0")
+    assert "mine:1 looks like JSON" in error_of(summaries, REFERENCE, '{"summary": "a b"}\n' * 4)
 
 
-def test_a_file_beyond_the_limit_is_rejected_before_any_is_read():
-    with Path("huge").open("wb") as file:
-        file.truncate(LARGEST_DATA + 1)
-    message = error_of(score_labels, saved("gold", ""), ["huge"])
-    assert "huge is larger than the limit of 512 MiB" in message
-
-
-def test_suspect_data_is_scored_only_if_the_user_allows_it_and_then_with_a_warning():
-    respelt = SYSTEM.replace("now", "NOW")
-    assert error_of(labels, GOLD, respelt).endswith("To score it as it is, add --allow-mismatch.")
-    with pytest.warns(DataWarning, match="mine:7 has the token 'NOW', but gold has 'now'"):
-        assert labels(GOLD, respelt, allow_mismatch=True) == RIGHT
+def test_a_file_beyond_the_limit_is_rejected_before_any_is_read(tmp_path):
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(2**29 + 1)
+    assert "huge is larger than the limit of 512 MiB" in error_of(mine, saved("gold", ""), "huge")

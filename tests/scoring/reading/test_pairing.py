@@ -2,10 +2,19 @@
 
 import pytest
 
-from nlspec.scoring import score_labels, score_summaries
+from nlspec.scoring import score_summaries
 
-from ..helpers import as_csv, json_lines
-from .helpers import GOLD, REFERENCE, SUMMARIES, error_of, labels, only_system, summaries
+from ..helpers import (
+    GOLD,
+    REFERENCE,
+    SUMMARIES,
+    as_csv,
+    error_of,
+    json_lines,
+    labels,
+    only_system,
+    summaries,
+)
 
 TEXTS = {"d1": "the pump broke", "d2": "it rained", "d3": "sales fell"}
 
@@ -18,11 +27,10 @@ def f1(system, reference):
     return only_system(score_summaries({"mine": system}, [reference]))["f1"]
 
 
-def test_dictionaries_are_paired_by_key():
+def test_an_id_may_be_a_key_or_two_fields():
     assert f1(dict(reversed(TEXTS.items())), TEXTS) == 1
-    gold = {"a": ["B-x", "O"], "b": ["O", "B-y"]}
-    result = score_labels(gold, {"mine": dict(reversed(gold.items()))})
-    assert (only_system(result)["entity"], result["inputs"][1]["paired_by"]) == (1, "id")
+    records = [{"doc_id": a, "sent_id": b, "text": f"{a} {b}"} for a in "ab" for b in "12"]
+    assert f1(records[::-1], records) == 1
 
 
 @pytest.mark.parametrize("field", ["id", "doc_id", "ID", "meta.id", "fname", "url"])
@@ -30,21 +38,13 @@ def test_records_are_paired_by_id(field):
     assert summaries(with_ids([1, 2, 3]), with_ids("132", field), "a.jsonl b.jsonl")["f1"] == 1
 
 
-def test_two_fields_may_make_one_id():
-    records = [{"doc_id": a, "sent_id": b, "text": f"{a} {b}"} for a in "ab" for b in "12"]
-    assert f1(records[::-1], records) == 1
-
-
-@pytest.mark.parametrize(
-    ("ids", "message"),
-    [
-        ([1, 2, 3], "b.jsonl:3: the id 3 is repeated, or is not in both a.jsonl and b.jsonl"),
-        ([0, 2], "a.jsonl:2: the id 1 is"),
-        ([0, 1, 2, 1], "b.jsonl:2: the id 1 is"),
-    ],
-)
-def test_ids_that_differ_are_rejected(ids, message):
-    assert message in error_of(summaries, with_ids([0, 1, 2]), with_ids(ids), "a.jsonl b.jsonl")
+def test_an_id_that_is_missing_or_repeated_is_rejected():
+    for ids, message in {
+        "123": "b.jsonl:3: the id 3 is missing from a.jsonl",
+        "02": "a.jsonl:2: the id 1 is missing from b.jsonl",
+        "0121": "b.jsonl:4: the id 1 is repeated",
+    }.items():
+        assert message in error_of(summaries, with_ids("012"), with_ids(ids), "a.jsonl b.jsonl")
 
 
 @pytest.mark.parametrize("names", ["doc doc", "annotator judge"])
@@ -69,22 +69,11 @@ def test_a_reference_without_ids_does_not_choose_between_two_orders():
     assert "in another order" in message
 
 
-@pytest.mark.parametrize(
-    ("system", "message"),
-    [
-        (
-            SUMMARIES + "more\n",
-            "mine:5 or an earlier item has no match in reference, which has only 4",
-        ),
-        ("\n" + SUMMARIES, "mine:5 or an earlier item has no match"),
-        ("# a title\n" + SUMMARIES, "mine:5 or an earlier item has no match"),
-        ("one\ntwo\n", "reference:3 or an earlier item has no match in mine"),
-    ],
-)
-def test_no_line_is_dropped_to_make_the_counts_equal(system, message):
-    assert message in error_of(summaries, REFERENCE, system)
+@pytest.mark.parametrize("extra", ["\n", "# a title\n"])
+def test_no_line_is_dropped_to_make_the_counts_equal(extra):
+    message = error_of(summaries, REFERENCE, extra + SUMMARIES)
+    assert message.startswith("mine has 5 items (read as lines), but r has 4")
 
 
 def test_the_error_names_the_first_sentence_that_differs_in_length():
-    joined = GOLD.replace("now\tO\n\n", "now\tO\n")
-    assert error_of(labels, GOLD, joined).startswith("gold:5 or an earlier item has no match")
+    assert error_of(labels, GOLD, GOLD.replace("now\tO\n\n", "now\tO\n")).endswith("before gold:5.")

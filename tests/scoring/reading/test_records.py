@@ -5,18 +5,16 @@ import json
 import numpy as np
 import pytest
 
-from nlspec.scoring import score_labels
-
-from ..helpers import json_lines
-from .helpers import (
+from ..helpers import (
     GOLD,
+    RECALL,
     REFERENCE,
     RIGHT,
-    RIGHT_RECALL,
     SUMMARIES,
     SYSTEM,
     error_of,
-    only_system,
+    json_lines,
+    mine,
     saved,
     sentences_of,
     summaries,
@@ -35,29 +33,28 @@ FILES = {
     "an-extra-key.jsonl": json_lines(RECORDS[0] | {"error": "cut short"}, *RECORDS[1:]),
     "inner.jsonl:answer.text": json_lines(*({"n": 1, "answer": {"text": x}} for x in TEXTS)),
 }
+DAMAGED = {
+    "mine.json:3 is not valid JSON": '"a"\n"b"\n{"summary": "c',
+    "line 4": '[\n"a",\n"b"\n"c"]',
+    "mine.json:1 is not valid JSON": "[" * 100_000,
+    "has the same key twice": '{"a": "x", "b": "y", "a": "z"}',
+    "mine.json has no items": "[]",
+    "mine.json:4 has no string in the field 'summary'": json_lines(*RECORDS[1:], {"error": "x"}),
+    "mine.json:1 has no string": json_lines({"summary": ["a", "b"]}, *RECORDS[1:]),
+}
 
 
 @pytest.mark.parametrize("name", FILES)
 def test_records_of_texts(name):
-    assert summaries(REFERENCE, FILES[name], f"reference {name}")["recall"] == RIGHT_RECALL
+    assert summaries(REFERENCE, FILES[name], f"r {name}")["recall"] == RECALL
 
 
 @pytest.mark.parametrize("container", [list, tuple, np.array])
 def test_a_callers_sentences_may_be_any_sequences(container):
     system = container([container(record["tags"]) for record in sentences_of(SYSTEM)])
-    assert only_system(score_labels(saved("gold", GOLD), {"mine": system})) == RIGHT
+    assert mine(saved("gold", GOLD), system) == RIGHT
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ('"a"\n"b"\n{"summary": "c', "mine.json:3 is not valid JSON"),
-        ('[\n"a",\n"b"\n"c"]', "line 4"),
-        ("[" * 100_000, "mine.json:1 is not valid JSON"),
-        ('{"a": "x", "b": "y", "a": "z"}', "has the same key twice"),
-        ("[]", "mine.json has no items"),
-    ],
-    ids=range(5),
-)
-def test_damaged_json_is_rejected(text, message):
-    assert message in error_of(summaries, REFERENCE, text, "reference mine.json")
+@pytest.mark.parametrize("message", DAMAGED)
+def test_damaged_json_is_rejected(message):
+    assert message in error_of(summaries, REFERENCE, DAMAGED[message], "r mine.json")

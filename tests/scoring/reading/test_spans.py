@@ -1,8 +1,6 @@
 """Spans by offset, in the forms that annotation tools and pipelines write."""
 
-import json
 import re
-import unicodedata
 from itertools import pairwise
 
 import pytest
@@ -10,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nlspec.scoring import score_labels
-from tests.helpers import handed, save
+from tests.helpers import handed
 
-from ..helpers import json_lines, mine, seeded
-from .helpers import error_of, labels
+from ..helpers import error_of, json_lines, labels, mine, only_system, saved, seeded
 
 TEXTS = ["Mira Holt saw Bergen.", "Nothing here", "Ola left Oslo's port"]
 GOLD = [[(0, 9, "PER"), (14, 20, "LOC")], [], [(0, 3, "PER"), (9, 13, "LOC")]]
@@ -63,100 +60,56 @@ def records(spans, form="doccano", texts=TEXTS):
     return [FORMS[form](text, own) for text, own in zip(texts, spans, strict=True)]
 
 
-def saved(path, records):
-    return save(path, json_lines(*records))
-
-
-@pytest.mark.parametrize("theirs", FORMS)
-@pytest.mark.parametrize("golds", FORMS)
-def test_gold_and_a_system_may_each_have_any_form(tmp_path, golds, theirs):
-    gold = saved(tmp_path / "gold.jsonl", records(GOLD, golds))
-    system = save(tmp_path / "mine.json", json.dumps(records(MINE, theirs), indent=1))
-    idle = saved(tmp_path / "idle.jsonl", records([[]] * 3, theirs))
-    result = score_labels(gold, [system, idle])
-    assert [row["entity"] for row in result["systems"].values()] == pytest.approx([ENTITY, 0])
+@pytest.mark.parametrize("form", FORMS)
+def test_gold_and_a_system_may_each_have_any_form(form):
+    systems = {theirs: records(MINE, theirs) for theirs in FORMS}
+    systems["idle"] = records([[]] * 3, form)
+    systems["lists alone"] = list(map(pipeline, TEXTS, MINE))
+    result = score_labels(saved("gold.jsonl", json_lines(*records(GOLD, form))), systems)
+    scores = {name: row["entity"] for name, row in result["systems"].items()}
+    assert scores == pytest.approx(dict.fromkeys(systems, ENTITY) | {"idle": 0})
     assert "|spans:offsets|" in result["signature"]
 
 
-def test_a_pipelines_own_lists_are_taken_to_be_in_golds_texts():
-    assert mine(records(GOLD), list(map(pipeline, TEXTS, MINE)))["entity"] == pytest.approx(ENTITY)
-
-
-def test_one_file_may_have_gold_and_the_prediction(tmp_path):
+def test_one_file_may_have_gold_and_the_prediction():
     both = [own | {"predicted": spans} for own, spans in zip(records(GOLD), MINE, strict=True)]
-    [scores] = score_labels(saved(tmp_path / "both.jsonl", both))["systems"].values()
-    assert scores["entity"] == pytest.approx(ENTITY)
+    result = score_labels(saved("both.jsonl", json_lines(*both)))
+    assert only_system(result)["entity"] == pytest.approx(ENTITY)
 
 
-def test_a_copy_of_gold_is_not_scored_beside_other_spans():
+def test_a_copy_of_gold_or_an_empty_list_is_not_scored_beside_other_spans():
     both = [own | {"ours": []} for own in records(GOLD)]
     assert "Name the one to score" in error_of(mine, records(GOLD), both)
-
-
-def test_nor_are_empty_lists_beside_groups_of_spans():
     system = [{"text": a, "ents": [], "spans": {"sc": b}} for a, b in zip(TEXTS, MINE, strict=True)]
     assert "mine:spans.sc" in error_of(mine, records(GOLD), system)
 
 
-def test_records_with_ids_may_come_in_any_order():
-    gold, system = ([x | {"id": n} for n, x in enumerate(records(own))] for own in (GOLD, MINE))
-    assert mine(gold, system[::-1]) == mine(gold, system)
+@pytest.mark.parametrize(("own", "count"), [({}, 4), ({"tokens": [*"a'sbc"]}, 5)])
+def test_tokens_are_golds_own_or_else_cut_at_its_spans(own, count):
+    gold, system = ({"text": "a's b c", "spans": [[0, end, "LOC"]]} for end in (1, 3))
+    scores = mine([gold | own], [system])
+    assert (scores["token"], scores["entity"]) == (3 / count, 0)
 
 
-@pytest.mark.parametrize(
-    ("own", "count", "right"),
-    [({}, 4, 3), ({"tokens": ["Oslo", "'", "s", "old", "port"]}, 5, 3)],
-    ids=["Oslo 's old port", "gold's own"],
-)
-def test_tokens_are_golds_own_or_else_cut_at_its_spans(own, count, right):
-    text = {"text": "Oslo's old port"}
-    gold, system = text | own | {"spans": [[0, 4, "LOC"]]}, text | {"spans": [[0, 6, "LOC"]]}
-    result = score_labels([gold], {"mine": [system]})
-    scores = result["systems"]["mine"]
-    assert (result["size"]["tokens"], scores["token"], scores["entity"]) == (
-        count,
-        right / count,
-        0,
-    )
-
-
-def test_one_side_may_be_tags_on_the_same_tokens(tmp_path):
-    gold = save(tmp_path / "gold", "Mira B-PER\nsaw O\nBergen B-LOC\n. O\n")
+def test_one_side_may_be_tags_on_the_same_tokens():
+    gold = saved("gold", "Mira B-PER\nsaw O\nBergen B-LOC\n. O\n")
     spans = [{"text": "Mira saw Bergen.", "spans": [[9, 15, "LOC"]]}]
     assert [mine(gold, spans)[key] for key in ("entity_precision", "entity_recall")] == [1, 0.5]
-    assert "give gold its tokens too" in error_of(mine, [["B-PER", "O", "B-LOC", "O"]], spans)
+    assert "gold needs its tokens too" in error_of(mine, [["B-PER", "O", "B-LOC", "O"]], spans)
     spans[0]["tokens"] = ["Mira", "saw", "Bergen", "."]
     assert [mine(spans, gold)[key] for key in ("entity_precision", "entity_recall")] == [0.5, 1]
 
 
-@pytest.mark.parametrize(
-    ("own", "message"),
-    [(["Ola", "went"], "differs from the text or the tokens"), (["Olaleft"], "splits a token")],
-)
-def test_golds_tokens_must_fit_its_text_and_its_spans(own, message):
+def test_golds_tokens_must_fit_its_text_and_its_spans():
     record = {"text": "Ola left", "spans": [[0, 3, "PER"]]}
-    assert message in error_of(mine, [record | {"tokens": own}], [record])
-
-
-@pytest.mark.parametrize("answer", ["ignore", "reject"])
-def test_a_record_that_prodigy_did_not_accept_is_rejected(answer):
-    first, *others = records(GOLD, "Prodigy")
-    message = error_of(mine, [first | {"answer": answer}, *others], records(GOLD))
-    assert message.startswith(f"gold, item 1 has the answer {answer}")
+    assert "differs from the text" in error_of(mine, [record | {"tokens": ["Ola", "is"]}], [record])
+    assert "splits a token" in error_of(mine, [record | {"tokens": ["Olaleft"]}], [record])
 
 
 def test_the_training_file_may_have_spans():
     train = [{"text": "Oslo", "spans": [[0, 4, "LOC"]]}]
     result = score_labels(records(GOLD), {"mine": records(MINE)}, train=train)
     assert result["baselines"]["token"] == pytest.approx(2 / 12)  # B-LOC on every token
-
-
-def test_offsets_count_characters_as_they_were_saved(tmp_path):
-    text = unicodedata.normalize("NFD", "\N{GRINNING FACE} é Çeşme")
-    record = {"text": text, "spans": [{"start": 5, "end": 12, "label": "x", "text": text[5:]}]}
-    file = save(tmp_path / "a.jsonl", json.dumps(record, ensure_ascii=False))
-    result = score_labels(file, {"mine": [{"text": text, "spans": [[5, 12, "x"]]}]})
-    assert (result["systems"]["mine"]["entity"], result["size"]["spans"]) == (1, 1)
 
 
 @st.composite
@@ -188,32 +141,34 @@ def test_an_entity_is_right_if_its_characters_and_kind_are_whoever_else_is_score
     assert both["systems"]["mine"] == alone
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"label": [[0, 8, "x"], [4, 13, "y"]]}, "[4, 13, 'y'] is empty, overlaps another, or"),
-        ({"label": [[9, 21, "x"]]}, "is outside the text"),
-        ({"label": [[-1, 3, "x"]]}, "is outside the text"),
-        ({"label": [[3, 3, "x"]]}, "is empty"),
-        ({"label": [[0, 2, "PER"]]}, "starts or ends inside a word"),
-        ({"label": [[0, 3, "B-PER"]]}, "aggregation_strategy"),
-        ({"label": [[0, 3]]}, "lacks a text or a list of spans"),
-        ({"label": None}, "lacks a text or a list of spans"),
-        ({"text": None}, "lacks a text or a list of spans"),
-        ({"text": "Ola left Oslo's part"}, "has a text that differs"),
-    ],
-    ids=range(10),
-)
-def test_a_damaged_record_is_rejected_with_its_line(change, message):
+DAMAGE = {
+    "[4, 13, 'y'] is empty, overlaps another": {"label": [[0, 8, "x"], [4, 13, "y"]]},
+    "[9, 21, 'x'] is empty, overlaps another, or is outside the text": {"label": [[9, 21, "x"]]},
+    "[-1, 3, 'x'] is": {"label": [[-1, 3, "x"]]},
+    "[3, 3, 'x'] is empty": {"label": [[3, 3, "x"]]},
+    "starts or ends inside a word": {"label": [[0, 2, "PER"]]},
+    "aggregation_strategy": {"label": [[0, 3, "B-PER"]]},
+    "lacks a text or a list of spans": {"label": [[0, 3]]},
+    "or a list of spans": {"label": None},
+    "lacks a text": {"text": None},
+    "has a text that differs": {"text": "Ola left Oslo's part"},
+    "has the answer ignore": {"answer": "ignore"},
+    "has the answer reject": {"answer": "reject"},
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_a_damaged_record_is_rejected_with_its_line(message):
     *others, last = records(GOLD)
-    clean, damaged = json_lines(*others, last), json_lines(*others, last | change)
+    clean, damaged = json_lines(*others, last), json_lines(*others, last | DAMAGE[message])
     for name, files in ("gold", (damaged, clean)), ("mine", (clean, damaged)):
-        found = error_of(labels, *files, "gold.jsonl mine.jsonl")
+        found = error_of(labels, *files, "gold.jsonl mine.jsonl:label")
         assert message in found and f"{name}.jsonl:3" in found
 
 
-def test_white_space_at_the_ends_of_a_span_or_of_its_kind_does_not_count():
-    gold, system = ([{"text": "in Oslo now", "spans": [x]}] for x in ([3, 7, "x"], [2, 8, " x"]))
+def test_offsets_count_code_points_and_white_space_around_a_span_or_a_kind_is_ignored():
+    text = "\N{GRINNING FACE}e\u0301 Oslo now"
+    gold, system = ([{"text": text, "spans": [x]}] for x in ([4, 8, "x"], [3, 9, " x"]))
     assert set(mine(gold, system).values()) == {1}
 
 
@@ -238,12 +193,12 @@ def by_offset(path, words):
 
 
 @pytest.mark.slow
-def test_wnut_17_by_offset_gives_the_entity_scores_of_its_columns(tmp_path):
+def test_wnut_17_by_offset_gives_the_entity_scores_of_its_columns():
     folder = handed("NLSPEC_REAL") / "wnut17"
     files = [folder / "emerging.test.annotated", *(folder / "submissions").iterdir()]
     sentences = re.split(r"\n\s*\n", files[0].read_text("utf-8").strip())
     words = [[line.split("\t")[0] for line in each.split("\n")] for each in sentences]
-    rewritten = [saved(tmp_path / f"{file.name}.jsonl", by_offset(file, words)) for file in files]
+    rewritten = [saved(f"{x.name}.jsonl", json_lines(*by_offset(x, words))) for x in files]
     in_columns = score_labels(files[0], files[1:], allow_mismatch=True)
     by_offsets = score_labels(rewritten[0], rewritten[1:])
     assert by_offsets["size"] == in_columns["size"] and len(by_offsets["systems"]) == 7

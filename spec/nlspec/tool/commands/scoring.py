@@ -1,72 +1,40 @@
-"""`nlspec score`, and its picture."""
+"""`nlspec score`."""
 
 import json
 import warnings
 from argparse import Namespace
-from math import nan
+from collections.abc import Callable
+from inspect import signature
 from pathlib import Path
 
 from nlspec.lessons.tables import Data
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import warn
-from nlspec.tool.core.drawing import as_label, draw_rankings, draw_scores, new_figure, save
 from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.shells import expanded
 from nlspec.tool.scoring.errors import DataWarning
 from nlspec.tool.scoring.functions import score_labels, score_summaries
 from nlspec.tool.scoring.report import report_text
 
+TASKS: dict[str, Callable[..., Data]] = {"labels": score_labels, "summaries": score_summaries}
+
 
 def score(options: Namespace) -> None:
-    """Run `nlspec score`."""
-    systems = expanded(options.systems)
+    """Call the task's function with the flags that have the names of its parameters."""
+    function, flags = TASKS[options.task], vars(options)
+    flags |= {"systems": expanded(options.systems), "references": flags.get("reference")}
     if options.plot:
-        require_outputs([(options.plot, drawing.PICTURE)], map(Path, systems))
+        require_outputs([(options.plot, drawing.PICTURE)], map(Path, options.systems))
         drawing.require_plottable(options.plot)
     with warnings.catch_warnings(action="default", category=DataWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
-        result = scores(options, systems)
+        result = function(**{name: flags[name] for name in signature(function).parameters})
     if options.plot:
-        plot_scores(result, options.plot)
+        figure = drawing.new_figure(10, 7)
+        baselines = {metric: result["baselines"].get(metric) for metric in result["rankings"]}
+        drawing.draw_comparison(figure, result["systems"], baselines, {})
+        drawing.save(figure, options.plot)
     if options.format == "json":
         print(json.dumps(result, indent=2))
     else:
-        print(report_text(result, options.format, options.task == "labels" and options.by_kind))
-
-
-def scores(options: Namespace, systems: list[str]) -> Data:
-    if options.task == "labels":
-        return score_labels(
-            options.gold,
-            systems,
-            options.train,
-            options.strict,
-            options.seed,
-            options.encoding,
-            options.scheme,
-            options.layout,
-            allow_mismatch=options.allow_mismatch,
-        )
-    return score_summaries(
-        systems,
-        options.reference,
-        options.source,
-        options.tokens,
-        options.stem,
-        options.seed,
-        options.encoding,
-        allow_mismatch=options.allow_mismatch,
-    )
-
-
-def plot_scores(result: Data, path: Path) -> None:
-    """Draw the rankings, and each score beside its baseline."""
-    scores, metrics = result["systems"], tuple(result["rankings"])
-    figure = new_figure(10, 7)
-    above, below = figure.subplots(2)
-    draw_rankings(above, scores, metrics)
-    baselines = {metric: result["baselines"].get(metric, nan) for metric in metrics}
-    draw_scores(below, scores, baselines, {name: as_label(name) for name in scores})
-    above.set_title("The ranking under each metric", loc="left")
-    below.set_title("Each score beside its baseline", loc="left")
-    save(figure, path)
+        print(report_text(result, options.format, flags.get("by_kind", False)))

@@ -1,101 +1,95 @@
-"""What the scores mean, in plain sentences."""
+"""The sentences at the end of a report, which say what the scores mean."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import chain
 
 from nlspec.lessons.ranking import comparable
 from nlspec.lessons.tables import Data
 
-HEADLINE = {"labels": "entity", "summaries": "f1"}  # the metric that is usually reported
-LITTLE_ROOM = 0.1
-FEW = 30  # texts or sentences, below which a bootstrap's intervals are too narrow
+from .errors import some_of
+
+FEW = 30  # With fewer texts or sentences than this, the bootstrap's intervals are too narrow.
+# These are the markers that tokenizers and models leave in a text. Each pattern is listed under a
+# character that it needs, because a search for that character is much faster.
+MARKERS = {
+    "<": r"</?(?i:[nqst]|br ?/?|pad|unk|[bes]os|sep|mask|s_sep|extra_id_\d+|\|\w+\|)>",
+    "[": r"\[(?:CLS|SEP|PAD|UNK|MASK|[BE]OS|X_SEP|/?INST|unused\d+)\]",
+    "@": r"@@(?=\s|$)|@[-,.]@|@highlight|@entity(?=\d)",
+    "#": r"##(?<=\w ##)(?=\w)",
+    "▁": "▁",
+    "Ġ": r"Ġ(?=\w+ ?Ġ)",
+    "-": r"-(?i:[lr][rsc]b)-",
+    "&": r"&(?:apos|quot|amp|#\d+);",
+    "\\": r"\\n",
+    "_": r"__(?:start|end|null|unk|newln)__",
+}
 
 
-def may_be_luck(result: Data, metric: str, ahead: str, behind: str) -> bool:
-    leads = result["leads"][metric]
-    return any(x["may_be_luck"] for x in leads if (x["ahead"], x["behind"]) == (ahead, behind))
+def conclusions(result: Data) -> Iterator[str]:
+    """Say what the scores mean. Metrics with the same finding share a sentence."""
+    metrics_with = defaultdict(list)
+    for metric in result["rankings"]:
+        for finding, names in findings(result, metric).items():
+            if names:
+                metrics_with[finding.format(listed(sorted(names)))].append(metric)
+    for finding, metrics in metrics_with.items():
+        yield f"On {listed(metrics)}, {finding}."
+    if not result["baselines"]:
+        yield "There is no baseline. Add --source to see what a copy of the source scores."
+    if next(iter(result["size"].values())) < FEW:
+        yield "With so little data any lead may be luck, whatever the bootstrap says."
 
 
-def listed(names: Iterable[str]) -> str:
+def findings(result: Data, metric: str) -> dict[str, list[str]]:
+    """Return each thing that could be said of one metric, with the systems that it applies to."""
+    found = {}
+    if len(result["systems"]) > 1:
+        found["the highest score goes to {}"] = result["rankings"][metric][0]
+    baseline = result["baseline_by"].get(metric)
+    if comparable(result["baselines"].get(metric, 0)) == 1:
+        found["no system can beat the baseline, because {} scores 1"] = [baseline]
+    else:
+        failing = found["the baseline is at least as good as {}"] = []
+        lucky = found["{} may beat the baseline only by luck"] = []
+        for lead in result["leads"][metric]:
+            if lead["behind"] == baseline and comparable(lead["lead"]) <= 0:
+                failing.append(lead["ahead"])
+            elif lead["behind"] == baseline and lead["may_be_luck"]:
+                lucky.append(lead["ahead"])
+    if "filler" in result and metric in ("recall", "f1"):
+        rises = found["padding with the references' commonest words raises the score of {}"] = []
+        for name, padded in result["filler"].items():
+            rise = max(row[metric] for row in padded.values()) - result["systems"][name][metric]
+            if comparable(rise) > 0:
+                rises.append(f"{name} by {rise:.4f}")
+    return found
+
+
+def remarks_on_texts(
+    references: list[list[str]], systems: dict[str, list[str]], vocabulary: list[str]
+) -> Iterator[str]:
+    """Point out anything in the texts that a reader should know before trusting the scores."""
+    if (most := max(map(len, references))) > 1:
+        yield f"A text has up to {most} references, and is scored against the best of them."
+    for name, texts in systems.items():
+        if empty := sum(not text.strip() for text in texts):
+            yield f"In {name}, the summary is empty for {empty:,} of the texts, and scores 0."
+    for name, own in [("the references", chain(*references)), *systems.items()]:
+        text = "\n".join(own)
+        patterns = [pattern for character, pattern in MARKERS.items() if character in text]
+        if markers := {marker for pattern in patterns for marker in re.findall(pattern, text)}:
+            yield f"In {name}, these tokenizer markers count as text: {some_of(sorted(markers))}."
+    letters = [x for x in dict.fromkeys("".join(vocabulary)) if x.isalnum() and not x.isascii()]
+    if letters:
+        yield (
+            f"The texts have letters that rouge-score would drop, such as {listed(letters[:3])}. "
+            "They count here, so its scores would differ."
+        )
+
+
+def listed(names: list[str]) -> str:
     """Join names as in "a, b and c"."""
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def conclusions(result: Data) -> list[str]:
-    """Write all the conclusions."""
-    said = [*against_baselines(result), *winners(result), *room(result), *padding(result)]
-    if not result["baselines"]:
-        said.append("There is no baseline. Give --source, to see what the copy and the lead get.")
-    if next(iter(result["size"].values())) < FEW:
-        said.append("With so little data any lead may be luck, whatever the bootstrap says.")
-    return said
-
-
-def against_baselines(result: Data) -> Iterator[str]:
-    """Say which systems fail to beat a baseline, or may beat it by luck.
-
-    A baseline of 1 is left out.
-    """
-    metrics_of: dict[str, list[str]] = defaultdict(list)  # by what is to be said of them
-    for metric in result["rankings"]:
-        if comparable(result["baselines"].get(metric, 1)) == 1:
-            continue
-        dumb = result["baseline_by"][metric]
-        leads = [lead for lead in result["leads"][metric] if lead["behind"] == dumb]
-        failing = sorted(lead["ahead"] for lead in leads if comparable(lead["lead"]) <= 0)
-        lucky = sorted({lead["ahead"] for lead in leads if lead["may_be_luck"]} - set(failing))
-        if failing:
-            verb = "fails" if len(failing) == 1 else "fail"
-            metrics_of[f"{listed(failing)} {verb} to beat the baseline"].append(metric)
-        if lucky:
-            metrics_of[f"{listed(lucky)} may be above the baseline only by luck"].append(metric)
-    for said, metrics in metrics_of.items():
-        yield f"On {listed(metrics)}, {said}."
-    if result["baselines"] and not metrics_of:
-        yield "Every system beats each baseline that can be beaten."
-
-
-def winners(result: Data) -> Iterator[str]:
-    """Say who wins on each metric, and whether the main lead may be luck."""
-    if len(result["systems"]) == 1:
-        return
-    metrics_of: dict[str, list[str]] = {}
-    for metric, groups in result["rankings"].items():
-        metrics_of.setdefault(" = ".join(groups[0]), []).append(metric)
-    firsts = [set(groups[0]) for groups in result["rankings"].values()]
-    if always := set.intersection(*firsts):
-        yield f"First on every metric: {listed(sorted(always))}."
-    else:
-        wins = [f"{name} on {listed(metrics)}" for name, metrics in metrics_of.items()]
-        yield f"The winner changes with the metric: {'; '.join(wins)}."
-    headline = HEADLINE[result["settings"]["task"]]
-    [winner, *_], *others = result["rankings"][headline]
-    rivals = [name for group in others for name in group]
-    if close := [name for name in rivals if may_be_luck(result, headline, winner, name)]:
-        yield f"On {headline}, the lead of {winner} over {listed(close)} may be luck."
-
-
-def room(result: Data) -> Iterator[str]:
-    """Name the metrics whose baseline is at or near 1."""
-    for metric, baseline in result["baselines"].items():
-        if 1 - baseline < LITTLE_ROOM:
-            amount = "no" if comparable(baseline) == 1 else "little"
-            dumb = result["baseline_by"][metric]
-            yield f"There is {amount} room on {metric}: {dumb} gets {baseline:.4f}."
-
-
-def padding(result: Data) -> Iterator[str]:
-    """Say what the filler test adds to each system's recall and F1."""
-    if "filler" not in result:
-        return
-    rises = []
-    for metric in ("recall", "f1"):
-        gains = []
-        for name, by_count in result["filler"].items():
-            gain = max(row[metric] for row in by_count.values()) - result["systems"][name][metric]
-            if comparable(gain) > 0:
-                gains.append(f"{name} ({gain:+.4f})")
-        rises.append(f"the {metric} of {listed(gains)}" if gains else f"no {metric}")
-    words = " ".join(result["filler_words"])
-    yield f"Padding with the references' commonest words ({words}) raises {', and '.join(rises)}."

@@ -1,5 +1,6 @@
 """The lessons' notes and outputs, as files for `nlspec score`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from nlref import tokenize
@@ -8,36 +9,27 @@ from nlspec.lessons.study import Study
 from nlspec.tool.core.fictions import published
 
 
-def columns(notes: list[Note], rows: list[Row]) -> str:
-    """Write notes and their rows as CoNLL columns."""
-    lines = []
-    for note, row in zip(notes, rows, strict=True):
-        for token, label in zip(tokenize(note["text"]), row, strict=True):
-            lines.append(f"{token}\t{label}\n")
-        lines.append("\n")
-    return "".join(lines)
-
-
 def example(folder: Path) -> tuple[dict[Path, str], list[list[str]]]:
     """Return the text of each file, and the arguments of the two commands that score them."""
-    study = Study(published())
-    gold, train = folder / "gold.conll", folder / "train.conll"
-    reference, source = folder / "reference.txt", folder / "source.txt"
-    systems = {folder / f"{name}.conll": rows for name, rows in study.rows.items()}
-    summaries = {folder / f"{name}.txt": texts for name, texts in study.summaries.items()}
+    study, files = Study(published()), {}
 
-    files = {train: columns(study.train, study.train_gold)}
-    for path, rows in ({gold: study.gold} | systems).items():
-        files[path] = columns(study.held_out, rows)
-    texts = {
-        reference: [note["summary"] for note in study.held_out],
-        source: [note["text"] for note in study.held_out],
-    }
-    for path, lines in (texts | summaries).items():
-        files[path] = "\n".join(lines) + "\n"
+    def add(name: str, lines: Iterable[str]) -> str:
+        files[folder / name] = "\n".join(lines) + "\n"
+        return str(folder / name)
 
-    commands = [
-        ["score", "labels", gold, *systems, "--train", train],
+    gold = add("gold.conll", conll(study.held_out, study.gold))
+    train = add("train.conll", conll(study.train, study.train_gold))
+    tags = [add(f"{name}.conll", conll(study.held_out, rows)) for name, rows in study.rows.items()]
+    reference = add("reference.txt", [note["summary"] for note in study.held_out])
+    source = add("source.txt", [note["text"] for note in study.held_out])
+    summaries = [add(f"{name}.txt", texts) for name, texts in study.summaries.items()]
+    return files, [
+        ["score", "labels", gold, *tags, "--train", train],
         ["score", "summaries", *summaries, "--reference", reference, "--source", source],
     ]
-    return files, [[str(word) for word in command] for command in commands]
+
+
+def conll(notes: list[Note], rows: list[Row]) -> Iterable[str]:
+    for note, row in zip(notes, rows, strict=True):
+        yield from map("{}\t{}".format, tokenize(note["text"]), row)
+        yield ""

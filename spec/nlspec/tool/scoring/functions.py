@@ -1,26 +1,26 @@
-"""The two public functions. Each reads all its input, then counts, then concludes."""
+"""The two public functions, which check their arguments, read the inputs and score them."""
 
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from nlspec.lessons.tables import Data
 
-from .arguments import Given, Systems, as_input, named_inputs, reference_list, require_a_seed
+from .comparison import unused_name
 from .conclusions import conclusions
-from .data import InputRead
-from .errors import BadData, as_bad_data, require_one_of
+from .errors import BadData, require_one_of
 from .labels import label_scores
+from .reading.inputs import File, Given, Input, as_list, file_in
 from .reading.label_data import read_label_data
 from .reading.summary_data import read_summary_data
-from .remarks import remarks
 from .schemes import schemes_named
 from .summaries import summary_scores
-from .words import Vocabulary
+from .words import TOKENIZERS
+
+Systems = Mapping[str, Given] | Sequence[File]
 
 
-@as_bad_data()
 def score_labels(
     gold: Given,
     systems: Systems = (),
@@ -40,25 +40,23 @@ def score_labels(
     and spans by offset. `systems` is a list of files, or a dictionary of inputs by name.
     """
     require_a_seed(seed)
-    new_input = partial(as_input, encoding=encoding, allow_mismatch=allow_mismatch)
     if layout is not None:
         require_one_of(layout, ["columns", "sentences"], "layout")
+    new_input = partial(Input, encoding=encoding, allow_mismatch=allow_mismatch)
     source = new_input(gold, "gold")
-    named = named_inputs(systems, new_input)
-    if not named and not source.file:
-        raise BadData("there are no systems. Give at least one.")
-    data = read_label_data(
+    in_gold = {Path(source.file).name: source} if source.file else {}
+    wanted, found, training = read_label_data(
         source,
-        named or {Path(source.file).name: source},
+        named_inputs(systems, new_input, in_gold),
         None if train is None else new_input(train, "train"),
         schemes_named(scheme),
         layout,
     )
-    readings = [x.described() for x in (data.gold, *data.systems.values(), data.train) if x]
-    return concluded(label_scores(data, strict, seed), readings)
+    result = label_scores(wanted, found, training, strict, seed)
+    inputs = [each.description() for each in (wanted, *found.values(), training) if each]
+    return result | {"inputs": inputs, "conclusions": list(conclusions(result))}
 
 
-@as_bad_data()
 def score_summaries(
     systems: Systems,
     references: Iterable[Given],
@@ -77,23 +75,47 @@ def score_summaries(
     text. `systems` is a list of files, or a dictionary of inputs by name.
     """
     require_a_seed(seed)
-    new_input = partial(as_input, encoding=encoding, allow_mismatch=allow_mismatch)
-    vocabulary = Vocabulary(tokens, stem)
-    named = named_inputs(systems, new_input)
-    if not named:
-        raise BadData("there are no systems. Give at least one.")
+    require_one_of(tokens, TOKENIZERS, "tokenizer")
+    references = as_list(references, "the references")
+    if all(map(is_a_text, references)):
+        raise BadData('give the references as files, as in ["a.txt"], or as [["text 1", ...]].')
+    new_input = partial(Input, encoding=encoding, allow_mismatch=allow_mismatch)
     data = read_summary_data(
-        named,
-        [new_input(each, "the reference") for each in reference_list(references)],
+        named_inputs(systems, new_input, {}),
+        [new_input(each, "the reference") for each in references],
         None if source is None else new_input(source, "the source"),
     )
-    result = summary_scores(data, vocabulary, seed)
-    return concluded(result, data.readings, [*remarks(data), *vocabulary.remarks()])
+    result = summary_scores(data, tokens, stem, seed)
+    result["conclusions"] += conclusions(result)
+    return result | {"inputs": data.descriptions}
 
 
-def concluded(result: Data, readings: list[InputRead], said: Iterable[str] = ()) -> Data:
-    """Add to a result what was read, and the conclusions, with any remarks on the data first."""
-    return result | {
-        "inputs": list(map(asdict, readings)),
-        "conclusions": [*said, *conclusions(result)],
-    }
+def require_a_seed(seed: object) -> None:
+    if not isinstance(seed, int) or seed < 0:
+        raise BadData("the seed must be a whole number of 0 or more.")
+
+
+def is_a_text(given: Given) -> bool:
+    """Tell whether a caller has given a text where a file or a list of texts belongs."""
+    return isinstance(given, str) and " " in given and not file_in(given)
+
+
+def named_inputs(
+    systems: Systems, new_input: Callable[[Given, str], Input], default: dict[str, Input]
+) -> dict[str, Input]:
+    """Name the systems. A file goes by its name, or by its path if another has the same name."""
+    if isinstance(systems, Mapping):
+        named = {name: new_input(given, name) for name, given in systems.items()}
+        if not all(isinstance(name, str) for name in named):
+            raise BadData("a system's name must be a string.")
+    else:
+        named, inputs = {}, [new_input(x, "a system") for x in as_list(systems, "the systems")]
+        counts = Counter(Path(each.name).name for each in inputs)
+        for each in inputs:
+            if not each.file:
+                raise BadData('give the systems as files, or by name, as in {"mine": [...]}.')
+            short = Path(each.name).name
+            named[unused_name(short if counts[short] == 1 else each.name, named)] = each
+    if not (named or default):
+        raise BadData("there are no systems. Give at least one.")
+    return named or default

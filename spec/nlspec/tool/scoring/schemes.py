@@ -1,7 +1,7 @@
-"""Tag schemes: how the tokens' tags say where spans begin and end."""
+"""Tagging schemes such as BIO, which say where spans begin and end."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,58 +11,40 @@ from numpy.typing import NDArray
 from .errors import require_one_of
 from .rows import Flags, Integers, Numbering, Rows
 
-NO_KIND = 0  # the number of the kind of an unmarked token
+NO_KIND = 0  # the kind of an unmarked token
+NO_TOKEN = -1
 
-# A token is outside all spans, begins one, is inside one, ends one, or is a single-token span.
+# A token's role is to be outside all spans, to begin one, continue one or end one, or to be one.
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 ROLES = {"O": OUTSIDE, "B": BEGIN, "E": END, "L": END, "S": SINGLE, "U": SINGLE}  # or else INSIDE
 Roles = NDArray[np.int8]
 
-
-class Scheme(NamedTuple):
-    """The roles that a scheme gives to the ends of a span."""
-
-    first: int
-    last: int
-    single: int
-    between: int = INSIDE  # where two spans of one kind touch, this marks the side that it names
-
-
-BARE = "bare"
+BARE = "bare"  # labels that have no letter, such as PER
+# These are the roles of a span's first token, of its last token, and of a span of one token.
 SCHEMES = {
-    "BIO": Scheme(BEGIN, INSIDE, BEGIN),
-    "IOB1": Scheme(INSIDE, INSIDE, INSIDE, between=BEGIN),
-    "BIOES": Scheme(BEGIN, END, SINGLE),
-    "BILOU": Scheme(BEGIN, END, SINGLE),
-    "BMES": Scheme(BEGIN, END, SINGLE),
-    "IOE2": Scheme(INSIDE, END, END),
-    "IOE1": Scheme(INSIDE, INSIDE, INSIDE, between=END),
-    BARE: Scheme(INSIDE, INSIDE, INSIDE),
+    "BIO": (BEGIN, INSIDE, BEGIN),
+    "IOB1": (INSIDE, INSIDE, INSIDE),
+    "BIOES": (BEGIN, END, SINGLE),
+    "BILOU": (BEGIN, END, SINGLE),
+    "BMES": (BEGIN, END, SINGLE),
+    "IOE2": (INSIDE, END, END),
+    "IOE1": (INSIDE, INSIDE, INSIDE),
+    BARE: (INSIDE, INSIDE, INSIDE),
 }
+SEPARATORS = {"IOB1": BEGIN, "IOE1": END}  # used only where two spans of one kind touch
 OTHER_NAMES = {"IOB2": "BIO", "IOBES": "BIOES", "BIOUL": "BILOU", "IOE": "IOE2", "BARE": BARE}
 
 
-@dataclass(frozen=True)
-class Spans:
-    """Spans, each by its first and its last token, counted through the whole file."""
+class Spans(NamedTuple):
+    """Each span's sentence and kind, and its first and last token, counted through the file.
 
+    A span by offset that does not cover whole tokens has NO_TOKEN at both ends.
+    """
+
+    sentences: Integers
+    kinds: Integers
     firsts: Integers
     lasts: Integers
-
-    def only(self, chosen: Flags) -> "Spans":
-        return Spans(self.firsts[chosen], self.lasts[chosen])
-
-    def count(self, chosen: Flags) -> Integers:
-        """Count each span's chosen tokens."""
-        before = np.concatenate([[0], np.cumsum(chosen)])
-        counts: Integers = before[self.lasts + 1] - before[self.firsts]
-        return counts
-
-    def cover(self, size: int) -> Flags:
-        """Flag the tokens that are in a span, in a file of `size` tokens."""
-        steps = np.bincount(self.firsts, minlength=size + 1)
-        steps -= np.bincount(self.lasts + 1, minlength=size + 1)
-        return np.greater(np.cumsum(steps[:size]), 0)
 
 
 @dataclass
@@ -78,16 +60,11 @@ class Marks:
         return np.not_equal(self.kinds.items, NO_KIND)
 
     @cached_property
-    def kinds_used(self) -> list[int]:
-        """The kinds of the marked tokens."""
-        return np.flatnonzero(np.bincount(self.kinds.items[self.spans.firsts])).tolist()
-
-    @cached_property
     def follows_its_kind(self) -> Flags:
-        """For each token, whether the one before it has the same kind, in the same sentence."""
-        same = np.equal(self.kinds.items, np.roll(self.kinds.items, 1))
+        """For each token, whether the token before it in the sentence has the same mark."""
+        same: Flags = self.kinds.items == np.roll(self.kinds.items, 1)
         same[self.kinds.starts[self.kinds.lengths > 0]] = False
-        return np.logical_and(same, self.marked)
+        return same & self.marked
 
     @cached_property
     def spans(self) -> Spans:
@@ -95,92 +72,79 @@ class Marks:
         opens = (self.roles == BEGIN) | (self.roles == SINGLE)
         closes = (self.roles == END) | (self.roles == SINGLE)
         continues = self.follows_its_kind & ~opens & ~np.roll(closes, 1)
-        is_first = self.marked & ~continues
-        is_last = self.marked & ~np.roll(continues, -1)
-        return Spans(np.flatnonzero(is_first), np.flatnonzero(is_last))
+        firsts = np.flatnonzero(self.marked & ~continues)
+        lasts = np.flatnonzero(self.marked & ~np.roll(continues, -1))
+        sentences = self.kinds.starts.searchsorted(firsts, "right") - 1
+        return Spans(sentences, self.kinds.items[firsts], firsts, lasts)
 
     def strict_spans(self) -> Spans:
         """Find only the spans that the scheme allows, as seqeval's strict mode does."""
-        if self.scheme == "IOB1":
-            return self.strict_iob1()
-        return self.spans.only(self.spans.count(self.slips(self.scheme)) == 0)
+        kinds = np.where(self.ill_formed(), NO_KIND, self.kinds.items)
+        return Marks(self.kinds.with_items(kinds), self.roles, self.scheme).spans
 
-    def strict_iob1(self) -> Spans:
-        """Keep the spans that IOB1 allows.
+    def ill_formed(self) -> Flags:
+        """Flag the tokens that are left out of the strict spans."""
+        if self.scheme != "IOB1":
+            return self.whole_spans(self.errors(self.scheme))
+        # In IOB1, a B may only follow its own kind. A stray B also invalidates a B just before it.
+        begins: Flags = self.roles == BEGIN
+        stray = begins & ~self.follows_its_kind
+        before_a_stray = begins & np.roll(stray & (self.kinds.positions > 0), -1)
+        return stray | before_a_stray | self.whole_spans(self.foreign_to("IOB1"))
 
-        B may only follow its kind. A stray B is in no span, and spoils a B just before it.
-        """
-        stray = (self.roles == BEGIN) & ~self.follows_its_kind
-        before_a_stray = np.roll(stray & (self.kinds.positions > 0), -1)
-        spoilt = (self.roles == BEGIN) & before_a_stray
-        spans = Spans(self.spans.firsts + stray[self.spans.firsts], self.spans.lasts)
-        is_foreign = self.spans.count(self.foreign_to("IOB1")) > 0
-        return spans.only((spans.firsts <= spans.lasts) & ~spoilt[spans.lasts] & ~is_foreign)
+    def whole_spans(self, chosen: Flags) -> Flags:
+        """Flag every token of each span that has a chosen token."""
+        numbers = np.bincount(self.spans.firsts, minlength=len(chosen)).cumsum()
+        return np.isin(numbers, numbers[chosen]) & self.marked
 
     def right_roles(self, scheme: str) -> Roles:
-        """Return the roles with which a scheme writes these spans."""
-        first, last, single, between = SCHEMES[scheme]
-        firsts, lasts = self.spans.firsts, self.spans.lasts
-        roles = np.zeros_like(self.roles)
-        roles[self.marked] = INSIDE
-        roles[firsts], roles[lasts] = first, last
-        roles[firsts[firsts == lasts]] = single
+        """Return the roles with which a scheme would write these spans."""
+        _, _, firsts, lasts = self.spans
+        roles = self.marked * np.int8(INSIDE)
+        roles[firsts], roles[lasts], roles[firsts[firsts == lasts]] = SCHEMES[scheme]
         touching = firsts[self.follows_its_kind[firsts]]
-        if between != INSIDE:
-            roles[touching if between == BEGIN else touching - 1] = between
+        if scheme in SEPARATORS:
+            roles[touching if scheme == "IOB1" else touching - 1] = SEPARATORS[scheme]
         return roles
 
-    def slips(self, scheme: str) -> Flags:
+    def errors(self, scheme: str) -> Flags:
         """Flag the tokens whose role is not the one that a scheme would give them."""
         return np.not_equal(self.roles, self.right_roles(scheme))
 
     def foreign_to(self, scheme: str) -> Flags:
-        """Flag the tokens whose role a scheme lacks, such as an end in BIO."""
-        return ~np.isin(np.arange(5), [OUTSIDE, INSIDE, *SCHEMES[scheme]])[self.roles]
+        """Flag the tokens whose role a scheme never uses, such as END in BIO."""
+        used = [OUTSIDE, INSIDE, *SCHEMES[scheme], SEPARATORS.get(scheme, INSIDE)]
+        return ~np.isin(self.roles, used)
 
     def roles_in(self, scheme: str) -> Roles:
         """Translate the roles into another scheme. An ill-formed span stays as it was written."""
-        if SCHEMES[scheme] == SCHEMES[self.scheme]:
+        if scheme == self.scheme:
             return self.roles
-        is_well_formed = self.strict_spans().cover(len(self.roles)) | (scheme == BARE)
-        return np.where(is_well_formed, self.right_roles(scheme), self.roles)
-
-    def may_be_in(self, scheme: str) -> bool:
-        """Tell whether these marks, which fit their own scheme best, could be errors in another."""
-        is_other = scheme != self.scheme and BARE not in (scheme, self.scheme)
-        return is_other and not self.foreign_to(scheme).any()
-
-    def written_in(self, scheme: str) -> "Marks":
-        """Return the same spans, well-formed in a scheme."""
-        return replace(self, roles=self.right_roles(scheme), scheme=scheme)
+        return np.where(self.ill_formed() & (scheme != BARE), self.roles, self.right_roles(scheme))
 
 
 def marks_of(
-    tags: Rows,
-    parts: Collection[tuple[str, str]],
-    kinds: Numbering[str],
-    scheme: str | None,
-    usual: str,
+    tags: Rows, parts: Collection[tuple[str, str]], kinds: Numbering, scheme: str | None, usual: str
 ) -> Marks:
-    """Make marks from numbered tags, and the letter and the kind of each different tag.
+    """Make marks from numbered tags. `parts` has the letter and the kind of each different tag.
 
-    Unless `scheme` is named, it is the one that the tags fit best. A tie goes to the `usual` one.
+    If no `scheme` is named, it is the one that the tags fit best. A tie goes to the `usual` one.
     """
     letters = [letter for letter, _ in parts]
     roles = np.array([ROLES.get(letter, INSIDE) for letter in letters], np.int8)
     numbers = kinds.of(kind for _, kind in parts)
     marks = Marks(tags.with_items(numbers[tags.items]), roles[tags.items], scheme or BARE)
     if not scheme and "" not in letters:
-        with_ends = "BILOU" if {"L", "U"} & {*letters} else "BMES" if "M" in letters else "BIOES"
-        marks.scheme = usual
-        if marks.slips(marks.scheme).any():
-            schemes = [marks.scheme, "BIO", "IOB1", with_ends, "IOE2", "IOE1"]
-            marks.scheme = min(schemes, key=lambda each: np.count_nonzero(marks.slips(each)))
+        with_ends = "BMES" if "M" in letters else "BIOES"
+        if "L" in letters or "U" in letters:
+            with_ends = "BILOU"
+        schemes = [usual, "BIO", "IOB1", with_ends, "IOE2", "IOE1"]
+        marks.scheme = min(schemes, key=lambda each: np.count_nonzero(marks.errors(each)))
     return marks
 
 
 def schemes_named(typed: str | None) -> tuple[str | None, str | None]:
-    """Return gold's scheme and the systems', from a text such as `BIO` or `BIO,IOB1`."""
+    """Return gold's scheme and the systems' scheme, from a text such as `BIO` or `BIO,IOB1`."""
     if typed is None:
         return None, None
     names = [OTHER_NAMES.get(name, name) for name in str(typed).upper().split(",", 1)]

@@ -1,7 +1,7 @@
-"""Texts as rows of numbered tokens."""
+"""Splitting texts into tokens."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 
@@ -9,21 +9,19 @@ import regex
 
 import nlref
 
-from .bootstrap import with_progress
-from .errors import BadData, require_one_of
+from .errors import BadData
 from .rows import Numbering, Rows
 
 # These scripts put no space between words, so each of their letters is a token.
-# `scx` takes in the letters that scripts share, such as the long vowel ー of both kana.
+# `scx` includes the letters that scripts share, such as the long vowel ー of both kana.
 UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 LETTER = r"[\p{L}\p{N}]"
 WORD = regex.compile(
     rf"[{LETTER}&&{UNSPACED}]\p{{M}}*|(?:[{LETTER}--{UNSPACED}]\p{{M}}*)+", regex.VERSION1
 )
-INVISIBLE = regex.compile("[\u00ad\u200c\u200d\u2060\ufe0f]")  # the soft hyphen, joiners and such
-# A table for the bytes of UTF-8 that lowers ASCII's letters, and makes spaces of its punctuation.
+INVISIBLE = regex.compile("[\u00ad\u200c\u200d\u2060\ufe0f]")  # such as the soft hyphen
+# This table for bytes.translate lower-cases ASCII letters, and turns punctuation into spaces.
 WORDS_ALONE = bytes(c if c > 127 or chr(c).isalnum() else ord(" ") for c in range(256)).lower()
-SHORTEST_STEMMED = 4  # letters, as in rouge-score
 
 
 def words(text: str) -> list[str]:
@@ -36,49 +34,32 @@ TOKENIZERS: dict[str, Callable[[str], list[str]]] = {"words": words, "lessons": 
 
 
 def stemmer() -> Callable[[str], str]:
-    """Return Porter's stemmer, as rouge-score applies it. Refuse if nltk is not installed."""
+    """Return Porter's stemmer. Like rouge-score, it leaves words of up to three letters alone."""
     if not find_spec("nltk"):
-        raise BadData('--stem needs nltk: `pip install nltk`, or ".[stem]" in a clone.')
+        raise BadData("--stem needs nltk. Install it with `pip install nltk`.")
     from nltk.stem.porter import PorterStemmer
 
     stem = PorterStemmer().stem
-    return cache(lambda word: stem(word) if len(word) >= SHORTEST_STEMMED else word)
+    return cache(lambda word: stem(word) if len(word) > 3 else word)
 
 
-class Vocabulary:
-    """Numbers the tokens of texts. Each different piece between spaces is tokenized only once."""
+def tokenized(files: list[list[str]], tokenizer: str, stem: bool) -> tuple[list[Rows], list[str]]:
+    """Return the numbered tokens of each file's texts, and the token that each number stands for.
 
-    def __init__(self, tokens: str, stem: bool) -> None:
-        require_one_of(tokens, TOKENIZERS, "kind of tokens")
-        self.tokens, self.is_stemmed = tokens, stem
-        self.tokenize = TOKENIZERS[tokens]
-        self.simplified = WORDS_ALONE if tokens == "words" else None
-        self.stem = stemmer() if stem else str
-        self.numbers: Numbering[str] = Numbering()
+    For speed, texts are split at spaces as bytes, and each different piece is tokenized once.
+    """
+    table = WORDS_ALONE if tokenizer == "words" else None
+    stemmed = stemmer() if stem else str
 
-    def tokens_of(self, piece: bytes) -> list[str]:
+    def split(text: str) -> list[bytes]:
+        return text.encode(errors="surrogatepass").translate(table).split()
+
+    def tokens_of(piece: bytes) -> list[str]:
         text = piece.decode(errors="surrogatepass")
-        return list(map(self.stem, [text.lower()] if piece.isalnum() else self.tokenize(text)))
+        tokens = [text.lower()] if piece.isalnum() else TOKENIZERS[tokenizer](text)
+        return list(map(stemmed, tokens))
 
-    def rows(self, files: Sequence[Sequence[str]]) -> list[Rows]:
-        """Return, for each file, the numbered tokens of its texts."""
-        pieces: Numbering[bytes] = Numbering()
-        in_pieces = [Rows.of(self.split(texts), pieces) for texts in files]
-        tokens = Rows.of(map(self.tokens_of, pieces), self.numbers)
-        return [rows.expand(tokens) for rows in in_pieces]
-
-    def remarks(self) -> list[str]:
-        """Say if the texts have letters or digits that rouge-score would drop."""
-        others = "".join(token for token in self.numbers if not token.isascii())
-        letters = [x for x in dict.fromkeys(others) if x.isalnum() and not x.isascii()]
-        if not letters:
-            return []
-        return [
-            f"The texts have letters that rouge-score would drop, such as {' '.join(letters[:3])}. "
-            "Here they count, so its scores would differ."
-        ]
-
-    def split(self, texts: Sequence[str]) -> Iterator[list[bytes]]:
-        """Split texts at their spaces, as bytes, which are the fastest to translate and split."""
-        for text in with_progress(texts, "reading"):
-            yield text.encode(errors="surrogatepass").translate(self.simplified).split()
+    pieces, vocabulary = Numbering(), Numbering()
+    in_pieces = [Rows.of(map(split, texts), pieces) for texts in files]
+    meanings = Rows.of(map(tokens_of, pieces), vocabulary)
+    return [rows.expand(meanings) for rows in in_pieces], list(vocabulary)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..rows import Column, Integers, Numbering, Rows, first_indexes
+from ..rows import Column, Integers, Numbering, Rows
 from .delimited import by_column, find_header
 from .inputs import Input
 from .names import DOCUMENT, SENTENCE, TAG, matching
@@ -18,17 +18,17 @@ NO_TOKEN = re.compile(r"#[\w. -]+=[^\t]*|\d+[-.]\d+(?=.*\t_\t_)(\t(?!O\b|[BI]-)[
 BOUNDARY = re.compile(r"\s*$|-DOCSTART-|-X-\s")
 BLANK, COMMENT = -1, -2
 FIX = (
-    "Give each token the same columns, and start any other line with #. Use tabs if a token has a "
-    "space, or add --layout sentences if each line is a sentence."
+    "Give every line the same columns, separated by tabs if a token has a space. "
+    "If each line is a sentence, add --layout sentences."
 )
 
 
 def read_conll(source: Input, text: str) -> Table:
     """Read columns that are separated by tabs, or else by spaces."""
     # Most lines occur many times, so each is known by its first line number, and is split once.
-    distinct: Numbering[bytes] = Numbering()
+    distinct = Numbering()
     order = distinct.of(BytesIO(text.encode()))
-    firsts = first_indexes(order) + 1
+    firsts = np.maximum.accumulate(order).searchsorted(np.arange(len(distinct))) + 1
     numbered = zip(firsts.tolist(), map(bytes.decode, distinct), strict=True)
     lines = {n: line.strip(" \r\n") for n, line in numbered if not BOUNDARY.match(line)}
     last = next((line for line in reversed(lines.values()) if line[0] != "#"), "")
@@ -36,7 +36,7 @@ def read_conll(source: Input, text: str) -> Table:
     has_letters = re.search(r"\s[BI]-\w", text)
 
     def is_token(line: str) -> bool:
-        """A line with # is a token only if it has a tag, or could have a bare label."""
+        """A line that starts with # is a token only if it has a tag or could have a bare label."""
         if line[0] != "#" or any(map(TAG.fullmatch, split(line))):
             return not NO_TOKEN.fullmatch(line)
         is_comment = NO_TOKEN.fullmatch(line) or (has_letters and line[:2] == "# ")
@@ -52,8 +52,8 @@ def read_conll(source: Input, text: str) -> Table:
     row_of[list(rows)] = range(len(rows))
     order = row_of[firsts][order]
     tokens = np.flatnonzero(order >= 0)
-    table = Table.of(source, "CoNLL", by_column(source, names, rows, FIX), tokens + 1, header)
-    table.comments = int(np.count_nonzero(order[header:] == COMMENT))
+    table = Table(source, "CoNLL", by_column(source, names, rows, FIX), tokens + 1)
+    table.header, table.comments = header, int(np.count_nonzero(order[header:] == COMMENT))
     return in_sentences(table, order[tokens], tokens.searchsorted(np.flatnonzero(order == BLANK)))
 
 

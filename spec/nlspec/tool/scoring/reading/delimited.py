@@ -13,14 +13,11 @@ from .names import HEADING, TAG, matching, plain_name
 from .table import Table
 
 Row = list[str]
-FIX = (
-    "Give each column a heading, and each row the same columns. If a cell has a separator or a "
-    "quote, put it in quotes, and double the quotes in it."
-)
+FIX = "Give each row one cell for each heading, and quote any cell with a separator or a quote."
 
 
 def find_header(source: Input, rows: Iterable[tuple[int, Row]]) -> int:
-    """Return the line of the first row that has a known name, or 0 if a tag or the end is first.
+    """Return the line of the first row with a known name, or 0 if there is none before any tag.
 
     A single cell, such as `Predictions`, is a title if the next row is a header of several cells.
     """
@@ -50,7 +47,7 @@ def by_column(source: Input, header: Row, rows: dict[int, Row], fix: str) -> dic
     for line, row in rows.items():
         if len(row) < needed or any(row[width:]):
             columns = counted(len(row), "column")
-            raise BadData(f"{source.file}:{line} has {columns}, and not {width}. {fix}")
+            raise BadData(f"{source.file}:{line} has {columns} instead of {width}. {fix}")
     names = [(first[n] or f"unnamed {n + 1}") if header else str(n + 1) for n in range(width)]
     if len(set(names)) < width:
         raise BadData(f"{source.file} has two columns with the same heading. Rename one.")
@@ -88,4 +85,6 @@ def read_csv(source: Input, has_texts: bool = False) -> Table:
     finally:
         csv.field_size_limit(callers_limit)
     fields = by_column(source, rows.pop(header, []), rows, FIX)
-    return Table.of(source, source.file[-3:].upper(), fields, list(rows), header)
+    table = Table(source, source.file[-3:].upper(), fields, list(rows))
+    table.header = header
+    return table

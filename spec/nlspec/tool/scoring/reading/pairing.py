@@ -1,12 +1,9 @@
 """Pairing the items of every input with those of the first: by id, or else by position."""
 
-from collections import Counter
-from itertools import count
-
 import numpy as np
 
 from ..errors import BadData
-from ..rows import Column, Numbering
+from ..rows import Column
 from .names import ID, matching, not_matching, plain_name
 from .table import Table
 
@@ -38,10 +35,9 @@ class Pairing:
             is_unlike = shorter.lines.lengths != longer.lines.lengths[: len(shorter)]
             item = np.append(is_unlike & (table.format == self.first.format), True).argmax()
             raise BadData(
-                f"{longer.at(item)} or an earlier item has no match in {shorter.source.name}, "
-                f"which has only {len(shorter):,} of the {len(longer):,} items. Give both the same "
-                "items in the same order, with no title and no lost or extra blank line. A table "
-                "needs the suffix .csv, and JSON needs one record for each item."
+                f"{longer.source.name} has {len(longer):,} items (read as {longer.format}), but "
+                f"{shorter.source.name} has {len(shorter):,} (read as {shorter.format}). Look for "
+                f"a missing or extra line at or before {longer.at(item)}."
             )
         return table
 
@@ -77,20 +73,26 @@ def reorder(table: Table, own: list[Values], first: Table, wanted: list[Values])
     """Put a table with its `own` ids into the order of the first table's."""
     if own == wanted:
         return
-    for one, ids, unmatched in (
-        (table, own, Counter(own) - Counter(set(wanted))),
-        (first, wanted, Counter(wanted) - Counter(set(own))),
-    ):
-        for key in unmatched:
-            raise BadData(
-                f"{one.at(ids.index(key))}: the id {', '.join(key)} is repeated, or is not in both "
-                f"{first.source.name} and {table.source.name}. Give both the same ids, once each, "
-                "or remove the ids to pair the items by position."
-            )
-    order = Numbering(zip(own, count())).of(wanted)
+    places = positions(table, own, first, wanted)
+    order = np.array([places[key] for key in positions(first, wanted, table, own)])
     table.lines = table.lines.taken(order)
     for name, field in table.fields.items():
         if isinstance(field, Column):
             field.rows = field.rows.taken(order)
         else:
             table.fields[name] = [field[item] for item in order]
+
+
+def positions(
+    table: Table, ids: list[Values], other: Table, other_ids: list[Values]
+) -> dict[Values, int]:
+    """Return the position of each id. Reject one that is repeated, or that another table lacks."""
+    found: dict[Values, int] = {}
+    known = set(other_ids)
+    for item, key in enumerate(ids):
+        if key in found or key not in known:
+            problem = "is repeated" if key in found else f"is missing from {other.source.name}"
+            fix = "Give both inputs the same ids, once each, or remove the ids to pair by position."
+            raise BadData(f"{table.at(item)}: the id {', '.join(key)} {problem}. {fix}")
+        found[key] = item
+    return found

@@ -29,7 +29,7 @@ def read_records(source: Input) -> Table:
     if not names:
         raise BadData(f"{source.name} has no items. Is it the right input?")
     fields = {name: [record.get(name) for record in records] for name in names}
-    return Table.of(source, format if source.file else "Python", fields, lines)
+    return Table(source, format if source.file else "Python", fields, lines)
 
 
 def as_record(item: Any) -> dict[str, Any]:

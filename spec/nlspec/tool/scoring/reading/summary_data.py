@@ -2,9 +2,10 @@
 
 import re
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..data import SummaryData
+from nlspec.lessons.tables import Data
+
 from ..errors import BadData
 from ..words import words
 from .delimited import read_csv
@@ -18,10 +19,15 @@ from .table import Table
 NAMES = {"reference": (REFERENCE, SUMMARY), "system": (SYSTEM, SUMMARY), "source": (SOURCE, "text")}
 # These are a number, a list or an object that is written out, and a row of a table.
 NO_TEXT = re.compile(r"""[\d.,]*|\[?[\[{] *['"].*[\]}]|\w*\d ?[,;|].*|.*\t.*""")
-NO_TEXT_FIX = (
-    "Remove what is not a text, or name another column. A table needs the suffix .csv or .tsv and "
-    "one header, and lists must be saved as JSON Lines."
-)
+
+
+class SummaryData(NamedTuple):
+    """Each text's references, summaries and source, and how each input was read."""
+
+    references: list[list[str]]
+    systems: dict[str, list[str]]
+    sources: list[str]  # empty if none were given
+    descriptions: list[Data]
 
 
 def read_summary_data(
@@ -29,12 +35,12 @@ def read_summary_data(
 ) -> SummaryData:
     """Read every input, in the order of the first reference."""
     first = read_table(references[0], 0)
-    pairing, readings = Pairing(first), []
+    pairing, descriptions = Pairing(first), []
 
     def read(given: Input, role: str, wanted: Any = ()) -> list[Any]:
         table = first if given is references[0] else pairing.pair(read_table(given, len(first)))
         name = choose_texts(table, role, wanted)
-        readings.append(table.reading(role, name))
+        descriptions.append(table.description(role, name))
         return checked_texts(table, name, role)
 
     wanted = [
@@ -43,13 +49,11 @@ def read_summary_data(
     ]
     for item, texts in enumerate(wanted):
         if "".join(texts).strip() in ("", "NA", "nan"):  # R and pandas write these for no value
-            first.source.suspect(
-                f"{first.at(item)} has an empty reference. Remove this item from every file. For "
-                "several references of one text, repeat --reference, or use a list in JSON."
-            )
-    sources = read(source, "source") if source else None
+            fix = "Give it one, or remove this item from every file."
+            first.source.suspect(f"{first.at(item)} has an empty reference. {fix}")
+    sources = read(source, "source") if source else []
     summaries = {name: read(given, "system", wanted) for name, given in systems.items()}
-    return SummaryData(wanted, summaries, sources, readings)
+    return SummaryData(wanted, summaries, sources, descriptions)
 
 
 def read_table(source: Input, expected: int) -> Table:
@@ -68,11 +72,11 @@ def read_table(source: Input, expected: int) -> Table:
     lines = text.rstrip().split("\n")
     if len(lines) < expected <= text.count("\n"):
         source.suspect(
-            f"{source.file}:{len(lines) + 1} and any lines after it are blank. They may be empty "
-            "texts, or an earlier line may be missing."
+            f"{source.file} is blank from line {len(lines) + 1} on. Those texts may be empty, or "
+            "an earlier line may be missing."
         )
         lines += [""] * (expected - len(lines))
-    return Table.of(source, "lines", {"1": lines})
+    return Table(source, "lines", {"1": lines})
 
 
 def choose_texts(table: Table, role: str, wanted: Any) -> str:
@@ -93,19 +97,17 @@ def checked_texts(table: Table, name: str, role: str) -> list[Any]:
     lists = [x if isinstance(x, list) and role == "reference" else [x] for x in cells]
     for item, texts in enumerate(lists):
         if not all(isinstance(text, str) for text in texts):
-            raise BadData(
-                f"{table.at(item)} has no string in the field {name!r}. Give each item a text. "
-                "In JSON, write one record for each item, and join a list of words with spaces."
-            )
+            fix = "Give each item one string, and join a list of words with spaces."
+            raise BadData(f"{table.at(item)} has no string in the field {name!r}. {fix}")
         if len(texts) > 1 and are_words(texts):
             source.suspect(f"{table.at(item)} has a list of words, not of references. Join them.")
     if not source.has_records():
         if name in cells or matching(HEADING, re.findall("[^,;|\t]+", cells[0])[:1]):
-            source.suspect(f"{table.at(0)} or a later line is a header. {NO_TEXT_FIX}")
+            fix = "Remove it. A table may have one header, and needs the suffix .csv or .tsv."
+            source.suspect(f"{source.name} seems to have a header among its texts. {fix}")
         if all(map(NO_TEXT.fullmatch, cells)):
-            source.suspect(
-                f"{table.at(0)} and all below it have numbers, lists or columns. {NO_TEXT_FIX}"
-            )
+            fix = "Name another column, or give the file the suffix .csv, .tsv or .jsonl."
+            source.suspect(f"{source.name} has numbers, lists or rows in place of texts. {fix}")
     return lists if role == "reference" else cells
 
 

@@ -31,7 +31,7 @@ def read_table(source: Input, layout: str | None) -> Table:
     if not source.has_suffix(".csv"):
         text = source.text()
         if layout == "sentences" and not re.search(r"\n\s*\n", text.strip()):
-            return Table.of(source, "lines", {"1": list(map(str.split, text.rstrip().split("\n")))})
+            return Table(source, "lines", {"1": list(map(str.split, text.rstrip().split("\n")))})
         return read_conll(source, text)
     table = read_csv(source)
     cells = set().union(*table.fields.values())
@@ -57,6 +57,7 @@ class Fields:
             for name, field in table.fields.items()
             if isinstance(field, Column) or (all(map(is_a_sentence, field)) and any(field))
         }
+        self.all = table.fields | self.columns
 
     def tokens(self, besides: str = "") -> str:
         """Return the field of tokens, which has such a name, or else is the first with words."""
@@ -71,12 +72,13 @@ class Fields:
         tags, tokens = self.columns.get(field), self.columns.get(self.tokens(besides=field))
         if tags is None:
             place = self.table.at(np.argmin(list(map(is_a_sentence, self.table.fields[field]))))
-            raise BadData(
-                f"{place} has no list of tags or spans in {field}. Give each sentence one record."
-            )
-        if tokens and not tags.fits(tokens):
-            place = self.table.at(np.argmax(tags.rows.lengths != tokens.rows.lengths))
+            raise BadData(f"{place} has no list of tags or spans in {field}. Give it one.")
+        if tokens and (is_unequal := tags.rows.lengths != tokens.rows.lengths).any():
+            place = self.table.at(is_unequal.argmax())
             raise BadData(f"{place} has unequal numbers of tokens and tags. Tag each token once.")
+        if self.table.header and field in tags.values:
+            source = self.table.source
+            source.suspect(f"{source.name} has its heading {field!r} as a tag too. Use one header.")
         return tags, tokens
 
     def candidates(self, needed: int = 1) -> list[str]:
@@ -97,30 +99,35 @@ class Fields:
         found = self.candidates(1 + has_prediction)
         names = not_matching(PREDICTED, found)
         names = matching(GOLD, names) or matching(TAGS, names) or names
-        return self.table.choose(
-            names[:1] if has_prediction and len(found) == 2 else names, "of tags"
-        )
+        is_a_pair = has_prediction and len(found) == 2
+        return self.table.choose(names[:1] if is_a_pair else names, "of tags")
 
-    def prediction(self, gold: "Fields", golds: str) -> str:
+    def prediction_beside(self, gold_field: str) -> str:
+        """Choose the prediction in a file that has gold's tags too."""
+        found = [name for name in self.candidates(2) if name != gold_field]
+        found = matching(PREDICTED, found) or found
+        if len(found) == 1:
+            return found[0]
+        problem = "has no clear prediction beside gold's tags, so the command needs a system too"
+        raise self.table.choices(problem, [])
+
+    def prediction(self, gold: "Fields", gold_field: str) -> str:
         """Choose a system's field. A copy of gold's is chosen only if there is nothing else."""
-        if self is gold:
-            found = [name for name in self.candidates(2) if name != golds]
-            found = matching(PREDICTED, found) or found
-            if len(found) == 1:
-                return found[0]
-            raise self.table.choices("has no single prediction, so a SYSTEM must follow it", [])
-        fields, in_gold = self.table.fields | self.columns, gold.table.fields | gold.columns
-        copy = in_gold[golds]
         found = not_matching(GOLD, self.candidates()) or self.candidates()
-        if len(found) == 2 and fields[found[0]] == copy and len(gold.candidates()) == 1:
-            return self.table.choose(found[1:], "of tags")
+        copies = [name for name in self.all if self.all[name] == gold.all[gold_field]]
+        if len(found) == 2 and found[0] in copies and len(gold.candidates()) == 1:
+            del found[0]
         name = self.table.choose(matching(PREDICTED, found) or found, "of tags")
-        if fields[name] == copy and not (self.table.source.field or matching(PREDICTED, [name])):
-            for other in set(not_matching(f"{KEY}|text", fields)) - {self.tokens()}:
-                field = fields[other]
-                is_golds = field == in_gold.get(other) or field in gold.columns.values()
-                if not (
-                    is_golds or (other in self.columns and any(map(field.is_all, BY_PRODUCTS)))
-                ):
-                    raise self.table.choices(f"has a copy of gold in its field {name}", [])
+        is_named = self.table.source.field or matching(PREDICTED, [name])
+        if name in copies and not is_named and self.has_more_than(gold):
+            raise self.table.choices(f"has a copy of gold in its field {name}", [])
         return name
+
+    def has_more_than(self, gold: "Fields") -> bool:
+        """Tell whether any field that gold lacks could be a prediction."""
+        for name in set(not_matching(f"{KEY}|text", self.all)) - {self.tokens()}:
+            field = self.all[name]
+            is_golds = field == gold.all.get(name) or field in gold.columns.values()
+            if not (is_golds or (name in self.columns and any(map(field.is_all, BY_PRODUCTS)))):
+                return True
+        return False

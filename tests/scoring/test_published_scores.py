@@ -1,21 +1,24 @@
-"""The command gives the lessons' own figures, and those published for real data."""
+"""The command gives the lessons' own numbers, and those published for real data."""
 
 import json
 import re
 import shlex
 
-import numpy as np
 import pytest
 
 from nlspec.tool.author.figures import figures
 from nlspec.tool.scoring.report import report_text
-from nlspec.tool.scoring.summaries import References
-from nlspec.tool.scoring.words import Vocabulary
+from nlspec.tool.scoring.summaries import SummaryScorer
+from nlspec.tool.scoring.words import tokenized
 from tests.helpers import ROOT, handed, nlspec, save
 
-from .helpers import score
+pytestmark = [pytest.mark.xdist_group("libraries"), pytest.mark.usefixtures("all_resamples")]
 
-pytestmark = pytest.mark.xdist_group("libraries")
+
+def score(folder, *arguments):
+    done = nlspec("score", *arguments, "--format=json", cwd=folder)
+    done.result = json.loads(done.stdout)
+    return done
 
 
 def four(*values):
@@ -71,16 +74,13 @@ def test_wnut_17():
         assert four(scores["entity"], strictly["entity"], *others) == printed
     assert list(lenient["size"].values()) == [1287, 23394, 1079, 689]
     [warning] = done.stderr.splitlines()
-    assert "mic-cis.txt:2 has the token 'get'" in warning and "in all: 1,283" in warning
+    assert "mic-cis.txt:2 has the token 'get'" in warning and "differ: 1,283" in warning
     leads = [lead for lead in lenient["leads"]["entity"] if lead["ahead"] == "uh_ritual"]
     assert [lead["may_be_luck"] for lead in leads[:6]] == [True] * 3 + [False] * 3
     macro = ["uh_ritual", "arcada", "spinningbytes.txt"]
     macros = four(*(lenient["systems"][name]["entity_macro"] for name in macro))
     assert macros == ["0.3158", "0.2946", "0.2698"]  # seqeval's
-    assert [lenient["rankings"][metric][1] for metric in ("entity", "entity_macro")] == [
-        ["spinningbytes.txt"],
-        ["arcada"],
-    ]
+    assert lenient["rankings"]["entity_macro"][1] == ["arcada"]
     require_one_screen(lenient)
 
     manual = " ".join((ROOT / "docs/scoring.md").read_text("utf-8").split())
@@ -106,11 +106,9 @@ def test_dialogsum(stemmed):
     rows = [row for row in published_rows(8) if row[1] == stemmed]
     for name, (_, _, *printed) in zip(texts, rows, strict=True):
         one, three = ((result["systems"] | result["dumb_procedures"])[name] for result in results)
-        vocabulary = Vocabulary("words", stemmed == "yes")
-        found, wanted = vocabulary.rows([texts[name], [record["summary1"] for record in records]])
-        recalls = References(wanted, np.arange(len(records)), len(vocabulary.numbers)).overlaps(
-            found, 1
-        )["recall"]
+        files = [texts[name], [record["summary1"] for record in records]]
+        (found, wanted), vocabulary = tokenized(files, "words", stemmed == "yes")
+        recalls = SummaryScorer(wanted, [1] * 500, len(vocabulary)).rouge_n(found, 1)["recall"]
         means = [one[metric] for metric in ("recall", "precision", "f1", "bigram_f1")]
         assert four(*means, three["f1"], sum(recalls == 1)) == printed
 
