@@ -116,4 +116,4 @@ def test_dialogsum(stemmed):
     if stemmed == "no":
         scores = results[0]["systems"] | results[0]["dumb_procedures"]
         assert four(*(scores[name]["lcs_f1"] for name in texts)) == ["0.3724", "0.1441"]  # theirs
-        assert f"is 1 on {rows[1][-1]} of the 500" in (ROOT / "docs/claims.md").read_text("utf-8")
+        assert f"only {rows[1][-1]} of the 500" in (ROOT / "docs/claims.md").read_text("utf-8")

@@ -116,7 +116,7 @@ class Fields:
         found = not_matching(GOLD, self.candidates()) or self.candidates()
         copies = [name for name in self.all if self.all[name] == gold.all[gold_field]]
         if len(found) == 2 and found[0] in copies and len(gold.candidates()) == 1:
-            del found[0]
+            return self.table.choose(found[1:], "of tags")  # as in conlleval's input
         name = self.table.choose(matching(PREDICTED, found) or found, "of tags")
         is_named = self.table.source.field or matching(PREDICTED, [name])
         if name in copies and not is_named and self.has_more_than(gold):
