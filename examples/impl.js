@@ -1,10 +1,10 @@
 // A complete implementation in JavaScript, written from the rules and sharing no code with the
 // reference. Check it with: nlspec check --cmd "node examples/impl.js" --strict
 
-class Refusal extends Error {}
+class InvalidInput extends Error {}
 
 function need(condition, message) {
-  if (!condition) throw new Refusal(message);
+  if (!condition) throw new InvalidInput(message);
 }
 
 // ---- Counting. Maps, not objects: an object has keys of its own and reorders numeric ones.
@@ -324,7 +324,7 @@ function answer(method, params) {
   try {
     return { result: operations[method](params) };
   } catch (error) {
-    return { error: { code: error instanceof Refusal ? -32602 : -32603, message: error.message } };
+    return { error: { code: error instanceof InvalidInput ? -32602 : -32603, message: error.message } };
   }
 }
 

@@ -4,6 +4,7 @@
 ones, which measure the spec, are written only when they are named.
 """
 
+import inspect
 import re
 import sys
 from collections import Counter
@@ -13,6 +14,7 @@ from nlref.fiction import Fiction, Kind
 from nlref.values import Note
 from nlspec.contract.operations import OPERATIONS
 from nlspec.contract.shapes import Record, describe, shape_of
+from nlspec.laws.summaries import copy_recall_is_one
 from nlspec.mistakes import MISTAKES
 from nlspec.tool.author.page_blocks import block, contents, rewritten, tidy
 from nlspec.tool.check.suite import CHECK_IDS, all_checks, spec_version
@@ -64,14 +66,18 @@ def operations():
 
 
 def size():
-    checks = all_checks()
-    kinds = Counter(check.kind for check in checks)
-    return (
-        f"The spec has {len(rules())} rules and {kinds['case']} worked cases, of which "
-        f"{sum(check.strict for check in checks)} are refusals. It has {kinds['law']} laws, "
-        f"{kinds['generated'] + kinds['restarts']} checks on generated input and {kinds['table']} "
-        "replays of the golden tables."
+    kinds = Counter(check.kind for check in all_checks())
+    return wrapped(
+        f"The specification has {len(rules())} rules. They are tested by {kinds['case']} worked "
+        f"cases, {kinds['law']} laws (property-based tests), "
+        f"{kinds['generated'] + kinds['restarts']} checks on generated input, and {kinds['table']} "
+        "checks that recompute the golden tables."
     )
+
+
+def law():
+    """The law that the README shows, as its file has it."""
+    return f"```python\n{inspect.getsource(copy_recall_is_one)}```"
 
 
 def rule():
@@ -87,15 +93,19 @@ def rule():
 def catalogue():
     found = [(mistake, examined_mistake(mistake)) for mistake in MISTAKES]
     counts = {
-        "rejected under their own rule": sum(m.rule in f.broken for m, f in found),
-        "right first note": sum(f.look_first[:1] == [note_of(m.rule)] for m, f in found),
-        "right diagnosis": sum(f.diagnoses == [m.name] for m, f in found),
-        "wrong diagnosis": sum(bool(set(f.diagnoses) - {m.name}) for m, f in found),
+        "caught by a check of the rule that they break": sum(m.rule in f.broken for m, f in found),
+        "the report points to the right note first": sum(
+            f.look_first[:1] == [note_of(m.rule)] for m, f in found
+        ),
+        "the report names the mistake": sum(f.diagnoses == [m.name] for m, f in found),
+        "the report names a wrong mistake": sum(
+            bool(set(f.diagnoses) - {m.name}) for m, f in found
+        ),
     }
     return grid([f"Of the {len(MISTAKES)} mistakes", "count"], counts.items(), "markdown")
 
 
-QUICK = {make.__name__: make for make in (notes, operations, size, rule)}
+QUICK = {make.__name__: make for make in (notes, operations, size, rule, law)}
 SLOW = {"catalogue": catalogue, "differences": differences_table}
 BLOCKS = QUICK | SLOW
 
@@ -122,13 +132,17 @@ def written(name):
     return contents(page_with(name).read_text("utf-8"))[name]
 
 
+def tidied(text):
+    return text if text.startswith("```") else tidy(text)
+
+
 def rewrite(name, text):
-    page, new = page_with(name), {name: block(name, tidy(text))}
+    page, new = page_with(name), {name: block(name, tidied(text))}
     page.write_text(rewritten(page.read_text("utf-8"), new.get), encoding="utf-8")
 
 
 def require_current(name):
-    assert written(name) == tidy(BLOCKS[name]()), f"run: python -m scripts.manual {name}"
+    assert written(name) == tidied(BLOCKS[name]()), f"run: python -m scripts.manual {name}"
 
 
 if __name__ == "__main__":

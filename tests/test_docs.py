@@ -54,7 +54,7 @@ def require_as_shown(done, shown):
 @pytest.mark.parametrize(
     "shown", ["a\nb\n", "a\n[1]\n", "b\n[1]\n", "...\nc\n[1]\n", "b\n...\na\n[1]\n"]
 )
-def test_an_example_with_another_status_or_other_lines_is_refused(shown):
+def test_an_example_with_another_status_or_other_lines_is_rejected(shown):
     done = run("sh", "-c", "echo a; echo b; exit 1")
     require_as_shown(done, "a\n...\nb\n[1]\n")
     with pytest.raises(AssertionError):
@@ -137,8 +137,8 @@ def test_the_readmes_headline_figures_are_those_of_the_docs():
     mistakes = int(re.search(r"\d+", written("catalogue"))[0])
     assert mistakes == len(MISTAKES), "run: python -m scripts.manual catalogue"
     testing = (ROOT / "docs/figures.md").read_text("utf-8")
-    of = re.search(r"wrote \[(\d+) buggy implementations", testing)[1]
-    rejected = re.search(r"rejected (?:all )?(\d+) on the first run", testing)[1]
-    assert f"wrote {of} buggy implementations, and the tests caught {rejected} on" in readme
-    seconds = re.search(r"the JavaScript port \| ([\d.]+)", written("benchmark-checks"))[1]
-    assert f"JavaScript port takes about {round(float(seconds))} s" in readme
+    of = re.search(r"wrote\s\[(\d+) buggy implementations", testing)[1]
+    caught = re.search(r"caught (?:all )?(\d+) on the first run", testing)[1]
+    assert f"wrote {of} buggy implementations, and the checks caught {caught} on" in readme
+    seconds = re.search(r"the JavaScript version \| ([\d.]+)", written("benchmark-checks"))[1]
+    assert f"JavaScript version takes about {round(float(seconds))} s" in readme

@@ -10,16 +10,9 @@ import sys
 
 from scripts.manual import rewrite
 
-from . import commands, lessons, operations, scoring
+from . import commands, scoring
 
-PARTS = {
-    "operations": operations.table,
-    "scale": commands.scale,
-    "checks": commands.checks,
-    "sweep": commands.sweep,
-    "scoring": scoring.table,
-    "lessons": lessons.table,
-}
+PARTS = {"checks": commands.checks, "commands": commands.others, "scoring": scoring.table}
 
 for name in sys.argv[1:] or PARTS:
     text = PARTS[name]()

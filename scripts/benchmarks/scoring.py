@@ -75,7 +75,8 @@ def table():
             ]
             (seconds, peak), (their_seconds, _) = map(min, zip(*rounds, strict=True))
             larger = measured("nlspec", "score", *write(Path(name), 10)[0])
-        faster = f"{their_seconds / seconds:.1f} times {rival}"
-        growth = f"{larger[0] / seconds:.1f} times the time, {larger[1] / peak:.1f} the memory"
+        faster = f"{their_seconds / seconds:.1f} times as fast as {rival}"
+        growth = f"{larger[0] / seconds:.1f} times the time, "
+        growth += f"{larger[1] / peak:.1f} times the memory"
         rows.append([title, f"{seconds:.2f}", f"{peak:.0f}", faster, growth])
     return grid(["data", "seconds", "peak MB", "speed", "on 10 times the data"], rows, "markdown")

@@ -25,9 +25,9 @@ source_paths = ["nlref"]
 also_copy = ["nlspec", "conftest.py", "test_guards.py"]
 pytest_add_cli_args_test_selection = ["nlspec", "test_guards.py"]
 """
-# pytest exits with 2 if the mutant refuses a shipped fiction, and mutmut takes that for Ctrl-C.
+# pytest exits with 2 if the mutant rejects a shipped fiction, and mutmut takes that for Ctrl-C.
 KILLED = ("killed", "check was interrupted by user")
-WORDING = "Only the wording of a refusal changes, and that is never judged."
+WORDING = "Only the wording of an error changes, and that is never tested."
 
 
 class WithoutMessages(ast.NodeTransformer):
@@ -92,8 +92,8 @@ def main():
         sys.exit("\n".join(["Add a case, or a reason in survivors.toml:", *unexplained, *stale]))
     killed = len(results) - len(alive)
     text = (
-        f"The spec kills {killed} of {len(results)} mutants ({killed / len(results):.1%}), and the "
-        f"other {len(alive)} are equivalent."
+        f"The tests catch {killed} of {len(results)} mutants ({killed / len(results):.1%}). The "
+        f"other {len(alive)} are harmless."
     )
     print(
         grid(["survivors", "mutant", "why it is equivalent"], [[n, *x] for x, n in reasons.items()])

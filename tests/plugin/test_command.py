@@ -83,6 +83,7 @@ def test_the_front_ends_give_the_same_counts_and_verdict(repo, monkeypatch, situ
     for done in (command, plugin, decorator):
         assert not verdict or verdict_line(done) == verdict_line(command) != [], done.text
         assert ("unclipped-counts" in done.text) == (situation == "wrong")
+        assert ("; tolerance 1e-06)" in done.text) == ("tolerance" in options)
         assert ("No module named 'no_such_module'" in done.text) == (situation == "unloadable")
 
 

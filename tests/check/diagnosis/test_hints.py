@@ -2,6 +2,10 @@
 
 import pytest
 
+from nlspec.contract.operations import Request
+from nlspec.tool.check.diagnosis.hints import reading_hint
+from nlspec.tool.check.replies import Reply, judge
+from nlspec.tool.core.checks import Call
 from tests.check.helpers import checked
 
 
@@ -16,6 +20,7 @@ from tests.check.helpers import checked
         ("token_accuracy", "struct.unpack('f', struct.pack('f', answer))[0]", "as a float32 is"),
         ("token_accuracy", "str(answer)", "The number is in quotes"),
         ("token_accuracy", "[answer]", "wrapped in a list"),
+        ("spans", "None", "Is a `return` missing?"),
         ("content_ok", "int(answer)", "Write true or false"),
     ],
 )
@@ -27,3 +32,8 @@ def test_an_answer_in_the_wrong_json_form_gets_a_hint(operation, change, hint):
             return {change}
     """
     assert hint in checked(source, operation, True, quick=True).text
+
+
+def test_a_program_that_rejects_valid_input_is_told_how_parameters_come():
+    call = Call(Request.of("tokenize", "a"), ["a"])
+    assert "by name: text" in reading_hint(judge(call, Reply("rejection", "")), 0)

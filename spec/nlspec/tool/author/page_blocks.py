@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+import yaml
+
 from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.lessons.study import Study
@@ -15,6 +17,7 @@ from nlspec.tool.core.display import Section, grid, markdown, wrapped
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import read_text
 from nlspec.tool.core.pages import note_of
+from nlspec.tool.core.snapshots import rounded
 
 from .figures import figures, luck_of, made_claims, rounded_like
 
@@ -65,6 +68,9 @@ def current_manual_page(path: Path, study: Study, sections: dict[str, Section]) 
     """Return a page of the manual, with the blocks that depend on the fiction up to date."""
 
     def new_block(name: str) -> str | None:
+        if name == "snapshot":
+            excerpt = yaml.safe_dump({"A": rounded(study.systems["A"])})
+            return block(name, f"```yaml\n{excerpt}```")
         if name == "claims":
             return block(name, tidy(all_claims()))
         if name == "errata":
