@@ -78,7 +78,7 @@ function balanced({ precision, recall }) {
 
 // ---- The fiction
 
-// Refuses an invalid fiction, and gives the kind of each event phrase of a valid one.
+// Rejects an invalid fiction, and gives the kind of each event phrase of a valid one.
 function kindsOfPhrases(fiction) {
   const { kinds, noise, line_markers, filler, seed, stream_offset } = fiction;
   const distinct = (items) => new Set(items).size === items.length;

@@ -5,5 +5,5 @@ PYTEST_DONT_REWRITE, or pytest would warn whenever this package is imported befo
 
 __version__ = "1.0.0"
 
-DEFAULT_TIMEOUT = 10.0  # seconds that a target has for each request
+DEFAULT_TIMEOUT = 10.0  # seconds that an implementation has for each request
 WRITE_KNOWN = "--nlspec-write-known"  # the one flag that we add to everybody's pytest

@@ -46,7 +46,7 @@ def test_a_claim_that_is_a_law_holds_in_every_fiction(name: str, fiction: Settin
         param_for_rule("NL70.refusals", "baselines", ([STRAY], [STRAY]), name="baselines"),
     ],
 )
-def test_a_note_of_an_unknown_kind_is_refused(operation: str, arguments: tuple[Any, ...]) -> None:
+def test_a_note_of_an_unknown_kind_is_rejected(operation: str, arguments: tuple[Any, ...]) -> None:
     """Such a note is inconsistent, so it is never sent to an implementation."""
     with pytest.raises(ValueError, match="unknown kind 'fish'"):
         getattr(nlref, operation)(pets(), *arguments)

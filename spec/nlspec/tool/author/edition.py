@@ -14,9 +14,10 @@ from nlspec.lessons.study import Study
 from nlspec.lessons.tables import PRINTED, PRINTED_WHOLE, TABLES, Data
 from nlspec.tool.core.cells import CellPath, cells
 from nlspec.tool.core.fictions import published
-from nlspec.tool.core.files import FileKind, read_text, write
+from nlspec.tool.core.files import read_text
 from nlspec.tool.core.folders import FIGURES
 from nlspec.tool.core.snapshots import rounded
+from nlspec.tool.core.writing import write
 
 from .figures import figures, rounded_like
 from .lesson_tables import cell_text
@@ -69,8 +70,7 @@ def write_new_edition() -> None:
     counts = counts_over_other_seeds(study, old["other_seeds"]["of"])
     replace_rows(document["other_seeds"]["held"], counts.pop("held"), {}, "held")
     document["other_seeds"].update(counts)
-    kind = FileKind("the lessons' numbers", is_users_own=True)
-    write(FIGURES, tomlkit.dumps(document), kind, keeps_edits=True)
+    write(FIGURES, tomlkit.dumps(document), None, keeps_edits=True)
     figures.cache_clear()
 
 

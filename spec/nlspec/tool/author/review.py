@@ -5,7 +5,7 @@ One edit to a fiction can fail seventy tests. This review takes the place of the
 
 from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import plain, render, wrapped
-from nlspec.tool.core.shells import quoted, runnable
+from nlspec.tool.core.shells import runnable
 
 from .edition import fiction_has_changed
 from .sections import change_sections
@@ -52,5 +52,5 @@ def next_step(stale: list[str], failures: int) -> str:
     command = runnable(["pytest", "--new-edition" if "edition" in stale else "--force-regen"])
     return (
         "`pytest -v` shows each failed test. If you meant this change, accept it with the command\n"
-        f"below, and then review `git diff`.\n  {plain(quoted(command))}"
+        f"below, and then review `git diff`.\n  {plain(command)}"
     )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from nlspec.contract.operations import Variant
 from nlspec.tool.core.checks import Check
 from nlspec.tool.core.errors import NotRun, UserError
-from nlspec.tool.core.shells import quoted, runnable
+from nlspec.tool.core.shells import runnable
 
 from . import suite
 from .diagnosis.experiments import KEEPS_STATE, VARIES, Finding, diagnose
@@ -62,7 +62,7 @@ class Checker:
 
     def repeat_command(self, running: str, name: str) -> str:
         only = [f"--only={each}" for each in ([name] if name else self.options.only)]
-        return quoted(runnable(self.options.command_line() + only))
+        return runnable(self.options.command_line() + only)
 
     def run(self, check: Check) -> Result:
         """Run a check. If the implementation cannot be checked at all, the result says why."""

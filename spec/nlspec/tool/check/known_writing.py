@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import FileKind, write
+from nlspec.tool.core.writing import write
 
 from .known import FORMAT, Known, Line, listable_names, read_lines
 from .laws import law_checks
@@ -12,7 +12,6 @@ from .reports.report import Report
 from .results import Result
 from .suite import spec_version
 
-KNOWN_FILE = FileKind("a file of known failures", is_users_own=True)
 HEADER = "# Known failures for `nlspec check --known`. Comments are kept when it is written again."
 ABOUT_FORMAT_2 = "# For nlspec to read: which calls of each check go wrong, and checksums."
 
@@ -49,7 +48,7 @@ def write_known(path: Path, reports: list[Report]) -> None:
             lines.append(Line(comment=f"# No longer: {line.word} {line.name}  {line.comment}"))
     text = "\n".join(map(str, lines)).rstrip() + "\n"
     text += "".join(f"{entries[key]}\n" for key in sorted(entries))
-    write(path, text, KNOWN_FILE, keeps_edits=keeps_entries)
+    write(path, text, None, keeps_edits=keeps_entries)
 
 
 def require_recordable(path: Path, reports: list[Report]) -> None:

@@ -16,11 +16,9 @@ from nlspec.tool.author.figures import claims_named, made_claims
 from nlspec.tool.author.lesson_tables import lesson_sections
 from nlspec.tool.core.display import Section, render
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import FileKind, require_outputs, write
+from nlspec.tool.core.writing import require_outputs, write
 
 from .fictions import chosen_fiction, load
-
-SWEEP = FileKind("the JSON of a sweep", (".json",))
 
 
 def emit(style: str, data: Data, sections: list[Section]) -> None:
@@ -33,8 +31,7 @@ def require_plot(path: Path | None, *inputs: Path | None) -> None:
     if path:
         from nlspec.tool.core import drawing
 
-        require_outputs([(path, drawing.PICTURE)], inputs)
-        drawing.require_plottable(path)
+        drawing.require_plottable(path, inputs)
 
 
 def tables(options: Namespace) -> int:
@@ -122,7 +119,7 @@ def sweep(options: Namespace) -> int:
     from nlspec.tool.author.plots import plot_sweep
     from nlspec.tool.author.sweep import SWEPT, Sweep, run_sweep, sweep_sections
 
-    require_outputs([(options.json, SWEEP)], [options.fiction])
+    require_outputs([(options.json, ".json")], [options.fiction])
     require_plot(options.plot, options.fiction, options.json)
     wanted = claims_named(options.only) or CLAIMS
     names = tuple(name for name in CLAIMS if name in wanted)
@@ -133,7 +130,7 @@ def sweep(options: Namespace) -> int:
     data = run_sweep(plan, options.seeds, options.workers, options.require, made)
     try:
         if options.json:
-            write(options.json, json.dumps(data, indent=2) + "\n", SWEEP)
+            write(options.json, json.dumps(data, indent=2) + "\n", ".json")
         if options.plot:
             plot_sweep(data, options.plot)
     finally:  # so that a full disk does not lose the result

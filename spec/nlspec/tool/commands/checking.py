@@ -9,7 +9,7 @@ from typing import Any
 from xml.sax.saxutils import quoteattr
 
 from nlspec.tool.check.known import read_lines
-from nlspec.tool.check.known_writing import KNOWN_FILE, write_known
+from nlspec.tool.check.known_writing import write_known
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports import classes
 from nlspec.tool.check.reports.report import Report
@@ -17,16 +17,11 @@ from nlspec.tool.check.reports.text import report_text
 from nlspec.tool.check.suite import selected_by
 from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import FileKind, make_folder, require_outputs, write
-from nlspec.tool.core.ledger import is_unedited
 from nlspec.tool.core.parallel import in_parallel
 from nlspec.tool.core.shells import command_words, expanded
+from nlspec.tool.core.writing import is_unedited, make_folder, require_outputs, write
 from nlspec.tool.plugin.command import run_checks
 
-JSON = FileKind("a JSON report", (".json",))
-JUNIT = FileKind("a JUnit report", (".xml",))
-TEXT = FileKind("a report", (".txt",))
-CSV = FileKind("a table of grades", (".csv",))
 JUNIT_ERROR = """\
 <?xml version="1.0" encoding="utf-8"?>
 <testsuites><testsuite name="nlspec" tests="1" errors="1" failures="0" skipped="0">
@@ -75,13 +70,13 @@ def require_writable(flags: Namespace, names: list[str]) -> None:
     sources = [Path(name) for name in names]
     with suppress(ValueError):
         sources += [Path(word) for command in flags.cmd for word in command_words(command)]
-    outputs = [(flags.json, JSON), (flags.junit_xml, JUNIT), (flags.csv, CSV)]
+    outputs = [(flags.json, ".json"), (flags.junit_xml, ".xml"), (flags.csv, ".csv")]
     if flags.reports:
         make_folder(flags.reports)
         for name in set(classes.file_names(names)):
-            outputs += [(flags.reports / f"{name}{x.suffixes[0]}", x) for x in (TEXT, JSON)]
+            outputs += [(flags.reports / f"{name}{x}", x) for x in (".txt", ".json")]
     require_outputs(outputs, [*sources, flags.known, flags.write_known])
-    require_outputs([(flags.write_known, KNOWN_FILE)], sources)
+    require_outputs([(flags.write_known, None)], sources)
     if flags.write_known and flags.write_known.is_file():
         read_lines(flags.write_known, flags.encoding)
 
@@ -95,7 +90,7 @@ def check_one(options: Options, flags: Namespace) -> int:
     report = run_checks(options, flags.workers or 1, junit if flags.junit_xml else None)
     write_reports(flags, [classes.with_credit(report, run_checks) if flags.csv else report])
     if flags.junit_xml:
-        write(flags.junit_xml, junit[0] if report.verdict else junit_error(report), JUNIT)
+        write(flags.junit_xml, junit[0] if report.verdict else junit_error(report), ".xml")
     if not report.verdict:
         raise UserError(report.why_no_verdict)
     try:
@@ -124,16 +119,16 @@ def write_reports(flags: Namespace, reports: list[Report]) -> None:
     if flags.json:
         write_json(flags.json, classes.class_data(reports) if reports[1:] else reports[0].data())
     if flags.csv:
-        write(flags.csv, classes.csv_text(reports), CSV)
+        write(flags.csv, classes.csv_text(reports), ".csv")
     if flags.reports:
         names = classes.file_names([report.options.name for report in reports])
         for name, report in zip(names, reports, strict=True):
-            write(flags.reports / f"{name}.txt", f"{report_text(report)}\n", TEXT)
+            write(flags.reports / f"{name}.txt", f"{report_text(report)}\n", ".txt")
             write_json(flags.reports / f"{name}.json", report.data())
 
 
 def write_json(path: Path, data: dict[str, Any]) -> None:
-    write(path, json.dumps(data, indent=1) + "\n", JSON)
+    write(path, json.dumps(data, indent=1) + "\n", ".json")
 
 
 def junit_error(report: Report) -> str:
@@ -143,9 +138,9 @@ def junit_error(report: Report) -> str:
 def clear_verdicts(flags: Namespace, reason: str) -> None:
     """Replace our earlier reports with ones that have no verdict, so that none looks current."""
     nothing = Report(Options(""), usage_error=reason)
-    with suppress(OSError, UserError):
-        if flags.json and flags.json.is_file() and is_unedited(flags.json.resolve()):
+    with suppress(OSError, RuntimeError, UserError):
+        if flags.json and is_unedited(flags.json):
             write_json(flags.json, nothing.data())
-    with suppress(OSError, UserError):
-        if flags.junit_xml and flags.junit_xml.is_file() and is_unedited(flags.junit_xml.resolve()):
-            write(flags.junit_xml, junit_error(nothing), JUNIT)
+    with suppress(OSError, RuntimeError, UserError):
+        if flags.junit_xml and is_unedited(flags.junit_xml):
+            write(flags.junit_xml, junit_error(nothing), ".xml")

@@ -10,8 +10,9 @@ from nlspec.tool.author.templates.rendering import Rendering
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.display import counted, markdown, plain_lines
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import FileKind, require_outputs, saved_like, write
+from nlspec.tool.core.files import saved_like
 from nlspec.tool.core.shells import expanded
+from nlspec.tool.core.writing import require_outputs, write
 
 from .fictions import chosen_fiction
 
@@ -28,14 +29,17 @@ def render(options: Namespace) -> int:
         lesson = template.with_suffix("")
         if template.suffix != SUFFIX:
             raise UserError(f"{template} is not a template. Give one such as {template}{SUFFIX}.")
-        kind = FileKind("a lesson", (lesson.suffix.lower(),))
-        require_outputs([(lesson, kind)], [template, options.fiction])
+        require_outputs([(lesson, lesson.suffix.lower())], [template, options.fiction])
         rendering = Rendering(template, settings)
         if findings := rendering.findings + rendering.script.check(every_check=False):
             ending = f"{lesson} was not written, because of {counted(len(findings), 'problem')}."
             status = 1
         else:
-            write(lesson, saved_like(template, rendering.text, options.encoding), kind)
+            write(
+                lesson,
+                saved_like(template, rendering.text, options.encoding),
+                lesson.suffix.lower(),
+            )
             checked = ", ".join(rendering.script.checked) or "none"
             ending = f"Wrote {lesson}. Operations that were checked in its code: {checked}."
         print(plain_lines("\n".join([*map(finding_text, findings), ending])))
@@ -88,7 +92,6 @@ def import_lesson(options: Namespace) -> None:
             f"{lesson}:{difference.line}: the template would not reproduce this line, so it was "
             "not written. Does the code print something different each time?"
         )
-    kind = FileKind("a template", is_users_own=True)
-    write(template, saved_like(lesson, source, options.encoding), kind)
+    write(template, saved_like(lesson, source, options.encoding), None)
     left = f"{counted(len(rendering.findings), 'number')} left for you to mark"
     print(plain_lines(f"Wrote {template}, with {left}. Review it, and then run `nlspec render`."))

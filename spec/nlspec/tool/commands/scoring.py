@@ -10,7 +10,6 @@ from pathlib import Path
 from nlspec.lessons.tables import Data
 from nlspec.tool.core import drawing
 from nlspec.tool.core.display import warn
-from nlspec.tool.core.files import require_outputs
 from nlspec.tool.core.shells import expanded
 from nlspec.tool.scoring.errors import DataWarning
 from nlspec.tool.scoring.functions import score_labels, score_summaries
@@ -24,8 +23,7 @@ def score(options: Namespace) -> None:
     function, flags = TASKS[options.task], vars(options)
     flags |= {"systems": expanded(options.systems), "references": flags.get("reference")}
     if options.plot:
-        require_outputs([(options.plot, drawing.PICTURE)], map(Path, options.systems))
-        drawing.require_plottable(options.plot)
+        drawing.require_plottable(options.plot, map(Path, options.systems))
     with warnings.catch_warnings(action="default", category=DataWarning):
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         result = function(**{name: flags[name] for name in signature(function).parameters})

@@ -1,4 +1,4 @@
-"""Formatting values, tables and prose. Text from a user or a target is escaped here."""
+"""Formatting values, tables and prose. Text from a user or an implementation is escaped here."""
 
 import json
 import re
@@ -16,7 +16,7 @@ WIDEST_DATA = 160
 
 
 def plain(text: str) -> str:
-    """Spell out control characters, so that none reaches a terminal or an XML file."""
+    """Escape control characters, so that none reaches a terminal or an XML file."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

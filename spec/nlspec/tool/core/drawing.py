@@ -1,7 +1,7 @@
 """Drawing pictures with matplotlib, which the `plot` extra installs."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
 from io import BytesIO
 from itertools import cycle
@@ -13,21 +13,22 @@ from nlspec.lessons.study import Scores
 
 from .display import plain, shorten
 from .errors import UserError
-from .files import FileKind, write
+from .writing import require_outputs, write
 
 FORMATS = (".png", ".svg", ".pdf")
 METADATA = {"Creator": "Drawn by nlspec"}
-PICTURE = FileKind("a picture", FORMATS)
 # Okabe and Ito chose these colours for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#F0E442", "#000000")
 MARKERS = "osD^vP*"
 
 
-def require_plottable(path: Path) -> None:
+def require_plottable(path: Path, inputs: Iterable[Path | None]) -> None:
+    """Before any long work, reject a picture that cannot be drawn or written."""
     if path.suffix.lower() not in FORMATS:
         raise UserError(f"cannot draw {path}: end its name with .png, .svg or .pdf.")
     if not find_spec("matplotlib"):
         raise UserError("--plot needs matplotlib. Install it with `pip install matplotlib`.")
+    require_outputs([(path, path.suffix.lower())], inputs)
 
 
 def new_figure(width: float, height: float) -> Any:
@@ -41,7 +42,7 @@ def save(figure: Any, path: Path) -> None:
     picture = BytesIO()
     with warnings.catch_warnings(action="ignore"):  # about letters that the font lacks
         figure.savefig(picture, format=path.suffix[1:].lower(), metadata=METADATA)
-    write(path, picture.getvalue(), PICTURE)
+    write(path, picture.getvalue(), path.suffix.lower())
 
 
 def draw_comparison(

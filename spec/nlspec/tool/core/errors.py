@@ -1,4 +1,4 @@
-"""Errors that are the user's to mend."""
+"""Errors that the user can fix."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,29 +14,21 @@ UPGRADES = {
     "--write": "Make a template with `nlspec init template LESSON`, and use `nlspec render`.",
     "--retracted": (
         "To retract a claim, reword or delete its claim() in the lesson's template. If there is "
-        "none yet, make one with `nlspec init template LESSON`."
+        "no template yet, make one with `nlspec init template LESSON`."
     ),
 }
 
 
 class UserError(Exception):
-    """Trouble that the user can mend.
-
-    Its message names the cause and the cure, and is all that is shown.
-    """
+    """An error whose message names the cause and the fix. It is shown without a traceback."""
 
 
 class NotRun(UserError):
     """A check cannot be run here, so it neither passes nor fails. The message says why."""
 
 
-def closest(word: str, choices: Iterable[str]) -> str | None:
-    """Return the choice that a misspelt word most resembles, if any."""
-    by_lower = {choice.lower(): choice for choice in choices}
-    return next((by_lower[found] for found in get_close_matches(word.lower(), by_lower, 1)), None)
-
-
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """Return " Did you mean X?" for the closest choice, or "" if none is close."""
-    found = closest(word, choices)
-    return f" Did you mean {found}?" if found else ""
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = get_close_matches(word.lower(), by_lower, 1)
+    return f" Did you mean {by_lower[close[0]]}?" if close else ""

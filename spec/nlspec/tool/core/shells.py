@@ -18,22 +18,25 @@ def quoted(words: Iterable[str]) -> str:
     return " ".join(map(quoted_for_windows if on_windows() else quoted_for_posix, words))
 
 
-def runnable(command: list[str]) -> list[str]:
-    """Return the command of a Python package in a form that runs even if it is not on PATH."""
-    return command if shutil.which(command[0]) else [sys.executable, "-m", *command]
-
-
 def quoted_for_posix(word: str) -> str:
-    """Quote a word. One that cannot be shown as it is, is spelt in octal for `printf`."""
+    """Quote a word. One with invisible characters is written in octal, for `printf` to expand."""
     if word.isprintable():
         return shlex.quote(word)
-    spelt = re.sub(rb"[^\w./=]", lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(word))
-    return f"\"$(printf '{spelt.decode()}')\""
+    octal = re.sub(rb"[^\w./=]", lambda byte: b"\\%03o" % ord(byte[0]), os.fsencode(word))
+    return f"\"$(printf '{octal.decode()}')\""
 
 
-def command_text(words: list[str]) -> str:
-    """Join words into the value of --cmd, which `command_words` reads back, and no shell."""
-    return quoted(words) if on_windows() else shlex.join(words)
+def quoted_for_windows(word: str) -> str:
+    """Quote a word for both cmd.exe and PowerShell.
+
+    They escape a double quote differently, so it becomes a single quote, which --cmd also accepts.
+    """
+    return word if re.fullmatch(r"[\w.:/\\=+-]+", word) else '"' + word.replace('"', "'") + '"'
+
+
+def runnable(command: list[str]) -> str:
+    """Write the command of a Python package in a form that runs even if it is not on PATH."""
+    return quoted(command if shutil.which(command[0]) else [sys.executable, "-m", *command])
 
 
 def as_argument(name: str) -> str:
@@ -41,27 +44,16 @@ def as_argument(name: str) -> str:
     return f"./{name}" if name.startswith("-") else name
 
 
-def quoted_for_windows(word: str) -> str:
-    """Quote a word for both cmd.exe and PowerShell.
-
-    They escape a double quote differently, so it becomes a single one, which does as well in a
-    --cmd.
-    """
-    if re.fullmatch(r"[\w.:/\\=+-]+", word):
-        return word
-    return '"' + word.replace('"', "'") + '"'
+def command_text(words: list[str]) -> str:
+    """Join words into a value for --cmd. It is read by `command_words`, and not by a shell."""
+    return quoted(words) if on_windows() else shlex.join(words)
 
 
 def command_words(command: str) -> list[str]:
-    """Split a command as a POSIX shell would.
-
-    On Windows a backslash belongs to a path, and stays.
-    """
+    """Split a command as a POSIX shell would. On Windows, a backslash is part of a path."""
     splitter = shlex.shlex(command, posix=True)
-    splitter.whitespace_split = True
-    splitter.commenters = ""
-    if on_windows():
-        splitter.escape = ""
+    splitter.whitespace_split, splitter.commenters = True, ""
+    splitter.escape = "" if on_windows() else "\\"
     return list(splitter)
 
 

@@ -23,7 +23,7 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import LAWS, NOTES, PROOF, shipped_fictions
 from nlspec.tool.core.pages import note_of, pages, rules
-from nlspec.tool.core.shells import quoted, runnable
+from nlspec.tool.core.shells import runnable
 
 from .new_edition import NewEdition
 from .pages import CheckItem, PageRun, is_in
@@ -79,9 +79,7 @@ class ProofRun(PageRun):
         # A wrong reference cannot diagnose itself.
         own = replace(options, implementation=nlref, strict=True, diagnose=False, timeout=None)
         cases = [check for check in self.selected if check.kind == "case"]
-        checker = Checker(
-            own, lambda _, name: quoted(runnable(["pytest", f"--only={name}"])), cases
-        )
+        checker = Checker(own, lambda _, name: runnable(["pytest", f"--only={name}"]), cases)
         super().__init__(config, options, checker)
         self.summary.hidden = replace(own, implementation="nlref")
         self.notes: dict[str, str] = {}  # the note of each of our tests, by node id

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from jinja2 import BaseLoader, Environment, Template, TemplateSyntaxError, nodes
 
@@ -13,7 +14,7 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.tables import TABLES, Data
 from nlspec.tool.check.options import Options
 from nlspec.tool.core.errors import UserError, suggestion
-from nlspec.tool.core.files import read_text, tidied
+from nlspec.tool.core.files import read_text, with_lf
 from nlspec.tool.core.snapshots import rounded
 
 from .names import LessonEnvironment, names_of
@@ -43,7 +44,8 @@ class Rendering(BaseLoader):
         environment = LessonEnvironment(names, self)
         with closing(self.script.runner):
             try:
-                self.text = tidied(without_tag_lines(environment.get_template(path.name).render()))
+                text = without_tag_lines(environment.get_template(path.name).render())
+                self.text = normalize("NFC", with_lf(text))
             except Exception as error:
                 raise UserError(self.located(error)) from None
         self.findings.sort(key=lambda finding: finding[:2])

@@ -36,7 +36,7 @@ def cells_of(path: Path, encoding: str | None = None, callers: tuple[Path, ...] 
     """Return the code of a file. `callers` are the notebooks whose `%run` led to this one."""
     if path.resolve() in callers:
         raise UserError(f"{path} runs itself with %run, which would never end.")
-    text = with_lf(decode(read_bytes(path, LARGEST), path, encoding).text)
+    text = with_lf(decode(read_bytes(path, LARGEST), path, encoding))
     read = notebook_cells if is_notebook(path.name) else lesson_cells
     cells = []
     for cell in read(text, path):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
-from nlspec.tool.core.files import FileKind, make_folder, write
 from nlspec.tool.core.folders import FICTIONS
 from nlspec.tool.core.shells import as_argument, command_text, quoted
+from nlspec.tool.core.writing import make_folder, write
 
 USUAL_NAMES = {"python": "impl.py", "javascript": "impl.js", "fiction": "fiction.toml"}
 NOT_COMMONJS = (".mjs", ".json", ".node")  # Node.js runs a file with any other suffix as CommonJS
@@ -41,6 +41,6 @@ def write_new(place: Path, files: dict[Path, str], next_commands: list[list[str]
     if place not in files:
         make_folder(place)
     for path, text in files.items():
-        write(path, text, FileKind("a new file", is_users_own=True))
+        write(path, text, None)
     lines = [plain(quoted(["nlspec", *command])) for command in next_commands]
     print(f"Wrote {plain(str(place))}. Next:", *lines, sep=" " if len(lines) == 1 else "\n  ")

@@ -50,7 +50,7 @@ class Input:
         """Read the file, with LF line ends."""
         path = Path(self.file)
         try:
-            text = with_lf(decode(read_bytes(path, LARGEST_DATA), path, self.encoding).text)
+            text = with_lf(decode(read_bytes(path, LARGEST_DATA), path, self.encoding))
         except UserError as error:
             raise BadData(error) from None
         if not re.search(r"\S", text):
