@@ -121,7 +121,11 @@ def filler_is_free(study: Study) -> Judgement:
     )
 
 
-@claim("NL62.content-score", "Filler does not change the content score.", at_most=0)
+@claim(
+    "NL62.content-score",
+    "Adding filler does not change the result of the content check.",
+    at_most=0,
+)
 def filler_keeps_content(study: Study) -> Judgement:
     contents = column(study.filler, "content")
     return Judgement(
@@ -264,7 +268,7 @@ def d_below_baseline(study: Study) -> Judgement:
     )
 
 
-@claim("NL66.rows", "The four metrics give four different rankings (ties in table order).")
+@claim("NL66.rows", "The four metrics give four different rankings, with ties ranked from A to D.")
 def four_rankings(study: Study) -> Judgement:
     return all_differ(study.systems, METRICS)
 
@@ -293,7 +297,11 @@ def four_baselines(study: Study) -> Judgement:
     return Judgement(least_gap, f"They are {listed}.")
 
 
-@claim("NL70.entity", "Even D beats the entity baseline of 0, so D's score is a fairer baseline.")
+@claim(
+    "NL70.entity",
+    "Even D, which simply marks every token, beats the entity baseline of 0. So D's score is a "
+    "fairer baseline.",
+)
 def entity_baseline_is_free(study: Study) -> Judgement:
     score = study.systems["D"]["entity"]
     return Judgement(above(score, study.baselines["entity"]), f"D gets {score:.4f} on entities.")

@@ -97,8 +97,8 @@ def content_tie(study: Study) -> Measured:
 @erratum(
     "NL63.generator",
     "The generator's words are not in the note.",
-    "In {notes} notes, some of its words are in the note. These canonicals are also event "
-    "phrases: {also_phrases}.",
+    "In {notes} notes, some of its words are in the note. Notes can even contain its whole fixed "
+    "wording for a kind (in this fiction: {also_phrases}).",
 )
 def generator_words(study: Study) -> Measured:
     sharing = 0
@@ -113,7 +113,7 @@ def generator_words(study: Study) -> Measured:
 
 @erratum(
     "NL63.selector",
-    "The selector's borrowed record costs only a little precision.",
+    "When the selector keeps a borrowed phrase, that costs only a little precision.",
     "That is true only on average. Precision is below 1 on {notes} notes, where its mean is "
     "{precision}, and {failing_content} of those notes fail the content check.",
 )
@@ -131,7 +131,7 @@ def borrowing_costs(study: Study) -> Measured:
 
 @erratum(
     "NL57.own-borrowing-stays",
-    "A borrowed record is dropped, or labelled 'none' (NL57, NL65).",
+    "A borrowed phrase is left out of the gold summary, and is not marked (NL57, NL65).",
     "Of the {borrowed} borrowed phrases, {stay} are of the note's own kind, and those are kept.",
     also_on="NL65",
 )
@@ -162,9 +162,9 @@ def smaller_count(study: Study) -> Measured:
 
 @erratum(
     "NL61.recall-is-free",
-    "A copy covers every n-gram of a reference made from its words.",
+    "The copy has every n-gram of a gold summary that is made from the note's words.",
     "That is true of 1-grams, unless the reference is empty, which gives a recall of {empty}. For "
-    "2-grams it holds only because each of the {prefixes} summaries is the start of its note. The "
+    "2-grams it holds only because all {prefixes} gold summaries are the start of their notes. The "
     "candidate 'a x b' has a 2-gram recall of {gapped} on the reference 'a b'.",
 )
 def copy_covers(study: Study) -> Measured:
@@ -179,9 +179,10 @@ def copy_covers(study: Study) -> Measured:
 @erratum(
     "NL59.n-grams",
     "The 2-gram scores fall because word order starts to count.",
-    "The copy, first phrase and selector put words out of order in {reordered} summaries. Their "
-    "scores fall because a text has one 2-gram fewer than it has words: {one_fewer} of their "
-    "{summaries} summaries match exactly one 2-gram fewer than they match words.",
+    "Word order is not the cause: the copy, first phrase and the selector reorder words in "
+    "{reordered} summaries. The cause is that a run of N words has only N - 1 2-grams. In "
+    "{one_fewer} of those procedures' {summaries} summaries, the number of matching 2-grams is the "
+    "number of matching words minus one.",
 )
 def bigram_fall(study: Study) -> Measured:
     quoting = ("copy", "first", "selector")
@@ -206,9 +207,9 @@ def bigram_fall(study: Study) -> Measured:
 @erratum(
     "NL72.b-marks-words",
     "B loses on entities because it skips a word inside a phrase.",
-    "B skips a word inside a phrase in {inside} notes. It splits {split} gold spans, "
-    "{at_first_word} of them at a phrase's first word. It has {b_hits} hits to A's {a_hits}, but "
-    "predicts {b_spans} spans to A's {a_spans}.",
+    "B skips a word in the middle of a phrase in {inside} notes. It does split {split} gold spans, "
+    "but {at_first_word} of those splits are between two phrases. It loses on precision: B finds "
+    "{b_hits} gold spans with {b_spans} predictions, and A finds {a_hits} with {a_spans}.",
     also_on="NL67",
 )
 def why_b_loses(study: Study) -> Measured:
@@ -257,9 +258,10 @@ def why_b_leads(study: Study) -> Measured:
 @erratum(
     "NL72.a-marks-phrases",
     "B's lead on tokens is a property of the two systems.",
-    "It depends on the seed. A's threshold, {threshold}, is close to the long-run rate of the "
-    "{phrases} phrases of '{kind}', which is {long_run_rate}. So whether A marks each of them is "
-    "the toss of a coin, and with this seed it marks only {trusted} of them.",
+    "It depends on the seed. A marks a phrase if gold marked it more than {threshold} of the time "
+    "in training. For the {phrases} phrases of the kind '{kind}', that share is {long_run_rate} on "
+    "average. So chance decides whether A marks each one, and with this seed it marks only "
+    "{trusted} of them.",
     also_on="NL66",
 )
 def toss_of_a_coin(study: Study) -> Measured:
@@ -311,10 +313,10 @@ def trusted_by_a(study: Study) -> set[str]:
 @erratum(
     "NL71.train-alone",
     "The systems learn from training alone (NL71).",
-    "Nothing leaks from the held-out notes, but C and the vote read the fiction's own table of "
-    "phrases and kinds. If C is trained on a single note, {c_rows} of its rows change. If the "
-    "fiction listed the noise as event phrases, the vote would change the generator's answer on "
-    "{votes} notes.",
+    "Nothing leaks from the held-out notes, but the systems also read the fiction's own list of "
+    "each kind's phrases. C uses only that list: cutting its training data to one note changes its "
+    "output on {c_rows} notes. A, B and the generator use the list to predict a note's kind. "
+    "Adding the noise phrases to it changes the generator's prediction on {votes} notes.",
 )
 def fiction_is_read(study: Study) -> Measured:
     fiction = study.fiction
@@ -330,7 +332,7 @@ def fiction_is_read(study: Study) -> Measured:
 @erratum(
     "NL72.any-order",
     "No system derives from another (NL72).",
-    "No system calls another, but A and B take their label from the same vote. Both mark "
+    "No system calls another, but A and B share the step that predicts a note's kind. Both mark "
     "something in {both} notes, and they use the same label in {same} of them.",
 )
 def shared_vote(study: Study) -> Measured:
@@ -361,7 +363,7 @@ def mean_of_f(study: Study) -> Measured:
 
 @erratum(
     "NL69.words-alone",
-    "The overlap metric ignores which label marks a token (NL69).",
+    "Lesson 2's overlap metric ignores which label marks a token (NL69).",
     "That is a convention, and not an error. If the label had to be right, D would get {d}, and "
     "its rank would be {place}.",
 )

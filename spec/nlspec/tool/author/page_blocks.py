@@ -140,8 +140,8 @@ def all_errata(study: Study) -> str:
     counts = figures()["other_seeds"]
     return (
         grid(["The lessons say", "In fact"], rows, "markdown")
-        + f"\n\nThe copy ranks first on recall, with no tie, on "
-        f"{counts['copy_alone_first_on_recall']} of the {counts['of']} other seeds."
+        + f"\n\nOf {counts['of']} other seeds, the copy has a higher recall than the selector on "
+        f"{counts['copy_alone_first_on_recall']}. On the rest, they tie."
     )
 
 

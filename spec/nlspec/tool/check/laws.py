@@ -143,8 +143,8 @@ class LawRun:
                     raise (Stop if is_final else LawBroken) from None
             if not self.missing and all(map(is_exact, self.exchanges)):
                 raise UserError(
-                    f"the reference itself breaks the law {self.law.id}, so it cannot judge an "
-                    "implementation. Run plain `pytest` to see how."
+                    f"the reference itself breaks the law {self.law.id}, so no implementation "
+                    "can be checked. Run plain `pytest` to see how."
                 ) from None
 
 

@@ -87,7 +87,7 @@ class Restarts:
             for count, process in enumerate(processes):
                 if time.monotonic() > deadline:
                     for outcome in self.outcomes.values():
-                        outcome.remark = f"Starting is slow, so ties got only {count} processes."
+                        outcome.remark = f"It starts slowly, so only {count} restarts were tried."
                     break
                 for upcoming in processes[count : count + at_once]:
                     stack.callback(upcoming.close)

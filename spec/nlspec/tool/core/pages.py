@@ -59,7 +59,7 @@ def read_page(path: Path) -> Page:
             elif block.kind == "fence" and page.rules:
                 page.cases.append(read_case(page.rules[-1].id, block))
             elif block.kind == "fence":
-                raise ValueError("a case must stand under a rule")
+                raise ValueError("a case must be under a rule")
         except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError) as error:
             where = f"{path}:{block.start + 1}"
             raise UserError(f"{where}: {error!r}. {NOTATION} explains the format.") from None

@@ -127,7 +127,7 @@ class ImplementationRun(PageRun):
         reports = [x for first, x in self.summary.reports.items() if ".md::" in first]
         if not reports:
             self.summary.remarks.append(
-                f"No check was run, so there is no verdict. If you name paths, add {NOTES}"
+                f"No check was run, so there is no verdict. If you give paths, include {NOTES}"
             )
         if not reports or not reports[0].verdict:
             session.exitstatus = 2
