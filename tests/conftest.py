@@ -10,6 +10,7 @@ import nlspec.tool.plugin.summary  # noqa: F401
 from nlspec.tool.check.laws import LAW_SETTINGS
 
 pytest.register_assert_rewrite("tests.helpers", "tests.blind_bugs.checking", "scripts.manual")
+from tests import helpers  # noqa: E402
 
 # Node.js reads these certificates at every start, which trebles its time. Only npm needs them.
 os.environ["NPM_CERTIFICATES"] = os.environ.pop(
@@ -38,13 +39,9 @@ def few_starts(request, monkeypatch):
 @pytest.fixture
 def repo(pytester):
     """An empty repository of a user's, in which pytest runs inside this process."""
-    from tests.helpers import Repository
-
-    return Repository(pytester)
+    return helpers.Repository(pytester)
 
 
 @pytest.fixture
 def clone(tmp_path):
-    from tests.helpers import copy_of_project
-
-    return copy_of_project(tmp_path)
+    return helpers.copy_of_project(tmp_path)

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import textwrap
@@ -31,6 +32,10 @@ deep_only = pytest.mark.skipif(
 )
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's devices")
+# Tests that import scipy, scikit-learn, nltk or matplotlib share a worker, so that only one pays.
+heavy_imports = pytest.mark.xdist_group("libraries")
+# A run of pytest in this process starts sooner without these.
+UNUSED_PLUGINS = "doctest", "faulthandler", "pastebin", "stepwise", "unittest"
 CHECK = "nlspec check nlref --only=NL59.balanced/perfect"
 
 
@@ -63,6 +68,11 @@ def run(*command, cwd=None, stdin="", **env):
         encoding="utf-8",
         timeout=400,
     )
+    return with_text(done)
+
+
+def with_text(done):
+    """Add both streams as `.text`. No run may show a traceback or an internal error."""
     done.text = done.stdout + done.stderr
     assert "Traceback (most recent call last)" not in done.text, done.text
     assert "an internal error" not in done.stderr, done.text
@@ -85,9 +95,7 @@ def nlspec(*arguments, cwd=".", **options):
         except SystemExit as ended:
             status = ended.code
     done = subprocess.CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
-    done.text = done.stdout + done.stderr
-    assert "an internal error" not in done.stderr, done.text
-    return done
+    return with_text(done)
 
 
 def check(folder, *arguments, **options):
@@ -118,7 +126,7 @@ class Repository:
 
     def pytest(self, *arguments):
         """Run pytest. `.outcomes` and the failures' `.messages` are by the end of a node id."""
-        words = ["-q", "-ra", *map(str, arguments)]
+        words = ["-q", "-ra", *(f"-pno:{name}" for name in UNUSED_PLUGINS), *map(str, arguments)]
         done = self.pytester.runpytest_inprocess(*words, no_reraise_ctrlc=True)
         done.returncode, done.text = done.ret, "\n".join([*done.outlines, *done.errlines])
         assert "Traceback (most recent call last)" not in done.text, done.text
@@ -142,8 +150,8 @@ class Repository:
         self.write_spec(arguments, imports)
         return self.pytest(*flags)
 
-    def write_spec(self, arguments, imports):
-        return self.save("test_mine.py", THREE_LINES.format(imports=imports, arguments=arguments))
+    def write_spec(self, arguments, imports, name="test_mine.py"):
+        return self.save(name, THREE_LINES.format(imports=imports, arguments=arguments))
 
 
 THREE_LINES = """\
@@ -154,6 +162,29 @@ from nlspec.testing import parametrize_with_checks
 def test_spec(check):
     check()
 """
+
+
+def start_until(is_ready, *arguments, cwd=None):
+    """Start `python -m ARGUMENTS` as a terminal would, and wait until `is_ready(pid)` is true."""
+
+    def heed_the_terminal():
+        for sent in (signal.SIGINT, signal.SIGHUP):  # CI may be ignoring them
+            signal.signal(sent, signal.SIG_DFL)
+
+    settings = {"cwd": cwd, "env": environment(), "stderr": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-m", *arguments]
+    process = subprocess.Popen(
+        command, start_new_session=True, preexec_fn=heed_the_terminal, **settings
+    )
+    while not is_ready(process.pid):
+        assert process.poll() is None
+        time.sleep(0.05)
+    return process
+
+
+def descendants(pid):
+    children = [int(child) for child in run("pgrep", "-P", pid).stdout.split()]
+    return [each for child in children for each in (child, *descendants(child))]
 
 
 def still_running(pids, seconds):

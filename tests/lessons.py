@@ -40,6 +40,7 @@ def five_kinds(path):
 
 
 SMALL = "--set=train_size=40", "--set=held_out_size=20"  # a fiction whose tables take no time
+SMALL_SIZES = ("= 1100", "= 40"), ("= 500", "= 20")  # the same, as edits to the published fiction
 
 
 def render(folder, template, *flags):

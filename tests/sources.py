@@ -9,16 +9,13 @@ UNCLIPPED = """
         matched = sum(gram in wanted for gram in found)
         return {"precision": matched / (len(found) or 1), "recall": matched / (len(wanted) or 1)}
 """
-
-
+RAISING = "def overlap(**_):\n    raise KeyError"  # which is much quicker to diagnose
 OWN_TESTS = "def test_right():\n    pass\ndef test_wrong():\n    assert 1 == 2\n"
 HASH_ORDER = """
     def document_kind(labels, fallback):
         marks = [label for label in labels if label != "none"]
         return max(set(marks), key=marks.count) if marks else fallback
 """
-
-
 IN_FLOAT32 = """
     import struct
     import nlref

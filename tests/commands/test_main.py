@@ -2,9 +2,7 @@
 
 import os
 import signal
-import subprocess
 import sys
-import time
 
 import pytest
 
@@ -12,12 +10,13 @@ from nlspec.tool.commands import authoring, main
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import (
     CHECK,
+    descendants,
     edit,
-    environment,
     on_linux,
     run,
     run_pytest,
     save,
+    start_until,
     still_running,
 )
 
@@ -56,45 +55,15 @@ def test_a_broken_fiction_is_told_once_under_xdist(clone):
         assert (done.returncode, done.text.count("did you mean train_size?")) == (2, 1), done.text
 
 
-def heed_the_terminal():
-    for sent in (signal.SIGINT, signal.SIGHUP):  # CI may be ignoring them
-        signal.signal(sent, signal.SIG_DFL)
-
-
-def descendants(pid):
-    children = [int(child) for child in run("pgrep", "-P", pid).stdout.split()]
-    return [each for child in children for each in (child, *descendants(child))]
-
-
-def started(count, *arguments, cwd=None):
-    """The command, and its descendants once there are so many."""
-    command = [sys.executable, "-m", "nlspec", *arguments]
-    parent = subprocess.Popen(
-        command,
-        env=environment(),
-        stderr=subprocess.PIPE,
-        text=True,
-        cwd=cwd,
-        start_new_session=True,
-        preexec_fn=heed_the_terminal,
-    )
-    while len(processes := descendants(parent.pid)) < count:
-        assert parent.poll() is None
-        time.sleep(0.05)
-    return parent, processes
-
-
-def require_ended(processes):
-    assert still_running(processes, seconds=10) == []
-
-
 @on_linux
 @pytest.mark.parametrize("victim", ["a worker", "the sweep"])
 def test_when_one_is_killed_the_others_end(victim):
-    sweep, workers = started(2, "sweep", "--seeds=5000", "--workers=2")
+    command = "nlspec", "sweep", "--seeds=5000", "--workers=2"
+    sweep = start_until(lambda pid: len(descendants(pid)) >= 2, *command)
+    workers = descendants(sweep.pid)
     os.kill(workers[-1] if victim == "a worker" else sweep.pid, signal.SIGKILL)
     said = sweep.communicate()[1]
-    require_ended(workers)
+    assert still_running(workers, seconds=10) == []
     if victim == "a worker":
         assert (sweep.returncode, said.startswith("nlspec: a worker process was")) == (2, True)
 
@@ -105,14 +74,13 @@ def test_when_one_is_killed_the_others_end(victim):
 def test_stopping_the_check_of_a_class_stops_its_implementations(tmp_path, name):
     """A terminal signals the whole process group. A kill reaches the command alone."""
     save(tmp_path / "a.py", "import os, time\nopen(f'{os.getpid()}.pid', 'w')\ntime.sleep(100)")
-    check, _ = started(2, "check", "a.py", "a.py", "a.py", cwd=tmp_path)
-    while len(list(tmp_path.glob("*.pid"))) < 1:
-        time.sleep(0.05)
+    command = "nlspec", "check", "a.py", "a.py", "a.py"
+    check = start_until(lambda pid: any(tmp_path.glob("*.pid")), *command, cwd=tmp_path)
     processes = descendants(check.pid)
     (os.kill if name == "SIGKILL" else os.killpg)(check.pid, getattr(signal, name))
     assert check.communicate()[1] == ("" if name == "SIGKILL" else "nlspec: interrupted.\n")
     assert check.returncode == -getattr(signal, name)  # by which a shell knows to stop its loop
-    require_ended(processes)
+    assert still_running(processes, seconds=10) == []
     assert len(list(tmp_path.glob("*.pid"))) == 1
 
 

@@ -2,15 +2,13 @@
 
 import re
 import signal
-import subprocess
 import sys
-import time
 
 import pytest
 
 from nlspec.tool.check.suite import all_checks
-from tests.helpers import environment, run, still_running
-from tests.sources import OWN_TESTS, UNCLIPPED
+from tests.helpers import descendants, run, start_until, still_running
+from tests.sources import OWN_TESTS, RAISING, UNCLIPPED
 
 FEW = "only='NL60,NL59.balanced/perfect', quick=True, allow_partial=True"
 
@@ -32,19 +30,22 @@ def test_a_run_ends_with_the_findings_what_to_do_and_the_verdict(repo):
 
 
 @pytest.mark.slow
-def test_workers_give_the_same_summary(repo):
+def test_workers_give_the_same_outcomes_and_summary(repo):
     repo.save("mine.py", UNCLIPPED)
-    alone, shared = repo.spec(f"mine, {FEW}"), repo.pytest("-n2")
-    assert summary_of(shared) == summary_of(alone)
+    repo.save("known.txt", "fails NL60.every-n/repeated-bigram\nmissing balanced")
+    alone = repo.spec("mine, only='NL60,NL59.balanced/perfect', known='known.txt'")
+    assert set(alone.outcomes.values()) == {"passed", "failed", "xfailed"}
+    shared = repo.pytest("-n2")
+    assert (shared.outcomes, summary_of(shared)) == (alone.outcomes, summary_of(alone))
 
 
 def test_each_implementation_has_a_summary_of_its_own(repo):
-    repo.save("mine.py", UNCLIPPED)
+    repo.save("mine.py", RAISING)
     repo.save("test_right.py", repo.write_spec(f"nlref, {FEW}", "import nlref").read_text())
     done = repo.spec(f"mine, {FEW}")
     titles = re.findall("= nlspec: (.*) =", done.text)
     assert titles == ["mine, in test_mine.py::test_spec", "nlref, in test_right.py::test_spec"]
-    assert re.findall(r"\n(.*): \w+ \(\d+ pa", done.text) == ["fails", "quick subset passed"]
+    assert re.findall(r"\n(.*): \w+ \(\d+ ", done.text) == ["fails", "quick subset passed"]
 
 
 def test_a_run_that_stops_early_does_not_conform(repo):
@@ -54,7 +55,7 @@ def test_a_run_that_stops_early_does_not_conform(repo):
 
 
 def test_switched_off_it_changes_no_test_and_no_outcome(repo):
-    repo.save("mine.py", UNCLIPPED)
+    repo.save("mine.py", RAISING)
     flags = "-k", "overlap", "--strict-markers", "-Werror"
     on, off = repo.spec(f"mine, {FEW}", *flags), repo.pytest(*flags, "-p", "no:nlspec")
     assert (on.outcomes, on.messages) == (off.outcomes, off.messages)
@@ -75,11 +76,9 @@ def test_without_our_checks_it_prints_and_imports_nothing(repo):
 
 
 def test_its_only_flag_is_named_after_it(repo):
-    flags = [
-        set(re.findall(r"(?<= )--[\w-]+", repo.pytest("-h", *x).text))
-        for x in ([], ["-pno:nlspec"])
-    ]
-    assert flags[0] - flags[1] == {"--nlspec-write-known"}
+    texts = repo.pytest("-h").text, repo.pytest("-h", "-pno:nlspec").text
+    on, off = (set(re.findall(r"(?<= )--[\w-]+", text)) for text in texts)
+    assert on - off == {"--nlspec-write-known"}
 
 
 def test_k_selects_an_operations_checks(repo):
@@ -91,13 +90,10 @@ def test_k_selects_an_operations_checks(repo):
 
 
 LOOPING = """
-    import os, subprocess, sys
+    import subprocess
     def spans(labels):
-        sleeper = [sys.executable, "-c", "import time; time.sleep(120)"]
-        children = [subprocess.Popen(sleeper).pid]
-        with open("draft", "w") as file:
-            print(os.getpid(), *children, file=file)
-        os.rename("draft", "pids")
+        subprocess.Popen(["sleep", "120"])
+        open("called", "w")
         while True:
             pass
 """
@@ -108,10 +104,9 @@ LOOPING = """
 def test_sigterm_to_pytest_leaves_nothing_running(repo):
     repo.save("mine.py", LOOPING)
     repo.write_spec("'mine.py', only='spans', timeout=60", "")
-    command = [sys.executable, "-m", "pytest", "-p", "no:nlspec"]
-    with subprocess.Popen(command, env=environment(), stdout=subprocess.DEVNULL) as harness:
-        while not (repo.path / "pids").exists() and harness.poll() is None:
-            time.sleep(0.05)
-        harness.terminate()
-    pids = [int(pid) for pid in (repo.path / "pids").read_text().split()]
+    harness = start_until(lambda pid: (repo.path / "called").exists(), "pytest", "-p", "no:nlspec")
+    pids = descendants(harness.pid)
+    harness.terminate()
+    harness.communicate()
     assert (harness.returncode, still_running(pids, seconds=3)) == (-signal.SIGTERM, [])
+    assert len(pids) >= 2
