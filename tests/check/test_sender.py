@@ -24,4 +24,6 @@ def test_unimplemented_input_is_not_a_pass_and_hides_no_wrong_answer(change, sta
 def test_invalid_input_is_sent_only_under_strict_and_rejecting_everything_is_no_pass():
     assert checked(LAX, "balanced", quick=True).exit_status == 0
     assert "should have rejected this input" in checked(LAX, "NL59.refusals", strict=True).text
+    report = checked(REJECTS_ALL, "balanced", strict=True, quick=True)
+    assert set(report.data()["checks"].values()) == {"fail"}
     assert "rejected valid input" in checked(REJECTS_ALL, "NL59.refusals", strict=True).text

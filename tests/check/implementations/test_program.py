@@ -1,35 +1,58 @@
 """A program that misbehaves gets a clear message, and leaves nothing running."""
 
 import signal
-import subprocess
 import sys
-import time
 from xml.etree import ElementTree
 
 import pytest
 
-from tests.helpers import ROOT, check, command_for, environment, run, save, still_running
+from tests.helpers import check, command_for, run, save, start_until, still_running
 
 ONE = "--only=NL59.balanced/perfect"
-PROGRAM = """
-import json, sys, time, nlref
+# It answers as the reference does, once `start` has run, and `fault` has run for each request.
+PROGRAM = r"""
+import json, os, subprocess, sys, time, nlref
+def note(pid):
+    print(pid, file=open("pids", "a"))
+def send(data):
+    sys.stdout.buffer.write(data)
+    sys.stdout.flush()
+def flood(stream):
+    stream.buffer.writelines([b"x" * 2**20] * 400)
+note(os.getpid())
+{start}
 for line in sys.stdin.buffer:
     request = json.loads(line.decode({decoding}))
-    reply = {{"jsonrpc": "2.0", "id": request["id"]}}
-    {fault}
-    if "error" not in reply:
-        reply["result"] = getattr(nlref, request["method"], dict)(**request["params"])
-    print(json.dumps(reply), flush=True)
+    reply = dict(jsonrpc="2.0", id=request["id"])
+    if not hasattr(nlref, request["method"]):
+        reply["error"] = dict(code=-32601)
+    else:
+        reply["result"] = getattr(nlref, request["method"])(**request["params"])
+        {fault}
+    send(json.dumps(reply).encode() + b"\n")
 """
+# One child is a daemon, which keeps the pipes open.
+WITH_CHILDREN = """
+note(subprocess.Popen(["sleep", "120"]).pid)
+subprocess.Popen(["sleep", "8"], start_new_session=True)
+"""
+IN_PIECES = r"""
+def send(data, whole=send):
+    for piece in (b"\xef\xbb", b"\xbf" + data[:9], data[9:-1], b"\r\n"):
+        whole(piece)
+        time.sleep(0.001)
+"""
+ESCAPES = {"result": None, "error": {"code": 1, "message": "\x1b[2J\x07\x00<![CDATA[\ud800"}}
+HANGS = {"start": WITH_CHILDREN, "fault": "time.sleep(120)"}
 
 
-def check_program(folder, *flags, fault="", decoding=""):
-    path = save(folder / "program.py", PROGRAM.format(fault=fault, decoding=decoding))
-    return check(folder, "--cmd", command_for(sys.executable, path), "--quick", *flags)
+def program(path, start="", fault="", decoding=""):
+    save(path, PROGRAM.format(start=start, fault=fault, decoding=decoding))
+    return "--cmd", command_for(sys.executable, path)
 
 
-def habit(name):
-    return "--cmd", command_for(sys.executable, ROOT / "tests/samples/misbehaving.py", name)
+def check_program(folder, *flags, **habit):
+    return check(folder, *program(folder / "program.py", **habit), "--quick", *flags)
 
 
 def started(folder):
@@ -43,23 +66,23 @@ def flat(done):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "status", "said"),
+    ("habit", "status", "said"),
     [
-        ("always-crashes", 1, "was killed by signal 6"),
-        ("has-children", 1, "gave no reply in 0.9 s"),
-        ("debug-prints", 1, "wrote `got a request` on standard output"),
-        ("nan", 1, "expected number, got NaN"),
-        ("escapes", 1, r"\x1b[2J\x1b]0;owned\x07"),
-        ("no-flush", 2, "end and flush each reply"),
-        ("never-reads", 2, "end and flush each reply"),
-        ("exits-at-start", 2, "no licence file"),
-        ("in-pieces", 0, ""),
-        ("never-ends", 0, ""),
+        ({"fault": "os.abort()"}, 1, "was killed by signal 6"),
+        (HANGS, 1, "gave no reply in 0.9 s"),
+        ({"fault": "print('got it', flush=True)"}, 1, "wrote `got it` on standard output"),
+        ({"fault": "reply['result'] = float('nan')"}, 1, "expected number, got NaN"),
+        ({"fault": f"reply |= {ESCAPES}"}, 1, r"\x1b[2J\x07"),
+        ({"start": "send = lambda data: os.write(1, data[:-1])"}, 2, "end and flush each reply"),
+        ({"start": "time.sleep(120)"}, 2, "end and flush each reply"),
+        ({"start": "sys.exit('no licence file')"}, 2, "no licence file"),
+        ({"start": IN_PIECES}, 0, ""),
+        ({"start": "import atexit; atexit.register(time.sleep, 120)"}, 0, ""),
     ],
 )
-def test_a_habit_is_described_and_nothing_is_left_running(tmp_path, name, status, said):
-    seconds = 0.3 if name in ("has-children", "no-flush", "never-reads") else 20
-    done = check(tmp_path, *habit(name), ONE, f"--timeout={seconds}", "--junit-xml=junit.xml")
+def test_a_habit_is_described_and_nothing_is_left_running(tmp_path, habit, status, said):
+    seconds = 0.3 if "reply" in said else 20  # those habits are waited out
+    done = check_program(tmp_path, ONE, f"--timeout={seconds}", "--junit-xml=junit.xml", **habit)
     assert (done.returncode, said in flat(done), "\x1b" in done.text) == (status, True, False)
     failure = ElementTree.parse(tmp_path / "junit.xml").find(".//failure")
     assert failure is not None or status != 1
@@ -95,26 +118,13 @@ def test_a_failure_on_other_letters_asks_about_utf_8(tmp_path):
     assert "read and write UTF-8?" in flat(done), done.stdout
 
 
-def test_rejecting_everything_passes_no_strict_check(tmp_path):
-    fault = "reply['error'] = {'code': -32602, 'message': 'Bad params'}"
-    done = check_program(tmp_path, "--only=balanced", "--strict", fault=fault)
-    assert set(done.report["checks"].values()) == {"fail"}
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
-    with subprocess.Popen(
-        [sys.executable, "-m", "nlspec", "check", *habit("has-children"), "--only=balanced"],
-        cwd=tmp_path,
-        env=environment(),
-        stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # CI may be ignoring it.
-    ) as command:
-        while len(started(tmp_path)) < 2 and command.poll() is None:
-            time.sleep(0.05)
-        command.send_signal(sent)
-        assert command.communicate(timeout=20)[1] == b"nlspec: interrupted.\n"
+    words = "nlspec", "check", *program(tmp_path / "program.py", **HANGS), "--only=balanced"
+    command = start_until(lambda pid: len(started(tmp_path)) == 2, *words, cwd=tmp_path)
+    command.send_signal(sent)
+    assert command.communicate(timeout=20)[1] == "nlspec: interrupted.\n"
     assert (command.returncode, still_running(started(tmp_path), seconds=3)) == (-sent, [])
 
 
@@ -122,10 +132,11 @@ def test_an_interrupt_leaves_nothing_running(tmp_path, sent):
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_a_flood_does_not_fill_our_memory(tmp_path):
     script = "from nlspec.tool.commands import main\n"
-    for name in ("floods-stdout", "floods-stderr", "huge-answers"):
-        script += f"main({['check', *habit(name), '--only=NL67.span-form/empty-row']})\n"
-    done = run(
-        sys.executable, "-c", f"{script}print(open('/proc/self/status').read())", cwd=tmp_path
-    )
+    floods = "flood(sys.stdout)", "flood(sys.stderr)", "reply['result'] = [[]] * 140_000"
+    for number, fault in enumerate(floods):
+        flags = *program(tmp_path / f"{number}.py", fault=fault), "--only=NL67.span-form/empty-row"
+        script += f"main({['check', *flags]})\n"
+    script += "print(open('/proc/self/status').read())"
+    done = run(sys.executable, "-c", script, cwd=tmp_path)
     assert "at most 4 MiB" in flat(done) and "conforms" in done.stdout
     assert int(done.stdout.split("VmHWM:")[1].split()[0]) < 300_000
