@@ -2,9 +2,9 @@
 
 import json
 
-from tests.helpers import nlspec, save
+from tests.helpers import heavy_imports, nlspec, save
+from tests.lessons import SMALL
 
-SMALL = "--set=train_size=40", "--set=held_out_size=20"
 MINE = """\
 import numpy as np
 from nlref.learning import spread
@@ -54,6 +54,7 @@ def test_own_rows_change_none_of_the_lessons_rows(tmp_path):
     assert overlap == {"score": 0, "baseline": 1, "place": 6}
 
 
+@heavy_imports
 def test_the_report_and_the_plot_have_the_rows(tmp_path, file_regression):
     file_regression.check(tables(tmp_path, MINE, "--plot=a.svg").stdout, basename="report")
     assert "idle" in (tmp_path / "a.svg").read_text()

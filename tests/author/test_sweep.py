@@ -13,7 +13,7 @@ from nlspec.lessons.study import Study
 from nlspec.tool.author.sweep import Sweep, interval
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import FICTIONS
-from tests.helpers import nlspec, on_linux
+from tests.helpers import heavy_imports, nlspec, on_linux
 
 HELPDESK = FICTIONS / "helpdesk.toml"
 SWEEP = "sweep", "--fiction", HELPDESK, "--workers=1"
@@ -39,6 +39,7 @@ def test_several_workers_give_the_result_of_a_plain_loop(tmp_path, file_regressi
         assert (claim["held"], claim["first_break"]) == (7 - len(breaks), next(iter(breaks), None))
 
 
+@heavy_imports
 @pytest.mark.parametrize(("held", "of"), [(133, 300), (0, 10), (300, 300), (1, 1)])
 def test_the_interval_is_wilsons(held, of):
     from scipy.stats import binomtest
@@ -70,6 +71,7 @@ def test_exit_status(flags, status, message):
     assert (done.returncode, message in done.text) == (status, True), done.text
 
 
+@heavy_imports
 @pytest.mark.parametrize("flag", ["--json=absent/a.json", "--plot=absent/a.png", "--plot=a.doc"])
 def test_a_bad_output_file_is_rejected_before_any_seed_is_tried(tmp_path, monkeypatch, flag):
     monkeypatch.delattr(Sweep, "measure")

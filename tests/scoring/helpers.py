@@ -80,3 +80,15 @@ def as_csv(rows, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows(rows)
     return text.getvalue()
+
+
+def with_spans(record):
+    """Turn tokens and tags into a text and spans by offset. A stray I opens a span."""
+    spans, start, before = [], 0, "O"
+    for token, tag in zip(record["tokens"], record["tags"], strict=True):
+        if tag[0] == "I" and tag[2:] == before[2:]:
+            spans[-1][1] = start + len(token)
+        elif tag != "O":
+            spans.append([start, start + len(token), tag[2:]])
+        start, before = start + len(token) + 1, tag
+    return {"id": record["id"], "text": " ".join(record["tokens"]), "spans": spans}

@@ -13,7 +13,7 @@ import pytest
 
 from nlspec.scoring import score_summaries
 
-from .helpers import as_csv, json_lines, mine
+from .helpers import as_csv, json_lines, mine, with_spans
 
 WORDS = ["Oslo", "is", "#", "#1", '"', "a,b", "çay", "1", "'s", ";", "word", "O"]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16"]
@@ -72,17 +72,6 @@ def token_rows(records):
 def item_rows(records):
     cells = ([x if isinstance(x, str) else " ".join(x) for x in r.values()] for r in records)
     return [list(records[0]), *cells]
-
-
-def with_spans(record):
-    spans, start = [], 0
-    for token, tag in zip(record["tokens"], record["tags"], strict=True):
-        if tag.startswith("B-"):
-            spans.append([start, None, tag[2:]])
-        if tag != "O":
-            spans[-1][1] = start + len(token)
-        start += len(token) + 1
-    return {"id": record["id"], "text": " ".join(record["tokens"]), "spans": spans}
 
 
 def json_array(records):

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 import nlref
 from nlspec.scoring import score_labels
+from tests.helpers import heavy_imports
 
 from .helpers import rows_of, seeded
 
-pytestmark = [pytest.mark.xdist_group("libraries"), pytest.mark.filterwarnings("ignore:::seqeval")]
+pytestmark = [heavy_imports, pytest.mark.filterwarnings("ignore:::seqeval")]
 LABEL = st.sampled_from(["none", "x", "y", "z z"])
 
 

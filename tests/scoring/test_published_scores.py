@@ -10,9 +10,9 @@ from nlspec.tool.author.figures import figures
 from nlspec.tool.scoring.report import report_text
 from nlspec.tool.scoring.summaries import SummaryScorer
 from nlspec.tool.scoring.words import tokenized
-from tests.helpers import ROOT, handed, nlspec, save
+from tests.helpers import ROOT, handed, heavy_imports, nlspec, save
 
-pytestmark = [pytest.mark.xdist_group("libraries"), pytest.mark.usefixtures("all_resamples")]
+pytestmark = [heavy_imports, pytest.mark.usefixtures("all_resamples")]
 
 
 def score(folder, *arguments):

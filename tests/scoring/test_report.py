@@ -3,7 +3,7 @@
 import pytest
 
 from nlspec.scoring import score_labels, score_summaries
-from tests.helpers import nlspec
+from tests.helpers import heavy_imports, nlspec
 
 from .helpers import json_lines, saved
 
@@ -41,6 +41,7 @@ def test_the_json_says_how_each_input_was_read():
     assert gold == dict(zip(keys.split(), values, strict=True))
 
 
+@heavy_imports
 def test_a_files_name_stays_text(tmp_path):
     names = saved("_a|<b>$\\x$\x1b[31m{}", "a b\n"), saved("other", "a c\n")
     command = ["score", "summaries", *names, "--reference=other", "--source=other"]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from nlspec.scoring import score_labels
 from nlspec.tool.scoring.rows import Column, Numbering
 from nlspec.tool.scoring.schemes import Marks, marks_of
+from tests.helpers import heavy_imports
 
 from .helpers import error_of, mine, rows_of, seeded
 
@@ -22,7 +23,7 @@ SCHEMES = {
 
 
 @pytest.mark.slow
-@pytest.mark.xdist_group("libraries")
+@heavy_imports
 @pytest.mark.parametrize("scheme", ["BIO", "IOB1", "BIOES", "BILOU", "IOE2"])
 @settings(seeded, max_examples=150)
 @given(data=st.data())
@@ -56,16 +57,14 @@ def test_golds_scheme_is_detected_and_a_system_may_use_any_that_is_named(ours):
     result = score_labels(gold, {"mine": gold}, strict=True)
     assert (result["settings"]["scheme"], result["size"]["spans"]) == (ours, 3)
     for theirs, tags in SCHEMES.items():
-        assert set(mine(gold, [tags.split()], strict=True, scheme=f"{ours},{theirs}").values()) == {
-            1
-        }
+        scores = mine(gold, [tags.split()], strict=True, scheme=f"{ours},{theirs}")
+        assert set(scores.values()) == {1}
 
 
 @pytest.mark.parametrize("theirs", ["BIOES", "BILOU", "BMES", "IOE2"])
 def test_a_system_with_letters_that_gold_lacks_is_read_in_its_own_scheme(theirs):
-    assert set(mine([SCHEMES["BIO"].split()], [SCHEMES[theirs].split()], strict=True).values()) == {
-        1
-    }
+    scores = mine([SCHEMES["BIO"].split()], [SCHEMES[theirs].split()], strict=True)
+    assert set(scores.values()) == {1}
 
 
 @pytest.mark.parametrize("count", [1, 25, 1000])

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 import nlref
 from nlspec.scoring import score_summaries
 from nlspec.tool.scoring.words import tokenized
+from tests.helpers import heavy_imports
 
 from .helpers import only_system, seeded
 
-pytestmark = pytest.mark.xdist_group("libraries")
+pytestmark = heavy_imports
 TOKENS = {
     "Çay, İçtik!": "çay içtik",
     "Вода—это\u00a0\ud800": "вода это",

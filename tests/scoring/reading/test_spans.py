@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from nlspec.scoring import score_labels
 from tests.helpers import handed
 
-from ..helpers import error_of, json_lines, labels, mine, only_system, saved, seeded
+from ..helpers import error_of, json_lines, labels, mine, only_system, saved, seeded, with_spans
 
 TEXTS = ["Mira Holt saw Bergen.", "Nothing here", "Ola left Oslo's port"]
 GOLD = [[(0, 9, "PER"), (14, 20, "LOC")], [], [(0, 3, "PER"), (9, 13, "LOC")]]
@@ -178,18 +178,10 @@ def test_spans_in_the_cells_of_a_table_are_not_taken_for_labels():
 
 
 def by_offset(path, words):
-    """A file of columns as records, on gold's words. A stray I opens a span."""
-    sentences = re.split(r"\n\s*\n", path.read_text("utf-8").strip())
-    for sentence, own in zip(sentences, words, strict=True):
-        spans, start, before = [], 0, "O"
-        for line, word in zip(sentence.split("\n"), own, strict=True):
-            tag = line.split()[-1]
-            if tag[0] == "I" and tag[2:] == before[2:]:
-                spans[-1][1] = start + len(word)
-            elif tag != "O":
-                spans.append([start, start + len(word), tag[2:]])
-            start, before = start + len(word) + 1, tag
-        yield {"text": " ".join(own), "spans": spans}
+    """A file of columns as records, on gold's words."""
+    for number, sentence in enumerate(re.split(r"\n\s*\n", path.read_text("utf-8").strip())):
+        tags = [line.split()[-1] for line in sentence.split("\n")]
+        yield with_spans({"id": number, "tokens": words[number], "tags": tags})
 
 
 @pytest.mark.slow
