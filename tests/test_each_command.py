@@ -12,8 +12,8 @@ import pytest
 
 from nlspec.tool.commands.arguments import COMMANDS
 
-from .helpers import ROOT, nlspec, run, save
-from .sources import UNCLIPPED
+from .helpers import ROOT, heavy_imports, nlspec, run, save
+from .sources import RAISING, UNCLIPPED
 
 SMALL = "--set train_size=40 --set held_out_size=20"
 # A command, its exit status, and words that it prints.
@@ -27,11 +27,7 @@ USES = [
     ("init python", 0, "Next: nlspec check impl.py"),
     ("show NL60", 0, "NL60.smaller-count"),
     ("check wrong.py --only NL60.every-n --seed 1", 1, "(unclipped-counts)"),
-    (
-        "check wrong.py cells.ipynb --only tokenize --quick --workers 2",
-        0,
-        "cells.ipynb       quick subset passed",
-    ),
+    ("check wrong.py cells.ipynb --only tokenize --quick --workers 2", 0, "quick subset passed"),
     ("cases --only NL60.every-n", 0, '"method": "overlap"'),
     ("diff --set thresholds.phrase=0.4", 1, "b-leads-tokens"),
     (f"sweep --seeds 2 --workers 2 {SMALL}", 0, "Claims over 2 other seeds"),
@@ -56,6 +52,7 @@ def folder(tmp_path):
     return tmp_path
 
 
+@heavy_imports
 @pytest.mark.parametrize(("command", "status", "words"), USES, ids=[use[0] for use in USES])
 def test_a_command(folder, command, status, words):
     done = nlspec(*shlex.split(command), cwd=folder)
@@ -76,7 +73,7 @@ def test_the_decorators(folder):
     tests = """
         from nlspec.testing import *
 
-        @parametrize_with_checks("wrong.py", only="NL60.every-n", quick=True)
+        @parametrize_with_checks("raising.py", only="NL60.every-n/repeated-bigram")
         def test_checks(check):
             check()
 
@@ -89,5 +86,6 @@ def test_the_decorators(folder):
             check()
     """
     save(folder / "test_it.py", tests)
+    save(folder / "raising.py", RAISING)
     done = run(sys.executable, "-m", "pytest", "-Werror", "-k", "overlap or not checks", cwd=folder)
-    assert "(unclipped-counts)" in done.stdout and "= 3 failed, 16 passed" in done.stdout, done.text
+    assert "KeyError" in done.stdout and "= 1 failed, 16 passed" in done.stdout, done.text

@@ -9,9 +9,10 @@ from importlib.util import resolve_name
 
 import pytest
 
-from .helpers import ROOT, nlspec, run
+from .helpers import ROOT, run
 
 SPEC = ROOT / "spec/nlspec"
+SMALL = "--set=train_size=40 --set=held_out_size=20"
 
 
 def imports(folder, package):
@@ -25,14 +26,10 @@ def imports(folder, package):
                 yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
-def test_the_reference_uses_the_standard_library_alone():
-    used = {name.split(".")[0] for name in imports(ROOT / "reference/nlref", "nlref")}
-    assert used <= sys.stdlib_module_names | {"nlref"}
-
-
-def test_the_worker_uses_the_standard_library_alone():
-    used = {name.split(".")[0] for name in imports(SPEC / "tool/check/worker", "worker")}
-    assert used <= sys.stdlib_module_names | {"worker"}
+@pytest.mark.parametrize("folder", [ROOT / "reference/nlref", SPEC / "tool/check/worker"])
+def test_the_reference_and_the_worker_use_the_standard_library_alone(folder):
+    used = {name.split(".")[0] for name in imports(folder, folder.name)}
+    assert used <= sys.stdlib_module_names | {folder.name}
 
 
 def test_a_law_takes_only_names_of_values_from_the_reference():
@@ -41,11 +38,27 @@ def test_a_law_takes_only_names_of_values_from_the_reference():
     assert used and [name for name in used if not name.startswith("nlref.values.")] == []
 
 
-@pytest.mark.parametrize("command", ["--help", "tables"])
-def test_light_commands_import_neither_pytest_nor_hypothesis(command):
-    imported = nlspec(command, PYTHONPROFILEIMPORTTIME="1").stderr
-    assert " argparse" in imported
-    assert not re.search("pytest|hypothesis|matplotlib|jinja2", imported)
+@pytest.mark.parametrize(
+    ("commands", "unneeded"),
+    [
+        (["init fiction", "serve", "--help"], "numpy|yaml|markdown_it|tabulate"),
+        (["init python"], "numpy|tabulate"),
+        (["explain tokenize text=a"], "numpy|markdown_it"),
+        (["explain NL60.every-n", "show"], "numpy"),
+        (
+            [f"tables {SMALL}", f"tables --format=markdown {SMALL}", f"claims {SMALL}"],
+            r"multiprocessing|nlspec\.tool\.(check\.(?!flags)|core\.drawing)",
+        ),
+    ],
+)
+def test_light_commands_import_only_what_they_need(tmp_path, commands, unneeded):
+    script = "import atexit, sys\nfrom nlspec.tool.commands import main\n"
+    script += "atexit.register(lambda: print(*sys.modules, file=sys.stderr))\n"
+    script += f"for command in {commands}: assert main(command.split()) == 0"
+    done = run(sys.executable, "-c", script, cwd=tmp_path)
+    assert done.returncode == 0 and "nlspec.tool.core.errors" in done.stderr
+    unneeded += "|pytest|hypothesis|matplotlib|jinja2"
+    assert [name for name in done.stderr.split() if re.match(unneeded, name)] == []
 
 
 def test_every_library_that_is_imported_is_declared_and_by_public_names():

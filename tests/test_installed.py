@@ -43,9 +43,7 @@ def files(*folders):
 
 THREE_USES = """
     import mine
-    from nlspec.testing import (
-        parametrize_with_checks, parametrize_with_lessons, parametrize_with_tables
-    )
+    from nlspec.testing import *
 
     @parametrize_with_checks(mine, only=["NL60.every-n"], known="known.txt")
     def test_spec(check):
@@ -81,23 +79,14 @@ def test_the_command_and_a_users_pytest_leave_each_other_alone(home, tmp_path):
     save(tmp_path / "wrong.py", UNCLIPPED)
     save(tmp_path / "pytest.ini", "[pytest]\naddopts = --regen-all --impl=theirs\n")
     save(tmp_path / "conftest.py", "def pytest_addoption(parser):\n    parser.addoption('--impl')")
-    save(
-        tmp_path / "test_theirs.py",
-        "def test_it(pytestconfig):\n    assert pytestconfig.option.impl == 'theirs'\n",
-    )
+    own = "def test_it(pytestconfig):\n    assert pytestconfig.option.impl == 'theirs'"
+    save(tmp_path / "test_theirs.py", own)
     before = files(home, tmp_path)
-    hostile = {
-        "PYTEST_ADDOPTS": "--regen-all",
-        "PYTEST_PLUGINS": "absent",
-        "HYPOTHESIS_STORAGE_DIRECTORY": "here",
-        "PYTHONDONTWRITEBYTECODE": "1",
-        "PYTHONPATH": "",
-    }
+    variables = {"HYPOTHESIS_STORAGE_DIRECTORY": "here", "PYTHONDONTWRITEBYTECODE": "1"}
     only = "--only=NL60.every-n,NL59.commas,NL60.smaller-count/tables-helpdesk"
-    done = run(home / "bin/nlspec", "check", "wrong.py", only, "--seed=1", cwd=tmp_path, **hostile)
-    assert done.returncode == 1
-    assert "unclipped-counts" in done.stdout
+    command = home / "bin/nlspec", "check", "wrong.py", only, "--seed=1"
+    done = run(*command, cwd=tmp_path, PYTHONPATH="", **variables)
+    assert (done.returncode, "unclipped-counts" in done.stdout) == (1, True)
     assert files(home, tmp_path) == before
-    assert (
-        "1 passed" in run(home / "bin/python", "-m", "pytest", cwd=tmp_path, PYTHONPATH="").stdout
-    )
+    done = run(home / "bin/python", "-m", "pytest", cwd=tmp_path, PYTHONPATH="")
+    assert "1 passed" in done.stdout

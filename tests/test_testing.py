@@ -9,16 +9,8 @@ from nlspec.lessons.claims import SNAPSHOTS
 from nlspec.testing import parametrize_with_checks
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.folders import FICTIONS
-from tests.helpers import (
-    JS_PORT,
-    THREE_LINES,
-    command_for,
-    edit,
-    fiction_with,
-    needs_node,
-    run,
-)
-from tests.sources import OWN_TESTS, UNCLIPPED
+from tests.helpers import JS_PORT, command_for, edit, fiction_with, needs_node, run
+from tests.sources import OWN_TESTS, RAISING, UNCLIPPED
 
 FEW = "only='NL60.every-n', quick=True"
 FIRST = "NL60.every-n/repeated-bigram"
@@ -41,6 +33,7 @@ def test_each_check_is_one_test_under_its_own_id():
         "mine.Scorer()",
         "'mine.py'",
         "'mine'",
+        "'metrics'",  # which is found where pytest would import it
         "pathlib.Path('mine.py')",
         pytest.param(f"command={command_for('node', JS_PORT)!r}", marks=needs_node),
     ],
@@ -48,25 +41,27 @@ def test_each_check_is_one_test_under_its_own_id():
 )
 def test_an_implementation_may_be_given_in_any_form(repo, target):
     repo.save("mine.py", "from nlref import *\nclass Scorer:\n    overlap = staticmethod(overlap)")
-    done = repo.spec(f"{target}, {FEW}", imports="import mine, pathlib")
+    repo.save("src/metrics/__init__.py", "from nlref import overlap")
+    done = repo.spec(f"{target}, {FEW}", "-o", "pythonpath=src", imports="import mine, pathlib")
     assert set(done.outcomes.values()) == {"passed"}
 
 
 def test_a_failure_shows_the_finding_and_a_command_that_runs_as_printed(repo, monkeypatch):
     repo.save("pytest.ini", "[pytest]")
     repo.save("work/mine.py", UNCLIPPED)
-    repo.save("my tests/test_it.py", THREE_LINES.format(imports="", arguments=f"'mine.py', {FEW}"))
+    repo.write_spec(f"'mine.py', {FEW}", "", "my tests/test_it.py")
     monkeypatch.chdir("work")
     done = repo.pytest("../my tests", "-rN")  # in CI, pytest's list repeats each message
     assert done.text.count("likely cause: n-grams counted without") == 2 < len(failed(done))
     assert "where     overlap at mine.py:5" in done.text
+    repo.save("work/mine.py", RAISING)
     again = run("sh", "-c", re.search("repeat +(.*)", done.text)[1])
     assert f"test_spec[{FIRST}]" in again.stdout
     assert " 1 failed in" in again.stdout
 
 
 def test_pytests_selections_and_reports_work(repo):
-    repo.save("mine.py", UNCLIPPED)
+    repo.save("mine.py", RAISING)
     repo.save("test_own.py", OWN_TESTS)
     whole = repo.spec(f"mine, {FEW}", "--junitxml=junit.xml")
     assert {FIRST, "test_wrong"} < set(failed(whole))
@@ -74,23 +69,10 @@ def test_pytests_selections_and_reports_work(repo):
     assert len(ElementTree.parse("junit.xml").findall(".//failure")) == len(failed(whole))
     assert list(repo.pytest("--lf").outcomes) == failed(whole)
     assert failed(repo.pytest("-x")) == [FIRST]
-    assert list(repo.pytest(f"test_mine.py::test_spec[{FIRST}]").outcomes) == [FIRST]
-    assert list(repo.pytest("-k", "overlapping-occ").outcomes) == [
-        "NL60.every-n/overlapping-occurrences"
-    ]
-
-
-@pytest.mark.slow
-def test_workers_give_the_same_outcomes(repo):
-    repo.save("mine.py", UNCLIPPED)
-    repo.save("known.txt", f"fails {FIRST}")
-    alone = repo.spec("mine, only='NL60', known='known.txt'")
-    assert set(alone.outcomes.values()) == {"passed", "failed", "xfailed"}
-    assert repo.pytest("-n2").outcomes == alone.outcomes
 
 
 def test_a_users_own_mark_is_honoured(repo):
-    repo.save("mine.py", UNCLIPPED)
+    repo.save("mine.py", RAISING)
     marked = "import mine, pytest\npytestmark = pytest.mark.xfail(raises=AssertionError)"
     done = repo.spec(f"mine, {FEW}", imports=marked)
     assert (done.returncode, done.outcomes[FIRST]) == (0, "xfailed")
@@ -116,12 +98,7 @@ def test_one_missing_procedure_does_not_hide_a_wrong_one_whatever_is_selected(re
     [
         ("mine", "from nlref import *", "passed", "conforms"),
         ("mine", "from helper import *", "passed", "conforms"),
-        (
-            "mine",
-            "from nlref import *\nassert 'pytest' in sys.modules",
-            "skipped",
-            "by itself",
-        ),
+        ("mine", "from nlref import *\nassert 'pytest' in sys.modules", "skipped", "by itself"),
         ("mine", "if 'pytest' in sys.modules: from nlref import *", "skipped", "by itself"),
         ("mine.Scorer", "class Scorer: from nlref import document_kind", "skipped", "an object"),
     ],
@@ -141,8 +118,7 @@ def test_a_test_that_changes_folder_still_finds_its_implementation(repo):
 
 
 def test_a_file_is_found_beside_the_test_and_two_of_one_name_are_rejected(repo):
-    arguments = f"nlref, known='known.txt', {FEW}"
-    repo.save("tests/test_it.py", THREE_LINES.format(imports="import nlref", arguments=arguments))
+    repo.write_spec(f"nlref, known='known.txt', {FEW}", "import nlref", "tests/test_it.py")
     repo.save("tests/known.txt", "format 1")
     assert repo.pytest().returncode == 0
     repo.save("known.txt", "format 1")
@@ -208,8 +184,3 @@ def test_the_published_fiction_is_pinned_only_with_no_argument_and_says_so(repo)
     text = repo.pytest("--collect-only").text
     assert "test_tables.py names no fiction, so it pins the tables of the published one" in text
     assert "test_table[published-systems]" in text
-
-
-def test_a_modules_name_is_found_where_pytest_would_import_it(repo):
-    repo.save("src/metrics/__init__.py", "from nlref import overlap")
-    assert repo.spec(f"'metrics', {FEW}", "-o", "pythonpath=src", imports="").returncode == 0

@@ -25,7 +25,7 @@ def tables(folder, source, *flags):
 @pytest.mark.parametrize(
     "flags",
     [
-        pytest.param([f"--cmd={command_for('node', JS_PORT)}"], marks=needs_node, id="program"),
+        pytest.param([f"--cmd={command_for('node', JS_PORT)}", *SMALL], marks=needs_node),
         ["--impl=nlref", f"--fiction={FICTIONS}/helpdesk.toml", "--seed=5", "--format=markdown"],
     ],
 )

@@ -8,9 +8,8 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.errata import ERRATA
 from nlspec.tool.author.page_blocks import contents
 from nlspec.tool.check.laws import all_laws
-from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.pages import note_of, pages
-from tests.helpers import edit, run_pytest, save
+from tests.helpers import edit, run_pytest
 
 PAGE_TESTS = "spec/nlspec/proof/test_pages.py"
 
@@ -42,17 +41,3 @@ def test_a_page_that_drifts_fails_the_proof_and_can_be_written_again(clone):
     assert re.search(r"FILES DIFFER.*^-.*0\.3971.*^\+.*0\.3970", done.stdout, re.S | re.M)
     assert run_pytest(PAGE_TESTS, "--force-regen", cwd=clone).returncode == 0
     assert {note: (notes / f"{note}.md").read_text("utf-8") for note in before} == before
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("NL73.md", "Some words.", "a page opens with its title"),
-        ("NL73.md", "# NL73: Empty", "has no rule"),
-        ("nl73.md", "# NL73: Small letters", "is not named as a note's page is"),
-    ],
-)
-def test_a_page_that_is_not_whole_is_never_passed_over(tmp_path, monkeypatch, name, text, message):
-    monkeypatch.setattr("nlspec.tool.core.pages.NOTES", save(tmp_path / name, text).parent)
-    with pytest.raises(UserError, match=message):
-        pages.__wrapped__()

@@ -77,10 +77,8 @@ def test_the_type_of_a_known_exception_counts_and_its_wording_does_not(known, ot
 def test_the_last_digits_of_a_wrong_number_do_not_count(known):
     source = "def balanced(p, r):\n    return (p + r) / 2 + {}"
     record(known, source.format(0), "balanced", quick=True)
-    assert [status(known, source.format(x), "balanced", quick=True) for x in (1e-15, 1e-4)] == [
-        0,
-        1,
-    ]
+    assert status(known, source.format(1e-15), "balanced", quick=True) == 0
+    assert status(known, source.format(1e-4), "balanced", quick=True) == 1
 
 
 @pytest.mark.parametrize(

@@ -9,19 +9,6 @@ from tests.sources import EMPTY_IS_UNMARKED, UNCLIPPED
 
 from .test_known import CASE, GENERATED, record, status
 
-TWO_TESTS = """
-    import mine, other
-    from nlspec.testing import parametrize_with_checks
-
-    @parametrize_with_checks(mine, only="NL67.whole-labels", quick=True, known="known.txt")
-    def test_one(check):
-        check()
-
-    @parametrize_with_checks(other, only={!r}, quick=True, known="known.txt")
-    def test_other(check):
-        check()
-"""
-
 
 def test_writing_again_keeps_every_comment_and_the_entries_that_were_not_run(tmp_path):
     known = tmp_path / "known.txt"
@@ -59,10 +46,8 @@ def test_a_hang_cannot_be_recorded(tmp_path):
 def test_pytest_writes_the_file_beside_the_test_with_the_tests_own_options(repo, flags):
     repo.save("tests/mine.py", EMPTY_IS_UNMARKED)
     options = f"only='{CASE},NL60.every-n/repeated-bigram', quick=True, known='known.txt'"
-    test = repo.write_spec(
-        f"types.SimpleNamespace(spans=mine.spans), {options}", "import mine, types"
-    )
-    test.rename("tests/test_it.py")
+    arguments = f"types.SimpleNamespace(spans=mine.spans), {options}"
+    repo.write_spec(arguments, "import mine, types", "tests/test_it.py")
     done = repo.pytest()
     assert done.returncode == 2 and "--nlspec-write-known" in done.text
     assert repo.pytest("--nlspec-write-known", *flags).returncode == 0
@@ -85,7 +70,9 @@ def test_pytest_keeps_the_entries_of_deselected_tests(repo):
 def test_two_tests_share_a_file_unless_their_results_conflict(repo, only, wanted):
     repo.save("mine.py", EMPTY_IS_UNMARKED)
     repo.save("other.py", f"{UNCLIPPED}\n    from nlref import spans")
-    repo.save("test_both.py", TWO_TESTS.format(only))
+    for name, chosen in ("mine", "NL67.whole-labels"), ("other", only):
+        arguments = f"{name}, only={chosen!r}, quick=True, known='known.txt'"
+        repo.write_spec(arguments, f"import {name}", f"test_{name}.py")
     done = repo.pytest("--nlspec-write-known")
     assert (done.returncode, "a file of its own" in done.text) == (wanted, bool(wanted))
     assert (repo.pytest().returncode == 0) == (repo.path / "known.txt").exists() == (wanted == 0)

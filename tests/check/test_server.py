@@ -11,16 +11,18 @@ from nlspec.tool.core.notation import pets
 from tests.helpers import nlspec
 
 
-def test_a_client_library_is_served():
+def test_a_client_library_is_served_even_after_an_overlong_line():
     messages = [
         notification("tokenize", {"text": "unanswered"}),
+        request("tokenize", ("a" * 3_000_000,)),
         request("overlap", ("su su", "su", 1), id="by position"),
         [request("random_stream", (1.0, 0), id=1), notification("absent"), request("absent", id=2)],
         [notification("tokenize", ("a",))],
         request("tokenize", {"txt": "a"}, id=None),
     ]
     done = nlspec("serve", stdin="\n\n".join(map(json.dumps, messages)))
-    single, batch, misnamed = (parse(json.loads(line)) for line in done.stdout.splitlines())
+    overlong, single, batch, misnamed = (parse(json.loads(x)) for x in done.stdout.splitlines())
+    assert overlong.code == -32700
     assert single == Ok({"precision": 0.5, "recall": 1}, "by position")
     answered, unknown = batch
     assert (answered, unknown.code, unknown.id) == (Ok([], 1), -32601, 2)
@@ -74,9 +76,3 @@ def test_exported_cases_can_be_piped_to_the_served_reference():
 def test_a_request_beyond_the_contracts_limits_is_rejected(method, params):
     error = parse(reply_to_line(json.dumps(request(method, tuple(params))).encode()))
     assert (error.code, "the contract's limit" in error.message) == (-32602, True)
-
-
-def test_an_overlong_line_gets_one_error_and_the_next_line_is_answered():
-    lines = map(json.dumps, [request("tokenize", ("a" * 3_000_000,)), request("spans", ([],))])
-    first, second = map(json.loads, nlspec("serve", stdin="\n".join(lines)).stdout.splitlines())
-    assert (first["error"]["code"], second["result"]) == (-32700, [])

@@ -1,7 +1,6 @@
 """`nlspec tables`, `claims` and `trace`, and what all of the author's commands share."""
 
 import json
-import re
 import sys
 from dataclasses import replace
 
@@ -19,13 +18,13 @@ from nlspec.tool.author.trace import trace, trace_sections
 from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.display import render
 from tests.helpers import ROOT, fiction_with, nlspec
+from tests.lessons import SMALL_SIZES
 
 
 @pytest.mark.parametrize("command", ["tables", "tables --format=markdown", "claims"])
-def test_the_report_loads_neither_the_checker_nor_the_pool_nor_plotting(command, file_regression):
-    done = nlspec(*command.split(), PYTHONPROFILEIMPORTTIME="1")
-    file_regression.check(done.stdout, basename=command.replace(" --format=", "_"))
-    assert not re.findall(r"check\.(?!flags)\w+|multiprocessing|drawing", done.stderr)
+def test_a_whole_report(command, file_regression):
+    name = command.replace(" --format=", "_")
+    file_regression.check(nlspec(*command.split()).stdout, basename=name)
 
 
 def test_a_trace_goes_from_the_published_stream_to_the_published_note():
@@ -52,11 +51,13 @@ def test_bad_usage(tmp_path, monkeypatch, command, message):
     assert (done.returncode, done.stdout, message in done.stderr) == (2, "", True)
 
 
-@pytest.mark.parametrize("command", ["tables --fiction", "trace 25 --fiction", "diff"])
+@pytest.mark.parametrize("command", ["tables --fiction", "trace 25 --fiction", "diff old.toml"])
 def test_a_fictions_text_is_escaped(tmp_path, command):
-    path = fiction_with(tmp_path / "f.toml", ("unreachable", r"<b>a|b\u001b[2J\n# *c*"))
-    assert "\x1b" not in nlspec(*command.split(), path).text
-    in_markdown = nlspec(*command.split(), path, "--format=markdown").stdout
+    fiction_with(tmp_path / "old.toml", *SMALL_SIZES)
+    renaming = "unreachable", r"<b>a|b\u001b[2J\n# *c*"
+    path = fiction_with(tmp_path / "f.toml", *SMALL_SIZES, renaming)
+    assert "\x1b" not in nlspec(*command.split(), path, cwd=tmp_path).text
+    in_markdown = nlspec(*command.split(), path, "--format=markdown", cwd=tmp_path).stdout
     assert r"\<b\>a\|b\\x1b\[2J\\n\# \*c\*" in in_markdown
 
 
@@ -67,9 +68,8 @@ def test_a_fictions_text_is_escaped(tmp_path, command):
 )
 def test_a_picture_is_drawn_even_when_everything_ties(tmp_path, command, file, start):
     smallest = ROOT / "tests/samples/fiction-1.0.0.toml"
-    assert (
-        nlspec(*command.split(), "--fiction", smallest, "--plot", tmp_path / file).returncode == 0
-    )
+    done = nlspec(*command.split(), "--fiction", smallest, "--plot", tmp_path / file)
+    assert done.returncode == 0
     assert (tmp_path / file).read_bytes().startswith(start)
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-import venv
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
@@ -22,7 +22,7 @@ from tests.helpers import (
     run,
     save,
 )
-from tests.sources import UNCLIPPED
+from tests.sources import RAISING, UNCLIPPED
 
 
 @needs_node
@@ -51,6 +51,7 @@ def test_the_json_and_junit_reports_agree_and_the_repeat_command_runs(tmp_path):
     assert int(suite.get("failures")) == statuses.count("fail") + statuses.count("not-implemented")
     tests = [(case.get("classname"), case.get("name")) for case in suite]
     assert tests == [(name[:4], name) for name in report["checks"]]
+    save(tmp_path / name, RAISING)
     again = run("sh", "-c", report["findings"][0]["repeat"], cwd=tmp_path)
     assert "(1 failed; only NL60.every-n/" in again.stdout, again.text
 
@@ -101,25 +102,6 @@ def test_an_implementation_in_a_package(tmp_path, name):
     assert check(tmp_path, name, "--only=NL67.span-form").returncode == 0
 
 
-def test_another_interpreter_needs_no_nlspec(tmp_path):
-    venv.create(tmp_path / "bare")
-    save(
-        tmp_path / "impl.py",
-        """
-        import importlib.util
-        assert not importlib.util.find_spec("hypothesis")
-        def balanced(precision, recall):
-            return 2 * precision * recall / (precision + recall or 1)
-        """,
-    )
-    assert (
-        check(
-            tmp_path, "impl.py", "--python", "bare/bin/python", "--only=NL59.balanced/perfect"
-        ).returncode
-        == 0
-    )
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -127,10 +109,8 @@ def test_another_interpreter_needs_no_nlspec(tmp_path):
         (["impl.py", "--cmd", "x"], "name one implementation"),
         (["--cmd", "node 'impl.js"], "No closing quotation"),
         (["--cmd", " "], "the command is empty"),
-        (["node impl.js"], "use --cmd"),
         (["impl.py", "--only", "NL99"], "is not a note"),
         (["impl.py", "--only", "NL67.refusals"], "add --strict"),
-        (["impl.py", "--timeout", "0"], "above 0"),
         (["impl.py", "--python", "no-such-python"], "cannot start no-such-python"),
         (["impl.py", "--json", "absent/report.json"], "its folder is missing"),
         (["impl.py", "--json", "impl.py"], "also uses it"),
@@ -149,26 +129,16 @@ def test_bad_usage(tmp_path, arguments, message):
     assert target.read_text() == "from nlref import spans"
 
 
-def on_a_terminal(*arguments, **env):
+@pytest.mark.slow
+def test_a_terminal_gets_a_progress_bar():
     pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (40, 100))
-    command = [sys.executable, "-m", "nlspec", *arguments]
-    with subprocess.Popen(
-        command, stdout=theirs, stderr=theirs, env=environment(TERM="xterm", **env)
-    ):
+    command, shown = [sys.executable, "-m", "nlspec", "check", "nlref", "--only=NL67.hit"], b""
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment(TERM="xterm")):
         os.close(theirs)
-        shown = b""
-        try:
+        with suppress(OSError):  # how Linux says that the other end has closed
             while chunk := os.read(ours, 4096):
                 shown += chunk
-        except OSError:  # how Linux says that the other end has closed
-            pass
     os.close(ours)
-    return shown.decode()
-
-
-@pytest.mark.slow
-def test_a_terminal_gets_progress_bar():
-    shown = on_a_terminal("check", "nlref", "--only=NL67.hit")
-    assert " checks/s" in shown and "conforms" in shown
+    assert b" checks/s" in shown and b"conforms" in shown

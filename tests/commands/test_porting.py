@@ -1,4 +1,4 @@
-"""`nlspec init` and `nlspec cases`, and what the light commands import."""
+"""`nlspec init` and `nlspec cases`."""
 
 import json
 import re
@@ -6,6 +6,7 @@ import re
 import pytest
 
 from nlspec.contract.operations import OPERATIONS, Request
+from nlspec.tool.core.pages import cases_of
 from tests.helpers import check, needs_node, nlspec, run, save
 
 
@@ -16,7 +17,9 @@ from tests.helpers import check, needs_node, nlspec, run, save
 def test_the_next_command_runs_as_printed_and_nothing_is_overwritten(tmp_path, what, name):
     save(tmp_path / "package.json", '{"type": "module"}')
     command = nlspec("init", what, name, cwd=tmp_path).stdout.partition("Next: ")[2].strip()
-    done = run("sh", "-c", f"{command} --allow-partial --json report.json", cwd=tmp_path)
+    only = ",".join(["balanced", *(cases_of(operation)[0].id for operation in OPERATIONS)])
+    flags = f"--allow-partial --json report.json --only={only}"
+    done = run("sh", "-c", f"{command} {flags}", cwd=tmp_path)
     report = json.loads((tmp_path / "report.json").read_text())
     assert (done.returncode, report["write_next"]) == (0, "tokenize")
     unwritten = dict.fromkeys(OPERATIONS, "not-implemented")
@@ -58,21 +61,3 @@ def test_cases_prints_any_check_that_is_named_by_its_id(check_id):
     lines = [json.loads(line) for line in nlspec("cases", "--only", check_id).stdout.splitlines()]
     assert len(lines) > 1 and {line["id"] for line in lines} == {check_id}
     assert all(Request(x["method"], x["params"]).reference_answer() == x["expected"] for x in lines)
-
-
-@pytest.mark.parametrize(
-    ("command", "also_unneeded"),
-    [
-        ("init fiction", {"yaml", "markdown_it", "tabulate"}),
-        ("serve", {"yaml", "markdown_it", "tabulate"}),
-        ("init python", {"tabulate"}),
-        ("explain tokenize text=a", {"markdown_it"}),
-        ("explain NL60.every-n", set()),
-        ("show", set()),
-    ],
-)
-def test_a_command_imports_only_what_it_needs(tmp_path, command, also_unneeded):
-    done = nlspec(*command.split(), cwd=tmp_path, PYTHONPROFILEIMPORTTIME="1")
-    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert done.returncode == 0 and "nlspec.tool.core.errors" in imported
-    assert not imported & {"numpy", "hypothesis", "pytest", *also_unneeded}

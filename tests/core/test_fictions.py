@@ -8,6 +8,7 @@ from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.fictions import read_fiction
 from nlspec.tool.core.folders import PUBLISHED
 from tests.helpers import ROOT, edited, fiction_with, nlspec, save
+from tests.lessons import SMALL
 
 C_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 TURKISH = edited(PUBLISHED.read_text("utf-8"), ("ordinary", "olağan İş"), ("kirik", "kırık"))
@@ -52,7 +53,7 @@ def test_a_file_that_cannot_be_parsed(tmp_path, data, message):
     ("env", "shown"), [(C_LOCALE, "olağan İş"), ({"PYTHONIOENCODING": "ascii"}, r"ola\u011fan")]
 )
 def test_turkish_letters_are_printed_in_any_locale(tmp_path, env, shown):
-    done = nlspec("tables", "--fiction", save(tmp_path / "f.toml", TURKISH), **env)
+    done = nlspec("tables", "--fiction", save(tmp_path / "f.toml", TURKISH), *SMALL, **env)
     assert (done.returncode, shown in done.stdout) == (0, True)
 
 

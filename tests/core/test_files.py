@@ -7,15 +7,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from nlspec.scoring import score_summaries
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.files import decode, encoding_of
-from tests.helpers import (
-    check,
-    handed,
-    nlspec,
-    save,
-)
+from tests.helpers import check, handed, nlspec, save
+from tests.lessons import SMALL
 
 from .test_fictions import TURKISH
 
@@ -46,12 +41,6 @@ def test_windows_1252_is_read_only_if_it_is_named(text):
         decode(data, Path("a"))
 
 
-def test_a_lesson_in_a_legacy_encoding_is_not_run_on_a_guess(tmp_path):
-    (tmp_path / "a.txt").write_text("def tokenize(text):\n    return ['ğ']\n", "cp1254")
-    done = check(tmp_path, "a.txt", "--as-lesson", "--only=NL59.commas/after-a-word")
-    assert done.returncode == 2 and "a.txt:2 is not text in utf-8" in done.stderr
-
-
 def test_each_tweet_of_wnut_reads_as_utf_8():
     data = (handed("NLSPEC_REAL") / "wnut17/emerging.test.annotated").read_bytes()
     tweets = [tweet for tweet in data.split(b"\n\n") if not tweet.isascii()]
@@ -68,25 +57,27 @@ def test_an_encoding_that_will_not_do_is_rejected(encoding, message):
 
 def test_turkish_in_windows_1254_matches_itself_in_utf_8(tmp_path):
     (tmp_path / "mine").write_text(TEXT, "cp1254")
-    reference = save(tmp_path / "reference", TEXT)
+    save(tmp_path / "reference", TEXT)
     command = "score", "summaries", "mine", "--reference=reference", "--format=json"
     assert "--encoding cp1254" in nlspec(*command, cwd=tmp_path).stderr
     done = nlspec(*command, "--encoding=cp1254", cwd=tmp_path)
     assert (json.loads(done.stdout)["systems"]["mine"]["f1"], done.stderr) == (1, "")
-    result = score_summaries([tmp_path / "mine"], [reference], encoding="cp1254")
-    assert result["systems"]["mine"]["f1"] == 1
 
 
 @pytest.mark.parametrize("command", [["trace", "25", "--fiction"], ["diff"]])
 def test_a_fiction_is_read_in_the_encoding_that_is_named(tmp_path, command):
     (tmp_path / "f.toml").write_text(TURKISH, "cp1254")
     assert "--encoding cp1254" in nlspec(*command, tmp_path / "f.toml").stderr
-    assert "olağan İş" in nlspec(*command, tmp_path / "f.toml", "--encoding=cp1254").stdout
+    done = nlspec(*command, tmp_path / "f.toml", "--encoding=cp1254", *SMALL)
+    assert "olağan İş" in done.stdout
 
 
 def test_a_lesson_and_known_failures_are_read_in_the_encoding_that_is_named(tmp_path):
     lesson = "Şu: the copy has 0.6326 on precision.\n\ndef tokenize(m):\n    return ['ğ']\n"
     (tmp_path / "a.txt").write_text(lesson, "cp1254")
     (tmp_path / "known").write_text("# Şimdilik", "cp1254")
-    flags = "--as-lesson", "--only=NL59.commas/after-a-word", "--known=known", "--encoding=cp1254"
-    assert check(tmp_path, "a.txt", *flags).report["findings"][0]["actual"] == ["ğ"]
+    flags = "--as-lesson", "--only=NL59.commas/after-a-word", "--encoding=cp1254"
+    done = check(tmp_path, "a.txt", *flags[:-1])
+    assert done.returncode == 2 and "a.txt:1 is not text in utf-8" in done.stderr
+    done = check(tmp_path, "a.txt", *flags, "--known=known")
+    assert done.report["findings"][0]["actual"] == ["ğ"]

@@ -28,10 +28,8 @@ def test_elsewhere_a_backslash_escapes(monkeypatch):
 
 def test_a_program_is_looked_for_with_every_extension(windows, monkeypatch):
     monkeypatch.setattr(shells.shutil, "which", {"npx": r"C:\node\npx.cmd"}.get)
-    assert [shells.program_path(name) for name in ("npx", "absent")] == [
-        r"C:\node\npx.cmd",
-        "absent",
-    ]
+    assert shells.program_path("npx") == r"C:\node\npx.cmd"
+    assert shells.program_path("absent") == "absent"
 
 
 def test_a_printed_command_has_double_quotes_and_reads_back(windows):

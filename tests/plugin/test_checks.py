@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.helpers import THREE_LINES, run
-from tests.sources import UNCLIPPED
+from tests.helpers import edit, run
+from tests.sources import RAISING
 
 FEW = "only='NL60.every-n', quick=True"
 
@@ -60,25 +60,25 @@ def test_our_marks_are_registered(repo):
 
 
 def test_a_test_that_never_calls_its_check_fails(repo):
-    lines = THREE_LINES.format(imports="import nlref", arguments=f"nlref, {FEW}")
-    repo.save("test_it.py", lines.replace("    check()", "    check"))
+    edit(repo.write_spec(f"nlref, {FEW}", "import nlref"), ("    check()", "    check"))
     done = repo.pytest()
     assert set(done.outcomes.values()) == {"failed"} and "never ran its check" in done.text
 
 
 def test_a_plugin_may_run_each_test_again(repo):
-    repo.save("mine.py", UNCLIPPED)
-    repo.write_spec("mine, only='NL60.every-n,NL59.commas', quick=True", "import mine")
+    repo.save("mine.py", f"from nlref import tokenize\n{RAISING}")
+    only = "NL60.every-n/repeated-bigram,NL59.commas/after-a-word"
+    repo.write_spec(f"mine, only={only!r}", "import mine")
     done = run(sys.executable, "-m", "pytest", "--force-flaky", "--min-passes=2", "--max-runs=3")
     assert (done.returncode, "INTERNALERROR" in done.text) == (1, False), done.text
-    assert "unclipped-counts" in done.text and "all passed: NL59" in done.text
+    assert "overlap at mine.py:2" in done.text and "all passed: NL59" in done.text
 
 
 @pytest.mark.parametrize("arguments", ["'impl.py'", "'../../impl.py', known='known.txt'"])
 def test_a_file_in_a_parent_folder_is_never_used(repo, monkeypatch, arguments):
     repo.save("impl.py", "from nlref import *")
     known = repo.save("known.txt", "missing corpus")
-    repo.save("a/b/test_it.py", THREE_LINES.format(imports="", arguments=f"{arguments}, {FEW}"))
+    repo.write_spec(f"{arguments}, {FEW}", "", "a/b/test_it.py")
     monkeypatch.chdir("a/b")
     done = repo.pytest()
     assert (done.returncode, "there is no file" in done.text) == (2, True)

@@ -10,7 +10,7 @@ from nlspec.testing import parametrize_with_checks
 from nlspec.tool.check.flags import CHECK_FLAGS
 from nlspec.tool.check.options import field_of
 from tests.helpers import check, nlspec, run, save
-from tests.sources import UNCLIPPED
+from tests.sources import RAISING, UNCLIPPED
 
 ONLY = "NL60.every-n/repeated-bigram,NL59.balanced/perfect"
 RIGHT, PARTIAL = "from nlref import *", "from nlref import balanced"
@@ -146,10 +146,10 @@ def test_the_users_pytest_settings_and_files_play_no_part(tmp_path, workers):
     for name in ("conftest.py", "token.py", "execnet.py", "theirs.py"):
         save(tmp_path / name, "raise SystemExit(0)")
     save(tmp_path / "pytest.ini", "[pytest]\naddopts = -k nothing")
-    save(tmp_path / "mine/impl.py", UNCLIPPED)
+    save(tmp_path / "mine/impl.py", RAISING)
     before = set(tmp_path.iterdir())
     flags = "--only=NL60.every-n", f"--workers={workers}"
     variables = {"PYTEST_ADDOPTS": "-k nothing", "PYTEST_PLUGINS": "theirs"}
     done = nlspec("check", "mine/impl.py", *flags, cwd=tmp_path, **variables)
-    assert (done.returncode, done.stdout.count("(unclipped-counts)")) == (1, 1), done.text
+    assert (done.returncode, done.stdout.count("  where  ")) == (1, 1), done.text
     assert set(tmp_path.iterdir()) == before

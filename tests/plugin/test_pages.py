@@ -14,7 +14,7 @@ from nlspec.tool.core.folders import NOTES
 from nlspec.tool.core.pages import cases
 from tests.helpers import JS_PORT, ROOT, command_for, edit, needs_node, run_pytest, save
 from tests.measures import examined
-from tests.sources import OWN_TESTS, UNCLIPPED
+from tests.sources import OWN_TESTS, RAISING, UNCLIPPED
 
 FIRST = "NL60.every-n/repeated-bigram"
 FEW = "--only=NL60.every-n", "--quick"
@@ -102,7 +102,7 @@ def test_a_users_own_tests_and_marks_are_honoured(repo):
     done = repo.plugin("--impl=nlref", *FEW)
     assert (done.outcomes["test_right"], done.outcomes["test_wrong"]) == ("passed", "failed")
     assert (done.returncode, "quick subset passed: nlref" in done.text) == (1, True)
-    repo.save("mine.py", UNCLIPPED)
+    repo.save("mine.py", RAISING)
     marking = "def pytest_collection_modifyitems(items): [x.add_marker('xfail') for x in items]"
     repo.save("conftest.py", marking)
     done = repo.plugin("--impl=mine.py", *FEW)

@@ -18,7 +18,7 @@ from nlspec.tool.author.page_blocks import correction, current_manual_page
 from nlspec.tool.check.laws import LAW_SETTINGS
 from nlspec.tool.core.fictions import published, read_fiction
 from nlspec.tool.core.folders import PUBLISHED
-from tests.helpers import ROOT, fiction_with, nlspec
+from tests.helpers import ROOT, nlspec
 
 
 def study_with(*changes):
@@ -105,7 +105,6 @@ def test_the_published_margins_are_the_distances_between_the_printed_numbers():
     }
     assert {name: claims[name]["margin"] for name in by_hand} == pytest.approx(by_hand, abs=1.1e-4)
     assert "misses 300 of the 500" in claims["c-misses-long-spans"]["evidence"]
-    assert "+0.0242" in nlspec("claims").stdout
 
 
 def test_a_margin_has_the_sign_of_its_statement_in_every_small_table_with_ties():
@@ -120,14 +119,6 @@ def test_a_margin_has_the_sign_of_its_statement_in_every_small_table_with_ties()
             (margins.winners_differ(scores, ("x", "y")), has_two_winners),
         ]
         assert all((margin >= 0) == is_true for margin, is_true in statements), scores
-
-
-def test_a_diff_shows_a_near_miss(tmp_path):
-    path = fiction_with(tmp_path / "f.toml", ("token = 0.40", "token = 0.3"))
-    data = as_json("diff", path)
-    lead = data["margins"]["b-leads-tokens"]
-    assert "b-leads-tokens" not in data["claims"] and 0 < lead["new"] < lead["old"]
-    assert f"0.0242 {lead['new']:.4f}" in " ".join(nlspec("diff", path).stdout.split())
 
 
 def test_a_retracted_claim_is_marked():

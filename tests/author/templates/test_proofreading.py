@@ -4,7 +4,7 @@ import pytest
 
 from nlspec.testing import parametrize_with_lessons
 from tests.helpers import ROOT, edit, fiction_with, nlspec, save
-from tests.lessons import SMALL, code, render
+from tests.lessons import SMALL, SMALL_SIZES, code, render
 
 TEMPLATE = """\
 System A gets {{ systems.A.token | fixed(4) }}.
@@ -102,8 +102,9 @@ def test_under_pytest_a_lesson_is_held_to_its_own_fiction(repo):
 
 def test_under_pytest_the_code_gets_the_worked_cases_too(repo):
     template = code("def tokenize(text):\n    return text.replace(',', '').split()")
-    assert render(repo.path, template).returncode == 0
-    repo.save("test_it.py", TEST.format("quick=True, only='tokenize'"))
+    fiction_with(repo.path / "f.toml", *SMALL_SIZES)
+    assert render(repo.path, template, "--fiction=f.toml").returncode == 0
+    repo.save("test_it.py", TEST.format("fiction='f.toml', quick=True, only='tokenize'"))
     assert "a.md.jinja:2: NL59." in repo.pytest().messages["a.md"]
 
 

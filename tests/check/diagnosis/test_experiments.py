@@ -8,13 +8,11 @@ import nlref
 from nlspec.tool.core.pages import cases_of
 from tests.blind_bugs.checking import checked_source, diagnosed
 from tests.blind_bugs.faults import AT_TWO_THIRDS, fault
-from tests.helpers import check, save
-from tests.sources import CASEFOLD
 
 
-def test_strings_that_look_alike_are_escaped(tmp_path):
+def test_strings_that_look_alike_are_escaped():
     source = "tokenize = lambda text: nlref.tokenize(unicodedata.normalize('NFC', text))"
-    done = checked_source(tmp_path, source, "NL59.any-script")
+    done = diagnosed(fault("", source, only="NL59.any-script"))
     assert 'expected "e", got' not in done.flat and "\\u0301" in done.flat
 
 
@@ -36,15 +34,6 @@ def test_a_call_shows_the_whole_fiction_since_any_setting_may_trigger_a_bug():
     done = diagnosed(fault("", source, only="NL65.own-kind/agrees-with-the-reference"))
     assert '"share": 0' in done.flat and '"stream_offset"' in done.flat
     assert len(done.causes[0]["params"]["fiction"]["kinds"]) == 2
-
-
-@pytest.mark.slow
-def test_failures_that_follow_from_the_tokenizer_are_one_cause(tmp_path):
-    save(tmp_path / "impl.py", CASEFOLD)
-    done = check(tmp_path, "impl.py", "--only=tokenize,overlap,score_summaries")
-    found = [(each["method"], each["cause"]) for each in done.report["findings"]]
-    assert found == [("tokenize", True), ("overlap", False), ("score_summaries", False)]
-    assert done.stdout.count("follows from the failure of tokenize above") == 2
 
 
 VARYING = {
@@ -71,18 +60,18 @@ def test_answers_that_vary_are_caught_and_are_not_called_state(tmp_path, name):
     assert (done.causes[0]["varies"], done.report["diagnoses"]) == (True, [])
 
 
-def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it(tmp_path):
+def test_a_cache_with_a_weak_key_is_shown_with_the_call_that_spoils_it():
     source = """
         def spans(labels, kept={}):
             key = repr(labels) if len(labels) < 150 else repr([len(labels), labels[:20]])
             return kept.setdefault(key, nlref.spans(labels))
     """
-    done = checked_source(tmp_path, source, "NL67.maximal-run/after-a-twin")
+    done = diagnosed(fault("", source, only="NL67.maximal-run/after-a-twin"))
     assert "It keeps state" in done.flat and "  after     spans(" in done.stdout
     assert done.causes[0]["keeps_state"] and not done.causes[0]["varies"]
 
 
-def test_shrinking_does_not_show_a_call_that_is_right_by_itself(tmp_path):
+def test_shrinking_does_not_show_a_call_that_is_right_by_itself():
     source = """
         def marked_recall(tokens, gold, predicted, kept={}):
             def marked(words, row):
@@ -92,7 +81,7 @@ def test_shrinking_does_not_show_a_call_that_is_right_by_itself(tmp_path):
             each = [nlref.counting.matches(b, a) / (len(a) or 1) for a, b in bags]
             return sum(each) / len(each)
     """
-    [finding] = checked_source(tmp_path, source, "NL69.bags/joined-lists").causes
+    [finding] = diagnosed(fault("", source, only="NL69.bags/joined-lists")).causes
     names = {"nlref": nlref}
     exec(textwrap.dedent(source), names)
     assert names["marked_recall"](**finding["params"]) != finding["expected"]

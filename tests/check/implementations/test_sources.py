@@ -81,9 +81,12 @@ def test_a_magic_that_could_change_the_code_is_rejected_by_name(tmp_path, cell, 
         notebook_code(notebook(tmp_path / "a.ipynb", cell), None)
 
 
-def test_a_notebook_is_checked_without_ipython_and_in_pytests_process(repo):
+def test_another_interpreter_needs_no_nlspec_and_a_notebook_needs_no_ipython(repo):
     venv.create(repo.path / "bare", symlinks=True)
+    is_bare = "import importlib.util\nassert not importlib.util.find_spec('hypothesis')"
     notebook(repo.path / "a.ipynb", "!ls\n%time k = 2", BALANCED)
+    save(repo.path / "a.py", f"{is_bare}\nk = 2\n{BALANCED}")
+    assert check(repo.path, "a.py", ONE, "--python=bare/bin/python").returncode == 0
     assert check(repo.path, "a.ipynb", ONE, "--python=bare/bin/python").returncode == 0
     assert repo.plugin("--impl=a.ipynb", "--impl-in-process", ONE).returncode == 0
     notebook(repo.path / "a.ipynb", "k = 2\n%run absent", BALANCED)

@@ -16,7 +16,7 @@ CLASS = {
     "a/impl.py": UNCLIPPED,
     "b/impl.py": UNCLIPPED,
     "=1+1.py": "def overlap(:",
-    "hangs.py": "def overlap(a, b, n):\n    while True: pass",
+    "hangs.py": "import time\ndef overlap(a, b, n):\n    time.sleep(99)",
 }
 FLAGS = "--only=NL60", "--quick"
 

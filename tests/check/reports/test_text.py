@@ -31,3 +31,5 @@ def test_report(tmp_path, file_regression, name):
     done = check(tmp_path, "impl.py", f"--only={only}", "--quick")
     # The counts change whenever a case is added to the specification.
     file_regression.check(re.sub(r"\d+ (passed|failed|not )", r"N \1", done.text), basename=name)
+    if name == "one_cause":
+        assert [finding["cause"] for finding in done.report["findings"]] == [True, False]
