@@ -30,7 +30,9 @@ def test_a_tie_is_asked_so_often_that_one_error_in_ten_seldom_gets_through():
             return Counting()
 
     only = "NL68.most-tokens/asked-again,NL68.most-tokens/ties-in-fresh-processes"
-    assert report_on(Options("impl.py", only=(only,)), Counting()).verdict == "conforms"
+    # After a first check, processes start while the others run, as they do under the command.
+    options = Options("impl.py", only=("NL67.span-form/empty-row", only), in_order=True)
+    assert report_on(options, Counting()).verdict == "conforms"
     first, *others = processes
     assert 0.9 ** min(first[tie.params] for tie in ties_of(Variant("document_kind"))) < 1 / 1000
     assert 0.9 ** sum(map(bool, others)) < 1 / 1000
