@@ -23,28 +23,23 @@ def test_a_file_of_another_kind_is_not_replaced(tmp_path, arguments, file):
     assert (done.returncode, path.read_text(), file in done.stderr) == (2, "mine", True)
 
 
-@pytest.mark.parametrize(
-    ("flag", "file"),
-    [
-        ("--json=package.json", "package.json"),
-        ("--junit-xml=pom.xml", "pom.xml"),
-        ("--csv=grades.csv", "grades.csv"),
-        ("--reports=.", "nlref.txt"),
-        ("--reports=.", "nlref.json"),
-        ("--json=a.out", "a.out"),
-    ],
-)
-def test_our_own_report_is_replaced_and_an_edited_one_is_backed_up(tmp_path, flag, file):
-    save(tmp_path / file, "")
-    save(tmp_path / f"{file}.bak", "older")
-    command = *CHECK.split()[1:], flag
-    assert [nlspec(*command, f"--seed={n}", cwd=tmp_path).stderr for n in (1, 2)] == ["", ""]
-    assert "json" not in flag or '"seed": 2' in (tmp_path / file).read_text()
-    edited = (tmp_path / file).read_bytes() + b"Well done."
-    (tmp_path / file).write_bytes(edited)
+@pytest.mark.parametrize("report", ["a.json", "a.out"])
+def test_our_own_report_is_replaced_and_an_edited_one_is_backed_up(tmp_path, report):
+    paths = [save(tmp_path / name, "") for name in (report, "a.xml", "a.csv", "nlref.txt")]
+    older = [save(tmp_path / f"{path.name}.bak", "older") for path in paths]
+    flags = f"--json={report}", "--junit-xml=a.xml", "--csv=a.csv", "--reports=."
+    command = *CHECK.split()[1:], *flags
+    for seed in (1, 2):
+        assert nlspec(*command, f"--seed={seed}", cwd=tmp_path).stderr == ""
+        assert f'"seed": {seed}' in paths[0].read_text()
+    edited = {path: path.read_bytes() + b"Well done." for path in paths}
+    for path, content in edited.items():
+        path.write_bytes(content)
     done = nlspec(*command, cwd=tmp_path)
-    assert done.returncode == 0 and f"is kept as {tmp_path / file}.bak1" in done.stderr
-    assert [path.read_bytes() for path in sorted(tmp_path.glob("*.bak*"))] == [b"older", edited]
+    assert done.returncode == 0 and {path.read_text() for path in older} == {"older"}
+    for path, content in edited.items():
+        assert f"is kept as {path}.bak1" in done.stderr
+        assert (tmp_path / f"{path.name}.bak1").read_bytes() == content
 
 
 def test_someone_elses_file_of_the_same_suffix_is_backed_up(tmp_path):
