@@ -268,7 +268,10 @@ def d_below_baseline(study: Study) -> Judgement:
     )
 
 
-@claim("NL66.rows", "The four metrics give four different rankings, with ties ranked from A to D.")
+@claim(
+    "NL66.rows",
+    "The four metrics give four different rankings. Tied systems are ranked alphabetically.",
+)
 def four_rankings(study: Study) -> Judgement:
     return all_differ(study.systems, METRICS)
 
@@ -309,7 +312,7 @@ def entity_baseline_is_free(study: Study) -> Judgement:
 
 @claim(
     "NL72.c-marks-the-first",
-    "C misses a gold span exactly when it has more than one phrase.",
+    "C misses every gold span of two or more phrases, and no others.",
     unit="notes",
     at_most=0,
 )

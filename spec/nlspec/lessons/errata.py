@@ -162,7 +162,7 @@ def smaller_count(study: Study) -> Measured:
 
 @erratum(
     "NL61.recall-is-free",
-    "The copy has every n-gram of a gold summary that is made from the note's words.",
+    "If a gold summary uses only the note's words, the copy contains all of its n-grams.",
     "That is true of 1-grams, unless the reference is empty, which gives a recall of {empty}. For "
     "2-grams it holds only because all {prefixes} gold summaries are the start of their notes. The "
     "candidate 'a x b' has a 2-gram recall of {gapped} on the reference 'a b'.",
@@ -180,9 +180,9 @@ def copy_covers(study: Study) -> Measured:
     "NL59.n-grams",
     "The 2-gram scores fall because word order starts to count.",
     "Word order is not the cause: the copy, first phrase and the selector reorder words in "
-    "{reordered} summaries. The cause is that a run of N words has only N - 1 2-grams. In "
-    "{one_fewer} of those procedures' {summaries} summaries, the number of matching 2-grams is the "
-    "number of matching words minus one.",
+    "{reordered} summaries. The cause is that N words make only N - 1 bigrams. Those three "
+    "procedures write {summaries} summaries. In {one_fewer}, the number of matching 2-grams is "
+    "exactly the number of matching words minus one.",
 )
 def bigram_fall(study: Study) -> Measured:
     quoting = ("copy", "first", "selector")
@@ -207,8 +207,8 @@ def bigram_fall(study: Study) -> Measured:
 @erratum(
     "NL72.b-marks-words",
     "B loses on entities because it skips a word inside a phrase.",
-    "B skips a word in the middle of a phrase in {inside} notes. It does split {split} gold spans, "
-    "but {at_first_word} of those splits are between two phrases. It loses on precision: B finds "
+    "B skips a word in the middle of a phrase in {inside} notes. It splits {split} gold spans, "
+    "and {at_first_word} times the split is between two phrases. B loses on precision: it finds "
     "{b_hits} gold spans with {b_spans} predictions, and A finds {a_hits} with {a_spans}.",
     also_on="NL67",
 )
@@ -316,7 +316,8 @@ def trusted_by_a(study: Study) -> set[str]:
     "Nothing leaks from the held-out notes, but the systems also read the fiction's own list of "
     "each kind's phrases. C uses only that list: cutting its training data to one note changes its "
     "output on {c_rows} notes. A, B and the generator use the list to predict a note's kind. "
-    "Adding the noise phrases to it changes the generator's prediction on {votes} notes.",
+    "The list matters: if the noise phrases are added to it, the generator's prediction changes on "
+    "{votes} notes.",
 )
 def fiction_is_read(study: Study) -> Measured:
     fiction = study.fiction
@@ -348,7 +349,7 @@ def shared_vote(study: Study) -> Measured:
 
 @erratum(
     "NL59.balanced-of-means",
-    "The balanced form is taken of the mean precision and the mean recall.",
+    "F1 (the balanced form) is computed from the mean precision and the mean recall.",
     "That is a convention, and not an error. ROUGE tools report the mean of each note's F1, "
     "which is {copy} for the copy, {first} for first phrase, {selector} for the selector and "
     "{generator} for the generator.",
