@@ -97,8 +97,8 @@ def content_tie(study: Study) -> Measured:
 @erratum(
     "NL63.generator",
     "The generator's words are not in the note.",
-    "In {notes} notes, some of its words are in the note. Notes can even contain its whole fixed "
-    "wording for a kind (in this fiction: {also_phrases}).",
+    "In {notes} notes, some of its words are in the note. The generator writes one fixed phrase "
+    "for each kind, and a note can even contain that whole phrase (here: {also_phrases}).",
 )
 def generator_words(study: Study) -> Measured:
     sharing = 0
@@ -114,8 +114,8 @@ def generator_words(study: Study) -> Measured:
 @erratum(
     "NL63.selector",
     "When the selector keeps a borrowed phrase, that costs only a little precision.",
-    "That is true only on average. Precision is below 1 on {notes} notes, where its mean is "
-    "{precision}, and {failing_content} of those notes fail the content check.",
+    "That is true only on average. On {notes} notes, precision is below 1 and averages "
+    "{precision}. All {failing_content} of them fail the content check.",
 )
 def borrowing_costs(study: Study) -> Measured:
     scores = enumerate(study.overlaps("selector"))
@@ -126,7 +126,7 @@ def borrowing_costs(study: Study) -> Measured:
         "precision": ratio(sum(low.values()), len(low)),
     }
     is_little_on_average = study.procedures["selector"]["precision"] > 0.8
-    return Measured(bool(low) and is_little_on_average, figures)
+    return Measured(0 < len(low) == figures["failing_content"] and is_little_on_average, figures)
 
 
 @erratum(
@@ -180,9 +180,9 @@ def copy_covers(study: Study) -> Measured:
     "NL59.n-grams",
     "The 2-gram scores fall because word order starts to count.",
     "Word order is not the cause: the copy, first phrase and the selector reorder words in "
-    "{reordered} summaries. The cause is that N words make only N - 1 bigrams. Those three "
-    "procedures write {summaries} summaries. In {one_fewer}, the number of matching 2-grams is "
-    "exactly the number of matching words minus one.",
+    "{reordered} summaries. The cause is that N words make only N - 1 bigrams. In all "
+    "{summaries} summaries by those three procedures, the number of matching 2-grams is exactly "
+    "the number of matching words minus one.",
 )
 def bigram_fall(study: Study) -> Measured:
     quoting = ("copy", "first", "selector")
@@ -201,14 +201,14 @@ def bigram_fall(study: Study) -> Measured:
     figures = {"summaries": summaries, "reordered": reordered, "one_fewer": one_fewer}
     rows = [study.procedures[procedure] for procedure in quoting]
     all_fall = all(comparable(row["balanced"] - row["bigram_balanced"]) > 0 for row in rows)
-    return Measured(all_fall and reordered == 0 and one_fewer > summaries / 2, figures)
+    return Measured(all_fall and reordered == 0 and one_fewer == summaries, figures)
 
 
 @erratum(
     "NL72.b-marks-words",
     "B loses on entities because it skips a word inside a phrase.",
     "B skips a word in the middle of a phrase in {inside} notes. It splits {split} gold spans, "
-    "and {at_first_word} times the split is between two phrases. B loses on precision: it finds "
+    "always between two phrases. B really loses because its precision is lower: it finds "
     "{b_hits} gold spans with {b_spans} predictions, and A finds {a_hits} with {a_spans}.",
     also_on="NL67",
 )
@@ -237,13 +237,14 @@ def why_b_loses(study: Study) -> Measured:
     }
     b_loses = study.systems["B"]["entity"] < study.systems["A"]["entity"]
     predicts_more = figures["b_spans"] > figures["a_spans"]
-    return Measured(b_loses and predicts_more and inside < at_first_word, figures)
+    return Measured(b_loses and predicts_more and inside < at_first_word == split, figures)
 
 
 @erratum(
     "NL72.own-threshold",
     "B leads on tokens because it decides per token.",
-    "The lead comes from the thresholds. At B's threshold of {threshold}, A gets {a} to B's {b}.",
+    "The lead comes from the thresholds. If A is given B's threshold, {threshold}, then A scores "
+    "{a} and B scores {b}.",
     also_on="NL66 NL67",
 )
 def why_b_leads(study: Study) -> Measured:
@@ -333,8 +334,8 @@ def fiction_is_read(study: Study) -> Measured:
 @erratum(
     "NL72.any-order",
     "No system derives from another (NL72).",
-    "No system calls another, but A and B share the step that predicts a note's kind. Both mark "
-    "something in {both} notes, and they use the same label in {same} of them.",
+    "No system calls another, but A and B share the step that predicts a note's kind. There are "
+    "{both} notes in which both mark something, and in all of them they use the same label.",
 )
 def shared_vote(study: Study) -> Measured:
     both = same = 0
