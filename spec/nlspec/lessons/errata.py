@@ -114,8 +114,8 @@ def generator_words(study: Study) -> Measured:
 @erratum(
     "NL63.selector",
     "When the selector keeps a borrowed phrase, that costs only a little precision.",
-    "That is true only on average. On {notes} notes, precision is below 1 and averages "
-    "{precision}. All {failing_content} of them fail the content check.",
+    "The cost is small only when it is averaged over all notes. On the {notes} affected notes, the "
+    "mean precision is {precision}, and all of them fail the content check.",
 )
 def borrowing_costs(study: Study) -> Measured:
     scores = enumerate(study.overlaps("selector"))
@@ -258,7 +258,7 @@ def why_b_leads(study: Study) -> Measured:
 
 @erratum(
     "NL72.a-marks-phrases",
-    "B's lead on tokens is a property of the two systems.",
+    "B beats A on tokens because of how they work, whatever the sample.",
     "It depends on the seed. A marks a phrase if gold marked it more than {threshold} of the time "
     "in training. For the {phrases} phrases of the kind '{kind}', that share is {long_run_rate} on "
     "average. So chance decides whether A marks each one, and with this seed it marks only "
