@@ -189,7 +189,7 @@ def bigrams_lower(study: Study) -> Judgement:
 
 @claim(
     "NL59.n-grams",
-    "The generator's 1-gram score is about six times (5.5 to 6.5) its 2-gram score.",
+    "The generator's 1-gram F1 is about six times (5.5 to 6.5) its 2-gram F1.",
     unit="times",
     at_most=0.5,
 )
