@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -15,7 +16,7 @@ from nlref.summaries import PROCEDURES, first
 from nlspec.contract.laws import law
 from nlspec.contract.operations import OPERATIONS
 from nlspec.tool.check.implementations.module import Module
-from nlspec.tool.check.laws import all_laws, law_checks
+from nlspec.tool.check.laws import LawRun, all_laws, law_checks
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.replies import WRONG_ANSWER
 from nlspec.tool.core.errors import UserError
@@ -226,8 +227,10 @@ def own_check(monkeypatch):
 
 
 def test_a_law_must_list_the_operations_that_it_calls():
-    with pytest.raises(AttributeError, match="To call spans, a law must list it"):
-        one_token.law.impl(lambda name: None).spans([])
+    run = LawRun(all_laws()[0].id, None, None)
+    run.law = replace(run.law, body=lambda impl: impl.undeclared())
+    with pytest.raises(UserError, match="To call undeclared, a law must list it"):
+        run.try_example(run.law.impl(lambda name: None))
 
 
 def test_an_explicit_example_is_sent_to_the_implementation(own_check):

@@ -33,6 +33,7 @@ SETTING_K_TO_2 = {
     "await": ["import asyncio\nk = await asyncio.sleep(0, 2)"],
     "an indented cell": ["  j = 1\n  k = 2"],
     "help": ["len?", "??len", "k = 2"],
+    "exported magics": ["get_ipython().run_line_magic('run','helper.py')"],
     "IPython's functions": ["get_ipython().system('ls')\ndisplay(1, raw=True)\nk = 2"],
 }
 
@@ -69,7 +70,8 @@ def test_a_notebook_runs_as_in_ipython(tmp_path, monkeypatch, name):
         ("%env K=$k", "`%env"),
         ("%run 'a", "`%run"),
         ("files = !ls", "`files = !ls`"),
-        ("get_ipython().run_cell_magic('time', '', 'k = 3')", "`%time"),
+        ("get_ipython().run_cell_magic('time', '', 'k = 3')", "`%%time"),
+        ("get_ipython().system(command)", "`get_ipython"),
         ("%run inner.ipynb", "inner.ipynb, cell 1, line 1: `%%bash`"),
         ("%run a.ipynb", "a.ipynb runs itself"),
         ("%run absent.ipynb", "cannot read .*absent.ipynb"),

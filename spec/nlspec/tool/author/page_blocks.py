@@ -140,8 +140,8 @@ def all_errata(study: Study) -> str:
     counts = figures()["other_seeds"]
     return (
         grid(["The lessons say", "In fact"], rows, "markdown")
-        + f"\n\nOf {counts['of']} other seeds, the copy has a higher recall than the selector on "
-        f"{counts['copy_alone_first_on_recall']}. On the rest, they tie."
+        + f"\n\nWe also compared the recall of the copy and the selector on {counts['of']} other "
+        f"seeds. The copy is ahead on {counts['copy_alone_first_on_recall']}, and the rest tie."
     )
 
 

@@ -135,6 +135,8 @@ class LawRun:
         self.exchanges = []
         try:
             self.law.body(*args, **kwargs)
+        except AttributeError as error:  # such as an operation that `@law` does not list
+            raise UserError(f"the law {self.law.id} cannot run. {error}") from None
         except (LawBroken, AssertionError, ArithmeticError, LookupError, ValueError):
             for exchange in self.exchanges:
                 if failure := self.judge(*exchange):

@@ -95,3 +95,5 @@ def import_lesson(options: Namespace) -> None:
     write(template, saved_like(lesson, source, options.encoding), None)
     left = f"{counted(len(rendering.findings), 'number')} left for you to mark"
     print(plain_lines(f"Wrote {template}, with {left}. Review it, and then run `nlspec render`."))
+    if options.fiction or options.set or options.seed is not None:
+        print("Give `render` and `proofread` the same --fiction, --set and --seed as this command.")

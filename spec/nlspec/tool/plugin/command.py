@@ -14,6 +14,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.restarts import Disturbed
+from nlspec.tool.core.display import plain
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.failing import CheckFailed
 from nlspec.tool.core.folders import NOTES
@@ -71,13 +72,14 @@ def run_pytest(options: Options, workers: int, junit: list[bytes] | None) -> Rep
     command = Command(options)
     with TemporaryDirectory() as name, closing(command.progress), patch.dict(os.environ):
         folder = Path(name)
-        (folder / "pytest.ini").write_text("[pytest]\njunit_suite_name = nlspec\n")
+        (folder / "pytest.ini").write_text("[pytest]\n")
         for variable in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             os.environ.pop(variable, None)
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = name  # and not the current folder
         set_hypothesis_home_dir(None)
         arguments = [str(NOTES), f"--config-file={folder / 'pytest.ini'}", f"--rootdir={NOTES}"]
         arguments += ["--noconftest", "--disable-plugin-autoload", "--assert=plain"]
+        arguments.append(f"--override-ini=junit_suite_name=nlspec {plain(options.name)}")
         plugins = ["nlspec.tool.plugin", *(f"no:{each}" for each in UNUSED_PLUGINS.split())]
         if workers > 1:  # With -P, a worker imports nothing from the current folder.
             plugins.append("xdist.plugin")

@@ -24,7 +24,7 @@ WHOLE_PROOF = (
 UNCHANGED = (
     "the published fiction has not changed, so there is no new edition, and nothing was written. "
     "If numbers have moved, the reference has changed: `pytest` shows where. To accept a change to "
-    "another fiction, run `pytest --force-regen`."
+    "another fiction, or to finish an interrupted run, use `pytest --force-regen`."
 )
 
 

@@ -44,7 +44,8 @@ def as_python(cell: str, rewrite_run: Callable[[str], str]) -> str:
         if magic[2] not in PYTHON_CELLS:
             raise UnsupportedMagic(magic[1], magic[0].count("\n"))
         cell = cell.replace(magic[1], "", 1)
-    lines = [without_exported(line, index) for index, line in enumerate(dedent(cell).split("\n"))]
+    numbered = enumerate(dedent(cell).split("\n"))
+    lines = [without_exported(line, index, rewrite_run) for index, line in numbered]
     # Only lines that Python rejects are rewritten, so that the text of a string is left alone.
     while number := first_error("\n".join(lines)):
         index = min(number, len(lines)) - 1
@@ -72,15 +73,16 @@ def python_for(magic: str, index: int, rewrite_run: Callable[[str], str]) -> str
     raise UnsupportedMagic(magic, index)
 
 
-def without_exported(line: str, index: int) -> str:
-    """Remove a call of an ignored magic from a line. A call of any other magic is an error."""
+def without_exported(line: str, index: int, rewrite_run: Callable[[str], str]) -> str:
+    """Rewrite a call of a magic on a line in the same way as the magic itself."""
     if not (call := EXPORTED.search(line)):
         return line
-    sign = {"system": "!", "getoutput": "!!"}.get(call[1], "%")
-    magic = sign + re.sub("['\",]", "", call[2])
-    if not IGNORED.fullmatch(magic):
-        raise UnsupportedMagic(magic, index)
-    return line.replace(call[0], "None")
+    try:
+        arguments = " ".join(ast.literal_eval(f"[{call[2]}]")).strip()
+    except (ValueError, SyntaxError, TypeError):
+        raise UnsupportedMagic(call[0], index) from None
+    sign = {"system": "!", "getoutput": "!", "run_cell_magic": "%%"}.get(call[1], "%")
+    return line.replace(call[0], python_for(sign + arguments, index, rewrite_run))
 
 
 def first_error(source: str) -> int:

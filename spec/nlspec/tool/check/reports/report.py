@@ -91,6 +91,8 @@ class Report:
             earlier = [named[name] for name in finding["matches"] if name in named]
             earlier += [finding["follows"]] if finding["follows"] in findings else []
             if finding["variant"] not in findings:
+                own = [x.status for x in self.results if x.operation == result.operation]
+                finding["failed_checks"] = own.count("fail")
                 finding["cause"], finding["follows"] = not earlier, next(iter(earlier), None)
                 finding["mistakes"] = [] if earlier else finding["mistakes"]
                 named |= {mistake["name"]: finding["variant"] for mistake in finding["mistakes"]}
