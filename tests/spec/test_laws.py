@@ -3,7 +3,6 @@
 import re
 import sys
 from collections import Counter
-from dataclasses import replace
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -228,9 +227,10 @@ def own_check(monkeypatch):
 
 def test_a_law_must_list_the_operations_that_it_calls():
     run = LawRun(all_laws()[0].id, None, None)
-    run.law = replace(run.law, body=lambda impl: impl.undeclared())
+    impl = run.law.impl(lambda name: None)
+    run.law = SimpleNamespace(id=run.law.id, body=lambda impl: impl.undeclared())
     with pytest.raises(UserError, match="To call undeclared, a law must list it"):
-        run.try_example(run.law.impl(lambda name: None))
+        run.try_example(impl)
 
 
 def test_an_explicit_example_is_sent_to_the_implementation(own_check):
