@@ -48,6 +48,8 @@ def test_the_json_and_junit_reports_agree_and_the_repeat_command_runs(tmp_path):
     assert (report["look_first"], report["diagnoses"]) == (["NL60"], ["unclipped-counts"])
     assert {"nlspec", "spec", "hypothesis", "python"} == set(report["versions"])
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
+    assert suite.get("name").startswith("nlspec my")
+    assert report["findings"][0]["failed_checks"] == statuses.count("fail")
     assert int(suite.get("failures")) == statuses.count("fail") + statuses.count("not-implemented")
     tests = [(case.get("classname"), case.get("name")) for case in suite]
     assert tests == [(name[:4], name) for name in report["checks"]]

@@ -39,7 +39,8 @@ def test_numbers_pins_code_and_output_are_found_and_then_guarded(tmp_path, file_
 
 
 def test_a_claim_that_does_not_hold_is_not_added(tmp_path):
-    imported(tmp_path, "Words.\n", "--set=thresholds.phrase=0.40")
+    done = imported(tmp_path, "Words.\n", "--set=thresholds.phrase=0.40")
+    assert "the same --fiction, --set and --seed" in done.stdout
     assert "b-leads-tokens" not in (tmp_path / "a.md.jinja").read_text()
 
 
