@@ -74,7 +74,7 @@ def test_a_lead_is_called_luck_only_if_the_threshold_decides_it():
 def test_an_erratum_quotes_a_threshold_as_it_is_set():
     study = study_with("thresholds.phrase=0.745", "thresholds.token=0.404")
     assert "more than 0.745 of the time" in correction("toss_of_a_coin", study)
-    assert "B's threshold of 0.404," in correction("why_b_leads", study)
+    assert "B's threshold, 0.404," in correction("why_b_leads", study)
 
 
 def test_the_manual_leaves_out_an_erratum_that_fails():
