@@ -50,7 +50,7 @@ def test_editing_a_fiction(clone, file_regression):
     assert "FILES DIFFER" in run_pytest(*HELPDESK, "-vv", cwd=clone).stdout
     replay = "--only=NL67.maximal-run/tables-helpdesk"
     done = run_pytest("--impl=nlref", replay, cwd=clone)
-    assert done.returncode == 1 and "nothing can be checked against it" in done.text
+    assert done.returncode == 2 and "nothing can be checked against it" in done.text
     assert run_pytest(SNAPSHOTS, "--force-regen", cwd=clone).returncode == 0
     assert run_pytest(*HELPDESK, cwd=clone).returncode == 0
     assert all("helpdesk" in line for line in changed(clone))

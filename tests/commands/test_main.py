@@ -52,7 +52,7 @@ def test_a_broken_fiction_is_told_once_under_xdist(clone):
     edit(clone / "spec/nlspec/fictions/helpdesk.toml", ("train_size", "train_sise"))
     for flags in (["-n2"], ["-n2", "--impl=nlref"]):
         done = run_pytest(*flags, cwd=clone)
-        assert (done.returncode, done.text.count("did you mean train_size?")) == (2, 1), done.text
+        assert (done.returncode, done.text.count("Did you mean train_size?")) == (2, 1), done.text
 
 
 @on_linux
