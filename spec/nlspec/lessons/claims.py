@@ -216,7 +216,7 @@ def one_in_four(study: Study) -> Judgement:
 
 @claim(
     "NL57.own-phrases",
-    "The mean summary is 0.55 to 0.65 times as long as the mean note.",
+    "On average, the gold summaries are 0.55 to 0.65 times as long as the notes.",
     unit="share",
     at_most=0.05,
 )
@@ -331,7 +331,7 @@ def c_misses_long_spans(study: Study) -> Judgement:
 
 @claim(
     "NL59.n-grams",
-    "Reversing the words of the example phrase keeps every 1-gram and no 2-gram.",
+    "A phrase and the same words in reverse order share every 1-gram and no 2-gram.",
     unit="share",
     at_most=0,
 )
