@@ -317,8 +317,8 @@ def trusted_by_a(study: Study) -> set[str]:
     "Nothing leaks from the held-out notes, but the systems also read the fiction's own list of "
     "each kind's phrases. C uses only that list: cutting its training data to one note changes its "
     "output on {c_rows} notes. A, B and lesson 1's generator each begin by guessing the note's "
-    "kind, and use only phrases on the list as evidence. If the generator took noise phrases as "
-    "evidence too, it would guess differently on {votes} notes.",
+    "kind, and use only phrases on the list as evidence. The list matters: without it, the "
+    "generator could not ignore noise phrases, and its guess would change on {votes} notes.",
 )
 def fiction_is_read(study: Study) -> Measured:
     fiction = study.fiction
