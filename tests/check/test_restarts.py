@@ -65,7 +65,10 @@ def document_kind(labels, fallback):
 def test_correct_code_with_a_fixed_scratch_file_passes_by_default(tmp_path, monkeypatch, start):
     monkeypatch.setattr("nlspec.tool.check.restarts.REPEATS", 12)
     save(tmp_path / "impl.py", SCRATCH.format(start=start))
-    done = check(tmp_path, "impl.py", "--only=document_kind")
+    names = "many-items", "many-different", "after-a-twin", "asked-again", "ties-in-fresh-processes"
+    done = check(
+        tmp_path, "impl.py", "--only=NL68.tie", *(f"--only=NL68.most-tokens/{x}" for x in names)
+    )
     assert done.report["verdict"] == "conforms", done.text
 
 

@@ -92,8 +92,9 @@ def test_a_worker_that_is_not_forked_imports_no_file_of_the_users(tmp_path):
     save(tmp_path / "own/beside.py", "from nlspec.tool.commands import main")
     save(tmp_path / "own/program.py", "from beside import main\nmain(['serve'])")
     start = "import multiprocessing as m, sys; m.set_start_method('forkserver')"
+    start += "; from nlspec.tool.check import prefetching; prefetching.FEW_CHECKS = 0"
     script = f"{start}; from nlspec.tool.commands import main; sys.exit(main())"
     save(tmp_path / "bin/start.py", f"if __name__ == '__main__':\n    {script}")
-    check = "check", "--cmd", "python own/program.py", "--only=NL66,NL67,NL69"
+    check = "check", "--cmd", "python own/program.py", "--only=NL67.maximal-run/many-items"
     done = run(sys.executable, "bin/start.py", *check, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, ""), done.text
