@@ -7,6 +7,7 @@ import venv
 
 import pytest
 
+from nlspec.tool.check.suite import own_checks
 from nlspec.tool.core.folders import PUBLISHED
 
 from .helpers import ROOT, run, save
@@ -73,6 +74,14 @@ def test_all_three_uses_run_in_an_empty_repository(home, tmp_path):
     assert "= 18 passed, 4 xfailed in" in done.stdout, done.text
     claims = (tmp_path / "test_all/test_table_fiction_claims_.yml").read_text()
     assert "four-winners: true" in claims
+
+
+def test_the_proof_has_every_case_and_law_outside_a_clone(home, tmp_path):
+    command = home / "bin/python", "-m", "pytest", "--pyargs", "nlspec", "-q", "-Werror"
+    listing = run(*command, "--collect-only", cwd=tmp_path, PYTHONPATH="").stdout
+    assert [check.id for check in own_checks() if f"[{check.id}]" not in listing] == []
+    done = run(*command, "-k", "NL61", cwd=tmp_path, PYTHONPATH="")
+    assert (done.returncode, "checks: conforms" in done.stdout) == (0, True), done.text
 
 
 def test_the_command_and_a_users_pytest_leave_each_other_alone(home, tmp_path):

@@ -28,6 +28,8 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(Lookout(config), LOOKOUT)
     if config.option.markers or "nlspec_" in config.option.markexpr:
         register_marks(config)
+    if config.option.pyargs and any(name.partition(".")[0] == "nlspec" for name in config.args):
+        config.pluginmanager.import_plugin("nlspec.tool.plugin")  # The proof needs it.
 
 
 def register_marks(config: pytest.Config) -> None:

@@ -15,8 +15,6 @@ from nlspec.tool.core.pages import pages
 
 from .studies import golden, param_for_rule, published_sections, study_of
 
-in_a_clone = pytest.mark.skipif(not CLONE, reason="the manual and the example are not installed")
-
 
 def require_text(path: Path, text: str, request: pytest.FixtureRequest) -> None:
     file_regression: FileRegressionFixture = request.getfixturevalue("file_regression")
@@ -36,7 +34,6 @@ def test_page(note: str, request: pytest.FixtureRequest) -> None:
     require_text(page.path, current, request)
 
 
-@in_a_clone
 @pytest.mark.rule("NL72.any-order")
 @pytest.mark.parametrize("name", ["README.md", "docs/claims.md"])
 def test_manual_page(name: str, request: pytest.FixtureRequest) -> None:
@@ -45,7 +42,6 @@ def test_manual_page(name: str, request: pytest.FixtureRequest) -> None:
     require_text(CLONE / name, current, request)
 
 
-@in_a_clone
 @pytest.mark.rule("NL61.recall-is-free")
 def test_example_lesson(request: pytest.FixtureRequest) -> None:
     assert CLONE
@@ -53,3 +49,7 @@ def test_example_lesson(request: pytest.FixtureRequest) -> None:
     rendering = Rendering(template_of(lesson), Options("primer"))
     assert [finding_text(finding) for finding in rendering.findings] == []
     require_text(lesson, rendering.text, request)
+
+
+if not CLONE:  # An installed package has neither the manual nor the example.
+    del test_manual_page, test_example_lesson

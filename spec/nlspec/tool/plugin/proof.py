@@ -73,6 +73,7 @@ class ProofRun(PageRun):
                 "`python -O` with --assert=plain switches off the assertions of the laws. Run "
                 "without one of the two."
             )
+        config.addinivalue_line("python_files", "nlspec/laws/*.py")
         options = replace(options, seed=seed_of(config, options))
         self.selected = suite.select(suite.own_checks(), options.only, True, options.quick)
         self.only = suite.resolve(options.only, suite.own_checks())
