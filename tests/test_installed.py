@@ -81,7 +81,7 @@ def test_the_proof_has_every_case_and_law_outside_a_clone(home, tmp_path):
     listing = run(*command, "--collect-only", cwd=tmp_path, PYTHONPATH="").stdout
     assert [check.id for check in own_checks() if f"[{check.id}]" not in listing] == []
     done = run(*command, "-k", "NL61", cwd=tmp_path, PYTHONPATH="")
-    assert (done.returncode, "checks: conforms" in done.stdout) == (0, True), done.text
+    assert (done.returncode, "ran: conforms" in done.stdout) == (0, True), done.text
 
 
 def test_the_command_and_a_users_pytest_leave_each_other_alone(home, tmp_path):

@@ -79,11 +79,12 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
     assert done.returncode == 1 and len(done.stdout.splitlines()) <= 200
     assert len(changed(clone)) == 2 and "Trying other seeds" not in done.stderr
     assert re.search(r"published +systems / A / token +0\.8136 +0\.\d{4} +-0\.", done.stdout)
-    assert re.search(r"published +a-leads-entities +broke +It gets", done.stdout)
+    assert re.search(r"published +a-leads-entities +broke +A alone is first", done.stdout)
     assert done.stdout.splitlines()[-2] == "  pytest --new-edition"
 
     done = run_pytest("--new-edition", cwd=clone)
     assert (done.returncode, "Trying other seeds: 100%" in done.stderr) == (0, True), done.text
+    assert re.search("claims are now retracted: .*a-leads-entities", done.stdout, re.DOTALL)
     assert '"a-leads-entities"' in figures.read_text() and "\nleak = 0.0" in figures.read_text()
     assert "A alone is first" not in (clone / "spec/nlspec/notes/NL67.md").read_text("utf-8")
     assert {" M README.md", " M docs/claims.md", " M examples/primer.md"} < set(changed(clone))

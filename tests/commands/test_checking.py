@@ -64,6 +64,7 @@ def test_junit_has_failures_exactly_when_the_run_fails(tmp_path, flags, status):
     done = check(tmp_path, "impl", "--only=NL67.span-form,NL68.tie", "--junit-xml=j.xml", *flags)
     found = ElementTree.parse(tmp_path / "j.xml").findall(".//failure")
     assert (bool(found), done.returncode, done.report["verdict"]) == (status, status, "partial")
+    assert ("add --allow-partial" in " ".join(done.stdout.split())) == bool(status)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ from tests.helpers import nlspec
         ("explain NL71.above n=1", 2, "`nlspec explain label_tokens`"),
         ("show", 0, "marked_recall(tokens, gold, predicted)"),
         ("show label_tokens", 0, "NL63.vote-tie"),
+        ("show NL66.refusals", 0, "Only `nlspec check --strict` tests it."),
         ("show NL67.pooled/near-twins", 0, "NL67.pooled "),
         ("show spanz --schema", 2, "Did you mean spans?"),
     ],

@@ -181,7 +181,7 @@ def run_one_law(*flags):
     """Return the seed that the proof prints, the number of examples allowed, and the examples."""
     shown = "--hypothesis-show-statistics", "--hypothesis-verbosity=verbose", "-s"
     text = run_pytest(LAWS / "texts.py::tokens_are_their_own_tokens", *shown, *flags).stdout
-    seed, allowed = (re.search(x, text)[1] for x in (r"\(seed (\d+) for", r"max_examples=(\d+)"))
+    seed, allowed = (re.search(x, text)[1] for x in (r"from seed (\d+)", r"max_examples=(\d+)"))
     return int(seed), int(allowed), re.findall("text=.*", text)
 
 

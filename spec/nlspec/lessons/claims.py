@@ -270,7 +270,7 @@ def d_below_baseline(study: Study) -> Judgement:
 
 @claim(
     "NL66.rows",
-    "The four metrics give four different rankings. Tied systems are ranked alphabetically.",
+    "The four metrics give four different rankings, if any tie is put in alphabetical order.",
 )
 def four_rankings(study: Study) -> Judgement:
     return all_differ(study.systems, METRICS)

@@ -54,8 +54,13 @@ def param_for_rule(rule: str, *values: Any, name: str) -> Any:
 def changed_claim(fiction: Path, name: str) -> tuple[str, dict[str, str]]:
     """Describe a claim that broke or came true, as a property of a test, for the review."""
     judged = CLAIMS[name].judge(study_of(fiction))
-    change = {"change": "came true" if judged.holds else "broke", "now": judged.evidence}
-    return "changed claim", {"fiction": fiction.stem, "claim": name} | change
+    return "changed claim", {
+        "fiction": fiction.stem,
+        "claim": name,
+        "change": "came true" if judged.holds else "broke",
+        "statement": CLAIMS[name].sentence,
+        "now": judged.evidence,
+    }
 
 
 def fail_as_stale(what: str, message: str, request: pytest.FixtureRequest) -> NoReturn:

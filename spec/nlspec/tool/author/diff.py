@@ -76,8 +76,8 @@ def diff_sections(data: Data) -> list[Section]:
     changed = [[x["key"], show(x["old"]), show(x["new"])] for x in data["settings"]]
     moved = [Move(x["place"], x["old"], x["new"]).record() for x in data["cells"]]
     claims = [
-        {"claim": name, "change": claim["change"], "now": claim["new"]}
-        for name, claim in data["claims"].items()
+        {"claim": name, "change": x["change"], "statement": CLAIMS[name].sentence, "now": x["new"]}
+        for name, x in data["claims"].items()
     ]
     sections = [
         Section("Settings that changed", ["key", "old", "new"], changed, widths=[None, 50, 50]),

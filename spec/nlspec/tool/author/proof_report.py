@@ -35,8 +35,8 @@ def proof_summary(
     """
     every_status = [status for own in statuses.values() for status in own]
     outcome = verdict(every_status) or "none, since no test gave a result"
-    checks = "worked cases and tables alone" if options.quick else "checks"
-    ending = f"Verdict on the selected {checks}: {outcome} (seed {options.seed} for the laws)."
+    tests = "worked cases and tables alone" if options.quick else "tests that ran"
+    ending = f"Verdict on the {tests}: {outcome}. The laws' examples came from seed {options.seed}."
     numbers = numbers_text(reported["number"], is_verbose)
     if outcome == "fails" or has_changes(reported):
         blocks = [numbers, failures_text(statuses, look_first), ending]

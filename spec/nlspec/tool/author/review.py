@@ -8,6 +8,7 @@ from nlspec.tool.core.display import plain, render, wrapped
 from nlspec.tool.core.shells import runnable
 
 from .edition import fiction_has_changed
+from .figures import figures
 from .sections import change_sections
 
 REFERENCE_CHANGED = (
@@ -33,7 +34,10 @@ def review(reported: Data, failures: int, is_verbose: bool) -> list[str]:
     changes = change_sections(
         sorted(cells, key=table_of), [claims[x] for x in sorted(claims)], "" if is_verbose else "-v"
     )
-    return [render(changes), next_step(reported["stale"], failures)]
+    blocks = [render(changes), next_step(reported["stale"], failures)]
+    if not failures and (retracted := figures()["retracted_claims"]):
+        blocks.insert(1, wrapped(f"These claims are now retracted: {', '.join(retracted)}."))
+    return blocks
 
 
 def table_of(cell: Data) -> tuple[bool, str, str]:

@@ -1,5 +1,7 @@
 """Turning records into tables for people to read."""
 
+from dataclasses import replace
+
 from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import Section, digits, shorten
 
@@ -34,7 +36,9 @@ def change_sections(cells: list[Data], claims: list[Data], see_all: str) -> list
     if see_all and len(cells) > MOST_CELLS:
         shown, remark = shown[:MOST_CELLS], f"These are the first. Add {see_all} to see them all."
     shown = [{key: shorten(text, 44) for key, text in cell.items()} for cell in shown]
+    changed = records_section(f"Claims that broke or came true: {len(claims)}", claims)
+    widths = [40 if header in ("statement", "now") else None for header in changed.headers]
     return [
         records_section(f"Cells that moved: {len(cells)}", shown, remark),
-        records_section(f"Claims that broke or came true: {len(claims)}", claims),
+        replace(changed, widths=widths),
     ]

@@ -49,7 +49,10 @@ class Unavailable(NotRun):
     """A law cannot be run, because of one of the other operations that it calls."""
 
     def __init__(self, operation: str) -> None:
-        super().__init__(f"this law also calls {operation}, which is not selected or has no answer")
+        super().__init__(
+            f"this law also calls {operation}, which is not selected, not implemented or not "
+            "responding"
+        )
         self.operation = operation
 
 

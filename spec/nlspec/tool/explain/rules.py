@@ -52,6 +52,8 @@ def rule_text(rule: Rule, checks: list[Check], every_case: bool) -> str:
             parts += [wrapped(rule.lead_in), case_text(case), wrapped(rule.lesson)]
         else:
             parts.append(case_text(case))
+    if any(case.strict for case in own_cases):
+        parts.append("Rejecting invalid input is optional. Only `nlspec check --strict` tests it.")
     parts += [wrapped(f"Law ({law.name}): {law.remark}") for law in own if law.kind == "law"]
     return "\n".join([rule.id, wrapped(rule.sentence), *(indent(part, "  ") for part in parts)])
 

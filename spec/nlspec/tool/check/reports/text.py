@@ -81,8 +81,9 @@ def remarks(report: Report) -> Iterator[str]:
     yield from (f"Not run ({count}): {reason}." for reason, count in reasons.items() if reason)
     if needed := [x.stopped_by for x in results if not x.counts]:
         yield (
-            f"Not run ({len(needed)}): laws that also call an operation which is not selected or "
-            f"gives no answer ({', '.join(sorted(set(needed)))}). They do not affect the verdict."
+            f"Not run ({len(needed)}): laws that also call an operation which is not selected, not "
+            f"implemented or not responding ({', '.join(sorted(set(needed)))}). They do not affect "
+            "the verdict."
         )
     yield from dict.fromkeys(result.remark for result in results if result.remark)
     if report.credited:
@@ -99,6 +100,12 @@ def remarks(report: Report) -> Iterator[str]:
         )
     if options.quick and report.verdict != "fails":
         yield "This was only the quick subset. A full check adds generated input and the laws."
+    if report.write_next and report.verdict == "partial" and report.exit_status:
+        yield (
+            "No check failed, but something is not implemented, so the verdict is `partial`. To "
+            "accept that, add --allow-partial (allow_partial=True in nlspec.testing). To check "
+            "only some operations, use --only."
+        )
     if report.write_next and not options.known:
         yield report.next_step
 
