@@ -100,13 +100,13 @@ def remarks(report: Report) -> Iterator[str]:
         )
     if options.quick and report.verdict != "fails":
         yield "This was only the quick subset. A full check adds generated input and the laws."
-    if report.write_next and report.verdict == "partial" and report.exit_status:
-        yield (
-            "No check failed, but something is not implemented, so the verdict is `partial`. To "
-            "accept that, add --allow-partial (allow_partial=True in nlspec.testing). To check "
-            "only some operations, use --only."
-        )
     if report.write_next and not options.known:
+        if report.verdict == "partial" and not options.allow_partial:
+            yield (
+                "No check failed, but something is not implemented, so the verdict is `partial`. "
+                "To accept that, add --allow-partial (allow_partial=True in nlspec.testing). To "
+                "check only some operations, use --only."
+            )
         yield report.next_step
 
 
