@@ -79,7 +79,9 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
     assert done.returncode == 1 and len(done.stdout.splitlines()) <= 200
     assert len(changed(clone)) == 2 and "Trying other seeds" not in done.stderr
     assert re.search(r"published +systems / A / token +0\.8136 +0\.\d{4} +-0\.", done.stdout)
-    assert re.search(r"published +a-leads-entities +broke +A alone is first", done.stdout)
+    assert re.search(
+        r"published +a-leads-entities +broke +A alone is first.* +It gets", done.stdout
+    )
     assert done.stdout.splitlines()[-2] == "  pytest --new-edition"
 
     done = run_pytest("--new-edition", cwd=clone)

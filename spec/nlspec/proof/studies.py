@@ -13,6 +13,7 @@ from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.study import Study
 from nlspec.lessons.tables import all_tables
 from nlspec.tool.author.lesson_tables import lesson_sections
+from nlspec.tool.author.sections import claim_record
 from nlspec.tool.core.display import Section, plain_lines
 from nlspec.tool.core.errors import UserError
 from nlspec.tool.core.failing import CheckFailed
@@ -54,13 +55,8 @@ def param_for_rule(rule: str, *values: Any, name: str) -> Any:
 def changed_claim(fiction: Path, name: str) -> tuple[str, dict[str, str]]:
     """Describe a claim that broke or came true, as a property of a test, for the review."""
     judged = CLAIMS[name].judge(study_of(fiction))
-    return "changed claim", {
-        "fiction": fiction.stem,
-        "claim": name,
-        "change": "came true" if judged.holds else "broke",
-        "statement": CLAIMS[name].sentence,
-        "now": judged.evidence,
-    }
+    change = "came true" if judged.holds else "broke"
+    return "changed claim", {"fiction": fiction.stem} | claim_record(name, change, judged.evidence)
 
 
 def fail_as_stale(what: str, message: str, request: pytest.FixtureRequest) -> NoReturn:

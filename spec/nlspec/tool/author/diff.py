@@ -11,7 +11,7 @@ from nlspec.tool.core.cells import Move, cells, moves
 from nlspec.tool.core.display import Section, show
 
 from .claims import MARGINS
-from .sections import change_sections, keyed_section
+from .sections import change_sections, claim_record, keyed_section
 
 RANKINGS = ("procedure_rankings", "system_rankings")
 
@@ -75,10 +75,7 @@ def diff_sections(data: Data) -> list[Section]:
         )
     changed = [[x["key"], show(x["old"]), show(x["new"])] for x in data["settings"]]
     moved = [Move(x["place"], x["old"], x["new"]).record() for x in data["cells"]]
-    claims = [
-        {"claim": name, "change": x["change"], "statement": CLAIMS[name].sentence, "now": x["new"]}
-        for name, x in data["claims"].items()
-    ]
+    claims = [claim_record(name, x["change"], x["new"]) for name, x in data["claims"].items()]
     sections = [
         Section("Settings that changed", ["key", "old", "new"], changed, widths=[None, 50, 50]),
         Section(f"Notes that changed: {notes['changed']} of {notes['of']}", remark=remark),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from nlspec.lessons.claims import CLAIMS
 from nlspec.lessons.tables import Data
 from nlspec.tool.core.display import Section, digits, shorten
 
@@ -24,6 +25,11 @@ def keyed_section(
     """Make a table from a dictionary of records. Its first column has the keys, or their names."""
     records = [{heading: names.get(key, key)} | row for key, row in rows.items()]
     return records_section(title, records, remark)
+
+
+def claim_record(name: str, change: str, evidence: str) -> dict[str, str]:
+    """Describe a claim that broke or came true, as a row for `change_sections`."""
+    return {"claim": name, "change": change, "statement": CLAIMS[name].sentence, "now": evidence}
 
 
 def change_sections(cells: list[Data], claims: list[Data], see_all: str) -> list[Section]:
