@@ -60,7 +60,9 @@ def require_one_screen(result):
 
 def test_wnut_17():
     folder = handed("NLSPEC_REAL") / "wnut17"
-    files = ["emerging.test.annotated", *(folder / "submissions").iterdir(), "--allow-mismatch"]
+    # The report repeats each path, so its length would depend on an absolute one.
+    systems = sorted(path.relative_to(folder) for path in (folder / "submissions").iterdir())
+    files = ["emerging.test.annotated", *systems, "--allow-mismatch"]
     done = score(folder, "labels", *files, "--train=wnut17train.conll")
     lenient, strict = done.result, score(folder, "labels", *files, "--strict").result
     rows = published_rows(6)
