@@ -26,6 +26,11 @@ def changed(clone):
     return run("git", "status", "--porcelain", cwd=clone).stdout.splitlines()
 
 
+def whole_proof(clone, *flags):
+    """The laws never read the published fiction, so a new edition need not try them in full."""
+    return run_pytest("-p", "tests.one_example", *flags, cwd=clone)
+
+
 @deep_only
 def test_the_published_counts_over_other_seeds_are_reproduced():
     counts = published_figures()["other_seeds"]
@@ -75,7 +80,7 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
     edit(figures, ("of = 300", "of = 2"))  # so that the count is quick
     five_kinds(fiction)
     edit(fiction, ("phrase = 0.75", "phrase = 0.85"), ('"imzalandi", "saat", ', ""))
-    done = run_pytest(cwd=clone)
+    done = whole_proof(clone)
     assert done.returncode == 1 and len(done.stdout.splitlines()) <= 200
     assert len(changed(clone)) == 2 and "Trying other seeds" not in done.stderr
     assert re.search(r"published +systems / A / token +0\.8136 +0\.\d{4} +-0\.", done.stdout)
@@ -83,10 +88,11 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
         r"published +a-leads-entities +broke +A alone is first.* +It gets", done.stdout
     )
     assert done.stdout.splitlines()[-2] == "  pytest --new-edition"
+    assert "were rewritten" not in done.stdout
 
-    done = run_pytest("--new-edition", cwd=clone)
+    done = whole_proof(clone, "--new-edition")
     assert (done.returncode, "Trying other seeds: 100%" in done.stderr) == (0, True), done.text
-    assert re.search("claims are now retracted: .*a-leads-entities", done.stdout, re.DOTALL)
+    assert re.search("this edition retracts .*a-leads-entities", done.stdout, re.DOTALL)
     assert '"a-leads-entities"' in figures.read_text() and "\nleak = 0.0" in figures.read_text()
     assert "A alone is first" not in (clone / "spec/nlspec/notes/NL67.md").read_text("utf-8")
     assert {" M README.md", " M docs/claims.md", " M examples/primer.md"} < set(changed(clone))
@@ -99,9 +105,16 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
     counts = f"lambda *_: {published_figures()['other_seeds']!r}"
     patch = f"from nlspec.tool.author import edition\nedition.counts_over_other_seeds = {counts}"
     save(clone / "spec/conftest.py", patch)
-    done = run_pytest("--new-edition", cwd=clone)
+    done = whole_proof(clone, "--new-edition")
     assert re.search(r"published +a-leads-entities +came true", done.stdout), done.text
     assert changed(clone) == ["?? spec/conftest.py"]
+
+
+def test_force_regen_says_what_it_wrote_when_a_new_edition_is_needed(clone):
+    edit(clone / FICTION, ("phrase = 0.75", "phrase = 0.85"))
+    done = run_pytest(*EDITION_TESTS, "-k", "systems", "--force-regen", cwd=clone)
+    assert (done.returncode, "rewritten, but not figures.toml" in done.stdout) == (1, True)
+    assert changed(clone) == [f" M {FICTION}", " M spec/nlspec/golden/published/systems.yml"]
 
 
 def test_there_is_no_new_edition_of_the_same_fiction(repo, monkeypatch):
@@ -113,7 +126,7 @@ def test_there_is_no_new_edition_of_the_same_fiction(repo, monkeypatch):
 def test_a_bug_in_the_reference_never_rewrites_the_numbers(clone):
     edit(clone / "reference/nlref/counting.py", ("unused[item] -= 1", "unused[item] -= 0"))
     edit(clone / FICTION, ("phrase = 0.75", "phrase = 0.85"))
-    done = run_pytest("--new-edition", cwd=clone)
+    done = whole_proof(clone, "--new-edition")
     assert (done.returncode, len(changed(clone))) == (1, 2)
 
 

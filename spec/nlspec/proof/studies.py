@@ -74,6 +74,7 @@ def golden(path: Path, request: pytest.FixtureRequest) -> Iterator[Path]:
     """
     __tracebackhide__ = True
     if regenerating(request.config):
+        request.node.user_properties.append(("regenerated", True))
         with suppress(pytest.fail.Exception):
             yield path
         return
