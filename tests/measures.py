@@ -7,11 +7,14 @@ from types import SimpleNamespace
 
 from nlspec.tool.check.checker import Checker
 from nlspec.tool.check.imitation import Imitation
+from nlspec.tool.check.laws import reference_calls
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.reports.report import Report
 from nlspec.tool.check.sender import Sender
 from nlspec.tool.check.suite import all_checks
 from nlspec.tool.core.pages import cases
+
+calls_of_law = cache(reference_calls)
 
 
 class Mistaken(Imitation):

@@ -20,16 +20,16 @@ from nlspec.inputs.numbers import key_with
 from nlspec.inputs.places import changed, consistent, places_of, values_at
 from nlspec.inputs.spellings import MINIMAL_PAIRS, SEPARATORS, SPECIAL, WHITE_SPACE_RUNS
 from nlspec.tool.check.implementations.protocol import request_line
-from nlspec.tool.check.laws import all_laws, reference_calls
+from nlspec.tool.check.laws import all_laws
 from nlspec.tool.check.tables import NOT_REPLAYED, table_calls
 from nlspec.tool.core.fictions import published
 from nlspec.tool.core.folders import PUBLISHED, shipped_fictions
 from nlspec.tool.core.pages import cases
 from tests.helpers import run
+from tests.measures import calls_of_law
 
 pytestmark = pytest.mark.xdist_group("generated input")  # they share `requests`
 BY_NAME = {generator.name: generator for generator in GENERATORS}
-calls_of_law = cache(reference_calls)
 
 
 def generate(name, variant, profile):

@@ -14,13 +14,14 @@ import nlref
 from nlref.summaries import PROCEDURES, first
 from nlspec.contract.laws import law
 from nlspec.contract.operations import OPERATIONS
+from nlspec.inputs import Profile
 from nlspec.tool.check.implementations.module import Module
 from nlspec.tool.check.laws import LawRun, all_laws, law_checks
 from nlspec.tool.check.options import Options
 from nlspec.tool.check.replies import WRONG_ANSWER
 from nlspec.tool.core.errors import UserError
 from tests.helpers import ROOT, run, run_pytest, save
-from tests.measures import failure_of
+from tests.measures import calls_of_law, failure_of
 
 LAWS = ROOT / "spec/nlspec/laws"
 CHECKS = {check.name: check for check in law_checks()}
@@ -198,15 +199,17 @@ def test_the_proof_uses_the_seed_that_it_prints_and_obeys_a_hypothesis_profile(t
 
 
 @pytest.mark.slow
+@pytest.mark.xdist_group("generated input")  # which shares `calls_of_law`
 def test_a_laws_examples_do_not_depend_on_the_constants_of_other_modules(tmp_path):
     """By default, hypothesis draws constants from the user's modules."""
     numbers = [1 / n for n in range(3, 999)] + [*range(100, 10**4, 7), b"ab"]
     save(tmp_path / "mine.py", f"NUMBERS = {numbers}")
-    script = "from nlspec.tool.check.laws import *\n"
-    script += "print([reference_calls(law.id, Profile(3)) for law in all_laws()])"
-    plain = run(sys.executable, "-c", script, cwd=tmp_path)
-    other = run(sys.executable, "-c", f"import mine\n{script}", cwd=tmp_path)
-    assert plain.stdout == other.stdout and "precision" in plain.stdout
+    script = "import mine\nfrom nlspec.tool.check.laws import *\n"
+    script += "for law in all_laws(): print(ascii(reference_calls(law.id, Profile())))"
+    there = run(sys.executable, "-c", script, cwd=tmp_path).stdout.splitlines()
+    for each, calls in zip(all_laws(), there, strict=True):
+        is_same = calls == ascii(calls_of_law(each.id, Profile()))  # too long for pytest to diff
+        assert is_same and "Call(" in calls, each.id
 
 
 @law("NL59.commas", operation="tokenize")
