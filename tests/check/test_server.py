@@ -68,6 +68,7 @@ def test_exported_cases_can_be_piped_to_the_served_reference():
         ("overlap", ["a " * 24_000, "a " * 24_000, 12_000]),
         ("random_stream", [1, 10**9]),
         ("spans", [["x"] * 2001]),
+        ("spans", [["x", "x " * 2001]]),
         ("token_accuracy", [[["x"]] * 1601] * 2),
         ("corpus", [pets() | {"train_size": 10**7}]),
     ],

@@ -50,7 +50,9 @@ def beyond_limits(value: Any, key: str = "params") -> str:
         most = MOST_PHRASES if key in ("filler", "noise", "line_markers") else most
         most = MOST_KINDS if key == "kinds" and value and isinstance(value[0], dict) else most
         sizes = [(len(value), most, "items")]
-        inner = [("a row" if isinstance(item, list) else key, item) for item in value]
+        # Most items are short strings, which can exceed no limit.
+        others = [item for item in value if not isinstance(item, str) or len(item) > MOST_TOKENS]
+        inner = [("a row" if isinstance(item, list) else key, item) for item in others]
     elif isinstance(value, dict):
         sizes = [(value.get("train_size", 0) + value.get("held_out_size", 0), MOST_NOTES, "notes")]
         inner = list(value.items())
