@@ -92,7 +92,7 @@ def test_a_new_edition_takes_two_commands_and_can_be_undone(clone):
 
     done = whole_proof(clone, "--new-edition")
     assert (done.returncode, "Trying other seeds: 100%" in done.stderr) == (0, True), done.text
-    assert re.search("this edition retracts .*a-leads-entities", done.stdout, re.DOTALL)
+    assert re.search("retracted claims is now: .*a-leads-entities", done.stdout, re.DOTALL)
     assert '"a-leads-entities"' in figures.read_text() and "\nleak = 0.0" in figures.read_text()
     assert "A alone is first" not in (clone / "spec/nlspec/notes/NL67.md").read_text("utf-8")
     assert {" M README.md", " M docs/claims.md", " M examples/primer.md"} < set(changed(clone))

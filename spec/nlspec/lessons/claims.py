@@ -331,7 +331,7 @@ def c_misses_long_spans(study: Study) -> Judgement:
 
 @claim(
     "NL59.n-grams",
-    "A phrase and the same words in reverse order share every 1-gram and no 2-gram.",
+    "One sample phrase and its words in reverse order share every 1-gram and no 2-gram.",
     unit="share",
     at_most=0,
 )

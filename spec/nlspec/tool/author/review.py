@@ -36,7 +36,8 @@ def review(reported: Data, failures: int, is_verbose: bool) -> list[str]:
     )
     blocks = [render(changes), next_step(reported["stale"], failures)]
     if not failures and (retracted := figures()["retracted_claims"]):
-        blocks.insert(1, wrapped(f"In all, this edition retracts {', '.join(retracted)}."))
+        names = ", ".join(retracted)
+        blocks.insert(1, wrapped(f"The full list of retracted claims is now: {names}."))
     if reported["regenerated"] and "edition" in reported["stale"]:
         blocks.insert(1, "Snapshots and pages that differed were rewritten, but not figures.toml.")
     return blocks
